@@ -1,0 +1,1 @@
+"""What a labelling's violations cost."""

@@ -1,0 +1,151 @@
+"""Tokenised documents laid end to end, so that one kernel call serves them all."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from farfield._kernels.arrays import Ints
+from farfield._kernels.words import intern
+from farfield.core.document import Document, Span, Tokens
+from farfield.errors import FarfieldError
+
+T = TypeVar("T")
+Tokeniser = Callable[[str], Tokens]
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """D documents with T tokens in S sequences.
+
+    text: the documents' texts, each followed by a line break. bases (D + 1,): where each begins.
+    starts, ends (T,): the tokens, as offsets into `text`.
+    offsets (S + 1,), bounds (D + 1,), contexts: the token at which each sequence, each document
+    and each group of documents that share a style begins.
+    """
+
+    documents: tuple[Document, ...]
+    tokens: tuple[Tokens, ...]
+    text: str
+    bases: Ints
+    starts: Ints
+    ends: Ints
+    offsets: Ints
+    bounds: Ints
+    contexts: Ints
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @cached_property
+    def codes(self) -> NDArray[np.uint32]:
+        """The code points of `text`."""
+        return code_points(self.text)
+
+    @cached_property
+    def _interned(self) -> tuple[Ints, list[str]]:
+        table = np.full(2 << len(self).bit_length(), -1, np.int32)
+        found, count = intern(self.codes, self.starts, self.ends, table)
+        firsts, text = found[1, :count], self.text
+        places = zip(self.starts[firsts].tolist(), self.ends[firsts].tolist(), strict=True)
+        words = [text[start:end] for start, end in places]
+        if not unicodedata.is_normalized("NFC", text):
+            words = [unicodedata.normalize("NFC", word) for word in words]
+        if "\r" in text or "\xa0" in text:
+            words = [word.replace("\r", "").replace("\xa0", " ") or word for word in words]
+        return found[0], words
+
+    @property
+    def types(self) -> Ints:
+        """Each token's (T,) index in `vocabulary`."""
+        return self._interned[0]
+
+    @property
+    def vocabulary(self) -> list[str]:
+        """The distinct words, with accents composed. Two entries may then be equal."""
+        return self._interned[1]
+
+    @cached_property
+    def _memos(self) -> dict[Any, Any]:
+        return {}
+
+    def memo(self, compute: Callable[["Batch"], T]) -> T:
+        """compute(self), worked out once however many parts ask."""
+        if compute not in self._memos:
+            self._memos[compute] = compute(self)
+        return cast(T, self._memos[compute])
+
+    def select(self, numbers: Iterable[int], group_by: str | None = None) -> "Batch":
+        """A batch of some of the documents."""
+        chosen = list(numbers)
+        documents = [self.documents[d] for d in chosen]
+        return _join(documents, [self.tokens[d] for d in chosen], group_by)
+
+    def spans(
+        self,
+        firsts: Ints,
+        ends: Ints,
+        labels: Iterable[str],
+        confidences: Iterable[float | None] | None = None,
+    ) -> list[Span]:
+        """Runs of tokens as spans, each with offsets into its own document."""
+        bases = self.bases[self.bounds.searchsorted(firsts, "right") - 1]
+        starts, stops = self.starts[firsts], self.ends[ends - 1]
+        text = self.text
+        texts = [text[a:b] for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
+        known = [None] * len(texts) if confidences is None else confidences
+        return list(
+            map(Span, (starts - bases).tolist(), (stops - bases).tolist(), labels, texts, known)
+        )
+
+
+def batch_of(
+    documents: Sequence[Document], tokeniser: Tokeniser, group_by: str | None = None
+) -> Batch:
+    """Tokenise the documents that bring no tokens, and join them all.
+
+    Neighbours with equal meta[group_by] form one context. Otherwise each document is its own.
+    """
+    tokens = [tokeniser(d.text) if d.tokens is None else d.tokens for d in documents]
+    return _join(documents, tokens, group_by)
+
+
+def same_context(before: Document, after: Document, group_by: str | None) -> bool:
+    if group_by is None or group_by not in before.meta:
+        return False
+    return bool(before.meta[group_by] == after.meta.get(group_by))
+
+
+def _join(documents: Sequence[Document], tokens: Sequence[Tokens], group_by: str | None) -> Batch:
+    text = "".join([document.text + "\n" for document in documents])
+    if len(text) >= 2**31:
+        raise FarfieldError("these documents hold over 2 billion characters. Use fewer at once.")
+    bases = np.cumsum([0, *(len(document.text) + 1 for document in documents)], dtype=np.int32)
+    bounds = np.cumsum([0, *map(len, tokens)], dtype=np.int32)
+    shifts = np.repeat(bases[:-1], bounds[1:] - bounds[:-1])
+    nothing = np.zeros(0, np.int32)
+    offsets = [each.offsets[:-1] + first for each, first in zip(tokens, bounds, strict=False)]
+    heads = [
+        d
+        for d in range(len(documents))
+        if d == 0 or not same_context(documents[d - 1], documents[d], group_by)
+    ]
+    return Batch(
+        documents=tuple(documents),
+        tokens=tuple(tokens),
+        text=text,
+        bases=bases,
+        starts=np.concatenate([nothing, *(each.starts for each in tokens)]) + shifts,
+        ends=np.concatenate([nothing, *(each.ends for each in tokens)]) + shifts,
+        offsets=np.concatenate([*offsets, bounds[-1:]]),
+        bounds=bounds,
+        contexts=bounds[[*heads, len(documents)]],
+    )

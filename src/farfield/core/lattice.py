@@ -1,0 +1,169 @@
+"""What every model yields, and what every decoder returns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from farfield._kernels import chain
+from farfield._kernels.arrays import Floats, Ints
+from farfield.core.labels import TagSet, tag_set
+from farfield.errors import FarfieldError
+
+
+@dataclass(frozen=True)
+class Labelling:
+    """A tag for each position. `score` is the path's own plus the logs of the factors applied.
+
+    `exact` says that no labelling scores higher.
+    """
+
+    labels: list[str]
+    score: float
+    exact: bool
+
+
+class Lattice:
+    """Natural-log scores (T, K) and transitions (K, K) for K labels; -inf forbids.
+
+    `offsets` cut the T positions into independent sequences. With `well_formed`, whatever the
+    labels' tag scheme rules out, such as I-PER after O, is set to -inf in the lattice's copy.
+    """
+
+    scores: Floats
+    transitions: Floats
+    labels: tuple[str, ...]
+    offsets: Ints
+
+    def __init__(
+        self,
+        scores: ArrayLike,
+        transitions: ArrayLike,
+        labels: Iterable[str],
+        offsets: ArrayLike | None = None,
+        *,
+        well_formed: bool = True,
+    ) -> None:
+        self.labels = _checked_labels(labels)
+        width = len(self.labels)
+        self.scores = _checked_table(scores, "scores", None, width)
+        self.transitions = _checked_table(transitions, "transitions", width, width)
+        self.offsets = _checked_offsets(offsets, len(self.scores))
+        if well_formed:
+            self._forbid_ill_formed()
+
+    @classmethod
+    def _adopt(
+        cls, scores: Floats, transitions: Floats, labels: tuple[str, ...], offsets: Ints
+    ) -> "Lattice":
+        lattice = cls.__new__(cls)
+        lattice.scores, lattice.transitions = scores, transitions
+        lattice.labels, lattice.offsets = labels, offsets
+        return lattice
+
+    def _forbid_ill_formed(self) -> None:
+        tags = self._tags
+        self.transitions = np.where(tags.may_follow, self.transitions, -np.inf)
+        self.scores[self.offsets[:-1, None], ~tags.may_start] = -np.inf
+        self.scores[self.offsets[1:, None] - 1, ~tags.may_end] = -np.inf
+
+    @cached_property
+    def _tags(self) -> TagSet:
+        return tag_set(self.labels)
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __repr__(self) -> str:
+        return f"<Lattice of {len(self)} positions and {len(self.labels)} labels>"
+
+    def marginals(self) -> Floats:
+        """The probability (T, K) of each label at each position."""
+        return chain.marginals(self.scores, self.transitions, self.offsets)
+
+
+def tags_of(lattice: Lattice) -> TagSet:
+    return lattice._tags
+
+
+def assemble(scores: Floats, transitions: Floats, tags: TagSet, offsets: Ints) -> Lattice:
+    """A well-formed lattice of a model's own arrays, unchecked. It takes over `scores`."""
+    lattice = Lattice._adopt(scores, transitions, tags.names, offsets)
+    lattice._forbid_ill_formed()
+    return lattice
+
+
+def rescored(lattice: Lattice, scores: Floats, transitions: Floats | None = None) -> Lattice:
+    """The same positions with other scores, unchecked."""
+    transitions = lattice.transitions if transitions is None else transitions
+    return Lattice._adopt(scores, transitions, lattice.labels, lattice.offsets)
+
+
+def part(lattice: Lattice, first: int, end: int) -> Lattice:
+    """A view of the whole sequences from position `first` to `end`."""
+    low, high = lattice.offsets.searchsorted((first, end))
+    offsets = lattice.offsets[low : high + 1] - np.int32(first)
+    return Lattice._adopt(lattice.scores[first:end], lattice.transitions, lattice.labels, offsets)
+
+
+def best_path(lattice: Lattice) -> Ints:
+    """Plain Viterbi. Where no path exists, the one returned scores -inf."""
+    return chain.viterbi(lattice.scores, lattice.transitions, lattice.offsets)
+
+
+def position_scores(lattice: Lattice, path: Ints) -> Floats:
+    """What each position (T,) adds to a path's score, the transition into it included."""
+    steps = np.zeros(len(path))
+    steps[1:] = lattice.transitions[path[:-1], path[1:]]
+    steps[lattice.offsets[:-1]] = 0.0
+    steps += lattice.scores[np.arange(len(path)), path]
+    return steps
+
+
+def path_score(lattice: Lattice, path: Ints) -> float:
+    return float(position_scores(lattice, path).sum())
+
+
+def labelling(lattice: Lattice, path: Ints, score: float, exact: bool) -> Labelling:
+    return Labelling([lattice.labels[k] for k in path.tolist()], float(score), bool(exact))
+
+
+def _checked_labels(labels: Iterable[str]) -> tuple[str, ...]:
+    names = tuple(labels)
+    if not names or not all(isinstance(name, str) and name for name in names):
+        raise FarfieldError(f"a lattice's labels must be one or more names, not {names!r:.80}.")
+    if len(set(names)) < len(names):
+        twice = next(name for name in names if names.count(name) > 1)
+        raise FarfieldError(f"the label {twice!r} is given twice.")
+    return tuple(map(str, names))
+
+
+def _checked_table(values: ArrayLike, name: str, rows: int | None, width: int) -> Floats:
+    try:
+        table = np.array(values, np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        raise FarfieldError(f"{name} must be a table of numbers: {error}") from error
+    if table.shape == (0,):
+        table = table.reshape(0, width)
+    if table.ndim != 2 or table.shape[1] != width or rows not in (None, len(table)):
+        raise FarfieldError(
+            f"{name} has shape {table.shape}, but {width} labels need ({rows or 'T'}, {width})."
+        )
+    if not (table < np.inf).all():
+        row, column = np.argwhere(~(table < np.inf))[0]
+        raise FarfieldError(
+            f"{name}[{row}, {column}] is {table[row, column]}. Use natural logs; -inf forbids."
+        )
+    return table
+
+
+def _checked_offsets(offsets: ArrayLike | None, length: int) -> Ints:
+    cuts = np.array([0, length] if offsets is None else offsets)
+    whole = cuts.ndim == 1 and cuts.size and cuts.dtype.kind in "iu"
+    if not whole or cuts[0] != 0 or cuts[-1] != length or (cuts[1:] < cuts[:-1]).any():
+        raise FarfieldError(
+            f"offsets must be whole numbers that rise from 0 to {length}, not {offsets!r:.80}."
+        )
+    return np.unique(cuts).astype(np.int32)

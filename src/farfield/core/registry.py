@@ -1,0 +1,68 @@
+"""The versioned names by which a model file refers to code."""
+
+import re
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, Generic, TypeVar
+
+from farfield.errors import FarfieldError, unknown
+
+T = TypeVar("T")
+C = TypeVar("C", bound=type)
+
+# Importing this registers every built-in name. It lies above this floor, so it is only named.
+_BUILT_INS = "farfield.tasks.catalogue"
+
+
+class Registry(Generic[T]):
+    """Names such as `shape@1`. What a name does never changes, or old models would go wrong."""
+
+    def __init__(self, what: str) -> None:
+        self.what = what
+        self.entries: dict[str, T] = {}
+
+    def add(self, name: str, entry: T) -> None:
+        if not isinstance(name, str) or not re.fullmatch(r"[\w.-]+@\d+", name):
+            raise FarfieldError(f"a {self.what}'s name needs a version, like 'mine@1': {name!r}.")
+        if name in self.entries and _home(self.entries[name]) != _home(entry):
+            raise FarfieldError(f"the {self.what} {name!r} is registered already. Pick a new name.")
+        self.entries[name] = entry
+
+    def __call__(self, name: str) -> Callable[[T], T]:
+        """Register what this decorates."""
+
+        def register(entry: T) -> T:
+            self.add(name, entry)
+            return entry
+
+        return register
+
+    def __getitem__(self, name: str) -> T:
+        if name not in self.entries:
+            import_module(_BUILT_INS)
+        if name not in self.entries:
+            error = unknown(self.what, name, self.entries)
+            raise FarfieldError(f"{error} One of your own must be registered before it is used.")
+        return self.entries[name]
+
+
+def _home(entry: Any) -> object:
+    # Running a notebook cell again registers an equal entry from the same module.
+    return getattr(entry, "__module__", None)
+
+
+COMPONENTS: Registry[type] = Registry("component")
+
+
+def component(name: str) -> Callable[[C], C]:
+    """Let a model file hold this dataclass, as its name and the values of its init fields.
+
+    The fields may hold None, bools, numbers, strings, tuples, dicts with string keys, arrays and
+    other components. Loading calls the constructor, which must check what kernels rely on.
+    """
+
+    def register(cls: C) -> C:
+        COMPONENTS.add(name, cls)
+        return cls
+
+    return register

@@ -1,0 +1,1 @@
+"""From lattices to labellings."""

@@ -1,0 +1,1 @@
+"""A model with its constraints: training, tagging and saving."""

@@ -1,0 +1,1 @@
+"""One recipe, and its export, for each domain."""
