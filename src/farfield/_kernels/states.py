@@ -1,0 +1,42 @@
+"""From a position's attributes to its score for each label."""
+
+from farfield._kernels.arrays import Floats, Ints, Longs, Singles
+from farfield._kernels.jit import kernel
+from farfield._kernels.vectors import LANES, load, pointer, shift, singles, store
+
+
+@kernel
+def state_scores(states: Singles, rows: Longs, ids: Ints, values: Singles, out: Floats) -> None:
+    """Fill `out`, a flat (T, K) with 2 * LANES to spare, from the weights (A, K).
+
+    out[t] = sum over the attributes e of t of values[e] * states[ids[e]]; no values means all 1.
+    """
+    labels = states.shape[1]
+    table, attribute, value, bound = pointer(states), pointer(ids), pointer(values), pointer(rows)
+    weighted = len(values) > 0
+    # Rows are not padded, so a load runs on into the next rows. The last ones have none.
+    last_safe = states.size - labels - 2 * LANES
+    for t in range(len(rows) - 1):
+        scores = shift(pointer(out), t * labels)
+        near_end = False
+        for column in range(0, labels, 2 * LANES):
+            low = high = singles(0)
+            wide = labels - column > LANES
+            for e in range(bound[t], bound[t + 1]):
+                row = attribute[e] * labels
+                if row > last_safe:
+                    near_end = True
+                    continue
+                factor = singles(value[e]) if weighted else singles(1)
+                low += load(table, row + column) * factor
+                if wide:
+                    high += load(table, row + column + LANES) * factor
+            store(scores, column, low)
+            if wide:
+                store(scores, column + LANES, high)
+        if near_end:
+            for e in range(bound[t], bound[t + 1]):
+                row = attribute[e] * labels
+                if row > last_safe:
+                    for k in range(labels):
+                        scores[k] += table[row + k] * value[e] if weighted else table[row + k]

@@ -1,0 +1,111 @@
+"""Which pairs have a weight. The optimiser sees only those, as one vector."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from farfield._kernels.arrays import Floats, Ints, Longs, Singles
+from farfield._kernels.layout import count_pairs
+from farfield.errors import FarfieldError
+from farfield.models.chain.options import Options
+from farfield.models.chain.problem import Problem
+from farfield.models.chain.weights import ChainWeights, arrays_of
+
+
+@dataclass(frozen=True, eq=False)
+class Support:
+    """P cells of a table whose rows are A attributes, K previous tags, the start and the end.
+
+    Row a has the parameters heads[a] to heads[a + 1]. cells (P,) are their flat places in the
+    table, labels (P,) their columns, and mass (P,) how much of each the gold tags show.
+    """
+
+    heads: Longs
+    cells: Longs
+    labels: Ints
+    mass: Singles
+    shape: tuple[int, int]
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def unpack(self, vector: Singles) -> ChainWeights:
+        table = np.zeros(self.shape, np.float32)
+        table.reshape(-1)[self.cells] = vector[: len(self)]
+        count = self.shape[0] - self.shape[1] - 2
+        rest = table[count:].astype(np.float64)
+        return ChainWeights(table[:count], rest[:-2], rest[-2], rest[-1])
+
+    def pack(self, weights: ChainWeights) -> Singles:
+        return _table(weights, self.shape).reshape(-1)[self.cells]
+
+
+def _table(weights: ChainWeights, shape: tuple[int, int]) -> Singles:
+    """Attributes that are newer than the weights get zeros."""
+    (known, labels), count = weights.states.shape, shape[0] - shape[1] - 2
+    if labels != shape[1] or known > count:
+        raise FarfieldError(
+            f"the earlier weights are for {known} attributes and {labels} tags, "
+            f"but the data has {count} and {shape[1]}."
+        )
+    table = np.zeros(shape, np.float32)
+    table[:known] = weights.states
+    table[count:] = np.vstack([weights.transitions, weights.start, weights.end])
+    return table
+
+
+def support_of(problem: Problem, options: Options, earlier: Sequence[ChainWeights] = ()) -> Support:
+    """The pairs that the options ask for, and those that earlier weights use."""
+    count, labels = problem.attributes.count, problem.labels
+    mass = _gold_mass(problem)
+    chosen = mass >= np.float32(max(options.min_count, 1e-35))
+    if not options.min_count and options.all_pairs:
+        chosen[:count] = True
+    if not options.min_count and options.all_transitions:
+        chosen[count:-2] = True
+    chosen[-2:] = options.ends
+    for weights in earlier:
+        chosen |= _table(weights, mass.shape) != 0
+    chosen[count:] &= np.isfinite(problem.fixed)
+    cells = np.flatnonzero(chosen)
+    rows, columns = np.divmod(cells, labels)
+    heads = np.concatenate([[0], np.bincount(rows, minlength=len(mass)).cumsum()])
+    return Support(heads, cells, columns.astype(np.int32), mass.reshape(-1)[cells], mass.shape)
+
+
+def _gold_mass(problem: Problem) -> Singles:
+    attributes, gold, labels = problem.attributes, problem.gold, problem.labels
+    offsets = attributes.offsets
+    counted = np.repeat(problem.importance > 0, np.diff(offsets))
+    follows = counted.copy()
+    follows[offsets[:-1]] = False
+    after = follows.nonzero()[0]
+    mass = np.zeros((attributes.count + labels + 2, labels), np.float32)
+    if gold.ndim == 1:
+        positions = counted.nonzero()[0]
+        tags = gold[positions]
+        pairs = np.bincount(gold[after - 1] * labels + gold[after], minlength=labels * labels)
+        mass[attributes.count : -2] = pairs.reshape(labels, labels)
+    else:
+        # A position that may have any tag shows no pair.
+        shown = gold & (counted & ~gold.all(axis=1))[:, None]
+        positions, tags = shown.nonzero()
+        mass[attributes.count : -2] = shown[after - 1].T.astype(np.float32) @ shown[after]
+    count_pairs(*arrays_of(attributes), positions.astype(np.int32), tags.astype(np.int32), mass)
+    return mass
+
+
+def curvatures(problem: Problem, support: Support) -> Floats:
+    """A guess at the second derivative (P,) of the likelihood in each weight."""
+    attributes, labels = problem.attributes, problem.labels
+    rows, ids, values = arrays_of(attributes)
+    squares = np.zeros(support.shape[0])
+    # In slices, since bincount widens its arguments.
+    for first in range(rows[0], rows[-1], 1 << 21):
+        piece = slice(first, min(first + (1 << 21), rows[-1]))
+        sizes = np.square(values[piece], dtype=np.float64) if len(values) else None
+        squares += np.bincount(ids[piece], sizes, len(squares))
+    squares[attributes.count : -2] = len(attributes) / labels
+    squares[-2:] = len(attributes.offsets) - 1
+    return 0.05 * float(problem.importance.mean()) * np.repeat(squares, np.diff(support.heads))
