@@ -3,6 +3,7 @@
 from itertools import pairwise, product
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import logsumexp
 
 from farfield.core.attributes import Attributes
@@ -26,11 +27,9 @@ def random_data(rng, lengths, labels, count=30, valued=False):
 
 
 def matrix(attributes):
-    table = np.zeros((len(attributes), attributes.count))
-    positions = np.repeat(np.arange(len(attributes)), np.diff(attributes.rows))
-    values = 1 if attributes.values is None else attributes.values
-    np.add.at(table, (positions, attributes.ids), values)
-    return table
+    values = np.ones(len(attributes.ids)) if attributes.values is None else attributes.values
+    shape = len(attributes), attributes.count
+    return csr_array((values, attributes.ids, attributes.rows), shape, copy=True)
 
 
 def enumerated(scores, transitions):

@@ -25,7 +25,7 @@ def count_pairs(
 
 @kernel
 def count_uses(rows: Longs, ids: Ints, values: Singles, positions: Ints, uses: Ints) -> None:
-    """Add to uses (A,) the attributes of these positions whose value is not 0; -1 is no position."""
+    """Add to uses (A,) the attributes of these positions whose value is not 0; -1 is padding."""
     attribute, value, count = pointer(ids), pointer(values), pointer(uses)
     weighted = len(values) > 0
     for n in range(len(positions)):

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from farfield._kernels.arrays import Bools, Ints, Singles
+from farfield._kernels.arrays import Bools, Floats, Ints, Singles
 from farfield._kernels.gradient import move
 from farfield._kernels.threads import Map, thread_count, workers
 from farfield.core.attributes import Attributes
 from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice
+from farfield.models.chain.checkpoint import Checkpoint
 from farfield.models.chain.lbfgs import Descent, Objective, State
 from farfield.models.chain.options import Options
 from farfield.models.chain.problem import Problem, pose
@@ -53,29 +56,50 @@ def fit_chain(
     `prior` by c2. With `well_formed`, only the paths that the tag scheme allows compete.
     `dev` scores weights, higher being better: the best are returned, and training stops when
     they stay best for long. `progress` gets each iteration's number and loss.
+    Training is saved to `checkpoint` as it goes, and resumes from that file if it exists.
     """
     problem = pose(
         attributes, gold, tags, base=base, sample_weights=sample_weights, well_formed=well_formed
     )
     support = support_of(problem, options, [w for w in (initial, prior) if w is not None])
-    start = None if initial is None else support.pack(initial)
+    first = None if initial is None else support.pack(initial)
+    start: Singles | State | None = first
     centre = None if prior is None else support.pack(prior)
-    best, best_score, best_iteration = None, float("-inf"), 0
+    best = _Best(np.zeros(0, np.float32), np.array([-np.inf, 0]))
+    file = None if checkpoint is None else Checkpoint(checkpoint, problem, options, first, centre)
+    if file is not None and (saved := file.load()):
+        start, best = saved[0], _Best(**saved[1])
     with descending(problem, support, options, start=start, prior=centre, pool=pool) as descent:
-        while descent.step():
-            if progress is not None:
+        while not (dev and best.is_stale(descent.iteration)) and descent.step():
+            if dev and descent.iteration % _DEV_PERIOD == 0:
+                best.offer(descent, dev(support.unpack(descent.state.weights)))
+            if file is not None and file.due:
+                file.save(descent.state, vars(best))
+            if progress:
                 progress(descent.iteration, descent.loss)
-            if dev is not None and descent.iteration % _DEV_PERIOD == 0:
-                score = dev(support.unpack(descent.state.weights))
-                if score >= best_score:
-                    best, best_score = descent.state.weights.copy(), score
-                    best_iteration = descent.iteration
-                elif descent.iteration - best_iteration >= _PATIENCE:
-                    break
-        last = support.unpack(descent.state.weights)
-    if dev is None or best is None or dev(last) >= best_score:
-        return last
-    return support.unpack(best)
+        if file is not None:
+            file.save(descent.state, vars(best))
+        if dev and descent.iteration % _DEV_PERIOD:
+            best.offer(descent, dev(support.unpack(descent.state.weights)))
+        weights = best.vector if dev and len(best.vector) else descent.state.weights
+    del descent
+    return support.unpack(weights)
+
+
+@dataclass
+class _Best:
+    """The weights that `dev` liked best, and their (score, iteration)."""
+
+    vector: Singles
+    record: Floats
+
+    def offer(self, descent: Descent, score: float) -> None:
+        if score >= self.record[0]:
+            self.vector = descent.state.weights.copy()
+            self.record = np.array([score, descent.iteration], np.float64)
+
+    def is_stale(self, iteration: int) -> bool:
+        return len(self.vector) > 0 and bool(iteration - self.record[1] >= _PATIENCE)
 
 
 @contextmanager

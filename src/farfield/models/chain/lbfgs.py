@@ -30,8 +30,8 @@ class State:
     """All that the next iteration needs.
 
     history (tiles, M, 2, TILE) holds steps s and changes y of the gradient, of which `kept` are
-    in use, oldest first. products (2, M, M) has s_i . y_j and y_i . scale y_j; alignments (M + 1, 2)
-    has s_i . g and y_i . scale g, then g . g and g . scale g, where g is `steepest`.
+    in use, oldest first. products (2, M, M) has s_i . y_j and y_i . scale y_j. With g for
+    `steepest`, alignments (M + 1, 2) has s_i . g and y_i . scale g, then g . g and g . scale g.
     `losses` has the loss at the start and after each iteration.
     """
 
