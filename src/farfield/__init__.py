@@ -4,27 +4,57 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from farfield.core.document import Document, Span
+    from farfield.constraints.anchor import Anchor
+    from farfield.constraints.base import Violation
+    from farfield.constraints.reentry import Reentry
+    from farfield.core.document import Change, Document, Span
     from farfield.core.lattice import Labelling, Lattice
-    from farfield.errors import FarfieldError, InfeasibleError
+    from farfield.core.registry import register
+    from farfield.decoding.decode import decode
+    from farfield.errors import BudgetError, FarfieldError, InfeasibleError
+    from farfield.formats.reading import read
+    from farfield.tagger.tagger import Tagger
+    from farfield.tasks.operations import load, train
 
 # Names are imported on first use, so that `farfield --help` never waits for NumPy or Numba.
 _HOMES = {
+    "Anchor": "constraints.anchor",
+    "BudgetError": "errors",
+    "Change": "core.document",
     "Document": "core.document",
     "FarfieldError": "errors",
     "InfeasibleError": "errors",
     "Labelling": "core.lattice",
     "Lattice": "core.lattice",
+    "Reentry": "constraints.reentry",
     "Span": "core.document",
+    "Tagger": "tagger.tagger",
+    "Violation": "constraints.base",
+    "decode": "decoding.decode",
+    "load": "tasks.operations",
+    "read": "formats.reading",
+    "register": "core.registry",
+    "train": "tasks.operations",
 }
 
 __all__ = [
+    "Anchor",
+    "BudgetError",
+    "Change",
     "Document",
     "FarfieldError",
     "InfeasibleError",
     "Labelling",
     "Lattice",
+    "Reentry",
     "Span",
+    "Tagger",
+    "Violation",
+    "decode",
+    "load",
+    "read",
+    "register",
+    "train",
 ]
 
 

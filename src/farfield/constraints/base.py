@@ -100,3 +100,13 @@ class Bias(Constraint, Protocol):
 
     def bias(self, lattice: Lattice, batch: Batch | None) -> Floats:
         """The logs (T, K) to add to the scores of a whole batch, or of one bare lattice."""
+
+
+@runtime_checkable
+class Witness(Protocol):
+    """A Bias or a second stage that can say, for a whole batch, why it moved some scores."""
+
+    def testify(
+        self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
+    ) -> list[Violation]:
+        """For each run of tokens, why it is tagged as in `path`. It had been given `lattice`."""

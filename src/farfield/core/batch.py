@@ -9,9 +9,10 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from farfield._kernels.arrays import Ints
+from farfield._kernels.arrays import Bools, Ints
 from farfield._kernels.words import intern
 from farfield.core.document import Document, Span, Tokens
+from farfield.core.limits import check_size
 from farfield.errors import FarfieldError
 
 T = TypeVar("T")
@@ -74,6 +75,17 @@ class Batch:
         return self._interned[1]
 
     @cached_property
+    def capitalised(self) -> Bools:
+        """Whether each token (T,) begins with a capital."""
+        return np.array([word[0].isupper() for word in self.vocabulary], np.bool_)[self.types]
+
+    @cached_property
+    def case_of_sequences(self) -> Ints:
+        """For each sequence (S,): 0 without small letters, 1 if no word begins with one, else 2."""
+        ranks = [2 if word[0].islower() else word != word.upper() for word in self.vocabulary]
+        return np.maximum.reduceat(np.array(ranks, np.int32)[self.types], self.offsets[:-1])
+
+    @cached_property
     def _memos(self) -> dict[Any, Any]:
         return {}
 
@@ -82,12 +94,6 @@ class Batch:
         if compute not in self._memos:
             self._memos[compute] = compute(self)
         return cast(T, self._memos[compute])
-
-    def select(self, numbers: Iterable[int], group_by: str | None = None) -> "Batch":
-        """A batch of some of the documents."""
-        chosen = list(numbers)
-        documents = [self.documents[d] for d in chosen]
-        return _join(documents, [self.tokens[d] for d in chosen], group_by)
 
     def spans(
         self,
@@ -108,13 +114,21 @@ class Batch:
 
 
 def batch_of(
-    documents: Sequence[Document], tokeniser: Tokeniser, group_by: str | None = None
+    documents: Sequence[Document], tokeniser: Tokeniser | None, group_by: str | None = None
 ) -> Batch:
     """Tokenise the documents that bring no tokens, and join them all.
 
     Neighbours with equal meta[group_by] form one context. Otherwise each document is its own.
     """
-    tokens = [tokeniser(d.text) if d.tokens is None else d.tokens for d in documents]
+    tokens = []
+    for document in documents:
+        check_size(len(document.text), document.name)
+        if document.tokens is not None:
+            tokens.append(document.tokens)
+        elif tokeniser is not None:
+            tokens.append(tokeniser(document.text))
+        else:
+            raise FarfieldError(f"{document.name} has no tokens. Use Document.from_tokens.")
     return _join(documents, tokens, group_by)
 
 

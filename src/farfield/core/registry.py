@@ -37,10 +37,13 @@ class Registry(Generic[T]):
 
         return register
 
-    def __getitem__(self, name: str) -> T:
+    def __contains__(self, name: str) -> bool:
         if name not in self.entries:
             import_module(_BUILT_INS)
-        if name not in self.entries:
+        return name in self.entries
+
+    def __getitem__(self, name: str) -> T:
+        if name not in self:
             error = unknown(self.what, name, self.entries)
             raise FarfieldError(f"{error} One of your own must be registered before it is used.")
         return self.entries[name]
@@ -66,3 +69,19 @@ def component(name: str) -> Callable[[C], C]:
         return cls
 
     return register
+
+
+# A function of one word or span: a view of the word for a template, or a normaliser for a rule.
+TextFunction = Callable[[str], str | list[str] | None]
+FUNCTIONS: Registry[TextFunction] = Registry("function")
+
+
+def register(name: str, function: TextFunction) -> None:
+    """Name a function of a word or a span's text, so that templates and rules can use it.
+
+    It returns a string, a list of strings, or None for no value. Register it before training,
+    and again before loading the model. If its behaviour changes, give it a new name.
+    """
+    if not callable(function):
+        raise FarfieldError(f"{name} must be a function of one string, not {function!r}.")
+    FUNCTIONS.add(name, function)

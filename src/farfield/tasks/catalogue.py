@@ -1,1 +1,12 @@
 """The tasks by name. Importing this registers every built-in name that a model file may hold."""
+
+from collections.abc import Callable
+
+import farfield.tagger.training  # noqa: F401
+from farfield.tagger.recipe import Recipe
+from farfield.tasks import generic
+
+# Each takes the kind of model: crf, hmm or memm.
+TASKS: dict[str, Callable[[str], Recipe]] = {
+    "generic": generic.recipe,
+}

@@ -1,0 +1,230 @@
+"""Templates, with the attributes that they produced in training."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from farfield._kernels.arrays import Bools, Ints, Longs
+from farfield._kernels.templates import TILE, fill_table, look_up
+from farfield.core.attributes import Attributes
+from farfield.core.batch import Batch
+from farfield.core.registry import component
+from farfield.errors import FarfieldError
+from farfield.features.lexicons import Lexicon
+from farfield.features.templates import Atom, parse
+from farfield.features.values import Numbering, column_of
+from farfield.features.views import spread
+
+EDGE = "<edge>"
+
+
+@component("encoder@1")
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    """Turns a batch into attributes.
+
+    values: each view's known values, numbered from 1. bags: the views with several a token.
+    entries: for each template, its attributes as rows of value numbers, a column an atom.
+    An attribute's id is its row, counting through all templates.
+    """
+
+    templates: tuple[str, ...]
+    lexicons: Mapping[str, Lexicon]
+    values: Mapping[str, tuple[str, ...]]
+    bags: tuple[str, ...]
+    entries: tuple[Ints, ...]
+
+    def __post_init__(self) -> None:
+        for template, atoms, rows in zip(self.templates, self._atoms, self.entries, strict=True):
+            radices = self._radices(atoms)
+            if math.prod(radices) >= 2**63:
+                raise FarfieldError(f"the template {template!r} joins too many views. Split it.")
+            if len(atoms) > 1 and any(view in self.bags for view, _ in atoms):
+                raise FarfieldError(f"in {template!r}, a view that gives a list must stand alone.")
+            if rows.shape[1:] != (len(atoms),) or ((rows < 0) | (rows >= radices)).any():
+                raise FarfieldError(f"the attributes of {template!r} do not fit its views.")
+        _ = self._numbering  # A name that is not registered is an error now, not at first use.
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Encoder, (self.templates, self.lexicons, self.values, self.bags, self.entries)
+
+    @cached_property
+    def _atoms(self) -> list[tuple[Atom, ...]]:
+        return [parse(template) for template in self.templates]
+
+    @cached_property
+    def _numbering(self) -> Numbering:
+        return Numbering(self.values, self.bags, self.lexicons)
+
+    @cached_property
+    def firsts(self) -> Longs:
+        """The id of each template's first attribute, then the number of attributes."""
+        return np.cumsum([0, *map(len, self.entries)])
+
+    @property
+    def count(self) -> int:
+        return int(self.firsts[-1])
+
+    def _radices(self, atoms: tuple[Atom, ...]) -> tuple[int, ...]:
+        return tuple(len(self.values[view]) + 1 for view, _ in atoms)
+
+    def _keys(self, template: int) -> Longs:
+        radices = self._radices(self._atoms[template])
+        return np.asarray(np.ravel_multi_index(tuple(self.entries[template].T), radices), np.int64)
+
+    @cached_property
+    def _tables(self) -> tuple[Longs, Longs, Ints, Longs]:
+        """The arguments `atoms`, `plans`, `slots` and `keys` of look_up."""
+        keys = np.concatenate([self._keys(p) for p in range(len(self.templates))])
+        atoms: list[tuple[int, int, int]] = []
+        plans, tables, base = [], [np.zeros(0, np.int32)], 0
+        for p, template in enumerate(self._atoms):
+            if template[0][0] in self.bags:
+                continue
+            first, end = self.firsts[p : p + 2].tolist()
+            radices = self._radices(template)
+            hashed = math.prod(radices) > 4 << max(end - first, 1 << 14).bit_length()
+            size = 4 << (end - first).bit_length() if hashed else math.prod(radices)
+            tables.append(np.full(size, -1, np.int32))
+            if hashed:
+                fill_table(keys, first, end, tables[-1])
+            else:
+                tables[-1][keys[first:end]] = np.arange(first, end)
+            plans.append((len(atoms), len(atoms) + len(template), base, size - 1 if hashed else 0))
+            base += size
+            for (view, offset), radix in zip(template, radices, strict=True):
+                atoms.append((self._numbering.views.index(view), offset, radix))
+        return (
+            np.array(atoms, np.int64).reshape(-1, 3),
+            np.array(plans, np.int64).reshape(-1, 4),
+            np.concatenate(tables),
+            keys,
+        )
+
+    def encode(self, batch: Batch) -> Attributes:
+        atoms, plans, slots, keys = self._tables
+        before, after = batch.memo(_room)
+        rows = np.zeros(len(batch) + 1, np.int64)
+        ids = np.empty(len(batch) * len(plans) + 1, np.int32)
+        tile = np.empty((len(plans), TILE), np.int64)
+        values = self._numbering.table(batch)
+        look_up(values, before, after, atoms, plans, slots, keys, tile, rows, ids)
+        ids = ids[: rows[-1]]
+        if self.bags:
+            tokens, extra = map(np.concatenate, zip(*self._bag_attributes(batch), strict=True))
+            order = tokens.argsort(kind="stable")
+            ids = np.insert(ids, rows[tokens[order] + 1], extra[order])
+            rows[1:] += np.cumsum(np.bincount(tokens, minlength=len(batch)))
+        return Attributes(rows, ids, None, batch.offsets, self.count)
+
+    def _bag_attributes(self, batch: Batch) -> Iterator[tuple[Longs, Ints]]:
+        for p, tokens, numbers in self._bag_values(batch):
+            # The extra slot at the end is where an unknown value's -1 lands.
+            ids = np.full(self._radices(self._atoms[p])[0] + 1, -1, np.int32)
+            ids[self.entries[p][:, 0]] = np.arange(self.firsts[p], self.firsts[p + 1])
+            known = ids[numbers] >= 0
+            yield tokens[known], ids[numbers[known]]
+
+    def _bag_values(self, batch: Batch) -> Iterator[tuple[int, Longs, Ints]]:
+        """For each bag template: its number, and the (tokens, value numbers) that it gives."""
+        found = {view: self._numbering.bag(batch, view) for view in self.bags}
+        for p, ((view, offset), *_) in enumerate(self._atoms):
+            if view in found:
+                tokens, numbers = found[view]
+                inside = batch.memo(_room)[offset < 0][tokens] >= abs(offset)
+                yield p, tokens[inside] - offset, numbers[inside]
+
+    def _observed_keys(self, batch: Batch) -> Iterator[tuple[int, Longs]]:
+        for p, _, numbers in self._bag_values(batch):
+            yield p, numbers[numbers >= 0].astype(np.int64)
+        table = dict(zip(self._numbering.views, self._numbering.table(batch), strict=True))
+        room = batch.memo(_room)
+        for p, atoms in enumerate(self._atoms):
+            if atoms[0][0] not in self.bags:
+                digits = np.array(
+                    [np.roll(table[v], -at) * (room[at > 0] >= abs(at)) for v, at in atoms]
+                )
+                whole = tuple(digits[:, (digits >= 0).all(axis=0)])
+                yield p, np.asarray(np.ravel_multi_index(whole, self._radices(atoms)), np.int64)
+
+    def extended(self, batch: Batch, min_count: int = 1) -> tuple["Encoder", Longs]:
+        """This encoder with the attributes that a batch adds, and the new ids of the old ones."""
+        values, bags = {}, dict.fromkeys(self.bags)
+        for view, known in self.values.items():
+            found = list(known)
+            for value in column_of(batch, view, self.lexicons).values:
+                if isinstance(value, list):
+                    bags[view] = None
+                    found += value
+                elif value is not None:
+                    found.append(value)
+            if wrong := [value for value in found if not isinstance(value, str)]:
+                raise FarfieldError(f"{view} gave {wrong[0]!r}. It must give strings, or None.")
+            values[view] = tuple(dict.fromkeys(found))
+        wider = replace(self, values=values, bags=tuple(bags))
+        entries = list(self.entries)
+        for p, observed in wider._observed_keys(batch):
+            keys, counts = np.unique(observed, return_counts=True)
+            new = keys[(counts >= min_count) & ~np.isin(keys, wider._keys(p))]
+            rows = np.transpose(np.unravel_index(new, wider._radices(self._atoms[p])))
+            entries[p] = np.concatenate([entries[p], rows], dtype=np.int32)
+        wider = replace(wider, entries=tuple(entries))
+        shifts = np.repeat(wider.firsts[:-1] - self.firsts[:-1], np.diff(self.firsts))
+        return wider, np.arange(self.count) + shifts
+
+    def only(self, kept: Bools) -> "Encoder":
+        """This encoder with some of its attributes, and without the values that they do not use."""
+        masks = np.split(kept, self.firsts[1:-1])
+        entries = [rows[mask] for rows, mask in zip(self.entries, masks, strict=True)]
+        used = {view: np.arange(len(values) + 1) == 0 for view, values in self.values.items()}
+        columns = [
+            (view, rows[:, column])
+            for atoms, rows in zip(self._atoms, entries, strict=True)
+            for column, (view, _) in enumerate(atoms)
+        ]
+        for view, numbers in columns:
+            used[view][numbers] = True
+        for view, numbers in columns:
+            numbers[:] = np.cumsum(used[view])[numbers] - 1
+        values = {
+            view: tuple(known[i] for i in used[view][1:].nonzero()[0])
+            for view, known in self.values.items()
+        }
+        return replace(self, values=values, entries=tuple(entries))
+
+    def name(self, attribute: int) -> str:
+        """An attribute in words, such as "lower@1[-1]=mr & brief@1=Xx"."""
+        p = int(self.firsts.searchsorted(attribute, "right")) - 1
+        numbers = self.entries[p][attribute - self.firsts[p]].tolist()
+        return " & ".join(
+            f"{view}{f'[{offset}]' if offset else ''}={self.values[view][n - 1] if n else EDGE}"
+            for (view, offset), n in zip(self._atoms[p], numbers, strict=True)
+        )
+
+
+def fit_encoder(
+    batch: Batch,
+    templates: Iterable[str],
+    lexicons: Mapping[str, Lexicon] | None = None,
+    min_count: int = 1,
+) -> Encoder:
+    """An encoder for the attributes that occur at least `min_count` times in a batch."""
+    distinct = {parse(template): template for template in templates}
+    if not distinct:
+        raise FarfieldError("a model needs at least one template.")
+    values: dict[str, tuple[str, ...]] = {view: () for atoms in distinct for view, _ in atoms}
+    used = {name: entries for name, entries in (lexicons or {}).items() if name in values}
+    entries = tuple(np.zeros((0, len(atoms)), np.int32) for atoms in distinct)
+    return Encoder(tuple(distinct.values()), used, values, (), entries).extended(batch, min_count)[
+        0
+    ]
+
+
+def _room(batch: Batch) -> tuple[Ints, Ints]:
+    """How many tokens of its sequence lie before, and after, each token."""
+    places, cuts = np.arange(len(batch), dtype=np.int32), batch.offsets
+    return places - spread(cuts[:-1], cuts), spread(cuts[1:], cuts) - 1 - places

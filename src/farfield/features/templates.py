@@ -1,0 +1,56 @@
+"""The template language: views at offsets, joined by `&`, as in "lower@1[-1] & shape@1"."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+
+from farfield.core.batch import Batch
+from farfield.core.registry import FUNCTIONS, TextFunction
+from farfield.errors import FarfieldError, unknown
+from farfield.features.lexicons import Gazetteer, Lexicon
+from farfield.features.views import VIEWS, Column, given_column
+
+Atom = tuple[str, int]  # a view and its offset from the token
+
+_ATOM = re.compile(r"\s*([\w.@-]+)\s*(?:\[\s*([+-]?\d{1,3})\s*\])?\s*")
+_COLUMN = re.compile(r"column([2-9]|[1-9]\d)")
+
+
+def parse(template: str) -> tuple[Atom, ...]:
+    atoms = []
+    for text in template.split("&"):
+        if not (match := _ATOM.fullmatch(text)):
+            raise FarfieldError(
+                f"cannot read the template {template!r}. Write views with offsets, "
+                "joined by &, such as 'lower@1[-1] & shape@1'."
+            )
+        atoms.append((match[1], int(match[2] or 0)))
+    return tuple(atoms)
+
+
+def window(view: str, offsets: Iterable[int]) -> tuple[str, ...]:
+    """One template for each offset."""
+    return tuple(f"{view}[{offset}]" if offset else view for offset in offsets)
+
+
+def resolve(
+    views: Iterable[str], lexicons: Mapping[str, Lexicon]
+) -> tuple[dict[str, TextFunction], dict[str, Callable[[Batch], Column]]]:
+    """The code behind each name: the functions of a word, and the views of a whole batch."""
+    functions: dict[str, TextFunction] = {}
+    placed: dict[str, Callable[[Batch], Column]] = {}
+    for name in views:
+        if isinstance(found := lexicons.get(name), Gazetteer):
+            placed[name] = found.column
+        elif found is not None:
+            functions[name] = found
+        elif column := _COLUMN.fullmatch(name):
+            placed[name] = partial(given_column, number=int(column[1]))
+        elif name in FUNCTIONS:
+            functions[name] = FUNCTIONS[name]
+        elif name in VIEWS:
+            placed[name] = VIEWS[name]
+        else:
+            error = unknown("view", name, [*FUNCTIONS.entries, *VIEWS.entries, *lexicons])
+            raise FarfieldError(f"{error} Add one of your own with farfield.register first.")
+    return functions, placed

@@ -1,0 +1,103 @@
+"""The number of each view's value at each token."""
+
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, repeat
+
+import numpy as np
+
+from farfield._kernels.arrays import Ints, Longs
+from farfield.core.batch import Batch
+from farfield.core.registry import TextFunction
+from farfield.errors import FarfieldError
+from farfield.features.lexicons import Lexicon
+from farfield.features.templates import resolve
+from farfield.features.views import Column
+
+# Words remembered between batches. Most tokens of any text are among its commonest words.
+_REMEMBERED = 1 << 16
+
+
+class Numbering:
+    """Numbers the known values of each view from 1. Any other value is -1.
+
+    `views` are those with one value a token, in the order of the rows of `table`.
+    """
+
+    def __init__(
+        self,
+        known: Mapping[str, Sequence[str]],
+        bags: Sequence[str],
+        lexicons: Mapping[str, Lexicon],
+    ) -> None:
+        self._numbers: dict[str, dict[object, int]] = {
+            view: dict(zip(values, range(1, len(values) + 1), strict=True))
+            for view, values in known.items()
+        }
+        self._lexicons = lexicons
+        self._functions, self._placed = resolve([v for v in known if v not in bags], lexicons)
+        self.views = [*self._functions, *self._placed]
+        self._lock = threading.Lock()
+        self._rows: dict[str, int] = {}
+        self._remembered = np.empty((len(self._functions), _REMEMBERED), np.int32)
+
+    def table(self, batch: Batch) -> Ints:
+        """The value numbers (views, T). A function runs once a distinct word, not once a token."""
+        table = np.empty((len(self.views), len(batch)), np.int32)
+        by_word = self._of_vocabulary(batch.vocabulary)
+        by_word.take(batch.types, axis=1, out=table[: len(by_word)], mode="clip")
+        for row, (view, compute) in enumerate(self._placed.items(), len(by_word)):
+            column = batch.memo(compute)
+            table[row] = self._number(view, column.values).take(column.codes)
+        return table
+
+    def bag(self, batch: Batch, view: str) -> tuple[Longs, Ints]:
+        """(tokens, value numbers) for a view with any number of values a token."""
+        column = column_of(batch, view, self._lexicons)
+        lists = [[value] if isinstance(value, str) else value or [] for value in column.values]
+        numbers = self._number(view, list(chain.from_iterable(lists)))
+        sizes = np.array([len(values) for values in lists], np.int64)
+        counts = sizes.take(column.codes)
+        shifts = np.cumsum(sizes).take(column.codes) - np.cumsum(counts)
+        tokens = np.repeat(np.arange(len(batch)), counts)
+        return tokens, numbers[np.arange(len(tokens)) + shifts[tokens]]
+
+    def _number(self, view: str, values: Iterable[object]) -> Ints:
+        return np.fromiter(map(self._numbers[view].get, values, repeat(-1)), np.int32)
+
+    def _of_words(self, words: Sequence[str]) -> Ints:
+        table = np.empty((len(self._functions), len(words)), np.int32)
+        for row, (view, function) in enumerate(self._functions.items()):
+            table[row] = self._number(view, _apply(view, function, words))
+        return table
+
+    def _of_vocabulary(self, words: list[str]) -> Ints:
+        if len(words) > _REMEMBERED or max(map(len, words), default=0) > 200:
+            return self._of_words(words)
+        with self._lock:
+            rows = self._rows
+            new = list(dict.fromkeys([word for word in words if word not in rows]))
+            if len(rows) + len(new) > _REMEMBERED:
+                rows.clear()
+                new = list(dict.fromkeys(words))
+            if new:
+                first, end = len(rows), len(rows) + len(new)
+                self._remembered[:, first:end] = self._of_words(new)
+                rows.update(zip(new, range(first, end), strict=True))
+            return self._remembered.take(np.fromiter(map(rows.get, words), np.intp), axis=1)
+
+
+def column_of(batch: Batch, view: str, lexicons: Mapping[str, Lexicon]) -> Column:
+    functions, placed = resolve([view], lexicons)
+    if placed:
+        return batch.memo(placed[view])
+    return Column(batch.types, _apply(view, functions[view], batch.vocabulary))
+
+
+def _apply(view: str, function: TextFunction, words: Sequence[str]) -> list[str | list[str] | None]:
+    values: list[str | list[str] | None] = []
+    try:
+        values.extend(map(function, words))
+    except Exception as error:
+        raise FarfieldError(f"{view} failed on {words[len(values)]!r:.60}: {error!r}") from error
+    return values

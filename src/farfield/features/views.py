@@ -1,0 +1,114 @@
+"""Views that depend on where a token stands, not only on its word."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from farfield._kernels.arrays import Ints
+from farfield.core.batch import Batch
+from farfield.core.registry import Registry
+from farfield.errors import FarfieldError
+from farfield.features.tokenisers import line_numbers
+from farfield.features.words import folded
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Token t has the value values[codes[t]]: a string, a list of strings, or None."""
+
+    codes: NDArray[np.integer] | NDArray[np.bool_]
+    values: Sequence[str | list[str] | None]
+
+
+VIEWS: Registry[Callable[[Batch], Column]] = Registry("view")
+
+
+def spread(values: NDArray[np.generic], cuts: Ints) -> Ints:
+    """One value for each stretch between cuts, repeated for each of its tokens."""
+    return np.repeat(values, cuts[1:] - cuts[:-1]).astype(np.int32, copy=False)
+
+
+def breaks_before(batch: Batch) -> Ints:
+    """The number of line breaks (T,) before each token; 2 at the start of a document."""
+    breaks = np.diff(line_numbers(batch.text, batch.starts), prepend=np.int32(0))
+    breaks[batch.bounds[batch.bounds < len(batch)]] = 2
+    return breaks
+
+
+def line_offsets(batch: Batch) -> Ints:
+    """The token at which each line begins, then T."""
+    return np.append(batch.memo(breaks_before).nonzero()[0], len(batch)).astype(np.int32)
+
+
+def _tenths(cuts: Ints) -> Column:
+    sizes = spread(cuts[1:] - cuts[:-1], cuts)
+    place = np.arange(cuts[-1]) - spread(cuts[:-1], cuts)
+    return Column(place * 10 // sizes, [str(tenth) for tenth in range(10)])
+
+
+@VIEWS("bias@1")
+def bias(batch: Batch) -> Column:
+    return Column(np.zeros(len(batch), np.int32), ["always"])
+
+
+@VIEWS("gap@1")
+def gap(batch: Batch) -> Column:
+    """What lies between a token and the one before."""
+    breaks = batch.memo(breaks_before)
+    width = batch.starts - np.roll(batch.ends, 1)
+    codes = np.where(breaks > 0, 2 + np.minimum(breaks, 2), np.clip(width, 0, 2))
+    return Column(codes, ["none", "space", "spaces", "line", "paragraph"])
+
+
+@VIEWS("indent@1")
+def indent(batch: Batch) -> Column:
+    """How far the token's line is indented."""
+    cuts = batch.memo(line_offsets)
+    starts = batch.starts[cuts[:-1]]
+    newlines = np.append(-1, (batch.codes == 10).nonzero()[0])
+    widths = starts - newlines[newlines.searchsorted(starts) - 1] - 1
+    codes = np.digitize(widths, [1, 4, 9, 17])
+    return Column(spread(codes, cuts), ["0", "1-3", "4-8", "9-16", "17+"])
+
+
+@VIEWS("line-head@1")
+def line_head(batch: Batch) -> Column:
+    """The first word of the token's line, folded."""
+    cuts = batch.memo(line_offsets)
+    types, codes = np.unique(batch.types[cuts[:-1]], return_inverse=True)
+    return Column(spread(codes, cuts), [folded(batch.vocabulary[k]) for k in types.tolist()])
+
+
+@VIEWS("in-sequence@1")
+def in_sequence(batch: Batch) -> Column:
+    """Which tenth of its sequence the token is in."""
+    return _tenths(batch.offsets)
+
+
+@VIEWS("in-document@1")
+def in_document(batch: Batch) -> Column:
+    return _tenths(batch.bounds)
+
+
+@VIEWS("sequence-case@1")
+def sequence_case(batch: Batch) -> Column:
+    """Whether capitals in this sequence can mean anything: not so in headlines and tables."""
+    return Column(spread(batch.case_of_sequences, batch.offsets), ["upper", "title", "prose"])
+
+
+def given_column(batch: Batch, number: int) -> Column:
+    """A CoNLL file's column, where the word is column 1."""
+    index: dict[str, int] = {}
+    codes = []
+    for document, tokens in zip(batch.documents, batch.tokens, strict=True):
+        if not len(tokens):
+            continue
+        if number - 2 >= len(tokens.columns):
+            raise FarfieldError(
+                f"{document.name}: the model reads column {number}, which this input lacks. "
+                "Give it CoNLL input with the columns that it was trained on."
+            )
+        codes += [index.setdefault(value, len(index)) for value in tokens.columns[number - 2]]
+    return Column(np.array(codes, np.int32), list(index))

@@ -1,0 +1,147 @@
+"""Where the whole document overruled the local model, under which rule, and on what evidence."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from farfield._kernels.arrays import Floats, Ints
+from farfield.constraints.base import Constraint, Scene, Violation, Witness, scene_of
+from farfield.core.batch import Batch
+from farfield.core.document import Change, Span
+from farfield.core.lattice import Lattice, tags_of
+from farfield.decoding.decode import Decoded
+
+Verdict = tuple[str, Violation]  # a rule's name, and what it objected to
+
+_SAMPLED: Verdict = ("decoder", Violation("the sampler did not end on the best local labels"))
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """A second stage or a Bias, the lattice that it was given, and what it added to the scores.
+
+    That is `plus`, less `minus` where there is one.
+    """
+
+    source: Any
+    given: Lattice
+    plus: Floats
+    minus: Floats | None = None
+
+    def gains(self, tokens: Ints, before: Ints, after: Ints) -> Floats:
+        """How much more it gave each token's new tag than its old one."""
+        with np.errstate(invalid="ignore"):
+            gains: Floats = self.plus[tokens, after] - self.plus[tokens, before]
+            if self.minus is not None:
+                gains -= self.minus[tokens, after] - self.minus[tokens, before]
+        return np.nan_to_num(gains, posinf=1e30, neginf=-1e30)
+
+
+def differences(lattice: Lattice, before: Ints, after: Ints) -> tuple[Ints, Ints]:
+    """The runs where two paths differ, each widened until it cuts no span of either."""
+    changed = (before != after).nonzero()[0]
+    if not len(changed):
+        return np.zeros(0, np.int32), np.zeros(0, np.int32)
+    continues = tags_of(lattice).continues
+    edge = np.ones(len(before) + 1, np.bool_)
+    edge[1:-1] = ~(continues[before[:-1], before[1:]] | continues[after[:-1], after[1:]])
+    edge[lattice.offsets] = True
+    cuts = edge.nonzero()[0].astype(np.int32)
+    runs = np.unique(cuts.searchsorted(changed, "right"))
+    return cuts[runs - 1], cuts[runs]
+
+
+def explain(
+    batch: Batch,
+    local: Lattice,
+    plain: Ints,
+    decoded: Decoded,
+    steps: Sequence[Step],
+    span_firsts: Ints,
+    spans: Sequence[Span],
+) -> Iterator[tuple[int, Change]]:
+    """Each change from the `plain` path to the decoded one, with its document's number."""
+    path, tags = decoded.path, tags_of(local)
+    firsts, ends = differences(local, plain, path)
+    if not len(firsts):
+        return
+    numbers = (batch.bounds.searchsorted(firsts, "right") - 1).tolist()
+    verdicts = [_SAMPLED] * len(firsts)
+
+    # What already differs in the start of the search is the work of whoever moved the scores.
+    moved = np.append(0, np.cumsum(path != decoded.start))
+    searched = moved[ends] > moved[firsts]
+    blamed = [searched.nonzero()[0], *_blame(steps, plain, path, firsts, ~searched)]
+    for step, runs in zip([None, *steps], blamed, strict=True):
+        if step and isinstance(step.source, Witness) and len(runs):
+            found = step.source.testify(batch, step.given, path, firsts[runs], ends[runs])
+            for run, violation in zip(runs.tolist(), found, strict=True):
+                verdicts[run] = step.source.name, violation
+        elif step and not isinstance(step.source, Constraint):
+            for run in runs.tolist():
+                verdicts[run] = step.source.name, Violation("the second stage prefers this")
+        else:
+            judged, rejected = ([step.source], plain) if step else (decoded.judged, decoded.start)
+            for number, group in groupby(runs.tolist(), numbers.__getitem__):
+                own = list(group)
+                scene = scene_of(decoded.belief, batch, number)
+                found_here = _objections(scene, judged, rejected, firsts[own], ends[own])
+                for run, verdict in zip(own, found_here, strict=True):
+                    verdicts[run] = verdict
+
+    old_firsts, old_ends, old_kinds = tags.spans(plain, batch.offsets)
+    run_of = firsts.searchsorted(old_firsts, "right") - 1
+    lost = (run_of >= 0) & (old_firsts < ends[run_of])
+    labels = [tags.labels[kind] for kind in old_kinds[lost].tolist()]
+    old_spans = batch.spans(old_firsts[lost], old_ends[lost], labels)
+    olds = old_firsts[lost].searchsorted([firsts, ends]).T.tolist()
+    news = span_firsts.searchsorted([firsts, ends]).T.tolist()
+    for number, old, new, (rule, why) in zip(numbers, olds, news, verdicts, strict=True):
+        before, after = tuple(old_spans[slice(*old)]), tuple(spans[slice(*new)])
+        yield number, Change(before, after, rule, why.reason, why.evidence)
+
+
+def _blame(
+    steps: Sequence[Step], plain: Ints, path: Ints, firsts: Ints, open_: np.ndarray[Any, Any]
+) -> list[Any]:
+    """For each step, the open runs whose new tags gained more from it than from any other."""
+    if len(steps) < 2:
+        return [open_.nonzero()[0]] * len(steps)
+    tokens = (plain != path).nonzero()[0].astype(np.int32)
+    runs = firsts.searchsorted(tokens, "right") - 1
+    gains = [np.bincount(runs, step.gains(tokens, plain[tokens], path[tokens])) for step in steps]
+    strongest = np.argmax(gains, axis=0)
+    return [(open_ & (strongest == n)).nonzero()[0] for n in range(len(steps))]
+
+
+def _objections(
+    scene: Scene, constraints: Sequence[Constraint], rejected: Ints, firsts: Ints, ends: Ints
+) -> list[Verdict]:
+    """For each run of one document, the violation of the rejected path that lies nearest."""
+    own = rejected[scene.first : scene.first + len(scene.lattice)]
+    found = [(c.name, v) for c in constraints for v in c.judge(scene).violations(own)]
+    if not found:
+        return [_SAMPLED] * len(firsts)
+    # Blame for a span outranks being its evidence, at the same distance.
+    places = [
+        (span.start, span.end, rank, n)
+        for n, (_, violation) in enumerate(found)
+        for rank, span in enumerate((violation.span, *violation.evidence[:3]))
+        if span is not None
+    ]
+    if not places:
+        return [found[0]] * len(firsts)
+    table = np.array(sorted(places))
+    verdicts = []
+    for run in scene.runs(firsts - scene.first, ends - scene.first, [""] * len(firsts)):
+        middle = table[:, 0].searchsorted(run.start)
+        near = table[max(middle - 16, 0) : middle + 16]
+        distances = np.maximum(np.maximum(near[:, 0] - run.end, run.start - near[:, 1]) + 1, 0)
+        rule, violation = found[near[np.argmin(distances + (near[:, 2] > 0) / 2), 3]]
+        shown = [s for s in (violation.span, *violation.evidence) if s is not None]
+        others = tuple(s for s in shown if s.end <= run.start or s.start >= run.end)
+        verdicts.append((rule, Violation(violation.reason, violation.span, others)))
+    return verdicts

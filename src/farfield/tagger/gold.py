@@ -1,0 +1,83 @@
+"""From labelled spans to the tag of each token, saying what does not fit."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from farfield._kernels.arrays import Ints
+from farfield.core.batch import Batch
+from farfield.core.document import Document, Span
+from farfield.core.labels import TagSet
+
+log = logging.getLogger("farfield")
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """Labelled runs of a batch's tokens: in order, apart, and each within one sequence."""
+
+    firsts: Ints
+    ends: Ints
+    labels: list[str]
+
+    def path(self, tags: TagSet, length: int) -> Ints:
+        """The tags that spell the runs. Those with a label that `tags` lacks are left out."""
+        kinds = {label: kind for kind, label in enumerate(tags.labels)}
+        found = np.array([kinds.get(label, -1) for label in self.labels], np.int32)
+        known = found >= 0
+        return tags.path(self.firsts[known], self.ends[known], found[known], length)
+
+
+def outer_spans(document: Document) -> list[Span]:
+    """The spans whose labels are not inside another label of the document."""
+    labels = {span.label for span in document.spans}
+    inner = {label for label in labels if "/" in label and label.split("/")[0] in labels}
+    return [span for span in document.spans if span.label not in inner]
+
+
+def gold_runs(batch: Batch) -> Runs:
+    """Align the outer spans with the tokens. Each kind of misfit is reported once."""
+    pairs = [(d, s) for d, document in enumerate(batch.documents) for s in outer_spans(document)]
+    places = np.array([(d, s.start, s.end) for d, s in pairs], np.int32).reshape(-1, 3)
+    starts, stops = (batch.bases[places[:, :1]] + places[:, 1:]).T
+    firsts, ends = batch.ends.searchsorted(starts, "right"), batch.starts.searchsorted(stops)
+
+    def report(numbers: Iterable[int], fault: str, remedy: str) -> None:
+        if found := [pairs[n] for n in numbers]:
+            d, span = found[0]
+            log.warning(
+                f"{len(found)} of {len(pairs)} spans {fault}; {remedy}. The first is "
+                f"{span.label} {span.text[:40]!r} at {span.start} in {batch.documents[d].name}."
+            )
+
+    report((firsts >= ends).nonzero()[0], "hold no token", "they are left out")
+    whole = (firsts < ends).nonzero()[0]
+    cut = (batch.starts[firsts[whole]] < starts[whole]) | (
+        batch.ends[ends[whole] - 1] > stops[whole]
+    )
+    report(whole[cut], "begin or end inside a token", "they are widened to whole tokens")
+
+    owner = np.full(len(batch), -1, np.int32)
+    overlapping = []
+    for n in whole[np.argsort((starts - stops)[whole], kind="stable")].tolist():
+        stretch = owner[firsts[n] : ends[n]]
+        if stretch.max() < 0:
+            stretch[:] = n
+        else:
+            overlapping.append(n)
+    report(
+        sorted(overlapping),
+        "overlap a longer one",
+        "they are left out. To learn one inside another, label it outer/inner",
+    )
+
+    breaks = batch.offsets[1:-1]
+    crossing = np.unique(owner[breaks[(owner[breaks] == owner[breaks - 1]) & (owner[breaks] >= 0)]])
+    report(crossing, "run over the end of a sentence", "they are learnt in parts")
+    cuts = np.union1d(np.diff(owner, prepend=-2).nonzero()[0], batch.offsets).astype(np.int32)
+    owners = owner[cuts[:-1]]
+    named = owners >= 0
+    labels = [pairs[n][1].label for n in owners[named].tolist()]
+    return Runs(cuts[:-1][named], cuts[1:][named], labels)

@@ -1,0 +1,140 @@
+"""The model file: a safetensors file of a JSON tree and its arrays, each deflated.
+
+Loading builds registered components only, so it runs no code from the file.
+"""
+
+import hashlib
+import json
+import math
+import zlib
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+
+from farfield.core.registry import COMPONENTS
+from farfield.errors import FarfieldError
+
+VERSION = 1
+MAX_UNPACKED_BYTES = 4 << 30
+
+_SIGNATURE = "farfield-model"
+_TYPES = {"|b1", "|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f2", "<f4", "<f8"}
+
+
+def dumps(component: object) -> bytes:
+    """Equal components give equal bytes."""
+    blobs: dict[str, bytes] = {}
+    names = {cls: name for name, cls in COMPONENTS.entries.items()}
+
+    def encode(value: Any) -> Any:
+        if type(value) in names:
+            stored = {f.name: encode(getattr(value, f.name)) for f in fields(value) if f.init}
+            return {"component": names[type(value)], "fields": stored}
+        if isinstance(value, np.ndarray) and value.dtype.str in _TYPES:
+            name = f"array{len(blobs)}"
+            # Like bytes side by side deflate far better than whole numbers do.
+            planes = np.ascontiguousarray(value).reshape(-1, 1).view(np.uint8).T
+            blobs[name] = zlib.compress(planes.tobytes(), 3)
+            return {"array": name, "type": value.dtype.str, "shape": value.shape}
+        if isinstance(value, np.generic):
+            return value.item()
+        if isinstance(value, Mapping):
+            return {"keys": encode(list(value)), "values": encode(list(value.values()))}
+        if isinstance(value, range):
+            return {"range": [value.start, value.stop, value.step]}
+        if isinstance(value, tuple | list):
+            return [item if type(item) is str else encode(item) for item in value]
+        if value is None or isinstance(value, str | int | float):
+            return value
+        raise FarfieldError(
+            f"a model file holds no code, so it cannot hold {getattr(value, 'name', value)!r:.80}. "
+            "Pass it when tagging instead."
+        )
+
+    blobs["tree"] = zlib.compress(json.dumps(encode(component), separators=(",", ":")).encode())
+    tensors = {name: np.frombuffer(blob, np.uint8) for name, blob in blobs.items()}
+    # One metadata entry, since safetensors writes several in no fixed order.
+    header = json.dumps({"version": VERSION, "sha256": _checksum(tensors)})
+    return safetensors.numpy.save(tensors, metadata={_SIGNATURE: header})
+
+
+def loads(data: bytes, origin: str) -> Any:
+    """The component in a model file's bytes. `origin` names the file in errors."""
+    try:
+        tensors = _verified(data)
+        return _Unpacker(tensors).tree()
+    except FarfieldError as error:
+        raise FarfieldError(f"{origin}: {error}") from error
+    except (SafetensorError, zlib.error, LookupError, TypeError, ValueError, AttributeError,
+            ArithmeticError, RecursionError) as error:  # fmt: skip
+        raise FarfieldError(
+            f"{origin} is damaged ({error}). Copy it again, or train it again."
+        ) from error
+
+
+def _checksum(tensors: Mapping[str, NDArray[np.uint8]]) -> str:
+    digest = hashlib.sha256()
+    for name, tensor in sorted(tensors.items()):
+        digest.update(f"{name}:{tensor.dtype}:{tensor.shape}:".encode())
+        digest.update(tensor.tobytes())
+    return digest.hexdigest()
+
+
+def _verified(data: bytes) -> dict[str, NDArray[np.uint8]]:
+    size = int.from_bytes(data[:8], "little")
+    if data.startswith(b"lCRF"):
+        raise FarfieldError("this is a CRFsuite model. Open it with farfield.crfsuite.load.")
+    if _SIGNATURE.encode() not in data[8 : 8 + size]:
+        raise FarfieldError("this is not a farfield model file, or its start is damaged.")
+    header = json.loads(json.loads(data[8 : 8 + size])["__metadata__"][_SIGNATURE])
+    if header["version"] != VERSION:
+        raise FarfieldError(
+            f"this model has format version {header['version']}, and this farfield reads up to "
+            f"version {VERSION}. Install a newer farfield."
+        )
+    tensors = safetensors.numpy.load(data)
+    if _checksum(tensors) != header["sha256"]:
+        raise ValueError("its checksum does not match")
+    return tensors
+
+
+class _Unpacker:
+    def __init__(self, tensors: Mapping[str, NDArray[np.uint8]]) -> None:
+        self._tensors = tensors
+        self._room = MAX_UNPACKED_BYTES
+
+    def tree(self) -> Any:
+        return self._decode(json.loads(self._inflate("tree", MAX_UNPACKED_BYTES // 8)))
+
+    def _inflate(self, name: str, limit: int) -> bytes:
+        if limit <= self._room:
+            data = zlib.decompressobj().decompress(self._tensors[name].tobytes(), limit + 1)
+            self._room -= len(data)
+            if len(data) <= limit:
+                return data
+        raise ValueError(f"it unpacks to more than it states, or {MAX_UNPACKED_BYTES >> 30} GiB")
+
+    def _decode(self, node: Any) -> Any:
+        match node:
+            case list():
+                return tuple([item if type(item) is str else self._decode(item) for item in node])
+            case {"component": name, "fields": stored}:
+                return COMPONENTS[name](**{k: self._decode(v) for k, v in stored.items()})
+            case {"array": name, "type": kind, "shape": shape} if (
+                kind in _TYPES and min([0, *shape]) == 0
+            ):
+                width = np.dtype(kind).itemsize
+                planes = np.frombuffer(self._inflate(name, math.prod(shape) * width), np.uint8)
+                return planes.reshape(width, -1).T.copy().view(kind).reshape(shape)
+            case {"keys": keys, "values": values}:
+                return dict(zip(self._decode(keys), self._decode(values), strict=True))
+            case {"range": limits}:
+                return range(*limits)
+            case dict():
+                raise ValueError(f"it holds an entry with the keys {sorted(node)}")
+        return node

@@ -1,0 +1,143 @@
+"""A local model together with all that the whole document adds to it."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from farfield.constraints.base import Constraint
+from farfield.core.batch import Batch, batch_of, same_context
+from farfield.core.document import Document
+from farfield.core.lattice import Lattice
+from farfield.core.registry import Registry, component
+from farfield.decoding.decode import Decoder, as_constraints
+from farfield.errors import FarfieldError
+from farfield.features.tokenisers import TOKENISERS
+from farfield.formats.atomic import atomic
+from farfield.models.base import Model, SecondStage
+from farfield.tagger import model_file, nesting
+from farfield.tagger.marking import mark
+
+FINISHERS: Registry[Callable[[Document], Document]] = Registry("finishing step")
+
+# Enough text to make the cost of a kernel call vanish, and little enough to stay in the cache.
+_BATCH_CHARACTERS = 100_000
+
+
+@component("tagger@1")
+@dataclass(frozen=True, eq=False, repr=False)
+class Tagger:
+    """Made by `train` or `load`. It holds no state, so threads may share one.
+
+    `inner` has a tagger for each label with labels inside it. Confidence is read from the
+    scores multiplied by `sharpness`, which is fitted so that it is calibrated.
+    """
+
+    task: str
+    tokeniser: str
+    model: Model
+    second_stage: SecondStage | None = None
+    constraints: tuple[Constraint, ...] = ()
+    inner: Mapping[str, "Tagger"] = field(default_factory=dict)
+    group_by: str | None = None
+    finish: str | None = None
+    sharpness: float = 1.0
+
+    def __post_init__(self) -> None:
+        _ = TOKENISERS[self.tokeniser], self.finish and FINISHERS[self.finish]
+
+    def __repr__(self) -> str:
+        return f"<Tagger for {self.task}: {', '.join(self.labels)}>"
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The labels that its spans can have."""
+        nested = (f"{outer}/{x}" for outer, tagger in self.inner.items() for x in tagger.labels)
+        return tuple(sorted((*self.model.tags.labels, *nested)))
+
+    def with_constraints(self, constraints: Iterable[Constraint]) -> "Tagger":
+        """A tagger that applies these constraints as well as its own."""
+        routed = nesting.route(as_constraints(constraints), self.inner)
+        nesting.check_labels(routed[None], self.model.tags)
+        inner = {label: self.inner[label].with_constraints(routed[label]) for label in self.inner}
+        return replace(self, constraints=(*self.constraints, *routed[None]), inner=inner)
+
+    def lattice(self, document: str | Document, *, local: bool = False) -> Lattice:
+        """The scores of the outer labels before any constraint, for `decode`."""
+        batch = self._batch([_as_document(document)])
+        lattice = self.model.lattice(batch)
+        return (
+            lattice if local or not self.second_stage else self.second_stage.refine(batch, lattice)
+        )
+
+    def tag(
+        self, document: str | Document, *, local: bool = False, decoder: Decoder = "auto"
+    ) -> Document:
+        """The document with predicted spans. `local` turns off constraints and second stage."""
+        return self._tag([_as_document(document)], local, decoder)[0]
+
+    def tag_many(
+        self, documents: Iterable[str | Document], *, local: bool = False, decoder: Decoder = "auto"
+    ) -> Iterator[Document]:
+        """Tag a stream of documents in order, a batch at a time."""
+        if isinstance(documents, str | Document):
+            raise FarfieldError("tag_many takes several documents. For one, use tag.")
+        groups = _groups(map(_as_document, documents), self.group_by)
+        return chain.from_iterable(self._tag(group, local, decoder) for group in groups)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model file. It appears whole or not at all."""
+        data = model_file.dumps(self)
+        with atomic(Path(path)) as file:
+            file.write(data)
+
+    def _batch(self, documents: Sequence[Document]) -> Batch:
+        return batch_of(documents, TOKENISERS[self.tokeniser], self.group_by)
+
+    def _tag(self, documents: Sequence[Document], local: bool, decoder: Decoder) -> list[Document]:
+        batch = self._batch(documents)
+        stage, constraints = (None, ()) if local else (self.second_stage, self.constraints)
+        tagged = mark(batch, self.model.lattice(batch), stage, constraints, decoder, self.sharpness)
+        if self.inner:
+            tagged = self._tag_inside(tagged, local, decoder)
+        return list(map(FINISHERS[self.finish], tagged)) if self.finish else tagged
+
+    def _tag_inside(self, tagged: list[Document], local: bool, decoder: Decoder) -> list[Document]:
+        spans, changes = [list(d.spans) for d in tagged], [list(d.changes) for d in tagged]
+        for label, tagger in self.inner.items():
+            outers = [
+                (d, s) for d, each in enumerate(tagged) for s in each.spans if s.label == label
+            ]
+            parts = (nesting.inside(tagged[d], span) for d, span in outers)
+            results = tagger.tag_many(parts, local=local, decoder=decoder)
+            for (d, outer), result in zip(outers, results, strict=True):
+                spans[d] += [nesting.lifted(span, outer) for span in result.spans]
+                changes[d] += [nesting.lifted_change(change, outer) for change in result.changes]
+        return [
+            replace(
+                document,
+                spans=tuple(sorted(found, key=lambda span: (span.start, -span.end))),
+                changes=tuple(changed),
+            )
+            for document, found, changed in zip(tagged, spans, changes, strict=True)
+        ]
+
+
+def _as_document(value: Any) -> Document:
+    return value if isinstance(value, Document) else Document(value)
+
+
+def _groups(documents: Iterable[Document], group_by: str | None) -> Iterator[list[Document]]:
+    """Documents in batches, which never cut a context."""
+    group: list[Document] = []
+    size = 0
+    for document in documents:
+        if size >= _BATCH_CHARACTERS and not same_context(group[-1], document, group_by):
+            yield group
+            group, size = [], 0
+        group.append(document)
+        size += len(document.text) + 20
+    if group:
+        yield group

@@ -1,0 +1,29 @@
+"""A sound recipe for any spans in any text."""
+
+from farfield.features.templates import window
+from farfield.models.chain import Options
+from farfield.tagger.recipe import Recipe
+
+TEMPLATES = (
+    "bias@1",
+    "word@1",
+    *window("folded@1", range(-3, 4)),
+    *window("brief@1", range(-2, 3)),
+    *window("shape@1", range(-1, 2)),
+    *window("gap@1", range(2)),
+    *(f"{side}{length}@1" for side in ("prefix", "suffix") for length in (2, 3, 4)),
+    "folded@1[-1] & folded@1",
+    "folded@1 & folded@1[1]",
+    "folded@1[-2] & folded@1[-1]",
+    "folded@1[-1] & brief@1",
+    "brief@1 & folded@1[1]",
+    "brief@1[-1] & brief@1 & brief@1[1]",
+    "gap@1 & brief@1 & gap@1[1]",
+    "line-head@1",
+    "in-sequence@1",
+)
+
+
+def recipe(kind: str) -> Recipe:
+    options = Options(c2=0.1)
+    return Recipe("generic", "pieces@1", TEMPLATES, kind=kind, options=options)

@@ -1,0 +1,127 @@
+"""Training and loading by the names of tasks and models."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from farfield.constraints.base import Constraint
+from farfield.core.document import Document
+from farfield.decoding.decode import as_constraints
+from farfield.errors import FarfieldError, unknown
+from farfield.features.lexicons import lexicon
+from farfield.tagger import model_file
+from farfield.tagger.recipe import Recipe
+from farfield.tagger.tagger import Tagger
+from farfield.tagger.training import Progress, Run, follow
+from farfield.tasks.catalogue import TASKS
+
+BUNDLED = ("entities", "references", "resume")
+
+
+def load(model: str | os.PathLike[str], *, device: str | None = None) -> Tagger:
+    """A model file, a bundled model's name, or `hf:NAME`, for which `device` can be chosen."""
+    if isinstance(model, str) and model.startswith("hf:"):
+        from farfield.tasks.pretrained import pretrained_tagger
+
+        return pretrained_tagger(model.removeprefix("hf:"), device)
+    if isinstance(model, str) and model in BUNDLED:
+        return _bundled(model)
+    try:
+        data = Path(model).read_bytes()
+    except OSError as error:
+        raise FarfieldError(
+            f"cannot open the model {model}: {error.strerror}. "
+            f"Give a model file, hf:NAME, or one of {', '.join(BUNDLED)}."
+        ) from error
+    return _tagger_in(data, str(model))
+
+
+@cache
+def _bundled(name: str) -> Tagger:
+    return _tagger_in((files("farfield") / "bundled" / f"{name}.ff").read_bytes(), name)
+
+
+def _tagger_in(data: bytes, origin: str) -> Tagger:
+    if not isinstance(tagger := model_file.loads(data, origin), Tagger):
+        raise FarfieldError(f"{origin} holds no tagger.")
+    return tagger
+
+
+def train(
+    documents: Iterable[Document],
+    task: str | None = None,
+    *,
+    kind: str = "crf",
+    dev: Iterable[Document] = (),
+    unlabelled: Iterable[Document] = (),
+    start: Tagger | str | os.PathLike[str] | None = None,
+    templates: Sequence[str] | None = None,
+    extra_templates: Sequence[str] = (),
+    lexicons: Mapping[str, Mapping[str, str] | Iterable[str]] | None = None,
+    constraints: Iterable[Constraint] = (),
+    fit: Iterable[Constraint] | None = None,
+    stacking: Any = None,
+    group_by: str | None = None,
+    c1: float | None = None,
+    c2: float | None = None,
+    iterations: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    pool: Any = None,
+) -> Tagger:
+    """Train a tagger by a task's recipe. docs/api.md describes each argument."""
+    base = start if start is None or isinstance(start, Tagger) else load(start)
+    recipe = _recipe(task or (base.task if base else "generic"), kind)
+    if base and not getattr(base.model, "pretrained", False):
+        if templates is not None or extra_templates or lexicons:
+            raise FarfieldError("an adapted model keeps its templates. Train a new one instead.")
+        recipe = replace(recipe, constraints=(), fitted=(), second_stage=None)
+    if isinstance(templates, str) or isinstance(extra_templates, str):
+        raise FarfieldError("templates are given as a list of strings, not as one string.")
+    given = {name: lexicon(name, entries) for name, entries in (lexicons or {}).items()}
+    chosen = recipe.templates if templates is None else templates
+    settings: dict[str, Any] = {
+        "c1": c1,
+        "c2": c2,
+        "max_iterations": iterations,
+        "threads": threads,
+    }
+    recipe = replace(
+        recipe,
+        templates=(*chosen, *extra_templates, *given),
+        lexicons={**recipe.lexicons, **given},
+        options=replace(recipe.options, **{k: v for k, v in settings.items() if v is not None}),
+        constraints=(*recipe.constraints, *as_constraints(constraints)),
+        fitted=recipe.fitted if fit is None else tuple(as_constraints(fit)),
+        second_stage=recipe.second_stage if stacking is None else stacking or None,
+        group_by=group_by,
+    )
+    run = Run(
+        dev=_documents(dev, "dev"),
+        unlabelled=_documents(unlabelled, "unlabelled"),
+        start=base,
+        seed=seed,
+        progress=progress,
+        checkpoint=None if checkpoint is None else Path(checkpoint),
+        pool=pool,
+    )
+    return follow(recipe, _documents(documents, "documents"), run)
+
+
+def _recipe(task: str, kind: str) -> Recipe:
+    if task not in TASKS:
+        raise unknown("task", task, TASKS)
+    return TASKS[task](kind)
+
+
+def _documents(documents: Iterable[Document], name: str) -> list[Document]:
+    found = list(documents) if isinstance(documents, Iterable) else [documents]
+    if not all(isinstance(document, Document) for document in found):
+        raise FarfieldError(f"{name} must be Documents. For a file, pass farfield.read(path).")
+    return found
