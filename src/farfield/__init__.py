@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from farfield.decoding.decode import decode
     from farfield.errors import BudgetError, FarfieldError, InfeasibleError
     from farfield.formats.reading import read
+    from farfield.tagger.evaluating import evaluate
     from farfield.tagger.tagger import Tagger
+    from farfield.tasks.cross_validation import cross_validate
     from farfield.tasks.operations import load, train
 
 # Names are imported on first use, so that `farfield --help` never waits for NumPy or Numba.
@@ -30,7 +32,9 @@ _HOMES = {
     "Span": "core.document",
     "Tagger": "tagger.tagger",
     "Violation": "constraints.base",
+    "cross_validate": "tasks.cross_validation",
     "decode": "decoding.decode",
+    "evaluate": "tagger.evaluating",
     "load": "tasks.operations",
     "read": "formats.reading",
     "register": "core.registry",
@@ -50,7 +54,9 @@ __all__ = [
     "Span",
     "Tagger",
     "Violation",
+    "cross_validate",
     "decode",
+    "evaluate",
     "load",
     "read",
     "register",

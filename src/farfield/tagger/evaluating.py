@@ -1,0 +1,101 @@
+"""A tagger's scores on labelled documents, with and without the whole document."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from farfield.core.document import Document
+from farfield.decoding.decode import Decoder
+from farfield.errors import FarfieldError
+from farfield.evaluation import Counts, Gain, Scores, paired_bootstrap, score
+from farfield.evaluation.scores import CONVENTION, aligned
+from farfield.tagger.tagger import Tagger
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation:
+    """The true documents, and the same ones tagged in full and by the local model alone.
+
+    `whole` and `local` are their scores. Printing it gives a table of both.
+    """
+
+    gold: Sequence[Document]
+    predicted: Sequence[Document]
+    predicted_locally: Sequence[Document]
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def whole(self) -> Scores:
+        return score(self.gold, self.predicted)
+
+    @cached_property
+    def local(self) -> Scores:
+        return score(self.gold, self.predicted_locally)
+
+    @cached_property
+    def gain(self) -> Gain:
+        return paired_bootstrap(self.local, self.whole)
+
+    @property
+    def f1(self) -> float:
+        """The whole-document F1, in percent."""
+        return self.whole.f1
+
+    def rows(self) -> list[list[str]]:
+        """For each label and for all: its spans, both precisions, recalls and F1s, the gain."""
+        nothing = Counts(0, 0, 0)
+        pairs = [
+            (label, self.local.labels.get(label, nothing), self.whole.labels.get(label, nothing))
+            for label in sorted({*self.local.labels, *self.whole.labels})
+        ]
+        return [
+            [label, str(whole.gold), *local.cells(), *whole.cells(), f"{whole.f1 - local.f1:+.2f}"]
+            for label, local, whole in [*pairs, ("all", self.local, self.whole)]
+        ]
+
+    def remarks(self) -> list[str]:
+        count = len(self.gold)
+        return [
+            f"Gain: {self.gain} (paired bootstrap over {count} document{'s' * (count != 1)}).",
+            f"Tokens right: {self.local.token_accuracy:.2f}% local, "
+            f"{self.whole.token_accuracy:.2f}% whole-document.",
+            CONVENTION,
+            *self.notes,
+        ]
+
+    def __repr__(self) -> str:
+        return f"<Evaluation: F1 {self.local.f1:.2f} local, {self.f1:.2f} whole-document>"
+
+    def __str__(self) -> str:
+        rates = ["precision", "recall", "    F1"]
+        lines = aligned([["label", "spans", *rates, *rates, "gain"], *self.rows()])
+        width = len("  ".join(rates))
+        titles = "  ".join(f" {title} ".center(width, "-") for title in ("local", "whole document"))
+        indent = " " * lines[0].index("precision")
+        return "\n".join([indent + titles, *lines, "", *self.remarks()])
+
+
+def evaluate(
+    tagger: Tagger, documents: Iterable[Document], *, decoder: Decoder = "auto"
+) -> Evaluation:
+    """Tag labelled documents in full and locally, and score both against their labels."""
+    if not isinstance(tagger, Tagger):
+        raise FarfieldError(f"expected a Tagger, found {tagger!r:.60}. Use farfield.load.")
+    gold = labelled(documents)
+    unknown = sorted({span.label for d in gold for span in d.spans} - set(tagger.labels))
+    note = f"The model has no label {', '.join(unknown)}; those spans count as missed."
+    return Evaluation(
+        gold,
+        list(tagger.tag_many(gold, decoder=decoder)),
+        list(tagger.tag_many(gold, local=True)),
+        (note,) if unknown else (),
+    )
+
+
+def labelled(documents: Iterable[Document]) -> list[Document]:
+    found = list(documents) if isinstance(documents, Iterable) else [documents]
+    if not all(isinstance(document, Document) for document in found):
+        raise FarfieldError("evaluation needs Documents. For a file, pass farfield.read(path).")
+    if not any(document.spans for document in found):
+        raise FarfieldError("these documents have no labelled spans to score against.")
+    return found
