@@ -1,0 +1,103 @@
+"""Dates and date ranges as résumés write them. The templates' versions rest on these patterns."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)(?![a-z])\.?"
+)
+_PART = rf"(?:{_MONTH}|spring|summers?|fall|autumn|winter|q[1-4])"
+_YEAR = r"(?:19[4-9]\d|20[0-4]\d)"
+_NUMBER = r"(?:0?[1-9]|1[0-2])"
+_DAY = r"(?:[12]\d|3[01]|0?[1-9])"
+_DATE = rf"""(?:
+      {_MONTH}\ {_DAY}(?:st|nd|rd|th)?,?\ {_YEAR}
+    | (?:{_DAY}(?:st|nd|rd|th)?\ (?={_MONTH}))?{_PART}(?:,?\s*|[-/]|\ of\ ){_YEAR}
+    | {_PART}\ ?['’‘-]\d\d | {_MONTH}\ \d\d(?=\s*(?:[-–—]|to\b|$))
+    | {_DAY}[/.-]{_DAY}[/.-]{_YEAR} | {_DAY}/{_DAY}/\d\d
+    | {_NUMBER}\ ?[/.]\ ?{_YEAR} | {_NUMBER}-{_YEAR}
+    | {_YEAR}[-/.](?:0[1-9]|1[0-2])(?:[-/.][0-3]\d)?(?![\d/.]\d|/)
+    | {_YEAR}\ {_MONTH} | {_YEAR}
+    | {_NUMBER}/\d\d(?=\s*(?:[-–—]|to\b))
+)(?!\d)"""
+_NOW = r"(?:present(?:\ day)?|current(?:ly)?|now|today|ongoing|(?:to\ |till\ )?date)\b"
+_TO = r"\s*(?:[-‐‑‒–—―−－~→]+|\b(?:to|until|till|through|thru)\b)\s*"
+_FLAGS = re.IGNORECASE | re.VERBOSE | re.MULTILINE
+
+PERIOD = re.compile(
+    rf"""(?<![\w$€£/])(?=[\dadfjmnoqsw])(?:
+      (?P<start>{_DATE}|{_PART}){_TO}(?:(?P<end>{_DATE}|{_NUMBER}/\d\d\b)|(?P<now>{_NOW}))
+    | (?P<year>{_YEAR})\ ?[-–—/]\ ?(?P<short>\d\d)(?![\d/%])
+    | (?P<since>since\ )?(?P<only>{_DATE})(?P<open>\ ?[-–—](?=\ *(?:$|[\t)])))?
+    )""",
+    _FLAGS,
+)
+_SOME_YEAR = re.compile(r"\d\d")
+
+
+def periods(text: str) -> list[re.Match[str]]:
+    """Every date and range of dates in a text."""
+    if not _SOME_YEAR.search(text):
+        return []
+    return [found for found in PERIOD.finditer(text) if _SOME_YEAR.search(found[0])]
+
+
+def is_range(period: re.Match[str]) -> bool:
+    return not period["only"] or bool(period["since"] or period["open"])
+
+
+@dataclass(frozen=True)
+class Period:
+    """ISO 8601 dates, as precise as the text. A single date is both the start and the end."""
+
+    start: str | None = None
+    end: str | None = None
+
+
+def read_period(text: str) -> Period:
+    """The first range in a text, or else its first and last date."""
+    found = periods(" ".join(text.split()))
+    if not found:
+        return Period()
+    period = next(filter(is_range, found), None)
+    if period is None:
+        return Period(_iso(found[0]["only"]), _iso(found[-1]["only"]))
+    if period["only"]:
+        return Period(_iso(period["only"]))
+    if period["short"]:
+        year, short = int(period["year"]), int(period["short"])
+        end = year + (short - year) % 100
+        return Period(str(year), str(end) if end - year < 60 else None)
+    last = _iso(period["end"]) if period["end"] else None
+    first = _iso(period["start"])
+    if first is None and last:
+        # "Nov – Feb 2021" began in the year before.
+        options = (_iso(f"{period['start']} {int(last[:4]) - back}") for back in (0, 1))
+        first = next((day for day in options if day and day[: len(last)] <= last), None)
+    return Period(first, last)
+
+
+def _iso(text: str) -> str | None:
+    numbers = re.findall(r"(?<![qQ])\d+", text)
+    if not numbers:
+        return None
+    at = next((at for at, n in enumerate(numbers) if len(n) == 4), len(numbers) - 1)
+    written = numbers.pop(at)
+    year = int(written) if len(written) == 4 else 1950 + (int(written) - 50) % 100
+    parts = list(map(int, numbers))
+    if named := re.search(_MONTH, text, re.IGNORECASE):
+        parts.insert(0, _MONTHS.index(named[0][:3].lower()) + 1)
+    elif len(parts) == 2 and at > 0:
+        if parts[0] > 12 or "." in text:
+            parts.reverse()
+        elif parts[1] <= 12 and parts[0] != parts[1]:
+            # 01/02/2024 is January or February, so only its year is certain.
+            parts = []
+    try:
+        whole = date(year, *[*parts, 1, 1][:2])
+    except ValueError:
+        return str(year)
+    return whole.isoformat()[: 4 + 3 * len(parts)]

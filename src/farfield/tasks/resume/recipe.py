@@ -1,0 +1,122 @@
+"""The cascade: sections over lines, entries over a section's lines, fields over an entry's words."""
+
+from dataclasses import dataclass
+
+from farfield.constraints.base import Constraint
+from farfield.constraints.reentry import Reentry
+from farfield.features.templates import window
+from farfield.models.chain import Options
+from farfield.tagger.held_out import HeldOut, fit_constraint
+from farfield.tagger.recipe import Recipe
+from farfield.tasks.resume import line_views, sections, word_views  # noqa: F401
+from farfield.tasks.resume.entries import with_entries
+
+_LINE = (
+    "bias@1",
+    *window("resume-form@1", range(-1, 2)),
+    *window("resume-cues@1", range(-2, 3)),
+    *window("resume-dated@1", range(-1, 3)),
+    *window("gap@1", range(2)),
+    "resume-classes@1",
+    "resume-opening@1",
+    "first-word@1",
+    "last-word@1",
+    "length@1",
+    "resume-line@1",
+    "resume-form@1 & resume-cues@1",
+    "resume-form@1[-1] & resume-form@1",
+    "resume-form@1 & resume-form@1[1]",
+)
+SECTION_TEMPLATES = (
+    *_LINE,
+    "bag@1",
+    "in-document@1",
+    *window("resume-opens@1", range(-1, 2)),
+    *window("resume-classes@1", (-1, 1)),
+    "resume-under@1",
+    "resume-maybe-under@1",
+    "resume-under@1 & resume-line@1",
+    "resume-line@1 & resume-cues@1 & resume-form@1",
+)
+ENTRY_TEMPLATES = (
+    *_LINE,
+    "indent@1",
+    "resume-heading@1 & resume-line@1",
+    "resume-heading@1 & resume-form@1",
+    "resume-heading@1[-1]",
+    "resume-in-step@1",
+    "resume-like-first@1",
+    "resume-in-step@1 & resume-like-first@1",
+    "resume-in-step@1 & resume-form@1",
+    "resume-in-step@1 & resume-cues@1",
+    "resume-in-step@1 & resume-dated@1",
+    "gap@1 & resume-form@1",
+    "resume-cues@1[-1] & resume-cues@1",
+    "resume-cues@1 & resume-cues@1[1]",
+)
+FIELD_TEMPLATES = (
+    "bias@1",
+    *window("folded@1", range(-1, 2)),
+    *window("resume-word@1", range(-2, 3)),
+    *window("resume-date@1", range(-1, 2)),
+    "brief@1",
+    "resume-phrase@1",
+    "resume-around@1",
+    "resume-word@1[-1] & resume-joint@1 & resume-word@1",
+    "resume-word@1 & resume-joint@1[1] & resume-word@1[1]",
+    "resume-joint@1 & resume-joint@1[1]",
+    "resume-joint@1 & resume-date@1[-1] & resume-date@1",
+    "resume-row@1 & resume-row-form@1",
+    "resume-row@1 & resume-row-cues@1",
+    "resume-row@1 & resume-date@1",
+    "resume-row@1 & resume-phrase@1",
+    "resume-row-form@1 & resume-date@1",
+    "resume-so-far@1 & resume-to-come@1",
+    "resume-so-far@1 & resume-word@1 & resume-to-come@1",
+)
+
+
+@dataclass(frozen=True)
+class OnceEach:
+    """Stands for a ban on a second span of each of these fields that the training data has."""
+
+    fields: tuple[str, ...]
+
+
+@fit_constraint.register
+def _ban_repeats(rule: OnceEach, held_out: HeldOut) -> tuple[Constraint, ...]:
+    return tuple(Reentry(field, 0) for field in rule.fields if field in held_out.course.tags.labels)
+
+
+def recipe(kind: str) -> Recipe:
+    """`kind` chooses the model of the sections. Entries and fields are always CRFs."""
+    return Recipe(
+        "resume",
+        "lines@1",
+        sections.HMM_TEMPLATES if kind == "hmm" else SECTION_TEMPLATES,
+        min_count=1 if kind == "hmm" else 2,
+        scheme="io",
+        kind=kind,
+        options=Options(c2=3.0, max_iterations=100, tolerance=1e-4),
+        fitted=sections.FITTED,
+        inner=_entries,
+        prepare=with_entries,
+        finish="resume-without-entries@1",
+    )
+
+
+def _entries(section: str) -> Recipe:
+    options = Options(c2=1.0, max_iterations=60, tolerance=1e-3)
+    return Recipe("resume", "lines@1", ENTRY_TEMPLATES, min_count=2, options=options, inner=_fields)
+
+
+def _fields(entry: str) -> Recipe:
+    return Recipe(
+        "resume",
+        "pieces@1",
+        FIELD_TEMPLATES,
+        min_count=3,
+        options=Options(c2=1.0, max_iterations=60, tolerance=1e-3),
+        fitted=(OnceEach(("title", "employer", "dates", "location", "degree", "school", "name")),),
+        folds=2,
+    )
