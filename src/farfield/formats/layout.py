@@ -1,0 +1,44 @@
+"""A line of a laid-out document, as the PDF and DOCX readers give it."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A printed line of a PDF, or a paragraph of a DOCX, with what is known of its layout.
+
+    Lengths are in points, and 0 where they are not known. A tab in `text` is a wide gap.
+    """
+
+    text: str
+    page: int = 0  # from 1
+    column: int = 0  # shared by consecutive lines that stand one under the other
+    left: float = 0.0  # from the left edge of the page
+    right: float = 0.0
+    baseline: float = 0.0  # from the top of the page
+    indent: float = 0.0  # from the left edge of the column
+    size: float = 0.0  # of most of its characters
+    bold: bool = False  # most of its characters are
+    margin: bool = False  # running head or foot, page or line number, sideways text
+    heading: bool = False  # has a heading style (DOCX)
+    continues: bool = False  # follows a line break inside a paragraph (DOCX)
+    cell: tuple[int, int, int] | None = None  # table, row and column (DOCX)
+    links: tuple[str, ...] = ()  # where its hyperlinks lead
+
+
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]")
+_SOFT_HYPHEN = re.compile(r"\u00ad(?!\s*$)")
+_SPACES = re.compile(r"[^\S\t]+")
+_TABS = re.compile(r" ?\t[ \t]*")
+
+
+def tidy(text: str) -> str:
+    """One line with composed accents, plain spaces, no ligatures and nothing invisible.
+
+    A soft hyphen stays at the very end, where it says that the word goes on.
+    """
+    text = _SOFT_HYPHEN.sub("", _INVISIBLE.sub("", text.translate(_LIGATURES)))
+    return unicodedata.normalize("NFC", _TABS.sub("\t", _SPACES.sub(" ", text))).strip()

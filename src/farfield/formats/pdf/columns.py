@@ -1,0 +1,157 @@
+"""Put a page's runs in reading order.
+
+A gutter is a white strip with text on both sides. The page is cut at its tallest gutter into what
+lies above, left, right and below, and each part is cut again. Geometry alone cannot tell two
+columns from a table, or from two pairs of columns one above the other; there the order in which
+the runs were drawn decides.
+"""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from statistics import median
+
+from farfield.formats.pdf.page import Run, rows
+
+_GUTTER = 5.0  # the least width, in points
+_EDGES = 10  # how many of the commonest left edges, and of the right ones, are tried
+_MAX_CUTS = 200  # a map or a plot has gutters without end
+_LABEL = re.compile(r"[\[(]?\d{1,4}[\]).]{1,2}|\d{1,3}|\[[^\]]{1,12}\]|[^\w\s]")
+
+_Runs = list[Run]
+
+
+def columns(runs: _Runs) -> list[_Runs]:
+    """The page's columns in reading order. Within one, rows are read from the top."""
+    found, pending, cuts = [], [_with_labels_attached(runs)], 0
+    while pending:
+        region = pending.pop()
+        parts = _cut(region) if cuts < _MAX_CUTS else None
+        if parts is None:
+            found.append(region)
+        else:
+            cuts += 1
+            pending += [part for part in reversed(parts) if part]
+    return found
+
+
+def _with_labels_attached(runs: _Runs) -> _Runs:
+    """Join each bullet or item number to its item, or the gap after them would be a gutter."""
+    joined: _Runs = []
+    for run in runs:
+        last = joined[-1] if joined else None
+        if (
+            last
+            and _LABEL.fullmatch(last.text)
+            and last.level_with(run)
+            and 0 < run.left - last.right < 4 * run.size
+            and not (len(joined) > 1 and _just_before(joined[-2], last))
+        ):
+            text, bold = f"{last.text} {run.text}", last.bold + run.bold
+            joined[-1] = Run(text, last.left, run.right, run.baseline, run.size, bold, run.order)
+        else:
+            joined.append(run)
+    return joined
+
+
+def _just_before(one: Run, other: Run) -> bool:
+    return one.level_with(other) and 0 < other.left - one.right < 2 * one.size
+
+
+def _cut(region: _Runs) -> list[_Runs] | None:
+    for _, _, left, right in sorted(_gutters(region), key=lambda gutter: gutter[:2], reverse=True):
+        parts = _reading(left, right)
+        if parts:
+            band = {*left, *right}
+            middle = median(run.baseline for run in band)
+            rest = [run for run in region if run not in band]
+            above = [run for run in rest if run.baseline < middle]
+            return [above, *parts, [run for run in rest if run.baseline >= middle]]
+    return None
+
+
+def _gutters(region: _Runs) -> Iterator[tuple[int, float, _Runs, _Runs]]:
+    """Each gutter: the runs beside it, its width, and those on its left and on its right."""
+    ordered = sorted(region, key=lambda run: run.baseline)
+    lefts = Counter(int(run.left) - _GUTTER / 2 for run in region)
+    rights = Counter(int(run.right) + 1 + _GUTTER / 2 for run in region)
+    seen = set()
+    for x, _ in lefts.most_common(_EDGES) + rights.most_common(_EDGES):
+        across = [index for index, run in enumerate(ordered) if run.left < x < run.right]
+        for first, last in pairwise([-1, *across, len(ordered)]):
+            walls = [ordered[index] for index in (first, last) if 0 <= index < len(ordered)]
+            band = ordered[first + 1 : last]
+            band = [run for run in band if not any(map(run.level_with, walls))]
+            left = [run for run in band if run.right <= x]
+            right = [run for run in band if run.right > x]
+            if left and right and len(band) > 2 and (key := (first, last, len(left))) not in seen:
+                seen.add(key)
+                width = min(run.left for run in right) - max(run.right for run in left)
+                if width >= _GUTTER:
+                    yield len(band), width, left, right
+
+
+def _reading(left: _Runs, right: _Runs) -> list[_Runs] | None:
+    """The parts to read in turn, or None if the rows are to be read across the gutter."""
+    few, many = sorted((left, right), key=len)
+    drawn = {run.order: run for run in many}
+    across = sum(
+        any(run.level_with(drawn[at]) for at in (run.order - 1, run.order + 1) if at in drawn)
+        for run in few
+    )
+    if across >= 0.6 * len(few):
+        return [left, right] if _is_prose(left) and _is_prose(right) else None
+    if storeys := _storeys(left, right):
+        return storeys
+    if _are_notes(left, right) or (_are_notes(right, left) and not _runs_over(left, right)):
+        return None
+    return [left, right]
+
+
+def _is_prose(side: _Runs) -> bool:
+    lines = rows(side)
+    width = max(run.right for run in side) - min(run.left for run in side)
+    full = [row for row in lines if row[-1].right - row[0].left > 0.75 * width]
+    long = sum(sum(len(run.text) for run in row) >= 25 and len(row) <= 2 for row in full)
+    return len(lines) >= 5 and long >= 0.5 * len(lines)
+
+
+def _storeys(left: _Runs, right: _Runs) -> list[_Runs] | None:
+    """Cut across where the right side above was drawn before the left side below."""
+    band = sorted(left + right, key=lambda run: run.top)
+    bottoms = list(accumulate((run.bottom for run in band), max))
+    latest = list(accumulate((run.order for run in band), max))
+    earliest = list(accumulate((run.order for run in reversed(band)), min))[::-1]
+    first_right, last_left = min(run.top for run in right), max(run.top for run in left)
+    for at in range(1, len(band)):
+        if (
+            first_right < band[at].top <= last_left
+            and band[at].top - bottoms[at - 1] > 0.5 * band[at].size
+            and latest[at - 1] < earliest[at]
+        ):
+            return [band[:at], band[at:]]
+    return None
+
+
+def _are_notes(side: _Runs, other: _Runs) -> bool:
+    """Whether these are numbers or dates, each of which belongs to the row that it stands on."""
+    baselines = [run.baseline for run in other]
+    level = sum(
+        bisect_left(baselines, run.baseline - 1.5) < bisect_left(baselines, run.baseline + 1.5)
+        for run in side
+    )
+    close = sum(b.baseline - a.baseline < 1.7 * a.size for a, b in pairwise(side))
+    length = median(len(run.text) for run in side)
+    sparse = close <= len(side) / 2 and len(side) <= 0.6 * len(other)
+    return level >= 0.8 * len(side) and (length <= 5 or (length <= 30 and sparse))
+
+
+def _runs_over(left: _Runs, right: _Runs) -> bool:
+    """Whether the right side is the last line or two of a text that fills the left."""
+    return (
+        right[-1].baseline - left[0].baseline < 3 * left[0].size
+        and len(left) > 15
+        and right[0].order > max(run.order for run in left)
+    )

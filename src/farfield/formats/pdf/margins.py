@@ -1,0 +1,137 @@
+"""Tell a page's furniture from its body: running heads and feet, page and line numbers."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from farfield.formats.pdf.page import Page, Run, rows
+
+_DEPTH = 5  # rows at the top or bottom that can be furniture
+_ZONE = 0.2  # the share of the page's height that they lie in
+_NUMBER = re.compile(r"\d{1,6}")
+_PAGE_NUMBER = re.compile(
+    r"(?:(?:page|seite|p[aá]gina|p\.)\s*)?[-–—(]?\s*(?:\d{1,3}|[ivx]{1,5})\s*[-–—)]?"
+    r"(?:\s*(?:of|von|de|sur|di|/)\s*\d{1,4})?",
+    re.I,
+)
+
+_Row = list[Run]
+
+
+def find_margins(pages: Sequence[Page]) -> list[set[Run]]:
+    """For each page, the runs that are not part of its body."""
+    margins = _line_numbers(pages)
+    edges = []
+    for index, page in enumerate(pages):
+        found = rows(run for run in page.runs if run not in margins[index])
+        edges += [_Edge(page, found, top=True), _Edge(page, found[::-1], top=False)]
+    seen: defaultdict[tuple[str, bool], list[tuple[int, float]]] = defaultdict(list)
+    for edge in edges:
+        for row in edge.rows:
+            for key in _keys(row, edge.page.number):
+                seen[key, edge.top].append((edge.page.number, row[0].baseline))
+    depths = [edge.repeated_depth(seen) for edge in edges]
+    levels = Counter(
+        (edge.top, round(row[0].baseline))
+        for edge, depth in zip(edges, depths, strict=True)
+        for row in edge.rows[:depth]
+    )
+    for index, (edge, depth) in enumerate(zip(edges, depths, strict=True)):
+        for row in edge.rows[: depth or edge.lone_depth(levels)]:
+            margins[index // 2].update(row)
+    return margins
+
+
+class _Edge:
+    """The outermost rows at the top or the bottom of a page, from the outside in."""
+
+    def __init__(self, page: Page, inward: list[_Row], *, top: bool) -> None:
+        self.page, self.top, self._inward = page, top, inward
+        self.rows = [
+            row
+            for row in inward[:_DEPTH]
+            if (row[0].baseline if top else page.height - row[0].baseline) < _ZONE * page.height
+        ]
+
+    def repeated_depth(self, seen: dict[tuple[str, bool], list[tuple[int, float]]]) -> int:
+        """How many rows stand apart from the body and mostly recur at this height."""
+        depth = repeats = 0
+        for number, row in enumerate(self.rows, 1):
+            recurs = any(
+                page != self.page.number and abs(baseline - row[0].baseline) < 4
+                for key in _keys(row, self.page.number)
+                for page, baseline in seen[key, self.top]
+            )
+            repeats += recurs
+            if recurs and (repeats == number or (2 * repeats >= number and self._apart(number))):
+                depth = number
+        return depth
+
+    def lone_depth(self, levels: Counter[tuple[bool, int]]) -> int:
+        """1 for a page number, or for a head that is set where other pages have theirs."""
+        if not self.rows or not self._apart(1):
+            return 0
+        level = round(self.rows[0][0].baseline)
+        usual = sum(levels[self.top, level + step] for step in (-1, 0, 1)) >= 2
+        return int(usual or bool(_PAGE_NUMBER.fullmatch(_text(self.rows[0]))))
+
+    def _apart(self, depth: int) -> bool:
+        if depth == len(self._inward):
+            return True
+        outer, inner = self._inward[depth - 1][0], self._inward[depth][0]
+        return abs(outer.baseline - inner.baseline) > 1.7 * min(outer.size, inner.size)
+
+
+def _text(row: _Row) -> str:
+    return " ".join(run.text for run in row)
+
+
+def _keys(row: _Row, page: int) -> Iterator[str]:
+    """What a running head has in common with its fellows: all but a number that counts pages."""
+    text = _text(row)[:300]
+    yield text.replace(" ", "")
+    for number in _NUMBER.finditer(text):
+        # The page number changes sides from page to page.
+        rest = (text[: number.start()] + text[number.end() :]).replace(" ", "")
+        yield f"{rest}\n{int(number[0]) - page}"
+
+
+def _line_numbers(pages: Sequence[Page]) -> list[set[Run]]:
+    """A manuscript's line numbers: they count up evenly, outside the text, on most pages."""
+    found = [_counting(page) for page in pages]
+    if 2 * sum(map(bool, found)) < len(pages) and sum(map(bool, found)) < 3:
+        return [set() for _ in pages]
+    # A list's numbers stand before whole items, line numbers in the middle of sentences too.
+    beside = [
+        next((run.text for run in row if run not in numbers), "A")
+        for page, numbers in zip(pages, found, strict=True)
+        for row in rows(page.runs)
+        if numbers.intersection(row)
+    ]
+    if sum(text[0].islower() for text in beside) <= 0.12 * len(beside):
+        return [set() for _ in pages]
+    places = {round(x) for numbers in found for run in numbers for x in (run.left, run.right)}
+    return [
+        numbers or {run for run in _outside(page) if places & {round(run.left), round(run.right)}}
+        for page, numbers in zip(pages, found, strict=True)
+    ]
+
+
+def _outside(page: Page) -> list[Run]:
+    """The bare numbers to the left or right of the page's prose."""
+    middle = [run for run in page.runs if 0.1 < run.baseline / page.height < 0.9]
+    prose = [run for run in middle if len(run.text) > 20]
+    left = min((run.left for run in prose), default=0.0)
+    right = max((run.right for run in prose), default=1e9)
+    numbers = (run for run in page.runs if _NUMBER.fullmatch(run.text))
+    return [run for run in numbers if run.right < left or run.left > right]
+
+
+def _counting(page: Page) -> set[Run]:
+    outside = _outside(page)
+    values = sorted({int(run.text) for run in outside})
+    steps = Counter(after - before for before, after in pairwise(values))
+    step, times = steps.most_common(1)[0] if steps else (0, 0)
+    even = step in (1, 5) and times >= 3 and times * step >= 0.5 * len(rows(page.runs))
+    return set(outside) if even else set()

@@ -1,0 +1,66 @@
+"""What is drawn on a page. Lengths are in points, from the top left as the text is read."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Characters drawn one after another on a baseline, with no wide gap between them."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    bold: int  # how many of its characters are
+    order: int  # its place in the order of drawing
+
+    @property
+    def top(self) -> float:
+        return self.baseline - 0.75 * self.size
+
+    @property
+    def bottom(self) -> float:
+        return self.baseline + 0.2 * self.size
+
+    def level_with(self, other: "Run") -> bool:
+        return abs(self.baseline - other.baseline) < 0.5 * max(self.size, other.size)
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    target: str
+    left: float
+    right: float
+    top: float
+    bottom: float
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    number: int
+    height: float
+    runs: tuple[Run, ...]
+    sideways: tuple[Run, ...] = ()  # at an angle to most of the text: stamps, watermarks
+    links: tuple[Link, ...] = ()
+
+
+def rows(runs: Iterable[Run]) -> list[list[Run]]:
+    """The runs that share a baseline: rows from the top, each from the left."""
+    found: list[list[Run]] = []
+    main = None
+    for run in sorted(runs, key=lambda run: run.baseline):
+        if main is not None and _same_row(main, run):
+            found[-1].append(run)
+            main = run if len(run.text) > len(main.text) else main
+        else:
+            found.append([run])
+            main = run
+    return [sorted(row, key=lambda run: run.left) for row in found]
+
+
+def _same_row(main: Run, run: Run) -> bool:
+    # A superscript belongs to its line, but a huge name must not swallow two small lines.
+    small, large = sorted((main.size, run.size))
+    return abs(run.baseline - main.baseline) < min(0.5 * large, 0.8 * small)
