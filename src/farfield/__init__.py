@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from farfield.constraints.anchor import Anchor
     from farfield.constraints.base import Violation
+    from farfield.constraints.consistency import Consistency
     from farfield.constraints.reentry import Reentry
     from farfield.core.document import Change, Document, Span
     from farfield.core.lattice import Labelling, Lattice
     from farfield.core.registry import register
-    from farfield.decoding.decode import decode
+    from farfield.decoding.decode import decode, sample
+    from farfield.decoding.gibbs import Gibbs
     from farfield.errors import BudgetError, FarfieldError, InfeasibleError
     from farfield.formats.reading import read
     from farfield.tagger.evaluating import evaluate
@@ -23,8 +25,10 @@ _HOMES = {
     "Anchor": "constraints.anchor",
     "BudgetError": "errors",
     "Change": "core.document",
+    "Consistency": "constraints.consistency",
     "Document": "core.document",
     "FarfieldError": "errors",
+    "Gibbs": "decoding.gibbs",
     "InfeasibleError": "errors",
     "Labelling": "core.lattice",
     "Lattice": "core.lattice",
@@ -38,6 +42,7 @@ _HOMES = {
     "load": "tasks.operations",
     "read": "formats.reading",
     "register": "core.registry",
+    "sample": "decoding.decode",
     "train": "tasks.operations",
 }
 
@@ -45,8 +50,10 @@ __all__ = [
     "Anchor",
     "BudgetError",
     "Change",
+    "Consistency",
     "Document",
     "FarfieldError",
+    "Gibbs",
     "InfeasibleError",
     "Labelling",
     "Lattice",
@@ -60,6 +67,7 @@ __all__ = [
     "load",
     "read",
     "register",
+    "sample",
     "train",
 ]
 

@@ -1,0 +1,208 @@
+"""Paths to bytes, and bytes to text. Every reader gets its input from here."""
+
+import codecs
+import gzip
+import io
+import logging
+import os
+import re
+import sys
+import zlib
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import nullcontext
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+from farfield.core import limits
+from farfield.errors import FarfieldError
+
+PathLike = str | os.PathLike[str]
+STANDARD_INPUT = "-"
+_BLOCK = 1 << 18
+# Two ASCII bytes in a row are never inside a character, in UTF-8 or in UTF-16.
+_WHOLE_CHARACTERS = re.compile(rb"(?s).*[\x00-\x7f]{2}|")
+
+log = logging.getLogger("farfield")
+
+
+def read_bytes(path: PathLike) -> bytes:
+    """A whole file, unpacked if it is gzip. "-" is standard input."""
+    return Input(path).data()
+
+
+def read_text(path: PathLike) -> str:
+    """A file of one document as text, without a BOM and with every line break as \\n."""
+    return Input(path).text()
+
+
+def decode(data: bytes, name: str) -> str:
+    """The same for bytes already read. `name` is for messages."""
+    limits.check_size(len(data) // 4, name)
+    return "".join(_unix_lines(_decoded([data], name, whole=True)))
+
+
+class Input:
+    """One file, read once from start to end. `head` and `opening` look without consuming."""
+
+    def __init__(self, path: PathLike, *, alone: bool = True) -> None:
+        self.path = None if path == STANDARD_INPUT else Path(path)
+        self.name = "standard input" if self.path is None else str(self.path)
+        self.alone = alone
+        self.suffix = Path(self.name.lower().removesuffix(".gz")).suffix
+        self._unread = _blocks(self.path, self.name)
+        self.head = next(self._unread, b"")
+        self._texts = _decoded(chain([self.head], self._unread), self.name)
+
+    def close(self) -> None:
+        self._unread.close()
+
+    def id(self, number: int | None = None) -> str | int:
+        """An id for the file's only document, or for its n-th."""
+        if number is None:
+            return self.path.name if self.path and self.alone else self.name
+        return number if self.alone else f"{self.name}:{number}"
+
+    @cached_property
+    def opening(self) -> str:
+        """The first few thousand lines; the last may be cut short."""
+        return next(self._texts, "")
+
+    def data(self) -> bytes:
+        found = bytearray(self.head)
+        for block in self._unread:
+            found += block
+            self.check_whole(len(found))
+        return bytes(found)
+
+    def check_whole(self, size: int) -> None:
+        if size > limits.WHOLE_FILE_BYTES:
+            raise FarfieldError(
+                f"{self.name}: this kind of file is read whole, and it is over the limit of "
+                f"{limits.WHOLE_FILE_BYTES // 10**6} MB. Split it, or use JSON Lines."
+            )
+
+    def blocks(self, *, keep_breaks: bool = False) -> Iterator[str]:
+        texts = chain([self.opening], self._texts)
+        return texts if keep_breaks else _unix_lines(texts)
+
+    def text(self, *, keep_breaks: bool = False) -> str:
+        """The file as one document."""
+        found, size = [], 0
+        for block in self.blocks(keep_breaks=keep_breaks):
+            found.append(block)
+            size += len(block)
+            limits.check_size(size, self.name)
+        return "".join(found)
+
+    def lines(self) -> Iterator[str]:
+        """Lines without their breaks. Form feeds and Unicode separators do not end one."""
+        begun: list[str] = []
+        count = 1
+        for block in self.blocks():
+            *whole, rest = block.split("\n")
+            if whole:
+                whole[0] = "".join([*begun, whole[0]])
+                begun = []
+                count += len(whole)
+                yield from whole
+            begun.append(rest)
+            if sum(map(len, begun)) > limits.LINE_CHARACTERS:
+                raise FarfieldError(
+                    f"{self.name}, line {count}: the line is over the limit of "
+                    f"{limits.LINE_CHARACTERS:,} characters. Put each document on its own line."
+                )
+        if last := "".join(begun):
+            yield last
+
+
+class _Counted(io.RawIOBase):
+    """A pipe cannot tell how much of it has been read."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self.stream, self.count = stream, 0
+        self.ahead = stream.read(2)
+
+    def read(self, size: int = -1) -> bytes:
+        data, self.ahead = self.ahead[:size], self.ahead[size:]
+        data += self.stream.read(size - len(data))
+        self.count += len(data)
+        return data
+
+
+def _blocks(path: Path | None, name: str) -> Generator[bytes]:
+    try:
+        with path.open("rb") if path else nullcontext(sys.stdin.buffer) as file:
+            packed = _Counted(file)
+            stream: Any = gzip.open(packed) if packed.ahead == b"\x1f\x8b" else packed  # noqa: SIM115
+            size = 0
+            while block := stream.read(_BLOCK):
+                size += len(block)
+                if size > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * packed.count):
+                    raise FarfieldError(
+                        f"{name}: this unpacks to over {limits.UNPACKED_RATIO} times its size, "
+                        "which is past the limit. If you trust it, unpack it first."
+                    )
+                yield block
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise FarfieldError(f"{name}: this gzip file is damaged or cut short ({error}).") from error
+    except OSError as error:
+        raise FarfieldError(f"cannot read {name}: {error.strerror or error}.") from error
+
+
+def _encoding(sample: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes
+
+    # Judging one character turns off the guessing by how the text looks, which misreads short
+    # files. What remains is: the BOM's encoding, else the first of these that can decode it.
+    match = from_bytes(
+        sample,
+        steps=1,
+        chunk_size=1,
+        threshold=float("inf"),
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise _not_text(name)
+    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+
+
+def _decoded(blocks: Iterable[bytes], name: str, *, whole: bool = False) -> Iterator[str]:
+    decoder, encoding, line = None, "ascii", 1
+    for block in chain(blocks, [b""]):
+        # ASCII reads the same in UTF-8 and Windows-1252, so the choice can wait.
+        if decoder is None and not block.isascii():
+            sample = block
+            if len(block) == _BLOCK and not whole:
+                sample = block[: _WHOLE_CHARACTERS.match(block).end() // 2 * 2]  # type: ignore[union-attr]
+            encoding = _encoding(sample, name)
+            decoder = codecs.getincrementaldecoder(encoding)()
+            if encoding == "cp1252" and b"\0" not in block:
+                log.warning("%s is not UTF-8, so it is read as Windows-1252.", name)
+        try:
+            text = decoder.decode(block, final=not block) if decoder else block.decode()
+        except UnicodeDecodeError as error:
+            line += block.count(b"\n", 0, error.start)
+            raise FarfieldError(
+                f"{name}, line {line}: the encoding changes here, or the file is cut short. "
+                "Save all of it as UTF-8."
+            ) from error
+        if "\0" in text:
+            raise _not_text(name)
+        line += text.count("\n")
+        yield text
+
+
+def _not_text(name: str) -> FarfieldError:
+    return FarfieldError(
+        f"{name} is not text in UTF-8, UTF-16 with a BOM or Windows-1252. "
+        "If it is an archive, unpack it. If it is text, save it as UTF-8."
+    )
+
+
+def _unix_lines(texts: Iterable[str]) -> Iterator[str]:
+    breaks = io.IncrementalNewlineDecoder(None, translate=True)
+    yield from map(breaks.decode, texts)
+    yield breaks.decode("", final=True)

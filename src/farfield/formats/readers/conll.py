@@ -1,0 +1,175 @@
+"""CoNLL and its kin: a word a line, a blank line after each sentence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from farfield.core import limits
+from farfield.core.document import Document
+from farfield.errors import FarfieldError
+from farfield.formats.columns import (
+    DOCUMENT_MARK,
+    NEW_DOCUMENT,
+    NOT_A_WORD,
+    TAG,
+    Columns,
+    columns_of,
+    mostly_tags,
+    word_lines,
+)
+from farfield.formats.files import Input, log
+from farfield.formats.registry import Documents, Evidence, reader
+
+_SUFFIXES = {".conll", ".conllu", ".conllup", ".iob", ".iob2", ".bio", ".bioes", ".tsv"}
+# Without marks, a corpus of any size would be one document.
+UNMARKED_LINES = 10_000
+
+
+@dataclass(frozen=True)
+class Lines:
+    """A document's lines as they were read, and which of them are its tokens."""
+
+    lines: list[str]
+    words: list[int]
+    separator: str
+
+
+@dataclass
+class _Part:
+    first_line: int
+    lines: list[str] = field(default_factory=list)
+    id: str | None = None
+    marked: bool = False
+    has_words: bool = False
+
+
+def _recognises(file: Input) -> bool:
+    if file.suffix in _SUFFIXES or DOCUMENT_MARK.match(file.opening):
+        return True
+    if not (lines := word_lines(file.opening)):
+        return False
+    columns = columns_of(lines)
+    if columns.count == 1:
+        # Unlabelled: many lone words, in sentences.
+        return len(lines) >= 8 and all(len(line.split()) == 1 for line in lines)
+    if columns.marked or (columns.numbered and columns.tabs and columns.count > 2):
+        return True
+    lasts = [line.split()[-1] for line in lines]
+    if len(lines) < 8 or 10 * sum(len(columns.split(x)) != columns.count for x in lines) > len(
+        lines
+    ):
+        return False
+    # Bare tags, such as parts of speech, are few and repeat.
+    return mostly_tags(lasts) or (columns.count <= 4 and 4 * len(set(lasts)) <= len(lasts))
+
+
+@reader("conll", _recognises, Evidence.LAYOUT)
+def read_conll(file: Input, labels: bool) -> Documents:
+    columns = columns_of(word_lines(file.opening))
+    if labels and columns.tag not in (None, 0, columns.count - 1):
+        log.warning("%s: the tags are taken from column %d.", file.name, (columns.tag or 0) + 1)
+    for number, part in enumerate(_parts(file, columns), 1):
+        if number == 1 and part.has_words and not part.marked:
+            log.warning(
+                "%s does not begin with a document mark, so every %s lines count as one document, "
+                "and repeated names are made to agree even between unrelated sentences. "
+                "Put a -DOCSTART- line before each document.",
+                file.name,
+                f"{UNMARKED_LINES:,}",
+            )
+        try:
+            yield _document(part, part.id or file.id(number), columns, labels, file.name)
+        except FarfieldError as error:
+            yield error
+
+
+def _parts(file: Input, columns: Columns) -> Iterator[_Part]:
+    part, size = _Part(1), 0
+    for number, line in enumerate(file.lines(), 1):
+        size += len(line) + 1
+        if size > limits.DOCUMENT_CHARACTERS:
+            limits.check_size(size, f"{file.name}, line {part.first_line}")
+        if not line or line.isspace():
+            part.lines.append("")
+            if not part.marked and part.has_words and len(part.lines) >= UNMARKED_LINES:
+                yield part
+                part, size = _Part(number + 1), 0
+            continue
+        # A BOM comes in mid-file when files are concatenated.
+        line = line.strip(" \t\ufeff") or line
+        mark = line[0] in "-D" and DOCUMENT_MARK.match(line)
+        named = line[0] == "#" and NEW_DOCUMENT.match(line)
+        if mark or named:
+            if part.has_words or (mark and part.marked):
+                yield part
+                part, size = _Part(number), 0
+            part.marked = True
+            part.id = named[1] if named else part.id
+        elif not part.has_words:
+            part.has_words = line[0] != "#" or not columns.is_comment(line)
+        part.lines.append(line)
+    if part.has_words or part.marked:
+        yield part
+
+
+def _document(part: _Part, id: str | int, columns: Columns, labels: bool, name: str) -> Document:
+    rows: list[list[str]] = []
+    places: list[int] = []
+    cuts = [0]
+    for place, line in enumerate([*part.lines, ""]):
+        if not line:
+            if len(rows) > cuts[-1]:
+                cuts.append(len(rows))
+        elif not _is_aside(line, columns):
+            rows.append(columns.split(line))
+            places.append(place)
+    for place, row in zip(places, rows, strict=True):
+        if len(row) != columns.count:
+            raise FarfieldError(
+                f"{name}, line {part.first_line + place}: found {len(row)} "
+                f"column{'s' * (len(row) != 1)} where other lines have {columns.count}. "
+                + (
+                    "If a word contains a space, separate the columns with tabs."
+                    if len(row) > columns.count and not columns.tabs
+                    else "Give every word the same columns."
+                )
+            )
+    table = [list(column) for column in zip(*rows, strict=True)] or [[]] * columns.count
+
+    def in_sentences(column: list[str]) -> list[list[str]]:
+        return [column[first:end] for first, end in pairwise(cuts)]
+
+    tags = None
+    if labels and columns.tag is not None:
+        tags = columns.tags(table[columns.tag])
+        if columns.marked and (wrong := _not_tags(set(tags))):
+            t = next(t for t, tag in enumerate(tags) if tag in wrong)
+            raise FarfieldError(
+                f"{name}, line {part.first_line + places[t]}: {tags[t]!r:.60} is not a tag like "
+                "the others. Write the letter O, or a prefix and a label, as in B-PER."
+            )
+    # The last column of an unlabelled file is no tag, but one that could be is never passed on.
+    end = columns.tag if labels or columns.marked or "O" in table[-1] else columns.count
+    document = Document.from_tokens(
+        in_sentences(table[columns.word]),
+        None if tags is None else in_sentences(tags),
+        id,
+        columns=map(in_sentences, table[columns.word + 1 : end]),
+    )
+    return replace(document, source=Lines(part.lines, places, "\t" if columns.tabs else " "))
+
+
+def _is_aside(line: str, columns: Columns) -> bool:
+    if line[0] == "#":
+        return bool(NEW_DOCUMENT.match(line)) or columns.is_comment(line)
+    if line[0] in "-D":
+        return bool(DOCUMENT_MARK.match(line))
+    return columns.numbered and bool(NOT_A_WORD.fullmatch(line.split(None, 1)[0]))
+
+
+def _not_tags(tags: set[str]) -> set[str]:
+    """Among prefixed tags, those without a prefix. O with bare labels is a scheme of its own."""
+    wrong = {tag for tag in tags if not TAG.fullmatch(tag)}
+    if any(tag[:2] in ("B-", "I-") for tag in tags):
+        return wrong
+    return wrong & {"0", "o"}

@@ -1,0 +1,85 @@
+"""JSON Lines, and the JSON arrays that annotation tools export."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from farfield.core import limits
+from farfield.errors import FarfieldError
+from farfield.formats.files import Input
+from farfield.formats.records import document_of
+from farfield.formats.registry import Documents, Evidence, reader
+
+_RECORDS = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+# An array, or an object printed over several lines.
+_NOT_BY_LINE = re.compile(r"\s*(\[\s*(\{|\]\s*$)|\{\s*\n)")
+_GAP = re.compile(r"\s*")
+
+
+def _recognises(file: Input) -> bool:
+    return file.suffix in (".jsonl", ".json", ".ndjson") or bool(_RECORDS.match(file.opening))
+
+
+@reader("jsonl", _recognises, Evidence.SYNTAX)
+def read_jsonl(file: Input, labels: bool) -> Documents:
+    for place, record in _whole(file) if _NOT_BY_LINE.match(file.opening) else _by_line(file):
+        if isinstance(record, FarfieldError):
+            yield record
+            continue
+        try:
+            _check_nesting(record, place)
+            if (document := document_of(record, place, labels)) is not None:
+                yield document
+        except FarfieldError as error:
+            yield error
+
+
+def _by_line(file: Input) -> Iterator[tuple[str, Any]]:
+    for number, line in enumerate(file.lines(), 1):
+        if line and not line.isspace():
+            place = f"{file.name}, line {number}"
+            try:
+                yield place, json.loads(line.strip().removeprefix("\ufeff"))
+            except (ValueError, RecursionError) as error:
+                yield place, _invalid(error, place)
+
+
+def _whole(file: Input) -> Iterator[tuple[str, Any]]:
+    blocks, size = [], 0
+    for block in file.blocks():
+        blocks.append(block)
+        file.check_whole(size := size + len(block))
+    text, decoder, at, count = "".join(blocks), json.JSONDecoder(), 0, 0
+    while (at := _GAP.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+        try:
+            value, at = decoder.raw_decode(text, at)
+        except (ValueError, RecursionError) as error:
+            raise _invalid(error, f"{file.name}, line {getattr(error, 'lineno', 1)}") from error
+        for record in value if isinstance(value, list) else [value]:
+            count += 1
+            yield f"{file.name}, record {count}", record
+
+
+def _invalid(error: Exception, place: str) -> FarfieldError:
+    if isinstance(error, RecursionError):
+        return _too_deep(place)
+    cause = "a number is too long"
+    if isinstance(error, json.JSONDecodeError):
+        cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+    return FarfieldError(f"{place}: this is not valid JSON: {cause}.")
+
+
+def _check_nesting(record: Any, place: str) -> None:
+    """What Python could only just parse, it could not write out again."""
+    level = [record]
+    for _ in range(limits.NESTING + 1):
+        nests = [each for each in level if isinstance(each, dict | list)]
+        if not nests:
+            return
+        level = [v for nest in nests for v in (nest.values() if isinstance(nest, dict) else nest)]
+    raise _too_deep(place)
+
+
+def _too_deep(place: str) -> FarfieldError:
+    return FarfieldError(f"{place}: this is nested over the limit of {limits.NESTING} levels.")
