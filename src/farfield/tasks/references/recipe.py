@@ -1,0 +1,18 @@
+"""The references task: a document is one list, and a line is one reference."""
+
+from farfield.models.chain import Options
+from farfield.tagger.recipe import Recipe
+from farfield.tasks.references.conventions import widened
+from farfield.tasks.references.features import TEMPLATES
+
+
+def recipe(kind: str) -> Recipe:
+    return Recipe(
+        "references",
+        "line-pieces@1",
+        TEMPLATES,
+        kind=kind,
+        options=Options(c2=0.3, max_iterations=100, tolerance=1e-3),
+        prepare=widened,
+        finish="reference-cores@1",
+    )

@@ -1,0 +1,159 @@
+"""The kinds of word in a reference, which carry what one language teaches over to another.
+
+Model files name `reference-kind@1`, so a change to these lists needs a new version of it.
+"""
+
+import unicodedata
+from functools import lru_cache
+
+from farfield.core.registry import FUNCTIONS
+
+_WORDS = {
+    "in": "in dans en em",
+    "editor": """ed eds editor editors edited hrsg hg hgg hrg hrsgg herausgeber herausgegeben
+        bearb éd éds dir dirs direction coord coords coordinador comp comps compiled org orgs
+        red redaktion cura editado editores edd""",
+    "translator": "trans transl translated translator translation tr trad traduit traducción "
+    "traducido traduction übers übersetzt übersetzung vert",
+    "edition": "edition edn aufl auflage ausg ausgabe édition edición edição edizione druk "
+    "überarb erw überarbeitete erweiterte aktualisierte neuaufl nachdruck revised reprint",
+    "ordinal": "st nd rd th ème ª º first second third fourth fifth zweite dritte",
+    "pages": "pp page pages pag pags pág págs pagg seite seiten ss blz ff sp",
+    "volume": "vol vols volume volumen volumes bd bde band jg jahrgang jhg jahrg tome tomo año",
+    "issue": "no nr nos num núm number numéro número nummer issue iss heft fasc suppl "
+    "supplement sonderheft sonderband beiheft nº",
+    "month": """january february march april may june july august september october november
+        december jan feb mar apr jun jul aug sep sept oct nov dec januar februar märz mai juni
+        juli oktober okt dezember dez janvier janv février févr mars avril avr juin juillet juil
+        août septembre octobre novembre décembre déc enero febrero marzo abril mayo junio julio
+        agosto septiembre octubre noviembre diciembre spring summer autumn fall winter""",
+    "and": "and und et y och og &",
+    "others": "al others alii",
+    "particle": "van von de der den del della di da du le la ten ter dos zu",
+    "article": """the a an die das ein eine einer eines einem einen dem des les un une el los las
+        una il lo gli het een os as""",
+    "link-word": """of for on to with from at by into between among under towards toward through
+        about after or its their is are how what why when not as für im zur zum mit auf aus bei
+        beim über unter zwischen nach vom am als oder durch gegen ohne um ist sind wie was nicht
+        sur pour par au aux à avec entre ou chez sous para por con sobre per nel dei delle do
+        voor over""",
+    "journal": """journal review rev quarterly annals ann bulletin bull letters lett transactions
+        magazine acta archives arch zeitschrift zeitung jahrbuch archiv blätter hefte mitteilungen
+        rundschau monatshefte vierteljahreshefte vierteljahresschrift wochenbericht revue cahiers
+        annales revista cuadernos boletín rivista tijdschrift phys chem biol sci med res int am
+        natl acad soc appl math psychol times""",
+    "meeting": """proceedings proc conference conf symposium symp workshop congress meeting
+        colloquium tagung kongress konferenz verhandlungen actes colloque congrès actas congreso
+        presented vortrag""",
+    "collection": "handbook handbuch encyclopedia encyclopaedia lexikon wörterbuch companion "
+    "dictionary dictionnaire festschrift reader essays readings",
+    "series": "series reihe schriftenreihe schriften collection coll colección serie lecture lncs",
+    "publisher": """press publishers publisher publishing publications publ pub books verlag verl
+        éditions editions presses editorial ediciones editora editore edizioni inc ltd co gmbh
+        sons springer wiley elsevier routledge sage blackwell macmillan palgrave penguin pergamon
+        kluwer erlbaum addison wesley prentice mcgraw kaufmann norton harper plenum guilford
+        ashgate brill polity verso benjamins mouton gruyter suhrkamp campus nomos beck beltz
+        juventa leske budrich westdeutscher kohlhammer rowohlt reclam hogrefe huber enke klett
+        cotta mohr siebeck vandenhoeck ruprecht duncker humblot oldenbourg luchterhand waxmann
+        böhlau metzler niemeyer hanser piper ullstein dtv uvk vs utb thieme teubner vieweg gabler
+        birkhäuser gallimard seuil puf flammarion hachette fayard minuit dunod harmattan
+        découverte larousse alianza anagrama siglo cátedra paidós einaudi laterza mulino""",
+    "institution": """university univ institute inst institution department dept college school
+        laboratory lab center centre faculty ministry office council commission agency bureau
+        association society foundation organization organisation committee universität institut
+        hochschule fachhochschule fakultät zentrum ministerium amt bundesamt stiftung gesellschaft
+        verein verband kommission université école ministère universidad instituto ministerio
+        universidade università oecd unesco""",
+    "report": """thesis dissertation diss phd ph doctoral master masters msc report rep technical
+        tech working discussion paper papers memo preprint manuscript mimeo unpublished
+        diplomarbeit magisterarbeit masterarbeit habilitationsschrift arbeitspapier arbeitspapiere
+        manuskript unveröffentlichtes unveröff bericht thèse mémoire rapport tesis informe""",
+    "access": """retrieved accessed available online url viewed cited visited abgerufen zugriff
+        zugegriffen verfügbar abrufbar stand letzter zuletzt consulté disponible ligne recuperado
+        consultado acesso disponível internet""",
+    "web": "http https www ftp html htm pdf php com edu gov",
+    "doi": "doi",
+    "identifier": "arxiv pmid pmcid pubmed hep astro cond quant nucl urn inspire",
+    "isbn": "isbn issn",
+    "undated": "forthcoming erscheinen druck prensa paraître submitted appear",
+    "place": """york london oxford cambridge boston chicago washington philadelphia princeton
+        berkeley stanford francisco angeles diego baltimore haven ithaca hillsdale mahwah
+        englewood cliffs oaks newbury beverly boulder minneapolis seattle pittsburgh austin
+        hoboken raton toronto montréal montreal ottawa vancouver québec sydney melbourne canberra
+        edinburgh dublin manchester chichester basingstoke aldershot cheltenham harmondsworth
+        abingdon berlin münchen munich frankfurt hamburg stuttgart köln cologne bonn leipzig
+        heidelberg tübingen göttingen wiesbaden opladen weinheim darmstadt münster freiburg
+        bielefeld düsseldorf mannheim nürnberg hannover bremen dresden marburg mainz konstanz
+        baden reinbek neuwied gütersloh bochum dortmund essen kassel karlsruhe würzburg halle
+        jena weimar potsdam kiel paderborn braunschweig wien vienna graz innsbruck salzburg zürich
+        zurich bern basel genève geneva lausanne paris lyon rennes toulouse grenoble strasbourg
+        bruxelles brussels louvain leuven luxembourg luxemburg amsterdam dordrecht leiden hague
+        rotterdam utrecht madrid barcelona valencia sevilla méxico aires bogotá santiago lima
+        lisboa paulo janeiro roma rome milano milan torino bologna firenze stockholm oslo
+        copenhagen helsinki moscow moskau warszawa prague praha budapest athens tokyo beijing
+        singapore delhi seoul cham usa uk germany france italy spain canada japan china australia
+        netherlands switzerland england california massachusetts ny nj""",
+}
+_KIND_OF = {word: kind for kind, words in reversed(_WORDS.items()) for word in words.split()}
+# German compounds take the kind of their last part.
+_HEADS = {
+    **dict.fromkeys(("verlag", "verlagsanstalt", "verlagsgesellschaft"), "publisher"),
+    **dict.fromkeys(("buchgesellschaft", "verlagshaus"), "publisher"),
+    **dict.fromkeys(("zeitschrift", "zeitung", "blatt", "blätter", "hefte"), "journal"),
+    **dict.fromkeys(("ministerium", "institut", "anstalt", "zentrum", "verband"), "institution"),
+    **dict.fromkeys(("bericht", "papier"), "report"),
+}
+_ABSTRACT = tuple(
+    """ung ungen heit keit keiten schaft schaften ismus ität tion tionen tions sion ment ments
+    ity ities ology ologie ische ischen ischer isches liche lichen licher ical ics ique iques
+    ción ciones dad ção zione ness ance ence ism tik""".split()
+)
+_SIGNS = {
+    **dict.fromkeys("‐‑‒–−­", "-"),
+    **dict.fromkeys("―─_", "—"),
+    **dict.fromkeys("“”„«»‟″‹›", '"'),
+    **dict.fromkeys("‘’‚`´′", "'"),
+    **dict(zip("，．。：；（）!{}", ",..:;()?[]", strict=True)),
+}
+
+
+@FUNCTIONS("reference-form@1")
+@lru_cache(1 << 16)
+def form(word: str) -> str:
+    """What a token looks like: a year, an initial, a capitalised word, or the sign itself."""
+    if word[0].isdigit():
+        if len(word) == 4 and word.isdecimal() and 1500 <= int(word) < 2100:
+            return "year"
+        return "d" * min(len(word), 5)
+    if not word[0].isalpha():
+        return _SIGNS.get(word, word if word.isascii() else unicodedata.category(word[0]))
+    if word[0].islower():
+        return "x" if len(word) == 1 else "xx"
+    if not word[0].isupper():
+        return "caseless"
+    if word.isupper():
+        return "X" * min(len(word), 4)
+    return "Xx"
+
+
+@FUNCTIONS("reference-kind@1")
+@lru_cache(1 << 16)
+def kind(word: str) -> str:
+    """A listed word's kind, and any other token's form."""
+    lower = word.lower()
+    if word in ("p", "S"):
+        return word
+    if lower in _KIND_OF and (len(word) > 2 or not word.isupper() or lower in ("vs", "uk", "ny")):
+        return _KIND_OF[lower]
+    if len(word) > 6:
+        for head, found in _HEADS.items():
+            if lower.endswith(head):
+                return found
+        if lower.endswith(_ABSTRACT) or len(word) > 13:
+            return "abstract"
+    if len(word) > 1 and not word.strip("IVX"):
+        return "roman"
+    return form(word)
+
+
+KINDS = tuple(_WORDS)
