@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from farfield.decoding.gibbs import Gibbs
     from farfield.errors import BudgetError, FarfieldError, InfeasibleError
     from farfield.formats.reading import read
+    from farfield.formats.writing import write
     from farfield.tagger.evaluating import evaluate
     from farfield.tagger.tagger import Tagger
     from farfield.tasks.cross_validation import cross_validate
@@ -44,6 +45,7 @@ _HOMES = {
     "register": "core.registry",
     "sample": "decoding.decode",
     "train": "tasks.operations",
+    "write": "formats.writing",
 }
 
 __all__ = [
@@ -69,6 +71,7 @@ __all__ = [
     "register",
     "sample",
     "train",
+    "write",
 ]
 
 

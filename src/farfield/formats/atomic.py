@@ -36,3 +36,14 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         raise
     except OSError as error:
         raise FarfieldError(f"cannot write {path}: {error.strerror or error}.") from error
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Fail now, and not after the long work whose result is to go there."""
+    target = Path(path)
+    if target.is_dir():
+        raise FarfieldError(f"cannot write {path}: it is a folder. Name a file.")
+    if not target.parent.is_dir():
+        raise FarfieldError(f"cannot write {path}: the folder {target.parent} does not exist.")
+    if not os.access(target.parent, os.W_OK) and not os.access(target, os.W_OK):
+        raise FarfieldError(f"cannot write {path}: Permission denied.")

@@ -75,7 +75,7 @@ def _files(path: object) -> list[PathLike]:
         found: list[PathLike] = list(_walk(Path(path)))
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
-        raise FarfieldError(f"cannot read {str(path):.200}: {cause}.") from error
+        raise FarfieldError(f"cannot read {path!s:.200}: {cause}.") from error
     if not found:
         raise FarfieldError(f"the folder {path} holds no files.")
     return found

@@ -1,8 +1,10 @@
 """Documents to JSON Lines and CoNLL."""
 
+import gzip
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from contextlib import nullcontext
 from itertools import pairwise
 from typing import Any
 
@@ -24,15 +26,17 @@ _BLANK = re.compile(r"[^\S\xa0]")
 
 def write(documents: Iterable[Document], path: PathLike, *, format: str = "jsonl") -> None:
     """Write documents as "jsonl" or "conll". The file appears only when it is complete."""
-    render = writer(format)
-    with atomic(path) as file:
-        file.writelines(encoded(render(document)) for document in documents)
-
-
-def writer(format: str) -> Callable[[Document], str]:
     if format not in WRITERS:
         raise unknown("output format", format, WRITERS)
-    return WRITERS[format]
+    save(map(WRITERS[format], documents), path)
+
+
+def save(pieces: Iterable[str], path: PathLike) -> None:
+    """Write text atomically, packed if the name ends in .gz."""
+    with atomic(path) as file:
+        packed = str(path).lower().endswith(".gz")
+        with gzip.GzipFile("", "wb", 6, file, mtime=0) if packed else nullcontext(file) as stream:
+            stream.writelines(map(encoded, pieces))
 
 
 def encoded(text: str) -> bytes:

@@ -1,0 +1,144 @@
+"""Results to standard output or a file; messages and progress to standard error."""
+
+import logging
+import os
+import re
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from farfield.errors import FarfieldError
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+T = TypeVar("T")
+log = logging.getLogger("farfield")
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SECONDS_BETWEEN_LINES = 10
+
+
+def harmless(text: str) -> str:
+    """Text in which nothing can command a terminal."""
+    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def say(message: str) -> None:
+    print(harmless(message), file=sys.stderr, flush=True)
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "farfield: warning: " if record.levelno >= logging.WARNING else ""
+        say(prefix + record.getMessage())
+
+
+@contextmanager
+def logging_to_standard_error() -> Iterator[None]:
+    handler, level, propagate = _Messages(), log.level, log.propagate
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
+        log.propagate = propagate
+
+
+def check_output(output: Path | None, *inputs: str | Path | None) -> None:
+    from farfield.formats.atomic import check_writable
+
+    if output is None or str(output) == "-":
+        return
+    check_writable(output)
+    for path in inputs:
+        if path and output.is_file() and Path(path).is_file() and output.samefile(path):
+            raise FarfieldError(f"{output} is also an input. Write to another file.")
+
+
+def emit(pieces: Iterable[str], output: Path | None = None) -> None:
+    """Write UTF-8 to a file, which appears only when complete, or else to standard output."""
+    from farfield.formats.writing import encoded, save
+
+    if output is not None and str(output) != "-":
+        save(pieces, output)
+        return
+    try:
+        for piece in pieces:
+            sys.stdout.buffer.write(encoded(piece))
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Python would try the same write again at exit, and print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise FarfieldError(f"cannot write the output: {error.strerror or error}.") from error
+
+
+def _bar() -> "Progress":
+    from rich import progress
+    from rich.console import Console
+
+    return progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TextColumn("{task.fields[detail]}"),
+        progress.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=4,
+    )
+
+
+@contextmanager
+def training_progress() -> Iterator[Callable[[str, int, int, float], None]]:
+    """A bar on a terminal. Elsewhere, a line every few seconds."""
+    if not sys.stderr.isatty():
+        due = time.monotonic() + _SECONDS_BETWEEN_LINES
+
+        def write_line(stage: str, iteration: int, most: int, loss: float) -> None:
+            nonlocal due
+            if time.monotonic() >= due:
+                due = time.monotonic() + _SECONDS_BETWEEN_LINES
+                log.info("%s: iteration %d of at most %d, loss %.1f", stage, iteration, most, loss)
+
+        yield write_line
+        return
+    with _bar() as bar:
+        task = bar.add_task("preparing", total=None, detail="")
+
+        def move_bar(stage: str, iteration: int, most: int, loss: float) -> None:
+            detail = f"iteration {iteration}, loss {loss:,.1f}"
+            bar.update(
+                task,
+                description=harmless(stage),
+                completed=iteration,
+                total=most + 1,
+                detail=detail,
+            )
+
+        yield move_bar
+
+
+@contextmanager
+def counted(documents: Iterable[T], output: Path | None) -> Iterator[Iterable[T]]:
+    """Show a running count, unless it would be mixed with the results."""
+    if not sys.stderr.isatty() or output is None:
+        yield documents
+        return
+    with _bar() as bar:
+        task = bar.add_task("tagging", total=None, detail="")
+
+        def counting() -> Iterator[T]:
+            for count, document in enumerate(documents, 1):
+                bar.update(task, detail=f"{count:,} documents")
+                yield document
+
+        yield counting()

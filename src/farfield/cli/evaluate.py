@@ -1,0 +1,57 @@
+"""farfield evaluate"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from farfield.cli import console, options
+
+
+def evaluate(
+    model: options.Model,
+    gold: Annotated[
+        list[str],
+        Argument(metavar="GOLD...", help="Labelled files or folders; - is standard input."),
+    ],
+    folds: Annotated[
+        int | None,
+        Option(min=2, metavar="K", help="Cross-validate: train models like MODEL on K folds."),
+    ] = None,
+    html: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Also write a page with every error and a confusion matrix."),
+    ] = None,
+    rules: options.Rules = None,
+    decoder: options.Decoding = options.DecoderName.auto,
+    sweeps: options.Sweeps = None,
+    schedule: options.Schedule = None,
+    seed: options.Seed = 0,
+    format: options.Format = None,
+    skip_bad: options.SkipBad = False,
+    threads: options.Threads = None,
+    device: options.Device = None,
+) -> None:
+    """Score a model, local beside whole-document, and test the gain."""
+    options.use_threads(threads)
+    console.check_output(html, model, rules, *gold)
+
+    from farfield.formats.reading import read
+    from farfield.tagger import evaluating
+    from farfield.tasks.cross_validation import cross_validate
+
+    chosen = options.decoder_from(decoder, sweeps, schedule, seed)
+    documents = read(gold, format=format, skip_bad=skip_bad)
+    tagger = options.tagger_from(model, rules, device)
+    if folds is None:
+        evaluation = evaluating.evaluate(tagger, documents, decoder=chosen)
+    else:
+        with console.training_progress() as progress:
+            evaluation = cross_validate(
+                tagger, documents, folds=folds, decoder=chosen, seed=seed, progress=progress
+            )
+    console.emit([console.harmless(f"{evaluation}\n")])
+    if html is not None:
+        from farfield.report import evaluation_page
+
+        console.emit(evaluation_page(evaluation, tagger=tagger), html)

@@ -1,0 +1,92 @@
+"""The arguments that several commands share, and what they stand for."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from farfield.decoding.decode import Decoder
+    from farfield.tagger.tagger import Tagger
+
+
+class DecoderName(StrEnum):
+    auto = "auto"
+    gibbs = "gibbs"
+
+
+class ScheduleName(StrEnum):
+    linear = "linear"
+    geometric = "geometric"
+
+
+MODELS = "A model file, a bundled name (entities, references, resume) or hf:NAME."
+
+# Models and inputs stay strings: as a Path, ./entities would turn into the bundled name.
+Model = Annotated[str, Argument(metavar="MODEL", help=MODELS)]
+Output = Annotated[
+    Path | None,
+    Option("-o", "--output", metavar="FILE", help="Write here instead of standard output."),
+]
+Format = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="The input's format, if it is not recognised: conll, jsonl, text, brat, xml, inline, "
+        "anystyle, tei.",
+    ),
+]
+SkipBad = Annotated[
+    bool, Option("--skip-bad", help="Log a bad document and go on, instead of stopping.")
+]
+Local = Annotated[bool, Option("--local", help="Turn off all constraints and the second stage.")]
+Rules = Annotated[Path | None, Option(metavar="FILE", help="More constraints, from a TOML file.")]
+Decoding = Annotated[
+    DecoderName, Option("--decoder", help="gibbs is the annealed sampler, which is far slower.")
+]
+Sweeps = Annotated[
+    int | None, Option(min=1, metavar="N", help="The sampler's sweeps.  [default: 1000]")
+]
+Schedule = Annotated[ScheduleName | None, Option(help="The sampler's cooling.  [default: linear]")]
+Seed = Annotated[int, Option(min=0, metavar="N", help="Seeds whatever is random.")]
+Device = Annotated[
+    str | None, Option(metavar="NAME", help="Where an hf: model runs: cpu, cuda, mps...")
+]
+Threads = Annotated[int | None, Option(min=1, metavar="N", help="[default: one for each core]")]
+Cluster = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Work on this Dask scheduler's workers, or on 'local' ones."),
+]
+
+
+def use_threads(threads: int | None) -> None:
+    if threads is not None:
+        os.environ["FARFIELD_THREADS"] = str(threads)
+
+
+def decoder_from(
+    name: DecoderName, sweeps: int | None, schedule: ScheduleName | None, seed: int
+) -> "Decoder":
+    settings: dict[str, Any] = {"sweeps": sweeps, "schedule": schedule and schedule.value}
+    given = {key: value for key, value in settings.items() if value is not None}
+    if name is DecoderName.auto:
+        if given:
+            raise typer.BadParameter("it needs --decoder gibbs.", param_hint=f"--{min(given)}")
+        return "auto"
+    from farfield.decoding.gibbs import Gibbs
+
+    return Gibbs(**given, seed=seed)
+
+
+def tagger_from(model: str, rules: Path | None, device: str | None) -> "Tagger":
+    from farfield.tasks.operations import load
+
+    tagger = load(model, device=device)
+    if rules is None:
+        return tagger
+    from farfield.constraints.rules_file import read_rules
+
+    return tagger.with_constraints(read_rules(rules).for_tagging())

@@ -1,0 +1,133 @@
+"""farfield train"""
+
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, BadParameter, Option
+
+from farfield.cli import console, options
+
+
+def train(
+    data: Annotated[
+        list[str],
+        Argument(metavar="DATA...", help="Labelled files or folders; - is standard input."),
+    ],
+    output: Annotated[Path, Option("-o", "--output", metavar="MODEL", help="The file to write.")],
+    task: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="The recipe: entities, references, resume, seminars or generic.  "
+            "[default: that of --from, else generic]",
+        ),
+    ] = None,
+    kind: Annotated[str, Option(metavar="NAME", help="The model: crf, hmm or memm.")] = "crf",
+    dev: Annotated[
+        list[str] | None, Option(metavar="FILE", help="Labelled data to stop early on.")
+    ] = None,
+    start: Annotated[
+        str | None,
+        Option("--from", metavar="MODEL", help="Adapt this model, or fit penalties for hf:NAME."),
+    ] = None,
+    rules: options.Rules = None,
+    template: Annotated[
+        list[str] | None,
+        Option(metavar="TEXT", help="Add a feature template, such as 'column2[-1]'. Repeatable."),
+    ] = None,
+    templates: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Use these templates, one a line, instead of the recipe's."),
+    ] = None,
+    lexicon: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Add a list of phrases, or of WORD<tab>CLASS. Repeatable."),
+    ] = None,
+    c1: Annotated[float | None, Option(min=0, metavar="X", help="The L1 penalty.")] = None,
+    c2: Annotated[float | None, Option(min=0, metavar="X", help="The L2 penalty.")] = None,
+    iterations: Annotated[
+        int | None, Option(min=1, metavar="N", help="The most iterations for each model.")
+    ] = None,
+    stacking: Annotated[
+        str | None, Option(metavar="NAME", help="The second stage, if not the recipe's.")
+    ] = None,
+    group_by: Annotated[
+        str | None,
+        Option(metavar="KEY", help="Neighbouring records that agree in KEY share one style."),
+    ] = None,
+    unlabelled: Annotated[
+        list[str] | None, Option(metavar="FILE", help="Text for Baum-Welch, with --kind hmm.")
+    ] = None,
+    checkpoint: Annotated[
+        Path | None, Option(metavar="FILE", help="Keep progress here, and resume from it.")
+    ] = None,
+    format: options.Format = None,
+    skip_bad: options.SkipBad = False,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    device: options.Device = None,
+    cluster: options.Cluster = None,
+) -> None:
+    """Train a model on labelled documents."""
+    began = time.monotonic()
+    options.use_threads(threads)
+    if str(output) == "-":
+        raise BadParameter("a model is written to a file.", param_hint="-o")
+    console.check_output(output, *data, *(dev or ()), *(unlabelled or ()), rules, templates)
+    console.check_output(checkpoint, *data, *(dev or ()))
+
+    from farfield.formats.lists import read_lexicons, read_list
+    from farfield.formats.reading import read
+    from farfield.tasks import operations
+
+    base = None if start is None else operations.load(start, device=device)
+    documents = list(read(data, format=format, skip_bad=skip_bad))
+    with ExitStack() as stack:
+        pool = None
+        if cluster is not None:
+            from farfield.cluster import connect
+
+            pool = stack.enter_context(connect(cluster))
+        tagger = operations.train(
+            documents,
+            task,
+            kind=kind,
+            dev=read(dev or (), format=format, skip_bad=skip_bad),
+            unlabelled=read(unlabelled or (), labels=False, skip_bad=skip_bad),
+            start=base,
+            templates=None if templates is None else read_list(templates),
+            extra_templates=template or (),
+            lexicons=read_lexicons(lexicon or ()),
+            stacking=stacking,
+            group_by=group_by,
+            c1=c1,
+            c2=c2,
+            iterations=iterations,
+            seed=seed,
+            progress=stack.enter_context(console.training_progress()),
+            checkpoint=checkpoint,
+            pool=pool,
+            **_constraints(rules, task or (base.task if base else "generic"), kind),
+        )
+    tagger.save(output)
+    console.log.info(
+        "Wrote %s in %.1f s: %d labels, learnt from %s spans in %s documents.",
+        output,
+        time.monotonic() - began,
+        len(tagger.labels),
+        f"{sum(len(document.spans) for document in documents):,}",
+        f"{len(documents):,}",
+    )
+
+
+def _constraints(path: Path | None, task: str, kind: str) -> dict[str, Any]:
+    if path is None:
+        return {}
+    from farfield.constraints.rules_file import read_rules
+    from farfield.tasks.catalogue import TASKS
+
+    rules = read_rules(path)
+    fitted = (*TASKS[task](kind).fitted, *rules.fit) if rules.fit and task in TASKS else None
+    return {"constraints": rules.constraints, "fit": fitted}

@@ -1,0 +1,36 @@
+"""Files with an entry a line: templates, gazetteers and word classes."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from farfield.errors import FarfieldError
+from farfield.formats.files import read_text
+
+
+def read_list(path: Path) -> list[str]:
+    """The lines, without blank ones and comments, which begin with "# "."""
+    lines = [line.strip() for line in read_text(path).split("\n")]
+    if not (entries := [line for line in lines if line and not line.startswith("# ")]):
+        raise FarfieldError(f"{path} has no entries. Write one on each line.")
+    return entries
+
+
+def read_lexicons(paths: Iterable[Path]) -> dict[str, list[str] | dict[str, str]]:
+    """Each file under its stem: word classes if every line is WORD<tab>CLASS, else phrases."""
+    lexicons: dict[str, list[str] | dict[str, str]] = {}
+    for path in paths:
+        name = re.sub(r"[^\w-]", "-", path.name.split(".")[0])
+        if name in lexicons:
+            raise FarfieldError(f"two lexicons are both called {name}. Rename one of the files.")
+        entries = read_list(path)
+        rows = [entry.split("\t") for entry in entries]
+        if all(len(row) == 2 for row in rows):
+            lexicons[name] = {word.strip(): value.strip() for word, value in rows}
+        elif any(len(row) > 1 for row in rows):
+            raise FarfieldError(
+                f"{path}: write either one phrase on each line, or a word, a tab and its class."
+            )
+        else:
+            lexicons[name] = entries
+    return lexicons

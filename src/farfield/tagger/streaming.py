@@ -1,0 +1,43 @@
+"""Tagging a stream in which a bad document need not stop the rest."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from farfield.core.document import Document
+from farfield.decoding.decode import Decoder
+from farfield.errors import FarfieldError
+from farfield.tagger.tagger import Tagger, _groups
+
+
+@dataclass(frozen=True)
+class Job:
+    """A tagger and how it is to be run. It can be pickled."""
+
+    tagger: Tagger
+    local: bool = False
+    decoder: Decoder = "auto"
+    skip_bad: bool = False
+
+    def batches(self, documents: Iterable[Document]) -> Iterator[list[Document]]:
+        return _groups(documents, self.tagger.group_by)
+
+    def run(
+        self, documents: Iterable[Document], skipped: Callable[[str], None]
+    ) -> Iterator[Document]:
+        """The documents, tagged and in order. `skipped` is told of each that is left out."""
+        for batch in self.batches(documents):
+            yield from self._tag(batch, skipped)
+
+    def _tag(self, batch: list[Document], skipped: Callable[[str], None]) -> list[Document]:
+        try:
+            return list(self.tagger.tag_many(batch, local=self.local, decoder=self.decoder))
+        except FarfieldError as error:
+            if not self.skip_bad:
+                raise
+            if len(batch) == 1:
+                name = batch[0].name
+                skipped(f"skipped {error}" if name in str(error) else f"skipped {name}: {error}")
+                return []
+        # Halving finds one bad document among n for the price of tagging 2n.
+        middle = len(batch) // 2
+        return self._tag(batch[:middle], skipped) + self._tag(batch[middle:], skipped)
