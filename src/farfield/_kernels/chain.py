@@ -3,6 +3,8 @@
 Within kernels, the K labels are padded to a width W of whole vectors.
 """
 
+import math
+
 import numpy as np
 
 from farfield._kernels import logspace
@@ -33,14 +35,14 @@ _LEAST_SUM = 1e-60
 _NEGLIGIBLE = 1e-40
 
 _NO_INTS = np.zeros(0, np.int32)
-_NO_TABLE = np.zeros((0, 0), np.bool_)
+_NO_TABLE = np.zeros(0, np.bool_)
 
 
 def viterbi(scores: Floats, transitions: Floats, offsets: Ints) -> Ints:
     """The best path (T,) through each sequence. Ties go to the lowest label."""
     scores, transitions, offsets = _plain(scores, transitions, offsets)
     path = np.zeros(len(scores), np.int32)
-    _viterbi(scores, transitions, offsets, _workspace(offsets, len(transitions), 1), path)
+    fill_path(scores, transitions, offsets, workspace(offsets, len(transitions), 1), path)
     return path
 
 
@@ -71,8 +73,7 @@ def span_probabilities(
     if not len(firsts):
         return out
     spans = [np.ascontiguousarray(each, np.int32) for each in (path, firsts, ends)]
-    continues = np.ascontiguousarray(continues)
-    for first, end in _run(scores, transitions, offsets, continues, *spans, out):
+    for first, end in _run(scores, transitions, offsets, continues.flatten(), *spans, out):
         inside = slice(*firsts.searchsorted((first, end)))
         out[inside] = logspace.span_probabilities(
             scores[first:end],
@@ -93,7 +94,7 @@ def _plain(scores: Floats, transitions: Floats, offsets: Ints) -> tuple[Floats, 
     )
 
 
-def _workspace(offsets: Ints, labels: int, tables: int) -> Floats:
+def workspace(offsets: Ints, labels: int, tables: int) -> Floats:
     """Rows for the padded transitions, and for some tables as long as the longest sequence."""
     longest = int(offsets[-1] if len(offsets) < 3 else (offsets[1:] - offsets[:-1]).max())
     return np.empty((2 * labels + 3 + tables * longest, -(-labels // DOUBLE_LANES) * DOUBLE_LANES))
@@ -105,7 +106,7 @@ def _run(scores: Floats, transitions: Floats, offsets: Ints, *rest: np.ndarray) 
     relative = transitions - max(transitions.max(), -1e300)
     steps = np.exp(np.maximum(relative, _FLOOR)) * (relative > -np.inf)
     doubtful = np.zeros(len(offsets) - 1, np.bool_)
-    _posteriors(scores, steps, offsets, _workspace(offsets, len(steps), 3), doubtful, *rest)
+    fill_marginals(scores, steps, offsets, workspace(offsets, len(steps), 3), doubtful, *rest)
     return [offsets[s : s + 2].tolist() for s in doubtful.nonzero()[0]]
 
 
@@ -131,7 +132,7 @@ def _row(scores: Pointer, t: int, length: int, labels: int, width: int, spare: P
 
 
 @kernel
-def _viterbi(scores: Floats, transitions: Floats, offsets: Ints, work: Floats, path: Ints) -> None:
+def fill_path(scores: Floats, transitions: Floats, offsets: Ints, work: Floats, path: Ints) -> None:
     """best[t, j] = scores[t, j] + max over i of best[t - 1, i] + transitions[i, j]
 
     The way back finds each predecessor again, which is cheaper than noting all of them.
@@ -192,7 +193,7 @@ def _exponentiate(row: Pointer, blank: Pointer, width: int, out: Pointer) -> Non
 
 
 @kernel
-def _posteriors(
+def fill_marginals(
     scores: Floats,
     steps: Floats,
     offsets: Ints,
@@ -268,3 +269,28 @@ def _posteriors(
             for t in range(start + 1, end):
                 before *= forth[tag[t - 1] * width + tag[t]] * emit[t * width + tag[t]]
             out[n] = before * after
+
+
+@step
+def subtract_observed_pairs(
+    work: Floats, count: int, labels: int, path: Pointer, pairs: Pointer
+) -> float:
+    """After fill_marginals on one sequence, set pairs (K, K) to its expected transitions less the
+    path's, and return -log P(path)."""
+    width, forth = work.shape[1], pointer(work)
+    emit = shift(forth, (2 * labels + 3) * width)
+    alpha, beta = shift(emit, count * width), shift(emit, 2 * count * width)
+    row = shift(emit, -width)
+    for i in range(labels):
+        for column in range(0, width, DOUBLE_LANES):
+            total = doubles(0)
+            for cell in range(width + column, count * width, width):
+                total += load(emit, cell) * load(beta, cell) * alpha[cell - column - width + i]
+            store(row, column, total * load(forth, i * width + column))
+        for j in range(labels):
+            pairs[i * labels + j] = row[j]
+    loss = -math.log(emit[path[0]])
+    for t in range(1, count):
+        pairs[path[t - 1] * labels + path[t]] -= 1
+        loss -= math.log(emit[t * width + path[t]] * forth[path[t - 1] * width + path[t]])
+    return loss

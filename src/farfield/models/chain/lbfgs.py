@@ -66,7 +66,7 @@ class Descent:
         self._scale = self._vector(1 / np.maximum(curvatures + 2 * options.c2, 1e-12))
         self._prior = aligned(0) if prior is None else self._vector(prior)
         self._direction, self._trial, self._slopes = (self._vector() for _ in range(3))
-        self.evaluations = 0
+        self.evaluations, self.length = 0, 0.0
         if isinstance(start, State):
             self.state = start
             return
@@ -155,7 +155,7 @@ class Descent:
             sums,
         )
         sizes, squares, promised = sums.sum(axis=0).tolist()
-        self.evaluations += 1
+        self.evaluations, self.length = self.evaluations + 1, length
         loss = self._objective(self._trial, self._slopes)
         loss += options.c1 * sizes + options.c2 * squares
         return loss if math.isfinite(loss) else math.inf, promised

@@ -26,6 +26,7 @@ class Options:
     min_count: float = 0.0
     all_transitions: bool = True
     ends: bool = True
+    fixed_transitions: bool = False
     memories: int = 6
     period: int = 10
 

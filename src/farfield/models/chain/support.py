@@ -64,6 +64,7 @@ def support_of(problem: Problem, options: Options, earlier: Sequence[ChainWeight
         chosen[:count] = True
     if not options.min_count and options.all_transitions:
         chosen[count:-2] = True
+    chosen[count:-2] &= not options.fixed_transitions
     chosen[-2:] = options.ends
     for weights in earlier:
         chosen |= _table(weights, mass.shape) != 0

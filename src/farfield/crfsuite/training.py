@@ -1,0 +1,158 @@
+"""From sequences of features to a model and its log."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from farfield._kernels.arrays import Floats, Singles
+from farfield._kernels.chain import viterbi
+from farfield._kernels.threads import thread_count
+from farfield.core.labels import tag_set
+from farfield.crfsuite.algorithms import ALGORITHMS, Job, norm
+from farfield.crfsuite.corpus import Hint, read_labelled
+from farfield.crfsuite.encoding import Encoder, Features
+from farfield.crfsuite.errors import InputError
+from farfield.crfsuite.log import TrainingLog, held_out_scores, summary
+from farfield.crfsuite.model import Model, model_of
+from farfield.crfsuite.settings import resolve
+from farfield.crfsuite.vocabulary import Vocabulary, vocabulary_from
+from farfield.models.chain import ChainWeights, Options
+from farfield.models.chain.problem import pose
+from farfield.models.chain.support import Support, support_of
+
+Labelled = tuple[Iterable[Features], Iterable[Iterable[Hint]]]
+
+
+def train(
+    parameters: Mapping[str, Any],
+    data: Labelled,
+    dev: Labelled | None,
+    sample_weight: ArrayLike | None,
+    earlier: Model | None,
+) -> tuple[Model, TrainingLog]:
+    """Train with a CRF's parameters, going on from an earlier model if there is one."""
+    began = time.perf_counter()
+    algorithm, settings = resolve(parameters)
+    options, rng = _options(settings, parameters["n_jobs"]), _generator(parameters["random_state"])
+
+    encoder = Encoder(earlier.vocabulary if earlier else vocabulary_from(), learn=True)
+    labels = read_labelled(encoder, *data, earlier.labels if earlier else ())
+    importance = _importance(sample_weight, encoder.offsets)
+    tags, vocabulary = tag_set(labels.names), encoder.vocabulary
+    problem = pose(
+        encoder.attributes(), labels.gold, tags, sample_weights=importance, well_formed=False
+    )
+    initial = [_widened(earlier.weights, len(tags))] if earlier else []
+    support = support_of(problem, options, initial)
+    weights = support.pack(initial[0]) if initial else np.zeros(len(support), np.float32)
+    assess = _assessor(dev, vocabulary, labels.names, support) if dev else None
+
+    tick = time.perf_counter()
+    log = TrainingLog(featgen_num_features=len(support), featgen_seconds=tick - began)
+
+    def say(line: str) -> None:
+        log.log.append(line + "\n")
+        if parameters["verbose"]:
+            print(line, flush=True)
+
+    say(f"{algorithm}: {len(problem.gold)} tokens, {len(tags)} labels, {len(support)} features")
+    job = Job(problem, support, weights, options, settings, rng)
+    for number, (weights, facts) in enumerate(ALGORITHMS[algorithm](job), 1):
+        iteration = {"num": number, "scores": {}, **facts, **(assess(weights) if assess else {})}
+        iteration["feature_norm"] = norm(weights)
+        iteration["active_features"] = int(np.count_nonzero(weights != 0))
+        iteration["time"] = seconds = time.perf_counter() - tick
+        tick, log.training_seconds = tick + seconds, log.training_seconds + seconds
+        log.iterations.append(iteration)
+        say(summary(iteration))
+    model = _pruned(labels.names, vocabulary, support, weights)
+    log.storing_seconds = time.perf_counter() - tick
+    return model, log
+
+
+def _options(settings: Mapping[str, Any], n_jobs: Any) -> Options:
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise InputError(f"n_jobs must be a number of threads, or -1 for all, not {n_jobs!r}.")
+    if n_jobs is not None and n_jobs < 0:
+        n_jobs = max(1, thread_count() + 1 + n_jobs)
+    return Options(
+        c1=settings.get("c1", 0.0),
+        c2=settings.get("c2", 0.0),
+        max_iterations=settings["max_iterations"],
+        tolerance=settings.get("delta", 0.0),
+        period=settings.get("period", 1),
+        memories=settings.get("num_memories", 1),
+        min_count=settings["min_freq"],
+        all_pairs=settings["all_possible_states"],
+        all_transitions=settings["all_possible_transitions"],
+        ends=False,
+        threads=n_jobs,
+    )
+
+
+def _generator(random_state: Any) -> np.random.Generator:
+    try:
+        return np.random.default_rng(0 if random_state is None else random_state)
+    except (TypeError, ValueError):
+        raise InputError(f"random_state must be a seed from 0 up, not {random_state!r}.") from None
+
+
+def _importance(sample_weight: Any, offsets: list[int]) -> Floats | None:
+    """The weights of the sequences that are not empty."""
+    if sample_weight is None:
+        return None
+    try:
+        weights = np.fromiter(sample_weight, np.float64)
+    except (TypeError, ValueError):
+        raise InputError("sample_weight must hold one number for each sequence.") from None
+    if len(weights) != len(offsets) - 1:
+        raise InputError(
+            f"sample_weight has {len(weights)} numbers for {len(offsets) - 1} sequences."
+        )
+    if not (sound := (weights >= 0) & (weights <= 1e15)).all():
+        at = sound.argmin()
+        raise InputError(f"sample_weight[{at}] is {weights[at]}, not a number from 0 to 1e15.")
+    return weights[np.diff(offsets) > 0]
+
+
+def _widened(weights: ChainWeights, labels: int) -> ChainWeights:
+    """The same weights, with zeros for labels that are new."""
+    more, none = (0, labels - len(weights.start)), np.zeros(labels)
+    return ChainWeights(
+        np.pad(weights.states, ((0, 0), more)), np.pad(weights.transitions, more), none, none
+    )
+
+
+def _assessor(
+    dev: Labelled, vocabulary: Vocabulary, labels: tuple[str, ...], support: Support
+) -> Callable[[Singles], dict[str, Any]]:
+    encoder = Encoder(vocabulary)
+    truth = read_labelled(encoder, *dev, labels, ("X_dev", "y_dev"))
+    attributes, gold = encoder.attributes(), truth.gold
+    if gold.ndim == 2:
+        gold = np.where(gold.sum(axis=1) == 1, gold.argmax(axis=1), -1)
+
+    def assess(vector: Singles) -> dict[str, Any]:
+        weights = support.unpack(vector)
+        path = viterbi(weights.state_scores(attributes), weights.transitions, attributes.offsets)
+        return held_out_scores(truth.names, gold.astype(np.int32), path, attributes.offsets)
+
+    return assess
+
+
+def _pruned(
+    labels: tuple[str, ...], vocabulary: Vocabulary, support: Support, weights: Singles
+) -> Model:
+    """A model without the attributes whose weights are all 0."""
+    count, width = len(vocabulary), len(labels)
+    split = support.heads[count]
+    active = np.flatnonzero(weights[:split])
+    kept, rows = np.unique(support.cells[active] // width, return_inverse=True)
+    transitions = np.zeros((width + 2, width))
+    transitions.reshape(-1)[support.cells[split:] - count * width] = weights[split : len(support)]
+    cells = rows * width + support.labels[active]
+    return model_of(labels, vocabulary.select(kept), cells, weights[active], transitions[:width])
