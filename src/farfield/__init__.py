@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from farfield.constraints.agreement import Agreement
     from farfield.constraints.anchor import Anchor
     from farfield.constraints.base import Violation
     from farfield.constraints.consistency import Consistency
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 # Names are imported on first use, so that `farfield --help` never waits for NumPy or Numba.
 _HOMES = {
+    "Agreement": "constraints.agreement",
     "Anchor": "constraints.anchor",
     "BudgetError": "errors",
     "Change": "core.document",
@@ -49,6 +51,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "Agreement",
     "Anchor",
     "BudgetError",
     "Change",

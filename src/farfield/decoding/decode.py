@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal, TypeGuard
 
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Floats, Ints
-from farfield.constraints.base import Bias, Constraint, Scene, scene_of
+from farfield.constraints.base import Bias, Constraint, Scene
 from farfield.constraints.reentry import Reentry
 from farfield.core.batch import Batch, batch_of
 from farfield.core.document import Document
@@ -21,7 +20,9 @@ from farfield.core.lattice import (
     position_scores,
     rescored,
 )
-from farfield.decoding.gibbs import Gibbs, anneal
+from farfield.decoding.annealing import anneal, random_chain
+from farfield.decoding.gibbs import Gibbs, check_count
+from farfield.decoding.improve import improve, scenes, total
 from farfield.decoding.search import search_many
 from farfield.errors import FarfieldError, InfeasibleError, unknown
 
@@ -56,15 +57,42 @@ def decode(
     Constraints that read words need the `document`, with one token for each position.
     """
     scene = scene_for(lattice, document)
-    decoded = decode_batch(lattice, as_constraints(constraints), scene.batch, decoder)
+    decoded = decode_batch(
+        lattice, as_constraints(constraints), scene.batch, decoder, thorough=True
+    )
     score = total(Scene(decoded.belief, scene.batch), decoded.judged, decoded.path)
     return labelling(lattice, decoded.path, score, decoded.exact[0])
 
 
-def total(scene: Scene, constraints: Iterable[Constraint], path: Ints) -> float:
-    """A path's score: its own, plus the log of each constraint's factor."""
-    factors = sum(constraint.judge(scene).log_factor(path) for constraint in constraints)
-    return path_score(scene.lattice, path) + factors
+def sample(
+    lattice: Lattice,
+    constraints: Iterable[Constraint] = (),
+    document: Document | None = None,
+    *,
+    n: int = 1,
+    burn_in: int = 100,
+    thin: int = 10,
+    seed: int = 0,
+) -> list[Labelling]:
+    """Draw `n` labellings in proportion to their weights, one every `thin` Gibbs sweeps."""
+    for name, value, least in (
+        ("n", n, 0),
+        ("burn_in", burn_in, 0),
+        ("thin", thin, 1),
+        ("seed", seed, 0),
+    ):
+        check_count(name, value, least)
+    batch = scene_for(lattice, document).batch
+    decoded = decode_batch(lattice, as_constraints(constraints), batch, "auto")
+    scene = Scene(decoded.belief, batch)
+    chain = random_chain(scene, decoded.judged, decoded.path, seed)
+    chain.run(np.ones(burn_in))
+    samples = []
+    for _ in range(n):
+        chain.run(np.ones(thin))
+        score = path_score(scene.lattice, chain.path) + chain.log_factor()
+        samples.append(labelling(lattice, chain.path, score, exact=False))
+    return samples
 
 
 def as_constraints(constraints: Iterable[Constraint]) -> list[Constraint]:
@@ -103,7 +131,11 @@ def take_in(
 
 
 def decode_batch(
-    lattice: Lattice, constraints: Sequence[Constraint], batch: Batch | None, decoder: Decoder
+    lattice: Lattice,
+    constraints: Sequence[Constraint],
+    batch: Batch | None,
+    decoder: Decoder,
+    thorough: bool = False,
 ) -> Decoded:
     """Decode each document of a batch, or one bare lattice."""
     if not isinstance(decoder, Gibbs) and decoder not in ("auto", "gibbs"):
@@ -120,13 +152,10 @@ def decode_batch(
     if decoder != "auto":
         gibbs = decoder if isinstance(decoder, Gibbs) else Gibbs()
         path, exact = path.copy(), np.zeros_like(exact)
-        for number, (first, end) in enumerate(pairwise(bounds.tolist())):
-            scene = Scene(belief) if batch is None else scene_of(belief, batch, number)
-            path[first:end] = anneal(scene, judged, path[first:end], gibbs)
+        for scene, own in scenes(belief, batch):
+            path[own] = anneal(scene, judged, path[own], gibbs)
     elif len(rules) < len(judged):
-        from farfield.decoding.improve import improve
-
-        path, exact = improve(belief, judged, batch, bounds, path, exact)
+        path, exact = improve(belief, judged, batch, path, exact, thorough)
     return Decoded(path, exact, belief, start, biases, judged)
 
 

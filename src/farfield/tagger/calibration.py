@@ -4,6 +4,7 @@ import numpy as np
 
 from farfield._kernels.arrays import Ints
 from farfield.core.lattice import Lattice, best_path, rescored, tags_of
+from farfield.tagger.gold import right_spans
 from farfield.tagger.marking import probabilities
 
 _ENOUGH_SPANS = 200
@@ -12,14 +13,10 @@ _ENOUGH_SPANS = 200
 def fit_sharpness(lattice: Lattice, gold: Ints) -> float:
     """The multiplier of held-out scores under which spans' confidences have the least log loss."""
     tags, path = tags_of(lattice), best_path(lattice)
-    firsts, ends, kinds = tags.spans(path, lattice.offsets)
+    firsts, ends, _ = tags.spans(path, lattice.offsets)
     if len(firsts) < _ENOUGH_SPANS:
         return 1.0
-    truth = set(
-        zip(*(column.tolist() for column in tags.spans(gold, lattice.offsets)), strict=True)
-    )
-    found = zip(firsts.tolist(), ends.tolist(), kinds.tolist(), strict=True)
-    right = np.array([span in truth for span in found])
+    right = right_spans(tags, lattice.offsets, gold, path)
 
     def loss(sharpness: float) -> float:
         scaled = rescored(lattice, lattice.scores * sharpness, lattice.transitions * sharpness)

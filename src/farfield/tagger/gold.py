@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from farfield._kernels.arrays import Ints
+from farfield._kernels.arrays import Bools, Ints
 from farfield.core.batch import Batch
 from farfield.core.document import Document, Span
 from farfield.core.labels import TagSet
@@ -81,3 +81,17 @@ def gold_runs(batch: Batch) -> Runs:
     named = owners >= 0
     labels = [pairs[n][1].label for n in owners[named].tolist()]
     return Runs(cuts[:-1][named], cuts[1:][named], labels)
+
+
+def right_spans(tags: TagSet, offsets: Ints, gold: Ints, path: Ints) -> Bools:
+    """Whether each span of a path is a span of the gold path too."""
+    firsts, ends, kinds = tags.spans(path, offsets)
+    true_firsts, true_ends, true_kinds = tags.spans(gold, offsets)
+    truth = np.full((2, len(gold)), -1)
+    truth[:, true_firsts] = true_ends, true_kinds
+    return np.asarray((truth[:, firsts] == (ends, kinds)).all(axis=0))
+
+
+def span_f1(tags: TagSet, offsets: Ints, gold: Ints, path: Ints) -> float:
+    right = right_spans(tags, offsets, gold, path)
+    return 2 * int(right.sum()) / max(len(right) + len(tags.spans(gold, offsets)[0]), 1)

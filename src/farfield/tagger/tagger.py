@@ -64,6 +64,11 @@ class Tagger:
         inner = {label: self.inner[label].with_constraints(routed[label]) for label in self.inner}
         return replace(self, constraints=(*self.constraints, *routed[None]), inner=inner)
 
+    def tokenise(self, document: str | Document) -> Document:
+        """The document with the tokens that are the positions of its lattice."""
+        document = _as_document(document)
+        return replace(document, tokens=self._batch([document]).tokens[0])
+
     def lattice(self, document: str | Document, *, local: bool = False) -> Lattice:
         """The scores of the outer labels before any constraint, for `decode`."""
         batch = self._batch([_as_document(document)])

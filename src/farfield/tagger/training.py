@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import farfield.tagger.fitting  # noqa: F401
-from farfield._kernels.arrays import Ints
 from farfield.constraints.base import Constraint
 from farfield.core.batch import Batch, batch_of
 from farfield.core.document import Document
 from farfield.core.labels import TagSet, spell, tag_set
-from farfield.core.lattice import Lattice, best_path, tags_of
+from farfield.core.lattice import Lattice, best_path
 from farfield.core.limits import check_labels
 from farfield.decoding.decode import take_in
 from farfield.errors import FarfieldError, unknown
@@ -21,7 +20,7 @@ from farfield.models.base import Course, Model
 from farfield.models.crf import train_crf
 from farfield.tagger import nesting
 from farfield.tagger.calibration import fit_sharpness
-from farfield.tagger.gold import Runs, gold_runs
+from farfield.tagger.gold import Runs, gold_runs, span_f1
 from farfield.tagger.held_out import HeldOut, fit_constraint
 from farfield.tagger.recipe import Recipe
 from farfield.tagger.tagger import Tagger
@@ -159,13 +158,5 @@ def _dev(batch: Batch, tags: TagSet) -> tuple[Batch, Callable[[Lattice], float]]
     runs = gold_runs(batch)
     if not runs.labels:
         raise FarfieldError("the development data has no labelled spans to stop early on.")
-    return batch, partial(span_f1, runs.path(tags, len(batch)))
-
-
-def span_f1(gold: Ints, lattice: Lattice) -> float:
-    """The exact-span F1 of a lattice's best path."""
-    truth, found = (
-        set(zip(*(a.tolist() for a in tags_of(lattice).spans(path, lattice.offsets)), strict=True))
-        for path in (gold, best_path(lattice))
-    )
-    return 2 * len(truth & found) / max(len(truth) + len(found), 1)
+    gold = runs.path(tags, len(batch))
+    return batch, lambda lattice: span_f1(tags, batch.offsets, gold, best_path(lattice))

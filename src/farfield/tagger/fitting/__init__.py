@@ -1,1 +1,3 @@
 """How each kind of constraint is fitted. Importing this registers them with `fit_constraint`."""
+
+from farfield.tagger.fitting import agreement, consistency  # noqa: F401

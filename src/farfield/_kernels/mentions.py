@@ -1,0 +1,154 @@
+"""A running count of mentions by their words and kind, and what their disagreements cost.
+
+A ledger is (grams, counts, exact, within, kind, continues, heads):
+
+grams (T, L): grams[t, n - 1] numbers the n words from t, or is -1 if they occur only there.
+counts (G, 2, C): for each such run of words and kind, the mentions that are exactly those words,
+    and the places where they are part of a longer mention.
+exact (C, C): the log factor, a token, of two mentions with the same words.
+within (C, C): the same for [kind of the longer mention, kind of the one that is part of it].
+kind (K,), continues (K, K): as in TagSet. heads (T + 1,): whether a sequence begins here.
+
+Mentions of more than L tokens are not counted, which bounds the work of any one change.
+"""
+
+import numpy as np
+
+from farfield._kernels.arrays import Bools, Floats, Ints
+from farfield._kernels.jit import kernel, step
+
+Ledger = tuple[Ints, Ints, Floats, Floats, Ints, Bools, Bools]
+
+
+@kernel
+def number_pairs(left: Ints, right: Ints, table: Ints, numbers: Ints) -> int:
+    """Number the pairs (left[t], right[t]) that occur more than once; the rest get -1.
+
+    So do pairs with a negative half. `table` is scratch space whose size is a power of two
+    above T. Returns how many numbers were given.
+    """
+    mask, count = len(table) - 1, 0
+    for slot in range(len(table)):
+        table[slot] = -1
+    for t in range(len(left)):
+        numbers[t] = -1
+        if left[t] >= 0 and right[t] >= 0:
+            slot = ((((np.int64(left[t]) << 31) + right[t]) * 0x2545F4914F6CDD1D) >> 36) & mask
+            while table[slot] >= 0 and (
+                left[table[slot]] != left[t] or right[table[slot]] != right[t]
+            ):
+                slot = (slot + 1) & mask
+            first = table[slot]
+            if first < 0:
+                table[slot] = t
+            else:
+                if numbers[first] < 0:
+                    numbers[first] = count
+                    count += 1
+                numbers[t] = numbers[first]
+    return count
+
+
+@kernel
+def account(ledger: Ledger, path: Ints, low: int, high: int, sign: int) -> float:
+    """Enter (sign 1) or strike out (-1) the mentions that touch tokens `low` to `high`.
+
+    Returns the log factor of their disagreements with each other and with the rest.
+    """
+    grams, counts, exact, within, kind, continues, heads = ledger
+    longest, total = grams.shape[1], 0.0
+    first, high = max(low, 0), min(high, len(path))
+    if first >= high:
+        return total
+    while not heads[first] and continues[path[first - 1], path[first]] and low - first <= longest:
+        first -= 1
+    while first < high:
+        end = first + 1
+        while not heads[end] and continues[path[end - 1], path[end]] and end - high <= longest:
+            end += 1
+        own, length = kind[path[first]], end - first
+        if own >= 0 and length <= longest:
+            for start in range(first, end):
+                for size in range(1, end - start + 1):
+                    gram = grams[start, size - 1]
+                    if gram < 0:
+                        break
+                    for other in range(len(exact)):
+                        if size < length:
+                            total += size * counts[gram, 0, other] * within[own, other]
+                        else:
+                            total += size * counts[gram, 0, other] * exact[own, other]
+                            total += size * counts[gram, 1, other] * within[other, own]
+                    counts[gram, 1 if size < length else 0, own] += sign
+        first = end
+    return total
+
+
+@kernel
+def rewrite(ledger: Ledger, path: Ints, first: int, end: int, tags: Ints) -> float:
+    """Swap path[first:end] with the start of `tags`, and return the change in the log factor.
+
+    A second call undoes the first.
+    """
+    lost = account(ledger, path, first - 1, end + 1, np.int64(-1))
+    for t in range(first, end):
+        path[t], tags[t - first] = tags[t - first], path[t]
+    return account(ledger, path, first - 1, end + 1, np.int64(1)) - lost
+
+
+@step
+def _local(scores: Floats, steps: Floats, heads: Bools, path: Ints, first: int, end: int) -> float:
+    total = 0.0 if heads[end] else steps[path[end - 1], path[end]]
+    for t in range(first, end):
+        total += scores[t, path[t]] + (0.0 if heads[t] else steps[path[t - 1], path[t]])
+    return total
+
+
+@kernel
+def settle(
+    ledger: Ledger,
+    scores: Floats,
+    transitions: Floats,
+    spelling: Ints,
+    path: Ints,
+    cuts: Ints,
+    firsts: Ints,
+    ends: Ints,
+    spare: Ints,
+) -> int:
+    """Give each group of mentions the one kind, or none, that raises the score most, if any does.
+
+    Group g is mentions cuts[g] to cuts[g + 1] of `firsts` and `ends`, none twice. `spare` (T,)
+    is scratch space. Returns how many groups moved.
+    """
+    heads, moved = ledger[6], 0
+    for g in range(len(cuts) - 1):
+        best, choice = 1e-9, -1
+        for trial in range(len(spelling) + 1):
+            final = trial == len(spelling)
+            kind = choice if final else trial
+            if kind < 0:
+                break
+            gain, done = 0.0, cuts[g]
+            while done < cuts[g + 1] and gain > -np.inf:
+                first, end = np.int64(firsts[done]), np.int64(ends[done])
+                spelt = True
+                for t in range(first, end):
+                    role = (3 if t + 1 == end else 0) if t == first else (2 if t + 1 == end else 1)
+                    spare[t] = spelling[kind, role]
+                    spelt &= spare[t] >= 0
+                if not spelt:
+                    gain = -np.inf
+                    break
+                gain -= _local(scores, transitions, heads, path, first, end)
+                gain += rewrite(ledger, path, first, end, spare[first:])
+                gain += _local(scores, transitions, heads, path, first, end)
+                done += 1
+            if final:
+                moved += 1
+                break
+            for m in range(cuts[g], done):
+                rewrite(ledger, path, np.int64(firsts[m]), np.int64(ends[m]), spare[firsts[m] :])
+            if gain > best:
+                best, choice = gain, kind
+    return moved

@@ -1,0 +1,75 @@
+"""Named entities in prose."""
+
+from functools import cache
+from importlib.resources import files
+from typing import cast
+
+from farfield.constraints.agreement import Agreement
+from farfield.constraints.base import Constraint
+from farfield.constraints.consistency import Consistency
+from farfield.features.lexicons import Lexicon
+from farfield.features.templates import window
+from farfield.models.chain import Options
+from farfield.tagger import model_file
+from farfield.tagger.recipe import Recipe
+
+# What the training words alone can teach.
+WORD_TEMPLATES = (
+    "bias@1",
+    "word@1",
+    *window("folded@1", range(-2, 3)),
+    *window("shape@1", range(-1, 2)),
+    *window("brief@1", (-2, 2)),
+    *(f"prefix{length}@1" for length in (2, 3, 4, 5)),
+    *(f"suffix{length}@1" for length in (1, 2, 3, 4, 5)),
+    *window("suffix3@1", (-1, 1)),
+    "folded@1[-1] & folded@1",
+    "folded@1 & folded@1[1]",
+    "folded@1[-2] & folded@1[-1] & brief@1",
+    "brief@1 & folded@1[1] & folded@1[2]",
+    "folded@1[-1] & brief@1",
+    "brief@1 & folded@1[1]",
+    "brief@1[-1] & folded@1",
+    "folded@1 & brief@1[1]",
+    "brief@1[-1] & brief@1",
+    "brief@1 & brief@1[1]",
+    "brief@1[-1] & brief@1 & brief@1[1]",
+    "brief@1[-2] & brief@1[-1] & brief@1",
+    "brief@1 & brief@1[1] & brief@1[2]",
+    "sequence-case@1 & brief@1",
+)
+CLASS_TEMPLATES = (
+    *window("coarse-class", range(-2, 3)),
+    *window("class", range(-1, 2)),
+    *window("fine-class", range(-1, 2)),
+    "coarse-class[-1] & coarse-class",
+    "coarse-class & coarse-class[1]",
+    "class & brief@1",
+)
+
+
+@cache
+def word_classes() -> dict[str, Lexicon]:
+    """Three groupings of English words, from coarse to fine. training/word_classes.py made them."""
+    data = (files("farfield") / "bundled" / "word-classes.ff").read_bytes()
+    return cast(dict[str, Lexicon], model_file.loads(data, "the bundled word classes"))
+
+
+def recipe(kind: str) -> Recipe:
+    return Recipe(
+        "entities",
+        "words@1",
+        (*WORD_TEMPLATES, *CLASS_TEMPLATES),
+        word_classes(),
+        min_count=2 if kind == "crf" else 1,
+        scheme="bioes" if kind == "crf" else "bio",
+        kind=kind,
+        options=Options(c2=0.1, max_iterations=100),
+        fitted=(Agreement(), Consistency()),
+        folds=3,
+    )
+
+
+def for_pretrained() -> tuple[Constraint, ...]:
+    """The constraints for a transformer that none were fitted for."""
+    return (Agreement(2.0),)
