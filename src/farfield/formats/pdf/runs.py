@@ -35,6 +35,8 @@ _ACCENTS = dict(
 _HYPHENS = {0x2, 0xAD, 0xFFFE}
 # TeX's bitmap fonts name no characters, and keep these at fixed places.
 _TEX = {0x15: "–", 0x16: "—", 0x1B: "ff", 0x1C: "fi", 0x1D: "fl", 0x1E: "ffi", 0x1F: "ffl"}
+# In italics these reach over the space that follows them.
+_OVERHANGING = frozenset("fFHIJKMNPTUVWXY")
 
 
 class _Style(NamedTuple):
@@ -220,8 +222,8 @@ def _spelled(group: list[_Glyph], size: float) -> str:
         after_ligature = index > 0 and group[index].left == group[index - 1].left
         if tracking > 0.05:
             space = gap > tracking + 0.15 or (glyph.space and gap > tracking + 0.05)
-        elif after_ligature and gap < 0.02:
-            space = False
+        elif gap < 0.02 and (after_ligature or group[index].text not in _OVERHANGING):
+            space = False  # one of no width: it marks where an address may break
         else:
             space = glyph.space or gap > 0.16 or (glyph.guessed_space and gap > 0.02)
         parts.append(" " + glyph.text if space else glyph.text)

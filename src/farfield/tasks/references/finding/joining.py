@@ -1,0 +1,81 @@
+"""Make one line of a reference's rows, mending the words and addresses that were broken."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+_WORD = re.compile(r"[^\W\d_]+(?:[-‐][^\W\d_]+)*")
+_BROKEN = re.compile(r"([^\W\d_]+)[-‐]$")
+_SUSPENDED = re.compile(r"(?:and|or|und|oder|bzw\.|sowie|och|og) ")
+_PREFIXES = frozenset({"self", "non", "well", "cross", "long", "short", "high", "low", "large"})
+_ADDRESS = re.compile(r"https?:|ftp:|www\.|\b10\.\d{4,}|doi:? ?10\.|doi\.org", re.I)
+_UNFINISHED = re.compile(
+    r"(?::/{0,2}|www\.|dx\.|doi\.|doi\.org/|\b10\.(?:\d+/?)?|[-_=?&#%~])$", re.I
+)
+_NO_SEQUEL = re.compile(
+    r"https?:|www\.|doi:|arxiv:|PM(?:ID|CID)|[\[<]|\(\D|\(?\d{4}\)?[.,;]?$", re.I
+)
+_UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff]{2}")
+
+
+class Joiner:
+    """Whether a hyphen at the end of a line is part of the word, the whole document tells."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._words: set[str] = set()
+        for before, text in pairwise(["", *texts]):
+            words = _WORD.findall(text.lower().replace("‐", "-"))
+            broken_first, broken_last = (bool(_BROKEN.search(t[-2:])) for t in (before, text))
+            self._words.update(words[broken_first : len(words) - broken_last])
+        self._parts = {part for word in self._words for part in word.split("-")}
+        breaks = [
+            (head[1].lower(), tail[0].lower())
+            for before, text in pairwise(texts)
+            if (head := _BROKEN.search(before[-40:])) and (tail := _WORD.match(text))
+        ]
+        whole = sum(head + tail in self._parts for head, tail in breaks)
+        compound = sum(f"{head}-{tail}" in self._words for head, tail in breaks)
+        self._never_hyphenates = compound >= 3 and whole <= compound // 10
+
+    def join(self, texts: Sequence[str]) -> str:
+        line = texts[0]
+        for number, text in enumerate(texts[1:], 2):
+            line = self._open_end(line, text, last=number == len(texts)) + text
+        return " ".join(line.replace("\u00ad", "").split())
+
+    def _open_end(self, line: str, text: str, last: bool) -> str:
+        """The line as it must end for the text to follow directly."""
+        end = line[-300:].rsplit(None, 1)[-1]
+        if line.endswith("\u00ad") or _UNSPACED.match(line[-1] + text[0]):
+            return line
+        if _ADDRESS.search(end) or (end == "10." and "doi" in line[-10:].lower()):
+            return line if _continues_address(end, text, last) else line + " "
+        if (head := _BROKEN.search(end)) and (tail := _WORD.match(text)):
+            if _SUSPENDED.match(text) and (head[1] + tail[0]).lower() not in self._parts:
+                return line + " "
+            return line if self._is_compound(head[1], tail[0].split("-")[0]) else line[:-1]
+        tight = len(end) > 1 and end[-1] in "-‐‑–—/"
+        return line if tight or (end[-1].isdigit() and re.match(r"[-–]\d", text)) else line + " "
+
+    def _is_compound(self, head: str, tail: str) -> bool:
+        if tail[0].isupper() != head[-1].isupper():
+            return head not in ("Mc", "Mac")
+        head, tail = head.lower(), tail.lower()
+        if head + tail in self._parts:
+            return False
+        if f"{head}-{tail}" in self._words or self._never_hyphenates or len(head) == 1:
+            return True
+        words = len(head) > 3 and len(tail) > 3 and head in self._parts and tail in self._parts
+        return words or (head in _PREFIXES and len(tail) > 3) or tail in ("based", "related")
+
+
+def _continues_address(end: str, text: str, last: bool) -> bool:
+    word = text.split()[0]
+    if re.search(r"(?::/{0,2}|=)$", end) and not end.lower().endswith("doi:"):
+        return True
+    if end[-1] in ",;>]" or (_NO_SEQUEL.match(word) and not _UNFINISHED.search(end)):
+        return False
+    if _UNFINISHED.search(end) or re.search(r"[/_=%]|\w\.\w|^[.-]\w", word):
+        return True
+    alone = word == text and last
+    return (alone and not word.istitle()) or (any(map(str.isdigit, word)) and end[-1] in "./")

@@ -1,0 +1,181 @@
+"""Which rows belong to reference lists.
+
+After a heading, or in a paper without one from the likeliest place, the rows are cut into blocks
+where the layout changes. Each block is in or out by how much it looks like references, and every
+change between in and out has a price, so that an odd reference stays and a table goes.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from statistics import median
+
+from farfield.tasks.references.finding.labels import unpacked
+from farfield.tasks.references.finding.rows import Row
+from farfield.tasks.references.finding.signs import ends_list, is_caption, is_heading, likeness
+
+_LEAVE = 1.0
+_RESUME = 2.5
+_UNANNOUNCED = 6.0  # how much a list without a heading must look like one: some four references
+_RUN_IN = re.compile(r"([^\d:.\t\[]{5,30})(?:[:.\t]\s*(?=\S)|\s(?=\[1\]|1\. ))")
+_SUBHEADING = re.compile(
+    r"(?:books|(?:journal )?articles|web ?sites|(?:online|internet|other) (?:re)?sources|reports"
+    r"|sources|internetquellen|monogra(?:ph|f)ien):?|[A-Z]",
+    re.I,
+)
+
+_Rows = Sequence[Row]
+
+
+def sections(rows: _Rows, *, printed: bool) -> list[list[Row]]:
+    """The rows of each list. Typed text that is nothing but a list is taken whole."""
+    rows = list(_with_headings_apart(rows))
+    headings = [index for index, row in enumerate(rows) if _announces(rows, index)]
+    if not printed and _is_all_list(rows[: headings[0]] if headings else rows, not headings):
+        headings.insert(0, -1)
+    found = [
+        _list_in(rows[heading + 1 : end], printed=printed, opens=heading <= 0)
+        for heading, end in pairwise([*headings, len(rows)])
+    ]
+    if sum(likeness(row.text) for section in found for row in section) < _UNANNOUNCED:
+        first = _likeliest_start(rows)
+        unannounced = [] if first is None else _list_in(rows[first:], printed=printed, opens=False)
+        found = [unannounced] if len(unannounced) > sum(map(len, found)) else found
+    return [unpacked(section) for section in found if section]
+
+
+def _with_headings_apart(rows: _Rows) -> Iterator[Row]:
+    for row in rows:
+        run_in = _RUN_IN.match(row.text)
+        rest = row.text[run_in.end() :] if run_in else ""
+        if run_in and is_heading(run_in[1]) and re.match(r"\W?1\W|\w+, \w\.", rest):
+            yield replace(row, text=run_in[1])
+            yield replace(row, text=rest, drop=None)
+        else:
+            yield row
+
+
+def _announces(rows: _Rows, index: int) -> bool:
+    """Whether the row is a list's heading, and not the last word of a wrapped title."""
+    row = rows[index]
+    apart = index == 0 or row.bold or row.heading or row.drop is None or row.drop > 1.7
+    return is_heading(row.text) and (apart or not row.text.endswith("."))
+
+
+def _is_all_list(rows: _Rows, alone: bool) -> bool:
+    scores = [likeness(row.text) for row in rows]
+    prose = sum(len(row.text) for row, score in zip(rows, scores, strict=True) if score < -0.6)
+    if prose > 0.25 * sum(len(row.text) for row in rows):
+        return False
+    if alone:
+        return sum(score > 0 for score in scores) >= 0.25 * len(scores)
+    return sum(score > 1 for score in scores) > 0.5 * len(scores)
+
+
+def _likeliest_start(rows: _Rows) -> int | None:
+    """The first row of the stretch that looks most like references."""
+    best, best_first, total, first = _UNANNOUNCED, None, 0.0, 0
+    for index, row in enumerate(rows):
+        if total <= 0:
+            total, first = 0.0, index
+        total += likeness(row.text) - 0.3
+        if total > best:
+            best, best_first = total, first
+    if best_first is None:
+        return None
+    near = range(max(0, best_first - 6), min(len(rows), best_first + 25))
+    numbered = (at for at in near if re.match(r"\[1\]|\(1\) |1\.? ?[A-Z]", rows[at].text))
+    return min(numbered, key=lambda at: abs(at - best_first), default=best_first)
+
+
+def _list_in(rows: _Rows, *, printed: bool, opens: bool) -> list[Row]:
+    """The list that these rows begin with. `opens` says that nothing comes before it."""
+    like = [row for row in rows[:40] if likeness(row.text) > 0.5]
+    if not like and not (opens and not printed):
+        return []
+    size = Counter(row.size for row in like[:12] or rows[:1]).most_common(1)[0][0] if rows else 0
+    bold = 2 * sum(row.bold for row in like) > len(like)
+    if opens and not printed:
+        end = next((at for at, row in enumerate(rows) if at and ends_list(row.text)), len(rows))
+        if sum(likeness(row.text) > 0.5 for row in rows[end:]) > 0.5 * (len(rows) - end):
+            end = len(rows)
+        kept = [
+            row
+            for row in rows[:end]
+            if not ((row.heading or row.bold > bold) and likeness(row.text) < 0)
+        ]
+    else:
+        blocks = list(_blocks(rows, size, bold))
+        chosen = _choose(blocks, size, bold)
+        kept = [row for block in chosen for row in block]
+        if sum(likeness(row.text) for row in kept) < 0.15 * len(kept):
+            return []
+    return [row for row in kept if not _SUBHEADING.fullmatch(row.text)]
+
+
+def _fits(row: Row, size: float) -> bool:
+    # Addresses are often set in a font of another size, and small capitals are small.
+    slack = 0.25 if "/" in row.text or sum(map(str.isupper, row.text)) > len(row.text) / 3 else 0.06
+    return abs(row.size - size) <= slack * size
+
+
+def _stands_out(row: Row, size: float, bold: bool) -> bool:
+    """Whether the row is set as a heading."""
+    return row.heading or row.size > 1.12 * size or (row.bold and not bold and _is_apart(row))
+
+
+def _is_apart(row: Row) -> bool:
+    return (row.drop is None or row.drop > 1.6) and likeness(row.text) < 0 and "," not in row.text
+
+
+def _blocks(rows: _Rows, size: float, bold: bool) -> Iterator[list[Row]]:
+    drops = sorted(row.drop for row in rows[:60] if row.drop is not None) or [1.2]
+    wide = max(1.25 * drops[len(drops) // 4], drops[len(drops) // 4] + 0.3)
+    block: list[Row] = []
+    for row in rows:
+        if block and (
+            row.drop is None
+            or row.drop > wide
+            or median(drops) == 2.0 == row.drop  # typed paragraphs
+            or _fits(row, size) != _fits(block[-1], size)
+            or ends_list(row.text)
+            or is_caption(row.text)
+            or _stands_out(row, size, bold) != _stands_out(block[-1], size, bold)
+        ):
+            yield block
+            block = []
+        block.append(row)
+    if block:
+        yield block
+
+
+def _choose(blocks: list[list[Row]], size: float, bold: bool) -> list[list[Row]]:
+    """The best choice of blocks, by Viterbi over in and out. The list begins in."""
+    inside: tuple[float, _Chain] = (0.0, None)
+    outside: tuple[float, _Chain] = (-_LEAVE, None)
+    closed = False
+    for block in blocks:
+        first = block[0]
+        worth = sum(likeness(row.text) + 0.3 for row in block)
+        alien = ends_list(first.text) or is_caption(first.text) or _stands_out(first, size, bold)
+        closed = closed or ends_list(first.text) or first.size > 1.12 * size
+        if closed:
+            # What comes after another section has begun must be references beyond doubt.
+            worth -= 1.0 * len(block)
+        if alien or not _fits(first, size):
+            worth = -1e6
+        left = max(outside, (inside[0] - _LEAVE, inside[1]), key=lambda path: path[0])
+        resumed = (outside[0] - _RESUME * (3 if closed else 1) * bool(outside[1]), outside[1])
+        score, chain = max(inside, resumed, key=lambda path: path[0])
+        inside, outside = (score + worth, (block, chain)), left
+    chain = max(inside, (outside[0] + _LEAVE - 0.01, outside[1]), key=lambda path: path[0])[1]
+    chosen = []
+    while chain:
+        block, chain = chain
+        chosen.append(block)
+    return chosen[::-1]
+
+
+_Chain = tuple[list[Row], "_Chain"] | None

@@ -1,0 +1,69 @@
+"""Dates as references write them, in the languages whose cue words the model knows."""
+
+import calendar
+import re
+from typing import Any
+
+from farfield.tasks.references.patterns import YEAR
+
+_MONTH_NAMES = (
+    "january januar jänner janvier enero janeiro gennaio januari",
+    "february februar février fevrier febrero fevereiro febbraio februari",
+    "march märz mars marzo março maart mrz",
+    "april avril abril aprile",
+    "may mai mayo maio maggio mei",
+    "june juni juin junio junho giugno",
+    "july juli juillet julio julho luglio",
+    "august août aout agosto augustus",
+    "september septembre septiembre setembro settembre",
+    "october oktober octobre octubre outubro ottobre",
+    "november novembre noviembre novembro",
+    "december dezember décembre diciembre dezembro dicembre",
+)
+# Every name may be cut short, to three letters or more. Only "jui" is then in doubt.
+_MONTHS = {
+    name[:length]: month
+    for month, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in range(3, len(name) + 1)
+    if name[:length] != "jui"
+}
+_SEASONS = {"spring": 1, "summer": 2, "autumn": 3, "fall": 3, "winter": 4}
+_YEAR = re.compile(YEAR)
+_ISO = re.compile(rf"({YEAR})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)(?!\d)")
+_NUMERIC = re.compile(rf"(?<!\d)(\d\d?)([-/. ]) ?(\d\d?)\2 ?({YEAR})")
+_RANGE = re.compile(rf"({YEAR}) ?[-–] ?({YEAR})")
+_DAY = re.compile(r"(?<![\d:;(])(\d\d?)(?:st|nd|rd|th|er)?(?![\d(:])")
+
+
+def month_of(word: str) -> int | None:
+    return _MONTHS.get(word.lower().strip(".,"))
+
+
+def parse_date(text: str) -> dict[str, Any] | None:
+    """A CSL date with as many parts as the text gives beyond doubt, or None without a year."""
+    if not (year := _YEAR.search(text)):
+        return None
+    if iso := _ISO.search(text):
+        return _date(*map(int, iso.groups()))
+    if numeric := _NUMERIC.search(text):
+        first, second = int(numeric[1]), int(numeric[3])
+        if numeric[2] == "." or first > 12 or first == second:
+            return _date(int(numeric[4]), second, first)
+        # 3/4/2020 is March in one country and April in the next.
+        return _date(int(numeric[4]), *((first, second) if second > 12 else ()))
+    words = re.findall(r"[^\W\d_]+", text)
+    if month := next(filter(None, map(month_of, words)), None):
+        day = _DAY.search(text)
+        return _date(int(year[0]), month, int(day[1]) if day else 0)
+    if (years := _RANGE.search(text)) and years[1] < years[2]:
+        return {"date-parts": [[int(years[1])], [int(years[2])]]}
+    season = next((_SEASONS[word.lower()] for word in words if word.lower() in _SEASONS), None)
+    return _date(int(year[0])) | ({"season": season} if season else {})
+
+
+def _date(year: int, month: int = 0, day: int = 0) -> dict[str, Any]:
+    if not 1 <= month <= 12:
+        return {"date-parts": [[year]]}
+    real = 1 <= day <= calendar.monthrange(year, month)[1]
+    return {"date-parts": [[year, month, day] if real else [year, month]]}
