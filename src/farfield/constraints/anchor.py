@@ -1,0 +1,87 @@
+"""Fix or exclude labels at given positions."""
+
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from farfield._kernels.arrays import Floats, Ints
+from farfield.constraints.base import Scene, Violation
+from farfield.constraints.places import group_of, is_whole, names_of, range_of
+from farfield.core.batch import Batch
+from farfield.core.lattice import Lattice, tags_of
+from farfield.core.registry import component
+from farfield.errors import FarfieldError
+
+
+@component("anchor@1")
+@dataclass(frozen=True, init=False)
+class Anchor:
+    """The position `at`, or each in a range (start, end), has one of `labels`; with `exclude`,
+    none of them. A negative position counts from the end.
+    """
+
+    at: int | tuple[int, int]
+    labels: tuple[str, ...]
+    _: KW_ONLY
+    exclude: bool = False
+
+    def __init__(
+        self, at: int | range | Iterable[int], labels: str | Iterable[str], *, exclude: bool = False
+    ) -> None:
+        if not isinstance(exclude, bool):
+            raise FarfieldError(f"exclude must be true or false, not {exclude!r:.40}.")
+        place = int(at) if is_whole(at) else range_of(at, "an anchor's place, if not one position,")  # type: ignore[arg-type]
+        vars(self).update(at=place, labels=names_of(labels, "Anchor"), exclude=exclude)
+
+    @property
+    def name(self) -> str:
+        labels = self.labels[0] if len(self.labels) == 1 else list(self.labels)
+        return f"Anchor({self.at}, {labels!r}{', exclude=True' if self.exclude else ''})"
+
+    def positions(self, length: int) -> range:
+        """The positions that it holds in a document of this length."""
+        if isinstance(self.at, tuple):
+            return range(length)[self.at[0] : self.at[1]]
+        return range(length)[self.at : self.at + 1 or None]
+
+    def bias(self, lattice: Lattice, batch: Batch | None) -> Floats:
+        # A model's rules meet documents of every length; on one lattice, a miss is a mistake.
+        if batch is None and not self.positions(len(lattice)):
+            raise FarfieldError(
+                f"{self.name} lies outside the lattice, which has {len(lattice)} positions."
+            )
+        banned = group_of(self.labels, tags_of(lattice)) == self.exclude
+        bounds = [0, len(lattice)] if batch is None else batch.bounds.tolist()
+        logs = np.zeros(lattice.scores.shape)
+        for first, end in pairwise(bounds):
+            held = self.positions(end - first)
+            logs[first + held.start : first + held.stop, banned] = -np.inf
+        return logs
+
+    def judge(self, scene: Scene) -> "_Judge":
+        return _Judge(self, scene)
+
+
+class _Judge:
+    ceiling = 0.0
+
+    def __init__(self, anchor: Anchor, scene: Scene) -> None:
+        self._anchor, self._scene = anchor, scene
+        self._banned = group_of(anchor.labels, tags_of(scene.lattice)) == anchor.exclude
+        self._held = anchor.positions(len(scene.lattice))
+
+    def log_factor(self, path: Ints) -> float:
+        return -np.inf if self._banned[path[self._held.start : self._held.stop]].any() else 0.0
+
+    def violations(self, path: Ints) -> list[Violation]:
+        held, names = self._held, self._scene.lattice.labels
+        wrong = np.flatnonzero(self._banned[path[held.start : held.stop]]) + held.start
+        spans = self._scene.runs(wrong, wrong + 1, [names[k] for k in path[wrong].tolist()])
+        must = "must not" if self._anchor.exclude else "must"
+        group = " or ".join(self._anchor.labels)
+        return [
+            Violation(f"position {t} {must} be {group}", span)
+            for t, span in zip(wrong.tolist(), spans, strict=True)
+        ]
