@@ -87,6 +87,6 @@ def tagger_from(model: str, rules: Path | None, device: str | None) -> "Tagger":
     tagger = load(model, device=device)
     if rules is None:
         return tagger
-    from farfield.constraints.rules_file import read_rules
+    from farfield.tasks.rules import read_rules
 
     return tagger.with_constraints(read_rules(rules).for_tagging())

@@ -61,12 +61,13 @@ def tag(
 
     chosen = options.decoder_from(decoder, sweeps, schedule, seed)
     found = read(inputs, format=format, labels=False, skip_bad=skip_bad)
-    job = Job(options.tagger_from(model, rules, device), local, chosen, skip_bad)
+    tagger = options.tagger_from(model, rules, device)
+    job = Job(tagger, local, chosen, skip_bad, keep_tokens=target is Target.conll)
     with console.counted(found, output) as documents:
         if target is Target.html:
             from farfield.report import page
 
-            console.emit(page(job.run(documents, console.log.warning), tagger=job.tagger), output)
+            console.emit(page(job.run(documents, console.log.warning), tagger=tagger), output)
         elif cluster is None:
             render = _renderer(target, on_terminal)
             console.emit(map(render, job.run(documents, console.log.warning)), output)

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
+import farfield
 from farfield.cli import console, options
 
 
@@ -51,7 +52,12 @@ def train(
         int | None, Option(min=1, metavar="N", help="The most iterations for each model.")
     ] = None,
     stacking: Annotated[
-        str | None, Option(metavar="NAME", help="The second stage, if not the recipe's.")
+        str | None,
+        Option(
+            metavar="NAME",
+            help="The second stage: style, none, or the paper's stacked-crf, descriptive, "
+            "ripper, more or max.  [default: the recipe's]",
+        ),
     ] = None,
     group_by: Annotated[
         str | None,
@@ -100,7 +106,7 @@ def train(
             templates=None if templates is None else read_list(templates),
             extra_templates=template or (),
             lexicons=read_lexicons(lexicon or ()),
-            stacking=stacking,
+            stacking=None if stacking is None else farfield.Stacking(stacking),
             group_by=group_by,
             c1=c1,
             c2=c2,
@@ -125,7 +131,7 @@ def train(
 def _constraints(path: Path | None, task: str, kind: str) -> dict[str, Any]:
     if path is None:
         return {}
-    from farfield.constraints.rules_file import read_rules
+    from farfield.tasks.rules import read_rules
     from farfield.tasks.catalogue import TASKS
 
     rules = read_rules(path)

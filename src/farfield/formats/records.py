@@ -1,5 +1,6 @@
 """A JSON record as a document: farfield's own, doccano's, Label Studio's and Prodigy's."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -110,7 +111,7 @@ def _marks(record: dict[str, Any], place: str) -> list[Any]:
 def _spans(text: str, marks: Iterable[Any]) -> tuple[Span, ...]:
     spans = [span for mark in marks for span in _parsed(mark)]
     if not all(_quotes(text, span) for span in spans):
-        recounted = _from_utf16(text, spans)
+        recounted = from_utf16(text, spans)
         if all(_quotes(text, span) for span in recounted):
             spans = recounted
     for span in spans:
@@ -165,13 +166,19 @@ def _bare(text: str) -> str:
     return "".join(text.replace("\\n", "").split())
 
 
-def _from_utf16(text: str, spans: list[Span]) -> list[Span]:
+def from_utf16(text: str, spans: list[Span]) -> list[Span]:
     """Tools that run in a browser may count an emoji as two."""
-    wide = [at for at, character in enumerate(text) if character > "\uffff"]
-    units = [at + count for count, at in enumerate(wide)]
+    wide = re.finditer("[\U00010000-\U0010ffff]", text)
+    return without([found.start() + count for count, found in enumerate(wide)], spans)
+
+
+def without(positions: list[int], spans: list[Span]) -> list[Span]:
+    """The spans after these positions, which are in order, are taken out of their text."""
     return [
         replace(
-            s, start=s.start - bisect_left(units, s.start), end=s.end - bisect_left(units, s.end)
+            span,
+            start=span.start - bisect_left(positions, span.start),
+            end=span.end - bisect_left(positions, span.end),
         )
-        for s in spans
+        for span in spans
     ]

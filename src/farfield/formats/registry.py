@@ -37,6 +37,8 @@ class Format:
 
 
 _FORMATS: dict[str, Format] = {}
+# Importing this registers the tasks' formats. It lies above this floor, so it is only named.
+_TASKS = "farfield.tasks.catalogue"
 
 
 def reader(
@@ -54,12 +56,22 @@ def reader(
 def format_named(name: str) -> Format:
     _import_readers()
     if name not in _FORMATS:
+        import_module(_TASKS)
+    if name not in _FORMATS:
         raise unknown("format", name, _FORMATS)
     return _FORMATS[name]
 
 
 def format_of(file: Input) -> Format:
     _import_readers()
+    # The tasks are slow to import, and all that they add are vocabularies of XML.
+    if (found := _first_to_recognise(file)) is not _FORMATS["xml"]:
+        return found
+    import_module(_TASKS)
+    return _first_to_recognise(file)
+
+
+def _first_to_recognise(file: Input) -> Format:
     in_order = sorted(_FORMATS.values(), key=lambda each: each.evidence)
     return next(each for each in in_order if each.recognises(file))
 
@@ -69,5 +81,3 @@ def _import_readers() -> None:
     readers = import_module("farfield.formats.readers")
     for module in pkgutil.iter_modules(readers.__path__):
         import_module(f"{readers.__name__}.{module.name}")
-    # The tasks' own formats lie above this floor, so their catalogue is only named.
-    import_module("farfield.tasks.catalogue")

@@ -11,12 +11,13 @@ from farfield.tagger.tagger import Tagger, _groups
 
 @dataclass(frozen=True)
 class Job:
-    """A tagger and how it is to be run. It can be pickled."""
+    """A tagger and how it is to be run. With `keep_tokens`, results carry the tagger's tokens."""
 
     tagger: Tagger
     local: bool = False
     decoder: Decoder = "auto"
     skip_bad: bool = False
+    keep_tokens: bool = False
 
     def batches(self, documents: Iterable[Document]) -> Iterator[list[Document]]:
         return _groups(documents, self.tagger.group_by)
@@ -30,7 +31,10 @@ class Job:
 
     def _tag(self, batch: list[Document], skipped: Callable[[str], None]) -> list[Document]:
         try:
-            return list(self.tagger.tag_many(batch, local=self.local, decoder=self.decoder))
+            # Inner taggers cut the text more finely than the outer one, which may take whole lines.
+            tokenise = self.keep_tokens and not self.tagger.inner
+            given = map(self.tagger.tokenise, batch) if tokenise else batch
+            return list(self.tagger.tag_many(given, local=self.local, decoder=self.decoder))
         except FarfieldError as error:
             if not self.skip_bad:
                 raise

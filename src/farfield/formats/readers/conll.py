@@ -69,18 +69,20 @@ def read_conll(file: Input, labels: bool) -> Documents:
     if labels and columns.tag not in (None, 0, columns.count - 1):
         log.warning("%s: the tags are taken from column %d.", file.name, (columns.tag or 0) + 1)
     for number, part in enumerate(_parts(file, columns), 1):
-        if number == 1 and part.has_words and not part.marked:
+        try:
+            document = _document(part, part.id or file.id(number), columns, labels, file.name)
+        except FarfieldError as error:
+            yield error
+            continue
+        if number == 1 and not part.marked:
             log.warning(
-                "%s does not begin with a document mark, so every %s lines count as one document, "
+                "%s does not begin with a document mark, so up to %s lines count as one document, "
                 "and repeated names are made to agree even between unrelated sentences. "
                 "Put a -DOCSTART- line before each document.",
                 file.name,
                 f"{UNMARKED_LINES:,}",
             )
-        try:
-            yield _document(part, part.id or file.id(number), columns, labels, file.name)
-        except FarfieldError as error:
-            yield error
+        yield document
 
 
 def _parts(file: Input, columns: Columns) -> Iterator[_Part]:

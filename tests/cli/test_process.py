@@ -1,0 +1,44 @@
+"""What only shows in a process of its own."""
+
+import signal
+import subprocess
+import sys
+
+from support.files import orders
+
+import farfield as ff
+from farfield.formats.writing import to_jsonl
+
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+
+
+def start(*arguments):
+    return subprocess.Popen([sys.executable, "-m", "farfield", *arguments], **PIPES)
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "farfield", "tag", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "--decoder" in done.stdout and "typer" in imported
+    assert not imported & {"numpy", "numba", "rich.console"}
+
+
+def test_a_closed_pipe_ends_the_run_quietly(model, tmp_path):
+    ff.write(orders(2000), tmp_path / "in.jsonl")
+    with start("tag", model, tmp_path / "in.jsonl") as process:
+        assert b"order-0" in process.stdout.readline()
+        process.stdout.close()
+        assert b"Error" not in process.stderr.read()
+    assert process.returncode == 1
+
+
+def test_an_interrupt_leaves_no_output_and_no_traceback(model, tmp_path):
+    with start("tag", model, "-", "-o", tmp_path / "out.jsonl") as process:
+        # More than a pipe holds, so the write returns only once tagging is under way.
+        process.stdin.write("".join(map(to_jsonl, orders(3000))).encode())
+        process.stdin.flush()
+        assert len(list(tmp_path.glob(".*.part"))) == 1
+        process.send_signal(signal.SIGINT)
+        assert b"Traceback" not in process.stderr.read()
+    assert process.returncode == 130 and not list(tmp_path.iterdir())
