@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from farfield.constraints.base import Violation
     from farfield.constraints.consistency import Consistency
     from farfield.constraints.reentry import Reentry
+    from farfield.constraints.rule import Rule
+    from farfield.constraints.templates import DistinctValues, LastWord, Order, SameValue
     from farfield.core.document import Change, Document, Span
     from farfield.core.lattice import Labelling, Lattice
     from farfield.core.registry import register
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from farfield.tagger.tagger import Tagger
     from farfield.tasks.cross_validation import cross_validate
     from farfield.tasks.operations import load, train
+    from farfield.tasks.rules import read_rules
+    from farfield.tasks.seminars.record import record
 
 # Names are imported on first use, so that `farfield --help` never waits for NumPy or Numba.
 _HOMES = {
@@ -29,13 +33,18 @@ _HOMES = {
     "BudgetError": "errors",
     "Change": "core.document",
     "Consistency": "constraints.consistency",
+    "DistinctValues": "constraints.templates",
     "Document": "core.document",
     "FarfieldError": "errors",
     "Gibbs": "decoding.gibbs",
     "InfeasibleError": "errors",
     "Labelling": "core.lattice",
+    "LastWord": "constraints.templates",
     "Lattice": "core.lattice",
+    "Order": "constraints.templates",
     "Reentry": "constraints.reentry",
+    "Rule": "constraints.rule",
+    "SameValue": "constraints.templates",
     "Span": "core.document",
     "Tagger": "tagger.tagger",
     "Violation": "constraints.base",
@@ -44,6 +53,8 @@ _HOMES = {
     "evaluate": "tagger.evaluating",
     "load": "tasks.operations",
     "read": "formats.reading",
+    "read_rules": "tasks.rules",
+    "record": "tasks.seminars.record",
     "register": "core.registry",
     "sample": "decoding.decode",
     "train": "tasks.operations",
@@ -56,13 +67,18 @@ __all__ = [
     "BudgetError",
     "Change",
     "Consistency",
+    "DistinctValues",
     "Document",
     "FarfieldError",
     "Gibbs",
     "InfeasibleError",
     "Labelling",
+    "LastWord",
     "Lattice",
+    "Order",
     "Reentry",
+    "Rule",
+    "SameValue",
     "Span",
     "Tagger",
     "Violation",
@@ -71,6 +87,8 @@ __all__ = [
     "evaluate",
     "load",
     "read",
+    "read_rules",
+    "record",
     "register",
     "sample",
     "train",

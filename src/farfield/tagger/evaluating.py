@@ -9,7 +9,7 @@ from farfield.decoding.decode import Decoder
 from farfield.errors import FarfieldError
 from farfield.evaluation import Counts, Gain, Scores, paired_bootstrap, score
 from farfield.evaluation.scores import CONVENTION, aligned
-from farfield.tagger.tagger import Tagger
+from farfield.tagger.tagger import FINISHERS, Tagger
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,9 +79,7 @@ def evaluate(
     tagger: Tagger, documents: Iterable[Document], *, decoder: Decoder = "auto"
 ) -> Evaluation:
     """Tag labelled documents in full and locally, and score both against their labels."""
-    if not isinstance(tagger, Tagger):
-        raise FarfieldError(f"expected a Tagger, found {tagger!r:.60}. Use farfield.load.")
-    gold = labelled(documents)
+    gold = labelled(documents, tagger)
     unknown = sorted({span.label for d in gold for span in d.spans} - set(tagger.labels))
     note = f"The model has no label {', '.join(unknown)}; those spans count as missed."
     return Evaluation(
@@ -92,10 +90,13 @@ def evaluate(
     )
 
 
-def labelled(documents: Iterable[Document]) -> list[Document]:
+def labelled(documents: Iterable[Document], tagger: Tagger) -> list[Document]:
+    """The true documents, with their spans finished as the tagger finishes its own."""
+    if not isinstance(tagger, Tagger):
+        raise FarfieldError(f"expected a Tagger, found {tagger!r:.60}. Use farfield.load.")
     found = list(documents) if isinstance(documents, Iterable) else [documents]
     if not all(isinstance(document, Document) for document in found):
         raise FarfieldError("evaluation needs Documents. For a file, pass farfield.read(path).")
     if not any(document.spans for document in found):
         raise FarfieldError("these documents have no labelled spans to score against.")
-    return found
+    return list(map(FINISHERS[tagger.finish], found)) if tagger.finish else found

@@ -26,7 +26,7 @@ def cross_validate(
     progress: Progress | None = None,
 ) -> Evaluation:
     """Score each fold with a tagger that is like this one, but trained on the other folds."""
-    gold = labelled(documents)
+    gold = labelled(documents, tagger)
     fold_of, origin = _folds(gold, folds, tagger.group_by, seed)
     whole, local = list(gold), list(gold)
     for fold in range(folds):

@@ -1,0 +1,128 @@
+"""A constraint of the user's own, in plain Python."""
+
+import inspect
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from numbers import Real
+from typing import Any, TypeVar
+
+from farfield.constraints.base import Scene, Violation
+from farfield.constraints.tracking import DEFAULT_THETA, Run, SpanJudge, Tracker, check_theta
+from farfield.core.document import Span
+from farfield.core.lattice import tags_of
+from farfield.errors import FarfieldError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`function(spans)` or `function(spans, document)` yields Violations; each costs `theta`.
+
+    With `labels` it sees only their spans, and is called again only when one of those changes.
+    `tally()` makes an object with add(span), remove(span) and count(), which the search then
+    uses in place of the function; the function still gives the reasons.
+    """
+
+    function: Callable[..., Iterable[Violation | str] | None]
+    _: KW_ONLY
+    theta: float = DEFAULT_THETA
+    labels: Sequence[str] = ()
+    tally: Callable[[], Any] | None = None
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        if not callable(self.function) or not (self.tally is None or callable(self.tally)):
+            raise FarfieldError("a Rule needs a function of the spans; its tally is a class.")
+        name = self.name or getattr(self.function, "__name__", type(self.function).__name__)
+        labels = (self.labels,) if isinstance(self.labels, str) else tuple(self.labels)
+        object.__setattr__(self, "name", name)
+        object.__setattr__(self, "labels", labels)
+        check_theta(self.theta, name)
+
+    @cached_property
+    def _reads_document(self) -> bool:
+        parameters = inspect.signature(self.function).parameters.values()
+        positional = [p for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
+        return sum(p.default is p.empty or p.name == "document" for p in positional) > 1
+
+    def judge(self, scene: Scene) -> SpanJudge:
+        tracker = scene.memo(Tracker)
+        kinds = tracker.kinds(self.labels or tags_of(scene.lattice).labels)
+        return SpanJudge(tracker, _Calls(self, scene, tracker), kinds, self.theta)
+
+
+class _Calls:
+    """Calls the user's code as seldom as it can, and says where that code failed."""
+
+    def __init__(self, rule: Rule, scene: Scene, tracker: Tracker) -> None:
+        self._rule, self._span, self._document = rule, tracker.span, scene.document
+        if rule._reads_document:
+            scene.words(rule.name)
+        self._runs: set[Run] = set()
+        self._found: list[Violation] | None = None
+        self._tally = None if rule.tally is None else self._guarded(rule.tally)
+
+    def add(self, run: Run) -> None:
+        self._runs.add(run)
+        self._tell("add", run)
+
+    def remove(self, run: Run) -> None:
+        self._runs.remove(run)
+        self._tell("remove", run)
+
+    def _tell(self, method: str, run: Run) -> None:
+        self._found = None
+        if self._tally is not None:
+            self._guarded(lambda: getattr(self._tally, method)(self._span(run)))
+
+    def count(self) -> float:
+        if (tally := self._tally) is None:
+            return sum(violation.count for violation in self.violations())
+        return self._guarded(lambda: _checked_count(tally.count()))
+
+    def violations(self) -> list[Violation]:
+        if self._found is None:
+            self._found = self._guarded(self._call)
+            total = sum(violation.count for violation in self._found)
+            if self._tally is not None and not math.isclose(total, self.count(), abs_tol=1e-9):
+                raise self._failure(f"its tally counts {self.count():g}, its function {total:g}")
+        return list(self._found)
+
+    def _call(self) -> list[Violation]:
+        spans = list(map(self._span, sorted(self._runs)))
+        arguments = (spans, self._document) if self._rule._reads_document else (spans,)
+        found = self._rule.function(*arguments)
+        if isinstance(found, Violation | str):
+            return [_checked(found)]
+        return [] if found is None else list(map(_checked, found))
+
+    def _guarded(self, call: Callable[[], T]) -> T:
+        try:
+            return call()
+        except Exception as error:
+            raise self._failure(f"{type(error).__name__}: {error}") from error
+
+    def _failure(self, cause: str) -> FarfieldError:
+        where = "the lattice" if self._document is None else self._document.name
+        return FarfieldError(f"the rule {self._rule.name} failed on {where}: {cause}")
+
+
+def _checked(found: object) -> Violation:
+    if isinstance(found, str):
+        return Violation(found)
+    if not isinstance(found, Violation):
+        raise TypeError(f"it must give Violations, not {found!r:.60}")
+    evidence = tuple(found.evidence)
+    for span in evidence if found.span is None else (found.span, *evidence):
+        if not isinstance(span, Span):
+            raise TypeError(f"a Violation's span and evidence must be Spans, not {span!r:.60}")
+    return Violation(str(found.reason), found.span, evidence, _checked_count(found.count))
+
+
+def _checked_count(count: object) -> float:
+    if not isinstance(count, Real) or not 0 <= float(count) < math.inf:
+        raise ValueError(f"a count of violations must be a number from 0 up, not {count!r}")
+    return float(count)

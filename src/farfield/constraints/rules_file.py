@@ -1,0 +1,84 @@
+"""Constraints in a TOML file: a table for each, whose keys are its arguments in Python."""
+
+import inspect
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from farfield.constraints.agreement import Agreement
+from farfield.constraints.anchor import Anchor
+from farfield.constraints.base import Constraint
+from farfield.constraints.consistency import Consistency
+from farfield.constraints.reentry import Reentry
+from farfield.constraints.templates import DistinctValues, LastWord, Order, SameValue
+from farfield.errors import FarfieldError, unknown
+
+KINDS: dict[str, Callable[..., Constraint]] = {
+    "agreement": Agreement,
+    "anchor": Anchor,
+    "consistency": Consistency,
+    "distinct_values": DistinctValues,
+    "last_word": LastWord,
+    "order": Order,
+    "reentry": Reentry,
+    "same_value": SameValue,
+}
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A file's constraints: those to use as they are, and those with `fit = true`."""
+
+    origin: str
+    constraints: tuple[Constraint, ...]
+    fit: tuple[Constraint, ...]
+
+    def for_tagging(self) -> tuple[Constraint, ...]:
+        if self.fit:
+            raise FarfieldError(
+                f"{self.origin}: {self.fit[0].name} has fit = true, which needs labelled data. "
+                "Give this file to train, or give the rule a strength in place of fit."
+            )
+        return self.constraints
+
+
+def parse_rules(text: str, origin: str) -> Rules:
+    try:
+        tables = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise FarfieldError(f"{origin} is not valid TOML: {error}.") from error
+    found: dict[bool, list[Constraint]] = {False: [], True: []}
+    for kind, entries in tables.items():
+        if kind not in KINDS:
+            error_ = unknown("kind of rule", kind, KINDS)
+            raise FarfieldError(f"{origin}: {error_} A rule begins with a line like [[reentry]].")
+        for number, entry in enumerate(entries if isinstance(entries, list) else [entries], 1):
+            try:
+                fit, constraint = _constraint(kind, entry)
+            except FarfieldError as error:
+                raise FarfieldError(f"{origin}, [[{kind}]] number {number}: {error}") from error
+            found[fit].append(constraint)
+    if not any(found.values()):
+        raise FarfieldError(f"{origin} holds no rules. A rule begins with a line like [[reentry]].")
+    return Rules(origin, tuple(found[False]), tuple(found[True]))
+
+
+def _constraint(kind: str, entry: Any) -> tuple[bool, Constraint]:
+    if not isinstance(entry, dict):
+        raise FarfieldError(f"expected a table of keys and values, found {entry!r:.60}.")
+    parameters = inspect.signature(KINDS[kind]).parameters
+    keys = [name for name in parameters if not name.startswith("_")]
+    if kind != "anchor":
+        keys.append("fit")
+    for key in entry:
+        if key not in keys:
+            raise unknown("key", key, keys)
+    if not isinstance(fit := entry.pop("fit", False), bool):
+        raise FarfieldError(f"fit must be true or false, not {fit!r:.60}.")
+    if fit and kind == "reentry":
+        entry.setdefault("factors", 1.0)
+    for name, parameter in parameters.items():
+        if parameter.default is parameter.empty and name not in entry:
+            raise FarfieldError(f"the key {name!r} is missing.")
+    return fit, KINDS[kind](**entry)

@@ -1,0 +1,75 @@
+"""What a span's text stands for, and the normalisers that any task may use."""
+
+import math
+import re
+import unicodedata
+from decimal import Decimal
+from functools import lru_cache
+
+from farfield.core.registry import FUNCTIONS, TextFunction
+from farfield.errors import FarfieldError
+
+_WORD = re.compile(r"\w+")
+_NUMBER = re.compile(r"\d+(?:[.,'’]\d+| \d{3}(?!\d))*|(?<!\w)\.\d+")
+_DIGITS = re.compile(r"(\d{1,18})")
+
+SortKey = tuple[float, tuple[str | int, ...]]
+
+
+@FUNCTIONS("plain@1")
+def plain(text: str) -> str | None:
+    """The words, without case or punctuation."""
+    return " ".join(_WORD.findall(text.casefold())) or None
+
+
+@FUNCTIONS("number@1")
+def number(text: str) -> str | None:
+    """The first number: $1,234.50 and 1.234,5 € both give 1234.5, and 1,234 gives 1234."""
+    if not (found := _NUMBER.search(text)):
+        return None
+    digits = re.sub("['’ ]", "", found[0])
+    *groups, last = re.split("[.,]", digits)
+    mark = digits[-len(last) - 1] if groups else ""
+    grouping = mark == "," and len(last) == 3 and len(groups) == 1 and groups != ["0"]
+    point = "." if groups and digits.count(mark) == 1 and not grouping else ""
+    sign = "-" if re.search(r"(?<!\w)[-−][^\w\s]?$", text[: found.start()]) else ""
+    value = format(Decimal(sign + "".join(groups) + point + last), "f")
+    return value.rstrip("0").rstrip(".") if point else value
+
+
+def check_normaliser(name: object) -> None:
+    if not isinstance(name, str):
+        raise FarfieldError(
+            f"a normaliser is given by its name, such as 'plain@1', not as {name!r:.60}. "
+            "Name a function of your own with farfield.register."
+        )
+    _ = FUNCTIONS[name]
+
+
+def readings(normaliser: str, text: str) -> tuple[str, ...]:
+    """The values that a text may stand for, the likeliest first; none if it cannot be read."""
+    read = _remembered if len(text) < 100 else _read
+    return read(normaliser, FUNCTIONS.entries[normaliser], text)
+
+
+def _read(name: str, function: TextFunction, text: str) -> tuple[str, ...]:
+    try:
+        found = function(unicodedata.normalize("NFC", " ".join(text.split())))
+    except Exception as error:
+        raise FarfieldError(f"the normaliser {name} failed on {text!r:.60}: {error!r}") from error
+    if isinstance(found, list | tuple):
+        return tuple(dict.fromkeys(map(str, found)))
+    return () if found is None else (str(found),)
+
+
+_remembered = lru_cache(maxsize=1 << 16)(_read)
+
+
+def sort_key(value: str) -> SortKey:
+    """Numbers by size, then other values with their runs of digits as numbers: A9 before A10."""
+    try:
+        if math.isfinite(size := float(value)):
+            return size, ()
+    except ValueError:
+        pass
+    return math.inf, tuple(int(p) if n % 2 else p for n, p in enumerate(_DIGITS.split(value)))

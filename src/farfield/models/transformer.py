@@ -1,0 +1,208 @@
+"""Any Hugging Face token classifier as the local model."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import chain, pairwise
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from farfield._kernels.arrays import Floats, Ints, Longs
+from farfield.core.batch import Batch
+from farfield.core.labels import TagSet, tag_set
+from farfield.core.lattice import Lattice, assemble
+from farfield.core.registry import component
+from farfield.errors import FarfieldError, require
+
+# Models that accept more were seldom taught on more, and attention costs the square.
+_LONGEST_WINDOW = 512
+_PIECES_AT_ONCE = 2048
+
+
+@component("transformer@1")
+@dataclass(frozen=True, eq=False)
+class Transformer:
+    """A model file holds the classifier's name and tags. Its weights are loaded on first use.
+
+    It reads a sentence at a time, as most were taught: whole documents cost dslim/bert-base-NER
+    seven points of F1.
+    """
+
+    name: str
+    names: tuple[str, ...]
+    device: str | None = field(default=None, init=False)
+
+    pretrained: ClassVar[bool] = True
+
+    @property
+    def tags(self) -> TagSet:
+        return tag_set(self.names)
+
+    def on(self, device: str | None) -> "Transformer":
+        """The same model on a torch device. None takes an accelerator if there is one."""
+        moved = replace(self)
+        object.__setattr__(moved, "device", device)
+        return moved
+
+    def lattice(self, batch: Batch) -> Lattice:
+        network = _network(self.name, self.device)
+        if network.names != self.names:
+            raise FarfieldError(
+                f"hf:{self.name} has other labels than when this model was saved. Train it again."
+            )
+        pieces, heads = network.pieces(batch)
+        views = list(windows(heads[batch.offsets].tolist(), network.room))
+        logs = network.classify(pieces, heads[:-1], views)
+        _let_inner_tags_begin(logs, self.tags, batch.offsets)
+        return assemble(logs, np.zeros((len(self.names),) * 2), self.tags, batch.offsets)
+
+
+def load_transformer(name: str, device: str | None = None) -> Transformer:
+    """A token classifier by its name on the Hugging Face Hub, or by its folder."""
+    if not name:
+        raise FarfieldError("hf: needs a model's name or folder, as in hf:dslim/bert-base-NER.")
+    if (folder := Path(name).expanduser()).is_dir():
+        name = str(folder.resolve())
+    return Transformer(name, _network(name, device).names).on(device)
+
+
+class Window(NamedTuple):
+    """The network reads the pieces from `first` to `end`, and answers for `low` to `high`."""
+
+    first: int
+    end: int
+    low: int
+    high: int
+
+
+def windows(cuts: Sequence[int], room: int) -> Iterator[Window]:
+    """Cover each stretch between cuts, so that every piece has context on both sides."""
+    margin = room // 8
+    for start, stop in pairwise(cuts):
+        low = start
+        while low < stop:
+            first = max(start, min(low - margin, stop - room))
+            end = min(first + room, stop)
+            high = stop if end == stop else end - margin
+            yield Window(first, end, low, high)
+            low = high
+
+
+def _let_inner_tags_begin(logs: Floats, tags: TagSet, offsets: Ints) -> None:
+    """Give B-x the probability that I-x stands where it continues nothing.
+
+    A classifier knows no transitions, and one taught in IOB1 begins most spans with I-x.
+    """
+    if "E" in tags.prefix:
+        return
+    for begin, inner, _, _ in tags.spelling[:-1].tolist():
+        if begin != inner and min(begin, inner) >= 0:
+            fresh = 1 - np.roll(np.exp(logs[:, begin]) + np.exp(logs[:, inner]), 1)
+            fresh[offsets[:-1]] = 1
+            stray = logs[:, inner] + np.log(np.maximum(fresh, 1e-12))
+            logs[:, begin] = np.logaddexp(logs[:, begin], stray)
+
+
+class _Network:
+    def __init__(self, tokenizer: Any, model: Any) -> None:
+        self._tokenizer, self._model = tokenizer, model
+        self._lock = threading.Lock()
+        config = model.config
+        self.names = tuple(str(config.id2label[k]) for k in range(config.num_labels))
+        probe = tokenizer("a", return_special_tokens_mask=True)
+        ids, special = probe["input_ids"], probe["special_tokens_mask"]
+        self._opening = ids[: special.index(0)]
+        self._closing = ids[len(ids) - special[::-1].index(0) :]
+        # RoBERTa's kin keep two of their positions for padding.
+        positions = max(getattr(config, "max_position_embeddings", 0) - 2, 0) or _LONGEST_WINDOW
+        longest = min(_LONGEST_WINDOW, tokenizer.model_max_length, positions)
+        self.room = int(longest) - len(self._opening) - len(self._closing)
+
+    def pieces(self, batch: Batch) -> tuple[Longs, Longs]:
+        """The word pieces of all tokens, and (T + 1,) where each token's pieces begin."""
+        words = [[word.encode(errors="replace").decode()] for word in batch.vocabulary] or [["a"]]
+        with self._lock:
+            found = self._tokenizer(
+                words, is_split_into_words=True, add_special_tokens=False, verbose=False
+            )
+        # A word of control characters has no pieces, but it must still get scores.
+        spelt = [ids or [self._tokenizer.unk_token_id or 0] for ids in found["input_ids"]]
+        each = [spelt[word] for word in batch.types.tolist()]
+        return np.fromiter(chain.from_iterable(each), np.int64), np.cumsum([0, *map(len, each)])
+
+    def classify(self, pieces: Longs, heads: Longs, views: list[Window]) -> Floats:
+        """The log-probabilities (T, K) at each token's first piece."""
+        logs = np.empty((len(heads), len(self.names)))
+        waiting = sorted(views, key=lambda view: view.first - view.end)
+        done = 0
+        while done < len(waiting):
+            count = max(_PIECES_AT_ONCE // (waiting[done].end - waiting[done].first + 2), 1)
+            group = waiting[done : done + count]
+            answers = self._run([pieces[view.first : view.end].tolist() for view in group])
+            for view, answer in zip(group, answers, strict=True):
+                tokens = slice(*heads.searchsorted((view.low, view.high)))
+                logs[tokens] = answer[heads[tokens] - view.first + len(self._opening)]
+            done += count
+        if not np.isfinite(logs).all():
+            raise FarfieldError("the transformer gave scores that are not numbers.")
+        return logs
+
+    def _run(self, rows: list[list[int]]) -> Any:
+        torch = require("torch", "transformers")
+        rows = [self._opening + row + self._closing for row in rows]
+        width, pad = max(map(len, rows)), self._tokenizer.pad_token_id or 0
+        ids = [row + [pad] * (width - len(row)) for row in rows]
+        mask = [[1] * len(row) + [0] * (width - len(row)) for row in rows]
+        with torch.inference_mode():
+            logits = self._model(
+                input_ids=torch.tensor(ids, device=self._model.device),
+                attention_mask=torch.tensor(mask, device=self._model.device),
+            ).logits
+            return logits.float().log_softmax(-1).cpu().numpy()
+
+
+@lru_cache(maxsize=4)
+def _network(name: str, device: str | None) -> _Network:
+    torch, transformers = (require(module, "transformers") for module in ("torch", "transformers"))
+    try:
+        with _quiet(transformers):
+            model, loading = transformers.AutoModelForTokenClassification.from_pretrained(
+                name, trust_remote_code=False, output_loading_info=True
+            )
+            tokenizer = transformers.AutoTokenizer.from_pretrained(
+                name, trust_remote_code=False, add_prefix_space=True
+            )
+    # The hub, the tokenisers and the weight formats each have their own family of errors.
+    except Exception as error:
+        raise FarfieldError(f"cannot load hf:{name}: {_first_line(error)}") from error
+    if any("classifier" in key for key in loading["missing_keys"]):
+        raise FarfieldError(
+            f"hf:{name} was not trained to label tokens, so its answers would be random. "
+            "Choose a token classifier, such as hf:dslim/bert-base-NER."
+        )
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise FarfieldError(f"hf:{name} has no tokenizer files. Save its tokenizer beside it.")
+    try:
+        model.to(device or ("cuda" if torch.cuda.is_available() else "cpu"))
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise FarfieldError(f"cannot use the device {device!r}: {_first_line(error)}") from error
+    return _Network(tokenizer, model.eval())
+
+
+@contextmanager
+def _quiet(transformers: Any) -> Iterator[None]:
+    """Hide the report on unused weights. The one fault that matters is checked for."""
+    verbosity = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()
+    try:
+        yield
+    finally:
+        transformers.logging.set_verbosity(verbosity)
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]

@@ -1,0 +1,1 @@
+"""Announcements of talks: who speaks, where, and from when to when."""

@@ -1,0 +1,64 @@
+"""The seminars task."""
+
+import farfield.tasks.seminars.layout
+import farfield.tasks.seminars.values  # noqa: F401
+from farfield.constraints.templates import LastWord, SameValue
+from farfield.features.templates import window
+from farfield.models.chain import Options
+from farfield.tagger.recipe import Recipe
+from farfield.tasks import generic
+from farfield.tasks.entities import word_classes
+
+LAYOUT_TEMPLATES = (
+    "indent@1 & brief@1",
+    "line-key@1",
+    "line-key@1 & line-part@1",
+    "line-key@1 & line-part@1 & brief@1",
+    "line-key@1 & clock@1",
+    "line-form@1",
+    "line-setting@1 & indent@1 & brief@1",
+    "above-first@1",
+    "above-last@1",
+    "below-first@1",
+    "below-last@1",
+    "clock@1",
+    "clock@1[-1] & clock@1 & clock@1[1]",
+    "in-document@1 & brief@1",
+)
+PHRASE_TEMPLATES = (
+    "before-phrase@1",
+    "before-phrase2@1 & before-phrase@1",
+    "after-phrase@1",
+    "after-phrase2@1",
+    "after-phrase3@1",
+    "after-phrase@1 & after-phrase2@1",
+    "phrase-head@1",
+    "phrase-size@1 & line-setting@1",
+)
+CLASS_TEMPLATES = (
+    *window("coarse-class", range(-2, 3)),
+    *window("class", range(-1, 2)),
+    "fine-class",
+    "coarse-class[-1] & coarse-class",
+    "coarse-class & coarse-class[1]",
+    "coarse-class & line-setting@1",
+)
+
+# As Finkel, Grenager and Manning (2005) have them, at their theta.
+PAPER_CONSTRAINTS = (
+    SameValue("stime", "time@1"),
+    SameValue("etime", "time@1"),
+    LastWord("speaker", "surname@1"),
+)
+
+
+def recipe(kind: str) -> Recipe:
+    return Recipe(
+        "seminars",
+        "pieces@1",
+        (*generic.TEMPLATES, *LAYOUT_TEMPLATES, *PHRASE_TEMPLATES, *CLASS_TEMPLATES),
+        word_classes(),
+        kind=kind,
+        options=Options(c2=0.1),
+        constraints=PAPER_CONSTRAINTS,
+    )

@@ -1,0 +1,80 @@
+"""A tagged document as one filled record."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from farfield.constraints.values import plain
+from farfield.core.document import Document, Span
+from farfield.errors import FarfieldError
+from farfield.tasks.seminars.values import surname, time_of_day
+
+_FIELDS = ("stime", "etime", "speaker", "location")
+
+
+def record(document: Document, labels: Iterable[str] | None = None) -> dict[str, Any]:
+    """The id and one value for each label: the surest if its spans disagree, None if it has none.
+
+    `stime` and `etime` are HH:MM, and `speaker` is a list that has each person once.
+    """
+    if not isinstance(document, Document):
+        raise FarfieldError(f"a record is made of a tagged Document, not {document!r:.60}.")
+    spans: defaultdict[str, list[Span]] = defaultdict(list)
+    for span in document.spans:
+        spans[span.label].append(span)
+    if labels is None:
+        labels = _FIELDS if set(spans) <= set(_FIELDS) else sorted(spans)
+    start, ends = next(iter(_times(spans["stime"])), None), _times(spans["etime"])
+    # "7:30 - 9:00" ends at the nine o'clock that follows its start.
+    later = sorted(end for end in ends if start is not None and end > start)
+    known = {
+        "stime": start,
+        "etime": next(iter(later or ends), None),
+        "speaker": _speakers(spans["speaker"]),
+    }
+    values = {label: known[label] if label in known else _surest(spans[label]) for label in labels}
+    return values if "id" in values else {"id": document.id, **values}
+
+
+def _weight(span: Span) -> float:
+    return 1.0 if span.confidence is None else span.confidence
+
+
+def _tidy(span: Span) -> str:
+    return " ".join(span.text.split())
+
+
+def _times(spans: Sequence[Span]) -> list[str]:
+    """The readings with the most support. Text that is no time is kept as it is."""
+    support: dict[str, float] = {}
+    for span in spans:
+        for value in time_of_day(_tidy(span)) or [_tidy(span)]:
+            support[value] = support.get(value, 0.0) + _weight(span)
+    most = max(support.values(), default=0.0)
+    return [value for value, weight in support.items() if weight == most]
+
+
+def _surest(spans: Sequence[Span]) -> str | None:
+    texts: dict[str | None, list[Span]] = {}
+    for span in spans:
+        texts.setdefault(plain(span.text), []).append(span)
+    best = max(texts.values(), key=lambda same: sum(map(_weight, same)), default=None)
+    return None if best is None else _tidy(best[0])
+
+
+def _speakers(spans: Sequence[Span]) -> list[str]:
+    """The fullest form of each person's name. Another first initial is another person."""
+    people: dict[str, dict[str, str]] = {}
+    for name in map(_tidy, spans):
+        family = surname(name) or name
+        titles = ("dr", "prof", "professor", "mr", "mrs", "ms", family)
+        given = next((word[0] for word in (plain(name) or "").split() if word not in titles), "")
+        forms = people.setdefault(family, {})
+        known = forms.get(given, name)
+        forms[given] = max(known, name, key=lambda form: (not form.isupper(), len(form)))
+    return [
+        name
+        for forms in people.values()
+        for given, name in forms.items()
+        if given or len(forms) < 2
+    ]
