@@ -64,7 +64,9 @@ class Agreement:
             gives, asking = links.gives[relation], relations == relation
             width, givers = len(tags.labels) + 1, (gives >= 0).nonzero()[0]
             keys = gives[givers].astype(np.int64) * width + kinds[givers]
-            wanted = links.takes[relation, rows[asking]].astype(np.int64) * width + kinds[rows[asking]]
+            wanted = (
+                links.takes[relation, rows[asking]].astype(np.int64) * width + kinds[rows[asking]]
+            )
             found = np.full((max(keys.max(initial=0), wanted.max()) + width + 1, 2), -1)
             found[keys[::-1], 0], found[keys, 1] = links.tokens[givers[::-1]], links.tokens[givers]
             witnesses[asking] = found[wanted]
@@ -79,7 +81,10 @@ class Agreement:
                 evidence=tuple(dict.fromkeys(next(spans) for _ in range(count))),
             )
             for relation, kind, count in zip(
-                relations.tolist(), kinds[rows].tolist(), (witnesses >= 0).sum(axis=1).tolist(), strict=True
+                relations.tolist(),
+                kinds[rows].tolist(),
+                (witnesses >= 0).sum(axis=1).tolist(),
+                strict=True,
             )
         ]
 
@@ -115,7 +120,10 @@ def evidence(lattice: Lattice, batch: Batch) -> Singles:
     if lattice not in known:
         links = batch.memo(links_of)
         beliefs = lattice.marginals()[links.tokens].astype(np.float32)
-        width, groups = len(lattice.labels), max(links.takes.max(initial=0), links.gives.max(initial=0))
+        width, groups = (
+            len(lattice.labels),
+            max(links.takes.max(initial=0), links.gives.max(initial=0)),
+        )
         pooled = np.zeros((len(beliefs), len(RELATIONS) * width + 1), np.float32)
         sums = np.empty((groups + 1, width + 1), np.float32)
         pool_others(beliefs, links.gives, links.takes, _DOUBT, sums, pooled)
@@ -139,7 +147,9 @@ def _strongest(
     places, weights = tokens[rows], pulls(rule, tags_of(lattice)).T
     rivals = lattice.scores[places]
     np.put_along_axis(rivals, path[places][..., None], -np.inf, axis=2)
-    leads = evidence(lattice, batch)[rows] * (weights[path[places]] - weights[rivals.argmax(axis=2)])
+    leads = evidence(lattice, batch)[rows] * (
+        weights[path[places]] - weights[rivals.argmax(axis=2)]
+    )
     gains = np.add.reduceat(leads, np.arange(0, leads.shape[2], width), axis=2)
     token, relation = np.divmod(gains.reshape(len(rows), -1).argmax(axis=1), gains.shape[2])
     return rows[np.arange(len(rows)), token], relation
@@ -151,7 +161,9 @@ def _spans_at(batch: Batch, tags: TagSet, path: Ints, tokens: Ints) -> list[Span
     held = np.where(tags.kind[path[tokens]] >= 0, firsts[:-1].searchsorted(tokens, "right") - 1, -1)
     labels = [(*tags.labels, OUTSIDE)[kind] for kind in kinds[held].tolist()]
     named = held >= 0
-    return batch.spans(np.where(named, firsts[held], tokens), np.where(named, ends[held], tokens + 1), labels)
+    return batch.spans(
+        np.where(named, firsts[held], tokens), np.where(named, ends[held], tokens + 1), labels
+    )
 
 
 class _Judge:

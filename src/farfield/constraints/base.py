@@ -4,15 +4,18 @@ There is one definition of a labelling's score: its score in the lattice, plus t
 factor that each constraint's judge gives it.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, TypeVar, cast, runtime_checkable
 
 from farfield._kernels.arrays import Floats, Ints
 from farfield.core.batch import Batch
 from farfield.core.document import Document, Span
 from farfield.core.lattice import Lattice, part, tags_of
 from farfield.errors import FarfieldError
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,16 @@ class Scene:
     @property
     def document(self) -> Document | None:
         return None if self.batch is None else self.batch.documents[self.number]
+
+    @cached_property
+    def _memos(self) -> dict[Any, Any]:
+        return {}
+
+    def memo(self, compute: Callable[["Scene"], T]) -> T:
+        """compute(self), worked out once however many judges ask."""
+        if compute not in self._memos:
+            self._memos[compute] = compute(self)
+        return cast(T, self._memos[compute])
 
     def spans(self, path: Ints) -> list[Span]:
         """A path's spans. Without words, their offsets count positions."""

@@ -23,7 +23,7 @@ from farfield.core.lattice import (
 from farfield.decoding.annealing import anneal, random_chain
 from farfield.decoding.gibbs import Gibbs, check_count
 from farfield.decoding.improve import improve, scenes, total
-from farfield.decoding.search import search_many
+from farfield.decoding.search import search, search_many
 from farfield.errors import FarfieldError, InfeasibleError, unknown
 
 Decoder = Literal["auto", "gibbs"] | Gibbs
@@ -51,15 +51,18 @@ def decode(
     document: Document | None = None,
     *,
     decoder: Decoder = "auto",
+    budget: int | None = None,
 ) -> Labelling:
     """The best labelling of a lattice under constraints.
 
     Constraints that read words need the `document`, with one token for each position.
+    `budget` is the number of states that the search under Reentry rules may make.
     """
-    scene = scene_for(lattice, document)
-    decoded = decode_batch(
-        lattice, as_constraints(constraints), scene.batch, decoder, thorough=True
-    )
+    scene, constraints = scene_for(lattice, document), as_constraints(constraints)
+    rules = [constraint for constraint in constraints if isinstance(constraint, Reentry)]
+    if decoder == "auto" and len(rules) == len(constraints):
+        return labelling(lattice, *search(lattice, rules, budget=budget))
+    decoded = decode_batch(lattice, constraints, scene.batch, decoder, budget, thorough=True)
     score = total(Scene(decoded.belief, scene.batch), decoded.judged, decoded.path)
     return labelling(lattice, decoded.path, score, decoded.exact[0])
 
@@ -98,7 +101,7 @@ def sample(
 def as_constraints(constraints: Iterable[Constraint]) -> list[Constraint]:
     found = list(constraints) if isinstance(constraints, Iterable) else [constraints]
     for constraint in found:
-        if isinstance(constraint, type) or not isinstance(constraint, Constraint):
+        if isinstance(constraint, type) or not hasattr(constraint, "judge"):
             raise FarfieldError(
                 f"{constraint!r:.80} is not a constraint. For a function, use farfield.Rule."
             )
@@ -135,6 +138,7 @@ def decode_batch(
     constraints: Sequence[Constraint],
     batch: Batch | None,
     decoder: Decoder,
+    budget: int | None = None,
     thorough: bool = False,
 ) -> Decoded:
     """Decode each document of a batch, or one bare lattice."""
@@ -148,7 +152,7 @@ def decode_batch(
     rules = [constraint for constraint in judged if isinstance(constraint, Reentry)]
     path, exact = start, np.ones(len(bounds) - 1, np.bool_)
     if rules:
-        path, exact = search_many(belief, rules, bounds, start)
+        path, exact = search_many(belief, rules, bounds, start, budget=budget)
     if decoder != "auto":
         gibbs = decoder if isinstance(decoder, Gibbs) else Gibbs()
         path, exact = path.copy(), np.zeros_like(exact)

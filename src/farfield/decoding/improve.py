@@ -8,6 +8,7 @@ from farfield.constraints.consistency import Consistency
 from farfield.constraints.reentry import Reentry
 from farfield.core.batch import Batch
 from farfield.core.lattice import Lattice, path_score
+from farfield.decoding.repair import repair
 from farfield.decoding.settling import settled
 
 
@@ -58,7 +59,4 @@ def improve(
 
 def repaired(scene: Scene, constraints: Sequence[Constraint], start: Ints) -> tuple[Ints, bool]:
     rules = [c for c in constraints if isinstance(c, Reentry)]
-    judges = [c.judge(scene) for c in constraints if not isinstance(c, Reentry)]
-    from farfield.decoding.repair import repair
-
-    return repair(scene, rules, judges, start)
+    return repair(scene, rules, [c for c in constraints if not isinstance(c, Reentry)], start)

@@ -85,7 +85,8 @@ def route(constraints: Sequence[Any], parents: Iterable[str]) -> dict[str | None
         if parent in routed and labels and all(x.startswith(f"{parent}/") for x in labels):
             changes: dict[str, Any] = {name: _below(value) for name, value in named.items()}
             if isinstance(within := getattr(constraint, "within", None), str):
-                changes["within"] = None if within == parent else within.removeprefix(f"{parent}/")
+                below = within.replace(f"span:{parent}/", "span:", 1)
+                changes["within"] = None if within == f"span:{parent}" else below
             routed[parent].append(replace(constraint, **changes))
         else:
             routed[None].append(constraint)

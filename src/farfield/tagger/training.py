@@ -18,6 +18,8 @@ from farfield.errors import FarfieldError, unknown
 from farfield.features.tokenisers import TOKENISERS
 from farfield.models.base import Course, Model
 from farfield.models.crf import train_crf
+from farfield.models.hmm import train_hmm
+from farfield.models.memm import train_memm
 from farfield.tagger import nesting
 from farfield.tagger.calibration import fit_sharpness
 from farfield.tagger.gold import Runs, gold_runs, span_f1
@@ -25,7 +27,11 @@ from farfield.tagger.held_out import HeldOut, fit_constraint
 from farfield.tagger.recipe import Recipe
 from farfield.tagger.tagger import Tagger
 
-KINDS: dict[str, Callable[[Course], Model]] = {"crf": train_crf}
+KINDS: dict[str, Callable[[Course], Model]] = {
+    "crf": train_crf,
+    "hmm": train_hmm,
+    "memm": train_memm,
+}
 
 # What is being trained, the iteration, the most iterations that there will be, and the loss.
 Progress = Callable[[str, int, int, float], None]

@@ -13,11 +13,13 @@ from farfield.core.document import Document
 from farfield.decoding.decode import as_constraints
 from farfield.errors import FarfieldError, unknown
 from farfield.features.lexicons import lexicon
+from farfield.models.transformer import Transformer
 from farfield.tagger import model_file
 from farfield.tagger.recipe import Recipe
 from farfield.tagger.tagger import Tagger
 from farfield.tagger.training import Progress, Run, follow
 from farfield.tasks.catalogue import TASKS
+from farfield.tasks.pretrained import pretrained_tagger
 
 BUNDLED = ("entities", "references", "resume")
 
@@ -25,8 +27,6 @@ BUNDLED = ("entities", "references", "resume")
 def load(model: str | os.PathLike[str], *, device: str | None = None) -> Tagger:
     """A model file, a bundled model's name, or `hf:NAME`, for which `device` can be chosen."""
     if isinstance(model, str) and model.startswith("hf:"):
-        from farfield.tasks.pretrained import pretrained_tagger
-
         return pretrained_tagger(model.removeprefix("hf:"), device)
     if isinstance(model, str) and model in BUNDLED:
         return _bundled(model)
@@ -37,7 +37,10 @@ def load(model: str | os.PathLike[str], *, device: str | None = None) -> Tagger:
             f"cannot open the model {model}: {error.strerror}. "
             f"Give a model file, hf:NAME, or one of {', '.join(BUNDLED)}."
         ) from error
-    return _tagger_in(data, str(model))
+    tagger = _tagger_in(data, str(model))
+    if isinstance(tagger.model, Transformer):
+        return replace(tagger, model=tagger.model.on(device))
+    return tagger
 
 
 @cache
@@ -78,7 +81,7 @@ def train(
     """Train a tagger by a task's recipe. docs/api.md describes each argument."""
     base = start if start is None or isinstance(start, Tagger) else load(start)
     recipe = _recipe(task or (base.task if base else "generic"), kind)
-    if base and not getattr(base.model, "pretrained", False):
+    if base and not isinstance(base.model, Transformer):
         if templates is not None or extra_templates or lexicons:
             raise FarfieldError("an adapted model keeps its templates. Train a new one instead.")
         recipe = replace(recipe, constraints=(), fitted=(), second_stage=None)
