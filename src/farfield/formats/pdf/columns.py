@@ -95,13 +95,12 @@ def _gutters(region: _Runs) -> Iterator[tuple[int, float, _Runs, _Runs]]:
 
 def _reading(left: _Runs, right: _Runs) -> list[_Runs] | None:
     """The parts to read in turn, or None if the rows are to be read across the gutter."""
-    few, many = sorted((left, right), key=len)
-    drawn = {run.order: run for run in many}
+    drawn = {run.order: run for run in right}
     across = sum(
         any(run.level_with(drawn[at]) for at in (run.order - 1, run.order + 1) if at in drawn)
-        for run in few
+        for run in left
     )
-    if across >= 0.6 * len(few):
+    if across >= 0.5 * min(len(rows(left)), len(rows(right))):
         return [left, right] if _is_prose(left) and _is_prose(right) else None
     if storeys := _storeys(left, right):
         return storeys

@@ -119,13 +119,17 @@ def _line_numbers(pages: Sequence[Page]) -> list[set[Run]]:
 
 
 def _outside(page: Page) -> list[Run]:
-    """The bare numbers to the left or right of the page's prose."""
-    middle = [run for run in page.runs if 0.1 < run.baseline / page.height < 0.9]
-    prose = [run for run in middle if len(run.text) > 20]
-    left = min((run.left for run in prose), default=0.0)
-    right = max((run.right for run in prose), default=1e9)
-    numbers = (run for run in page.runs if _NUMBER.fullmatch(run.text))
-    return [run for run in numbers if run.right < left or run.left > right]
+    """The bare numbers that have no prose above or below them."""
+    prose = [
+        run for run in page.runs if len(run.text) > 20 and 0.1 < run.baseline / page.height < 0.9
+    ]
+    return [
+        number
+        for number in page.runs
+        if _NUMBER.fullmatch(number.text)
+        and sum(run.left < number.right and number.left < run.right for run in prose)
+        <= len(prose) // 10
+    ]
 
 
 def _counting(page: Page) -> set[Run]:

@@ -183,10 +183,11 @@ def _runs(glyphs: list[_Glyph]) -> Iterator[Run]:
 
 
 def _follows(last: _Glyph, glyph: _Glyph) -> bool:
-    size = max(last.style.size, glyph.style.size)
+    small, size = sorted((last.style.size, glyph.style.size))
+    reach = 0.75 * size if small > 0.65 * size else 0.4 * size  # a line number is small and near
     return (
         abs(glyph.baseline - last.baseline) < 0.55 * size
-        and last.left - size < glyph.left < last.right + 0.75 * size
+        and last.left - size < glyph.left < last.right + reach
     )
 
 

@@ -7,13 +7,25 @@ from itertools import pairwise
 _WORD = re.compile(r"[^\W\d_]+(?:[-‐][^\W\d_]+)*")
 _BROKEN = re.compile(r"([^\W\d_]+)[-‐]$")
 _SUSPENDED = re.compile(r"(?:and|or|und|oder|bzw\.|sowie|och|og) ")
-_PREFIXES = frozenset({"self", "non", "well", "cross", "long", "short", "high", "low", "large"})
+# Words that more often begin or end a compound than a longer word.
+_PREFIXES = frozenset(
+    {"self", "non", "well", "cross", "long", "short", "high", "low", "middle", "large", "small"}
+    | {"whole", "cost", "real", "single", "two", "three", "open", "fine", "first", "second"}
+)
+_ENDS = frozenset({"based", "related", "induced", "specific", "mediated", "associated", "driven"})
 _ADDRESS = re.compile(r"https?:|ftp:|www\.|\b10\.\d{4,}|doi:? ?10\.|doi\.org", re.I)
 _UNFINISHED = re.compile(
     r"(?::/{0,2}|www\.|dx\.|doi\.|doi\.org/|\b10\.(?:\d+/?)?|[-_=?&#%~])$", re.I
 )
 _NO_SEQUEL = re.compile(
-    r"https?:|www\.|doi:|arxiv:|PM(?:ID|CID)|[\[<]|\(\D|\(?\d{4}\)?[.,;]?$", re.I
+    r"https?:|www\.|doi:|(?:retrieved|accessed)\b|arxiv:|PM(?:ID|CID)|[\[<]|\(\D|\(?\d{4}\)?[.,;]?$",
+    re.I,
+)
+# Justification spreads an address at its signs: "http : / / a . org" or "https:// doi. org/ 10. 1".
+_LOOSE_ADDRESS = re.compile(
+    r"(?:https? ?: ?/ ?/ ?|www \. ?|\b10 \. ?\d{4,} ?/ ?)"
+    r"(?:\S|(?<=\w) (?=[-./_?=&#:] ?\w)|(?<=[/ ][-./_?=&#:]) (?!https?:|[(\[]\D))++|(?:https?:// (?:dx\. )?doi\. org/ |\b(?=10\. \d{4,}/))"
+    r"(?:[^\s]|(?<=[./-]) (?=[a-z\d]|[A-Z]+\d))++"
 )
 _UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff]{2}")
 
@@ -41,11 +53,11 @@ class Joiner:
         line = texts[0]
         for number, text in enumerate(texts[1:], 2):
             line = self._open_end(line, text, last=number == len(texts)) + text
-        return " ".join(line.replace("\u00ad", "").split())
+        return _tightened(" ".join(line.replace("\u00ad", "").split()))
 
     def _open_end(self, line: str, text: str, last: bool) -> str:
         """The line as it must end for the text to follow directly."""
-        end = line[-300:].rsplit(None, 1)[-1]
+        end = _tightened(line[-300:]).rsplit(None, 1)[-1]
         if line.endswith("\u00ad") or _UNSPACED.match(line[-1] + text[0]):
             return line
         if _ADDRESS.search(end) or (end == "10." and "doi" in line[-10:].lower()):
@@ -53,11 +65,12 @@ class Joiner:
         if (head := _BROKEN.search(end)) and (tail := _WORD.match(text)):
             if _SUSPENDED.match(text) and (head[1] + tail[0]).lower() not in self._parts:
                 return line + " "
-            return line if self._is_compound(head[1], tail[0].split("-")[0]) else line[:-1]
+            chained = "-" in end[:-1] or "-" in tail[0]
+            return line if self._is_compound(head[1], tail[0].split("-")[0], chained) else line[:-1]
         tight = len(end) > 1 and end[-1] in "-‐‑–—/"
         return line if tight or (end[-1].isdigit() and re.match(r"[-–]\d", text)) else line + " "
 
-    def _is_compound(self, head: str, tail: str) -> bool:
+    def _is_compound(self, head: str, tail: str, chained: bool) -> bool:
         if tail[0].isupper() != head[-1].isupper():
             return head not in ("Mc", "Mac")
         head, tail = head.lower(), tail.lower()
@@ -65,8 +78,14 @@ class Joiner:
             return False
         if f"{head}-{tail}" in self._words or self._never_hyphenates or len(head) == 1:
             return True
+        if chained and (head in self._parts or tail in self._parts or tail in _ENDS):
+            return True  # most typesetters break a compound only at its own hyphens
         words = len(head) > 3 and len(tail) > 3 and head in self._parts and tail in self._parts
-        return words or (head in _PREFIXES and len(tail) > 3) or tail in ("based", "related")
+        return words or (head in _PREFIXES and len(tail) > 3) or tail in _ENDS
+
+
+def _tightened(text: str) -> str:
+    return _LOOSE_ADDRESS.sub(lambda address: address[0].replace(" ", ""), text)
 
 
 def _continues_address(end: str, text: str, last: bool) -> bool:

@@ -15,10 +15,12 @@ from statistics import median
 from farfield.tasks.references.finding.labels import unpacked
 from farfield.tasks.references.finding.rows import Row
 from farfield.tasks.references.finding.signs import ends_list, is_caption, is_heading, likeness
+from farfield.tasks.references.patterns import UNDATED, YEAR
 
 _LEAVE = 1.0
 _RESUME = 2.5
 _UNANNOUNCED = 6.0  # how much a list without a heading must look like one: some four references
+_DATED = re.compile(f"{YEAR}|{UNDATED}|https?:")
 _RUN_IN = re.compile(r"([^\d:.\t\[]{5,30})(?:[:.\t]\s*(?=\S)|\s(?=\[1\]|1\. ))")
 _SUBHEADING = re.compile(
     r"(?:books|(?:journal )?articles|web ?sites|(?:online|internet|other) (?:re)?sources|reports"
@@ -39,11 +41,15 @@ def sections(rows: _Rows, *, printed: bool) -> list[list[Row]]:
         _list_in(rows[heading + 1 : end], printed=printed, opens=heading <= 0)
         for heading, end in pairwise([*headings, len(rows)])
     ]
-    if sum(likeness(row.text) for section in found for row in section) < _UNANNOUNCED:
+    if sum(map(_worth, found)) < _UNANNOUNCED:
         first = _likeliest_start(rows)
         unannounced = [] if first is None else _list_in(rows[first:], printed=printed, opens=False)
         found = [unannounced] if len(unannounced) > sum(map(len, found)) else found
     return [unpacked(section) for section in found if section]
+
+
+def _worth(rows: _Rows) -> float:
+    return sum(likeness(row.text) for row in rows)
 
 
 def _with_headings_apart(rows: _Rows) -> Iterator[Row]:
@@ -80,7 +86,7 @@ def _likeliest_start(rows: _Rows) -> int | None:
     for index, row in enumerate(rows):
         if total <= 0:
             total, first = 0.0, index
-        total += likeness(row.text) - 0.3
+        total += likeness(row.text) - 0.1 - 0.003 * min(len(row.text), 150)
         if total > best:
             best, best_first = total, first
     if best_first is None:
@@ -104,13 +110,14 @@ def _list_in(rows: _Rows, *, printed: bool, opens: bool) -> list[Row]:
         kept = [
             row
             for row in rows[:end]
-            if not ((row.heading or row.bold > bold) and likeness(row.text) < 0)
+            if not ((row.heading or row.bold > bold) and likeness(row.text) < 0.3)
         ]
     else:
         blocks = list(_blocks(rows, size, bold))
         chosen = _choose(blocks, size, bold)
         kept = [row for block in chosen for row in block]
-        if sum(likeness(row.text) for row in kept) < 0.15 * len(kept):
+        text = " ".join(row.text for row in kept)
+        if min(1000 * len(_DATED.findall(text)), 500 * _worth(kept)) < len(text):
             return []
     return [row for row in kept if not _SUBHEADING.fullmatch(row.text)]
 
@@ -123,11 +130,15 @@ def _fits(row: Row, size: float) -> bool:
 
 def _stands_out(row: Row, size: float, bold: bool) -> bool:
     """Whether the row is set as a heading."""
-    return row.heading or row.size > 1.12 * size or (row.bold and not bold and _is_apart(row))
+    return row.heading or _is_large(row, size) or (row.bold and not bold and _is_apart(row))
+
+
+def _is_large(row: Row, size: float) -> bool:
+    return row.size > 1.12 * size and not _fits(row, size) and likeness(row.text) < 0.3
 
 
 def _is_apart(row: Row) -> bool:
-    return (row.drop is None or row.drop > 1.6) and likeness(row.text) < 0 and "," not in row.text
+    return (row.drop is None or row.drop > 1.6) and likeness(row.text) < 0.3 and "," not in row.text
 
 
 def _blocks(rows: _Rows, size: float, bold: bool) -> Iterator[list[Row]]:
@@ -158,9 +169,9 @@ def _choose(blocks: list[list[Row]], size: float, bold: bool) -> list[list[Row]]
     closed = False
     for block in blocks:
         first = block[0]
-        worth = sum(likeness(row.text) + 0.3 for row in block)
+        worth = _worth(block) + 0.1 * len(block)
         alien = ends_list(first.text) or is_caption(first.text) or _stands_out(first, size, bold)
-        closed = closed or ends_list(first.text) or first.size > 1.12 * size
+        closed = closed or ends_list(first.text) or _is_large(first, size)
         if closed:
             # What comes after another section has begun must be references beyond doubt.
             worth -= 1.0 * len(block)

@@ -1,8 +1,9 @@
 """The signs by which text looks like a reference, or like something else."""
 
 import re
+from functools import lru_cache
 
-from farfield.tasks.references.patterns import LOWER, UPPER, YEAR
+from farfield.tasks.references.patterns import UPPER, YEAR
 
 _REFERENCES = (
     "references?(?:cited|list|andnotes|andlinks|andfurtherreading|andrecommendedreading)?"
@@ -46,7 +47,10 @@ _CAPTION = re.compile(r"(?:fig(?:ure|\.)|table|tab\.|abb(?:ildung|\.)|tabelle) ?
 _SIGNS = [
     (re.compile(pattern), weight)
     for pattern, weight in (
-        (rf"{UPPER}{LOWER}+,? {UPPER}{{1,3}}[.,:;]|(?<!\w){UPPER}\. ?{UPPER}\w", 1.0),
+        (
+            rf"{UPPER}[^\W\d]+,? {UPPER}{{1,3}}(?:[.,:;]| \(?\d{{4}})|(?<!\w){UPPER}\. ?{UPPER}\w",
+            1.0,
+        ),
         (YEAR, 0.7),
         (r"\d ?[-–‐‑] ?\d+\.?(?:$|[,. ])|\d ?\(\d+\)|\d: ?\d|\b(?:pp?|S|[Vv]ol)\. ?\d", 0.6),
         (r"https?:|www\.|\b10\.\d{4}|arXiv|\b[a-z-]{4,8}/\d{7}", 0.9),
@@ -58,6 +62,7 @@ _SIGNS = [
         (rf"^{UPPER}\w+, {UPPER}\w+[ .,:]|\. {UPPER}\w+(?: \w+)?: {UPPER}\w+", 0.6),
     )
 ]
+_MARKS = re.compile(rf"[.,;:(]|(?<!\w){UPPER}")
 _PROSE = re.compile(
     r"\b(?:[Ww]e|our|is|are|was|were|be|been|has|have|had|that|[Tt]his|[Tt]hese|which|will|would"
     r"|should|may|also|[Hh]owever|[Hh]e|[Ss]he|his|her|they|it|It|there|such|than|received"
@@ -81,10 +86,16 @@ def is_caption(text: str) -> bool:
     return not text[0].islower() and bool(_CAPTION.match(text))
 
 
+@lru_cache(maxsize=1 << 14)
 def likeness(text: str) -> float:
-    """Above 0 for a line that looks like part of a reference, below for prose and tables."""
+    """Above 0 for a line that looks like part of a reference, below for prose and tables.
+
+    It adds up over lines, so that a list is worth the same in a narrow column as in a wide one.
+    """
     text = text[:600]
-    lines = max(1.0, len(text) / 120)
+    lines = max(1.0, len(text) / 150)
     signs = sum(weight for pattern, weight in _SIGNS if pattern.search(text))
-    prose = min(3.0, len(_PROSE.findall(text)) / lines**0.5)
-    return signs - 0.5 - 0.7 * prose - 0.8 * min(text.count("\t") - 1, 3) * ("\t" in text)
+    marks = min(len(_MARKS.findall(text)), len(text) / 6)
+    prose = 0.7 * min(len(_PROSE.findall(text)), 3 * lines) + 0.009 * len(text)
+    cells = min(max(text.count("\t") - 1, 0), 3)
+    return signs + (0.05 * marks - prose) / lines - 0.1 - 0.8 * cells

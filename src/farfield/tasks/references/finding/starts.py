@@ -114,13 +114,15 @@ def _with_layout(rows: Sequence[Row], odds: Sequence[float]) -> list[float]:
     clipped = [max(-4.0, min(4.0, odd)) for odd in odds]
 
     def agreement(verdicts: _Verdicts) -> float:
-        votes = [o if v else -o for v, o in zip(verdicts, clipped, strict=True) if v is not None]
-        both = {True, False} <= set(verdicts)
-        return sum(votes) / (sum(map(abs, votes)) + 2) if both else 0.0
+        """F1 of the layout's beginnings against the words', each row weighted by its odds."""
+        judged = [pair for pair in zip(verdicts, clipped, strict=True) if pair[0] is not None]
+        both = 2 * sum(odd for verdict, odd in judged if verdict and odd > 0)
+        either = sum(abs(odd) for verdict, odd in judged if verdict != (odd > 0))
+        return both / (both + either + 2) if {True, False} <= set(verdicts) else 0.0
 
     result = list(odds)
     layouts = [max(hanging, indented, key=agreement), _spaced(rows)]
-    trusted = [verdicts for verdicts in layouts if agreement(verdicts) > 0.55]
+    trusted = [verdicts for verdicts in layouts if agreement(verdicts) > 0.6]
     for rank, verdicts in enumerate(sorted(trusted, key=agreement, reverse=True)):
         weight = 4.0 if rank else 14.0
         for at, verdict in enumerate(verdicts):
