@@ -11,9 +11,9 @@ from farfield._kernels.pooling import pool_others
 from farfield.constraints.base import Judge, Scene, Violation
 from farfield.constraints.consistency import check_strength
 from farfield.constraints.evidence import RELATIONS, links_of
+from farfield.constraints.links import first_and_last, witnesses
 from farfield.core.batch import Batch, batch_of
-from farfield.core.document import Span
-from farfield.core.labels import OUTSIDE, TagSet
+from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, tags_of
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
@@ -57,34 +57,22 @@ class Agreement:
         if not len(links.tokens):
             return [Violation("a neighbouring name changed")] * len(firsts)
         rows, relations = _strongest(self, batch, lattice, path, firsts, ends)
-        kinds = tags.kind[path[links.tokens]] + 1
-        witnesses = np.full((len(rows), 2), -1)
-        for relation in np.unique(relations[relations < len(RELATIONS)]).tolist():
-            # The first and the last token of each group that ended up with each label.
-            gives, asking = links.gives[relation], relations == relation
-            width, givers = len(tags.labels) + 1, (gives >= 0).nonzero()[0]
-            keys = gives[givers].astype(np.int64) * width + kinds[givers]
+        width, kinds = len(tags.labels) + 1, tags.kind[path[links.tokens]].astype(np.int64) + 1
+        found = np.full((len(rows), 2), -1)
+        for relation in set(relations.tolist()) - {len(RELATIONS)}:
+            asking = relations == relation
+            keys = links.gives[relation].astype(np.int64) * width + kinds
             wanted = (
                 links.takes[relation, rows[asking]].astype(np.int64) * width + kinds[rows[asking]]
             )
-            found = np.full((max(keys.max(initial=0), wanted.max()) + width + 1, 2), -1)
-            found[keys[::-1], 0], found[keys, 1] = links.tokens[givers[::-1]], links.tokens[givers]
-            witnesses[asking] = found[wanted]
-        inside = (firsts[:, None] <= witnesses) & (witnesses < ends[:, None])
-        witnesses[inside] = -1
-        spans = iter(_spans_at(batch, tags, path, witnesses[witnesses >= 0]))
+            found[asking] = first_and_last(links.tokens, keys, wanted)
         wordings = [*(wording for _, wording in RELATIONS), "it also occurs without a capital"]
         names = ["no name", *tags.labels]
+        shown = witnesses(batch, tags, path, found, firsts, ends)
         return [
-            Violation(
-                wordings[relation].format(names[kind]),
-                evidence=tuple(dict.fromkeys(next(spans) for _ in range(count))),
-            )
-            for relation, kind, count in zip(
-                relations.tolist(),
-                kinds[rows].tolist(),
-                (witnesses >= 0).sum(axis=1).tolist(),
-                strict=True,
+            Violation(wordings[relation].format(names[kind]), evidence=spans)
+            for relation, kind, spans in zip(
+                relations.tolist(), kinds[rows].tolist(), shown, strict=True
             )
         ]
 
@@ -153,17 +141,6 @@ def _strongest(
     gains = np.add.reduceat(leads, np.arange(0, leads.shape[2], width), axis=2)
     token, relation = np.divmod(gains.reshape(len(rows), -1).argmax(axis=1), gains.shape[2])
     return rows[np.arange(len(rows)), token], relation
-
-
-def _spans_at(batch: Batch, tags: TagSet, path: Ints, tokens: Ints) -> list[Span]:
-    """The span that holds each token, or else the token itself, labelled O."""
-    firsts, ends, kinds = (np.append(column, -1) for column in tags.spans(path, batch.offsets))
-    held = np.where(tags.kind[path[tokens]] >= 0, firsts[:-1].searchsorted(tokens, "right") - 1, -1)
-    labels = [(*tags.labels, OUTSIDE)[kind] for kind in kinds[held].tolist()]
-    named = held >= 0
-    return batch.spans(
-        np.where(named, firsts[held], tokens), np.where(named, ends[held], tokens + 1), labels
-    )
 
 
 class _Judge:

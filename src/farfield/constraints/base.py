@@ -117,7 +117,7 @@ class Bias(Constraint, Protocol):
 
 @runtime_checkable
 class Witness(Protocol):
-    """A Bias or a second stage that can say, for a whole batch, why it moved some scores."""
+    """A constraint or a second stage that can say, for a whole batch, why tags changed."""
 
     def testify(
         self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints

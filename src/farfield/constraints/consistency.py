@@ -11,10 +11,16 @@ import numpy as np
 from farfield._kernels.arrays import Floats, Ints
 from farfield._kernels.mentions import Ledger, account, rewrite
 from farfield.constraints.base import Judge, Scene, Violation
-from farfield.constraints.links import document_numbers, folded_words, repeats
+from farfield.constraints.links import (
+    first_and_last,
+    folded_words,
+    repeated_words,
+    repeats,
+    witnesses,
+)
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
-from farfield.core.lattice import tags_of
+from farfield.core.lattice import Lattice, tags_of
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
 
@@ -42,6 +48,25 @@ class Consistency:
 
     def judge(self, scene: Scene) -> Judge:
         return _Judge(self, scene)
+
+    def testify(
+        self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
+    ) -> list[Violation]:
+        """Show the mentions that share a run's first or last word, and its new label, if it has one."""
+        tags, words = tags_of(lattice), batch.memo(repeated_words)[0].astype(np.int64)
+        kinds, width = tags.kind[path], len(tags.labels)
+        named, edges = (kinds >= 0).nonzero()[0], np.stack([firsts, ends - 1], axis=1).ravel()
+        alike = first_and_last(
+            named, (words * width + kinds)[named], (words * width + kinds)[edges]
+        )
+        others = first_and_last(named, words[named], words[edges])
+        found = np.where((kinds[edges] >= 0)[:, None], alike, others).reshape(-1, 4)
+        return [
+            Violation(f"{spans[0].text!r} is {spans[0].label} elsewhere", evidence=spans)
+            if spans
+            else Violation("it would disagree with another mention of its words")
+            for spans in witnesses(batch, tags, path, found, firsts, ends)
+        ]
 
 
 @component("counted-consistency@1")
@@ -93,13 +118,15 @@ def repeated_runs(batch: Batch) -> Ints:
     """(T, LONGEST_NAME): a number for the n words from t if its document repeats them, or -1."""
     grams = np.full((len(batch), LONGEST_NAME), -1, np.int32)
     words = batch.memo(folded_words)
-    starts, before, given = np.arange(len(batch)), batch.memo(document_numbers), 0
+    starts, (numbers, count), given = np.arange(len(batch)), batch.memo(repeated_words), 0
     for n in range(LONGEST_NAME):
-        numbers, count = repeats(before, words[starts + n])
         repeated = numbers >= 0
-        grams[starts[repeated], n] = numbers[repeated] + given
-        going_on = repeated & (starts + n + 1 < len(batch))
-        starts, before, given = starts[going_on], numbers[going_on], given + count
+        starts, numbers = starts[repeated], numbers[repeated]
+        grams[starts, n] = numbers + given
+        given += count
+        fitting = starts.searchsorted(len(batch) - n - 1)
+        starts = starts[:fitting]
+        numbers, count = repeats(numbers[:fitting], words[starts + n + 1])
     return grams
 
 

@@ -9,10 +9,11 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from farfield._kernels.arrays import Bools, Ints
+from farfield._kernels.arrays import Ints
 from farfield._kernels.words import intern
 from farfield.core.document import Document, Span, Tokens
 from farfield.core.limits import check_size
+from farfield.core.traits import traits_of
 from farfield.errors import FarfieldError
 
 T = TypeVar("T")
@@ -75,15 +76,14 @@ class Batch:
         return self._interned[1]
 
     @cached_property
-    def capitalised(self) -> Bools:
-        """Whether each token (T,) begins with a capital."""
-        return np.array([word[0].isupper() for word in self.vocabulary], np.bool_)[self.types]
+    def traits(self) -> NDArray[np.void]:
+        """A record for each word of `vocabulary`; see core.traits."""
+        return traits_of(self.vocabulary)
 
     @cached_property
-    def case_of_sequences(self) -> Ints:
+    def case_of_sequences(self) -> NDArray[np.int8]:
         """For each sequence (S,): 0 without small letters, 1 if no word begins with one, else 2."""
-        ranks = [2 if word[0].islower() else word != word.upper() for word in self.vocabulary]
-        return np.maximum.reduceat(np.array(ranks, np.int32)[self.types], self.offsets[:-1])
+        return np.maximum.reduceat(self.traits["case"].take(self.types), self.offsets[:-1])
 
     @cached_property
     def _memos(self) -> dict[Any, Any]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from farfield._kernels.arrays import Ints
+from farfield.constraints.base import Witness
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice
@@ -23,7 +24,7 @@ class Model(Protocol):
         """One lattice for the whole batch, with the batch's offsets."""
 
 
-class SecondStage(Protocol):
+class SecondStage(Witness, Protocol):
     """Rescores a model's lattice with what each context of the batch shows."""
 
     @property

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from farfield._kernels.arrays import Floats, Ints
-from farfield.constraints.base import Constraint, Scene, Violation, Witness, scene_of
+from farfield._kernels.arrays import Bools, Floats, Ints
+from farfield.constraints.base import Constraint, Scene, Violation, scene_of
 from farfield.core.batch import Batch
 from farfield.core.document import Change, Span
 from farfield.core.lattice import Lattice, tags_of
@@ -75,22 +75,22 @@ def explain(
     moved = np.append(0, np.cumsum(path != decoded.start))
     searched = moved[ends] > moved[firsts]
     blamed = [searched.nonzero()[0], *_blame(steps, plain, path, firsts, ~searched)]
-    for step, runs in zip([None, *steps], blamed, strict=True):
-        if step and isinstance(step.source, Witness) and len(runs):
-            found = step.source.testify(batch, step.given, path, firsts[runs], ends[runs])
-            for run, violation in zip(runs.tolist(), found, strict=True):
-                verdicts[run] = step.source.name, violation
-        elif step and not isinstance(step.source, Constraint):
-            for run in runs.tolist():
-                verdicts[run] = step.source.name, Violation("the second stage prefers this")
+    sources: list[tuple[list[Any], Lattice]] = [
+        (decoded.judged, decoded.belief),
+        *(([step.source], step.given) for step in steps),
+    ]
+    for n, ((rules, given), runs) in enumerate(zip(sources, blamed, strict=True)):
+        found: list[Verdict] = []
+        if len(runs) and len(rules) == 1 and hasattr(rules[0], "testify"):
+            testimony = rules[0].testify(batch, given, path, firsts[runs], ends[runs])
+            found = [(rules[0].name, violation) for violation in testimony]
         else:
-            judged, rejected = ([step.source], plain) if step else (decoded.judged, decoded.start)
             for number, group in groupby(runs.tolist(), numbers.__getitem__):
-                own = list(group)
-                scene = scene_of(decoded.belief, batch, number)
-                found_here = _objections(scene, judged, rejected, firsts[own], ends[own])
-                for run, verdict in zip(own, found_here, strict=True):
-                    verdicts[run] = verdict
+                own, scene = list(group), scene_of(decoded.belief, batch, number)
+                rejected = plain if n else decoded.start
+                found += _objections(scene, rules, rejected, firsts[own], ends[own])
+        for run, verdict in zip(runs.tolist(), found, strict=True):
+            verdicts[run] = verdict
 
     old_firsts, old_ends, old_kinds = tags.spans(plain, batch.offsets)
     run_of = firsts.searchsorted(old_firsts, "right") - 1
@@ -104,9 +104,7 @@ def explain(
         yield number, Change(before, after, rule, why.reason, why.evidence)
 
 
-def _blame(
-    steps: Sequence[Step], plain: Ints, path: Ints, firsts: Ints, open_: np.ndarray[Any, Any]
-) -> list[Any]:
+def _blame(steps: Sequence[Step], plain: Ints, path: Ints, firsts: Ints, open_: Bools) -> list[Any]:
     """For each step, the open runs whose new tags gained more from it than from any other."""
     if len(steps) < 2:
         return [open_.nonzero()[0]] * len(steps)

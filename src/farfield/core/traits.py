@@ -1,0 +1,50 @@
+"""What whole-document constraints need to know of each word, worked out once a word."""
+
+import struct
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+LONGEST_ACRONYM = 6
+# The sort of a word, by its first character. Any other character is its own code point.
+CAPITAL, SMALL, DIGIT = -1, -2, -3
+
+_STEM = 4
+_LEFT_OUT_OF_ACRONYMS = frozenset(("of", "for", "and", "&"))
+_RECORD = struct.Struct("=qqqiibb")
+_FIELDS = np.dtype(
+    [
+        ("folded", "i8"),  # a hash of the word in lower case
+        ("stem", "i8"),  # a hash of its start in lower case
+        ("acronym", "i8"),  # its letters, ten bits each, if it may be an acronym; else -1
+        ("initial", "i4"),  # its first letter, in ten bits
+        ("sort", "i4"),
+        ("case", "i1"),  # 2 if it begins with a small letter, 1 if it has one, else 0
+        ("minor", "?"),  # whether acronyms leave it out
+    ]
+)
+
+
+def traits_of(words: list[str]) -> NDArray[np.void]:
+    """A record of `_FIELDS` for each word."""
+    describe = _remembered if max(map(len, words), default=0) <= 200 else _describe
+    return np.frombuffer(b"".join(map(describe, words)), _FIELDS)
+
+
+def _describe(word: str) -> bytes:
+    first, lower, acronym = word[0], word.lower(), -1
+    if word.isupper() and 2 <= len(letters := word.replace(".", "")) <= LONGEST_ACRONYM:
+        acronym = sum((ord(letter) & 1023) << 10 * place for place, letter in enumerate(letters))
+    if first.isalpha():
+        sort = CAPITAL if first.isupper() else SMALL
+    else:
+        sort = DIGIT if first.isdigit() else ord(first)
+    case = 2 if first.islower() else word != word.upper()
+    minor = word in _LEFT_OUT_OF_ACRONYMS
+    return _RECORD.pack(
+        hash(lower), hash(lower[:_STEM]), acronym, ord(first) & 1023, sort, case, minor
+    )
+
+
+_remembered = lru_cache(maxsize=1 << 15)(_describe)
