@@ -27,13 +27,13 @@ from farfield.formats.writing import WRITERS
 from farfield.tagger import model_file
 
 TEXTS = {
-    "a.conll": "-DOCSTART- -X- O\n\n# text = x\nDana NNP B-PER\nMarsh NNP I-PER\n# # O\n\nwon V O\n",
-    "a.conllu": "# newdoc id = 1\n1-2\tDana's\t_\t_\n1\tDana\tB-PER\t_\n2\t's\tO\t_\n\n1\tHi\tO\t_\n",
+    "a.conll": "-DOCSTART- -X- O\n\n# text = x\nDana N B-PER\nMarsh N I-PER\n# # O\n\nwon V O\n",
+    "a.conllu": "# newdoc id = 1\n1-2\tDs\t_\t_\n1\tDana\tB-PER\t_\n2\t's\tO\t_\n\n1\tHi\tO\t_\n",
     "a.jsonl": '{"id": 1, "text": "Dana 😀", "spans": [{"start": 0, "end": 4, "label": "a"}]}\n'
     '{"text": "won", "label": [[0, 3, "a"]]}\n{"tokens": ["a", "b"], "tags": ["B-a", "O"]}\n',
     "a.json": '[{"data": {"text": "Dana won"}, "annotations": [{"result": [{"value": '
     '{"start": 0, "end": 4, "text": "Dana", "labels": ["a"]}}]}]}]',
-    "inline.txt": '<a@b>\n<sentence><who>Dana <last>Marsh</last></who> at <x type="t">3</x></sentence>',
+    "inline.txt": '<a@b>\n<sentence><who>Dana <x>Marsh</x></who> at <x type="t">3</x></sentence>',
     "a.xml": '<?xml version="1.0"?><all><one id="1"><aa>Dana <c>M</c></aa> &amp;</one><one/></all>',
     "anystyle.xml": "<dataset><sequence><author>Marsh</author> <date>1</date></sequence></dataset>",
     "tei.xml": '<TEI><listBibl><bibl>In <title level="m">A<lb/>B</title>.</bibl></listBibl></TEI>',

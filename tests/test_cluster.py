@@ -58,7 +58,7 @@ def test_tagging_outlives_a_worker(workers, job, tmp_path):
 
     workers.tag_to(job, documents(), to_jsonl, tmp_path / "out.jsonl")
     assert (tmp_path / "out.jsonl").read_text() == alone(job)
-    assert os.listdir(tmp_path) == ["out.jsonl"]
+    assert [path.name for path in tmp_path.iterdir()] == ["out.jsonl"]
 
 
 def test_interrupted_tagging_resumes_with_the_shards_that_are_still_right(
@@ -71,8 +71,8 @@ def test_interrupted_tagging_resumes_with_the_shards_that_are_still_right(
 
     with pytest.raises(KeyboardInterrupt):
         workers.tag_to(job, interrupted(), to_jsonl, tmp_path / "out.jsonl")
-    assert os.listdir(tmp_path) == ["out.jsonl.shards"]
-    finished = len(os.listdir(tmp_path / "out.jsonl.shards"))
+    assert [path.name for path in tmp_path.iterdir()] == ["out.jsonl.shards"]
+    finished = len(list(tmp_path.glob("*/*.shard")))
     with caplog.at_level(logging.INFO, "farfield"):
         workers.tag_to(job, DOCUMENTS, to_jsonl, tmp_path / "out.jsonl")
     assert finished > 2 and f"{finished - 1} of " in caplog.text

@@ -40,5 +40,5 @@ def test_an_interrupt_leaves_no_output_and_no_traceback(model, tmp_path):
         process.stdin.flush()
         assert len(list(tmp_path.glob(".*.part"))) == 1
         process.send_signal(signal.SIGINT)
-        assert b"Traceback" not in process.stderr.read()
+        assert b"Traceback" not in process.communicate()[1]
     assert process.returncode == 130 and not list(tmp_path.iterdir())

@@ -35,7 +35,7 @@ def test_a_discontinuous_span_is_reported(tmp_path, caplog):
 
 @pytest.mark.parametrize(
     ("standoff", "message"),
-    [("T1\tPER 1 5\tDana", "line 1: the span says 'Dana'"), ("\nT1\tPER 0", "line 2: expected")],
+    [("T1\tPER 2 6\tDana", "line 1: the span says 'Dana'"), ("\nT1\tPER 0", "line 2: expected")],
 )
 def test_faults_are_reported_with_their_line(tmp_path, standoff, message):
     with pytest.raises(ff.FarfieldError, match=f"a.ann, {message}"):

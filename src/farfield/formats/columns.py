@@ -72,7 +72,9 @@ def mostly_tags(cells: list[str]) -> bool:
 def columns_of(lines: list[str]) -> Columns:
     """The layout that most of these lines have."""
     tabs = 2 * sum("\t" in line for line in lines) > len(lines)
-    rows = [(_at_tabs if tabs else str.split)(line) for line in lines]
+    spaces = 2 * sum(" " in line for line in lines) > len(lines)
+    split = _SPLITS[0 if tabs else 1 if spaces else 2]
+    rows = [split(line) for line in lines]
     counts = Counter(map(len, rows))
     count = counts.most_common(1)[0][0] if rows else 1
     table = [list(column) for column in zip(*(r for r in rows if len(r) == count), strict=True)]

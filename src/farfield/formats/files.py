@@ -13,7 +13,7 @@ from contextlib import nullcontext
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from farfield.core import limits
 from farfield.errors import FarfieldError
@@ -120,15 +120,21 @@ class Input:
 class _Counted(io.RawIOBase):
     """A pipe cannot tell how much of it has been read."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
-        self.stream, self.count = stream, 0
-        self.ahead = stream.read(2)
+    def __init__(self, stream: Any) -> None:
+        self._stream, self._ended = stream, False
+        self.count = 0
+        self.ahead = b""
+        self.ahead = self.read(2)
 
     def read(self, size: int = -1) -> bytes:
-        data, self.ahead = self.ahead[:size], self.ahead[size:]
-        data += self.stream.read(size - len(data))
-        self.count += len(data)
-        return data
+        data, self.ahead = bytearray(self.ahead[:size]), self.ahead[size:]
+        # A buffered read would loop in C, and miss a Ctrl-C while it waits for a slow pipe.
+        while len(data) < size and not self._ended:
+            piece = self._stream.read1(size - len(data))
+            self._ended = not piece
+            self.count += len(piece)
+            data += piece
+        return bytes(data)
 
 
 def _blocks(path: Path | None, name: str) -> Generator[bytes]:
