@@ -52,7 +52,7 @@ class Consistency:
     def testify(
         self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
     ) -> list[Violation]:
-        """Show the mentions that share a run's first or last word, and its new label, if it has one."""
+        """Show the mentions with a run's first or last word, and its new label if it has one."""
         tags, words = tags_of(lattice), batch.memo(repeated_words)[0].astype(np.int64)
         kinds, width = tags.kind[path], len(tags.labels)
         named, edges = (kinds >= 0).nonzero()[0], np.stack([firsts, ends - 1], axis=1).ravel()

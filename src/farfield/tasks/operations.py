@@ -11,6 +11,7 @@ from typing import Any
 from farfield.constraints.base import Constraint
 from farfield.core.document import Document
 from farfield.decoding.decode import as_constraints
+from farfield.decoding.gibbs import check_count
 from farfield.errors import FarfieldError, unknown
 from farfield.features.lexicons import lexicon
 from farfield.models.transformer import Transformer
@@ -79,6 +80,7 @@ def train(
     pool: Any = None,
 ) -> Tagger:
     """Train a tagger by a task's recipe. docs/api.md describes each argument."""
+    check_count("seed", seed, 0)
     base = start if start is None or isinstance(start, Tagger) else load(start)
     recipe = _recipe(task or (base.task if base else "generic"), kind)
     if base and not isinstance(base.model, Transformer):

@@ -1,0 +1,71 @@
+import numpy as np
+from hypothesis import given
+from pytest import approx
+from support.news import SCHEMES, all_paths, scenes
+
+import farfield as ff
+from farfield.constraints.agreement import evidence
+from farfield.constraints.evidence import links_of
+from farfield.core.batch import batch_of
+from farfield.decoding.decode import scene_for
+
+LABELS = SCHEMES["bio"]
+
+
+def lattice_for(document, beliefs):
+    """Sure of O everywhere, but for the given {position: {tag: score}}."""
+    scores = np.tile([0.0, -9, -9, -9, -9], (len(document.tokens), 1))
+    for position, row in beliefs.items():
+        scores[position, [LABELS.index(tag) for tag in row]] = list(row.values())
+    return ff.Lattice(scores, np.zeros((5, 5)), LABELS, document.tokens.offsets)
+
+
+def decoded(text, beliefs):
+    document = ff.Document.from_tokens([line.split() for line in text.split("\n")])
+    return ff.decode(lattice_for(document, beliefs), [ff.Agreement()], document).labels
+
+
+def test_a_mention_missed_in_a_headline_is_recovered():
+    labels = decoded("MARSH QUITS\nso says Marsh", {0: {"B-a": -1}, 1: {"B-a": -1}, 4: {"B-a": 9}})
+    assert labels == ["B-a", "O", "O", "O", "B-a"]
+
+
+def test_an_acronym_follows_its_name():
+    name = {1: {"B-b": 9}, 2: {"I-b": 9}, 3: {"I-b": 9}}
+    unsure = {"B-a": 9.5, "B-b": 9}
+    labels = decoded("the Bank of Ash or BA not BC", {**name, 5: unsure, 7: unsure})
+    assert (labels[5], labels[7]) == ("B-b", "B-a")
+
+
+@given(scenes(longest=2, schemes=["io", "bio"]))
+def test_evidence_is_the_mean_belief_about_the_other_tokens(scene):
+    document, lattice = scene
+    paths, scores = zip(*all_paths(lattice), strict=True)
+    weights = np.exp(scores) / np.exp(scores).sum()
+    beliefs = np.einsum(
+        "p,ptk->tk", weights, np.array(paths)[..., None] == np.array(lattice.labels)
+    )
+    words, width = document.text.lower().split(), len(lattice.labels)
+    found = evidence(lattice, batch_of([document], None))
+    for t, word in enumerate(words):
+        others = [u for u, other in enumerate(words) if other == word and u != t]
+        # No word here begins with a small letter, so all count as headline words.
+        assert found[t, width : 2 * width] == approx(
+            beliefs[others].sum(0) / (len(others) + 0.3), abs=1e-5
+        )
+
+
+@given(scenes(longest=2, schemes=["io", "bio"]))
+def test_decode_gives_the_best_path_under_the_judges_factor(scene):
+    document, lattice = scene
+    judge = ff.Agreement(3).judge(scene_for(lattice, document))
+    best = max(
+        score + judge.log_factor(np.array([lattice.labels.index(tag) for tag in tags]))
+        for tags, score in all_paths(lattice)
+    )
+    assert ff.decode(lattice, [ff.Agreement(3)], document).score == approx(best)
+
+
+def test_documents_of_one_batch_are_no_evidence_about_each_other():
+    links = links_of(batch_of([ff.Document.from_tokens(["so", "Ash", "left"])] * 2, None))
+    assert not ((links.gives[:, 0] == links.takes[:, 1]) & (links.takes[:, 1] >= 0)).any()

@@ -1,0 +1,106 @@
+from dataclasses import replace
+
+import pytest
+from support.news import stories
+
+import farfield as ff
+from farfield.tagger import model_file
+
+STORIES = list(stories(12, seed=3))
+
+
+def spans(*triples):
+    return tuple(ff.Span(*triple) for triple in triples)
+
+
+def orders(count):
+    """Orders of one or two items, each with an amount inside it."""
+    for n in range(count):
+        text, found = "Order:", []
+        for amount in range(n + 1, n + 2 + n % 2):
+            start = len(text) + 1
+            text += f" {amount} pears;"
+            found += [(start, len(text) - 1, "item"), (start, len(text) - 7, "item/amount")]
+        yield ff.Document(text + " thanks", spans(*found))
+
+
+def test_the_model_file_is_the_same_on_any_number_of_threads():
+    one, two = (ff.train(STORIES, "entities", iterations=8, threads=n) for n in (1, 2))
+    assert model_file.dumps(one) == model_file.dumps(two)
+
+
+def test_nested_labels_become_a_cascade_that_takes_rules():
+    tagger = ff.train(orders(12))
+    assert tagger.labels == ("item", "item/amount")
+    found = tagger.tag("Order: 40 pears; 41 pears; thanks").spans
+    assert [(s.label, s.text) for s in found[2:]] == [("item", "41 pears"), ("item/amount", "41")]
+    banned = tagger.with_constraints([ff.Reentry("item/amount", 1, first=0, within="span:item")])
+    tagged = banned.tag("Order: 40 pears; thanks")
+    assert [span.label for span in tagged.spans] == ["item"]
+    assert tagged.changes[0].before == spans((7, 9, "item/amount"))
+
+
+def test_spans_that_do_not_fit_the_tokens_are_reported(caplog):
+    given = spans((0, 3, "a"), (5, 14, "b"), (5, 9, "a"), (14, 15, "a"))
+    tagger = ff.train([ff.Document("Dana left town now", given, id="x")] * 3)
+    for fault in "inside a token", "overlap a longer one", "hold no token":
+        assert any(fault in line and "document x" in line for line in caplog.messages)
+    assert tagger.tag("Dana left town now").spans == spans((0, 4, "a"), (5, 14, "b"))
+
+
+def test_adapting_learns_a_new_label_and_keeps_the_old():
+    base = ff.train(STORIES, "entities", iterations=20, fit=[])
+    lesson = ff.Document.from_tokens(["She", "joined", "Acme", "."], ["O", "O", "B-ORG", "O"])
+    adapted = ff.train([lesson] * 5, start=base)
+    assert adapted.tag(lesson).spans == lesson.spans
+    assert adapted.tag(STORIES[0]).spans == STORIES[0].spans
+
+
+def test_templates_and_gazetteers_of_ones_own():
+    ff.register("even@1", lambda word: str(len(word) % 2))
+    words = ["ab", "abc", "Kes", "Lor", "abcd", "a"]
+    lesson = ff.Document.from_tokens(words, ["B-even", "O", "B-town", "O", "B-even", "O"])
+    tagger = ff.train(
+        [lesson] * 9, templates=["even@1"], lexicons={"towns": ["Kes", "Mun"]}, c2=0.01
+    )
+    tagged = tagger.tag(ff.Document.from_tokens(["wxyz", "xyz", "Mun", "x"]))
+    assert [(span.text, span.label) for span in tagged.spans] == [("wxyz", "even"), ("Mun", "town")]
+
+
+def test_development_data_stops_training_early():
+    def iterations(**options):
+        seen = []
+        ff.train(STORIES, c2=1e-4, c1=1e-4, progress=lambda _, n, *rest: seen.append(n), **options)
+        return max(seen)
+
+    assert iterations(dev=STORIES[:3]) < iterations()
+
+
+def test_one_long_document_is_enough_to_fit_on():
+    lines = [line.split() for story in STORIES for line in story.text.split("\n")]
+    whole = ff.Document.from_tokens(lines)
+    shifts = [whole.text.index(story.text) for story in STORIES]
+    given = [
+        (s.start + n, s.end + n, s.label)
+        for d, n in zip(STORIES, shifts, strict=True)
+        for s in d.spans
+    ]
+    tagger = ff.train([replace(whole, spans=spans(*given))], "entities", iterations=20)
+    assert tagger.tag(STORIES[0]).spans == STORIES[0].spans
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"documents": []}, "no labelled spans"),
+        ({"documents": "train.conll"}, r"farfield\.read"),
+        ({"task": "entity"}, "Did you mean 'entities'"),
+        ({"kind": "svm"}, "unknown kind"),
+        ({"c2": -1}, "c2 must be"),
+        ({"seed": -1}, "seed must be"),
+        ({"constraints": [ff.Reentry("LOK", 0)]}, "Did you mean 'LOC'"),
+    ],
+)
+def test_bad_arguments_are_named(arguments, message):
+    with pytest.raises(ff.FarfieldError, match=message):
+        ff.train(**{"documents": STORIES, **arguments})
