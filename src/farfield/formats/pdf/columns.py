@@ -118,20 +118,26 @@ def _is_prose(side: _Runs) -> bool:
 
 
 def _storeys(left: _Runs, right: _Runs) -> list[_Runs] | None:
-    """Cut across where the right side above was drawn before the left side below."""
+    """Cut across a gap if what lies above it was finished, on both sides, apart from the rest."""
     band = sorted(left + right, key=lambda run: run.top)
     bottoms = list(accumulate((run.bottom for run in band), max))
-    latest = list(accumulate((run.order for run in band), max))
-    earliest = list(accumulate((run.order for run in reversed(band)), min))[::-1]
     first_right, last_left = min(run.top for run in right), max(run.top for run in left)
     for at in range(1, len(band)):
-        if (
-            first_right < band[at].top <= last_left
-            and band[at].top - bottoms[at - 1] > 0.5 * band[at].size
-            and latest[at - 1] < earliest[at]
-        ):
+        gap = (band[at].top - bottoms[at - 1]) / band[at].size
+        if gap <= 0.5 or not first_right < band[at].top <= last_left:
+            continue
+        above, below = ([run.order for run in part] for part in (band[:at], band[at:]))
+        resized = all(_is_resized(side, band[at].top) for side in (left, right))
+        if max(above) < min(below) or (gap > 2 and (max(below) < min(above) or resized)):
             return [band[:at], band[at:]]
     return None
+
+
+def _is_resized(side: _Runs, level: float) -> bool:
+    """Whether the type is smaller below this level, as in a reference list under the text."""
+    above = [run.size for run in side if run.top < level]
+    below = [run.size for run in side if run.top >= level]
+    return bool(above and below) and median(below) < 0.93 * median(above)
 
 
 def _are_notes(side: _Runs, other: _Runs) -> bool:

@@ -21,7 +21,9 @@ _Row = list[Run]
 
 def find_margins(pages: Sequence[Page]) -> list[set[Run]]:
     """For each page, the runs that are not part of its body."""
-    margins = _line_numbers(pages)
+    margins = [
+        one | other for one, other in zip(_line_numbers(pages), _numbers_aside(pages), strict=True)
+    ]
     edges = []
     for index, page in enumerate(pages):
         found = rows(run for run in page.runs if run not in margins[index])
@@ -95,6 +97,17 @@ def _keys(row: _Row, page: int) -> Iterator[str]:
         # The page number changes sides from page to page.
         rest = (text[: number.start()] + text[number.end() :]).replace(" ", "")
         yield f"{rest}\n{int(number[0]) - page}"
+
+
+def _numbers_aside(pages: Sequence[Page]) -> list[set[Run]]:
+    """Page numbers that are set beside the text, not above or below it."""
+    spots = [
+        {run: (int(run.text) - page.number, round(run.baseline)) for run in _outside(page)}
+        for page in pages
+    ]
+    counts = Counter(spot for found in spots for spot in set(found.values()))
+    least = max(2, 0.4 * len(pages))
+    return [{run for run, spot in found.items() if counts[spot] >= least} for found in spots]
 
 
 def _line_numbers(pages: Sequence[Page]) -> list[set[Run]]:

@@ -42,6 +42,7 @@ _OVERHANGING = frozenset("fFHIJKMNPTUVWXY")
 class _Style(NamedTuple):
     size: float
     bold: bool
+    font: bytes
     angle: int  # degrees anticlockwise
 
 
@@ -107,7 +108,7 @@ def _page(document: Any, page: Any, text: Any, number: int) -> Page:
 def _glyphs(text: Any, page: tuple[float, float, float, float]) -> Iterator[_Glyph]:
     x, y, box = ctypes.c_double(), ctypes.c_double(), pdfium.FS_RECTF()
     space = guessed = False
-    style, drawn_by, high_half = _Style(1.0, False, 0), 0, 0
+    style, drawn_by, high_half = _Style(1.0, False, b"", 0), 0, 0
     for index in range(pdfium.FPDFText_CountChars(text)):
         code = pdfium.FPDFText_GetUnicode(text, index)
         if 0xD800 <= code < 0xDC00:
@@ -163,7 +164,8 @@ def _style(text: Any, index: int) -> _Style:
     bold = bool(_BOLD.search(font.value.decode("latin-1")) or flags.value & 0x40000)
     angle = math.degrees(math.atan2(matrix.b, matrix.a))
     # Round coarsely: the lines of a scan with an OCR layer are never quite level.
-    return _Style(round(size, 1), bold, 15 * round(angle / 15) % 360 if angle == angle else 0)
+    rounded = 15 * round(angle / 15) % 360 if math.isfinite(angle) else 0
+    return _Style(round(size, 1), bold, font.value, rounded)
 
 
 def _runs(glyphs: list[_Glyph]) -> Iterator[Run]:
@@ -226,9 +228,18 @@ def _spelled(group: list[_Glyph], size: float) -> str:
         elif gap < 0.02 and (after_ligature or group[index].text not in _OVERHANGING):
             space = False  # one of no width: it marks where an address may break
         else:
-            space = glyph.space or gap > 0.16 or (glyph.guessed_space and gap > 0.02)
+            space = glyph.space or gap > _least_space(group[index], glyph)
         parts.append(" " + glyph.text if space else glyph.text)
     return "".join(parts)
+
+
+def _least_space(last: _Glyph, glyph: _Glyph) -> float:
+    """In ems. The spaces of a condensed font are hardly wider than an italic correction."""
+    if glyph.guessed_space:
+        return 0.02
+    if not glyph.text[0].isalnum():
+        return 0.16
+    return 0.07 if last.style.font != glyph.style.font else 0.11
 
 
 def _links(document: Any, page: Any, box: tuple[float, ...]) -> Iterator[Link]:

@@ -14,13 +14,18 @@ from statistics import median
 
 from farfield.tasks.references.finding.labels import unpacked
 from farfield.tasks.references.finding.rows import Row
-from farfield.tasks.references.finding.signs import ends_list, is_caption, is_heading, likeness
-from farfield.tasks.references.patterns import UNDATED, YEAR
+from farfield.tasks.references.finding.signs import (
+    DATED,
+    could_be_reference,
+    ends_list,
+    is_caption,
+    is_heading,
+    likeness,
+)
 
 _LEAVE = 1.0
 _RESUME = 2.5
 _UNANNOUNCED = 6.0  # how much a list without a heading must look like one: some four references
-_DATED = re.compile(f"{YEAR}|{UNDATED}|https?:")
 _RUN_IN = re.compile(r"([^\d:.\t\[]{5,30})(?:[:.\t]\s*(?=\S)|\s(?=\[1\]|1\. ))")
 _SUBHEADING = re.compile(
     r"(?:books|(?:journal )?articles|web ?sites|(?:online|internet|other) (?:re)?sources|reports"
@@ -71,13 +76,21 @@ def _announces(rows: _Rows, index: int) -> bool:
 
 
 def _is_all_list(rows: _Rows, alone: bool) -> bool:
-    scores = [likeness(row.text) for row in rows]
-    prose = sum(len(row.text) for row, score in zip(rows, scores, strict=True) if score < -0.6)
-    if prose > 0.25 * sum(len(row.text) for row in rows):
-        return False
-    if alone:
-        return sum(score > 0 for score in scores) >= 0.25 * len(scores)
-    return sum(score > 1 for score in scores) > 0.5 * len(scores)
+    """`alone` says that no heading follows, which would mark these rows as a paper's text."""
+    text = " ".join(row.text for row in rows)
+    prose = sum(len(row.text) for row in rows if likeness(row.text) < -0.9)
+    if alone and len(text) < 1000 and could_be_reference(text):
+        return True
+    if not alone:
+        return sum(likeness(row.text) > 1 for row in rows) > 0.7 * len(rows)
+    return prose <= 0.25 * len(text) and _is_list(rows)
+
+
+def _is_list(rows: _Rows) -> bool:
+    text = " ".join(row.text for row in rows)
+    dated = sum(bool(DATED.search(row.text)) for row in rows)
+    # A table's column of "Marsh et al. 2004" has too many dates, and prose too few.
+    return 0 < 28 * dated <= len(text) <= min(1000 * dated, 500 * _worth(rows))
 
 
 def _likeliest_start(rows: _Rows) -> int | None:
@@ -93,7 +106,13 @@ def _likeliest_start(rows: _Rows) -> int | None:
         return None
     near = range(max(0, best_first - 6), min(len(rows), best_first + 25))
     numbered = (at for at in near if re.match(r"\[1\]|\(1\) |1\.? ?[A-Z]", rows[at].text))
-    return min(numbered, key=lambda at: abs(at - best_first), default=best_first)
+    apart = (at for at in range(best_first, near[0] - 1, -1) if _opens_block(rows, at))
+    return min(numbered, key=lambda at: abs(at - best_first), default=next(apart, best_first))
+
+
+def _opens_block(rows: _Rows, at: int) -> bool:
+    drop = rows[at].drop
+    return drop is None or drop > 1.5 or not _fits(rows[at - 1], rows[at].size)
 
 
 def _list_in(rows: _Rows, *, printed: bool, opens: bool) -> list[Row]:
@@ -104,7 +123,14 @@ def _list_in(rows: _Rows, *, printed: bool, opens: bool) -> list[Row]:
     size = Counter(row.size for row in like[:12] or rows[:1]).most_common(1)[0][0] if rows else 0
     bold = 2 * sum(row.bold for row in like) > len(like)
     if opens and not printed:
-        end = next((at for at, row in enumerate(rows) if at and ends_list(row.text)), len(rows))
+        end = next(
+            (
+                at
+                for at, row in enumerate(rows)
+                if at and ends_list(row.text) and not _runs_on(rows[at - 1], row)
+            ),
+            len(rows),
+        )
         if sum(likeness(row.text) > 0.5 for row in rows[end:]) > 0.5 * (len(rows) - end):
             end = len(rows)
         kept = [
@@ -116,8 +142,7 @@ def _list_in(rows: _Rows, *, printed: bool, opens: bool) -> list[Row]:
         blocks = list(_blocks(rows, size, bold))
         chosen = _choose(blocks, size, bold)
         kept = [row for block in chosen for row in block]
-        text = " ".join(row.text for row in kept)
-        if min(1000 * len(_DATED.findall(text)), 500 * _worth(kept)) < len(text):
+        if not _is_list(kept) or not any(row is kept[0] for row in rows[:40]):
             return []
     return [row for row in kept if not _SUBHEADING.fullmatch(row.text)]
 
@@ -128,13 +153,23 @@ def _fits(row: Row, size: float) -> bool:
     return abs(row.size - size) <= slack * size
 
 
+def _may_be_pasted(row: Row, size: float) -> bool:
+    """Authors paste references in whatever size they come in. A footnote has its mark."""
+    return abs(row.size - size) <= 0.2 * size and (row.size > size or row.text[0].isalpha())
+
+
 def _stands_out(row: Row, size: float, bold: bool) -> bool:
     """Whether the row is set as a heading."""
     return row.heading or _is_large(row, size) or (row.bold and not bold and _is_apart(row))
 
 
 def _is_large(row: Row, size: float) -> bool:
-    return row.size > 1.12 * size and not _fits(row, size) and likeness(row.text) < 0.3
+    return (
+        row.size > 1.12 * size
+        and not _fits(row, size)
+        and likeness(row.text) < 0.3
+        and any(map(str.isalpha, row.text))
+    )
 
 
 def _is_apart(row: Row) -> bool:
@@ -151,8 +186,7 @@ def _blocks(rows: _Rows, size: float, bold: bool) -> Iterator[list[Row]]:
             or row.drop > wide
             or median(drops) == 2.0 == row.drop  # typed paragraphs
             or _fits(row, size) != _fits(block[-1], size)
-            or ends_list(row.text)
-            or is_caption(row.text)
+            or ((ends_list(row.text) or is_caption(row.text)) and not _runs_on(block[-1], row))
             or _stands_out(row, size, bold) != _stands_out(block[-1], size, bold)
         ):
             yield block
@@ -160,6 +194,11 @@ def _blocks(rows: _Rows, size: float, bold: bool) -> Iterator[list[Row]]:
         block.append(row)
     if block:
         yield block
+
+
+def _runs_on(before: Row, row: Row) -> bool:
+    """Whether the row is the rest of a sentence, as "Index." may be of a title."""
+    return row.bold <= before.bold and (row.text.endswith(".") or before.text[-1] in ",:&")
 
 
 def _choose(blocks: list[list[Row]], size: float, bold: bool) -> list[list[Row]]:
@@ -174,11 +213,13 @@ def _choose(blocks: list[list[Row]], size: float, bold: bool) -> list[list[Row]]
         closed = closed or ends_list(first.text) or _is_large(first, size)
         if closed:
             # What comes after another section has begun must be references beyond doubt.
-            worth -= 1.0 * len(block)
-        if alien or not _fits(first, size):
+            worth -= sum(0.004 * min(len(row.text), 150) + 0.1 for row in block)
+        if alien or (not _fits(first, size) and not _may_be_pasted(first, size)):
             worth = -1e6
+        elif not _fits(first, size):
+            worth -= 0.5 * len(block)
         left = max(outside, (inside[0] - _LEAVE, inside[1]), key=lambda path: path[0])
-        resumed = (outside[0] - _RESUME * (3 if closed else 1) * bool(outside[1]), outside[1])
+        resumed = (outside[0] - _RESUME * (2 if closed else 1) * bool(outside[1]), outside[1])
         score, chain = max(inside, resumed, key=lambda path: path[0])
         inside, outside = (score + worth, (block, chain)), left
     chain = max(inside, (outside[0] + _LEAVE - 0.01, outside[1]), key=lambda path: path[0])[1]

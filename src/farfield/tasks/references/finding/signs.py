@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from farfield.tasks.references.patterns import UPPER, YEAR
+from farfield.tasks.references.patterns import UNDATED, UPPER, YEAR
 
 _REFERENCES = (
     "references?(?:cited|list|andnotes|andlinks|andfurtherreading|andrecommendedreading)?"
@@ -38,7 +38,9 @@ _AFTERWARDS = re.compile(
 )
 # What a journal prints straight after the list, with no heading.
 _COLOPHON = re.compile(
-    r"©|\(c\) \d|Copyright\b|(?:Manuscript )?(?:Received|Submitted|Accepted)\b.{0,20}\d"
+    r"©|\(c\) \d|Copyright:? (?:©|\d)"
+    r"|\(?(?:Manuscript r|R)eceived(?: for publication| on)?[:,]? (?:\d|[A-Z][a-z]+\.? \d)"
+    r"|Submitted: "
     r"|(?:Publisher['’]s [Nn]ote|Open Access This|Springer Nature remains)|(?:\* ?){5}"
     r"|(?:E-?mail(?: address)?|Corresponding author|Disclaimer/Publisher)\b"
 )
@@ -62,6 +64,7 @@ _SIGNS = [
         (rf"^{UPPER}\w+, {UPPER}\w+[ .,:]|\. {UPPER}\w+(?: \w+)?: {UPPER}\w+", 0.6),
     )
 ]
+DATED = re.compile(f"{YEAR}|{UNDATED}|https?:")
 _MARKS = re.compile(rf"[.,;:(]|(?<!\w){UPPER}")
 _PROSE = re.compile(
     r"\b(?:[Ww]e|our|is|are|was|were|be|been|has|have|had|that|[Tt]his|[Tt]hese|which|will|would"
@@ -80,6 +83,12 @@ def is_heading(text: str) -> bool:
 def ends_list(text: str) -> bool:
     """Whether the line begins something that follows reference lists."""
     return not text[0].islower() and bool(_AFTERWARDS.fullmatch(text) or _COLOPHON.match(text))
+
+
+def could_be_reference(text: str) -> bool:
+    """A lenient test, for a few lines that were handed over as they are."""
+    dense = 20 * len(_MARKS.findall(text)) > len(text) > 40 * len(_PROSE.findall(text))
+    return dense and (bool(DATED.search(text)) or text.count(".") + text.count(",") > 1)
 
 
 def is_caption(text: str) -> bool:

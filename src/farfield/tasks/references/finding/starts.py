@@ -16,6 +16,7 @@ from farfield.tasks.references.finding.rows import Row, right_edges
 from farfield.tasks.references.patterns import DITTO, LOWER, PARTICLES, UNDATED, UPPER, YEAR
 
 _MAX_ROWS = 60  # of one reference
+_UNWRAPPED = 170  # no page has room for so many characters in a line
 _PARTICLE = rf"(?:(?i:{'|'.join(map(re.escape, sorted(PARTICLES)))}) |d['’]|(?:al|el)-)"
 _FAMILY = rf"{_PARTICLE}{{0,3}}{UPPER}[\w'’‐-]+(?: {_PARTICLE}{{0,2}}{UPPER}[\w'’‐-]+)?"
 _OPENINGS = [
@@ -23,7 +24,7 @@ _OPENINGS = [
     for pattern in (
         rf"{_FAMILY}, ?{UPPER}\.",  # Marsh, D.
         rf"{_FAMILY} {UPPER}\.",  # Marsh D.
-        rf"{_FAMILY},? {UPPER}(?:[ -]?{UPPER}){{0,2}}(?:[,.;]| \(| \d{{4}}| and | &| et )",
+        rf"{_FAMILY},? {UPPER}(?:[ -]?{UPPER}){{0,2}}(?:[,.;:]| [(/]| \d{{4}}| and | &| et )",
         rf"(?:{UPPER}\.[ -]?){{1,3}}{_FAMILY}(?:[,:;]| and | &| et | und | \(|\. (?!\w+\.))",
         rf"{_FAMILY}, {UPPER}{LOWER}+(?:[-,.:;/]| {UPPER}| \(| \d{{4}}| and | &| und | et )",
         rf"{UPPER}{LOWER}+ (?:{UPPER}\.? ){{0,2}}{_FAMILY}(?:, {UPPER}| and |\. | et )",
@@ -40,7 +41,7 @@ _ENDINGS = [
     for pattern, weight in (
         (r"(?:https?:|www\.|10\.\d{4,}/)\S*[^-/_=]$", 1.5),
         (
-            r"[-‐–,:;&(\u00ad]$|\b(?:and|of|the|in|In|for|und|et|de|pp\.|S\.|[Vv]ol\.|[Ee]ds?\.)$",
+            r"[-‐–,:;&(\u00ad]$| /$|\b(?:and|of|the|in|In|for|und|et|de|pp\.|S\.|[Vv]ol\.|[Ee]ds?\.)$",
             -5,
         ),
         (rf"(?<!\w){UPPER}\.$|\bal\.$", -2.0),
@@ -102,6 +103,8 @@ def _odds(rows: Sequence[Row], texts: Sequence[str]) -> list[float]:
 
 def _room(before: Row, row: Row, edges: dict[int, float]) -> float:
     """A line that ends although the next word would have fitted ends its reference."""
+    if len(before.text) > _UNWRAPPED:
+        return 3.5
     edge = edges[before.column]
     word = (row.right - row.left) * (len(row.text.split()[0]) + 1) / len(row.text)
     spare = (edge - before.right - word) / max(edge - before.left, 1.0)
@@ -167,10 +170,8 @@ def _spaced(rows: Sequence[Row]) -> _Verdicts:
     drops = sorted(row.drop for row in rows[1:] if row.drop is not None and row.drop > 0.7)
     if not drops:
         return [None] * len(rows)
-    limit = drops[len(drops) // 10] + 0.12
-    if drops[-1] > limit > drops[0] + 0.12 or drops[0] < drops[-1] <= limit:
-        limit = min(limit, drops[0] + 0.5)
-    return [True, *(None if row.drop is None else row.drop > limit for row in rows[1:])]
+    limit = min(drops[len(drops) // 10] + 0.12, drops[0] + 0.5)
+    return [None, *(None if row.drop is None else row.drop > limit for row in rows[1:])]
 
 
 def _best_cuts(texts: Sequence[str], odds: Sequence[float]) -> list[int]:
@@ -185,7 +186,9 @@ def _best_cuts(texts: Sequence[str], odds: Sequence[float]) -> list[int]:
         options = []
         for first in range(max(0, end - _MAX_ROWS), end):
             worth = best[first][0] + odds[first]
-            worth -= 3.0 * (dates[end] == dates[first]) + 3.0 * (lengths[end] - lengths[first] < 30)
+            dated = dates[end] - dates[first]
+            worth -= 0.8 * (dated - 1) if dated else 3.0
+            worth -= 3.0 * (lengths[end] - lengths[first] < 30)
             if in_order and end < len(texts) and keys[first] and keys[end]:
                 worth += 0.7 if keys[first] <= keys[end] else -3.0
             options.append((worth, first))

@@ -11,7 +11,7 @@ from typing import Any
 
 from farfield.core.document import Document, Span
 from farfield.tasks.references.finding import Entry
-from farfield.tasks.references.items.fields import Fields, read_fields
+from farfield.tasks.references.items.fields import Fields, read_fields, with_title
 from farfield.tasks.references.items.item import Item, csl_fields, item_type
 from farfield.tasks.references.items.names import Name, Order, parse_names, usual_order
 
@@ -23,6 +23,8 @@ def csl_items(entries: Sequence[Entry], tagged: Document) -> list[Item]:
     """One item for each entry. Line n of the tagged document is the text of entry n."""
     spans = _by_line(entries, tagged)
     fields = [read_fields(entry.text, own) for entry, own in zip(entries, spans, strict=True)]
+    titled = sum(bool(each.first("title")) for each in fields) > 0.7 * len(fields)
+    fields = [with_title(each, titled) for each in fields]
     order = usual_order(each.first("author") for each in fields)
     keys: Counter[str] = Counter()
     items = []

@@ -9,11 +9,21 @@ from farfield.core.document import Document, Span
 from farfield.tasks.references.conventions import reconciled
 from farfield.tasks.references.items.dates import month_of
 from farfield.tasks.references.items.identifiers import identifiers
-from farfield.tasks.references.patterns import DITTO, YEAR
+from farfield.tasks.references.patterns import DITTO, UNDATED, YEAR
 
+MEETING = re.compile(
+    r"\bproc(?:\b|eedings)|conf(?:\b|[eé]renc)|symp(?:\b|osi)|workshop|congress?|meeting|colloqu"
+    r"|tagung|kongress|\bactes\b|\bactas\b|\banais\b|advances in neural",
+    re.I,
+)
 _DASH = re.compile(rf"(?:[,;/ ]|and |& )*?{DITTO}")
 _JOINER = re.compile(r"[,;/ ]*(?:(?:and|und|et|with|&) )?")
 _EDITS = re.compile(r"[\s,.]*\(?(?:eds?|editors?|hrsg|hgg?|éds?|dirs?|coords?)\b[.)]", re.I)
+_TITLE_LIKE = ("booktitle", "journal", "series", "publisher", "institution", "tech", "note")
+_NO_TITLE = re.compile(
+    rf"{UNDATED}|\w\. ?[A-Z]\w*\.|^\W*(?i:available|retrieved|online|arxiv|preprint|p\w+ comm)"
+    r"|(?i:\b(?:thesis|dissertation|press|university|verlag)\W*$)"
+)
 _PROSE = ("title", "journal", "booktitle", "author", "editor", "series", "publisher")
 
 
@@ -46,6 +56,7 @@ def read_fields(text: str, spans: Sequence[Span]) -> Fields:
         free = free[:start] + "\0" * (end - start) + free[end:]
     parts = [part for span in _merged(text, spans) for part in _untaken(span, free)]
     found = _with_month_in_date(reconciled(Document(text, tuple(parts))).spans, text)
+    found = _with_year(found)
     opening = next((span.label for span in found if span.label != "number"), "")
     if dashes and _EDITS.match(text, after_dashes):
         opening = "editor"
@@ -92,3 +103,39 @@ def _with_month_in_date(spans: tuple[Span, ...], text: str) -> tuple[Span, ...]:
             result[at - 1] = replace(before, end=end, text=text[before.start : end])
             result[at] = replace(date, start=end + 2, text=text[end + 2 : date.end])
     return tuple(result)
+
+
+def _with_year(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+    """In a reference without a date, a volume that could be a year is one: "2021:1-8"."""
+    if any(span.label == "date" for span in spans):
+        return spans
+    return tuple(
+        replace(span, label="date")
+        if span.label == "volume" and re.fullmatch(r"(?:19|20)\d\d", span.text)
+        else span
+        for span in spans
+    )
+
+
+def with_title(fields: Fields, usual: bool) -> Fields:
+    """Where a title is expected and none was found, it is what follows the names and the date.
+
+    `usual` says that the list's other references have titles. An article that is cited by volume
+    and page may have none even so.
+    """
+    labels = [span.label for span in fields.spans]
+    candidates = [at for at, label in enumerate(labels) if label in _TITLE_LIKE]
+    if "title" in labels or not candidates:
+        return fields
+    first, located = fields.spans[candidates[0]], bool({"volume", "pages"} & set(labels))
+    containers = labels.count("journal") + labels.count("booktitle")
+    if first.label == "booktitle":
+        # A book that is cited whole is its own title.
+        expected = containers > 1 or not ("pages" in labels or MEETING.search(first.text))
+    else:
+        expected = (usual or "URL" in fields.shaped) and (not located or containers > 1)
+    if not expected or (first.label != "booktitle" and _NO_TITLE.search(first.text)):
+        return fields
+    start = first.start - 3 * (fields.text[: first.start].endswith("In ") and containers > 1)
+    title = Span(start, first.end, "title", fields.text[start : first.end])
+    return replace(fields, spans=tuple(title if span is first else span for span in fields.spans))

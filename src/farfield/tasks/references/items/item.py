@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from farfield.tasks.references.items.dates import parse_date
-from farfield.tasks.references.items.fields import Fields
+from farfield.tasks.references.items.fields import MEETING, Fields
 from farfield.tasks.references.patterns import UNDATED, YEAR
 
 Item = dict[str, Any]
@@ -16,11 +16,6 @@ _REPRINT = re.compile(
 )
 _EXTENT = re.compile(r"\.? ?(?:pp?|pages|S|Seiten)\b\.?(?! ?\d)")
 _NUMBERED = re.compile(r"(.*?)[\s,:]*(?:\b(?:No|Nr|Number)\b[.:]*|#)?\s*(\S*\d\S*)", re.I)
-_MEETING = re.compile(
-    r"\bproc(?:\b|eedings)|conf(?:\b|[eé]renc)|symp(?:\b|osi)|workshop|congress?|meeting|colloqu"
-    r"|tagung|kongress|\bactes\b|\bactas\b|\banais\b|advances in neural",
-    re.I,
-)
 _SERIAL_PROCEEDINGS = re.compile(r"acad|\bsoc|\bnatl?\b|\broy|of the IEEE$|^Proc\W+IEEE$", re.I)
 _GENRES = {
     "thesis": r"thes[ie]s|dissert|\bdiss\b|ph\.? ?d|thèse|tesis?\b|\btese\b|mémoire|habilitation"
@@ -40,14 +35,10 @@ _PREPRINT_SERVER = re.compile(r"\w*[rχ][xχ]iv\b|CoRR$|SSRN|preprint", re.I)
 
 def csl_fields(fields: Fields) -> Item:
     """All variables but the names."""
-    titles, books = fields.all("title"), fields.all("booktitle")
-    # A book that is cited whole is its own title.
-    if not titles and books and not fields.first("pages") and not _MEETING.search(books[0]):
-        titles, books = books[:1], books[1:]
-    container = fields.first("journal") or next(iter(books), "")
+    titles = fields.all("title")
     item = {
         "title": next(iter(titles), ""),
-        "container-title": container,
+        "container-title": fields.first("journal", "booktitle"),
         "collection-title": fields.first("series"),
         **_dates(fields),
         "volume": _range(fields.first("volume")),
@@ -132,10 +123,10 @@ def item_type(fields: Fields, item: Item) -> str:
     if _PREPRINT_SERVER.match(container):
         return "article"
     if fields.first("journal"):
-        meeting = _MEETING.search(container) and not _SERIAL_PROCEEDINGS.search(container)
+        meeting = MEETING.search(container) and not _SERIAL_PROCEEDINGS.search(container)
         return "paper-conference" if meeting and "volume" not in item else "article-journal"
     if container:
-        return "paper-conference" if _MEETING.search(container) else "chapter"
+        return "paper-conference" if MEETING.search(container) else "chapter"
     if "archive" in item:
         return "article"
     if genre and "publisher-place" not in item:

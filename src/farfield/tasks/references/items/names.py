@@ -14,16 +14,17 @@ from farfield.tasks.references.patterns import LOWER, PARTICLES, UPPER
 Name = dict[str, str]
 
 _OTHERS = re.compile(
-    r"[\s,;&]*(?:\bet\.? ?al(?:ii)?\b\.?|\band (?:\d+ )?(?:others|colleagues|co-?authors)\b"
+    r"[\s,;&]*(?:(?:\bet\.?|&|\band) ?al(?:ii)?\b(?!-)\.?|\band (?:\d+ )?(?:others|colleagues|co-?authors)\b"
     r"|\bu\. ?a\.|\bet coll\.|\by otros\b|\be\.a\.|\bи др\.?|等$)|(?<=[,;] )(?:\. ?){3}|…"
 )
 _ROLE = re.compile(
     r"[,\s]*(?:\((?i:eds?|editors?|hrsg|hgg?|éds?|dirs?|coords?|comps?|orgs?|trans)\.?\)"
-    r"|(?<=[ ,])(?:eds?|editors?|Hrsg|Hgg?)\b\.?(?=$|,))"
+    r"|(?<=[ ,])(?:[Ee]ds|ed|editors?|comps?|[Tt]rans|dirs?|Hrsg|Hgg?)\b\.?(?=$|,))"
 )
 _AND = re.compile(
     r"(\s*[;/|；·]\s*(?:and |& ?)?|,?\s+(?:and|AND|und|et|och|og|и|with)\s+|,?\s*&\s*"
-    rf"|(?:(?<=\.),?|,)\s+(?:y|e|en|i|a|u\.)\s+(?={UPPER})|\s[-–]\s"
+    rf"|(?:(?<=\.),?|,)\s+(?:y|e|en|i|a|u\.)\s+(?={UPPER})|\s[-–]\s|(?<=\.)and\s"
+    r"|,?\s+on behalf of (?:the )?|(?<=[A-Z.]),? for the "
     rf"|(?<={LOWER}{{2}})\.\s+(?={UPPER}{{2,}}[\w -]*,))"
 )
 _WEAK_AND = re.compile(rf"(\w+ [\w.]+) (?:y|e|en) (?={UPPER}[\w.]* {UPPER})")
@@ -31,6 +32,9 @@ _INITIALS = re.compile(
     rf"(?:-?{UPPER}(?:(?:h|u|a|hr)?\.|-{LOWER}\b\.?)?(?:-{LOWER}\.)?){{1,4}}|{LOWER}\."
 )
 _GLUED = re.compile(rf"(?<={UPPER}\.)(?={UPPER}\w{{2}}|{UPPER}{LOWER}\b(?!\.)|(?:van|von|de)\b)")
+_BRACKETED = re.compile(rf" \(((?:{UPPER}\.[ -]?)+)\)")  # Marsh (D.)
+# Marsh, D. Vesk, O.
+_NO_COMMAS = re.compile(rf"(?:[\w-]++, (?:{UPPER}++\. ?)++)+[\w-]+, (?:{UPPER}\.? ?)+")
 _SUFFIX = re.compile(r"(?:Jr|Sr|Jnr|jun|Junior|Júnior)\.?|II|III|IV|2nd|3rd|4th")
 _ORGANISATION = re.compile(
     r"\b(?:of|for|the|on|für|pour|para|inc|ltd|llc|gmbh|e\.v|team|group|project|union|nations"
@@ -70,6 +74,9 @@ def usual_order(texts: Iterable[str]) -> Order:
 
 def parse_names(text: str, order: Order) -> list[Name]:
     text = _ROLE.sub("", _OTHERS.sub(",", text)).strip(" ,;:")
+    text = _BRACKETED.sub(r", \1", text)
+    if _NO_COMMAS.fullmatch(text):
+        text = re.sub(rf"(?<={UPPER}\.) (?={UPPER}\w+,)", ", ", text)
     parts = _AND.split(_WEAK_AND.sub(r"\1 & ", text))
     names: list[Name] = []
     at = 0
@@ -156,17 +163,18 @@ def _people(pieces: list[list[str]], inverted: bool, family_first: bool) -> Iter
         first, piece = at, kept[at]
         if at + 1 < len(kept) and _is_pair(kept, at, inverted):
             given, at = kept[at + 1], at + 2
-            # The comma between two people is missing: "Marsh, D. Vesk, O."
-            if at < len(kept) and _only_initials(kept[at]) and _is_initials(given[0]):
-                count = next((n for n, word in enumerate(given) if not _is_initials(word)), 0)
-                if count:
-                    at -= 1
-                    given, kept[at] = given[:count], given[count:]
+            # "Wulp, F. M., van der" and "Boyd, Douglas, A." have one comma too many.
+            if at < len(kept) and _belongs_to_given(kept[at]):
+                given, at = given + kept[at], at + 1
             name = _name(piece, given)
         else:
             name, at = _whole_name(piece, family_first), at + 1
         suffix = suffixes.get(first) or suffixes.get(at - 1)
         yield {**name, "suffix": suffix} if suffix and "family" in name else name
+
+
+def _belongs_to_given(piece: list[str]) -> bool:
+    return all(word in PARTICLES or (_is_initials(word) and "." in word) for word in piece)
 
 
 def _is_pair(pieces: list[list[str]], at: int, inverted: bool) -> bool:
@@ -176,14 +184,15 @@ def _is_pair(pieces: list[list[str]], at: int, inverted: bool) -> bool:
         return False
     if _only_initials(following) and not (len(following) == 2 and _is_acronym(following[:1])):
         return not (len(following) > 1 and "." not in following[0] and len(following[0]) > 1)
+    given_follow = at + 2 < len(pieces) and _only_initials(pieces[at + 2])
     if _is_bare(piece):
-        return True
+        return not (given_follow and at > 0 and _is_bare(following))
     if any(_is_initials(word) and (len(word) < 3 or "." in word) for word in piece):
         return False
     if _is_organisation(piece):
         return False
     if len(following) == 1:
-        return at + 2 == len(pieces) or not _only_initials(pieces[at + 2])
+        return not given_follow
     return (inverted and at == 0) or (_is_initials(following[-1]) and "." in following[-1])
 
 
@@ -204,7 +213,12 @@ def _whole_name(words: list[str], family_first: bool) -> Name:
     if capitals[0] and not words[-1].isupper() and (family_first or not initial[0]):
         count = next(at for at, word in enumerate(words) if at and not capitals[at])
         return _name(words[:count], words[count:])
-    if capitals[-1] and len(words[-1]) > 3 and not capitals[0] and not initial[0]:
+    if (
+        capitals[-1]
+        and not capitals[0]
+        and not initial[0]
+        and not (initial[-1] and (family_first or len(words[-1]) < 4))
+    ):
         count = capitals.index(True)
         return _name(words[count:], words[:count])
     tail = next((at for at in range(1, len(words)) if _only_initials(words[at:])), None)
