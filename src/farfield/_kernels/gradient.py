@@ -14,6 +14,7 @@ import numpy as np
 
 from farfield._kernels.arrays import Bools, Ints, Singles
 from farfield._kernels.jit import kernel, step
+from farfield._kernels.subnormals import flush_subnormals, restore_mode
 from farfield._kernels.vectors import (
     LANES,
     Pointer,
@@ -272,7 +273,7 @@ def shard_gradient(
     pairs, pair_values = pointer(sparse), pointer(sparse_values)
     weighted = len(dense_values) + len(sparse_values) > 0
     partial = len(ruled_out) > 0
-    loss = 0.0
+    loss, mode = 0.0, flush_subnormals()
     for b in range(len(blocks) - 1):
         first, rows = blocks[b], blocks[b + 1] - blocks[b]
         begin, weight = shift(pointer(begins), first), shift(pointer(importance), first)
@@ -324,6 +325,7 @@ def shard_gradient(
         for e in range(first_pair, end_pair):
             amount = residuals[pairs[2 * e]]
             gradient[pairs[2 * e + 1]] += amount * pair_values[e] if weighted else amount
+    restore_mode(mode)
     return loss
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from farfield._kernels.arrays import Ints, Longs, Singles
+from farfield._kernels.arrays import Floats, Ints, Longs, Singles
 from farfield._kernels.jit import kernel
-from farfield._kernels.vectors import pointer
+from farfield._kernels.vectors import pointer, shift
 
 
 @kernel
@@ -21,6 +21,15 @@ def count_pairs(
         for e in range(rows[positions[n]], rows[positions[n] + 1]):
             size = abs(value[e]) + least if weighted else np.float32(1)
             cell[attribute[e] * width + label] += size
+
+
+@kernel
+def sum_moments(ids: Ints, values: Singles, moments: Floats) -> None:
+    """Add to moments (A, 2) how often each attribute is not 0, and the sum of its squares."""
+    for e in range(len(ids)):
+        value, sums = values[e] if len(values) else 1.0, shift(pointer(moments), 2 * ids[e])
+        sums[0] += value != 0
+        sums[1] += value * value
 
 
 @kernel

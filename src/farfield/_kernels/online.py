@@ -22,7 +22,7 @@ PERCEPTRON, PA, PA_I, PA_II, AROW = range(5)
 def _note(
     row: int, label: int, amount: float, heads: Longs, labels: Ints, delta: Floats, touched: Longs
 ) -> None:
-    """Add to a pair's entry in delta, if it has a weight. touched[0] counts those listed after it."""
+    """Add to a pair's entry in delta, if it has a weight. touched[0] counts the list after it."""
     for p in range(heads[row], heads[row + 1]):
         if labels[p] == label:
             delta[p] += amount

@@ -27,7 +27,7 @@ class Options:
     all_transitions: bool = True
     ends: bool = True
     fixed_transitions: bool = False
-    memories: int = 6
+    memories: int = 8
     period: int = 10
 
     def __post_init__(self) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from farfield._kernels.arrays import Floats, Ints, Longs, Singles
-from farfield._kernels.layout import count_pairs
+from farfield._kernels.layout import count_pairs, sum_moments
 from farfield.errors import FarfieldError
 from farfield.models.chain.options import Options
 from farfield.models.chain.problem import Problem
@@ -98,15 +98,20 @@ def _gold_mass(problem: Problem) -> Singles:
 
 
 def curvatures(problem: Problem, support: Support) -> Floats:
-    """A guess at the second derivative (P,) of the likelihood in each weight."""
-    attributes, labels = problem.attributes, problem.labels
-    rows, ids, values = arrays_of(attributes)
-    squares = np.zeros(support.shape[0])
-    # In slices, since bincount widens its arguments.
-    for first in range(rows[0], rows[-1], 1 << 21):
-        piece = slice(first, min(first + (1 << 21), rows[-1]))
-        sizes = np.square(values[piece], dtype=np.float64) if len(values) else None
-        squares += np.bincount(ids[piece], sizes, len(squares))
-    squares[attributes.count : -2] = len(attributes) / labels
-    squares[-2:] = len(attributes.offsets) - 1
-    return 0.05 * float(problem.importance.mean()) * np.repeat(squares, np.diff(support.heads))
+    """What the optimiser divides each weight's slope by (P,), besides the curvature of c2.
+
+    The true second derivative grows in step with an attribute's count. But frequent attributes
+    nearly repeat each other, and dividing by it would stall along their differences, where only
+    c2 acts. A square root does best on every corpus tried. The values' size is undone in full.
+    """
+    attributes, (rows, ids, values) = problem.attributes, arrays_of(problem.attributes)
+    moments = np.zeros((support.shape[0], 2))
+    sum_moments(ids[rows[0] : rows[-1]], values[rows[0] : rows[-1]], moments)
+    moments[attributes.count : -2] = len(attributes) / problem.labels
+    moments[-2:] = len(attributes.offsets) - 1
+    counts = np.maximum(moments[:, 0], 1)
+    sizes = np.sqrt(np.where(moments[:, 1] > 0, moments[:, 1] / counts, 1))
+    counts, sizes = (np.repeat(each, np.diff(support.heads)) for each in (counts, sizes))
+    seen = np.sqrt(counts * (support.mass / sizes + 1))
+    found: Floats = 0.25 * np.sqrt(seen * float(problem.importance.mean())) * sizes**2
+    return found
