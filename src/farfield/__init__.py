@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from farfield.tagger.tagger import Tagger
     from farfield.tasks.cross_validation import cross_validate
     from farfield.tasks.operations import load, train
+    from farfield.tasks.resume.parsing import parse_resume
     from farfield.tasks.rules import read_rules
     from farfield.tasks.seminars.record import record
 
@@ -52,6 +53,7 @@ _HOMES = {
     "decode": "decoding.decode",
     "evaluate": "tagger.evaluating",
     "load": "tasks.operations",
+    "parse_resume": "tasks.resume.parsing",
     "read": "formats.reading",
     "read_rules": "tasks.rules",
     "record": "tasks.seminars.record",
@@ -86,6 +88,7 @@ __all__ = [
     "decode",
     "evaluate",
     "load",
+    "parse_resume",
     "read",
     "read_rules",
     "record",

@@ -29,7 +29,8 @@ _FLAGS = re.IGNORECASE | re.VERBOSE | re.MULTILINE
 
 PERIOD = re.compile(
     rf"""(?<![\w$€£/])(?=[\dadfjmnoqsw])(?:
-      (?P<start>{_DATE}|{_PART}){_TO}(?:(?P<end>{_DATE}|{_NUMBER}/\d\d\b)|(?P<now>{_NOW}))
+      (?P<start>{_DATE}|{_PART})(?:{_TO}|\t|\ (?=present\b))
+      (?:(?P<end>{_DATE}|{_NUMBER}/\d\d\b)|(?P<now>{_NOW}))
     | (?P<year>{_YEAR})\ ?[-–—/]\ ?(?P<short>\d\d)(?![\d/%])
     | (?P<since>since\ )?(?P<only>{_DATE})(?P<open>\ ?[-–—](?=\ *(?:$|[\t)])))?
     )""",

@@ -20,9 +20,9 @@ def with_entries(document: Document) -> Document:
         inner = sorted(_inside(section, document), key=lambda span: span.start)
         headings = [span for span in inner if span.label == f"{section.label}/{HEADING}"]
         fields = [span for span in inner if span not in headings]
-        if "/" in section.label or any(span.label.count("/") > 1 for span in fields):
-            continue
         label = f"{section.label}/{ENTRY}"
+        if "/" in section.label or any(s.label == label or s.label.count("/") > 1 for s in fields):
+            continue
         starts = list(_entry_starts(document.text, section, fields))
         stops = [*starts, *(heading.start for heading in headings), section.end]
         for start in starts:

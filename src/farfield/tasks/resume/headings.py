@@ -17,12 +17,13 @@ _KEYS = by_word(
     skills="""skills skill skillset highlights qualifications competencies competences expertise
         proficiencies strengths technologies abilities capabilities specialties specialities
         toolbox toolkit stack? tools? software? knowledge? attributes? proficiency?""",
-    summary="summary profile objective objectives overview about statement focus? goal? bio? intro?",
+    summary="""summary profile objective objectives overview about statement focus? goal? bio?
+        intro?""",
     accomplishments="""accomplishments achievements awards honors honours distinctions prizes
         recognition? scholarships? fellowships? grants?""",
-    activities="""activities affiliations memberships volunteer volunteering voluntary involvement
-        extracurricular extracurriculars curricular associations? organizations? organisations?
-        leadership? community? service? societies? membership? outreach?""",
+    activities="""activities affiliations memberships volunteer volunteering voluntary
+        involvement extracurricular extracurriculars curricular associations? organizations?
+        organisations? leadership? community? service? societies? membership? outreach?""",
     certifications="""certifications certificates licenses licences licensure credentials
         accreditations certification? courses? registrations? registration? tickets?""",
     languages="languages language?",
@@ -61,7 +62,7 @@ _SPACED = re.compile(r"(?<!\w\w)(?<=\w) (?=\w(?!\w))")
 _MARKS = re.compile(r"[#=*_\[<~-]*")
 _INLINE = re.compile(r"([^:\t]{4,40}?)(?::\s|\t| {3})\s*(?=\S)")
 RULE = re.compile(r"(?:[-=_~*─━═—–·.] ?){3,}")
-BULLET = re.compile(r"(?:[•◦▪▫■□●○◆◇►▸▹➢➤➔→✓✔❖‣⁃·∙\ue000-\uf8ff]\s*|[-–—*+>o]\s+)")
+BULLET = re.compile(r"(?:[•◦▪▫■□●○◆◇►▸▹➢➤➔→✓✔❖‣⁃·∙\ue000-\uf8ff]\s*|(?:[-–—*+>o]|\d{1,2}[.)])\s+)")
 
 
 @dataclass(frozen=True)

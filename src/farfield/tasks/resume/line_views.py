@@ -19,6 +19,7 @@ _WORD = re.compile(r"[^\W\d_]{4,}")
 _REACH = re.compile(
     r"\w@\w|www\.|://|\.(?:com|org|net|io|dev)\b|\d{3}[-. )]+\d{3}[-. ]?\d{3}|\+\d\d"
 )
+_COLUMN_NAMES = re.compile(r"(?i)(?=.*\t)\D*\b(?:dates?|period|duration|years?|from)\b\D*")
 _CUES = {
     "role": "R", "rank": "R", "firm": "O", "body": "O", "school": "S", "degree": "G",
     "state": "P", "region": "P", "city": "P",
@@ -40,6 +41,13 @@ def case_of(text: str) -> str:
     words = _WORD.findall(text)
     small = sum(word[0].islower() for word in words)
     return "prose" if 3 * small > len(words) else "caps" if text.isupper() else "title"
+
+
+def prose_cue(text: str) -> str:
+    """A few small words may be a title all the same, as in "Floor manager"."""
+    if text.count(" ") > 4 or text.endswith("."):
+        return "p"
+    return "r" if "small-role" in classes(text) else "t"
 
 
 @FUNCTIONS("resume-classes@1")
@@ -90,14 +98,20 @@ def cues(line: str) -> str:
     """The kinds of field that a line seems to hold."""
     if _REACH.search(line[:300]):
         return "@"
-    if form(line).startswith(("bullet", "runs-on")):
-        return form(line)[0]
+    if bullet := BULLET.match(line):
+        # An item that is dated, or made of names, can be a whole entry.
+        inner = cues(item) if (item := line[bullet.end() :]) and not BULLET.match(item) else ""
+        return "bD" if "D" in inner else "bN" if inner.isupper() else "b"
+    if form(line).startswith("runs-on") and dated(line).endswith(("none", "prose")):
+        return "l"
     when = "" if dated(line).endswith(("none", "prose")) else "D"
-    return when + (cues_of(classes(line)) if case_of(line[:60]) != "prose" else "p")
+    return when + (cues_of(classes(line)) if case_of(line[:60]) != "prose" else prose_cue(line))
 
 
 @FUNCTIONS("resume-heading@1")
 def heading(line: str) -> str:
+    if _COLUMN_NAMES.fullmatch(line):
+        return "columns"
     found = heading_of(line)
     return "no" if found is None else "sure" if found.sure else "perhaps"
 
@@ -159,12 +173,17 @@ def line_number(batch: Batch) -> Column:
     return Column(np.digitize(places, [1, 2, 3, 5, 9]), ["0", "1", "2", "3-4", "5-8", "9+"])
 
 
+def _is_preamble(line: str, number: int) -> bool:
+    found = heading_of(line)
+    is_heading = found is not None and (found.sure or number == 0)
+    return is_heading or form(line) == "rule" or bool(_COLUMN_NAMES.fullmatch(line))
+
+
 def _likeness(batch: Batch) -> list[tuple[str, str]]:
     """A section's first entry shows how the others begin: how far above their dates, and how."""
     found = []
     for lines, _ in _documents(batch):
-        body = (at for at, line in enumerate(lines[:3]) if heading(line) == "no")
-        first = next((at for at in body if form(lines[at]) != "rule"), 0)
+        first = next((at for at, line in enumerate(lines[:4]) if not _is_preamble(line, at)), 0)
         has_date = [not dated(line).endswith(("none", "prose")) for line in lines]
         # Dates that run over two or three lines count at their first.
         heads = [

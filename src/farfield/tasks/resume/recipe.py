@@ -1,4 +1,4 @@
-"""The cascade: sections over lines, entries over a section's lines, fields over an entry's words."""
+"""The cascade: sections over lines, entries over their lines, fields over an entry's words."""
 
 from dataclasses import dataclass
 
@@ -62,6 +62,8 @@ FIELD_TEMPLATES = (
     "brief@1",
     "resume-phrase@1",
     "resume-around@1",
+    "resume-others@1",
+    "resume-joint@1",
     "resume-word@1[-1] & resume-joint@1 & resume-word@1",
     "resume-word@1 & resume-joint@1[1] & resume-word@1[1]",
     "resume-joint@1 & resume-joint@1[1]",
@@ -71,9 +73,13 @@ FIELD_TEMPLATES = (
     "resume-row@1 & resume-date@1",
     "resume-row@1 & resume-phrase@1",
     "resume-row-form@1 & resume-date@1",
+    "resume-row@1 & resume-row-cues@1 & resume-below@1",
+    "resume-above@1 & resume-row-cues@1",
+    "resume-around@1 & resume-below@1",
     "resume-so-far@1 & resume-to-come@1",
     "resume-so-far@1 & resume-word@1 & resume-to-come@1",
 )
+_INNER_OPTIONS = Options(c2=1.0, max_iterations=60, tolerance=1e-3, all_pairs=True)
 
 
 @dataclass(frozen=True)
@@ -97,7 +103,7 @@ def recipe(kind: str) -> Recipe:
         min_count=1 if kind == "hmm" else 2,
         scheme="io",
         kind=kind,
-        options=Options(c2=3.0, max_iterations=100, tolerance=1e-4),
+        options=Options(c2=3.0, max_iterations=100, tolerance=1e-4, all_pairs=True),
         fitted=sections.FITTED,
         inner=_entries,
         prepare=with_entries,
@@ -106,8 +112,9 @@ def recipe(kind: str) -> Recipe:
 
 
 def _entries(section: str) -> Recipe:
-    options = Options(c2=1.0, max_iterations=60, tolerance=1e-3)
-    return Recipe("resume", "lines@1", ENTRY_TEMPLATES, min_count=2, options=options, inner=_fields)
+    return Recipe(
+        "resume", "lines@1", ENTRY_TEMPLATES, min_count=2, options=_INNER_OPTIONS, inner=_fields
+    )
 
 
 def _fields(entry: str) -> Recipe:
@@ -116,7 +123,7 @@ def _fields(entry: str) -> Recipe:
         "pieces@1",
         FIELD_TEMPLATES,
         min_count=3,
-        options=Options(c2=1.0, max_iterations=60, tolerance=1e-3),
+        options=_INNER_OPTIONS,
         fitted=(OnceEach(("title", "employer", "dates", "location", "degree", "school", "name")),),
         folds=2,
     )

@@ -3,6 +3,7 @@
 A phrase is a stretch of a line between dates, wide gaps and separating signs.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
 
@@ -18,8 +19,10 @@ from farfield.tasks.resume.vocabulary import word_class
 FUNCTIONS.add("resume-word@1", word_class)
 
 # An entry's fields stand at its head. Words further down are only told their line's form.
-_HEAD_LINES = 6
-_NAMES = ("joint", "date", "row", "row-form", "row-cues", "phrase", "around", "so-far", "to-come")
+_HEAD_LINES = 7
+_OF_LINE = ("row", "row-form", "row-cues")
+_OF_HEAD = ("above", "below", "joint", "date", "phrase", "around", "others", "so-far", "to-come")
+_ROLE_LIKE, _BODY_LIKE = {"R", "r", "G", "GR"}, {"O", "S", "OP", "PS", "OS"}
 _Word = tuple[str | None, ...]
 
 
@@ -37,16 +40,17 @@ def _describe(batch: Batch) -> list[Column]:
         joints = _joints(text, places)
         dates = _dates(text, places)
         phrases = list(_phrases(text, places, kinds[first:end], joints, dates))
-        for number, (a, b) in enumerate(rows):
-            line = text[starts[a] : ends[b - 1]]
-            row = str(min(number, _HEAD_LINES)), line_views.form(line), line_views.cues(line)
+        lines = [text[starts[a] : ends[b - 1]] for a, b in rows]
+        cues = [*map(line_views.cues, lines), "edge"]
+        for number, ((a, b), line) in enumerate(zip(rows, lines, strict=True)):
+            row = str(min(number, _HEAD_LINES)), line_views.form(line), cues[number]
             if number < _HEAD_LINES:
-                words += [
-                    (joints[t], dates[t], *row, *phrases[t]) for t in range(a - first, b - first)
-                ]
+                near = *row, cues[number - 1], cues[number + 1]
+                own = range(a - first, b - first)
+                words += [(*near, joints[t], dates[t], *phrases[t]) for t in own]
             else:
-                words += [(None, None, *row, None, None, None, None)] * (b - a)
-    return [line_views.column(word[at] for word in words) for at in range(len(_NAMES))]
+                words += [(*row, *[None] * len(_OF_HEAD))] * (b - a)
+    return [line_views.column(word[at] for word in words) for at in range(len(_OF_LINE + _OF_HEAD))]
 
 
 def _joints(text: str, places: list[tuple[int, int]]) -> list[str]:
@@ -88,24 +92,28 @@ def _phrases(
         held = [kinds[t] for t in run]
         if what != "words":
             named.append("D" if what == "date" else held[0])
-        elif line_views.case_of(text[places[run[0]][0] : places[run[-1]][1]]) == "prose":
-            named.append("prose")
+        elif line_views.case_of(words := text[places[run[0]][0] : places[run[-1]][1]]) == "prose":
+            named.append(line_views.prose_cue(words))
         else:
             named.append(f"{line_views.cues_of(held)}:{held[-1]}")
     brief = [name.split(":")[0] or "words" for name in named]
     solid = [at for at, (what, _) in enumerate(runs) if what != "sign"]
+    edged = ["edge", *(brief[at] for at in solid), "edge"]
     for at, (_, run) in enumerate(runs):
-        before = next((brief[k] for k in reversed(solid) if k < at), "edge")
-        after = next((brief[k] for k in solid if k > at), "edge")
+        before, after = edged[bisect_left(solid, at)], edged[bisect_right(solid, at) + 1]
+        others = {brief[k] for k in solid[:6] if k != at}
+        rivals = brief[at] + "".join(
+            " +" if others & like else " -" for like in (_ROLE_LIKE, _BODY_LIKE, {"words"})
+        )
         for t in run:
             so_far = line_views.cues_of(kinds[max(run[0], t - 8) : t])
             to_come = line_views.cues_of(kinds[t + 1 : min(run[-1], t + 8) + 1])
-            yield named[at], f"{before} {brief[at]} {after}", so_far, to_come
+            yield named[at], f"{before} {brief[at]} {after}", rivals, so_far, to_come
 
 
 def _view(at: int) -> Callable[[Batch], Column]:
     return lambda batch: batch.memo(_describe)[at]
 
 
-for _at, _name in enumerate(_NAMES):
+for _at, _name in enumerate(_OF_LINE + _OF_HEAD):
     VIEWS.add(f"resume-{_name}@1", _view(_at))

@@ -1,0 +1,124 @@
+"""JSON Resume's basics. Patterns find addresses, numbers and links better than a model would."""
+
+import re
+from collections.abc import Iterable, Sequence
+from urllib.parse import quote
+
+from farfield.tasks.resume.dates import PERIOD
+from farfield.tasks.resume.headings import heading_of
+from farfield.tasks.resume.lists import Record, trimmed
+from farfield.tasks.resume.outline import Part
+from farfield.tasks.resume.page import Page
+from farfield.tasks.resume.vocabulary import STATES
+
+LINK = re.compile(
+    r"""(?<![\w@./-])(?:
+      (?i:https?://|www\.)[^\s<>()|,;"]*[\w/]
+    | (?:[A-Za-z][a-zA-Z\d-]{1,62}\.){1,4}
+      (?:com|org|net|io|dev|me|co|edu|ai|app|design|info|uk|de|ca|[a-z]{2}(?=/))
+      (?:/[^\s<>()|,;"]*[\w/]|/)?(?![\w@]|\.\w)
+    )""",
+    re.VERBOSE,
+)
+_EMAIL = re.compile(r"(?<![\w.+'-])\w[\w.+'-]{0,63}@[\w-]+(?:\.[\w-]+)+")
+_PHONE = re.compile(
+    r"(?<![\w/#])(?:\(?\+\d{1,3}\)?[ .‑–-]?)?(?:\(\d{1,5}\)[ .‑–-]?)?"
+    r"\d{1,15}(?:(?:[ .‑–-]| - )\d{1,12}){0,5}(?: ?(?:x|ext\.?) ?\d{1,5})?(?![\w/])"
+)
+_POSTCODE = re.compile(
+    r"\b(?:\d{5}-\d{4}|\d{4,6}|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d)\b"
+)
+_NETWORKS = {
+    name.lower(): name
+    for name in (
+        "Behance", "Bitbucket", "Dribbble", "Facebook", "GitHub", "GitLab", "Instagram", "Kaggle",
+        "LinkedIn", "Medium", "ORCID", "StackOverflow", "Twitter", "X", "Xing", "YouTube",
+    )
+}  # fmt: skip
+_CAPTION = re.compile(
+    r"(?i)\(?(?:name|address|location|(?:tele)?phone|tel|home|cell|mobile|e-?mail|web(?:site)?"
+    rf"|portfolio|{'|'.join(_NETWORKS)}|[mept])\.?(?: (?:no|number|address)\.?)?\)?"
+)
+# How far down an e-mail address or a number is the writer's own, whatever section it fell in.
+_TOP = 400
+
+
+def basics(parts: Sequence[Part], page: Page) -> tuple[Record, list[str]]:
+    """The contact details, and what else their lines held."""
+    fields: dict[str, str] = {}
+    lines = []
+    for part in parts:
+        for entry in part.entries:
+            lines += [x for name, x in entry.fields.items() if fields.setdefault(name, x) != x]
+            lines += [*entry.notes, *entry.lines]
+        lines += part.lines
+    text = "\n".join(lines)
+    targets = [target for part in parts for target in part.links]
+    hidden = [target for target in targets if target.startswith(("mailto:", "tel:"))]
+    wider = "\n".join([text, *hidden, *page.margins, page.text[:_TOP].rpartition("\n")[0]])
+    email, phone = "".join(_EMAIL.findall(wider)[:1]), _phone(LINK.sub("\n", wider))
+    written = LINK.findall(text)
+    urls = _distinct([*filter(LINK.match, targets), *written])
+    site = next((url for url in urls if "network" not in _profile(url)), None)
+    for used in sorted(filter(None, (email, phone, *written)), key=len, reverse=True):
+        text = text.replace(used, "\n")
+    record = {
+        "name": fields.get("name"),
+        "label": None,
+        "email": email,
+        "phone": phone,
+        "url": site,
+        "summary": None,
+        "location": {"address": fields.get("address"), **_place(fields.get("location", ""))},
+        "profiles": [_profile(url) for url in urls if url != site],
+    }
+    return record, list(filter(_is_news, map(trimmed, re.split(r"[\n\t|•·]", text))))
+
+
+def _is_news(text: str) -> bool:
+    heading = heading_of(text)
+    is_caption = _CAPTION.fullmatch(text) or (heading and heading.section == "contact")
+    return any(map(str.isalnum, text)) and not is_caption
+
+
+def _phone(text: str) -> str | None:
+    for found in _PHONE.findall(text):
+        other = PERIOD.fullmatch(found) or _POSTCODE.fullmatch(found)
+        if 7 <= sum(map(str.isdigit, found)) <= 15 and not other:
+            return str(found)
+    return None
+
+
+def as_url(link: str) -> str:
+    """A link as a valid URI."""
+    whole = link if re.match(r"(?i)[a-z]+://", link) else f"https://{link}"
+    return quote(whole, safe=":/?#@!$&'()*+,;=%")
+
+
+def _distinct(links: Iterable[str]) -> list[str]:
+    """A link's target and its text differ in little but the scheme."""
+    found: dict[str, str] = {}
+    for url in map(as_url, links):
+        found.setdefault(re.sub(r"^\w+://(www\.)?", "", url).rstrip("/").lower(), url)
+    return list(found.values())
+
+
+def _profile(url: str) -> Record:
+    host, _, path = url.partition("://")[2].partition("/")
+    network = _NETWORKS.get(host.lower().split(".")[-2:][0])
+    names = [part for part in path.partition("?")[0].split("/") if part not in ("", "in", "users")]
+    named = {"network": network, "username": "".join(names[:1])} if network else {}
+    return {**named, "url": url}
+
+
+def _place(text: str) -> Record:
+    """A place in parts. A country goes with the region, since the schema wants only its code."""
+    code = _POSTCODE.search(text)
+    parts = [part for part in map(trimmed, _POSTCODE.sub(",", text, 1).split(",")) if part]
+    if len(parts) == 1 and parts[0].split()[-1] in STATES:
+        parts = list(parts[0].rpartition(" ")[::2])
+    return {
+        "postalCode": code and code[0],
+        "city": "".join(parts[:1]),
+        "region": ", ".join(parts[1:]),
+    }

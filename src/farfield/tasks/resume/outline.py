@@ -1,0 +1,137 @@
+"""A tagged résumé as parts under headings, each with its entries and its other lines."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
+
+from farfield.core.document import Document, Span
+from farfield.tasks.resume.entries import HEADING
+from farfield.tasks.resume.headings import heading_of, inline_heading
+from farfield.tasks.resume.lists import trimmed, unbulleted
+from farfield.tasks.resume.page import HEADING_MARK, Page
+
+_WITH_FIELDS = ("contact", "experience", "education", "activities", "projects")
+_CUT = "\0"  # where a field was taken out of its line
+_CUE = re.compile(
+    r"(?i)at|in|from|as|graduated|class of|job title|title|position|role|designation|employer"
+    r"|company|organi[sz]ation|location|dates?|duration|period|degree|major|school|institution"
+    r"|project|work(?:ed|ing) as(?: an?)?"
+)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`fields` are in the order of the text. `notes` is what else their lines hold."""
+
+    fields: dict[str, str]
+    notes: list[str] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Part:
+    """`lines` are those outside the entries."""
+
+    section: str
+    heading: str
+    entries: list[Entry]
+    lines: list[str]
+    links: list[str]
+
+
+def outline(tagged: Document, page: Page) -> Iterator[Part]:
+    """`tagged` is the page's text, with its entries still among the spans."""
+    for heading, body in _under_headings(tagged):
+        inner = _inside(tagged.spans, body) if body.label in _WITH_FIELDS else []
+        held = [(span, fields) for span in inner if (fields := _inside(inner, span))]
+        entries = [_entry(span, fields, page.links_in(span)) for span, fields in held]
+        if body.label == "education":
+            entries = list(_sharing(entries, "school", "degree"))
+        elif body.label in ("experience", "activities"):
+            entries = list(_sharing(entries, "employer", "title"))
+        lines = _lines_without(body, (span for span, _ in held), "\n")
+        yield Part(body.label, heading, entries, lines, page.links_in(body))
+
+
+def _inside(spans: Sequence[Span], outer: Span) -> list[Span]:
+    low, high = (bisect_left(spans, at, key=attrgetter("start")) for at in (outer.start, outer.end))
+    return [span for span in spans[low:high] if span.label.startswith(f"{outer.label}/")]
+
+
+def _under_headings(tagged: Document) -> Iterator[tuple[str, Span]]:
+    """Each heading, and the stretch of its section up to the next."""
+    text = tagged.text
+    for section in (span for span in tagged.spans if "/" not in span.label):
+        headings = [
+            span
+            for span in _inside(tagged.spans, section)
+            if span.label == f"{section.label}/{HEADING}" and not inline_heading(span.text)
+        ]
+        starts = [section.start, *(heading.end for heading in headings)]
+        ends = [*(heading.start for heading in headings), section.end]
+        names = ["", *(h.text.removeprefix(HEADING_MARK).rstrip(":") for h in headings)]
+        for name, start, end in zip(names, starts, ends, strict=True):
+            inline = None if name else inline_heading(text[start:end].partition("\n")[0])
+            if inline and inline[0].section == section.label:
+                name, start = trimmed(text[start : start + inline[1]]), start + inline[1]
+            if text[start:end].strip():
+                yield name, Span(start, end, section.label, text[start:end])
+            elif name and not heading_of(name):
+                # With nothing under it, it is probably no heading.
+                yield "", Span(start, start, "other", name)
+
+
+def _lines_without(outer: Span, spans: Iterable[Span], filler: str) -> list[str]:
+    cuts = [0, *(at - outer.start for span in spans for at in (span.start, span.end)), None]
+    text = filler.join(outer.text[a:b] for a, b in zip(cuts[::2], cuts[1::2], strict=True))
+    lines = (line.strip().removeprefix(HEADING_MARK) for line in text.split("\n"))
+    return [line for line in lines if _says_something(line) or _CUT in line]
+
+
+def _says_something(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def _entry(span: Span, found: Iterable[Span], links: list[str]) -> Entry:
+    firsts: dict[str, Span] = {}
+    for each in found:
+        # Where no rule forbade a second span of a field, it stays text.
+        firsts.setdefault(each.label.rpartition("/")[2], each)
+    lines = _lines_without(span, firsts.values(), _CUT)
+    heads = (re.sub(rf"\(\s*{_CUT}\s*\)", _CUT, unbulleted(x)) for x in lines if _CUT in x)
+    notes = (trimmed(piece) for head in heads for piece in head.split(_CUT))
+    return Entry(
+        {name: _value(each.text) for name, each in firsts.items()},
+        [note for note in notes if _says_something(note) and not _CUE.fullmatch(note)],
+        [line for line in lines if _CUT not in line],
+        links,
+    )
+
+
+def _value(text: str) -> str:
+    return trimmed(unbulleted(text.removeprefix(HEADING_MARK))).replace(" ,", ",")
+
+
+def _sharing(entries: Sequence[Entry], place: str, role: str) -> Iterator[Entry]:
+    """Several roles at one place name it once, above the first.
+
+    What else stands with the place, such as the whole stay's dates, is the first role's "about".
+    """
+    shared: dict[str, str] = {}
+    about: dict[str, str] = {}
+    for entry, following in zip(entries, [*entries[1:], Entry({})], strict=False):
+        fields = entry.fields
+        if place not in fields:
+            yield replace(entry, fields=shared | about | fields) if role in fields else entry
+            about = {}
+            continue
+        leads = next(name for name in fields if name in (place, role)) == place
+        shared = {name: fields[name] for name in (place, "location") if leads and name in fields}
+        if role in fields or role not in following.fields or place in following.fields:
+            yield entry
+        else:
+            rest = [text for name, text in fields.items() if name not in shared]
+            about = {"about": "\n".join([*rest, *entry.notes, *map(unbulleted, entry.lines)])}
