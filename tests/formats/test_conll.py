@@ -124,8 +124,26 @@ def test_a_file_without_marks_is_cut_between_sentences_and_says_so(tmp_path, mon
 
 
 def test_prose_is_not_taken_for_columns(tmp_path):
-    for text in ("Dear Dana\nThanks again\nYours truly\n", "Hello\n", "1 Dana won\n2 Joris lost\n"):
+    for text in ("Dear Dana\n", "Marsh\n" * 50, "Dana Marsh won.\n\n" * 50, "1 Dana\n2 Joris\n"):
         assert read(tmp_path, "note.txt", text)[0].text == text
+
+
+@pytest.mark.parametrize("sentence", ["Dana\nwon\n.\n\n", "Dana NNP\nwon VBD\n. .\n\n"])
+def test_columns_without_iob_tags_are_recognised(tmp_path, sentence):
+    assert read(tmp_path, "words.txt", sentence * 3)[0].text == "\n".join(["Dana won ."] * 3)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("Dana;B-PER\nwon;O\n", "semicolons"),
+        ('"Dana"\t"B-PER"\n"won"\t"O"\n', "quoted"),
+        ("word tag\n" + CLEAN, "line 1: 'tag' is not a tag"),
+    ],
+)
+def test_a_spreadsheet_is_not_misread(tmp_path, content, message):
+    with pytest.raises(ff.FarfieldError, match=message):
+        read(tmp_path, "x.tsv", content)
 
 
 def test_output_repeats_each_line_with_an_iob2_tag(tmp_path):

@@ -18,7 +18,7 @@ def studio(start=2, end=6, **more):
 
 EXPORTS = {
     "own": {"text": TEXT, "spans": [OWN]},
-    "through pandas": {"text": TEXT, "spans": [{"start": 2.0, "end": 6.0, "label": "PER"}]},
+    "through a spreadsheet": {"text": TEXT, "spans": [{"start": 2.0, "end": "6", "label": "PER"}]},
     "doccano": {"text": TEXT, "label": [[2, 6, "PER"]], "Comments": []},
     "older doccano": {"data": TEXT, "labels": [[2, 6, "PER"]]},
     "doccano with relations": {
@@ -69,7 +69,7 @@ def test_rejected_records_are_reported_and_not_learnt_but_still_tagged(tmp_path,
         ('{"id": "x7", "body": "a"}', r'line 2 \(id x7\): found no "text" among the keys'),
         ('{"text": null}', '"text" must be a string'),
         ('{"text": "a", "spans": [{"start": 0, "end": 2, "label": "x"}]}', "outside the text"),
-        ('{"text": "a", "spans": [{"start": "0", "end": 1, "label": "x"}]}', "whole numbers"),
+        ('{"text": "a", "spans": [{"start": 0.5, "end": 1, "label": "x"}]}', "whole numbers"),
         ('{"text": "a", "spans": [[0, 1, 4]]}', "and a label"),
         ('{"tokens": ["a"], "ner_tags": [0]}', "list of strings"),
         (json.dumps({"data": TEXT, "annotations": [studio(5, 9)]}), "says 'Dana'"),

@@ -17,13 +17,17 @@ _BLANKS = re.compile(r"[ \t]+")
 
 @dataclass(frozen=True)
 class Columns:
-    """`tag` is None where there is none. `marked` says that the tags look like O and B-x."""
+    """`tag` is None where there is none. `marked`: most tags are O or like B-x.
+
+    `prefixed`: some are like B-x. `numbered`: the first column counts each sentence's words.
+    """
 
     tabs: bool
     count: int
     word: int
     tag: int | None
     marked: bool
+    prefixed: bool
     numbered: bool
 
     def split(self, line: str) -> list[str]:
@@ -82,11 +86,12 @@ def columns_of(lines: list[str]) -> Columns:
     word = int(numbered)
     marked = [c for c, column in enumerate(table) if mostly_tags(column)]
     tag = count - 1 if count - 1 > word else None
-    if numbered and marked and marked[-1] > word:
+    if marked and marked[-1] > word and (numbered or set(table[-1]) != {"_"}):
         tag = marked[-1]
     elif count == 2 and marked == [0] and len(table[0]) > 2:
         word, tag = 1, 0
-    return Columns(tabs, count, word, tag, tag in marked, numbered)
+    prefixed = tag is not None and any(cell[:2] in ("B-", "I-") for cell in table[tag])
+    return Columns(tabs, count, word, tag, tag in marked, prefixed, numbered)
 
 
 def _counts_words(cells: list[str]) -> bool:

@@ -152,6 +152,8 @@ def _parsed(mark: Any) -> Iterator[Span]:
 
 
 def _is_whole(value: Any) -> bool:
+    if isinstance(value, str):
+        return value.isdecimal() and len(value) < 10
     return type(value) is int or (type(value) is float and value.is_integer())
 
 

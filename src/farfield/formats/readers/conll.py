@@ -1,5 +1,6 @@
 """CoNLL and its kin: a word a line, a blank line after each sentence."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -14,13 +15,14 @@ from farfield.formats.columns import (
     TAG,
     Columns,
     columns_of,
-    mostly_tags,
     word_lines,
 )
 from farfield.formats.files import Input, log
 from farfield.formats.registry import Documents, Evidence, reader
 
 _SUFFIXES = {".conll", ".conllu", ".conllup", ".iob", ".iob2", ".bio", ".bioes", ".tsv"}
+_SENTENCE_END = re.compile(r"(?m)^[.!?。]([ \t].{0,200})?\r?$")
+_SPREADSHEET = re.compile(r"""(?:[,;]"?|\t")(?:O|[BI]-[\w-]+)"?$""")
 # Without marks, a corpus of any size would be one document.
 UNMARKED_LINES = 10_000
 
@@ -49,23 +51,24 @@ def _recognises(file: Input) -> bool:
     if not (lines := word_lines(file.opening)):
         return False
     columns = columns_of(lines)
-    if columns.count == 1:
-        # Unlabelled: many lone words, in sentences.
-        return len(lines) >= 8 and all(len(line.split()) == 1 for line in lines)
     if columns.marked or (columns.numbered and columns.tabs and columns.count > 2):
         return True
-    lasts = [line.split()[-1] for line in lines]
-    if len(lines) < 8 or 10 * sum(len(columns.split(x)) != columns.count for x in lines) > len(
-        lines
-    ):
+    # Without tags like B-x, it takes many even rows, in sentences, with punctuation set apart.
+    rows = [row for row in map(columns.split, lines) if len(row) == columns.count]
+    if len(rows) < 8 or len(rows) < 0.9 * len(lines) or not _SENTENCE_END.search(file.opening):
         return False
-    # Bare tags, such as parts of speech, are few and repeat.
-    return mostly_tags(lasts) or (columns.count <= 4 and 4 * len(set(lasts)) <= len(lasts))
+    lasts = [row[-1] for row in rows]
+    return columns.count == 1 or columns.tabs or not any(map(str.islower, lasts))
 
 
 @reader("conll", _recognises, Evidence.LAYOUT)
 def read_conll(file: Input, labels: bool) -> Documents:
-    columns = columns_of(word_lines(file.opening))
+    columns = columns_of(lines := word_lines(file.opening))
+    if 2 * sum(bool(_SPREADSHEET.search(line[-100:])) for line in lines) > len(lines):
+        raise FarfieldError(
+            f"{file.name}: the columns are quoted, or separated by commas or semicolons. "
+            "Save the file with tabs between the columns, and without quotation marks."
+        )
     if labels and columns.tag not in (None, 0, columns.count - 1):
         log.warning("%s: the tags are taken from column %d.", file.name, (columns.tag or 0) + 1)
     for number, part in enumerate(_parts(file, columns), 1):
@@ -144,11 +147,12 @@ def _document(part: _Part, id: str | int, columns: Columns, labels: bool, name: 
     tags = None
     if labels and columns.tag is not None:
         tags = columns.tags(table[columns.tag])
-        if columns.marked and (wrong := _not_tags(set(tags))):
+        if columns.marked and (wrong := _not_tags(set(tags), columns.prefixed)):
             t = next(t for t, tag in enumerate(tags) if tag in wrong)
             raise FarfieldError(
                 f"{name}, line {part.first_line + places[t]}: {tags[t]!r:.60} is not a tag like "
-                "the others. Write the letter O, or a prefix and a label, as in B-PER."
+                "the others. Write the letter O, or a prefix and a label, as in B-PER. "
+                "If the line is a heading, remove it."
             )
     # The last column of an unlabelled file is no tag, but one that could be is never passed on.
     end = columns.tag if labels or columns.marked or "O" in table[-1] else columns.count
@@ -169,9 +173,9 @@ def _is_aside(line: str, columns: Columns) -> bool:
     return columns.numbered and bool(NOT_A_WORD.fullmatch(line.split(None, 1)[0]))
 
 
-def _not_tags(tags: set[str]) -> set[str]:
+def _not_tags(tags: set[str], prefixed: bool) -> set[str]:
     """Among prefixed tags, those without a prefix. O with bare labels is a scheme of its own."""
     wrong = {tag for tag in tags if not TAG.fullmatch(tag)}
-    if any(tag[:2] in ("B-", "I-") for tag in tags):
+    if prefixed or any(tag[:2] in ("B-", "I-") for tag in tags):
         return wrong
     return wrong & {"0", "o"}
