@@ -11,7 +11,7 @@ PARTICLES = frozenset(_PARTICLES.split())
 # What stands for the authors of the reference before. TeX draws its dash as a rule, which
 # leaves only the comma behind it.
 DITTO = (
-    r"(?:[-‐‑–—―─_⸺⸻]{2,}+|[—–―⸺⸻]|[-_](?=[.,:]| ?\(?\d{4})|(?=[,.] )"
+    r"(?:[-‐‑–—―─_⸺⸻]{2,}+|[—–―⸺⸻]|[-_](?=[.,:]| ?\(?\d{4})|^(?=[,.] )"
     r"|(?:[Dd]ers|[Dd]ies|Id|Ead)\.|(?:Idem|Eadem|IDEM)\b)"
 )
 UNDATED = (

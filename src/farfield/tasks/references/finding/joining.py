@@ -18,13 +18,15 @@ _UNFINISHED = re.compile(
     r"(?::/{0,2}|www\.|dx\.|doi\.|doi\.org/|\b10\.(?:\d+/?)?|[-_=?&#%~])$", re.I
 )
 _NO_SEQUEL = re.compile(
-    r"https?:|www\.|doi:|(?:retrieved|accessed)\b|arxiv:|PM(?:ID|CID)|[\[<]|\(\D|\(?\d{4}\)?[.,;]?$",
+    r"https?:|www\.|doi:|(?:retrieved|accessed)\b|arxiv:|PM(?:ID|CID)"
+    r"|[\[<]|\(\D|\(?\d{4}\)?[.,;]?$",
     re.I,
 )
 # Justification spreads an address at its signs: "http : / / a . org" or "https:// doi. org/ 10. 1".
 _LOOSE_ADDRESS = re.compile(
-    r"(?:https? ?: ?/ ?/ ?|www \. ?|\b10 \. ?\d{4,} ?/ ?)"
-    r"(?:\S|(?<=\w) (?=[-./_?=&#:] ?\w)|(?<=[/ ][-./_?=&#:]) (?!https?:|[(\[]\D))++|(?:https?:// (?:dx\. )?doi\. org/ |\b(?=10\. \d{4,}/))"
+    r"(?:https?(?: : ?/ ?/|: / ?/|:/ /) ?|www \. ?|\b10 \. ?\d{4,} ?/ ?)"
+    r"(?:\S|(?<=\w) (?=[-./_?=&#:] ?\w)|(?<=[/ ][-./_?=&#:]) (?!https?:|[(\[]\D))++"
+    r"|(?:https?:// ?(?:dx\. ?)?doi\. org/ ?|https?:// (?=www)|\b(?=10\. \d{4,}/))"
     r"(?:[^\s]|(?<=[./-]) (?=[a-z\d]|[A-Z]+\d))++"
 )
 _UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff]{2}")

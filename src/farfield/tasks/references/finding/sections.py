@@ -26,6 +26,7 @@ from farfield.tasks.references.finding.signs import (
 _LEAVE = 1.0
 _RESUME = 2.5
 _UNANNOUNCED = 6.0  # how much a list without a heading must look like one: some four references
+_ADDRESS = re.compile(r"://|\.\w+/")
 _RUN_IN = re.compile(r"([^\d:.\t\[]{5,30})(?:[:.\t]\s*(?=\S)|\s(?=\[1\]|1\. ))")
 _SUBHEADING = re.compile(
     r"(?:books|(?:journal )?articles|web ?sites|(?:online|internet|other) (?:re)?sources|reports"
@@ -149,13 +150,17 @@ def _list_in(rows: _Rows, *, printed: bool, opens: bool) -> list[Row]:
 
 def _fits(row: Row, size: float) -> bool:
     # Addresses are often set in a font of another size, and small capitals are small.
-    slack = 0.25 if "/" in row.text or sum(map(str.isupper, row.text)) > len(row.text) / 3 else 0.06
-    return abs(row.size - size) <= slack * size
+    capitals = row.size < size and sum(map(str.isupper, row.text)) > len(row.text) / 3
+    address = " " not in row.text or _ADDRESS.search(row.text)
+    return abs(row.size - size) <= (0.25 if address or capitals else 0.06) * size
 
 
-def _may_be_pasted(row: Row, size: float) -> bool:
+def _may_be_pasted(block: _Rows, size: float) -> bool:
     """Authors paste references in whatever size they come in. A footnote has its mark."""
-    return abs(row.size - size) <= 0.2 * size and (row.size > size or row.text[0].isalpha())
+    first, text = block[0], " ".join(row.text for row in block)
+    footnote = first.size < size and not first.text[0].isalpha()
+    near = abs(first.size - size) <= 0.2 * size
+    return near and not footnote and "," in text and could_be_reference(text)
 
 
 def _stands_out(row: Row, size: float, bold: bool) -> bool:
@@ -201,11 +206,18 @@ def _runs_on(before: Row, row: Row) -> bool:
     return row.bold <= before.bold and (row.text.endswith(".") or before.text[-1] in ",:&")
 
 
+def _resumes(block: _Rows, size: float) -> bool:
+    """Whether the block is the list again, and no longer the table under a caption."""
+    text = " ".join(row.text for row in block)
+    cells = sum("\t" in row.text for row in block) > len(block) / 2
+    return _fits(block[0], size) and not cells and (could_be_reference(text) or _is_list(block))
+
+
 def _choose(blocks: list[list[Row]], size: float, bold: bool) -> list[list[Row]]:
     """The best choice of blocks, by Viterbi over in and out. The list begins in."""
     inside: tuple[float, _Chain] = (0.0, None)
     outside: tuple[float, _Chain] = (-_LEAVE, None)
-    closed = False
+    closed = in_float = False
     for block in blocks:
         first = block[0]
         worth = _worth(block) + 0.1 * len(block)
@@ -214,7 +226,8 @@ def _choose(blocks: list[list[Row]], size: float, bold: bool) -> list[list[Row]]
         if closed:
             # What comes after another section has begun must be references beyond doubt.
             worth -= sum(0.004 * min(len(row.text), 150) + 0.1 for row in block)
-        if alien or (not _fits(first, size) and not _may_be_pasted(first, size)):
+        in_float = is_caption(first.text) or (in_float and not _resumes(block, size))
+        if alien or in_float or (not _fits(first, size) and not _may_be_pasted(block, size)):
             worth = -1e6
         elif not _fits(first, size):
             worth -= 0.5 * len(block)

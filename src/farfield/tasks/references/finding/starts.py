@@ -41,7 +41,8 @@ _ENDINGS = [
     for pattern, weight in (
         (r"(?:https?:|www\.|10\.\d{4,}/)\S*[^-/_=]$", 1.5),
         (
-            r"[-‐–,:;&(\u00ad]$| /$|\b(?:and|of|the|in|In|for|und|et|de|pp\.|S\.|[Vv]ol\.|[Ee]ds?\.)$",
+            r"[-‐–,:;&(\u00ad]$| /$"
+            r"|\b(?:and|of|the|in|In|for|und|et|de|pp\.|S\.|[Vv]ol\.|[Ee]ds?\.)$",
             -5,
         ),
         (rf"(?<!\w){UPPER}\.$|\bal\.$", -2.0),

@@ -8,13 +8,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from farfield.tasks.references.patterns import LOWER, PARTICLES, UPPER
 
 Name = dict[str, str]
 
 _OTHERS = re.compile(
-    r"[\s,;&]*(?:(?:\bet\.?|&|\band) ?al(?:ii)?\b(?!-)\.?|\band (?:\d+ )?(?:others|colleagues|co-?authors)\b"
+    r"[\s,;&]*(?:(?:\bet\.?|&|\band) ?al(?:ii)?\b(?!-)\.?"
+    r"|\band (?:\d+ )?(?:others|colleagues|co-?authors)\b"
     r"|\bu\. ?a\.|\bet coll\.|\by otros\b|\be\.a\.|\bи др\.?|等$)|(?<=[,;] )(?:\. ?){3}|…"
 )
 _ROLE = re.compile(
@@ -132,6 +134,7 @@ def _pieces(text: str) -> list[list[str]]:
     return [words for words in found if any(map(str.isalpha, "".join(words)))]
 
 
+@lru_cache(maxsize=1 << 12)
 def _is_initials(word: str) -> bool:
     return bool(_INITIALS.fullmatch(word)) and word not in PARTICLES
 

@@ -1,0 +1,135 @@
+import random
+
+import pytest
+from reportlab.pdfbase.pdfmetrics import stringWidth
+from support.papers import PROSE, REFERENCES, drawn, paper
+
+import farfield as ff
+from farfield.formats.pdf import read_pdf
+
+
+def body(data):
+    return [line.text for line in read_pdf(data, "x.pdf") if not line.margin]
+
+
+def column(x, name, count=8, top=100, size=10):
+    text = "{} line {} of some running text in a column"
+    return [(x, top + 12 * n, text.format(name, n), "Helvetica", size) for n in range(count)]
+
+
+def texts(*parts):
+    return [item[2] for part in parts for item in part]
+
+
+@pytest.mark.parametrize("columns", [1, 2, 3])
+def test_flowing_text_comes_back_word_for_word(columns):
+    expected = f"{PROSE * 7} References {' '.join(REFERENCES)}"
+    assert " ".join(body(paper(REFERENCES, columns=columns))).split() == expected.split()
+
+
+def test_columns_are_found_even_if_drawn_row_by_row_or_at_random():
+    left, right = column(50, "Left"), column(320, "Right")
+    by_row = [item for pair in zip(left, right, strict=True) for item in pair]
+    assert body(drawn(by_row)) == texts(left, right)
+    assert body(drawn(random.Random(0).sample(by_row, 16))) == texts(left, right)
+
+
+def test_two_pairs_of_columns_are_read_one_after_the_other():
+    upper = column(50, "A"), column(320, "B")
+    lower = column(50, "C", top=250, size=8), column(320, "D", top=250, size=8)
+    for order in ([*upper, *lower], [*lower, *upper], [upper[0], lower[0], upper[1], lower[1]]):
+        assert body(drawn([item for part in order for item in part])) == texts(*upper, *lower)
+
+
+def test_a_sidebar_is_read_on_its_own_but_dates_stay_on_their_rows():
+    sidebar = [(40, 103 + 14 * n, word) for n, word in enumerate(["Skills", "Rowing", "Salt"])]
+    main, dates = column(200, "Main"), [(520, 100, "2019"), (520, 148, "2021")]
+    expected = texts(sidebar, main)
+    expected[3] += "\t2019"
+    expected[7] += "\t2021"
+    assert body(drawn(sidebar + main + dates)) == expected
+
+
+def test_hanging_numbers_are_not_a_column():
+    items = column(90, "Item")
+    numbers = [(50, y, f"[{n}]") for n, (_, y, *_) in enumerate(items)]
+    assert [line.split()[:2] for line in body(drawn(numbers + items))] == [
+        [f"[{n}]", "Item"] for n in range(8)
+    ]
+
+
+def test_heads_feet_and_line_numbers_are_kept_but_marked():
+    lines = read_pdf(paper(REFERENCES, line_numbers=True), "x.pdf")
+    margin = " ".join(line.text for line in lines if line.margin).split()
+    assert {"Memory", "512", "513", "1", "80"} <= set(margin)
+    assert [line.text for line in lines if not line.margin] == body(paper(REFERENCES))
+
+
+def test_a_page_number_beside_the_text_is_margin():
+    pages = [[*column(50, name), (560, 112, str(n))] for n, name in enumerate("ABC", 7)]
+    assert body(drawn(*pages)) == texts(*(page[:-1] for page in pages))
+
+
+def test_layout_and_links_are_reported():
+    def page(canvas):
+        canvas.setFont("Helvetica-Bold", 14)
+        canvas.drawString(50, 500, "Heading")
+        canvas.setFont("Helvetica", 9)
+        canvas.drawString(70, 480, "my page")
+        canvas.linkURL("https://example.org/me", (70, 478, 105, 489))
+
+    heading, link = read_pdf(drawn(page), "x.pdf")
+    assert (heading.page, heading.left, heading.baseline) == (1, 50, 300)
+    assert (heading.size, heading.bold, heading.links) == (14, True, ())
+    assert (link.size, link.bold, link.indent) == (9, False, 20)
+    assert link.links == ("https://example.org/me",)
+
+
+def test_an_accent_drawn_on_its_own_joins_its_letter():
+    x = 50 + stringWidth("M", "Helvetica", 10)
+    first = [(50, 100, "M"), (x + 1, 100, "¨"), (x, 100, "uller")]
+    last = [(50, 120, "Muller"), (x + 1, 120, "¨")]
+    assert body(drawn(first + last)) == ["Müller", "Müller"]
+
+
+def test_spaced_capitals_and_turned_pages_are_read_and_stamps_are_not():
+    def page(canvas):
+        canvas.drawString(200, 20, "Stamp")
+        canvas.rotate(90)
+        canvas.drawString(100, -200, "WORKS CITED", charSpace=3)
+        canvas.drawString(100, -220, "second line")
+
+    assert body(drawn(page)) == ["WORKS CITED", "second line"]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (drawn(lambda canvas: canvas.rect(9, 9, 99, 99, fill=1)), "no text.*OCR"),
+        (drawn(column(50, "Secret"), encrypt="word"), "encrypted"),
+        (drawn(column(50, "Cut"))[:300], "damaged"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_cannot_be_read_says_why(data, cause):
+    with pytest.raises(ff.FarfieldError, match=f"x.pdf: .*{cause}"):
+        read_pdf(data, "x.pdf")
+
+
+def test_damage_anywhere_gives_lines_or_a_message():
+    data, chance, outcomes = drawn(column(50, "A"), pageCompression=0), random.Random(0), set()
+    for _ in range(150):
+        damaged = bytearray(data)
+        for at in chance.sample(range(len(data)), 12):
+            damaged[at] = chance.choice(b"0919-. /(")
+        try:
+            outcomes.add(type(read_pdf(bytes(damaged), "x.pdf")))
+        except ff.FarfieldError as error:
+            outcomes.add(type(error))
+    assert outcomes == {list, ff.FarfieldError}
+
+
+def test_read_gives_one_document(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(drawn(column(50, "A", 2)))
+    assert [d.text for d in ff.read(tmp_path / "a.pdf")] == ["\n".join(texts(column(50, "A", 2)))]
