@@ -77,7 +77,7 @@ def recount(rule, words, path):
     return sum(bool(size(a) and size(b)) and size(a) >= size(b) for a, b in pairs)
 
 
-def touching(spans):
+def said_twice(spans):
     """A rule of a user's own: no two spans with the same text."""
     for one, other in combinations(spans, 2):
         if one.text == other.text:

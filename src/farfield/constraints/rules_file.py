@@ -10,7 +10,7 @@ from farfield.constraints.agreement import Agreement
 from farfield.constraints.anchor import Anchor
 from farfield.constraints.base import Constraint
 from farfield.constraints.consistency import Consistency
-from farfield.constraints.reentry import Reentry
+from farfield.constraints.reentry import FittedReentry, Reentry
 from farfield.constraints.templates import DistinctValues, LastWord, Order, SameValue
 from farfield.errors import FarfieldError, unknown
 
@@ -37,7 +37,7 @@ class Rules:
     def for_tagging(self) -> tuple[Constraint, ...]:
         if self.fit:
             raise FarfieldError(
-                f"{self.origin}: {self.fit[0].name} has fit = true, which needs labelled data. "
+                f"{self.origin}: a rule has fit = true, which needs labelled data. "
                 "Give this file to train, or give the rule a strength in place of fit."
             )
         return self.constraints
@@ -67,18 +67,20 @@ def parse_rules(text: str, origin: str) -> Rules:
 def _constraint(kind: str, entry: Any) -> tuple[bool, Constraint]:
     if not isinstance(entry, dict):
         raise FarfieldError(f"expected a table of keys and values, found {entry!r:.60}.")
-    parameters = inspect.signature(KINDS[kind]).parameters
+    if not isinstance(fit := entry.get("fit", False), bool):
+        raise FarfieldError(f"fit must be true or false, not {fit!r:.60}.")
+    make: Callable[..., Any] = KINDS[kind]
+    if fit and kind == "reentry" and "factors" not in entry:
+        make = FittedReentry
+    parameters = inspect.signature(make).parameters
     keys = [name for name in parameters if not name.startswith("_")]
     if kind != "anchor":
         keys.append("fit")
     for key in entry:
         if key not in keys:
             raise unknown("key", key, keys)
-    if not isinstance(fit := entry.pop("fit", False), bool):
-        raise FarfieldError(f"fit must be true or false, not {fit!r:.60}.")
-    if fit and kind == "reentry":
-        entry.setdefault("factors", 1.0)
+    entry.pop("fit", None)
     for name, parameter in parameters.items():
         if parameter.default is parameter.empty and name not in entry:
             raise FarfieldError(f"the key {name!r} is missing.")
-    return fit, KINDS[kind](**entry)
+    return fit, make(**entry)

@@ -11,7 +11,7 @@ import numpy as np
 from farfield._kernels.arrays import Ints
 from farfield.constraints.base import Scene, Violation
 from farfield.constraints.tracking import Run, Tracker
-from farfield.constraints.values import SortKey, plain, readings, sort_key
+from farfield.constraints.values import SortKey, plain, reader, readings, sort_key
 from farfield.core.batch import Batch
 from farfield.core.document import Span
 
@@ -21,7 +21,6 @@ _EVIDENCE = 5
 class _Values:
     """Spans by their values. Text that the normaliser cannot read stands for itself."""
 
-    # Only a change to a span that a violation names can mend it.
     self_contained = True
 
     def __init__(self, tracker: Tracker, normaliser: str) -> None:
@@ -78,7 +77,6 @@ class Disagreement(_Values):
         return found
 
     def camps(self) -> tuple[list[list[Run]], int]:
-        """The spans of each value, and how many values may stay."""
         return [sorted(runs) for _, runs in sorted(self._holders.items())], 1
 
 
@@ -178,9 +176,10 @@ class _WordNumbers:
     normaliser: str
 
     def __call__(self, batch: Batch) -> Ints:
-        numbers: dict[tuple[str, ...], int] = {(): 0}
-        values = [readings(self.normaliser, word)[:1] for word in batch.vocabulary]
-        found = [numbers.setdefault(value, len(numbers)) for value in values]
+        read = reader(self.normaliser, max(map(len, batch.vocabulary), default=0))
+        numbers: dict[str, int] = {}
+        values = map(read, batch.vocabulary)
+        found = [numbers.setdefault(v[0], len(numbers) + 1) if v else 0 for v in values]
         return np.array(found, np.int32)[batch.types]
 
 
@@ -199,7 +198,7 @@ class Misses:
 
     @cached_property
     def _outside(self) -> Counter[int]:
-        return Counter(self._words.tolist())
+        return Counter(self._words[self._words > 0].tolist())
 
     def add(self, run: Run) -> None:
         self._runs.add(run)

@@ -129,6 +129,11 @@ class SpanJudge:
     def violations(self, path: Ints) -> list[Violation]:
         return self.tally.violations() if self.log_factor(path) else []
 
+    def camps(self, path: Ints) -> tuple[list[list[Run]], int] | None:
+        """For a rule on values: the spans of each value, and how many values may stay."""
+        self._tracker.move_to(path)
+        return self.tally.camps() if hasattr(self.tally, "camps") else None
+
 
 @lru_cache(maxsize=1024)
 def _kinds(labels: tuple[str, ...], name: str) -> list[int]:

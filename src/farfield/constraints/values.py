@@ -3,8 +3,9 @@
 import math
 import re
 import unicodedata
+from collections.abc import Callable
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from farfield.core.registry import FUNCTIONS, TextFunction
 from farfield.errors import FarfieldError
@@ -13,6 +14,7 @@ _WORD = re.compile(r"\w+")
 _NUMBER = re.compile(r"\d+(?:[.,'’]\d+| \d{3}(?!\d))*|(?<!\w)\.\d+")
 _DIGITS = re.compile(r"(\d{1,18})")
 
+Reader = Callable[[str], tuple[str, ...]]
 SortKey = tuple[float, tuple[str | int, ...]]
 
 
@@ -48,8 +50,18 @@ def check_normaliser(name: object) -> None:
 
 def readings(normaliser: str, text: str) -> tuple[str, ...]:
     """The values that a text may stand for, the likeliest first; none if it cannot be read."""
-    read = _remembered if len(text) < 100 else _read
-    return read(normaliser, FUNCTIONS.entries[normaliser], text)
+    return reader(normaliser, len(text))(text)
+
+
+def reader(normaliser: str, longest: int) -> Reader:
+    """`readings` for texts of up to this length. Those of short texts are remembered."""
+    return _readers(normaliser, FUNCTIONS.entries[normaliser])[longest > 200]
+
+
+@lru_cache(maxsize=32)
+def _readers(name: str, function: TextFunction) -> tuple[Reader, Reader]:
+    read = partial(_read, name, function)
+    return lru_cache(maxsize=1 << 16)(read), read
 
 
 def _read(name: str, function: TextFunction, text: str) -> tuple[str, ...]:
@@ -62,9 +74,7 @@ def _read(name: str, function: TextFunction, text: str) -> tuple[str, ...]:
     return () if found is None else (str(found),)
 
 
-_remembered = lru_cache(maxsize=1 << 16)(_read)
-
-
+@lru_cache(maxsize=1 << 12)
 def sort_key(value: str) -> SortKey:
     """Numbers by size, then other values with their runs of digits as numbers: A9 before A10."""
     try:

@@ -51,7 +51,7 @@ class Editor:
     """Finds the edits of one path that gain more than `floor`."""
 
     def __init__(self, lattice: Lattice, path: Ints, floor: float) -> None:
-        self._lattice, self._path, self._floor = lattice, path, floor
+        self._lattice, self.path, self._floor = lattice, path, floor
         self._kind = tags_of(lattice).kind
         self._heads = np.zeros(len(path) + 1, np.bool_)
         self._heads[lattice.offsets] = True
@@ -59,7 +59,7 @@ class Editor:
 
     def holds(self, place: Place, kind: int) -> bool:
         """Whether the place begins with a tag of this kind."""
-        return bool(self._kind[self._path[place[0]]] == kind)
+        return bool(self._kind[self.path[place[0]]] == kind)
 
     def alternatives(self, place: Place, count: int) -> list[Edit]:
         """The best edits of any sort in and around a place."""
@@ -80,7 +80,7 @@ class Editor:
         return self._made[key]
 
     def _best(self, place: Place, allowed: Bools, count: int) -> list[Edit]:
-        lattice, path = self._lattice, self._path
+        lattice, path = self._lattice, self.path
         low, high = max(place[0] - _MARGIN, 0), min(place[1] + _MARGIN, len(path))
         width = high - low
         bounds, gains = np.empty((width, len(allowed))), np.empty((width + 1, count))

@@ -9,12 +9,11 @@ import numpy as np
 
 from farfield._kernels.arrays import Floats, Ints
 from farfield.constraints.base import Judge, Scene
-from farfield.constraints.tracking import Run
+from farfield.constraints.tracking import Run, SpanJudge
 from farfield.core.document import Span
 from farfield.core.lattice import tags_of
 from farfield.decoding.edits import Edit, Editor, apart
 
-_ALTERNATIVES = 6
 _GROUPS = 12
 _KINDS = 4
 
@@ -63,16 +62,16 @@ def _runs(scene: Scene, spans: list[Span]) -> dict[Span | None, Run]:
     }
 
 
-def single_edits(editor: Editor, runs: Sequence[Run]) -> list[Edit]:
+def single_edits(editor: Editor, runs: Sequence[Run], breadth: int) -> list[Edit]:
     """The edits at these places, best first: other edges, another label, or no span at all."""
     kinds = [kind for kind, _ in Counter(run[2] for run in runs).most_common(_KINDS)]
     found: list[Edit | None] = []
     for first, end, kind in runs:
         place = first, end
-        if nearby := editor.alternatives(place, _ALTERNATIVES):
+        if nearby := editor.alternatives(place, breadth):
             found += nearby
         # Fewer than were asked for means that there are no more.
-        if len(nearby) >= _ALTERNATIVES:
+        if len(nearby) >= breadth:
             found.append(editor.withdrawing(place, kind))
             found += [editor.giving(place, other) for other in {-1, kind, *kinds}]
     return sorted({edit[1:]: edit for edit in found if edit}.values(), reverse=True)
@@ -88,8 +87,8 @@ def group_moves(editor: Editor, judge: Judge, found: Sequence[Charge]) -> Iterat
     yield apart(edit for edit, price in mends if edit and edit.gain + price > 0)
     yield apart(edit for edit, _ in mends)
 
-    if camps := getattr(getattr(judge, "tally", None), "camps", None):
-        yield from _surrenders(editor, *camps())
+    if isinstance(judge, SpanJudge) and (camps := judge.camps(editor.path)):
+        yield from _surrenders(editor, *camps)
         return
     # Violations that cite the same span are one quarrel, which one label for all may end.
     quarrels: dict[Run, dict[Run, None]] = {}
@@ -123,11 +122,16 @@ def _surrenders(editor: Editor, camps: list[list[Run]], keep: int) -> Iterator[l
         yield apart(editor.withdrawing(run[:2], run[2]) for run in lost)
 
 
+def self_contained(judge: Judge) -> bool:
+    """Whether only a change to a span that its violations name can mend them."""
+    return bool(getattr(getattr(judge, "tally", None), "self_contained", False))
+
+
 def doubts(scene: Scene, judge: Judge, path: Ints, count: int) -> list[Run]:
     """Where a span is likeliest to be missing, for a rule that cannot point to the place."""
-    tally = getattr(judge, "tally", None)
-    if getattr(tally, "self_contained", False):
+    if self_contained(judge):
         return []
+    tally = getattr(judge, "tally", None)
     kind = tags_of(scene.lattice).kind
     wanted = np.isin(kind, list(getattr(tally, "wanted", kind))) & (kind >= 0)
     open_ = wanted & (kind != kind[path][:, None]) & (scene.lattice.scores > -np.inf)

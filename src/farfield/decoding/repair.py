@@ -19,7 +19,7 @@ from farfield.constraints.reentry import Reentry
 from farfield.constraints.tracking import Run
 from farfield.core.lattice import path_score, rescored, tags_of
 from farfield.decoding.edits import Edit, Editor, edited, touches
-from farfield.decoding.moves import charges, doubts, group_moves, single_edits
+from farfield.decoding.moves import charges, doubts, group_moves, self_contained, single_edits
 from farfield.decoding.search import ranked, search
 from farfield.errors import BudgetError, InfeasibleError
 
@@ -135,12 +135,16 @@ class _Climber:
                 if len(found) > 1 or any(len(charge.runs) > 2 for charge in found):
                     for edits in group_moves(editor, judge, found):
                         self._try(edits)
-            edits = single_edits(editor, places + earlier)
-            if not (finished := self._combine(edits)):
+            # Soft templates seldom need more than one edit of the obvious sort.
+            plain = not base.breaches and all(self_contained(judge) for judge, _ in disputes)
+            edits = single_edits(editor, places + earlier, 6 if plain else 16)
+            edits = self._try_each(edits[:_TRIALS], plain)
+            if not (complete := self._combine(edits, _TRIALS // 4 if plain else _TRIALS)):
                 self._sweep(edits)
-                finished = self.best is base
-            # A round that mends a hard rule is cheap at any price.
-            rounds += 0.25 if self.best.breaches < base.breaches else 1
+            finished = self.best is base or (complete and plain)
+            # The search lasts longer while it mends hard rules, and ends soon when it finds nothing.
+            mended = self.best.breaches < base.breaches
+            rounds += 0.25 if mended else _ROUNDS / 3 if self.best is base else 1
 
     def _floor(self) -> float:
         """The gain over this round's path that edits must exceed to have any chance."""
@@ -148,15 +152,29 @@ class _Climber:
             return -math.inf
         return self.best.score - self._ceiling - self._base.gain + _EPSILON
 
-    def _try(self, edits: Sequence[Edit]) -> None:
+    def _try_each(self, edits: list[Edit], plain: bool) -> list[Edit]:
+        """The edits worth combining. Of `plain` rivals with one effect, that is only the best."""
+        kept: list[Edit] = []
+        by_effect: dict[tuple[float, ...], list[Edit]] = {}
+        for edit in edits:
+            if (trial := self._try([edit])) is None:
+                if edits[0].gain > 0:
+                    kept.append(edit)
+            elif not plain or not touches(edit, by_effect.get(tuple(trial.factors), ())):
+                by_effect.setdefault(tuple(trial.factors), []).append(edit)
+                kept.append(edit)
+        return kept
+
+    def _try(self, edits: Sequence[Edit]) -> _Standing | None:
         base, gain = self._base, sum(edit.gain for edit in edits)
         if not edits or gain <= self._floor():
-            return
+            return None
         trial = self.offer(edited(base.path, edits), base.gain + gain)
         if trial is not self.best and len(self._trades) < 2:
             pairs = list(zip(trial.factors, base.factors, strict=True))
             if any(new > old for new, old in pairs) and any(new < old for new, old in pairs):
                 self._trades.append(trial)
+        return trial
 
     def _traded(self) -> list[Run]:
         """Where edits that mended one rule broke another. A further edit there may pay."""
@@ -171,18 +189,18 @@ class _Climber:
             for run in charge.runs
         ]
 
-    def _combine(self, edits: list[Edit]) -> bool:
+    def _combine(self, edits: list[Edit], limit: int) -> bool:
         """Try sets of the edits, which are in order, cheapest first. True if none is left."""
         heap: list[tuple[float, tuple[int, ...]]] = [(-edits[0].gain, (0,))] if edits else []
         trials = 0.0
-        while heap and trials < _TRIALS:
+        while heap and trials < limit:
             loss, chosen = heapq.heappop(heap)
             *others, last = (edits[n] for n in chosen)
             if last.gain <= 0 and -loss <= self._floor():
                 continue
             possible = not touches(last, others)
-            trials += 1 if possible else 0.1
-            if possible:
+            trials += 1 if possible and others else 0.1
+            if possible and others:
                 self._try([*others, last])
             if (following := chosen[-1] + 1) < len(edits):
                 loss -= edits[following].gain
@@ -193,7 +211,7 @@ class _Climber:
 
     def _sweep(self, edits: list[Edit]) -> None:
         """Keep each edit that pays by itself, on top of what this round has changed already."""
-        for edit in edits[:_TRIALS]:
+        for edit in edits:
             best, around = self.best, slice(max(edit.first - 1, 0), edit.end + 1)
             hopeless = not best.breaches and best.gain + edit.gain + self._ceiling <= best.score
             if not hopeless and (best.path[around] == self._base.path[around]).all():

@@ -114,7 +114,7 @@ def clock(batch: Batch) -> Column:
 
 def _phrases(batch: Batch) -> tuple[Ints, Ints]:
     """For each token in a run of capitalised words, the run's first and end token; else -1."""
-    capital = batch.capitalised
+    capital = np.array([word[0].isupper() for word in batch.vocabulary], np.bool_)[batch.types]
     joiner = np.array([word in (".", "-", "'") for word in batch.vocabulary], np.bool_)[batch.types]
     abbreviation = np.array(
         [len(word) <= 2 or word == "Prof" for word in batch.vocabulary], np.bool_

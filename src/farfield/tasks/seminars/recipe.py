@@ -2,7 +2,8 @@
 
 import farfield.tasks.seminars.layout
 import farfield.tasks.seminars.values  # noqa: F401
-from farfield.constraints.templates import LastWord, SameValue
+from farfield.constraints.agreement import Agreement
+from farfield.constraints.templates import DistinctValues, LastWord, Order, SameValue
 from farfield.features.templates import window
 from farfield.models.chain import Options
 from farfield.tagger.recipe import Recipe
@@ -50,6 +51,11 @@ PAPER_CONSTRAINTS = (
     SameValue("etime", "time@1"),
     LastWord("speaker", "surname@1"),
 )
+_MORE_CONSTRAINTS = (
+    Order("stime", "etime", "time@1"),
+    DistinctValues("speaker", "surname@1", at_most=1),
+    SameValue("location"),
+)
 
 
 def recipe(kind: str) -> Recipe:
@@ -59,6 +65,6 @@ def recipe(kind: str) -> Recipe:
         (*generic.TEMPLATES, *LAYOUT_TEMPLATES, *PHRASE_TEMPLATES, *CLASS_TEMPLATES),
         word_classes(),
         kind=kind,
-        options=Options(c2=0.1),
-        constraints=PAPER_CONSTRAINTS,
+        options=Options(c2=0.1, tolerance=1e-3),
+        fitted=(Agreement(), *PAPER_CONSTRAINTS, *_MORE_CONSTRAINTS),
     )

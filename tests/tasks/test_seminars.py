@@ -1,0 +1,71 @@
+import unicodedata
+from dataclasses import replace
+
+import pytest
+from support.announcements import announcements, labelled, seminar_tagger
+
+import farfield as ff
+from farfield.tasks.seminars.values import surname, time_of_day
+
+
+@pytest.mark.parametrize(
+    ("text", "readings"),
+    [
+        ("3:30 PM", ["15:30"]), ("15:30", ["15:30"]), ("3:30", ["15:30", "03:30"]),
+        ("3.30p.m.", ["15:30"]), ("330PM", ["15:30"]), ("10", ["10:00", "22:00"]),
+        ("noon", ["12:00"]), ("12:00 Noon", ["12:00"]), ("12 pm", ["12:00"]), ("12 a.m", ["00:00"]),
+        ("14h30", ["14:30"]), ("4 at last", ["16:00", "04:00"]), ("25:61", []), ("afternoon", []),
+    ],
+)  # fmt: skip
+def test_times(text, readings):
+    assert time_of_day(text) == readings
+
+
+def test_surnames():
+    names = ["Dr. Dana MARSH, Ph.D.", "J. Marsh Jr.", "marsh", "Dr"]
+    assert list(map(surname, names)) == ["marsh", "marsh", None, None]
+
+
+def test_a_time_that_disagrees_is_dropped_and_explained():
+    truth = [d for d in announcements(30, seed=1) if len(d.spans) == 5]
+    result = ff.evaluate(seminar_tagger(), truth)
+    assert result.local.f1 < result.f1 == 100
+    number, (change,) = next((n, d.changes) for n, d in enumerate(result.predicted) if d.changes)
+    assert (change.rule, change.after) == ("SameValue(stime)", ())
+    assert change.evidence == (truth[number].spans[1],)
+
+
+def test_a_saved_model_keeps_its_fitted_rules(tmp_path):
+    seminar_tagger().save(tmp_path / "talks.ff")
+    assert ff.load(tmp_path / "talks.ff").constraints[1:] == seminar_tagger().constraints[1:]
+
+
+def test_fitting_turns_off_a_rule_that_the_data_breaks():
+    untrue = ff.DistinctValues("speaker", at_most=0)
+    tagger = ff.train(announcements(12), fit=[untrue, ff.Rule(lambda spans: [])], iterations=3)
+    assert tagger.constraints[0].theta > untrue.theta
+    assert tagger.constraints[1].theta == untrue.theta
+
+
+def test_odd_texts_are_tagged_like_clean_ones():
+    text = next(announcements(1, seed=2)).text.replace("Ask", "Écris à")
+    texts = [text, "", " \n", "A", text.replace("\n", "\r\n"), unicodedata.normalize("NFD", text)]
+    found = [[s.text for s in d.spans] for d in seminar_tagger().tag_many(texts)]
+    assert found[0] == found[4] == found[5] != []
+    assert seminar_tagger().tag("").spans == ()
+
+
+def test_a_record_has_each_value_once():
+    document = labelled(
+        "[speaker Dr. Marsh], [speaker DANA MARSH], [speaker Dana\n Marsh], [speaker Omar Marsh], "
+        "[stime 7:30]-[etime 9] in [location Room 1], [location Hall] or [location room 1]",
+        "x",
+    )
+    assert ff.record(document) == {
+        "id": "x",
+        "stime": "19:30",
+        "etime": "21:00",
+        "speaker": ["Dana Marsh", "Omar Marsh"],
+        "location": "Room 1",
+    }
+    assert ff.record(replace(document, spans=()), ["total"]) == {"id": "x", "total": None}
