@@ -60,6 +60,10 @@ def test_a_page_number_at_the_start_of_a_line_is_not_the_next_reference():
     ]
 
 
+def test_a_lists_own_title_is_no_reference():
+    assert found("\n\n".join(["My reading for March", *REFERENCES[:3]])) == REFERENCES[:3]
+
+
 def test_keys_are_labels():
     entries = find_references(f"[AB90] {fill(REFERENCES[0])}\n[ADQ+91] {fill(REFERENCES[1])}")
     assert [(e.label, e.text) for e in entries] == [

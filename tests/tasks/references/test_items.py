@@ -79,6 +79,17 @@ def test_a_missing_title_is_looked_for_only_where_one_is_expected():
     assert "title" not in article
 
 
+def test_what_a_reference_cannot_do_without_is_taken_from_its_neighbours():
+    report, article, later = items(
+        "<institution Salt Office> (<date 2004>). <title Tolls>.",
+        "<author Vesk, O.> <title Who paid the ferryman? Salt Rev>. <volume 3>, <pages 7-9>",
+        "<date 2005>. <title Tolls>.",
+    )
+    assert report["author"] == [{"literal": "Salt Office"}]
+    assert (article["title"], article["container-title"]) == ("Who paid the ferryman?", "Salt Rev")
+    assert later["author"] == article["author"]
+
+
 def test_dashes_repeat_the_names_before_and_keys_stay_unique():
     openings = [
         "<author Vesk, O., and N. Okoro>",

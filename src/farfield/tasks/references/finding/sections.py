@@ -27,6 +27,7 @@ _LEAVE = 1.0
 _RESUME = 2.5
 _UNANNOUNCED = 6.0  # how much a list without a heading must look like one: some four references
 _ADDRESS = re.compile(r"://|\.\w+/")
+_TITLE = re.compile(r"[^.,(]{1,50}")
 _RUN_IN = re.compile(r"([^\d:.\t\[]{5,30})(?:[:.\t]\s*(?=\S)|\s(?=\[1\]|1\. ))")
 _SUBHEADING = re.compile(
     r"(?:books|(?:journal )?articles|web ?sites|(?:online|internet|other) (?:re)?sources|reports"
@@ -42,7 +43,8 @@ def sections(rows: _Rows, *, printed: bool) -> list[list[Row]]:
     rows = list(_with_headings_apart(rows))
     headings = [index for index, row in enumerate(rows) if _announces(rows, index)]
     if not printed and _is_all_list(rows[: headings[0]] if headings else rows, not headings):
-        headings.insert(0, -1)
+        titled = len(rows) > 2 and (rows[1].drop or 0) > 1.5 and _TITLE.fullmatch(rows[0].text)
+        headings.insert(0, 0 if titled else -1)
     found = [
         _list_in(rows[heading + 1 : end], printed=printed, opens=heading <= 0)
         for heading, end in pairwise([*headings, len(rows)])
@@ -62,7 +64,7 @@ def _with_headings_apart(rows: _Rows) -> Iterator[Row]:
     for row in rows:
         run_in = _RUN_IN.match(row.text)
         rest = row.text[run_in.end() :] if run_in else ""
-        if run_in and is_heading(run_in[1]) and re.match(r"\W?1\W|\w+, \w\.", rest):
+        if run_in and is_heading(run_in[1]) and (likeness(rest) > 0.5 or re.match(r"\W?1\W", rest)):
             yield replace(row, text=run_in[1])
             yield replace(row, text=rest, drop=None)
         else:
@@ -122,6 +124,9 @@ def _list_in(rows: _Rows, *, printed: bool, opens: bool) -> list[Row]:
     if not like and not (opens and not printed):
         return []
     size = Counter(row.size for row in like[:12] or rows[:1]).most_common(1)[0][0] if rows else 0
+    if printed and 2 * sum(row.size == size for row in like[:12]) < len(like[:12]):
+        # Text that was recognised in a scan has a slightly different size in every line.
+        rows = [_at_size(row, size) if abs(row.size - size) < 0.3 * size else row for row in rows]
     bold = 2 * sum(row.bold for row in like) > len(like)
     if opens and not printed:
         end = next(
@@ -146,6 +151,10 @@ def _list_in(rows: _Rows, *, printed: bool, opens: bool) -> list[Row]:
         if not _is_list(kept) or not any(row is kept[0] for row in rows[:40]):
             return []
     return [row for row in kept if not _SUBHEADING.fullmatch(row.text)]
+
+
+def _at_size(row: Row, size: float) -> Row:
+    return replace(row, size=size, drop=row.drop and row.drop * row.size / size)
 
 
 def _fits(row: Row, size: float) -> bool:

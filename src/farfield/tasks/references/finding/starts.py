@@ -125,6 +125,10 @@ def _with_layout(rows: Sequence[Row], odds: Sequence[float]) -> list[float]:
         return both / (both + either + 2) if {True, False} <= set(verdicts) else 0.0
 
     result = list(odds)
+    for at in range(1, len(rows)):
+        # A dash that is drawn as a rule leaves a gap, which is no indent.
+        if rows[at].text[:2] in (", ", ". ") and rows[at - 1].text.endswith("."):
+            result[at] += 20.0
     layouts = [max(hanging, indented, key=agreement), _spaced(rows)]
     trusted = [verdicts for verdicts in layouts if agreement(verdicts) > 0.6]
     for rank, verdicts in enumerate(sorted(trusted, key=agreement, reverse=True)):

@@ -19,6 +19,9 @@ MEETING = re.compile(
 _DASH = re.compile(rf"(?:[,;/ ]|and |& )*?{DITTO}")
 _JOINER = re.compile(r"[,;/ ]*(?:(?:and|und|et|with|&) )?")
 _EDITS = re.compile(r"[\s,.]*\(?(?:eds?|editors?|hrsg|hgg?|éds?|dirs?|coords?)\b[.)]", re.I)
+_TITLE_AND_JOURNAL = re.compile(
+    r"(.{15,}?[?!]?)(?:(?<=[?!])|[.:]) ((?:[A-Z&]\S*(?: [a-z]{2,3})* ?){1,8}+)"
+)
 _TITLE_LIKE = ("booktitle", "journal", "series", "publisher", "institution", "tech", "note")
 _NO_TITLE = re.compile(
     rf"{UNDATED}|\w\. ?[A-Z]\w*\.|^\W*(?i:available|retrieved|online|arxiv|preprint|p\w+ comm)"
@@ -56,11 +59,14 @@ def read_fields(text: str, spans: Sequence[Span]) -> Fields:
         free = free[:start] + "\0" * (end - start) + free[end:]
     parts = [part for span in _merged(text, spans) for part in _untaken(span, free)]
     found = _with_month_in_date(reconciled(Document(text, tuple(parts))).spans, text)
-    found = _with_year(found)
+    found = _with_journal(_with_author(_with_year(found)), text)
     opening = next((span.label for span in found if span.label != "number"), "")
     if dashes and _EDITS.match(text, after_dashes):
         opening = "editor"
     role = opening if opening in ("author", "editor") else ""
+    # Some styles leave out repeated authors altogether, and go on with the year.
+    if opening == "date" and found[0].start <= 1 and all(s.label != "author" for s in found):
+        dashes = 1
     return Fields(text, found, shaped, free, dashes, role)
 
 
@@ -115,6 +121,32 @@ def _with_year(spans: tuple[Span, ...]) -> tuple[Span, ...]:
         else span
         for span in spans
     )
+
+
+def _with_author(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+    """An organisation that stands before the title, where nobody else does, is the author."""
+    labels = [span.label for span in spans]
+    if "author" in labels or "title" not in labels[1:]:
+        return spans
+    if labels[0] in ("institution", "publisher") or labels[:3] == ["title", "date", "title"]:
+        return (replace(spans[0], label="author"), *spans[1:])
+    return spans
+
+
+def _with_journal(spans: tuple[Span, ...], text: str) -> tuple[Span, ...]:
+    """A volume and pages are those of a journal. If none was found, it ends the title."""
+    labels = [span.label for span in spans]
+    if {"journal", "booktitle", "series", "publisher", "tech"} & set(labels):
+        return spans
+    if not {"title", "volume", "pages"} <= set(labels):
+        return spans
+    at = labels.index("title")
+    if not (parts := _TITLE_AND_JOURNAL.fullmatch(spans[at].text[:1000])):
+        return spans
+    start, end = spans[at].start, spans[at].end
+    title = Span(start, start + parts.end(1), "title", parts[1])
+    journal = Span(start + parts.start(2), end, "journal", text[start + parts.start(2) : end])
+    return (*spans[:at], title, journal, *spans[at + 1 :])
 
 
 def with_title(fields: Fields, usual: bool) -> Fields:
