@@ -1,4 +1,4 @@
-"""Treat numbers too small for a normal float as 0. On x86 they cost many times more to work with."""
+"""Treat numbers too small for a normal float as 0: on x86 they are slow to work with."""
 
 import platform
 from typing import Any

@@ -26,6 +26,7 @@ from farfield.crfsuite.parameters import Parameters
 from farfield.crfsuite.predicting import Scored, ranking
 from farfield.crfsuite.tagger import Tagger
 from farfield.crfsuite.training import train
+from farfield.formats.atomic import check_writable
 
 Hints: TypeAlias = Iterable[Hint]
 Constraints: TypeAlias = Iterable[Constraint] | None
@@ -57,10 +58,8 @@ class CRF(Parameters):
             raise InputError("give both X_dev and y_dev, or neither.")
         if self.trainer_cls is not None:
             warnings.warn("trainer_cls has no effect: farfield does the training.", stacklevel=2)
-        if self.model_filename is not None and not Path(self.model_filename).parent.is_dir():
-            raise InputError(
-                f"cannot write the model {self.model_filename}: there is no such folder."
-            )
+        if self.model_filename is not None:
+            check_writable(self.model_filename)
         dev = None if X_dev is None or y_dev is None else (X_dev, y_dev)
         earlier = self._found() if self.warm_start else None
         model, log = train(self.get_params(), (X, y), dev, sample_weight, earlier)

@@ -2,7 +2,6 @@
 
 import os
 import struct
-import uuid
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -17,6 +16,7 @@ from farfield.crfsuite import cqdb
 from farfield.crfsuite.errors import InputError
 from farfield.crfsuite.model import Model, model_of
 from farfield.crfsuite.vocabulary import vocabulary_from
+from farfield.formats.atomic import atomic
 
 T = TypeVar("T")
 FilePath = str | os.PathLike[str]
@@ -157,19 +157,10 @@ def _index(magic: bytes, start: int, sizes: Longs, spare: int, first: int) -> by
 
 
 def write(model: Model, path: FilePath) -> None:
-    """Replace the file in one step, so that a reader never sees half of it."""
     if not model.vocabulary.runs()[0].all() or "\0" in "".join(model.labels):
         warnings.warn(
             "some names hold a NUL, where CRFsuite cuts them short: it will ignore those features.",
             stacklevel=3,
         )
-    target = Path(path).resolve()
-    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        try:
-            partial.write_bytes(serialise(model))
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write the model {path}: {error.strerror}.") from error
+    with atomic(path) as file:
+        file.write(serialise(model))

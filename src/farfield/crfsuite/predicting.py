@@ -1,7 +1,7 @@
 """From a model and features to labels."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,6 +18,7 @@ from farfield.crfsuite.encoding import Encoder, Features, sequences_of
 from farfield.crfsuite.errors import InputError
 from farfield.crfsuite.model import Model
 from farfield.errors import InfeasibleError
+from farfield.models.chain.options import check_count
 
 T = TypeVar("T")
 
@@ -152,9 +153,15 @@ def ranking(
     lattice: Lattice, constraints: Iterable[Constraint], count: int
 ) -> list[tuple[list[str], float]]:
     """One sequence's best labellings under the constraints, each with its probability without."""
-    from farfield.decoding.ranking import nbest
+    from farfield.constraints.reentry import Reentry
+    from farfield.decoding.decode import as_constraints, take_in
+    from farfield.decoding.search import ranked
 
-    index = {label: number for number, label in enumerate(lattice.labels)}
-    found = [labelling.labels for labelling in nbest(lattice, count, constraints)]
-    paths = (np.array([index[label] for label in labels], np.int32) for labels in found)
-    return list(zip(found, probabilities(lattice, paths), strict=True))
+    check_count("n", count)
+    belief, _, others = take_in(lattice, as_constraints(constraints), None)
+    rules = [rule for rule in others if isinstance(rule, Reentry)]
+    if len(rules) < len(others):
+        raise InputError("n-best takes only Reentry and Anchor constraints. Pass constraints=.")
+    paths = [path for path, _ in islice(ranked(belief, rules), count)]
+    labellings = ([lattice.labels[number] for number in path.tolist()] for path in paths)
+    return list(zip(labellings, probabilities(lattice, paths), strict=True))

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from farfield.crfsuite.corpus import label_list
 from farfield.crfsuite.encoding import Features
 from farfield.crfsuite.errors import InputError
 from farfield.crfsuite.model import Model
+from farfield.formats.atomic import atomic
 
 _HEADER_FIELDS = (
     *("magic", "size", "type", "version", "num_features", "num_labels", "num_attrs"),
@@ -117,10 +117,8 @@ class Tagger:
         if filename is None:
             print(text, end="")
             return
-        try:
-            Path(filename).write_text(text, "utf-8", "backslashreplace", newline="\n")
-        except OSError as error:
-            raise InputError(f"cannot write {filename}: {error.strerror}.") from error
+        with atomic(filename) as file:
+            file.write(text.encode("utf-8", "backslashreplace"))
 
     def _use(self, model: Model | None) -> "closing[Tagger]":
         self._opened, self._current = model, threading.local()

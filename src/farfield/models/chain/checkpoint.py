@@ -1,7 +1,6 @@
 """The optimiser's state on disk, so that a long training can be taken up again."""
 
 import hashlib
-import os
 import time
 from collections.abc import Iterable
 from dataclasses import astuple, replace
@@ -11,9 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from farfield.errors import FarfieldError
+from farfield.formats.atomic import atomic
 from farfield.models.chain.lbfgs import State
 from farfield.models.chain.options import Options
 from farfield.models.chain.problem import Problem
@@ -75,17 +75,8 @@ class Checkpoint:
         arrays = dict(sorted({**vars(state), **notes}.items()))
         checksum = _digest(arrays.values(), *arrays)
         header = {"format": _FORMAT, "training": self._training, "checksum": checksum}
-        partial = self._path.with_name(f".{self._path.name}.{os.getpid()}")
-        try:
-            save_file(arrays, partial, header)
-            with partial.open("r+b") as file:
-                os.fsync(file.fileno())
-            partial.replace(self._path)
-        except (SafetensorError, OSError) as error:
-            raise FarfieldError(f"cannot write the checkpoint {self._path}: {error}") from error
-        finally:
-            if partial.exists():
-                partial.unlink()
+        with atomic(self._path) as file:
+            file.write(save(arrays, header))
         self._due = began + (time.monotonic() - began) / _SHARE
 
 
