@@ -59,6 +59,11 @@ def test_both_span_conventions_give_the_same_item():
         ("<journal arXiv preprint arXiv:2113.00001>", {"type": "article", "number": "2113.00001"}),
         ("<journal Salt. avril> <date 2016>", {"issued": {"date-parts": [[2016, 4]]}}),
         ("<journal Salt>. <volume 2016>:<pages 1-8>", {"issued": {"date-parts": [[2016]]}}),
+        (
+            "<date 2010>. <journal Salt> (<date Jan. 2010>), <date 1714–1747>",
+            {"page": "1714-1747", "issued": {"date-parts": [[2010, 1]]}},
+        ),
+        ("[<tech Online>] <url https://example.org>", {"type": "webpage", "genre": None}),
         ("(<date 1867>) [<date 1990>]", {"type": "document"}),
         ("<date [1867] 1990>", {"original-date": {"date-parts": [[1867]]}}),
         ("(<date in press>)", {"status": "in press", "issued": None}),
@@ -88,6 +93,16 @@ def test_what_a_reference_cannot_do_without_is_taken_from_its_neighbours():
     assert report["author"] == [{"literal": "Salt Office"}]
     assert (article["title"], article["container-title"]) == ("Who paid the ferryman?", "Salt Rev")
     assert later["author"] == article["author"]
+
+
+def test_an_author_that_was_missed_is_not_replaced_by_the_one_before():
+    _, missed = items("<author Vesk, O.> <title Tolls>.", "<date WSF 2017>. <title Members>.")
+    assert "author" not in missed
+
+
+def test_a_quoted_title_ends_at_its_closing_mark():
+    (item,) = items("<author Vesk, O.>, <title “Tolls,” Version 4>, <date 2005>")
+    assert (item["title"], item["note"]) == ("Tolls", "Version 4")
 
 
 def test_dashes_repeat_the_names_before_and_keys_stay_unique():

@@ -17,6 +17,8 @@ MEETING = re.compile(
     re.I,
 )
 _DASH = re.compile(rf"(?:[,;/ ]|and |& )*?{DITTO}")
+_YEAR_FIRST = re.compile(rf"\(?{YEAR}[a-z]?[).:,]")
+_QUOTED = re.compile(r"\s?“[^“”]+,”(?= [A-Z])")
 _JOINER = re.compile(r"[,;/ ]*(?:(?:and|und|et|with|&) )?")
 _EDITS = re.compile(r"[\s,.]*\(?(?:eds?|editors?|hrsg|hgg?|éds?|dirs?|coords?)\b[.)]", re.I)
 _TITLE_AND_JOURNAL = re.compile(
@@ -59,13 +61,13 @@ def read_fields(text: str, spans: Sequence[Span]) -> Fields:
         free = free[:start] + "\0" * (end - start) + free[end:]
     parts = [part for span in _merged(text, spans) for part in _untaken(span, free)]
     found = _with_month_in_date(reconciled(Document(text, tuple(parts))).spans, text)
-    found = _with_journal(_with_author(_with_year(found)), text)
+    found = _with_journal(_with_author(_with_pages(_with_year(found))), text)
     opening = next((span.label for span in found if span.label != "number"), "")
     if dashes and _EDITS.match(text, after_dashes):
         opening = "editor"
     role = opening if opening in ("author", "editor") else ""
     # Some styles leave out repeated authors altogether, and go on with the year.
-    if opening == "date" and found[0].start <= 1 and all(s.label != "author" for s in found):
+    if opening == "date" and _YEAR_FIRST.match(text) and all(s.label != "author" for s in found):
         dashes = 1
     return Fields(text, found, shaped, free, dashes, role)
 
@@ -88,7 +90,13 @@ def _merged(text: str, spans: Sequence[Span]) -> list[Span]:
 
 def _untaken(span: Span, free: str) -> Iterator[Span]:
     for part in re.finditer("[^\0]+", free[span.start : span.end]):
-        yield Span(span.start + part.start(), span.start + part.end(), span.label)
+        start, end = span.start + part.start(), span.start + part.end()
+        quoted = span.label == "title" and _QUOTED.match(free, max(0, start - 1), end)
+        if quoted:
+            # A comma inside the closing mark says that the title ends there.
+            yield from (Span(start, quoted.end(), "title"), Span(quoted.end(), end, "note"))
+        else:
+            yield Span(start, end, span.label)
 
 
 def _with_month_in_date(spans: tuple[Span, ...], text: str) -> tuple[Span, ...]:
@@ -121,6 +129,15 @@ def _with_year(spans: tuple[Span, ...]) -> tuple[Span, ...]:
         else span
         for span in spans
     )
+
+
+def _with_pages(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+    """In a reference without pages, a second date that is a range is them: "1714-1747"."""
+    dates = [span for span in spans if span.label == "date"]
+    if len(dates) < 2 or any(span.label == "pages" for span in spans):
+        return spans
+    pages = dates[-1] if re.fullmatch(r"\d+ ?[-–] ?\d+", dates[-1].text) else None
+    return tuple(replace(span, label="pages") if span is pages else span for span in spans)
 
 
 def _with_author(spans: tuple[Span, ...]) -> tuple[Span, ...]:

@@ -42,13 +42,17 @@ _ACCESSED = re.compile(
     rf"|acesso|geraadpleegd)(?: (?:on|am|vom|le|el|em|op|online))?[:,]? ?(?P<date>{_DATE})",
     re.I,
 )
+_MEDIUM = re.compile(
+    r"\[(?:(?i:(?:[a-z ]+ )?(?:on-?line|internet)|en l[ií]nea|en ligne|electronic version)"
+    r"|(?:[JMCDR]|EB)(?:/OL)?)\]"
+)
 _CLOSERS = {")": "(", "]": "[", ">": "<", "}": "{"}
 
 
 def identifiers(text: str) -> tuple[dict[str, Any], list[tuple[int, int]]]:
     """The CSL fields that shapes give, and the stretches of the text that they take up."""
     fields: dict[str, Any] = {}
-    taken = []
+    taken = [marker.span() for marker in _MEDIUM.finditer(text)]
     for match in _URL.finditer(text):
         address = _without_punctuation(match[0])
         taken.append((match.start(), match.start() + len(address)))

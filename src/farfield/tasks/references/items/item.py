@@ -58,7 +58,7 @@ def csl_fields(fields: Fields) -> Item:
 
 
 def _says_something(note: str) -> bool:
-    cues = r"(?i)\b(?:retrieved|available|online|from|at|url|doi|internet|in|accessed)\b"
+    cues = r"(?i)\b(?:retrieved|available|online|from|at|url|doi|internet|in|accessed|arxiv|e-prints?)\b"
     return sum(map(str.isalnum, re.sub(cues, "", note))) > 1
 
 
@@ -76,7 +76,9 @@ def _dates(fields: Fields) -> Item:
         if int(later) - int(first) > 1:
             return {"issued": parse_date(later), "original-date": parse_date(first)}
     # Some styles put the year after the authors, and the day and month after the journal.
-    return {"issued": parse_date(" ".join([dated[0], *(t for t in texts if t not in dated)]))}
+    year = re.findall(YEAR, dated[0])[0]
+    more = [text for text in texts if text is not dated[0] and (year in text or text not in dated)]
+    return {"issued": parse_date(" ".join([dated[0], *more]))}
 
 
 def _unlabelled_year(fields: Fields) -> str:
