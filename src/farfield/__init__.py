@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from farfield.report.pages import write_report
     from farfield.constraints.agreement import Agreement
     from farfield.constraints.anchor import Anchor
     from farfield.constraints.base import Violation
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from farfield.formats.reading import read
     from farfield.formats.writing import write
     from farfield.tagger.evaluating import evaluate
+    from farfield.tagger.stacking import Stacking
     from farfield.tagger.tagger import Tagger
     from farfield.tasks.cross_validation import cross_validate
     from farfield.tasks.operations import load, train
@@ -47,6 +49,7 @@ _HOMES = {
     "Rule": "constraints.rule",
     "SameValue": "constraints.templates",
     "Span": "core.document",
+    "Stacking": "tagger.stacking",
     "Tagger": "tagger.tagger",
     "Violation": "constraints.base",
     "cross_validate": "tasks.cross_validation",
@@ -61,9 +64,11 @@ _HOMES = {
     "sample": "decoding.decode",
     "train": "tasks.operations",
     "write": "formats.writing",
+    "write_report": "report.pages",
 }
 
 __all__ = [
+    "write_report",
     "Agreement",
     "Anchor",
     "BudgetError",
@@ -82,6 +87,7 @@ __all__ = [
     "Rule",
     "SameValue",
     "Span",
+    "Stacking",
     "Tagger",
     "Violation",
     "cross_validate",

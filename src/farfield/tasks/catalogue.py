@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import farfield.tagger.stacking
 import farfield.tagger.training
 import farfield.tasks.references.corpora  # noqa: F401
 from farfield.tagger.recipe import Recipe

@@ -17,6 +17,7 @@ from farfield.features.lexicons import lexicon
 from farfield.models.transformer import Transformer
 from farfield.tagger import model_file
 from farfield.tagger.recipe import Recipe
+from farfield.tagger.stacking import Stacking
 from farfield.tagger.tagger import Tagger
 from farfield.tagger.training import Progress, Run, follow
 from farfield.tasks.catalogue import TASKS
@@ -68,7 +69,7 @@ def train(
     lexicons: Mapping[str, Mapping[str, str] | Iterable[str]] | None = None,
     constraints: Iterable[Constraint] = (),
     fit: Iterable[Constraint] | None = None,
-    stacking: Any = None,
+    stacking: Stacking | None = None,
     group_by: str | None = None,
     c1: float | None = None,
     c2: float | None = None,
@@ -86,7 +87,11 @@ def train(
     if base and not isinstance(base.model, Transformer):
         if templates is not None or extra_templates or lexicons:
             raise FarfieldError("an adapted model keeps its templates. Train a new one instead.")
+        if stacking is not None:
+            raise FarfieldError("an adapted model keeps its second stage. Train a new one instead.")
         recipe = replace(recipe, constraints=(), fitted=(), second_stage=None)
+    if stacking is not None and not isinstance(stacking, Stacking):
+        raise FarfieldError(f"stacking must be a farfield.Stacking, not {stacking!r:.60}.")
     if isinstance(templates, str) or isinstance(extra_templates, str):
         raise FarfieldError("templates are given as a list of strings, not as one string.")
     given = {name: lexicon(name, entries) for name, entries in (lexicons or {}).items()}
@@ -104,7 +109,7 @@ def train(
         options=replace(recipe.options, **{k: v for k, v in settings.items() if v is not None}),
         constraints=(*recipe.constraints, *as_constraints(constraints)),
         fitted=recipe.fitted if fit is None else tuple(as_constraints(fit)),
-        second_stage=recipe.second_stage if stacking is None else stacking or None,
+        second_stage=stacking.over(recipe.second_stage) if stacking else recipe.second_stage,
         group_by=group_by,
     )
     run = Run(

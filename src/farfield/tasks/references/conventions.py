@@ -50,8 +50,12 @@ def _fields(span: Span, text: str) -> Iterator[Span]:
                 yield Span(start + parts.start(name), start + parts.end(name), part)
     elif label == "note" and _EDITION.fullmatch(own):
         yield from _fields(replace(span, label="edition"), text)
-    elif label == "author" and _EDITOR_CUE.match(text, end):
-        yield Span(start, end, "editor")
+    elif (
+        label == "author"
+        and (cue := _EDITOR_CUE.search(text, max(start, end - 16), end + 16))
+        and cue.start() <= end
+    ):
+        yield from _fields(Span(start, cue.end(), "editor", text[start : cue.end()]), text)
     elif label == "doi" and _DOI_AS_URL.match(own):
         yield Span(start, end, "url")
     elif label != "note" or len(set(core("url", own))) > 1:

@@ -16,7 +16,7 @@ _IN = "in|dans|en(?=:)|em(?=:)"
 _BY = "by|von|v(?=\\.)|par|por|de|di"
 _EDITOR = (
     "eds?|editors?|edited|edd|hrsgg?|hgg?|hrg|herausgeber|herausgegeben|bearb|éds?|dirs?|coords?"
-    "|comps?|orgs?|red|editores|éditeurs?|édité|editado|sous la dir(?:ection)?|a cura"
+    "|comps?|orgs?|red|editores|éditeurs?|édité|editado|sous la dir(?:ection)?|a c(?:ura|\\.) di"
 )
 _TRANSLATOR = (
     "trans|transl|translated|translators?|tr|trad|traduit|traducido|traduction|übers|übersetzt"
@@ -107,11 +107,10 @@ def _balanced(text: str, start: int, end: int) -> tuple[int, int]:
     """Take back the brackets and quotation marks whose partners are inside."""
     for opener, closer in _PAIRS.items():
         opened, closed = text.count(opener, start, end), text.count(closer, start, end)
-        if opener == closer:
-            if opened % 2:
-                inner = text.index(opener, start, end)
-                opened, closed = (1, 0) if text[inner - 1].isspace() else (0, 1)
-        if opened > closed and 0 <= (found := text.find(closer, end, end + 2)):
+        if opener == closer and opened % 2:
+            inner = text.index(opener, start, end)
+            opened, closed = (1, 0) if text[inner - 1].isspace() else (0, 1)
+        if opened > closed and (found := text.find(closer, end, end + 2)) >= 0:
             end = found + 1
         elif closed > opened and start and text[start - 1] == opener:
             start -= 1

@@ -2,6 +2,7 @@
 
 from farfield.models.chain import Options
 from farfield.tagger.recipe import Recipe
+from farfield.tagger.stacking import Stacking
 from farfield.tasks.references.conventions import widened
 from farfield.tasks.references.features import TEMPLATES
 
@@ -13,6 +14,8 @@ def recipe(kind: str) -> Recipe:
         TEMPLATES,
         kind=kind,
         options=Options(c2=0.3, max_iterations=100, tolerance=1e-3),
+        second_stage=Stacking(views=("reference-form@1", "reference-kind@1")),
+        folds=3,
         prepare=widened,
         finish="reference-cores@1",
     )

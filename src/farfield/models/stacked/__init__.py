@@ -1,0 +1,1 @@
+"""Second stages: what the sequences of one context show about each other."""

@@ -1,0 +1,158 @@
+"""The default second stage: a context's style, acting on the scores through shared weights."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from farfield._kernels.arrays import Floats, Ints
+from farfield.constraints.base import Violation
+from farfield.core.batch import Batch
+from farfield.core.lattice import Lattice, rescored, tags_of
+from farfield.core.registry import component
+from farfield.errors import FarfieldError
+from farfield.features.templates import parse, resolve
+from farfield.models.stacked.habits import Habits
+from farfield.models.stacked.votes import EVENTS, GENERAL, LABEL, STATISTICS, Ballots, ballots
+
+Clues = tuple[tuple[str, ...], ...]
+
+# Each weight is held near the mean of its statistic's weights, and that mean loosely near 0.
+# Lists are the sample, so with few of them the stage has in effect four weights.
+_SPREAD_PENALTY = 20.0
+_SIZE_PENALTY = 2.0
+_EVALUATIONS = 20
+_NUDGE = 1e-4
+_POOLED = 20
+
+
+def clues_from(form: str = "brief@1", kind: str = "folded@1") -> Clues:
+    """The clues of each event, from a coarse and a finer view of a token."""
+    return (
+        ("lower@1", "lower@1 & lower@1[1]", kind),
+        (
+            f"{form}[-1] & gap@1 & {form}",
+            f"{form}[-2] & {form}[-1]",
+            f"{kind} & {kind}[1]",
+            f"{LABEL}[-1]",
+            f"{LABEL}[-1] & {form}[-1]",
+        ),
+        (
+            f"{form} & gap@1[1] & {form}[1]",
+            f"{form}[-1] & {form}",
+            f"{kind}[1] & {kind}[2]",
+            f"{LABEL}[1]",
+        ),
+    )
+
+
+@component("style@1")
+@dataclass(frozen=True, eq=False)
+class Style:
+    """For each kind of event, its clues and the weights of their statistics.
+
+    No weight belongs to a label. A sequence that is alone in its context keeps its scores.
+    """
+
+    clues: Clues
+    weights: tuple[Floats, ...]
+
+    def __post_init__(self) -> None:
+        sizes = [(len(GENERAL) + len(STATISTICS) * len(own),) for own in self.clues]
+        if len(sizes) != len(EVENTS) or [np.shape(w) for w in self.weights] != sizes:
+            raise FarfieldError("the second stage's weights do not fit its clues.")
+        if not all(np.isfinite(w).all() for w in self.weights):
+            raise FarfieldError("the second stage's weights are not all finite.")
+        resolve({v for own in self.clues for clue in own for v, _ in parse(clue)} - {LABEL}, {})
+
+    @property
+    def name(self) -> str:
+        return "style"
+
+    def refine(self, batch: Batch, lattice: Lattice) -> Lattice:
+        if len(np.unique(batch.contexts)) == len(batch.offsets):
+            return lattice
+        found = ballots(batch, lattice, self.clues, batch.contexts)
+        return _voted(lattice, found, self.weights)
+
+    def testify(
+        self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
+    ) -> list[Violation]:
+        return Habits(batch, tags_of(lattice), path).reasons(firsts, ends)
+
+
+def _voted(lattice: Lattice, found: list[Ballots], weights: tuple[Floats, ...]) -> Lattice:
+    scores = lattice.scores.copy()
+    for each, own in zip(found, weights, strict=True):
+        each.add_to(scores, own)
+    return rescored(lattice, scores)
+
+
+def fit_style(
+    batch: Batch,
+    lattice: Lattice,
+    gold: Ints,
+    clues: Clues,
+    progress: Callable[[int, float], None] | None = None,
+) -> Style | None:
+    """The weights with the fewest expected wrong words, given held-out scores.
+
+    Likelihood would be the wrong aim. It is dominated by lists that are labelled wrongly
+    throughout and with confidence, which no vote can mend, and it shrinks every weight for them.
+    """
+    from scipy.optimize import minimize
+
+    if len(np.unique(batch.contexts)) == len(batch.offsets):
+        return None
+    found = ballots(batch, lattice, clues, _pooled(batch))
+    kind = tags_of(lattice).kind
+    words = np.array([any(map(str.isalnum, word)) for word in batch.vocabulary])[batch.types]
+    wrong = (kind != kind[gold][:, None]) & words[:, None]
+    cuts = np.cumsum([len(each.statistics) for each in found])[:-1]
+    penalty, basis = _penalty(clues), _whitening(found)
+    evaluations = iter(range(1, 10**6))
+
+    def risk(point: Floats) -> tuple[float, Floats]:
+        weights = basis @ point
+        voted = _voted(lattice, found, tuple(np.split(weights, cuts)))
+        marginals = voted.marginals()
+        loss = float(marginals.sum(where=wrong) + weights @ penalty @ weights)
+        # The slope by a score is its tag's covariance with the number of errors, which is also
+        # how fast its marginal grows when every error is rewarded a little.
+        np.add(voted.scores, _NUDGE, out=voted.scores, where=wrong)
+        slopes = voted.marginals()
+        slopes -= marginals
+        gradient = np.concatenate([each.gradient(slopes) for each in found]) / _NUDGE
+        if progress:
+            progress(next(evaluations), loss)
+        return loss, basis.T @ (gradient + 2 * penalty @ weights)
+
+    limits = {"maxfun": _EVALUATIONS, "ftol": 1e-4}
+    best = minimize(risk, np.zeros(len(basis)), jac=True, method="L-BFGS-B", options=limits)
+    return Style(clues, tuple(np.split(basis @ best.x, cuts)))
+
+
+def _pooled(batch: Batch) -> Ints:
+    """The contexts, with lone sequences joined into lists that show what mixed styles are like."""
+    contexts = np.unique(batch.contexts)
+    lone = np.diff(batch.offsets.searchsorted(contexts)) == 1
+    joined = np.append(False, lone[1:] & lone[:-1]) & (np.cumsum(lone) % _POOLED != 1)
+    return contexts[np.append(~joined, True)]
+
+
+def _penalty(clues: Clues) -> Floats:
+    """The matrix of the quadratic penalty on all the weights."""
+    names = np.array([name for own in clues for name in GENERAL + STATISTICS * len(own)])
+    same = names[:, None] == names
+    mean = same / same.sum(axis=1)
+    return np.asarray(_SPREAD_PENALTY * (np.eye(len(names)) - mean) + _SIZE_PENALTY * mean)
+
+
+def _whitening(found: list[Ballots]) -> Floats:
+    """A basis in which the statistics are uncorrelated, so that few steps are needed."""
+    from scipy.linalg import block_diag
+
+    moments = block_diag(*(s @ s.T / max(s.shape[1], 1) for s in (b.statistics for b in found)))
+    return np.asarray(
+        0.3 * np.linalg.inv(np.linalg.cholesky(moments + 0.01 * np.eye(len(moments)))).T
+    )

@@ -1,0 +1,181 @@
+"""How the other sequences of a context vote on each doubtful event of a lattice.
+
+An event is that a token is within a span of some label, is its first token, or is its last.
+A clue is a template, such as "brief@1[-1] & gap@1". Each token votes, with its marginals, on
+the events of the tokens that have the same value of a clue in other sequences.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from farfield._kernels.arrays import Bools, Floats, Ints, Longs, Singles
+from farfield._kernels.votes import FIRST, LAST, likely_events, sum_of_others
+from farfield.core.batch import Batch
+from farfield.core.labels import TagSet
+from farfield.core.lattice import Lattice, tags_of
+from farfield.features.templates import parse
+from farfield.features.values import column_of
+from farfield.features.views import spread
+
+EVENTS = ("within", "first", "last")
+LABEL = "label"  # the view that holds the first stage's likeliest label
+STATISTICS = ("votes", "votes by chance", "recall", "precision")
+GENERAL = ("how usual", "never seen")
+
+# An event that is less likely than this, or as sure, is settled and costs no work.
+_SETTLED = 3e-4
+_PSEUDO_VOTES = np.float32(0.25)
+
+
+@dataclass(frozen=True, eq=False)
+class Ballots:
+    """The statistics (F, N) of N doubtful events of one kind, and where they act on scores.
+
+    Event owners[i] adds signs[i] times its gain to the flat scores at places[i].
+    """
+
+    statistics: Singles
+    owners: Longs
+    places: Longs
+    signs: Floats
+
+    def add_to(self, scores: Floats, weights: Floats) -> None:
+        gains = np.einsum("f,fn->n", weights.astype(np.float32), self.statistics)
+        np.add.at(scores.reshape(-1), self.places, gains[self.owners] * self.signs)
+
+    def gradient(self, slopes: Floats) -> Floats:
+        """By the weights, given the slopes (T, K) by the scores."""
+        pulls = slopes.take(self.places) * self.signs
+        by_event = np.bincount(self.owners, pulls, self.statistics.shape[1])
+        return np.asarray(self.statistics @ by_event.astype(np.float32), np.float64)
+
+
+def view_codes(batch: Batch, view: str) -> tuple[Longs, list[str]]:
+    """A number from 1 for each token's value of a view, and the values from number 1 on."""
+    column = column_of(batch, view, {})
+    numbers: dict[str, int] = {}
+    known = [numbers.setdefault(str(value), len(numbers) + 1) for value in column.values]
+    return np.array(known, np.int64).take(column.codes), list(numbers)
+
+
+def shifted(codes: Longs, offset: int, offsets: Ints) -> Longs:
+    """The code `offset` tokens on, or 0 where that is outside the sequence."""
+    if not offset:
+        return codes
+    moved = np.roll(codes, -offset)
+    for step in range(abs(offset)):
+        edge = offsets[1:] - 1 - step if offset > 0 else offsets[:-1] + step
+        moved[edge[(edge >= offsets[:-1]) & (edge < offsets[1:])]] = 0
+    return moved
+
+
+def ballots(
+    batch: Batch, lattice: Lattice, clues: Sequence[Sequence[str]], contexts: Ints
+) -> list[Ballots]:
+    """The ballots of each kind of event, given its clues. `contexts` are cuts between tokens."""
+    tags, offsets = tags_of(lattice), batch.offsets
+    groups = offsets.searchsorted(contexts)
+    continuing = ~tags.may_start
+    events, best = _events(lattice, continuing)
+    views = {view for own in clues for clue in own for view, _ in parse(clue)} - {LABEL}
+    codes = {LABEL: best.astype(np.int64) + 1} | {v: view_codes(batch, v)[0] for v in views}
+    tokens_poll = _Poll(offsets.astype(np.int64), groups, np.ones(len(batch), np.float32))
+    peers = spread(spread(np.diff(groups) - 1, groups.astype(np.int32)), offsets)
+    peer_tokens = spread(np.diff(contexts), contexts) - spread(np.diff(offsets), offsets)
+
+    found = []
+    for event, ((cells, chances), own) in enumerate(zip(events, clues, strict=True)):
+        tokens, labels = np.divmod(cells, len(tags.labels))
+        # The kernel lists a sequence's cells from its end, so they are sorted by sequence only.
+        poll = _Poll(tokens.searchsorted(offsets), groups, chances)
+        doubtful = (chances < 1 - _SETTLED).nonzero()[0]
+        at = tokens[doubtful]
+        total, others = poll(labels)[doubtful], peers[at].astype(np.float32)
+        rate = total / (peer_tokens[at] + 1).astype(np.float32)
+        rows = [np.minimum(total / (others + 1), 1), np.log1p(others) / 3 * np.exp(-total)]
+        for clue in own:
+            keys = _keys(clue, codes, offsets)
+            votes = poll(keys[tokens] * len(tags.labels) + labels)[doubtful]
+            alike = tokens_poll(keys)[at]
+            rows += [np.log1p(votes / _PSEUDO_VOTES), np.log1p(alike * rate / _PSEUDO_VOTES)]
+            rows += [votes / (total + 2), votes / (alike + 1)]
+        footprint = _footprint(event, at, labels[doubtful], tags, continuing, offsets)
+        found.append(Ballots(np.array(rows), *footprint))
+    return found
+
+
+def _events(lattice: Lattice, continuing: Bools) -> tuple[list[tuple[Longs, Singles]], Ints]:
+    tags, length = tags_of(lattice), len(lattice)
+    # Memory that is never written costs nothing.
+    room = 3, length * len(tags.labels)
+    cells, chances = np.empty(room, np.int64), np.empty(room, np.float32)
+    counts, best = np.zeros(3, np.int64), np.empty(length, np.int32)
+    work = np.empty((3, len(tags.labels) + 1))
+    likely_events(
+        lattice.marginals(),
+        tags.kind,
+        continuing,
+        lattice.offsets,
+        _SETTLED,
+        work,
+        cells,
+        chances,
+        counts,
+        best,
+    )
+    return [(cells[e, :count], chances[e, :count]) for e, count in enumerate(counts)], best
+
+
+class _Poll:
+    """Sums the weights of items with equal keys over the other sequences of their context."""
+
+    def __init__(self, cuts: Longs, groups: Longs, weights: Singles) -> None:
+        largest = int(np.diff(cuts[groups]).max(initial=0))
+        slots = np.empty(2 << largest.bit_length(), np.int32)
+        scratch = np.empty(len(weights), np.int32), np.empty((len(weights), 2))
+        self._arguments = (weights, cuts, groups, slots, *scratch)
+
+    def __call__(self, keys: Longs) -> Singles:
+        out = np.empty(len(keys), np.float32)
+        sum_of_others(keys, *self._arguments, out)
+        return out
+
+
+def _keys(clue: str, codes: dict[str, Longs], offsets: Ints) -> Longs:
+    first, *rest = (shifted(codes[view], offset, offsets) for view, offset in parse(clue))
+    for more in rest:
+        # Wrapping around is harmless: this is a 64-bit hash.
+        first = first * 0x1F3D5B79A1C5E3 + more
+    return first
+
+
+def _footprint(
+    event: int, tokens: Longs, labels: Longs, tags: TagSet, continuing: Bools, offsets: Ints
+) -> tuple[Longs, Longs, Floats]:
+    """Each event as a signed sum of tags, by the identities in `likely_events`."""
+    members = tags.kind == np.arange(len(tags.labels))[:, None]
+    owners, tag = _members(members & ~continuing if event == FIRST else members, labels)
+    places, signs = tokens[owners] * len(tags) + tag, np.ones(len(owners))
+    if event != LAST:
+        return owners, places, signs
+    followed = np.ones(offsets[-1], np.bool_)
+    followed[offsets[1:] - 1] = False
+    later, tag = _members(members & continuing, labels)
+    kept = followed[tokens[later]]
+    later, tag = later[kept], tag[kept]
+    return (
+        np.append(owners, later),
+        np.append(places, (tokens[later] + 1) * len(tags) + tag),
+        np.append(signs, -np.ones(len(later))),
+    )
+
+
+def _members(table: Bools, labels: Longs) -> tuple[Longs, Longs]:
+    """table[labels].nonzero(), for a table (L, K) with few tags a label."""
+    ranked = np.argsort(~table, axis=1, kind="stable")[:, : table.sum(axis=1).max()]
+    ranked = np.where(np.take_along_axis(table, ranked, axis=1), ranked, -1).T
+    tags = ranked.take(labels, axis=1)
+    kept = tags >= 0
+    return np.broadcast_to(np.arange(len(labels)), tags.shape)[kept], tags[kept]
