@@ -7,115 +7,114 @@ Tag K stands for no tag: before the first position, after the last, or outside a
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from farfield._kernels.arrays import Bools, Floats, Ints, Longs
+from farfield._kernels.arrays import Bools, Floats, Ints
 from farfield._kernels.jit import kernel, step
+from farfield._kernels.vectors import Pointer, pointer, shift
 
 CLOSE, OPEN, ENTER = 1, 2, 4
+ENDLESS = 2**31
 
-Records = NDArray[Any]
-Events = NDArray[np.uint8]
+# The columns of `rules`. A rule holds from position FIRST to END and counts up to CAP. A search
+# state keeps that count at (key[WORD] >> SHIFT) & MASK.
+FIRST, END, PER_SEQUENCE, CAP, WORD, SHIFT, MASK = range(7)
+RULE = 7
 
-# A rule holds from position `first` to `end`, and counts up to `cap`. A search state keeps that
-# count at (key[word] >> shift) & mask.
-RULE = np.dtype(
-    [(name, np.int64) for name in ("first", "end", "per_sequence", "cap", "word", "shift", "mask")]
-)
-TALLY = np.dtype(
-    [("count", np.int64), ("scopes", np.int64), ("entries", np.int64), ("loss", np.float64)]
-)
+# The columns of a rule's tally on a path.
+COUNT, SCOPES, ENTRIES, LOSS = range(4)
+TALLY = 4
 
 
 class Counters(NamedTuple):
-    """R rules over K tags.
+    """R rules over K tags, with counts below C. In kernels, the arrays become pointers.
 
-    A rule's log factor is split in two. `slopes` (R,) for each entry and `bonuses` (R,) for each
-    scope need no count, so Viterbi can take them in. The losses `enter` and `close` (R, C) depend
-    on the count so far and are never positive, so leaving them out gives an upper bound.
+    A rule's log factor is split in two. A slope for each entry and a bonus for each scope need no
+    count, so Viterbi can take them in. The losses `enter` and `close` (R, C) depend on the count
+    so far and are never positive, so leaving them out gives an upper bound.
 
-    `zones` (Z,) are the positions at which the rules in force change. `lifts` and `busy`
-    (2 Z, K + 1, K + 1) hold, for steps within a sequence and across a cut in each zone, the
-    slopes and bonuses earned and whether any rule sees an event, indexed by [j, i].
+    `zones` are the Z positions at which the rules in force change, and then ENDLESS.
+    `lifts` and `busy` (2 Z, K + 1, K + 1) hold, for the steps within a sequence and across a cut
+    in each zone, the slopes and bonuses earned and whether any rule sees an event.
     """
 
-    rules: Records
-    events: Events
-    slopes: Floats
-    bonuses: Floats
-    enter: Floats
-    close: Floats
-    zones: Longs
-    lifts: Floats
-    busy: Bools
+    size: int
+    tags: int
+    counts: int
+    rules: Any  # (R, RULE) int64
+    events: Any  # (R, K + 1, K + 1) uint8
+    enter: Any
+    close: Any
+    zones: Any
+    lifts: Any
+    busy: Any
 
 
 @step
-def event(events: Events, rule: Any, r: int, t: int, cut: bool, i: int, j: int) -> int:
+def pointed(c: Counters) -> Counters:
+    rules, events, zones = pointer(c.rules), pointer(c.events), pointer(c.zones)
+    enter, close, lifts, busy = (
+        pointer(c.enter),
+        pointer(c.close),
+        pointer(c.lifts),
+        pointer(c.busy),
+    )
+    return Counters(c.size, c.tags, c.counts, rules, events, enter, close, zones, lifts, busy)
+
+
+@step
+def event(c: Counters, r: int, t: int, cut: int, i: int, j: int) -> Any:
     """What the step from tag i to tag j at position t means to rule r."""
-    none = events.shape[1] - 1
-    before = i if (rule.first < t or rule.first == 0) and t <= rule.end else none
-    after = j if rule.first <= t < rule.end else none
-    if cut and rule.per_sequence:
-        return events[r, before, none] | events[r, none, after]  # type: ignore[no-any-return]
-    return events[r, before, after]  # type: ignore[no-any-return]
+    side = c.tags + 1
+    rule, events = shift(c.rules, r * RULE), shift(c.events, r * side * side)
+    before = i if (rule[FIRST] < t + (t == 0)) & (t <= rule[END]) else c.tags
+    after = j if (rule[FIRST] <= t) & (t < rule[END]) else c.tags
+    if cut & rule[PER_SEQUENCE]:
+        return events[before * side + c.tags] | events[c.tags * side + after]
+    return events[before * side + after]
 
 
 @step
-def table_at(zones: Longs, t: int, cut: bool) -> int:
+def table_at(zones: Pointer, t: int, cut: int) -> int:
     """Which of `lifts` and `busy` serves the step into position t."""
-    zone = len(zones) - 1
-    while zones[zone] > t:
-        zone -= 1
-    return 2 * zone + cut
+    zone = 1
+    while zones[zone] <= t:
+        zone += 1
+    return 2 * zone - 2 + cut
+
+
+@step
+def tally_up(c: Counters, cuts: Pointer, path: Pointer, length: int, tallies: Pointer) -> float:
+    for n in range(c.size * TALLY):
+        tallies[n] = 0.0
+    total, side, j = 0.0, c.tags + 1, c.tags
+    for t in range(length + 1):
+        i, j, cut = j, path[t] if t < length else c.tags, np.int64(cuts[t])
+        cell = (table_at(c.zones, t, cut) * side + i) * side + j  # type: ignore[arg-type]
+        if not c.busy[cell]:
+            continue
+        total += c.lifts[cell]
+        for r in range(c.size):
+            what = event(c, r, t, cut, i, j)  # type: ignore[arg-type]
+            if what:
+                tally = shift(tallies, r * TALLY)
+                count, loss = int(tally[COUNT]), 0.0
+                if what & CLOSE:
+                    count, loss = 0, c.close[r * c.counts + count]
+                if what & ENTER:
+                    loss += c.enter[r * c.counts + count]
+                    count += count < c.rules[r * RULE + CAP]
+                tally[COUNT] = count
+                tally[SCOPES] += what & OPEN > 0
+                tally[ENTRIES] += what & ENTER > 0
+                tally[LOSS] += loss
+                total += loss
+    return total
 
 
 @kernel
-def tabulate(counters: Counters) -> None:
-    """Fill `lifts` and `busy`, which start as zeros."""
-    rules, events, slopes, bonuses, _, _, zones, lifts, busy = counters
-    for table in range(len(lifts)):
-        for r in range(len(rules)):
-            for i in range(events.shape[1]):
-                for j in range(events.shape[1]):
-                    what = event(events, rules[r], r, zones[table // 2], table % 2 == 1, i, j)
-                    busy[table, j, i] |= what != 0
-                    if what & OPEN:
-                        lifts[table, j, i] += bonuses[r]
-                    if what & ENTER:
-                        lifts[table, j, i] += slopes[r]
-
-
-@kernel
-def audit(counters: Counters, cuts: Bools, path: Ints, tallies: Records) -> float:
-    """The log of the factors on a path (T,). Each rule's share goes in `tallies` (R,).
+def audit(counters: Counters, cuts: Bools, path: Ints, tallies: Floats) -> float:
+    """The log of the factors on a path (T,). Each rule's share goes in `tallies` (R, TALLY).
 
     cuts (T + 1,) marks where sequences begin and end.
     """
-    rules, events, _, _, enter, close, zones, lifts, busy = counters
-    for r in range(len(rules)):
-        tally = tallies[r]
-        tally.count, tally.scopes, tally.entries, tally.loss = 0, 0, 0, 0.0
-    total = 0.0
-    j = none = events.shape[1] - 1
-    for t in range(len(path) + 1):
-        i, j = j, path[t] if t < len(path) else none
-        table = table_at(zones, t, cuts[t])
-        if not busy[table, j, i]:
-            continue
-        total += lifts[table, j, i]
-        for r in range(len(rules)):
-            what = event(events, rules[r], r, t, cuts[t], i, j)
-            tally = tallies[r]
-            if what & CLOSE:
-                tally.loss += close[r, tally.count]
-                tally.count = 0
-            if what & OPEN:
-                tally.scopes += 1
-            if what & ENTER:
-                tally.loss += enter[r, tally.count]
-                tally.count = min(tally.count + 1, rules[r].cap)
-                tally.entries += 1
-    for r in range(len(rules)):
-        total += tallies[r].loss
-    return total
+    return tally_up(pointed(counters), pointer(cuts), pointer(path), len(path), pointer(tallies))

@@ -8,327 +8,243 @@ US 6,965,861, claims 13, 14 and 18. In logs, with G the counts of the tracked ru
 A state is kept only if delta plus the plain backward bound lies above a floor.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Floats, Ints, Longs
-from farfield._kernels.counters import CLOSE, ENTER, Counters, Records, audit, event, table_at
+from farfield._kernels.arrays import Bools, Floats, Ints
+from farfield._kernels.counters import (
+    CAP,
+    CLOSE,
+    ENDLESS,
+    ENTER,
+    LOSS,
+    MASK,
+    RULE,
+    SHIFT,
+    TALLY,
+    WORD,
+    Counters,
+    event,
+    pointed,
+    table_at,
+    tally_up,
+)
 from farfield._kernels.jit import kernel, step
+from farfield._kernels.room import BOUND, KEY, PARENT, SCORE, TAG, Room, find, pointed_room, thin
+from farfield._kernels.vectors import (
+    DOUBLE_LANES,
+    Pointer,
+    doubles,
+    load,
+    maximum,
+    pointer,
+    shift,
+    store,
+)
 
 EXACT, UNPROVEN, IMPOSSIBLE = 0, 1, 2
 
-# What is known of the path that `solve` starts from, and what to do at the limit of its space.
+# What is known of the path that `solve` starts from, and what to do at the limit of its room.
 FROM_VITERBI, FROM_ANY, BEAM = 0, 1, 2
 
-# `score` leaves out the state's own position; `bound` is the best total that it could reach.
-STATE = np.dtype(
-    [("score", np.float64), ("bound", np.float64)]
-    + [(name, np.int32) for name in ("tag", "parent", "slot")],
-    align=True,
-)
-
-_FULL = -2
+_NONE, _FULL = -1, -2
 _FIRST_GAP = 8.0
 
 
-class Space(NamedTuple):
-    """Scratch arrays, none of which needs initial values. N states in all, W at a position.
-
-    steps (2 Z, K + 1, K + 1), ahead (T + 1, K + 1), states (N,), keys (N, words),
-    slots (a power of two, at least 4 W), values (2 W + K,), trial (T,), tallies, tracked (R,).
-    """
-
-    steps: Floats
-    ahead: Floats
-    states: Records
-    keys: Longs
-    slots: Ints
-    values: Floats
-    trial: Ints
-    tallies: Records
-    tracked: Longs
-
-
 @step
-def fill_steps(transitions: Floats, lifts: Floats, steps: Floats) -> None:
-    """steps[table, j, i]: what the step from i to j scores if no rule loses anything."""
-    none = len(transitions)
-    for table in range(len(steps)):
-        for j in range(none + 1):
-            for i in range(none + 1):
-                plain = table % 2 == 0 and i < none and j < none
-                steps[table, j, i] = lifts[table, j, i] + (transitions[i, j] if plain else 0.0)
-
-
-@step
-def look_ahead(scores: Floats, cuts: Bools, zones: Longs, steps: Floats, ahead: Floats) -> float:
+def _look_ahead(c: Counters, room: Room, scores: Pointer, cuts: Pointer, length: int) -> float:
     """Fill in the best score from each tag on, and return the best of all.
 
-    ahead[t, i] = scores[t, i] + max over j of steps[j, i] + ahead[t+1, j]
+    ahead[t, i] = scores[t, i] + max over j of back[j, i] + ahead[t+1, j]
+
+    Position t is kept in row T - t, so that a vector may spill over into the row written next.
     """
-    length, none = scores.shape
-    for i in range(none):
-        ahead[length, i] = -np.inf
-    ahead[length, none] = 0.0
-    for t in range(length - 1, -1, -1):
-        table = table_at(zones, t + 1, cuts[t + 1])
-        for i in range(none + 1):
-            ahead[t, i] = -np.inf
-        for j in range(none + 1):
-            rest = ahead[t + 1, j]
-            if rest > -np.inf:
-                for i in range(none):
-                    value = steps[table, j, i] + rest
-                    ahead[t, i] = value if value > ahead[t, i] else ahead[t, i]
-        for i in range(none):
-            ahead[t, i] += scores[t, i]
-    top = -np.inf
-    for j in range(none):
-        top = max(top, steps[1, j, none] + ahead[0, j])
+    side, top = c.tags + 1, 0.0
+    for t in range(length, -2, -1):
+        row = shift(room.ahead, (length - t) * side)
+        table = shift(
+            room.back, table_at(c.zones, t + 1, np.int64(cuts[t + (t < length)])) * side * side
+        )
+        for column in range(0, side, DOUBLE_LANES):
+            best = doubles(-np.inf)
+            for j in range(side if t < length else 0):
+                best = maximum(load(table, j * side + column) + row[j - side], best)
+            store(row, column, best)
+        if 0 <= t < length:
+            for i in range(c.tags):
+                row[i] += scores[t * c.tags + i]
+        top, row[c.tags] = row[c.tags], 0.0 if t == length else -np.inf
     return top
 
 
-@kernel
-def _find(states: Records, keys: Longs, slots: Ints, low: int, new: int) -> int:
-    """The state from `low` on that equals state `new`; failing that `new`, now in the table."""
-    code = states[new].tag
-    for word in range(keys.shape[1]):
-        code = (code ^ (code >> 29) ^ (keys[new, word] << 7) ^ keys[new, word]) * 0x2545F4914F6CDD1D
-    slot = (code >> 36) & (len(slots) - 1)
-    # A slot is in use only if its state points back at it, so the table is never cleared.
-    while low <= slots[slot] < new and states[slots[slot]].slot == slot:
-        other = slots[slot]
-        same = states[other].tag == states[new].tag
-        for word in range(keys.shape[1]):
-            same &= keys[other, word] == keys[new, word]
-        if same:
-            return other  # type: ignore[no-any-return]
-        slot = (slot + 1) & (len(slots) - 1)
-    slots[slot], states[new].slot = new, slot
-    return new
+@step
+def _count(c: Counters, tracked: Pointer, t: int, cut: int, i: int, j: int, key: Pointer) -> float:
+    """Update a key's counts for one step, and return what the tracked rules lose by it."""
+    loss, k = 0.0, 0
+    while tracked[k] != _NONE:
+        r, k = tracked[k], k + 1
+        what = event(c, r, t, cut, i, j)
+        if what:
+            rule = shift(c.rules, r * RULE)
+            old = count = (key[rule[WORD]] >> rule[SHIFT]) & rule[MASK]
+            if what & CLOSE:
+                count, loss = 0, loss + c.close[r * c.counts + count]
+            if what & ENTER:
+                loss += c.enter[r * c.counts + count]
+                count += count < rule[CAP]
+            key[rule[WORD]] ^= (old ^ count) << rule[SHIFT]
+    return loss
 
 
 @step
-def _nth_highest(values: Floats, count: int, n: int) -> float:
-    """Quickselect, which reorders values[:count]."""
-    low, high = 0, count - 1
-    while low < high:
-        pivot, left, right = values[n], low, high
-        while left <= right:
-            while values[left] > pivot:
-                left += 1
-            while values[right] < pivot:
-                right -= 1
-            if left <= right:
-                values[left], values[right] = values[right], values[left]
-                left, right = left + 1, right - 1
-        if right < n:
-            low = left
-        if n < left:
-            high = right
-    return values[n]  # type: ignore[no-any-return]
-
-
-@kernel
-def _thin(space: Space, low: int, end: int, width: int) -> float:
-    """Keep the `width` best states from `low` on. Returns the best bound of the others."""
-    states, keys, values = space.states, space.keys, space.values
-    for n in range(low, end):
-        values[n - low] = states[n].bound
-    limit = _nth_highest(values, end - low, width)
-    ties = width
-    for n in range(low, end):
-        ties -= states[n].bound > limit
-    kept = low
-    for n in range(low, end):
-        ties -= states[n].bound == limit
-        if states[n].bound > limit or (states[n].bound == limit and ties >= 0):
-            states[kept] = states[n]
-            for word in range(keys.shape[1]):
-                keys[kept, word] = keys[n, word]
-            _find(states, keys, space.slots, low, kept)
-            kept += 1
-    return limit
-
-
-@kernel
 def _sweep(
-    scores: Floats,
-    cuts: Bools,
-    counters: Counters,
-    space: Space,
-    tracking: int,
+    c: Counters,
+    room: Room,
+    scores: Pointer,
+    cuts: Pointer,
+    length: int,
     floor: float,
     beam: bool,
 ) -> tuple[int, int, float]:
-    """One pass of the recurrence under the first `tracking` rules of `space.tracked`.
+    """One pass of the recurrence under the tracked rules.
 
-    Returns the last state of the best path (-1 if none beats the floor, or _FULL), the number of
-    states made, and the best bound among the states left out.
+    Returns the last state of the best path (_NONE if none beats the floor, or _FULL), the number
+    of states made, and the best bound among the states left out.
     """
-    rules, events, _, _, enter, close, zones, _, busy = counters
-    steps, ahead, states, keys, slots, values, _, _, tracked = space
-    length, none = scores.shape
-    width = (len(values) - none) // 2
-    states[0].score, states[0].tag = 0.0, none
-    for word in range(keys.shape[1]):
-        keys[0, word] = 0
-    low, high, dropped = 0, 1, -np.inf
+    values, links, side, size = room.values, room.links, c.tags + 1, KEY + len(room.words)
+    values[SCORE], links[TAG] = 0.0, c.tags
+    for word in range(KEY, size):
+        links[word] = 0
+    low, high, dropped = np.int64(0), np.int64(1), -np.inf
     for t in range(length + 1):
-        cut = cuts[t]
-        table = table_at(zones, t, cut)
-        end, bar = high, floor
+        cut, ahead = np.int64(cuts[t]), shift(room.ahead, (length - t) * side)
+        table, end, bar = table_at(c.zones, t, cut), high, floor
         for n in range(low, high):
-            if end + none >= len(states):
+            if end + side >= room.states:
                 return _FULL, end, dropped
-            i = states[n].tag
-            so_far = states[n].score + (scores[t - 1, i] if t else 0.0)
-            for j in range(none + 1):
-                score = so_far + steps[table, j, i]
-                if score + ahead[t, j] > bar:
-                    for word in range(keys.shape[1]):
-                        keys[end, word] = keys[n, word]
-                    for k in range(tracking if busy[table, j, i] else 0):
-                        r = tracked[k]
-                        rule = rules[r]
-                        what = event(events, rule, r, t, cut, i, j)
-                        if what:
-                            old = count = (keys[end, rule.word] >> rule.shift) & rule.mask
-                            if what & CLOSE:
-                                score, count = score + close[r, count], 0
-                            if what & ENTER:
-                                score, count = score + enter[r, count], min(count + 1, rule.cap)
-                            keys[end, rule.word] ^= (old ^ count) << rule.shift
-                bound = score + ahead[t, j]
+            old = shift(links, n * size)
+            i = old[TAG]
+            row = (table * side + i) * side
+            so_far = values[2 * n + SCORE] + (scores[(t - 1) * c.tags + i] if t else 0.0)
+            for j in range(side):
+                score, new = so_far + room.forth[row + j], shift(links, end * size)
+                if score + ahead[j] > bar:
+                    new[TAG] = j
+                    for word in range(KEY, size):
+                        new[word] = old[word]
+                    if c.busy[row + j]:
+                        score += _count(c, room.tracked, t, cut, i, j, shift(new, KEY))
+                bound = score + ahead[j]
                 if bound <= bar:
-                    dropped = max(dropped, bound)
+                    dropped = bound if bound > dropped else dropped
                     continue
-                states[end].tag, states[end].bound = j, -np.inf
-                found = _find(states, keys, slots, high, end)
+                found = find(room, high, end)
+                if found == end or bound > values[2 * found + BOUND]:
+                    values[2 * found + SCORE], values[2 * found + BOUND] = score, bound
+                    links[found * size + PARENT] = n
                 end += found == end
-                state = states[found]
-                if bound > state.bound:
-                    state.score, state.bound, state.parent = score, bound, n
-            if end - high > (width if beam and n == high - 1 else 2 * width):
+            if end - high > (room.width if beam & (n == high - 1) else 2 * room.width):
                 if not beam:
                     return _FULL, end, dropped
-                bar = _thin(space, high, end, width)
-                end, dropped = high + width, max(dropped, bar)
+                bar = thin(room, high, end)
+                end, dropped = high + room.width, bar if bar > dropped else dropped
         if end == high:
-            return -1, end, dropped
+            return _NONE, end, dropped
         low, high = high, end
     return low, high, dropped
 
 
-@kernel
-def _score(scores: Floats, transitions: Floats, cuts: Bools, path: Ints) -> float:
-    total = 0.0
-    for t in range(len(path)):
-        total += scores[t, path[t]] + (0.0 if cuts[t] else transitions[path[t - 1], path[t]])
-    return total
+@step
+def _track(size: int, tallies: Pointer, tracked: Pointer, every: bool) -> bool:
+    """Add to a list that ends in _NONE the rules under which a path lost. Were any new?"""
+    grew = False
+    for r in range(size):
+        if every | (tallies[r * TALLY + LOSS] < 0.0):
+            k = 0
+            while (tracked[k] != _NONE) & (tracked[k] != r):
+                k += 1
+            if tracked[k] == _NONE:
+                tracked[k], tracked[k + 1], grew = r, _NONE, True
+    return grew
 
 
 @step
-def _track(space: Space, tracking: int, every: bool) -> int:
-    """Also track the rules under which the path last audited lost something."""
-    tallies, tracked = space.tallies, space.tracked
-    for r in range(len(tallies)):
-        new = every or tallies[r].loss < 0.0
-        for k in range(tracking if new else 0):
-            new &= tracked[k] != r
-        if new:
-            tracked[tracking] = r
-            tracking += 1
-    return tracking
-
-
-@kernel
-def _improve(
-    scores: Floats,
-    transitions: Floats,
-    cuts: Bools,
-    counters: Counters,
-    space: Space,
-    path: Ints,
-    best: float,
-    tracking: int,
-    beam: bool,
-) -> tuple[int, float]:
-    """Replace `path`, which scores `best`, by the best path. Returns a status and the score."""
-    states, trial = space.states, space.trial[: len(path)]
-    top = look_ahead(scores, cuts, counters.zones, space.steps, space.ahead)
-    if top == -np.inf:
-        return IMPOSSIBLE, top
-    slack = 1e-12 * (1.0 + abs(top))
-    gap = np.inf if beam else _FIRST_GAP if tracking else 0.0
-    fuel = len(states)
-    while fuel > 0 and best + slack < top:
-        floor = max(best + slack, top - gap - slack)
-        last, spent, dropped = _sweep(scores, cuts, counters, space, tracking, floor, beam)
-        if last == _FULL:
-            return UNPROVEN, best
-        fuel -= spent
-        if last < 0:
-            if dropped <= best + slack:
-                return EXACT if best > -np.inf else IMPOSSIBLE, best
-            gap = max(2.0 * gap, _FIRST_GAP, top - dropped + _FIRST_GAP)
-        else:
-            for t in range(len(path) - 1, -1, -1):
-                last = states[last].parent
-                trial[t] = states[last].tag
-            score = _score(scores, transitions, cuts, trial)
-            score += audit(counters, cuts, trial, space.tallies)
-            if score > best:
-                best = score
-                for t in range(len(path)):
-                    path[t] = trial[t]
-            before, tracking = tracking, _track(space, tracking, beam)
-            if tracking == before and (not beam or dropped <= best + slack):
-                return EXACT, best
-        if beam:
-            return UNPROVEN, best
-    return UNPROVEN if best + slack < top else EXACT, best
+def _fill_steps(c: Counters, room: Room, transitions: Pointer) -> None:
+    """What each step scores if no rule loses anything: `forth` by [i, j] and `back` by [j, i]."""
+    side, table = c.tags + 1, 0
+    while c.zones[table // 2] < ENDLESS:
+        for cell in range(side * side):
+            i, j = cell // side, cell % side
+            score = c.lifts[table * side * side + cell]
+            if (table % 2 == 0) & (i < c.tags) & (j < c.tags):
+                score += transitions[i * c.tags + j]
+            room.forth[(table * side + i) * side + j] = score
+            room.back[(table * side + j) * side + i] = score
+        table += 1
 
 
 @kernel
 def solve(
-    scores: Floats,
-    transitions: Floats,
-    cuts: Bools,
-    bounds: Ints,
     counters: Counters,
-    space: Space,
+    arrays: Room,
+    all_scores: Floats,
+    all_transitions: Floats,
+    all_cuts: Bools,
+    bounds: Ints,
     mode: int,
-    path: Ints,
+    paths: Ints,
     totals: Floats,
     statuses: Ints,
 ) -> None:
-    """Improve `path` (T,) on each of the D pieces between `bounds`, which share no scope.
+    """Improve the path (T,) on each of the D pieces between `bounds`, which share no scope.
 
     FROM_VITERBI promises that the path is best if the losses are left out. BEAM tracks every
     rule and thins the states where the other modes give up. Fills `totals` and `statuses` (D,).
     """
-    fill_steps(transitions, counters.lifts, space.steps)
+    c, room, transitions = pointed(counters), pointed_room(arrays), pointer(all_transitions)
+    beam, size, ready = mode == BEAM, KEY + len(room.words), False
     for d in range(len(bounds) - 1):
-        first, end = bounds[d], bounds[d + 1]
-        own_scores, own_cuts, own = scores[first:end], cuts[first : end + 1], path[first:end]
-        best = _score(own_scores, transitions, own_cuts, own)
-        best += audit(counters, own_cuts, own, space.tallies)
-        beam = mode == BEAM
-        tracking = _track(space, np.int64(0), beam)  # type: ignore[arg-type]
-        if first == end or (mode == FROM_VITERBI and not tracking and best > -np.inf):
-            statuses[d], totals[d] = EXACT, best
-        else:
-            statuses[d], totals[d] = _improve(
-                own_scores, transitions, own_cuts, counters, space, own, best, tracking, beam
-            )
-
-
-@kernel
-def bound_detours(
-    scores: Floats, transitions: Floats, cuts: Bools, counters: Counters, space: Space
-) -> None:
-    """Fill `space.steps` and `space.ahead`, which bound any path that goes on from a tag."""
-    fill_steps(transitions, counters.lifts, space.steps)
-    look_ahead(scores, cuts, counters.zones, space.steps, space.ahead)
+        first, length = np.int64(bounds[d]), np.int64(bounds[d + 1] - bounds[d])
+        scores, cuts = shift(pointer(all_scores), first * c.tags), shift(pointer(all_cuts), first)
+        path = subject = shift(pointer(paths), first)
+        room.tracked[0], status, fuel, passes, last = _NONE, UNPROVEN, room.states, 0, 0
+        best, top, gap, slack, dropped = -np.inf, 0.0, 0.0, 0.0, 0.0
+        while True:
+            # Judge the path of the last pass, and track the rules that it breaks.
+            grew = False
+            if last >= 0:
+                score = tally_up(c, cuts, subject, length, room.tallies)
+                for t in range(length):
+                    score += scores[t * c.tags + subject[t]]
+                    score += 0.0 if cuts[t] else transitions[subject[t - 1] * c.tags + subject[t]]
+                for t in range(length if (score > best) & (passes > 0) else 0):
+                    path[t] = subject[t]
+                best = score if score > best else best
+                grew = _track(c.size, room.tallies, room.tracked, beam)
+            if passes == 0:
+                if (length == 0) | ((mode == FROM_VITERBI) & (not grew) & (best > -np.inf)):
+                    status = EXACT
+                    break
+                if not ready:
+                    _fill_steps(c, room, transitions)
+                ready, top = True, _look_ahead(c, room, scores, cuts, length)
+                slack = 1e-12 * (1.0 + abs(top)) if top > -np.inf else 0.0
+                gap = np.inf if beam else _FIRST_GAP * grew
+            elif (last >= 0) & (not grew) & (not beam):
+                status = EXACT
+                break
+            if (best + slack >= top) | ((passes > 0) & (not grew) & (dropped <= best + slack)):
+                status = EXACT if best > -np.inf else IMPOSSIBLE
+                break
+            if (fuel <= 0) | (beam & (passes > 0)):
+                break
+            if last == _NONE:
+                gap = top - dropped + gap + _FIRST_GAP
+            floor = best + slack if best > top - gap else top - gap - slack
+            last, spent, dropped = _sweep(c, room, scores, cuts, length, floor, beam)
+            if last == _FULL:
+                break
+            fuel, passes, subject, state = fuel - spent, passes + 1, room.trial, last
+            for t in range(length - 1 if last >= 0 else -1, -1, -1):
+                state = room.links[state * size + PARENT]
+                subject[t] = room.links[state * size + TAG]
+        totals[d], statuses[d] = best, status

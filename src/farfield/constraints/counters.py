@@ -2,13 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from farfield._kernels.arrays import Bools, Floats, Ints
-from farfield._kernels.counters import RULE, Counters, Events, tabulate
+from farfield._kernels.arrays import Bools, Floats, Ints, Longs
+from farfield._kernels.counters import (
+    CAP,
+    END,
+    ENDLESS,
+    ENTER,
+    FIRST,
+    OPEN,
+    PER_SEQUENCE,
+    RULE,
+    Counters,
+)
 
-NO_END = 2**31
+Events = NDArray[np.uint8]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +49,11 @@ class Counter:
         highest = max(self.costs)
         return highest if -np.inf < highest < 0 else max(self.costs[-1], 0.0)
 
+    @cached_property
+    def bonus(self) -> float:
+        """What such a pass adds for each scope, to allow for the rewards that do not repeat."""
+        return _split(self, self.slope, *np.empty((2, self.cap + 1)))
+
 
 def cuts_of(offsets: Ints) -> Bools:
     """Whether a sequence begins or ends at each place (T + 1,)."""
@@ -49,7 +66,7 @@ def lay_out(counters: Sequence[Counter], width: int, slopes: Floats | None = Non
     """The tables for `width` tags. Any slopes of at least each rule's last cost give the same
     scores; they only move weight between the part that Viterbi sees and the losses.
     """
-    rules = np.zeros(len(counters), RULE)
+    rules = np.zeros((len(counters), RULE), np.int64)
     events = np.zeros((len(counters), width + 1, width + 1), np.uint8)
     word = shift = 0
     for r, counter in enumerate(counters):
@@ -63,17 +80,32 @@ def lay_out(counters: Sequence[Counter], width: int, slopes: Floats | None = Non
     if slopes is None:
         slopes = np.array([counter.slope for counter in counters], np.float64)
     bonuses = np.zeros(len(counters))
-    enter, close = np.zeros((2, len(counters), rules["cap"].max(initial=0) + 1))
+    enter, close = np.zeros((2, len(counters), rules[:, CAP].max(initial=0) + 1))
     for r, counter in enumerate(counters):
         bonuses[r] = _split(counter, float(slopes[r]), enter[r], close[r])
-    edges = {edge for c in counters for edge in (c.first, c.end) if 0 < edge < NO_END}
-    zones = np.array(sorted({0, *edges, *(edge + 1 for edge in edges)}), np.int64)
-    shape = (2 * len(zones), width + 1, width + 1)
-    tables = Counters(
-        rules, events, slopes, bonuses, enter, close, zones, np.zeros(shape), np.zeros(shape, bool)
+    edges = {edge for c in counters for edge in (c.first, c.end) if 0 < edge < ENDLESS - 1}
+    zones = sorted({0, *edges, *(edge + 1 for edge in edges)})
+    lifts = np.zeros((2 * len(zones), width + 1, width + 1))
+    busy = np.zeros(lifts.shape, np.bool_)
+    for table in range(len(lifts)):
+        what = _events_at(rules, events, zones[table // 2], cut=table % 2 == 1)
+        busy[table] = what.any(axis=0)
+        for prices, kind in ((slopes, ENTER), (bonuses, OPEN)):
+            paid = prices.nonzero()[0]
+            lifts[table] += np.einsum("r,rij->ij", prices[paid], what[paid] & kind > 0)
+    starts = np.array([*zones, ENDLESS], np.int64)
+    return Counters(
+        len(rules), width, enter.shape[1], rules, events, enter, close, starts, lifts, busy
     )
-    tabulate(tables)
-    return tables
+
+
+def _events_at(rules: Longs, events: Events, t: int, cut: bool) -> Events:
+    """What each step into position t means to each rule (R, K + 1, K + 1)."""
+    was = (rules[:, FIRST] < max(t, 1)) & (t <= rules[:, END])
+    now = (rules[:, FIRST] <= t) & (t < rules[:, END])
+    closing, opening = events[:, :, -1:] * was[:, None, None], events[:, -1:] * now[:, None, None]
+    goes_on = was & now & ~(cut & (rules[:, PER_SEQUENCE] > 0))
+    return np.where(goes_on[:, None, None], events, closing | opening)
 
 
 def _split(counter: Counter, slope: float, enter: Floats, close: Floats) -> float:

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Ints
-from farfield._kernels.counters import CLOSE, ENTER, OPEN, TALLY, Counters, audit
+from farfield._kernels.counters import CLOSE, ENDLESS, ENTER, OPEN, TALLY, Counters, audit
 from farfield.constraints.base import Scene, Violation
-from farfield.constraints.counters import NO_END, Counter, cuts_of, lay_out
+from farfield.constraints.counters import Counter, cuts_of, lay_out
 from farfield.constraints.places import group_of, is_whole, names_of, range_of
 from farfield.core.document import Span
 from farfield.core.labels import TagSet
@@ -95,6 +95,23 @@ class Reentry:
         return _Judge(self, scene)
 
 
+@dataclass(frozen=True, init=False)
+class FittedReentry:
+    """Stands for a Reentry on each of `labels`, by default all, whose factors training finds."""
+
+    labels: tuple[str, ...] | None
+    within: Scope | None
+
+    def __init__(
+        self,
+        labels: str | Iterable[str] | None = None,
+        *,
+        within: str | range | Iterable[int] | None = None,
+    ) -> None:
+        names = None if labels is None else names_of(labels, "FittedReentry")
+        vars(self).update(labels=names, within=scope_of(within))
+
+
 def _factor(value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
         raise FarfieldError(
@@ -153,7 +170,7 @@ def counter_of(rule: Reentry, tags: TagSet) -> Counter:
         del costs[costs.index(-math.inf) + 1 :]
     while len(costs) > 1 and costs[-1] == costs[-2]:
         costs.pop()
-    first, end = rule.within if isinstance(rule.within, tuple) else (0, NO_END)
+    first, end = rule.within if isinstance(rule.within, tuple) else (0, ENDLESS)
     per_sequence = rule.within == "sequence"
     return Counter(
         events.astype(np.uint8), tuple(costs), rule.min_entries, per_sequence, first, end
@@ -202,7 +219,7 @@ class _Judge:
         self._rule, self._scene = rule, scene
         self._counters = _alone(rule, tags_of(scene.lattice))
         self._cuts = cuts_of(scene.lattice.offsets)
-        self._tallies = np.empty(1, TALLY)
+        self._tallies = np.empty(TALLY)
         self._too_short = len(scene.lattice) < least_length(rule)
 
     @property
@@ -211,8 +228,8 @@ class _Judge:
         most_scopes = 1
         if isinstance(within, str):
             most_scopes = len(lattice.offsets) - 1 if within == "sequence" else len(lattice)
-        slope, bonus = max(self._counters.slopes[0], 0.0), max(self._counters.bonuses[0], 0.0)
-        return float(slope * len(lattice) + bonus * most_scopes)
+        counter = counter_of(self._rule, tags_of(lattice))
+        return max(counter.slope, 0.0) * len(lattice) + max(counter.bonus, 0.0) * most_scopes
 
     def log_factor(self, path: Ints) -> float:
         if self._too_short:

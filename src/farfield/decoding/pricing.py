@@ -8,11 +8,11 @@ proof, and otherwise enough to steer a beam that would spend every label at once
 import numpy as np
 
 from farfield._kernels.arrays import Floats, Ints
-from farfield._kernels.counters import TALLY, Counters, Records, audit
+from farfield._kernels.counters import CAP, ENTRIES, LOSS, SCOPES, TALLY, Counters, audit
 from farfield._kernels.search import BEAM, FROM_ANY, UNPROVEN
 from farfield.constraints.counters import cuts_of, lay_out
 from farfield.core.lattice import Lattice, path_score
-from farfield.decoding.solver import Plan, solve, space_for
+from farfield.decoding.solver import Plan, room_for, solve_whole, without_losses
 
 _PRICE_ROUNDS = 60
 _SCOUT_ROUNDS = 24
@@ -20,42 +20,34 @@ _SCOUT_WIDTH = 24
 
 
 def priced_search(lattice: Lattice, plan: Plan, path: Ints, budget: int) -> tuple[float, int]:
-    """Improve `path` in place. Returns its score, which is -inf if it is not legal, and a status."""
+    """Improve `path` in place. Returns its score, -inf if it is not legal, and a status."""
     length, tags = lattice.scores.shape
     width = max(budget // (length + 1), 1)
     slopes = _prices(lattice, plan, path.copy(), min(_PRICE_ROUNDS, width))
     _scout(lattice, plan, slopes.copy(), path, min(_SCOUT_WIDTH, width))
     counters = lay_out(plan.each, tags, slopes)
     # A proof may spend its states unevenly, since few positions are in doubt.
-    score, status = _run(lattice, counters, path, FROM_ANY, budget, min(8 * width, budget))
+    room = room_for(plan, length, budget, min(8 * width, budget))
+    score, status = solve_whole(lattice, counters, room, FROM_ANY, path)
     if status == UNPROVEN:
-        score, status = _run(lattice, counters, path, BEAM, budget, width)
+        return solve_whole(lattice, counters, room._replace(width=width), BEAM, path)
     return score, status
 
 
-def _run(
-    lattice: Lattice, counters: Counters, path: Ints, mode: int, states: int, width: int
-) -> tuple[float, int]:
-    space = space_for(counters, len(lattice), states, width)
-    bounds = np.array([0, len(lattice)], np.int32)
-    totals, statuses = solve(lattice, bounds, counters, space, mode, path)
-    return float(totals[0]), int(statuses[0])
-
-
-def _audit(lattice: Lattice, counters: Counters, path: Ints) -> tuple[float, Records]:
-    tallies = np.empty(len(counters.rules), TALLY)
+def _audit(lattice: Lattice, counters: Counters, path: Ints) -> tuple[float, Floats]:
+    tallies = np.empty((counters.size, TALLY))
     factor = audit(counters, cuts_of(lattice.offsets), path, tallies)
     return path_score(lattice, path) + factor, tallies
 
 
-def _excess(counters: Counters, tallies: Records) -> Floats:
+def _excess(counters: Counters, tallies: Floats) -> Floats:
     """For each rule: 1 if a path enters more often than loses nothing, -1 if less often, else 0."""
     counts = np.arange(counters.enter.shape[1])
-    within = counts <= counters.rules["cap"][:, None]
+    within = counts <= counters.rules[:, CAP, None]
     stops, goes = (counters.close == 0) & within, (counters.enter == 0) & within
     fewest = stops.argmax(axis=1)
     most = np.where((goes == within).all(axis=1), 2**31, goes.argmin(axis=1))
-    entries, scopes = tallies["entries"], tallies["scopes"]
+    entries, scopes = tallies[:, ENTRIES], tallies[:, SCOPES]
     signs: Floats = 1.0 * (entries > most * scopes) - (entries < fewest * scopes)
     return signs
 
@@ -68,14 +60,13 @@ def _lowest(plan: Plan) -> Floats:
 def _prices(lattice: Lattice, plan: Plan, path: Ints, rounds: int) -> Floats:
     """The slopes (R,) with the lowest bound found by sign steps, each rule at its own pace."""
     length, tags = lattice.scores.shape
-    slopes = best = plan.counters.slopes
+    slopes = best = np.array([counter.slope for counter in plan.each])
+    room = room_for(plan, length, (length + 1) * tags, tags)
     paces, before = np.ones(len(slopes)), np.zeros(len(slopes))
     lowest_bound, lowest = np.inf, _lowest(plan)
     for _ in range(rounds):
         counters = lay_out(plan.each, tags, slopes)
-        free = np.zeros(counters.enter.shape)
-        relaxed = counters._replace(enter=free, close=free)
-        bound, _ = _run(lattice, relaxed, path, FROM_ANY, (length + 1) * tags, tags)
+        bound, _ = solve_whole(lattice, without_losses(counters), room, FROM_ANY, path)
         if bound < lowest_bound:
             best, lowest_bound = slopes, bound
         signs = _excess(counters, _audit(lattice, counters, path)[1])
@@ -95,18 +86,19 @@ def _scout(lattice: Lattice, plan: Plan, slopes: Floats, path: Ints, width: int)
     length, tags = lattice.scores.shape
     best, trial = _audit(lattice, plan.counters, path)[0], path.copy()
     paces, lowest = np.full(len(slopes), 0.5), _lowest(plan)
+    room = room_for(plan, length, (length + 1) * width, width)
     for _ in range(min(_SCOUT_ROUNDS, width)):
         counters = lay_out(plan.each, tags, slopes)
         fine = -1e9 - 1e3 * np.abs(slopes).max()
         lenient = counters._replace(
             enter=np.maximum(counters.enter, fine), close=np.maximum(counters.close, fine)
         )
-        _run(lattice, lenient, trial, BEAM, (length + 1) * width, width)
+        solve_whole(lattice, lenient, room, BEAM, trial)
         score, tallies = _audit(lattice, counters, trial)
         if score > best:
             path[:] = trial
         if score > -np.inf:
             return
-        broken = tallies["loss"] == -np.inf
+        broken = tallies[:, LOSS] == -np.inf
         slopes = np.maximum(slopes - broken * _excess(counters, tallies) * paces, lowest)
         paces[broken] *= 2

@@ -11,14 +11,21 @@ from itertools import count
 
 import numpy as np
 
-from farfield._kernels import search as kernels
 from farfield._kernels.arrays import Bools, Floats, Ints
 from farfield._kernels.search import EXACT, FROM_ANY, FROM_VITERBI, IMPOSSIBLE, UNPROVEN
 from farfield.constraints.counters import cuts_of
 from farfield.constraints.reentry import Reentry
 from farfield.core.lattice import Lattice, best_path, part, rescored, tags_of
 from farfield.decoding.pricing import priced_search
-from farfield.decoding.solver import Plan, plan_of, solve, space_for, states_allowed
+from farfield.decoding.solver import (
+    Plan,
+    plan_of,
+    room_for,
+    solve,
+    solve_whole,
+    states_allowed,
+    without_losses,
+)
 from farfield.errors import BudgetError, FarfieldError, InfeasibleError
 
 
@@ -76,9 +83,9 @@ def _solve_pieces(
     # Most pieces need little room, and the others are better served by prices than by more.
     width = 128 + 8 * tags
     states = min(states_allowed(budget, longest, tags), 4 * (longest + 1) * width)
-    space = space_for(plan.counters, longest, states, min(width, states))
+    room = room_for(plan, longest, states, min(width, states))
     mode = FROM_VITERBI if plan.plain else FROM_ANY
-    totals, statuses = solve(lattice, pieces, plan.counters, space, mode, path)
+    totals, statuses = solve(lattice, pieces, plan.counters, room, mode, path)
     if plan.least_length:
         short = np.diff(pieces) < plan.least_length
         totals[short], statuses[short] = -np.inf, IMPOSSIBLE
@@ -170,17 +177,20 @@ class _Detours:
     """Bounds on the paths that follow a given one up to a position, and there leave it."""
 
     def __init__(self, lattice: Lattice, plan: Plan) -> None:
-        space = space_for(plan.counters, len(lattice), 0, 0)
-        cuts, zones = cuts_of(lattice.offsets), plan.counters.zones
-        kernels.bound_detours(lattice.scores, lattice.transitions, cuts, plan.counters, space)
-        self._places = np.arange(len(lattice))
-        self._tables = 2 * (zones.searchsorted(self._places, "right") - 1) + cuts[:-1]
-        self._scores, self._steps, self._ahead = lattice.scores, space.steps, space.ahead[:-1]
+        length, side = len(lattice), len(lattice.labels) + 1
+        # A search without losses leaves the steps and the backward bounds in its room.
+        room = room_for(plan, length, 0, 1)
+        solve_whole(lattice, without_losses(plan.counters), room, FROM_ANY, best_path(lattice))
+        self._places = np.arange(length)
+        zones = plan.counters.zones.searchsorted(self._places, "right") - 1
+        self._tables = 2 * zones + cuts_of(lattice.offsets)[:-1]
+        self._scores, self._steps = lattice.scores, room.forth
+        self._ahead = room.ahead[side : (length + 1) * side].reshape(length, side)[::-1]
 
     def bounds(self, path: Ints, fixed: int, banned: tuple[int, ...]) -> Floats:
         """One for each position from `fixed` on. At `fixed`, the `banned` tags are no way out."""
         places = self._places
-        steps = self._steps[self._tables, :, np.append(self._scores.shape[1], path)[:-1]]
+        steps = self._steps[self._tables, np.append(self._scores.shape[1], path)[:-1]]
         so_far = np.append(0.0, np.cumsum(steps[places, path] + self._scores[places, path]))[:-1]
         ways = steps + self._ahead
         ways[places, path] = -np.inf

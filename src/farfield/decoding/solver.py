@@ -7,7 +7,8 @@ import numpy as np
 
 from farfield._kernels import search as kernels
 from farfield._kernels.arrays import Floats, Ints
-from farfield._kernels.counters import TALLY, Counters
+from farfield._kernels.counters import WORD, Counters
+from farfield._kernels.room import Room, make_room
 from farfield.constraints.counters import Counter, cuts_of, lay_out
 from farfield.constraints.reentry import Reentry, counter_of, least_length
 from farfield.core.labels import TagSet
@@ -24,6 +25,7 @@ class Plan:
 
     each: tuple[Counter, ...]
     counters: Counters
+    words: int
     plain: bool
     per_sequence: bool
     least_length: int
@@ -33,11 +35,13 @@ class Plan:
 def plan_of(rules: tuple[Reentry, ...], tags: TagSet) -> Plan:
     each = tuple(counter_of(rule, tags) for rule in rules)
     counters = lay_out(each, len(tags))
-    in_spans = [str(rule.within).startswith("span:") for rule in rules]
+    # How many spans of a label there are depends on the path, and so does the sum of their bonuses.
+    paid = [c.bonus for c, r in zip(each, rules, strict=True) if str(r.within).startswith("span:")]
     return Plan(
         each=each,
         counters=counters,
-        plain=not counters.slopes.any() and not counters.bonuses[np.array(in_spans, bool)].any(),
+        words=1 << int(counters.rules[:, WORD].max(initial=0)).bit_length(),
+        plain=not any(counter.slope for counter in each) and not any(paid),
         per_sequence=all(counter.per_sequence for counter in each),
         least_length=max(map(least_length, rules), default=0),
     )
@@ -52,29 +56,29 @@ def states_allowed(budget: int | None, length: int, width: int) -> int:
     return min(int(budget), 2**30)
 
 
-def space_for(counters: Counters, length: int, states: int, width: int) -> kernels.Space:
-    """Room for `states` in all and about `width` at a position, and at least for a greedy pass."""
-    count, tags = len(counters.rules), counters.events.shape[1] - 1
-    states = max(states, length + 1) + 2 * (width + tags + 2)
-    words = counters.rules[-1].item()[4] + 1 if count else 1
-    return kernels.Space(
-        np.empty(counters.lifts.shape),
-        np.empty((length + 1, tags + 1)),
-        np.empty(states, kernels.STATE),
-        np.empty((states, words), np.int64),
-        np.empty(2 << (2 * width + tags).bit_length(), np.int32),
-        np.empty(2 * width + tags),
-        np.empty(length, np.int32),
-        np.empty(count, TALLY),
-        np.empty(count, np.int64),
-    )
+def room_for(plan: Plan, length: int, states: int, width: int) -> Room:
+    return make_room(plan.counters, plan.words, length, states, width)
 
 
 def solve(
-    lattice: Lattice, bounds: Ints, counters: Counters, space: kernels.Space, mode: int, path: Ints
+    lattice: Lattice, bounds: Ints, counters: Counters, room: Room, mode: int, path: Ints
 ) -> tuple[Floats, Ints]:
     """Improve `path` in place. Returns the score and the status of each piece."""
     totals, statuses = np.empty(len(bounds) - 1), np.empty(len(bounds) - 1, np.int32)
     scores, transitions, cuts = lattice.scores, lattice.transitions, cuts_of(lattice.offsets)
-    kernels.solve(scores, transitions, cuts, bounds, counters, space, mode, path, totals, statuses)
+    kernels.solve(counters, room, scores, transitions, cuts, bounds, mode, path, totals, statuses)
     return totals, statuses
+
+
+def solve_whole(
+    lattice: Lattice, counters: Counters, room: Room, mode: int, path: Ints
+) -> tuple[float, int]:
+    bounds = np.array([0, len(lattice)], np.int32)
+    totals, statuses = solve(lattice, bounds, counters, room, mode, path)
+    return float(totals[0]), int(statuses[0])
+
+
+def without_losses(counters: Counters) -> Counters:
+    """The relaxation: its best score bounds that of the rules."""
+    free = np.zeros(counters.enter.shape)
+    return counters._replace(enter=free, close=free)

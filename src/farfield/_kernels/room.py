@@ -1,0 +1,137 @@
+"""The states of a search under re-entry rules: where they are kept, found again and thinned."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from farfield._kernels.counters import TALLY, Counters
+from farfield._kernels.jit import step
+from farfield._kernels.vectors import DOUBLE_LANES, pointer, shift
+
+# A state's `values`. SCORE leaves out its own position; BOUND is the best total it could reach.
+SCORE, BOUND = 0, 1
+# A state's `links`. The entry counts are packed into the words from KEY on.
+TAG, PARENT, SLOT, KEY = 0, 1, 2, 3
+
+
+class Room(NamedTuple):
+    """Scratch space, none of which needs initial values. In kernels, the arrays become pointers.
+
+    It holds `states` in all and twice `width` at a position. `words` has an item for each word of
+    a key: a tuple's length is known when compiling, so the usual single word costs no loop.
+    """
+
+    states: int
+    width: int
+    slot_mask: int
+    words: tuple[int, ...]
+    values: Any
+    links: Any
+    slots: Any
+    spare: Any
+    forth: Any
+    back: Any
+    ahead: Any
+    trial: Any
+    tallies: Any
+    tracked: Any
+
+
+def make_room(counters: Counters, words: int, length: int, states: int, width: int) -> Room:
+    """Room for at least a greedy pass over `length` positions."""
+    side = counters.tags + 1
+    states, layer = max(states, length + 1) + 2 * (width + side), 2 * width + side
+    slots = 2 << layer.bit_length()
+    return Room(
+        states,
+        width,
+        slots - 1,
+        (0,) * words,
+        np.empty(2 * states),
+        np.empty((KEY + words) * states, np.int64),
+        np.empty(slots, np.int32),
+        np.empty(layer),
+        np.empty(counters.lifts.shape),
+        np.empty(counters.lifts.size + DOUBLE_LANES),
+        np.empty((length + 2) * side + DOUBLE_LANES),
+        np.empty(length, np.int32),
+        np.empty(counters.size * TALLY),
+        np.empty(counters.size + 1, np.int64),
+    )
+
+
+@step
+def pointed_room(room: Room) -> Room:
+    return Room(
+        room.states,
+        room.width,
+        room.slot_mask,
+        room.words,
+        pointer(room.values),
+        pointer(room.links),
+        pointer(room.slots),
+        pointer(room.spare),
+        pointer(room.forth),
+        pointer(room.back),
+        pointer(room.ahead),
+        pointer(room.trial),
+        pointer(room.tallies),
+        pointer(room.tracked),
+    )
+
+
+@step
+def find(room: Room, low: int, new: int) -> int:
+    """The state from `low` on that equals state `new`; failing that `new`, now in the table."""
+    size = KEY + len(room.words)
+    own = shift(room.links, new * size)
+    code = own[TAG]
+    for word in range(KEY, size):
+        code = (code ^ (code >> 29) ^ (own[word] << 7) ^ own[word]) * 0x2545F4914F6CDD1D
+    slot = code >> 36
+    while True:
+        slot = (slot + 1) & room.slot_mask
+        number = np.int64(room.slots[slot])
+        other = shift(room.links, number * size)
+        # A slot is in use only if its state points back at it, so the table is never cleared.
+        if number < low or number >= new or other[SLOT] != slot:
+            room.slots[slot], own[SLOT] = new, slot
+            return new
+        same = other[TAG] == own[TAG]
+        for word in range(KEY, size):
+            same &= other[word] == own[word]
+        if same:
+            return number  # type: ignore[return-value]
+
+
+@step
+def thin(room: Room, low: int, end: int) -> float:
+    """Keep the `width` best states from `low` on. Returns the best bound of the others."""
+    values, bounds, size = room.values, room.spare, KEY + len(room.words)
+    for n in range(low, end):
+        bounds[n - low] = values[2 * n + BOUND]
+    first, last = 0, end - low - 1
+    while first < last:  # quickselect
+        pivot, left, right = bounds[room.width], first, last
+        while left <= right:
+            while bounds[left] > pivot:
+                left += 1
+            while bounds[right] < pivot:
+                right -= 1
+            if left <= right:
+                bounds[left], bounds[right] = bounds[right], bounds[left]
+                left, right = left + 1, right - 1
+        first, last = left if right < room.width else first, right if room.width < left else last
+    limit, ties, kept = bounds[room.width], 0, low
+    for n in range(room.width):
+        ties += bounds[n] == limit
+    for n in range(low, end):
+        bound = values[2 * n + BOUND]
+        ties -= bound == limit
+        if (bound > limit) | ((bound == limit) & (ties >= 0)):
+            values[2 * kept + SCORE], values[2 * kept + BOUND] = values[2 * n + SCORE], bound
+            for field in range(size):
+                room.links[kept * size + field] = room.links[n * size + field]
+            find(room, low, kept)
+            kept += 1
+    return limit  # type: ignore[no-any-return]
