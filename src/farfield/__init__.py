@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from farfield.report.pages import write_report
     from farfield.constraints.agreement import Agreement
     from farfield.constraints.anchor import Anchor
     from farfield.constraints.base import Violation
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     from farfield.errors import BudgetError, FarfieldError, InfeasibleError
     from farfield.formats.reading import read
     from farfield.formats.writing import write
+    from farfield.report.pages import write_report
     from farfield.tagger.evaluating import evaluate
     from farfield.tagger.stacking import Stacking
     from farfield.tagger.tagger import Tagger
@@ -68,7 +68,6 @@ _HOMES = {
 }
 
 __all__ = [
-    "write_report",
     "Agreement",
     "Anchor",
     "BudgetError",
@@ -102,6 +101,7 @@ __all__ = [
     "sample",
     "train",
     "write",
+    "write_report",
 ]
 
 

@@ -1,8 +1,10 @@
 """The one error family."""
 
+import math
 from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib import import_module
+from numbers import Integral, Real
 from types import ModuleType
 
 
@@ -25,6 +27,16 @@ def unknown(what: str, name: object, known: Iterable[str]) -> FarfieldError:
     hint = f" Did you mean {by_folded[nearest[0]]!r}?" if nearest else ""
     choices = ", ".join(sorted(by_folded.values())) or "none"
     return FarfieldError(f"unknown {what} {name!r}.{hint} The choices are: {choices}.")
+
+
+def check_number(name: str, value: object) -> None:
+    if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+        raise FarfieldError(f"{name} must be a number from 0 up, not {value!r}.")
+
+
+def check_count(name: str, value: object, least: int = 1) -> None:
+    if not isinstance(value, Integral) or not least <= int(value) < 2**63:
+        raise FarfieldError(f"{name} must be a whole number from {least} up, not {value!r}.")
 
 
 def require(module: str, extra: str) -> ModuleType:

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from support.news import stories
 
@@ -67,13 +68,43 @@ def test_templates_and_gazetteers_of_ones_own():
     assert [(span.text, span.label) for span in tagged.spans] == [("wxyz", "even"), ("Mun", "town")]
 
 
+def test_a_registered_function_may_give_a_vector():
+    ff.register("vector@1", lambda word: np.array([int(word) - 50, 1.0]) / 10)
+    numbers = [str(n) for n in range(0, 100, 7)]
+    lesson = ff.Document.from_tokens(
+        [[n] for n in numbers], [["big" if int(n) > 50 else "O"] for n in numbers]
+    )
+    tagged = ff.train([lesson], templates=["vector@1"]).tag(
+        ff.Document.from_tokens([["3"], ["97"]])
+    )
+    assert [span.text for span in tagged.spans] == ["97"]
+
+
+@pytest.mark.parametrize(("weights", "label"), [([5, 1], "a"), ([1, 5], "b")])
+def test_the_heavier_document_wins(weights, label):
+    lessons = [ff.Document("Ash", spans((0, 3, name))) for name in "ab"]
+    assert ff.train(lessons, weights=weights).tag("Ash").spans[0].label == label
+
+
+@pytest.mark.parametrize("task", ["generic", "entities"])
+def test_an_unknown_stretch_teaches_nothing_but_an_unlabelled_one_does(task):
+    def found(*rest):
+        lessons = [ff.Document("to Ash now", spans((3, 6, "a")))] * 2
+        return (
+            ff.train(lessons + [ff.Document("to Ash now", rest)] * 6, task).tag("to Ash now").spans
+        )
+
+    assert found(ff.Span(3, 10, "?")) == spans((3, 6, "a")) and found() == ()
+
+
 def test_development_data_stops_training_early():
     def iterations(**options):
         seen = []
         ff.train(STORIES, c2=1e-4, c1=1e-4, progress=lambda _, n, *rest: seen.append(n), **options)
         return max(seen)
 
-    assert iterations(dev=STORIES[:3]) < iterations()
+    mislabelled = replace(STORIES[0], spans=[replace(s, label="LOC") for s in STORIES[0].spans])
+    assert iterations(dev=[mislabelled]) < iterations()
 
 
 def test_one_long_document_is_enough_to_fit_on():

@@ -9,14 +9,13 @@ import numpy as np
 from farfield._kernels.arrays import Floats, Ints, Singles
 from farfield._kernels.pooling import pool_others
 from farfield.constraints.base import Judge, Scene, Violation
-from farfield.constraints.consistency import check_strength
 from farfield.constraints.evidence import RELATIONS, links_of
 from farfield.constraints.links import first_and_last, witnesses
 from farfield.core.batch import Batch, batch_of
 from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, tags_of
 from farfield.core.registry import component
-from farfield.errors import FarfieldError
+from farfield.errors import FarfieldError, check_number
 
 # One witness counts for less than many: a mean is taken as if this many more had said nothing.
 _DOUBT = 0.3
@@ -36,7 +35,7 @@ class Agreement:
     strength: float = 1.0
 
     def __post_init__(self) -> None:
-        check_strength(self.strength)
+        check_number("strength", self.strength)
 
     def bias(self, lattice: Lattice, batch: Batch | None) -> Floats:
         words = Scene(lattice, batch).words(self.name)

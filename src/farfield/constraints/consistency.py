@@ -1,6 +1,5 @@
 """The label consistency model of Finkel, Grenager and Manning (2005)."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -22,7 +21,7 @@ from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, tags_of
 from farfield.core.registry import component
-from farfield.errors import FarfieldError
+from farfield.errors import FarfieldError, check_number
 
 LONGEST_NAME = 8
 _UNCOUNTED = -4.0
@@ -44,7 +43,8 @@ class Consistency:
     strength: float | None = None
 
     def __post_init__(self) -> None:
-        check_strength(self.strength)
+        if self.strength is not None:
+            check_number("strength", self.strength)
 
     def judge(self, scene: Scene) -> Judge:
         return _Judge(self, scene)
@@ -81,13 +81,6 @@ class CountedConsistency(Consistency):
         super().__post_init__()
         if self.pairs.shape != (2, len(self.kinds), len(self.kinds)) or not self.pairs.min() >= 0:
             raise FarfieldError("Consistency's counts do not fit its labels.")
-
-
-def check_strength(strength: float | None) -> None:
-    if strength is not None and not (
-        isinstance(strength, int | float) and 0 <= strength < math.inf
-    ):
-        raise FarfieldError(f"strength must be a number from 0 up, not {strength!r}.")
 
 
 def log_thetas(rule: Consistency, labels: tuple[str, ...]) -> Floats:

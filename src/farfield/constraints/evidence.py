@@ -25,6 +25,7 @@ RELATIONS = (
     (0.5, "a word that begins alike is {}"),
     (2.0, "the name with these initials is {}"),
     (1.0, "its acronym is {}"),
+    (3.0, "the same name with its legal form is {}"),
     (0.0, "other words in the same surroundings are {}"),
     (0.0, "the document's other names suggest {}"),
 )
@@ -66,6 +67,9 @@ def links_of(batch: Batch) -> Links:
     left = np.where(first, 0, np.where(capital[before], 1, words[before] + 2))
     slot = _groups(home, left, np.where(last, 0, traits["sort"][batch.types[after]] + 4))
 
+    company = traits["legal"][batch.types[after]] & ~last
+    company[:-1] |= company[1:] & (np.diff(tokens) == 1) & ~first[1:]
+
     bridged = traits["minor"][batch.types[after[:-1]]]
     goes_on = (np.diff(tokens) <= 1 + bridged) & (sequence[1:] == sequence[:-1])
     expansion, acronym = _acronyms(
@@ -80,6 +84,7 @@ def links_of(batch: Batch) -> Links:
         (stem, stem),
         (expansion, acronym),
         (acronym, expansion),
+        (_unless(~company, word), _unless(company, word)),
         (slot, slot),
         (home, home),
     ]

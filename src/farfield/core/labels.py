@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Ints
+from farfield._kernels.runs import find_runs
 from farfield.errors import FarfieldError, unknown
 
 OUTSIDE = "O"
@@ -87,13 +88,18 @@ class TagSet:
 
     def spans(self, path: Ints, offsets: Ints) -> tuple[Ints, Ints, Ints]:
         """The first token, the end token and the kind of each span of a path."""
-        edge = np.ones(len(path) + 1, np.bool_)
-        edge[1:-1] = ~self.continues[path[:-1], path[1:]]
-        edge[offsets] = True
-        cuts = edge.nonzero()[0].astype(np.int32)
-        kinds = self.kind[path[cuts[:-1]]]
-        named = kinds >= 0
-        return cuts[:-1][named], cuts[1:][named], kinds[named]
+        firsts, ends = self._runs(path, path, offsets, np.diag(self.kind >= 0))
+        return firsts, ends, self.kind.take(path.take(firsts))
+
+    def differences(self, path: Ints, other: Ints, offsets: Ints) -> tuple[Ints, Ints]:
+        """The runs where two paths differ, each widened until it cuts no span of either."""
+        return self._runs(path, other, offsets, ~np.eye(len(self), dtype=np.bool_))
+
+    def _runs(self, path: Ints, other: Ints, offsets: Ints, wanted: Bools) -> tuple[Ints, Ints]:
+        path, other, offsets = (np.ascontiguousarray(a, np.int32) for a in (path, other, offsets))
+        runs = np.empty((2, len(path)), np.int32)
+        count = find_runs(path, other, offsets, self.continues, wanted, runs)
+        return runs[0, :count], runs[1, :count]
 
     def path(self, firsts: Ints, ends: Ints, kinds: Ints, length: int) -> Ints:
         """The tags (length,) that spell these spans, which must not overlap."""

@@ -5,6 +5,9 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from farfield.errors import FarfieldError, unknown
 
 T = TypeVar("T")
@@ -72,15 +75,16 @@ def component(name: str) -> Callable[[C], C]:
 
 
 # A function of one word or span: a view of the word for a template, or a normaliser for a rule.
-TextFunction = Callable[[str], str | list[str] | None]
+Value = str | list[str] | NDArray[np.floating] | None
+TextFunction = Callable[[str], Value]
 FUNCTIONS: Registry[TextFunction] = Registry("function")
 
 
 def register(name: str, function: TextFunction) -> None:
     """Name a function of a word or a span's text, so that templates and rules can use it.
 
-    It returns a string, a list of strings, or None for no value. Register it before training,
-    and again before loading the model. If its behaviour changes, give it a new name.
+    It returns a string, a list of strings, a NumPy vector, or None for no value. Register it before
+    training, and again before loading the model. If its behaviour changes, give it a new name.
     """
     if not callable(function):
         raise FarfieldError(f"{name} must be a function of one string, not {function!r}.")

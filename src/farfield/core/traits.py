@@ -12,7 +12,10 @@ CAPITAL, SMALL, DIGIT = -1, -2, -3
 
 _STEM = 4
 _LEFT_OUT_OF_ACRONYMS = frozenset(("of", "for", "and", "&"))
-_RECORD = struct.Struct("=qqqiibb")
+_LEGAL_FORMS = frozenset(
+    ("ab", "ag", "bv", "co", "corp", "gmbh", "inc", "llc", "llp", "ltd", "nv", "plc", "sa")
+) | {"company", "corporation", "incorporated", "limited"}
+_RECORD = struct.Struct("=qqqiib??")
 _FIELDS = np.dtype(
     [
         ("folded", "i8"),  # a hash of the word in lower case
@@ -22,6 +25,7 @@ _FIELDS = np.dtype(
         ("sort", "i4"),
         ("case", "i1"),  # 2 if it begins with a small letter, 1 if it has one, else 0
         ("minor", "?"),  # whether acronyms leave it out
+        ("legal", "?"),  # whether it is a company's legal form
     ]
 )
 
@@ -41,9 +45,9 @@ def _describe(word: str) -> bytes:
     else:
         sort = DIGIT if first.isdigit() else ord(first)
     case = 2 if first.islower() else word != word.upper()
-    minor = word in _LEFT_OUT_OF_ACRONYMS
+    minor, legal = word in _LEFT_OUT_OF_ACRONYMS, lower.replace(".", "") in _LEGAL_FORMS
     return _RECORD.pack(
-        hash(lower), hash(lower[:_STEM]), acronym, ord(first) & 1023, sort, case, minor
+        hash(lower), hash(lower[:_STEM]), acronym, ord(first) & 1023, sort, case, minor, legal
     )
 
 

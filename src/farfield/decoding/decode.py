@@ -21,10 +21,10 @@ from farfield.core.lattice import (
     rescored,
 )
 from farfield.decoding.annealing import anneal, random_chain
-from farfield.decoding.gibbs import Gibbs, check_count
+from farfield.decoding.gibbs import Gibbs
 from farfield.decoding.improve import improve, scenes, total
 from farfield.decoding.search import search, search_many
-from farfield.errors import FarfieldError, InfeasibleError, unknown
+from farfield.errors import FarfieldError, InfeasibleError, check_count, unknown
 
 Decoder = Literal["auto", "gibbs"] | Gibbs
 

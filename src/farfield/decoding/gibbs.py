@@ -12,7 +12,7 @@ from farfield._kernels.sampling import END, LONGEST_BLOCK, POSITION, RANDOM, swe
 from farfield.constraints.base import Constraint, Scene
 from farfield.constraints.consistency import LONGEST_NAME, Consistency, open_ledger, runs_of_scene
 from farfield.core.lattice import tags_of
-from farfield.errors import FarfieldError, unknown
+from farfield.errors import check_count, unknown
 
 _SCHEDULES = ("linear", "geometric")
 _COLDEST = 1e-3
@@ -34,11 +34,6 @@ class Gibbs:
         check_count("seed", self.seed, 0)
         if self.schedule not in _SCHEDULES:
             raise unknown("schedule", self.schedule, _SCHEDULES)
-
-
-def check_count(name: str, value: int, least: int) -> None:
-    if not isinstance(value, int | np.integer) or not least <= value < 2**63:
-        raise FarfieldError(f"{name} must be a whole number from {least} up, not {value!r}.")
 
 
 def temperatures(gibbs: Gibbs) -> Floats:

@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Ints, Longs
+from farfield._kernels.arrays import Bools, Ints, Longs, Singles
 from farfield._kernels.templates import TILE, fill_table, look_up
 from farfield.core.attributes import Attributes
 from farfield.core.batch import Batch
@@ -16,7 +17,7 @@ from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.lexicons import Lexicon
 from farfield.features.templates import Atom, parse
-from farfield.features.values import Numbering, column_of
+from farfield.features.values import Numbering, column_of, names_in
 from farfield.features.views import spread
 
 EDGE = "<edge>"
@@ -113,33 +114,38 @@ class Encoder:
         tile = np.empty((len(plans), TILE), np.int64)
         values = self._numbering.table(batch)
         look_up(values, before, after, atoms, plans, slots, keys, tile, rows, ids)
-        ids = ids[: rows[-1]]
+        ids, amounts = ids[: rows[-1]], None
         if self.bags:
-            tokens, extra = map(np.concatenate, zip(*self._bag_attributes(batch), strict=True))
+            tokens, extra, sizes = map(
+                np.concatenate, zip(*self._bag_attributes(batch), strict=True)
+            )
             order = tokens.argsort(kind="stable")
-            ids = np.insert(ids, rows[tokens[order] + 1], extra[order])
+            places = rows[tokens[order] + 1]
+            if (sizes != 1).any():
+                amounts = np.insert(np.ones(len(ids), np.float32), places, sizes[order])
+            ids = np.insert(ids, places, extra[order])
             rows[1:] += np.cumsum(np.bincount(tokens, minlength=len(batch)))
-        return Attributes(rows, ids, None, batch.offsets, self.count)
+        return Attributes(rows, ids, amounts, batch.offsets, self.count)
 
-    def _bag_attributes(self, batch: Batch) -> Iterator[tuple[Longs, Ints]]:
-        for p, tokens, numbers in self._bag_values(batch):
+    def _bag_attributes(self, batch: Batch) -> Iterator[tuple[Longs, Ints, Singles]]:
+        for p, tokens, numbers, amounts in self._bag_values(batch):
             # The extra slot at the end is where an unknown value's -1 lands.
             ids = np.full(self._radices(self._atoms[p])[0] + 1, -1, np.int32)
             ids[self.entries[p][:, 0]] = np.arange(self.firsts[p], self.firsts[p + 1])
             known = ids[numbers] >= 0
-            yield tokens[known], ids[numbers[known]]
+            yield tokens[known], ids[numbers[known]], amounts[known]
 
-    def _bag_values(self, batch: Batch) -> Iterator[tuple[int, Longs, Ints]]:
-        """For each bag template: its number, and the (tokens, value numbers) that it gives."""
+    def _bag_values(self, batch: Batch) -> Iterator[tuple[int, Longs, Ints, Singles]]:
+        """For each bag template: its number, and the (tokens, value numbers, amounts) it gives."""
         found = {view: self._numbering.bag(batch, view) for view in self.bags}
         for p, ((view, offset), *_) in enumerate(self._atoms):
             if view in found:
-                tokens, numbers = found[view]
+                tokens, numbers, amounts = found[view]
                 inside = batch.memo(_room)[offset < 0][tokens] >= abs(offset)
-                yield p, tokens[inside] - offset, numbers[inside]
+                yield p, tokens[inside] - offset, numbers[inside], amounts[inside]
 
     def _observed_keys(self, batch: Batch) -> Iterator[tuple[int, Longs]]:
-        for p, _, numbers in self._bag_values(batch):
+        for p, _, numbers, _ in self._bag_values(batch):
             yield p, numbers[numbers >= 0].astype(np.int64)
         table = dict(zip(self._numbering.views, self._numbering.table(batch), strict=True))
         room = batch.memo(_room)
@@ -155,15 +161,14 @@ class Encoder:
         """This encoder with the attributes that a batch adds, and the new ids of the old ones."""
         values, bags = {}, dict.fromkeys(self.bags)
         for view, known in self.values.items():
-            found = list(known)
-            for value in column_of(batch, view, self.lexicons).values:
-                if isinstance(value, list):
-                    bags[view] = None
-                    found += value
-                elif value is not None:
-                    found.append(value)
+            given = column_of(batch, view, self.lexicons).values
+            if any(isinstance(value, list | np.ndarray) for value in given):
+                bags[view] = None
+            found = [*known, *chain.from_iterable(map(names_in, given))]
             if wrong := [value for value in found if not isinstance(value, str)]:
-                raise FarfieldError(f"{view} gave {wrong[0]!r}. It must give strings, or None.")
+                raise FarfieldError(
+                    f"{view} gave {wrong[0]!r}. It must give strings, a vector or None."
+                )
             values[view] = tuple(dict.fromkeys(found))
         wider = replace(self, values=values, bags=tuple(bags))
         entries = list(self.entries)

@@ -6,9 +6,9 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from farfield._kernels.arrays import Ints, Longs
+from farfield._kernels.arrays import Ints, Longs, Singles
 from farfield.core.batch import Batch
-from farfield.core.registry import TextFunction
+from farfield.core.registry import TextFunction, Value
 from farfield.errors import FarfieldError
 from farfield.features.lexicons import Lexicon
 from farfield.features.templates import resolve
@@ -51,16 +51,22 @@ class Numbering:
             table[row] = self._number(view, column.values).take(column.codes)
         return table
 
-    def bag(self, batch: Batch, view: str) -> tuple[Longs, Ints]:
-        """(tokens, value numbers) for a view with any number of values a token."""
+    def bag(self, batch: Batch, view: str) -> tuple[Longs, Ints, Singles]:
+        """(tokens, value numbers, amounts) for a view with any number of values a token."""
         column = column_of(batch, view, self._lexicons)
-        lists = [[value] if isinstance(value, str) else value or [] for value in column.values]
+        lists = list(map(names_in, column.values))
         numbers = self._number(view, list(chain.from_iterable(lists)))
         sizes = np.array([len(values) for values in lists], np.int64)
+        ends, amounts = np.cumsum(sizes), np.ones(len(numbers), np.float32)
+        for n, value in enumerate(column.values):
+            if isinstance(value, np.ndarray):
+                amounts[ends[n] - sizes[n] : ends[n]] = value.ravel()
+        if not np.isfinite(amounts).all():
+            raise FarfieldError(f"{view} gave a vector with NaN or infinity in it.")
         counts = sizes.take(column.codes)
-        shifts = np.cumsum(sizes).take(column.codes) - np.cumsum(counts)
         tokens = np.repeat(np.arange(len(batch)), counts)
-        return tokens, numbers[np.arange(len(tokens)) + shifts[tokens]]
+        places = np.arange(len(tokens)) + (ends.take(column.codes) - np.cumsum(counts))[tokens]
+        return tokens, numbers[places], amounts[places]
 
     def _number(self, view: str, values: Iterable[object]) -> Ints:
         return np.fromiter(map(self._numbers[view].get, values, repeat(-1)), np.int32)
@@ -87,6 +93,13 @@ class Numbering:
             return self._remembered.take(np.fromiter(map(rows.get, words), np.intp), axis=1)
 
 
+def names_in(value: Value) -> list[str]:
+    """What a view gave, as a list. A vector's values are named by their places."""
+    if isinstance(value, np.ndarray):
+        return list(map(str, range(value.size)))
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
 def column_of(batch: Batch, view: str, lexicons: Mapping[str, Lexicon]) -> Column:
     functions, placed = resolve([view], lexicons)
     if placed:
@@ -94,8 +107,8 @@ def column_of(batch: Batch, view: str, lexicons: Mapping[str, Lexicon]) -> Colum
     return Column(batch.types, _apply(view, functions[view], batch.vocabulary))
 
 
-def _apply(view: str, function: TextFunction, words: Sequence[str]) -> list[str | list[str] | None]:
-    values: list[str | list[str] | None] = []
+def _apply(view: str, function: TextFunction, words: Sequence[str]) -> list[Value]:
+    values: list[Value] = []
     try:
         values.extend(map(function, words))
     except Exception as error:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from farfield._kernels.arrays import Ints
 from farfield.core.batch import Batch
-from farfield.core.registry import Registry
+from farfield.core.registry import Registry, Value
 from farfield.errors import FarfieldError
 from farfield.features.tokenisers import line_numbers
 from farfield.features.words import folded
@@ -16,10 +16,10 @@ from farfield.features.words import folded
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Token t has the value values[codes[t]]: a string, a list of strings, or None."""
+    """Token t has the value values[codes[t]]: a string, a list of them, a vector or None."""
 
     codes: NDArray[np.integer] | NDArray[np.bool_]
-    values: Sequence[str | list[str] | None]
+    values: Sequence[Value]
 
 
 VIEWS: Registry[Callable[[Batch], Column]] = Registry("view")

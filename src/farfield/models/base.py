@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
-from farfield._kernels.arrays import Ints
+from farfield._kernels.arrays import Bools, Floats, Ints
 from farfield.constraints.base import Witness
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
@@ -38,6 +38,7 @@ class Course:
     """Everything that training one local model takes.
 
     dev: a batch, and how good a lattice of it is. `start` is a model to adapt.
+    unknown (T,): tokens whose tag in `gold` means nothing. weights (T,): each token's document's.
     """
 
     batch: Batch
@@ -50,6 +51,8 @@ class Course:
     dev: tuple[Batch, Callable[[Lattice], float]] | None = None
     unlabelled: Batch | None = None
     start: Model | None = None
+    unknown: Bools | None = None
+    weights: Floats | None = None
     progress: Callable[[int, float], None] | None = None
     checkpoint: Path | None = None
     pool: Any = None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from farfield._kernels.arrays import Bools, Ints
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet, tag_set
 from farfield.core.lattice import Lattice
@@ -55,17 +56,27 @@ def train_crf(course: Course) -> Crf:
         encoder, prior = _widened(course)
     weights = fit_chain(
         encoder.encode(course.batch),
-        course.gold,
+        _allowed(course),
         course.tags,
         course.options,
         initial=prior,
         prior=prior,
+        sample_weights=None
+        if course.weights is None
+        else course.weights[course.batch.offsets[:-1]],
         dev=_dev_score(course, encoder),
         progress=course.progress,
         checkpoint=course.checkpoint,
         pool=course.pool,
     )
     return Crf(course.tags.names, encoder, weights).without_zeros()
+
+
+def _allowed(course: Course) -> Ints | Bools:
+    """The gold tags (T,), or with partial labels the tags (T, K) that each token may have."""
+    if course.unknown is None:
+        return course.gold
+    return np.eye(len(course.tags), dtype=np.bool_)[course.gold] | course.unknown[:, None]
 
 
 def _dev_score(course: Course, encoder: Encoder) -> Callable[[ChainWeights], float] | None:

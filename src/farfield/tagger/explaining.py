@@ -40,20 +40,6 @@ class Step:
         return np.nan_to_num(gains, posinf=1e30, neginf=-1e30)
 
 
-def differences(lattice: Lattice, before: Ints, after: Ints) -> tuple[Ints, Ints]:
-    """The runs where two paths differ, each widened until it cuts no span of either."""
-    changed = (before != after).nonzero()[0]
-    if not len(changed):
-        return np.zeros(0, np.int32), np.zeros(0, np.int32)
-    continues = tags_of(lattice).continues
-    edge = np.ones(len(before) + 1, np.bool_)
-    edge[1:-1] = ~(continues[before[:-1], before[1:]] | continues[after[:-1], after[1:]])
-    edge[lattice.offsets] = True
-    cuts = edge.nonzero()[0].astype(np.int32)
-    runs = np.unique(cuts.searchsorted(changed, "right"))
-    return cuts[runs - 1], cuts[runs]
-
-
 def explain(
     batch: Batch,
     local: Lattice,
@@ -65,15 +51,15 @@ def explain(
 ) -> Iterator[tuple[int, Change]]:
     """Each change from the `plain` path to the decoded one, with its document's number."""
     path, tags = decoded.path, tags_of(local)
-    firsts, ends = differences(local, plain, path)
+    firsts, ends = tags.differences(plain, path, batch.offsets)
     if not len(firsts):
         return
     numbers = (batch.bounds.searchsorted(firsts, "right") - 1).tolist()
     verdicts = [_SAMPLED] * len(firsts)
 
     # What already differs in the start of the search is the work of whoever moved the scores.
-    moved = np.append(0, np.cumsum(path != decoded.start))
-    searched = moved[ends] > moved[firsts]
+    moved = (path != decoded.start).nonzero()[0]
+    searched = moved.searchsorted(ends) > moved.searchsorted(firsts)
     blamed = [searched.nonzero()[0], *_blame(steps, plain, path, firsts, ~searched)]
     sources: list[tuple[list[Any], Lattice]] = [
         (decoded.judged, decoded.belief),

@@ -9,9 +9,12 @@ import numpy as np
 from farfield._kernels.arrays import Bools, Ints
 from farfield.core.batch import Batch
 from farfield.core.document import Document, Span
-from farfield.core.labels import TagSet
+from farfield.core.labels import TagSet, spell
 
 log = logging.getLogger("farfield")
+
+# The label of a stretch that nobody has labelled: its tokens may have any tags.
+UNKNOWN = "?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,12 @@ class Runs:
         found = np.array([kinds.get(label, -1) for label in self.labels], np.int32)
         known = found >= 0
         return tags.path(self.firsts[known], self.ends[known], found[known], length)
+
+    def unknown(self, length: int) -> Bools | None:
+        """Which tokens (length,) are labelled as unknown, if any are."""
+        if UNKNOWN not in self.labels:
+            return None
+        return self.path(spell([UNKNOWN], "io"), length) > 0
 
 
 def outer_spans(document: Document) -> list[Span]:

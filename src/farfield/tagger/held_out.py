@@ -75,6 +75,8 @@ class HeldOut:
                 course,
                 batch=_sequences(batch, ~held),
                 gold=course.gold[~tokens],
+                unknown=None if course.unknown is None else course.unknown[~tokens],
+                weights=None if course.weights is None else course.weights[~tokens],
                 options=options,
                 dev=None,
                 progress=self.report(f"held-out fold {number} of {len(folds)}"),

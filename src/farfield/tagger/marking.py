@@ -13,7 +13,7 @@ from farfield.core.document import Change, Document, Span
 from farfield.core.lattice import Lattice, best_path, rescored, tags_of
 from farfield.decoding.decode import Decoder, decode_batch
 from farfield.models.base import SecondStage
-from farfield.tagger.explaining import Step, differences, explain
+from farfield.tagger.explaining import Step, explain
 
 
 def mark(
@@ -66,7 +66,7 @@ def _discount_rivals(
 
     It lost, so its true weight is at most the winner's, and half of that is assumed.
     """
-    lows, highs = differences(lattice, start, path)
+    lows, highs = tags_of(lattice).differences(start, path, lattice.offsets)
     if len(lows):
         rivals = probabilities(lattice, start, lows, highs)
         run = np.maximum(lows.searchsorted(firsts, "right") - 1, 0)

@@ -18,6 +18,7 @@ from safetensors import SafetensorError
 
 from farfield.core.registry import COMPONENTS
 from farfield.errors import FarfieldError
+from farfield.tagger.field_types import check_fields
 
 VERSION = 1
 MAX_UNPACKED_BYTES = 4 << 30
@@ -124,7 +125,9 @@ class _Unpacker:
             case list():
                 return tuple([item if type(item) is str else self._decode(item) for item in node])
             case {"component": name, "fields": stored}:
-                return COMPONENTS[name](**{k: self._decode(v) for k, v in stored.items()})
+                values = {key: self._decode(value) for key, value in stored.items()}
+                check_fields(COMPONENTS[name], values)
+                return COMPONENTS[name](**values)
             case {"array": name, "type": kind, "shape": shape} if (
                 kind in _TYPES and min([0, *shape]) == 0
             ):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from farfield.core.document import Document
 from farfield.decoding.decode import Decoder
 from farfield.errors import FarfieldError
-from farfield.tagger.tagger import Tagger, _groups
+from farfield.tagger.tagger import Tagger, groups
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Job:
     keep_tokens: bool = False
 
     def batches(self, documents: Iterable[Document]) -> Iterator[list[Document]]:
-        return _groups(documents, self.tagger.group_by)
+        return groups(documents, self.tagger.group_by)
 
     def run(
         self, documents: Iterable[Document], skipped: Callable[[str], None]

@@ -89,8 +89,8 @@ class Tagger:
         """Tag a stream of documents in order, a batch at a time."""
         if isinstance(documents, str | Document):
             raise FarfieldError("tag_many takes several documents. For one, use tag.")
-        groups = _groups(map(_as_document, documents), self.group_by)
-        return chain.from_iterable(self._tag(group, local, decoder) for group in groups)
+        batches = groups(map(_as_document, documents), self.group_by)
+        return chain.from_iterable(self._tag(group, local, decoder) for group in batches)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file. It appears whole or not at all."""
@@ -134,7 +134,7 @@ def _as_document(value: Any) -> Document:
     return value if isinstance(value, Document) else Document(value)
 
 
-def _groups(documents: Iterable[Document], group_by: str | None) -> Iterator[list[Document]]:
+def groups(documents: Iterable[Document], group_by: str | None) -> Iterator[list[Document]]:
     """Documents in batches, which never cut a context."""
     group: list[Document] = []
     size = 0

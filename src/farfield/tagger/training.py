@@ -6,12 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import farfield.tagger.fitting  # noqa: F401
+from farfield._kernels.arrays import Bools, Floats, Ints
 from farfield.constraints.base import Constraint
 from farfield.core.batch import Batch, batch_of
 from farfield.core.document import Document
 from farfield.core.labels import TagSet, spell, tag_set
-from farfield.core.lattice import Lattice, best_path
+from farfield.core.lattice import Lattice, best_path, rescored
 from farfield.core.limits import check_labels
 from farfield.decoding.decode import take_in
 from farfield.errors import FarfieldError, unknown
@@ -20,9 +23,10 @@ from farfield.models.base import Course, Model
 from farfield.models.crf import train_crf
 from farfield.models.hmm import train_hmm
 from farfield.models.memm import train_memm
+from farfield.models.transformer import Transformer
 from farfield.tagger import nesting
 from farfield.tagger.calibration import fit_sharpness
-from farfield.tagger.gold import Runs, gold_runs, span_f1
+from farfield.tagger.gold import UNKNOWN, Runs, gold_runs, span_f1
 from farfield.tagger.held_out import HeldOut, fit_constraint
 from farfield.tagger.recipe import Recipe
 from farfield.tagger.tagger import Tagger
@@ -32,6 +36,9 @@ KINDS: dict[str, Callable[[Course], Model]] = {
     "hmm": train_hmm,
     "memm": train_memm,
 }
+
+# A training document carries its weight in its meta, where its parts in a cascade inherit it.
+WEIGHT = "farfield weight"
 
 # What is being trained, the iteration, the most iterations that there will be, and the loss.
 Progress = Callable[[str, int, int, float], None]
@@ -74,9 +81,9 @@ def follow(recipe: Recipe, documents: Sequence[Document], run: Run) -> Tagger:
             and run.checkpoint.with_stem(f"{run.checkpoint.stem}-{number}"),
             level=f"{run.level}{label}/",
         )
-        inner[label] = follow(
-            replace(within, fitted=(*within.fitted, *fitted[label])), found, inner_run
-        )
+        options = replace(within.options, threads=recipe.options.threads)
+        within = replace(within, fitted=(*within.fitted, *fitted[label]), options=options)
+        inner[label] = follow(within, found, inner_run)
     inner = {label: each.with_constraints(fixed[label]) for label, each in inner.items()}
     return replace(tagger, inner=inner)
 
@@ -94,7 +101,7 @@ def _follow_flat(recipe: Recipe, documents: Sequence[Document], run: Run) -> Tag
     batch = join(documents)
     runs = gold_runs(batch)
     # A model that farfield cannot train, such as a transformer, only has its constraints fitted.
-    fixed = start.model if start and getattr(start.model, "pretrained", False) else None
+    fixed = start.model if start and isinstance(start.model, Transformer) else None
     tags = fixed.tags if fixed else _tags(recipe.scheme, runs, len(batch), start)
     nesting.check_labels([*recipe.constraints, *recipe.fitted], tags)
 
@@ -115,11 +122,17 @@ def _follow_flat(recipe: Recipe, documents: Sequence[Document], run: Run) -> Tag
         dev=_dev(join(run.dev), tags) if run.dev else None,
         unlabelled=join(run.unlabelled) if run.unlabelled else None,
         start=start.model if start else None,
+        unknown=runs.unknown(len(batch)),
+        weights=_weights(batch),
         progress=report("model"),
         checkpoint=run.checkpoint,
         pool=run.pool,
     )
+    if recipe.kind != "crf" and (course.unknown is not None or course.weights is not None):
+        raise FarfieldError("only a CRF learns from weights, or from spans labelled '?'.")
     model = fixed or KINDS[recipe.kind](course)
+    if course.unknown is not None:
+        course = replace(course, gold=_completed(model.lattice(batch), course.gold, course.unknown))
     train = None if fixed else KINDS[recipe.kind]
     held_out = HeldOut(course, model, train, recipe.folds, run.seed, report)
     if start and not fixed:
@@ -131,6 +144,17 @@ def _follow_flat(recipe: Recipe, documents: Sequence[Document], run: Run) -> Tag
             recipe.task, tokeniser, model, stage, group_by=recipe.group_by, finish=recipe.finish
         )
     return _fit_constraints(tagger, recipe, held_out)
+
+
+def _weights(batch: Batch) -> Floats | None:
+    weights = [document.meta.get(WEIGHT, 1.0) for document in batch.documents]
+    return None if set(weights) <= {1.0} else np.repeat(weights, np.diff(batch.bounds))
+
+
+def _completed(lattice: Lattice, gold: Ints, unknown: Bools) -> Ints:
+    """The gold tags, with the model's best guesses where there are none."""
+    allowed = (gold[:, None] == np.arange(len(lattice.labels))) | unknown[:, None]
+    return best_path(rescored(lattice, np.where(allowed, lattice.scores, -np.inf)))
 
 
 def _fit_constraints(tagger: Tagger, recipe: Recipe, held_out: HeldOut) -> Tagger:
@@ -152,9 +176,8 @@ def _biased(constraints: Sequence[Constraint], batch: Batch, lattice: Lattice) -
 
 
 def _tags(scheme: str, runs: Runs, length: int, start: Tagger | None) -> TagSet:
-    if not runs.labels:
-        raise FarfieldError("the training data has no labelled spans.")
-    tags = spell(runs.labels, scheme, outside=bool((runs.ends - runs.firsts).sum() < length))
+    outside = UNKNOWN in runs.labels or bool((runs.ends - runs.firsts).sum() < length)
+    tags = spell(set(runs.labels) - {UNKNOWN}, scheme, outside=outside)
     if start is None:
         return tags
     return tag_set(tuple(dict.fromkeys((*start.model.tags.names, *tags.names))))

@@ -71,5 +71,5 @@ def recipe(kind: str) -> Recipe:
 
 
 def for_pretrained() -> tuple[Constraint, ...]:
-    """The constraints for a transformer that none were fitted for."""
-    return (Agreement(2.0),)
+    """The constraints for a transformer that none were fitted for, chosen on CoNLL's testa."""
+    return Agreement(2.0), Consistency(0.15)

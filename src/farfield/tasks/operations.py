@@ -11,15 +11,14 @@ from typing import Any
 from farfield.constraints.base import Constraint
 from farfield.core.document import Document
 from farfield.decoding.decode import as_constraints
-from farfield.decoding.gibbs import check_count
-from farfield.errors import FarfieldError, unknown
+from farfield.errors import FarfieldError, check_count, check_number, unknown
 from farfield.features.lexicons import lexicon
 from farfield.models.transformer import Transformer
 from farfield.tagger import model_file
 from farfield.tagger.recipe import Recipe
 from farfield.tagger.stacking import Stacking
 from farfield.tagger.tagger import Tagger
-from farfield.tagger.training import Progress, Run, follow
+from farfield.tagger.training import WEIGHT, Progress, Run, follow
 from farfield.tasks.catalogue import TASKS
 from farfield.tasks.pretrained import pretrained_tagger
 
@@ -61,6 +60,7 @@ def train(
     task: str | None = None,
     *,
     kind: str = "crf",
+    weights: Iterable[float] | None = None,
     dev: Iterable[Document] = (),
     unlabelled: Iterable[Document] = (),
     start: Tagger | str | os.PathLike[str] | None = None,
@@ -121,7 +121,17 @@ def train(
         checkpoint=None if checkpoint is None else Path(checkpoint),
         pool=pool,
     )
-    return follow(recipe, _documents(documents, "documents"), run)
+    lessons = _documents(documents, "documents")
+    return follow(recipe, lessons if weights is None else _weighted(lessons, list(weights)), run)
+
+
+def _weighted(documents: list[Document], weights: list[float]) -> list[Document]:
+    if len(weights) != len(documents):
+        raise FarfieldError(f"there are {len(documents)} documents but {len(weights)} weights.")
+    for weight in weights:
+        check_number("a weight", weight)
+    pairs = zip(documents, weights, strict=True)
+    return [replace(d, meta={**d.meta, WEIGHT: float(weight)}) for d, weight in pairs]
 
 
 def _recipe(task: str, kind: str) -> Recipe:

@@ -1,0 +1,26 @@
+"""Cutting paths into runs of tokens."""
+
+from farfield._kernels.arrays import Bools, Ints
+from farfield._kernels.jit import kernel
+
+
+@kernel
+def find_runs(
+    path: Ints, other: Ints, offsets: Ints, continues: Bools, wanted: Bools, runs: Ints
+) -> int:
+    """Fill runs (2, T) with the first and end of each run that cuts no span of either path.
+
+    Only runs with some wanted[path[t], other[t]] count. Returns how many there are.
+    """
+    count = 0
+    for s in range(len(offsets) - 1):
+        first, end, counts = offsets[s], offsets[s + 1], False
+        for t in range(first, end):
+            counts |= wanted[path[t], other[t]]
+            if t + 1 == end or not (
+                continues[path[t], path[t + 1]] | continues[other[t], other[t + 1]]
+            ):
+                runs[0, count], runs[1, count] = first, t + 1
+                count += counts
+                first, counts = t + 1, False
+    return count
