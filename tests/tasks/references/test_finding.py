@@ -92,6 +92,34 @@ def test_the_list_is_found_in_a_papers_text(heading):
     assert found("\n\n".join(parts)) == REFERENCES
 
 
+def test_a_title_that_wraps_before_the_word_literature_is_no_heading():
+    wrapped = [
+        "Vesk, O. (2004). “A Review of the\n  Literature.”\n  Salt Review, 3, 7–9.",
+        "Vesk, O. (2005). Another Review of the\n  Literature. Salt Review, 4(2), 17–19.",
+    ]
+    text = "\n".join([PROSE, "", "References: " + REFERENCES[0], *wrapped])
+    assert found(text) == [REFERENCES[0], *(" ".join(each.split()) for each in wrapped)]
+
+
+def test_a_first_list_without_a_heading_is_found_from_the_numbers_of_the_second():
+    listed = [f"{number}. {text}" for number, text in enumerate(REFERENCES, 1)]
+    parts = [PROSE, *listed[:20], "Methods", PROSE, PROSE, "References", *listed[20:]]
+    assert found("\n\n".join(parts)) == REFERENCES
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        "Dana A. Marsh received the B.S. degree from Northmere University in 1995.",
+        "D. A. Marsh, Northmere University, York, 1995–2004.",
+    ],
+)
+def test_what_follows_the_last_reference_is_not_part_of_it(after):
+    listed = [f"[{n}] Vesk, O. Tolls. Salt Review 3, {n}–19 (200{n})." for n in range(1, 7)]
+    page = [(50, 100 + 12 * at, text) for at, text in enumerate(["References", *listed, "", after])]
+    assert [entry.source for entry in find_references(drawn(page))] == listed
+
+
 def test_every_chapters_list_is_read():
     parts = [
         PROSE,

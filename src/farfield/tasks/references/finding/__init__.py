@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from farfield.errors import FarfieldError
+from farfield.tasks.references.finding.blocks import leading, without_tail
 from farfield.tasks.references.finding.joining import Joiner
 from farfield.tasks.references.finding.rows import read_rows
 from farfield.tasks.references.finding.sections import sections
@@ -40,9 +41,10 @@ def find_references(source: str | bytes | os.PathLike[str], name: str | None = N
     joiner = Joiner([row.text for row in rows])
     entries = []
     for section in sections(rows, printed=printed):
-        found = starts(section)
+        found, usual = starts(section), leading(section)
         for (first, label), (end, _) in pairwise([*found.items(), (len(section), None)]):
-            whole = joiner.join([row.text for row in section[first:end]])
+            own = without_tail(section[first:end], usual) if printed else section[first:end]
+            whole = joiner.join([row.text for row in own])
             text = _BUTTONS.sub("", whole.removeprefix(label)).strip()
             if any(map(str.isalnum, text)):
                 entries.append(Entry(whole, text, re.sub(r"^\W+|[^\w+]+$", "", label)))

@@ -31,7 +31,11 @@ def labelled_starts(rows: Sequence[Row], odds: Sequence[float]) -> dict[int, str
     `odds` says how much each row looks like a beginning by its words alone.
     """
     counted = max((_counting(rows, odds, form) for _, form in _NUMBERED), key=len)
-    if len(counted) >= 2 and min(counted) <= 8 and len(rows) <= 12 * len(counted):
+    if (
+        len(counted) >= 2
+        and min(counted) <= max(8, len(rows) // 2)
+        and len(rows) <= 12 * len(counted)
+    ):
         form = next(sure for sure, form in _NUMBERED if form.match(rows[min(counted)].text))
         # A list may be put together from several, or have lost some of its items.
         strays = {

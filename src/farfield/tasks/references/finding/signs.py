@@ -40,7 +40,8 @@ _AFTERWARDS = re.compile(
 _COLOPHON = re.compile(
     r"©|\(c\) \d|Copyright:? (?:©|\d)"
     r"|\(?(?:Manuscript r|R)eceived(?: for publication| on)?[:,]? (?:\d|[A-Z][a-z]+\.? \d)"
-    r"|Submitted: "
+    r"|Submitted: |Citation: "
+    r"|[\w .’'-]{5,40}(?:\(.{3,40}\),? )?(?:received (?:the|his|her|an?) |was born (?:in|on) )"
     r"|(?:Publisher['’]s [Nn]ote|Open Access This|Springer Nature remains)|(?:\* ?){5}"
     r"|(?:E-?mail(?: address)?|Corresponding author|Disclaimer/Publisher)\b"
 )

@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
+from farfield.tasks.references.finding.blocks import is_list
 from farfield.tasks.references.finding.labels import label_of, labelled_starts
 from farfield.tasks.references.finding.rows import Row, right_edges
 from farfield.tasks.references.patterns import DITTO, LOWER, PARTICLES, UNDATED, UPPER, YEAR
@@ -62,7 +63,8 @@ def starts(rows: Sequence[Row]) -> dict[int, str]:
     numbered = bool(labels[0])
     texts = [row.text.removeprefix(label).strip() for row, label in zip(rows, labels, strict=True)]
     if (found := labelled_starts(rows, _odds(rows, texts))) is not None:
-        return found
+        before = rows[: min(found)]
+        return {**starts(before), **found} if is_list(before) else found
     if numbered:
         odds = [
             odd + 3 * bool(label) for odd, label in zip(_odds(rows, texts), labels, strict=True)

@@ -10,6 +10,9 @@ from farfield.tasks.references.patterns import UNDATED, YEAR
 Item = dict[str, Any]
 
 _STATUS = re.compile(UNDATED)
+_CUE_WORDS = re.compile(
+    r"\b(?:retrieved|available|online|from|at|url|doi|internet|in|accessed|arxiv|e-prints?)\b", re.I
+)
 _NO_DATE = re.compile(r"\w\. ?\w\.?|no date", re.I)
 _REPRINT = re.compile(
     rf"\[({YEAR})\]\W{{0,3}}({YEAR})|({YEAR})\W{{0,3}}\[({YEAR})\]|({YEAR})/({YEAR})"
@@ -58,8 +61,7 @@ def csl_fields(fields: Fields) -> Item:
 
 
 def _says_something(note: str) -> bool:
-    cues = r"(?i)\b(?:retrieved|available|online|from|at|url|doi|internet|in|accessed|arxiv|e-prints?)\b"
-    return sum(map(str.isalnum, re.sub(cues, "", note))) > 1
+    return sum(map(str.isalnum, _CUE_WORDS.sub("", note))) > 1
 
 
 def _dates(fields: Fields) -> Item:
