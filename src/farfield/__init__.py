@@ -8,14 +8,16 @@ if TYPE_CHECKING:
     from farfield.constraints.anchor import Anchor
     from farfield.constraints.base import Violation
     from farfield.constraints.consistency import Consistency
-    from farfield.constraints.reentry import Reentry
+    from farfield.constraints.reentry import FittedReentry, Reentry
     from farfield.constraints.rule import Rule
     from farfield.constraints.templates import DistinctValues, LastWord, Order, SameValue
     from farfield.core.document import Change, Document, Span
     from farfield.core.lattice import Labelling, Lattice
     from farfield.core.registry import register
+    from farfield.decoding.alternatives import n_best
     from farfield.decoding.decode import decode, sample
     from farfield.decoding.gibbs import Gibbs
+    from farfield.decoding.verifying import verify_and_anchor
     from farfield.errors import BudgetError, FarfieldError, InfeasibleError
     from farfield.formats.reading import read
     from farfield.formats.writing import write
@@ -39,6 +41,7 @@ _HOMES = {
     "DistinctValues": "constraints.templates",
     "Document": "core.document",
     "FarfieldError": "errors",
+    "FittedReentry": "constraints.reentry",
     "Gibbs": "decoding.gibbs",
     "InfeasibleError": "errors",
     "Labelling": "core.lattice",
@@ -56,6 +59,7 @@ _HOMES = {
     "decode": "decoding.decode",
     "evaluate": "tagger.evaluating",
     "load": "tasks.operations",
+    "n_best": "decoding.alternatives",
     "parse_resume": "tasks.resume.parsing",
     "read": "formats.reading",
     "read_rules": "tasks.rules",
@@ -63,6 +67,7 @@ _HOMES = {
     "register": "core.registry",
     "sample": "decoding.decode",
     "train": "tasks.operations",
+    "verify_and_anchor": "decoding.verifying",
     "write": "formats.writing",
     "write_report": "report.pages",
 }
@@ -76,6 +81,7 @@ __all__ = [
     "DistinctValues",
     "Document",
     "FarfieldError",
+    "FittedReentry",
     "Gibbs",
     "InfeasibleError",
     "Labelling",
@@ -93,6 +99,7 @@ __all__ = [
     "decode",
     "evaluate",
     "load",
+    "n_best",
     "parse_resume",
     "read",
     "read_rules",
@@ -100,6 +107,7 @@ __all__ = [
     "register",
     "sample",
     "train",
+    "verify_and_anchor",
     "write",
     "write_report",
 ]

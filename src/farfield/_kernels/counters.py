@@ -30,7 +30,8 @@ class Counters(NamedTuple):
 
     A rule's log factor is split in two. A slope for each entry and a bonus for each scope need no
     count, so Viterbi can take them in. The losses `enter` and `close` (R, C) depend on the count
-    so far and are never positive, so leaving them out gives an upper bound.
+    so far and are never positive, so leaving them out gives an upper bound. `ordered` marks the
+    bits, in a key's first word, of the rules under which a lower count never loses more.
 
     `zones` are the Z positions at which the rules in force change, and then ENDLESS.
     `lifts` and `busy` (2 Z, K + 1, K + 1) hold, for the steps within a sequence and across a cut
@@ -40,6 +41,7 @@ class Counters(NamedTuple):
     size: int
     tags: int
     counts: int
+    ordered: int
     rules: Any  # (R, RULE) int64
     events: Any  # (R, K + 1, K + 1) uint8
     enter: Any
@@ -58,7 +60,9 @@ def pointed(c: Counters) -> Counters:
         pointer(c.lifts),
         pointer(c.busy),
     )
-    return Counters(c.size, c.tags, c.counts, rules, events, enter, close, zones, lifts, busy)
+    return Counters(
+        c.size, c.tags, c.counts, c.ordered, rules, events, enter, close, zones, lifts, busy
+    )
 
 
 @step

@@ -12,6 +12,8 @@ from farfield._kernels.vectors import DOUBLE_LANES, pointer, shift
 SCORE, BOUND = 0, 1
 # A state's `links`. The entry counts are packed into the words from KEY on.
 TAG, PARENT, SLOT, KEY = 0, 1, 2, 3
+# A tag's front is a count and then that many states of this position, none dominated by another.
+FRONT = 16
 
 
 class Room(NamedTuple):
@@ -28,6 +30,7 @@ class Room(NamedTuple):
     values: Any
     links: Any
     slots: Any
+    fronts: Any
     spare: Any
     forth: Any
     back: Any
@@ -50,6 +53,7 @@ def make_room(counters: Counters, words: int, length: int, states: int, width: i
         np.empty(2 * states),
         np.empty((KEY + words) * states, np.int64),
         np.empty(slots, np.int32),
+        np.empty(side * FRONT, np.int64),
         np.empty(layer),
         np.empty(counters.lifts.shape),
         np.empty(counters.lifts.size + DOUBLE_LANES),
@@ -70,6 +74,7 @@ def pointed_room(room: Room) -> Room:
         pointer(room.values),
         pointer(room.links),
         pointer(room.slots),
+        pointer(room.fronts),
         pointer(room.spare),
         pointer(room.forth),
         pointer(room.back),
@@ -102,6 +107,31 @@ def find(room: Room, low: int, new: int) -> int:
             same &= other[word] == own[word]
         if same:
             return number  # type: ignore[return-value]
+
+
+@step
+def dominated(room: Room, ordered: int, new: int, bound: float) -> bool:
+    """Whether a state in the front scores no less than `new` and has no higher count.
+
+    If none does, those that `new` dominates are struck out.
+    """
+    size = KEY + len(room.words)
+    own = shift(room.links, new * size)
+    front, n = shift(room.fronts, own[TAG] * FRONT), 1
+    while n <= front[0]:
+        other, values = shift(room.links, front[n] * size), shift(room.values, 2 * front[n])
+        differ = other[KEY] ^ own[KEY]
+        comparable = differ & ~ordered == 0
+        for word in range(KEY + 1, size):
+            comparable &= other[word] == own[word]
+        if comparable & (differ & other[KEY] == 0) & (values[BOUND] >= bound):
+            return True
+        if comparable & (differ & own[KEY] == 0) & (values[BOUND] <= bound):
+            values[BOUND], front[n] = -np.inf, front[front[0]]
+            front[0] -= 1
+        else:
+            n += 1
+    return False
 
 
 @step

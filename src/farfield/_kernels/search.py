@@ -5,7 +5,8 @@ US 6,965,861, claims 13, 14 and 18. In logs, with G the counts of the tracked ru
     delta[t, j, G] = max over i, G' of delta[t-1, i, G'] + steps[i, j] + loss(G', i, j)
                      + scores[t, j]
 
-A state is kept only if delta plus the plain backward bound lies above a floor.
+A state is kept only if delta plus the plain backward bound lies above a floor, and no other
+state with its tag scores as much on counts that are no worse.
 """
 
 import numpy as np
@@ -29,7 +30,19 @@ from farfield._kernels.counters import (
     tally_up,
 )
 from farfield._kernels.jit import kernel, step
-from farfield._kernels.room import BOUND, KEY, PARENT, SCORE, TAG, Room, find, pointed_room, thin
+from farfield._kernels.room import (
+    BOUND,
+    FRONT,
+    KEY,
+    PARENT,
+    SCORE,
+    TAG,
+    Room,
+    dominated,
+    find,
+    pointed_room,
+    thin,
+)
 from farfield._kernels.vectors import (
     DOUBLE_LANES,
     Pointer,
@@ -111,21 +124,24 @@ def _sweep(
     of states made, and the best bound among the states left out.
     """
     values, links, side, size = room.values, room.links, c.tags + 1, KEY + len(room.words)
-    values[SCORE], links[TAG] = 0.0, c.tags
+    values[SCORE], values[BOUND], links[TAG] = 0.0, 0.0, c.tags
     for word in range(KEY, size):
         links[word] = 0
     low, high, dropped = np.int64(0), np.int64(1), -np.inf
     for t in range(length + 1):
         cut, ahead = np.int64(cuts[t]), shift(room.ahead, (length - t) * side)
-        table, end, bar = table_at(c.zones, t, cut), high, floor
+        table, end, bar, fresh = table_at(c.zones, t, cut), high, floor, True
         for n in range(low, high):
             if end + side >= room.states:
                 return _FULL, end, dropped
+            for j in range(side if fresh else 0):
+                room.fronts[j * FRONT] = 0
+            fresh = False
             old = shift(links, n * size)
             i = old[TAG]
             row = (table * side + i) * side
             so_far = values[2 * n + SCORE] + (scores[(t - 1) * c.tags + i] if t else 0.0)
-            for j in range(side):
+            for j in range(side if values[2 * n + BOUND] > -np.inf else 0):
                 score, new = so_far + room.forth[row + j], shift(links, end * size)
                 if score + ahead[j] > bar:
                     new[TAG] = j
@@ -137,16 +153,21 @@ def _sweep(
                 if bound <= bar:
                     dropped = bound if bound > dropped else dropped
                     continue
-                found = find(room, high, end)
+                if dominated(room, c.ordered, end, bound):
+                    continue
+                found, front = find(room, high, end), shift(room.fronts, j * FRONT)
                 if found == end or bound > values[2 * found + BOUND]:
                     values[2 * found + SCORE], values[2 * found + BOUND] = score, bound
                     links[found * size + PARENT] = n
+                    if (front[0] < FRONT - 1) & (c.ordered != 0):
+                        front[0] += 1
+                        front[front[0]] = found
                 end += found == end
             if end - high > (room.width if beam & (n == high - 1) else 2 * room.width):
                 if not beam:
                     return _FULL, end, dropped
-                bar = thin(room, high, end)
-                end, dropped = high + room.width, bar if bar > dropped else dropped
+                limit, end, fresh = thin(room, high, end), high + room.width, True
+                bar, dropped = limit if limit > bar else bar, limit if limit > dropped else dropped
         if end == high:
             return _NONE, end, dropped
         low, high = high, end

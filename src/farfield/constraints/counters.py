@@ -14,9 +14,12 @@ from farfield._kernels.counters import (
     ENDLESS,
     ENTER,
     FIRST,
+    MASK,
     OPEN,
     PER_SEQUENCE,
     RULE,
+    SHIFT,
+    WORD,
     Counters,
 )
 
@@ -79,10 +82,13 @@ def lay_out(counters: Sequence[Counter], width: int, slopes: Floats | None = Non
         shift += bits
     if slopes is None:
         slopes = np.array([counter.slope for counter in counters], np.float64)
-    bonuses = np.zeros(len(counters))
+    bonuses, ordered = np.zeros(len(counters)), 0
     enter, close = np.zeros((2, len(counters), rules[:, CAP].max(initial=0) + 1))
     for r, counter in enumerate(counters):
         bonuses[r] = _split(counter, float(slopes[r]), enter[r], close[r])
+        losses = np.array([enter[r, : counter.cap + 1], close[r, : counter.cap + 1]])
+        if rules[r, WORD] == 0 and (losses[:, 1:] <= losses[:, :-1]).all():
+            ordered |= int(rules[r, MASK] << rules[r, SHIFT])
     edges = {edge for c in counters for edge in (c.first, c.end) if 0 < edge < ENDLESS - 1}
     zones = sorted({0, *edges, *(edge + 1 for edge in edges)})
     lifts = np.zeros((2 * len(zones), width + 1, width + 1))
@@ -95,7 +101,7 @@ def lay_out(counters: Sequence[Counter], width: int, slopes: Floats | None = Non
             lifts[table] += np.einsum("r,rij->ij", prices[paid], what[paid] & kind > 0)
     starts = np.array([*zones, ENDLESS], np.int64)
     return Counters(
-        len(rules), width, enter.shape[1], rules, events, enter, close, starts, lifts, busy
+        len(rules), width, enter.shape[1], ordered, rules, events, enter, close, starts, lifts, busy
     )
 
 

@@ -181,7 +181,7 @@ def _steps(tags: TagSet, counts: Counts) -> Floats:
 
 
 def _stream_weights(encoder: Encoder, attributes: Attributes, gold: Ints, tags: TagSet) -> Floats:
-    """Weights from 0 to 1 under which the tags of held-out sequences are likeliest."""
+    """Weights in the proportions that make held-out tags likeliest. The largest is 1."""
     from scipy.optimize import minimize
 
     offsets, count = attributes.offsets, len(encoder.templates)
@@ -190,7 +190,7 @@ def _stream_weights(encoder: Encoder, attributes: Attributes, gold: Ints, tags: 
     stride = max(5, -(-len(gold) // _MOST_HELD_OUT))
     held = np.arange(len(offsets) - 1) * 8 * stride // (len(offsets) - 1) % stride == stride - 1
     if not held.any():
-        return prior
+        return np.ones(count)
     chosen = spread(held, offsets).astype(np.bool_)
     counts, matrix = _count(attributes, gold, len(tags), ~chosen), _matrix(attributes)[chosen]
     evidence = np.empty((count, matrix.shape[0], len(tags)), np.float32)
@@ -213,6 +213,6 @@ def _stream_weights(encoder: Encoder, attributes: Attributes, gold: Ints, tags: 
 
     limits = {"maxiter": 40, "ftol": 1e-5}
     best = minimize(
-        loss, prior, jac=True, method="L-BFGS-B", bounds=[(0, 1)] * count, options=limits
+        loss, prior, jac=True, method="L-BFGS-B", bounds=[(1e-4, 1)] * count, options=limits
     )
-    return np.asarray(best.x)
+    return np.asarray(best.x / best.x.max())

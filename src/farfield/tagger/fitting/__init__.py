@@ -1,3 +1,3 @@
 """How each kind of constraint is fitted. Importing this registers them with `fit_constraint`."""
 
-from farfield.tagger.fitting import agreement, consistency, templates  # noqa: F401
+from farfield.tagger.fitting import agreement, consistency, reentry, templates  # noqa: F401

@@ -1,6 +1,8 @@
 """What the HMM sees of a line, and the re-entry rules that are fitted for every kind of model."""
 
-# The HMM takes these as independent, so few are better than many.
+from farfield.constraints.reentry import FittedReentry
+
+# The patent's model: a state emits the words of a line, and whether it looks like a heading.
 HMM_TEMPLATES = ("bag@1", "resume-opens@1")
 
-FITTED: tuple[object, ...] = ()
+FITTED: tuple[object, ...] = (FittedReentry(),)

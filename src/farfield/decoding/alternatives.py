@@ -1,0 +1,66 @@
+"""The n best labellings."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from heapq import heappop, heappush
+from itertools import islice
+
+import numpy as np
+
+from farfield._kernels.arrays import Ints
+from farfield.constraints.base import Constraint, Scene
+from farfield.constraints.reentry import Reentry
+from farfield.core.document import Document
+from farfield.core.lattice import Labelling, Lattice, labelling
+from farfield.decoding.decode import as_constraints, decode, scene_for, take_in
+from farfield.decoding.search import ranking
+from farfield.errors import BudgetError, check_count
+
+# How many more paths than were asked for are rescored under constraints that cannot be searched.
+_SPARE_PATHS = 2_000
+
+
+def n_best(
+    lattice: Lattice,
+    constraints: Iterable[Constraint] = (),
+    n: int = 10,
+    document: Document | None = None,
+    *,
+    budget: int | None = None,
+) -> list[Labelling]:
+    """The `n` best legal labellings, best first, or all if there are fewer.
+
+    One is `exact` if it is proven that only those before it score higher.
+    """
+    check_count("n", n, 1)
+    constraints, batch = as_constraints(constraints), scene_for(lattice, document).batch
+    belief, _, judged = take_in(lattice, constraints, batch)
+    rules = [rule for rule in judged if isinstance(rule, Reentry)]
+    judges = [c.judge(Scene(belief, batch)) for c in judged if not isinstance(c, Reentry)]
+    ceiling = sum(judge.ceiling for judge in judges)
+    found: list[Labelling] = []
+    waiting: list[tuple[float, int, Ints]] = []
+    number, proven = 0, False
+    with suppress(BudgetError):
+        paths = islice(ranking(belief, rules, budget), n + _SPARE_PATHS)
+        for number, (path, score, exact) in enumerate(paths, 1):
+            total = score + sum(judge.log_factor(path) for judge in judges)
+            if total > -np.inf:
+                heappush(waiting, (-total, number, path))
+            # No later path can overtake these.
+            while waiting and -waiting[0][0] >= score + ceiling:
+                value, _, best = heappop(waiting)
+                found.append(labelling(lattice, best, -value, exact))
+            if len(found) >= n:
+                return sorted(found, key=_rank)[:n]
+        proven = number < n + _SPARE_PATHS
+    found += [labelling(lattice, path, -value, proven) for value, _, path in sorted(waiting)[:n]]
+    if not found or not found[0].exact:
+        # The decoder may find what the ranking never reached, and explains if there is nothing.
+        first = decode(lattice, constraints, document, budget=budget)
+        found = [first, *(other for other in found if other.labels != first.labels)]
+    return sorted(found, key=_rank)[:n]
+
+
+def _rank(found: Labelling) -> tuple[bool, float]:
+    return not found.exact, -found.score

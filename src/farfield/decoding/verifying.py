@@ -1,0 +1,75 @@
+"""Verify and anchor: of a label's several occurrences, keep the right one (claim 12)."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from farfield._kernels.arrays import Floats
+from farfield.constraints.anchor import Anchor
+from farfield.constraints.base import Constraint
+from farfield.constraints.places import group_of, names_of
+from farfield.constraints.reentry import Reentry, occurrences, scopes
+from farfield.core.document import Document, Span
+from farfield.core.lattice import Labelling, Lattice, tags_of
+from farfield.decoding.decode import as_constraints, decode, scene_for, take_in
+from farfield.errors import FarfieldError, InfeasibleError
+
+Verifier = Callable[[list[Span]], Span | None]
+
+
+def verify_and_anchor(
+    lattice: Lattice,
+    constraints: Iterable[Constraint] = (),
+    document: Document | None = None,
+    *,
+    labels: str | Iterable[str] | None = None,
+    verifier: Verifier | None = None,
+    budget: int | None = None,
+) -> Labelling:
+    """Decode; where one of `labels` occurs more than once, anchor the right one and decode again.
+
+    The verifier gets the occurrences as spans, each with its mean marginal as confidence, and
+    returns the right one, or None to let them all stand. Without `document`, the spans' offsets
+    count positions. By default, the one with most marginal probability in all is right.
+    """
+    scene, constraints = scene_for(lattice, document), as_constraints(constraints)
+    tags, marginals = tags_of(lattice), take_in(lattice, constraints, scene.batch)[0].marginals()
+    names = tags.labels if labels is None else names_of(labels, "verify_and_anchor")
+    pending = {name: marginals[:, group_of([name], tags)].sum(axis=1) for name in names}
+    rejected: list[Constraint] = []
+    while True:
+        try:
+            best = decode(lattice, [*constraints, *rejected], document, budget=budget)
+        except InfeasibleError:
+            # With every label spent, only an anchored neighbour can take over a rejected place.
+            best, rejected = decode(lattice, constraints, document, budget=budget), []
+        path = np.array([lattice.labels.index(tag) for tag in best.labels], np.int32)
+        for name in list(pending):
+            once = Reentry(name, 0)
+            ((_, end, firsts),) = scopes(once, tags, path, lattice.offsets) or [(0, 0, path)]
+            if len(firsts) < 2:
+                continue
+            ends, belief = occurrences(once, scene, path, firsts, end), pending.pop(name)
+            places = list(zip(firsts.tolist(), ends.tolist(), strict=True))
+            spans = scene.runs(firsts, ends, [name] * len(firsts))
+            right = _verdict(verifier, spans, [belief[first:end] for first, end in places])
+            if right is not None:
+                constraints = [*constraints, Anchor(places.pop(right), name), once]
+                rejected += [Anchor(place, name, exclude=True) for place in places]
+                break
+        else:
+            return best
+
+
+def _verdict(verifier: Verifier | None, spans: list[Span], beliefs: list[Floats]) -> int | None:
+    if verifier is None:
+        return int(np.argmax([belief.sum() for belief in beliefs]))
+    rated = [replace(s, confidence=float(b.mean())) for s, b in zip(spans, beliefs, strict=True)]
+    right = verifier(rated)
+    if right is not None and right not in spans:
+        raise FarfieldError(
+            f"the verifier returned {right!r:.60} for {spans[0].label}. "
+            "It must return one of the spans that it was given, or None."
+        )
+    return None if right is None else spans.index(right)
