@@ -4,6 +4,7 @@ import pytest
 from support.files import marked, read
 
 import farfield as ff
+from farfield.formats import files
 from farfield.formats.writing import to_jsonl
 
 TEXT = "🎉 Dana won"
@@ -81,6 +82,17 @@ def test_a_bad_record_stops_the_run_or_is_skipped(tmp_path, caplog, line, messag
         read(tmp_path, "x.jsonl", content)
     assert [d.text for d in read(tmp_path, "x.jsonl", content, skip_bad=True)] == ["first", "last"]
     assert "skipped" in caplog.text and "line 2" in caplog.text
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_an_array_is_streamed_and_its_end_is_checked(tmp_path, monkeypatch, indent):
+    monkeypatch.setattr(files, "_BLOCK", 16)
+    texts = ["[é], " * size for size in range(30)]
+    content = json.dumps([{"text": text, "ok": False} for text in texts], indent=indent)
+    assert [document.text for document in read(tmp_path, "x.json", content)] == texts
+    for cut in (content[:-1], content[:-9]):
+        with pytest.raises(ff.FarfieldError, match=f"line {cut.count(chr(10)) + 1}: .* not valid"):
+            read(tmp_path, "x.json", cut)
 
 
 def test_broken_spans_do_not_matter_without_labels(tmp_path):

@@ -5,6 +5,7 @@ from support.files import read
 
 import farfield as ff
 from farfield.core import limits
+from farfield.formats.files import read_bytes
 
 TOO_MUCH = {
     "a.txt": ("word " * 300, "1,000 characters"),
@@ -13,7 +14,7 @@ TOO_MUCH = {
     "a.xml": ("<a><b>" + "x" * 1001 + "</b></a>", "1,000 characters"),
     "empty-tags.xml": ("<a><b>" + "<c/>" * 200 + "</b></a>", "1,000 characters"),
     "line.jsonl": ('{"text": "' + "x" * 600_000, "5,000 characters"),
-    "array.json": ("[{" + " " * 600_000, "read whole"),
+    "array.json": ("[{" + " " * 600_000, "5,000 characters"),
     "deep.jsonl": ('{"text": "a", "b": ' + "[" * 200 + "]" * 200 + "}", "100 levels"),
     "deeper.jsonl": ('{"b": ' + "[" * 4000, "100 levels"),
     "deep.xml": ("<a><b>" + "<c>" * 20 + "x" + "</c>" * 20 + "</b></a>", "16 levels"),
@@ -26,11 +27,17 @@ TOO_MUCH = {
 def test_input_past_a_limit_is_refused(tmp_path, monkeypatch, name):
     monkeypatch.setattr(limits, "DOCUMENT_CHARACTERS", 1000)
     monkeypatch.setattr(limits, "LINE_CHARACTERS", 5000)
-    monkeypatch.setattr(limits, "WHOLE_FILE_BYTES", 5000)
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 5000)
     content, message = TOO_MUCH[name]
     with pytest.raises(ff.FarfieldError, match=message):
         read(tmp_path, name, content)
+
+
+def test_a_file_that_is_read_whole_is_limited(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "WHOLE_FILE_BYTES", 5000)
+    (tmp_path / "a.pdf").write_bytes(bytes(600_000))
+    with pytest.raises(ff.FarfieldError, match="read whole"):
+        read_bytes(tmp_path / "a.pdf")
 
 
 def test_xml_nesting_is_limited(tmp_path):

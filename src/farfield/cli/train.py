@@ -131,8 +131,8 @@ def train(
 def _constraints(path: Path | None, task: str, kind: str) -> dict[str, Any]:
     if path is None:
         return {}
-    from farfield.tasks.rules import read_rules
     from farfield.tasks.catalogue import TASKS
+    from farfield.tasks.rules import read_rules
 
     rules = read_rules(path)
     fitted = (*TASKS[task](kind).fitted, *rules.fit) if rules.fit and task in TASKS else None

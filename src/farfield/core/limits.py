@@ -7,7 +7,7 @@ from farfield.errors import FarfieldError
 DOCUMENT_CHARACTERS = 10_000_000
 # A record holds its text, escaped, beside its spans and perhaps its tokens.
 LINE_CHARACTERS = 50_000_000
-# For files that cannot be streamed, such as a JSON array or a PDF.
+# For files that cannot be streamed, such as a PDF.
 WHOLE_FILE_BYTES = 200_000_000
 # A packed file is refused when it has passed both: this size, and this many times its own.
 UNPACKED_BYTES = 50_000_000
@@ -22,6 +22,14 @@ def check_size(characters: int, place: str) -> None:
         raise FarfieldError(
             f"{place}: the document is over the limit of {DOCUMENT_CHARACTERS:,} characters. "
             "Split it into several."
+        )
+
+
+def check_line(characters: int, place: str) -> None:
+    if characters > LINE_CHARACTERS:
+        raise FarfieldError(
+            f"{place}: the line or record is over the limit of {LINE_CHARACTERS:,} characters. "
+            "Give each document its own."
         )
 
 

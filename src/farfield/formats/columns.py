@@ -32,6 +32,10 @@ class Columns:
 
     def split(self, line: str) -> list[str]:
         """The cells of a stripped line, by whichever separator gives the right number."""
+        separator, other = ("\t", " ") if self.tabs else (" ", "\t")
+        cells = line.split(separator)
+        if len(cells) == self.count and other not in line and "" not in cells:
+            return cells
         for split in _SPLITS[not self.tabs :]:
             if len(cells := split(line)) == self.count:
                 return cells

@@ -73,15 +73,12 @@ class Input:
         found = bytearray(self.head)
         for block in self._unread:
             found += block
-            self.check_whole(len(found))
+            if len(found) > limits.WHOLE_FILE_BYTES:
+                raise FarfieldError(
+                    f"{self.name}: this kind of file is read whole, and it is over the limit of "
+                    f"{limits.WHOLE_FILE_BYTES // 10**6} MB. Split it."
+                )
         return bytes(found)
-
-    def check_whole(self, size: int) -> None:
-        if size > limits.WHOLE_FILE_BYTES:
-            raise FarfieldError(
-                f"{self.name}: this kind of file is read whole, and it is over the limit of "
-                f"{limits.WHOLE_FILE_BYTES // 10**6} MB. Split it, or use JSON Lines."
-            )
 
     def blocks(self, *, keep_breaks: bool = False) -> Iterator[str]:
         texts = chain([self.opening], self._texts)
@@ -108,11 +105,7 @@ class Input:
                 count += len(whole)
                 yield from whole
             begun.append(rest)
-            if sum(map(len, begun)) > limits.LINE_CHARACTERS:
-                raise FarfieldError(
-                    f"{self.name}, line {count}: the line is over the limit of "
-                    f"{limits.LINE_CHARACTERS:,} characters. Put each document on its own line."
-                )
+            limits.check_line(sum(map(len, begun)), f"{self.name}, line {count}")
         if last := "".join(begun):
             yield last
 

@@ -95,8 +95,7 @@ class _Records:
                 f"({expat.ErrorString(error.code)}). It needs one outer element, and &amp; and "
                 "&lt; for & and <. For a text with tags in it that is not XML, use --format inline."
             ) from error
-        if self._unfinished > limits.LINE_CHARACTERS:
-            limits.check_size(self._unfinished, self._place)
+        limits.check_line(self._unfinished, self._place)
         done, self._done = self._done, []
         return done
 

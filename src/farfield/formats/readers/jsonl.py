@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from farfield.core import limits
@@ -14,7 +15,7 @@ from farfield.formats.registry import Documents, Evidence, reader
 _RECORDS = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 # An array, or an object printed over several lines.
 _NOT_BY_LINE = re.compile(r"\s*(\[\s*(\{|\]\s*$)|\{\s*\n)")
-_GAP = re.compile(r"\s*")
+_BETWEEN_RECORDS = re.compile(r"[][,\s]*")
 
 
 def _recognises(file: Input) -> bool:
@@ -23,7 +24,7 @@ def _recognises(file: Input) -> bool:
 
 @reader("jsonl", _recognises, Evidence.SYNTAX)
 def read_jsonl(file: Input, labels: bool) -> Documents:
-    for place, record in _whole(file) if _NOT_BY_LINE.match(file.opening) else _by_line(file):
+    for place, record in _by_value(file) if _NOT_BY_LINE.match(file.opening) else _by_line(file):
         if isinstance(record, FarfieldError):
             yield record
             continue
@@ -45,18 +46,31 @@ def _by_line(file: Input) -> Iterator[tuple[str, Any]]:
                 yield place, _invalid(error, place)
 
 
-def _whole(file: Input) -> Iterator[tuple[str, Any]]:
-    blocks, size = [], 0
-    for block in file.blocks():
-        blocks.append(block)
-        file.check_whole(size := size + len(block))
-    text, decoder, at, count = "".join(blocks), json.JSONDecoder(), 0, 0
-    while (at := _GAP.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+def _by_value(file: Input) -> Iterator[tuple[str, Any]]:
+    """The records one at a time, however they are spread over lines and gathered in arrays."""
+    blocks, decode = file.blocks(), json.JSONDecoder().raw_decode
+    text, at, lines_before, count, open_arrays = "", 0, 0, 0, 0
+    while True:
+        gap = _BETWEEN_RECORDS.match(text, at)[0]  # type: ignore[index]
+        at, open_arrays = at + len(gap), open_arrays + gap.count("[") - gap.count("]")
         try:
-            value, at = decoder.raw_decode(text, at)
+            record, at = decode(text, at)
+        except json.JSONDecodeError as error:
+            place = f"{file.name}, line {lines_before + error.lineno}"
+            if error.pos < len(text) - 16 and not error.msg.startswith("Unterminated string"):
+                raise _invalid(error, place) from error
+            limits.check_line(len(text) - at, place)
+            # Doubling keeps the repeated attempts at a long record linear.
+            if more := "".join(islice(blocks, 2 + (len(text) - at) // len(file.head))):
+                lines_before += text.count("\n", 0, at)
+                text, at = text[at:] + more, 0
+            elif at < len(text) or open_arrays:
+                raise _invalid(error, place) from error
+            else:
+                return
         except (ValueError, RecursionError) as error:
-            raise _invalid(error, f"{file.name}, line {getattr(error, 'lineno', 1)}") from error
-        for record in value if isinstance(value, list) else [value]:
+            raise _invalid(error, f"{file.name}, record {count + 1}") from error
+        else:
             count += 1
             yield f"{file.name}, record {count}", record
 

@@ -9,7 +9,7 @@ from farfield.formats.markup import Marker, elements, label_of
 from farfield.formats.registry import Documents, Evidence, reader
 
 _PROLOGUE = re.compile(r"\s*<(\?xml|!DOCTYPE (?!html))")
-_RECORDS = re.compile(r"\s*<[\w:-]+[^<>@]*>\s*\n\s*<(?!sentence|paragraph)[\w:-]+[^<>@]*>")
+_RECORDS = re.compile(r"\s*<\w[^<>@]*>[ \t\r]*\n\s*<(?!sentence|paragraph)\w[^<>@]*>")
 _ASIDE = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<[?!][^<>]*>", re.DOTALL)
 _TAG = re.compile(r"<(/?)[^<>]*?(/?)>([^<]*)")
 
