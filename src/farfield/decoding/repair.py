@@ -142,7 +142,7 @@ class _Climber:
             if not (complete := self._combine(edits, _TRIALS // 4 if plain else _TRIALS)):
                 self._sweep(edits)
             finished = self.best is base or (complete and plain)
-            # The search lasts longer while it mends hard rules, and ends soon when it finds nothing.
+            # The search lasts longer while it mends hard rules, and ends soon if it finds nothing.
             mended = self.best.breaches < base.breaches
             rounds += 0.25 if mended else _ROUNDS / 3 if self.best is base else 1
 

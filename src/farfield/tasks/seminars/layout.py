@@ -36,10 +36,13 @@ def _opens_paragraph(batch: Batch) -> list[bool]:
     return opens
 
 
+def _folded_vocabulary(batch: Batch) -> list[str]:
+    return ["", *map(folded, batch.vocabulary)]
+
+
 def _words(batch: Batch, tokens: Ints) -> Column:
     """The folded word of each of these tokens, where -1 is none."""
-    types, codes = np.unique(np.append(batch.types, -1)[tokens], return_inverse=True)
-    return Column(codes, [folded(batch.vocabulary[k]) if k >= 0 else "" for k in types.tolist()])
+    return Column(np.append(batch.types + 1, 0)[tokens], batch.memo(_folded_vocabulary))
 
 
 @VIEWS("line-key@1")
