@@ -50,19 +50,16 @@ def prose_cue(text: str) -> str:
     return "r" if "small-role" in classes(text) else "t"
 
 
-@FUNCTIONS("resume-classes@1")
 @lru_cache(maxsize=1 << 14)
 def classes(line: str) -> list[str]:
     """The classes of a line's words, a run of one class once."""
     return [name for name, _ in groupby(map(word_class, _PIECE.findall(line[:200])))]
 
 
-@FUNCTIONS("resume-opening@1")
 def opening(line: str) -> str:
     return " ".join(classes(line)[:2])
 
 
-@FUNCTIONS("resume-form@1")
 @lru_cache(maxsize=1 << 14)
 def form(line: str) -> str:
     """How a line begins, is capitalised and ends."""
@@ -76,7 +73,6 @@ def form(line: str) -> str:
     return case_of(line[:60]) + end
 
 
-@FUNCTIONS("resume-dated@1")
 @lru_cache(maxsize=1 << 14)
 def dated(line: str) -> str:
     """Whether a line holds a range or a date, and whether that is all of it or inside prose."""
@@ -92,7 +88,6 @@ def dated(line: str) -> str:
     return f"{'range' if is_range(period) else 'date'} {place}"
 
 
-@FUNCTIONS("resume-cues@1")
 @lru_cache(maxsize=1 << 14)
 def cues(line: str) -> str:
     """The kinds of field that a line seems to hold."""
@@ -100,7 +95,8 @@ def cues(line: str) -> str:
         return "@"
     if bullet := BULLET.match(line):
         # An item that is dated, or made of names, can be a whole entry.
-        inner = cues(item) if (item := line[bullet.end() :]) and not BULLET.match(item) else ""
+        item = line[bullet.end() :]
+        inner = cues(item) if item and not BULLET.match(item) else ""
         return "bD" if "D" in inner else "bN" if inner.isupper() else "b"
     if form(line).startswith("runs-on") and dated(line).endswith(("none", "prose")):
         return "l"
@@ -108,12 +104,19 @@ def cues(line: str) -> str:
     return when + (cues_of(classes(line)) if case_of(line[:60]) != "prose" else prose_cue(line))
 
 
-@FUNCTIONS("resume-heading@1")
 def heading(line: str) -> str:
     if _COLUMN_NAMES.fullmatch(line):
         return "columns"
     found = heading_of(line)
     return "no" if found is None else "sure" if found.sure else "perhaps"
+
+
+FUNCTIONS.add("resume-classes@1", classes)
+FUNCTIONS.add("resume-opening@1", opening)
+FUNCTIONS.add("resume-form@1", form)
+FUNCTIONS.add("resume-dated@1", dated)
+FUNCTIONS.add("resume-cues@1", cues)
+FUNCTIONS.add("resume-heading@1", heading)
 
 
 def _documents(batch: Batch) -> Iterator[tuple[list[str], list[bool]]]:

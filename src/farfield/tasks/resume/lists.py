@@ -66,7 +66,7 @@ def grouped(lines: Sequence[str]) -> Iterator[Record]:
 def languages(lines: Sequence[str]) -> list[Record]:
     found: list[Record] = []
     for line in map(unbulleted, lines):
-        for item in split_items(re.sub(r"(?<=\w) and (?=[A-Z])", ", ", line)):
+        for item in split_items(re.sub(r"(?<=[\w)]) and (?=(?:\w+ )?[A-Z])", ", ", line)):
             parts = re.split(r"\s*(?:[:(–—]| - |-(?=[A-Z])| in )\s*", item.rstrip(")"), maxsplit=1)
             if len(parts) == 1 and (level := _LEVEL.search(item)):
                 before, after = item[: level.start()].strip(), item[level.end() :].strip()

@@ -59,7 +59,7 @@ def page_of(lines: Sequence[Line]) -> Page:
 def _without_icons(line: Line) -> Line:
     bullet = BULLET.match(line.text)
     rest = _ICON.sub("\t", line.text[bullet.end() if bullet else 0 :]).strip()
-    is_item = bullet and rest and cues(rest) != "@"
+    is_item = bullet and rest and not (_ICON.match(line.text) and cues(rest) == "@")
     return replace(line, text="• " * bool(is_item) + rest)
 
 

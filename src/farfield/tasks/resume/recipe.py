@@ -36,6 +36,9 @@ SECTION_TEMPLATES = (
     "resume-under@1",
     "resume-maybe-under@1",
     "resume-under@1 & resume-line@1",
+    "resume-under@1 & resume-form@1",
+    "resume-under@1 & resume-may-open@1",
+    "resume-under@1[-1] & resume-under@1",
     "resume-line@1 & resume-cues@1 & resume-form@1",
 )
 ENTRY_TEMPLATES = (
@@ -80,18 +83,24 @@ FIELD_TEMPLATES = (
     "resume-so-far@1 & resume-word@1 & resume-to-come@1",
 )
 _INNER_OPTIONS = Options(c2=1.0, max_iterations=60, tolerance=1e-3, all_pairs=True)
+_SINGLE_FIELDS = ("title", "employer", "dates", "location", "degree", "area", "school", "name")
+_EXPECTED_FACTOR = 20
 
 
 @dataclass(frozen=True)
 class OnceEach:
-    """Stands for a ban on a second span of each of these fields that the training data has."""
+    """Stands for a ban on a second span of each single field that the training data has.
 
-    fields: tuple[str, ...]
+    The first span of an `expected` field is rewarded, or a title would swallow an odd employer.
+    """
+
+    expected: tuple[str, ...] = ()
 
 
 @fit_constraint.register
 def _ban_repeats(rule: OnceEach, held_out: HeldOut) -> tuple[Constraint, ...]:
-    return tuple(Reentry(field, 0) for field in rule.fields if field in held_out.course.tags.labels)
+    fields = [field for field in _SINGLE_FIELDS if field in held_out.course.tags.labels]
+    return tuple(Reentry(f, 0, first=_EXPECTED_FACTOR if f in rule.expected else 1) for f in fields)
 
 
 def recipe(kind: str) -> Recipe:
@@ -113,17 +122,22 @@ def recipe(kind: str) -> Recipe:
 
 def _entries(section: str) -> Recipe:
     return Recipe(
-        "resume", "lines@1", ENTRY_TEMPLATES, min_count=2, options=_INNER_OPTIONS, inner=_fields
+        "resume",
+        "lines@1",
+        ENTRY_TEMPLATES,
+        min_count=2,
+        options=_INNER_OPTIONS,
+        inner=lambda entry: _fields(section),
     )
 
 
-def _fields(entry: str) -> Recipe:
+def _fields(section: str) -> Recipe:
     return Recipe(
         "resume",
         "pieces@1",
         FIELD_TEMPLATES,
         min_count=3,
         options=_INNER_OPTIONS,
-        fitted=(OnceEach(("title", "employer", "dates", "location", "degree", "school", "name")),),
+        fitted=(OnceEach(("title", "employer") if section == "experience" else ()),),
         folds=2,
     )

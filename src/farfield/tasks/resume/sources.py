@@ -46,7 +46,7 @@ def read_lines(data: bytes, name: str) -> list[Line]:
 def _plain(text: str) -> Iterator[Line]:
     """Lengths count characters."""
     rows = text.splitlines()
-    for row, following in zip(rows, [*rows[1:], ""], strict=True):
+    for row, following in zip(rows, [*rows[1:], ""], strict=False):
         if not RULE.fullmatch(row.strip()):
             row = row.rstrip()
             left = len(row.expandtabs()) - len(row.expandtabs().lstrip())
@@ -87,9 +87,12 @@ def _untagged(markup: str) -> str:
 
 def _inline(tokens: Sequence[Any], unwrap: bool) -> Iterator[Line]:
     """Outside lists a line break is kept, though Markdown would not: résumés rely on that."""
-    text, links, bold = "", [], False
-    for token in [*tokens, None]:
-        kind = "hardbreak" if token is None else token.type
+    from markdown_it.token import Token
+
+    links: list[str] = []
+    text, bold = "", False
+    for token in [*tokens, Token("hardbreak", "br", 0)]:
+        kind = token.type
         if kind == "html_inline" and _BREAKING_TAG.match(token.content):
             kind = "hardbreak"
         if kind == "hardbreak" or (kind == "softbreak" and not unwrap):
@@ -97,7 +100,7 @@ def _inline(tokens: Sequence[Any], unwrap: bool) -> Iterator[Line]:
                 yield Line(tidied, right=len(tidied), bold=bold, links=tuple(links))
             text, links, bold = "", [], False
         elif kind == "link_open":
-            links.append(token.attrs["href"])
+            links.append(str(token.attrs["href"]))
         elif kind == "strong_open":
             bold = bold or not text
         elif kind in ("text", "code_inline", "softbreak"):

@@ -70,7 +70,8 @@ CLASSES = by_word(
         bsn btec btech cert certificate degree diploma doctor doctorate dphil edd gcse gcses ged
         hnc hnd hons jd levels llb llm masters mba meng mfa mpa mph mphil msc msn msw mtech nvq
         pgce ph phd""",
-    marks="gpa cgpa cum laude magna summa honors honours distinction thesis dissertation coursework",
+    marks="""gpa cgpa cum laude magna summa honors honours distinction thesis
+        dissertation coursework""",
     street="""street st avenue ave road rd lane ln drive boulevard blvd court ct way apt suite
         flat terrace close crescent""",
     region="""alabama alaska arizona arkansas california carolina colorado connecticut dakota

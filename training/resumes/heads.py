@@ -1,0 +1,131 @@
+"""The head of an entry: which fields stand where, what joins them, and how dates are written."""
+
+import calendar
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from invent import Inventor
+
+_DATE_FORMS = {
+    "{short} {year}": 6, "{long} {year}": 5, "{month:02}/{year}": 5, "{year}": 4,
+    "{month}/{year}": 1, "{short}. {year}": 1, "{long}, {year}": 0.3, "{year}-{month:02}": 0.7,
+    "{month:02}.{year}": 0.6, "{month:02}/{yy:02}": 0.5, "{short} '{yy:02}": 0.5,
+    "{short}-{year}": 0.2, "{day:02}/{month:02}/{year}": 0.4, "{long} {day}, {year}": 0.3,
+    "{day} {short} {year}": 0.2, "{season} {year}": 0.3,
+}  # fmt: skip
+_RANGE_SIGNS = {" – ": 6, " - ": 5, " to ": 4, "–": 1.5, "-": 2, " — ": 1, "\nto\n": 0.7,
+                " -\n": 0.3, " until ": 0.1, "\t": 0.15, "- ": 0.2}  # fmt: skip
+_NOW = {"Present": 8, "Current": 3, "present": 3, "Now": 0.5, "ongoing": 0.3, "date": 0.2}
+
+
+@dataclass(frozen=True)
+class DateStyle:
+    form: str
+    sign: str
+    now: str
+
+    @classmethod
+    def draw(cls, dice: Inventor) -> "DateStyle":
+        return cls(dice.weighted(_DATE_FORMS), dice.weighted(_RANGE_SIGNS), dice.weighted(_NOW))
+
+    def date(self, dice: Inventor, year: int) -> str:
+        month = dice.randint(1, 12)
+        return ("{year}" if dice.chance(0.04) else self.form).format(
+            year=year,
+            yy=year % 100,
+            month=month,
+            day=dice.randint(1, 28),
+            short=calendar.month_abbr[month],
+            long=calendar.month_name[month],
+            season=dice.one("Spring", "Summer", "Fall"),
+        )
+
+    def period(self, dice: Inventor, start: int, end: int | None) -> str:
+        first = self.date(dice, start)
+        if end is None:
+            return f"Since {first}" if dice.chance(0.03) else first + self.sign + self.now
+        if dice.chance(0.04):
+            return dice.one(first, f"Summer {start}", f"June{self.sign}August {start}")
+        return first + self.sign + self.date(dice, end)
+
+
+# t title, e employer, l location, d dates; g degree with its subject, s school; n a project's name,
+# k what it was made with.
+JOB_ORDERS = {"teld": 7, "tdel": 6, "eldt": 3, "eltd": 5, "dtel": 4, "delt": 2, "edtl": 1.5,
+              "tedl": 3, "etdl": 2, "tled": 0.7, "dtle": 0.3, "etld": 0.7, "tdle": 0.2}  # fmt: skip
+STUDY_ORDERS = {"gsld": 6, "gdsl": 5, "sldg": 3, "slgd": 5, "dgsl": 3, "dslg": 2, "sdgl": 1,
+                "gsdl": 2, "sgdl": 1}  # fmt: skip
+PROJECT_ORDERS = {"nkd": 3, "ndk": 2, "dnk": 0.5}
+_SIGNS = {", ": 5, " | ": 4, " – ": 2, " - ": 2, " — ": 1.5, " · ": 0.7, " • ": 0.7, " / ": 0.3}
+_CAPTIONS = {
+    "t": ("Position", "Title", "Role", "Job Title", "Designation"),
+    "e": ("Employer", "Company", "Organization"),
+    "l": ("Location",),
+    "d": ("Dates", "Duration", "Period"),
+    "g": ("Degree", "Qualification"),
+    "s": ("School", "Institution"),
+    "n": ("Project",),
+    "k": ("Technologies", "Tools"),
+}
+
+
+@dataclass(frozen=True)
+class HeadStyle:
+    """`joints` has what comes before each field of `order`; "(" also closes after it."""
+
+    order: str
+    joints: tuple[str, ...]
+    captions: Mapping[str, str]
+    column_names: str = ""
+
+    @classmethod
+    def draw(cls, dice: Inventor, orders: dict[str, float], without: str = "") -> "HeadStyle":
+        order = "".join(field for field in dice.weighted(orders) if field not in without)
+        names = {field: dice.choice(_CAPTIONS[field]) for field in order}
+        kind = dice.weighted({"signs": 14, "flat": 4.5, "stacked": 1.5, "table": 1, "form": 0.6})
+        if order[0] == "t" and dice.chance(0.03):
+            lead = {"t": dice.one("Worked as ", "Working as a ")}
+            return cls("ted", ("", " at ", dice.one(" from ", ", ", " (")), lead)
+        if kind == "form":
+            return cls(order, ("\n",) * len(order), {f: f"{name}: " for f, name in names.items()})
+        if kind == "table":
+            header = "\t".join(names.values()) * dice.chance(0.7)
+            return cls(order, ("\t",) * len(order), {}, header)
+        sign = dice.weighted(_SIGNS)
+        pairs = zip(" " + order, order, strict=False)
+        return cls(order, tuple(_joint(dice, kind, sign, a + b) for a, b in pairs), {})
+
+    def write(self, fields: Mapping[str, str]) -> str:
+        text, pending = "", ""
+        for field, joint in zip(self.order, self.joints, strict=True):
+            # A field that is left out passes its line break on.
+            joint = pending or joint
+            if field not in fields:
+                pending = joint if joint == "\n" else ""
+                continue
+            pending, value = "", self.captions.get(field, "") + fields[field]
+            text += (joint + value + ")" * joint.endswith("(")) if text else value
+        return text
+
+
+def _joint(dice: Inventor, kind: str, sign: str, pair: str) -> str:
+    if pair in ("el", "sl"):
+        if kind == "flat":
+            return dice.weighted({" ": 3, ", ": 2, " - ": 1, " – ": 1, " － ": 0.5, "\n": 0.5})
+        return dice.weighted(
+            {", ": 6, sign: 4, "\t": 3, " (": 0.5, "\n": 1 + 9 * (kind == "stacked")}
+        )
+    if kind == "flat":
+        # Text copied out of a PDF has only a space where the page had a gap or a change of type.
+        return dice.weighted({" ": 3, "\n": 1.5})
+    if kind == "stacked":
+        return "\n"
+    if pair[1] == "d":
+        return dice.weighted({"\t": 6, "\n": 3, sign: 4, " (": 1.5, " ": 1, "    ": 1})
+    if pair[0] == "d":
+        first = {"\n": 6, "\t": 2.5, sign: 1.5, ": ": 0.4, "   ": 0.6}
+        return dice.weighted(first)
+    if pair[1] in "lk":
+        return dice.weighted({"\t": 3, "\n": 2, sign: 3, " (": 0.5})
+    at = {" at ": 1.5, " @ ": 0.3} if pair in ("te", "gs") else {": ": 0.3}
+    return dice.weighted({"\n": 8, sign: 6, ", ": 1, "\t": 0.7, **at})

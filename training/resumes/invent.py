@@ -1,0 +1,341 @@
+"""Invented people, employers, titles and sentences. No layout is decided here."""
+
+import random
+from typing import TypeVar
+
+import stock
+
+from farfield.tasks.resume.vocabulary import CLASSES, STATES
+
+T = TypeVar("T")
+
+LISTED: dict[str, list[str]] = {}
+for _word, _name in CLASSES.items():
+    LISTED.setdefault(_name, []).append(_word)
+_SMALL = {"and", "of", "for", "the", "in", "to", "with", "on", "a", "as"}
+_COMMON_ROLES = stock.words(
+    """manager assistant engineer director specialist analyst coordinator associate consultant
+    intern supervisor developer representative technician officer teacher lead designer executive"""
+)
+
+
+def titled(text: str) -> str:
+    return " ".join(w if w in _SMALL else w[0].upper() + w[1:] for w in text.split())
+
+
+def sentence_case(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+class Inventor(random.Random):
+    """A seeded source of résumé content.
+
+    Made-up words are mixed in throughout, so that the model learns to do without its word lists.
+    """
+
+    def chance(self, probability: float) -> bool:
+        return self.random() < probability
+
+    def weighted(self, options: dict[T, float]) -> T:
+        return self.choices(list(options), list(options.values()))[0]
+
+    def one(self, *options: T) -> T:
+        return self.choice(options)
+
+    def several(self, make, low: int, high: int) -> list[str]:
+        return [make() for _ in range(self.randint(low, high))]
+
+    def coined(self) -> str:
+        parts = self.several(lambda: self.choice(stock.ONSETS) + self.choice(stock.VOWELS), 1, 2)
+        return ("".join(parts) + self.choice(stock.CODAS)).title()
+
+    def some(self, options: list[str], made_up: float = 0.2) -> str:
+        return self.coined() if self.chance(made_up) else self.choice(options)
+
+    def listed(self, name: str, made_up: float = 0.0) -> str:
+        word = self.some(LISTED[name], made_up)
+        short = len(word) <= 3 and word not in (
+            "art",
+            "web",
+            "inn",
+            "lab",
+            "rep",
+            "sr",
+            "jr",
+            "san",
+        )
+        return word.upper() if short else word.title()
+
+    def acronym(self) -> str:
+        return "".join(self.choices("ABCDEFGHIKLMNPRSTUV", k=self.randint(2, 4)))
+
+    def person(self) -> str:
+        middle = self.weighted(
+            {"": 12, f" {self.acronym()[0]}.": 3, f" {self.some(stock.GIVEN)}": 1.5, " van": 0.3}
+        )
+        family = self.some(stock.FAMILY, 0.6) + f"-{self.coined()}" * self.chance(0.08)
+        return "Dr. " * self.chance(0.02) + f"{self.some(stock.GIVEN, 0.6)}{middle} {family}"
+
+    def town(self) -> str:
+        return self.weighted(
+            {
+                self.choice(stock.TOWNS): 4,
+                self.listed("city"): 3,
+                self.coined(): 3,
+                f"{self.choice(stock.SCENERY)} {self.coined()}": 1,
+            }
+        )
+
+    def region(self, style: str) -> str:
+        if style == "state":
+            return self.choice(sorted(STATES))
+        return self.choice(stock.REGIONS) if self.chance(0.25) else self.listed("region", 0.1)
+
+    def place(self, style: str) -> str:
+        if self.chance(0.04):
+            return self.one("Remote", "Remote", self.region("region"))
+        if self.chance(0.03):
+            town, region = self.town(), self.region("region")
+            return self.one(f"Greater {town} Area", f"{town}, {region}, {self.region('region')}")
+        if style == "town":
+            return self.town()
+        return f"{self.town()}, {self.region(style)}" + ", USA" * self.chance(0.03)
+
+    def topic(self) -> str:
+        return self.choice(stock.TOPICS)
+
+    def area(self) -> str:
+        return self.weighted(
+            {
+                titled(self.topic()): 5,
+                self.listed("field"): 5,
+                f"{self.listed('field', 0.5)} {self.listed('field')}": 1.5,
+                self.coined(): 2,
+                f"{self.coined()} {self.coined()}": 0.5,
+                self.acronym(): 0.7,
+                f"{self.listed('field')} {self.one('&', 'and')} {self.listed('field', 0.3)}": 1,
+                f"{self.listed('field', 0.3)} {self.listed('body')}": 0.6,
+            }
+        )
+
+    def _plain_title(self) -> str:
+        role = self.choice(_COMMON_ROLES).title() if self.chance(0.5) else self.listed("role", 0.1)
+        rank = self.one("Senior", "Sr.", "Lead", self.listed("rank"), self.listed("rank"))
+        head = self.one("Director", "Head", "Vice President", "VP", "Manager", "Assistant Director")
+        return f"{rank} " * self.chance(0.25) + self.weighted(
+            {
+                f"{self.area()} {role}": 14,
+                role: 4,
+                f"{self.area()} {self.area()} {role}": 2,
+                f"{self.listed('role')} {role}": 0.7,
+                f"{head} of {self.area()}": 2.5,
+                f"{self.area()} {role} {self.one('I', 'II', 'III', '2')}": 0.8,
+                f"{self.one('3rd', '7th', 'Fifth')} Grade {self.one('', 'Math ')}Teacher": 0.2,
+                f"{self.one('Co-', 'Part-time ', 'Full-Stack ', 'Summer ')}{role}": 0.6,
+                f"{self.one('Lecturer in', 'Professor of', 'Teacher of')} {self.subject()}": 0.3,
+                self.area(): 0.7,
+            }
+        )
+
+    def title(self) -> str:
+        title, terms = self._plain_title(), ("Contract", "Part-time", "Intern")
+        return title + self.weighted(
+            {
+                "": 30,
+                self.one("/", " / ", "/ ", " & ", " and ", ", ") + self._plain_title(): 4,
+                self.one(", ", ", ", " - ", " – ", " for ", "/", " ") + self.area(): 3,
+                f" ({self.one(*terms, self.acronym(), self.area())})": 1.2,
+            }
+        )
+
+    def employer(self) -> str:
+        name = self.weighted(
+            {
+                self.coined(): 5,
+                self.choice(stock.SCENERY): 2,
+                f"{self.some(stock.SCENERY)} {self.some(stock.SCENERY, 0.5)}": 3,
+                self.some(stock.FAMILY) + self.one("", "'s", f" & {self.coined()}"): 2,
+                self.acronym(): 1.2,
+                self.town(): 1,
+                self.one("The ", "St. ", "U.S. ") + self.some(stock.SCENERY, 0.5): 1,
+            }
+        )
+        kind = self.weighted(
+            {"": 4, f" {self.choice(stock.TRADES)}": 4, f" {self.listed('body')}": 5,
+             f" {self.listed('field')} {self.listed('body')}": 1.5}
+        )  # fmt: skip
+        firm = self.one(" ", " ", ", ") + self.choice(stock.FIRMS)
+        return self.weighted(
+            {
+                name + kind + firm * self.chance(0.25): 30,
+                self.school(): 2,
+                f"{self.one('City', 'Bank', 'Department', 'Office')} of {self.town()}": 1,
+                self.one(
+                    "Self-employed", "Freelance", "Self Employed", f"{self.coined()}.com"
+                ): 0.7,
+            }
+        )
+
+    def school(self) -> str:
+        name = self.one(self.town(), self.coined(), f"{self.some(stock.SCENERY)} {self.coined()}")
+        school = self.choice(stock.SCHOOLS).format(name)
+        campus = self.one(", ", " at ", " - ") + self.town()
+        return self.weighted(
+            {
+                school: 20,
+                school + campus: school.startswith("Univ") * 3,
+                f"{self.acronym()} {self.town()}": 1,
+                self.acronym(): 0.5,
+            }
+        )
+
+    def subject(self) -> str:
+        return self.choice(stock.SUBJECTS) if self.chance(0.7) else self.area()
+
+    def thing(self) -> str:
+        return self.weighted(
+            {
+                f"{self.choice(stock.ADJECTIVES)} {self.choice(stock.THINGS)}": 4,
+                f"{self.topic()} {self.choice(stock.THINGS)}": 3,
+                self.choice(stock.THINGS): 3,
+                self.topic(): 2,
+                f"{self.coined().lower()} {self.coined().lower()}": 3,
+                f"{self.randint(2, 400)} {self.choice(stock.THINGS)}": 1,
+                self.choice(stock.TOOLS): 0.7,
+                f"the {self.area()} {self.one('team', 'Department', 'Program')}": 0.8,
+            }
+        )
+
+    def _tail(self) -> str:
+        year = self.randint(1995, 2025)
+        makers = {
+            lambda: f" {self.one('for', 'and', 'with', 'of', 'in', 'to', 'on')} {self.thing()}": 12,
+            lambda: f", {self.thing()} and {self.thing()}": 3,
+            lambda: f" to {self.choice(stock.VERBS)[1]} {self.thing()}": 4,
+            lambda: f" {self.choice(stock.TAILS)}": 3,
+            lambda: self.one(f" by {self.randint(3, 80)}%", f" worth ${self.randint(2, 90)}M"): 2,
+            lambda: f" {self.one('with the', 'as', 'reporting to the')} {self._plain_title()}": 1,
+            lambda: f" {self.one('at', 'for', 'including')} {self.employer()}": 1,
+            lambda: f" in {self.place('state')}": 0.3,
+            lambda: self.one(
+                f" in {year}", f" in March {year}", f" ({year})", f" from {year} to {year + 2}"
+            ): 0.8,
+        }
+        return self.weighted(makers)()
+
+    def duty(self, tense: int = 0) -> str:
+        verb = self.choice(stock.VERBS)[tense]
+        start = self.weighted(
+            {verb: 14, "responsible for": 1.5, self.coined().lower() + "ed" * (not tense): 4,
+             f"{verb} and {self.choice(stock.VERBS)[tense]}": 2, f"I {verb}": 0.5,
+             self.topic() + self.one(":", ",", " of"): 1.5}
+        )  # fmt: skip
+        return sentence_case(f"{start} {self.thing()}{''.join(self.several(self._tail, 0, 3))}")
+
+    def pitch(self) -> str:
+        quality, title = self.choice(stock.QUALITIES), self.one(self.title(), self.title().lower())
+        start = self.one(
+            f"{quality} {title} with {self.randint(2, 25)}{self.one('', '+')}"
+            " years of experience in",
+            f"{quality} and {self.choice(stock.QUALITIES)} professional with a background in",
+            f"seeking a position as a {title} where I can use my",
+            "to obtain a role that makes use of",
+            "proven record of",
+            f"I am a {quality} {title} who enjoys",
+            "passionate about",
+        )
+        return sentence_case(f"{start} {self.thing()}{''.join(self.several(self._tail, 0, 2))}.")
+
+    def tagline(self) -> str:
+        """What an employer does."""
+        kind = self.one("provider", "startup", "company", "nonprofit", "maker")
+        return f"{self.one('A', 'Leading', '$40M')} {self.topic()} {kind} for {self.thing()}"
+
+    def skill(self) -> str:
+        return self.weighted(
+            {
+                self.topic(): 6,
+                self.choice(stock.TOOLS): 5,
+                self.coined(): 2,
+                f"{self.choice(stock.QUALITIES)} {self.topic()} skills": 0.7,
+                self.topic() + self.one(" experience", " expertise", " background", " expert"): 0.6,
+                self.choice(stock.QUALITIES) + self.one("", f" {self.listed('role').lower()}"): 1,
+                self.one("education", "projects", "software", "bilingual", "certification"): 0.15,
+            }
+        )
+
+    def credential(self) -> str:
+        name = self.one(
+            f"Certified {self._plain_title()}",
+            f"{self.area()} {self.one('Certificate', 'Certification', 'License', 'Level 2')}",
+            f"{self.choice(stock.TOOLS)} Certified",
+            f"Licensed {self.listed('role')} ({self.acronym()})",
+        )
+        return name + self._source()
+
+    def award(self) -> str:
+        prize = self.one(self.choice(stock.PRIZES), f"{self.coined()} {self.one('Award', 'Prize')}")
+        return self.one("", "", "Received ", "Named ") + prize + self._source()
+
+    def membership(self) -> str:
+        return self.one(
+            f"{self.one('American', 'National', self.town())} {self.area()} Association",
+            f"Society of {self.area()} {self.listed('role')}s",
+            f"{self.some(stock.SCENERY)} {self.one('Club', 'Food Bank', 'Shelter', 'Foundation')}",
+        )
+
+    def _source(self) -> str:
+        year = self.randint(1998, 2026)
+        return self.one("", "", f", {self.employer()}", f" – {self.acronym()}") + self.one(
+            "", "", f", {year}", f" ({year})", f"\t{year}", f", June {year}"
+        )
+
+    def aside(self) -> str:
+        """A line for a section of odds and ends."""
+        return self.one(
+            "References available upon request",
+            f"{self.person()}, {self.title()}, {self.employer()}",
+            f"{self.person()}\n{self.title()}\n{self.phone()}\n{self.email(self.person())}",
+            f"{self.coined()}, {self.acronym()[0]}. ({self.randint(1999, 2025)}). "
+            f"{sentence_case(self.thing())}{self._tail()}. Journal of {self.subject()}, 12(3).",
+            "Willing to relocate",
+            "Full clean driving licence",
+            self.duty(),
+        )
+
+    def project(self) -> str:
+        return self.one(
+            self.coined(),
+            self.coined() + self.choice(stock.GADGETS),
+            self.coined().lower() + self.one("", "-cli", ".js"),
+            f"{self.area()} {self.choice(stock.GADGETS)}",
+            f"{self.coined()} {self.area()} {self.some(stock.GADGETS)}",
+        )
+
+    def phone(self) -> str:
+        shape = self.one(
+            "(###) 555-01##", "###-555-01##", "###.555.01##", "+1 ### 555 01##",
+            "+1 (###) 555-01##", "07700 900###", "+44 20 7946 0###", "+## ### 555 ####",
+            "###55501##",
+        )  # fmt: skip
+        return "".join(str(self.randint(2, 9)) if sign == "#" else sign for sign in shape)
+
+    def handle(self, person: str) -> str:
+        parts = person.lower().replace(".", "").replace("'", "").split()
+        return self.one(".", "", "-", "_").join((parts[0], parts[-1])) + self.one("", "", "82")
+
+    def email(self, person: str) -> str:
+        return (
+            f"{self.handle(person)}@{self.coined().lower()}.{self.one('com', 'com', 'edu', 'org')}"
+        )
+
+    def link(self, person: str) -> str:
+        site = self.one("linkedin.com/in/{}", "github.com/{}", "{}.dev", "{}.com")
+        address = self.one("", "", "www.", "https://") + site.format(self.handle(person))
+        return self.weighted({address: 8, "LinkedIn": 1, "GitHub": 0.7, "Portfolio": 0.5})
+
+    def street(self) -> str:
+        flat = self.one("", "", "", f", Apt {self.randint(1, 30)}", f" #{self.randint(1, 400)}")
+        kind = self.one("Street", "St.", "Ave", "Road", "Drive", "Lane", "Way", "Blvd", "Gardens")
+        number, side = self.randint(1, 9999), self.one("", "", "N. ")
+        return f"{number} {side}{self.some(stock.SCENERY, 0.5)} {kind}{flat}"
