@@ -166,7 +166,7 @@ def _people(pieces: list[list[str]], inverted: bool, family_first: bool) -> Iter
         first, piece = at, kept[at]
         if at + 1 < len(kept) and _is_pair(kept, at, inverted):
             given, at = kept[at + 1], at + 2
-            # "Wulp, F. M., van der" and "Boyd, Douglas, A." have one comma too many.
+            # "Vesk, O., van der" and "Marsh, Dana, A." have one comma too many.
             if at < len(kept) and _belongs_to_given(kept[at]):
                 given, at = given + kept[at], at + 1
             name = _name(piece, given)
