@@ -39,7 +39,7 @@ def training(corpora: Path, folder: Path) -> Commands:
     data = corpora / "data/entities/conll2003/eng.train"
     # A cap that both runs reach, since more data also changes how soon training converges.
     options = ["--task", "entities", "--iterations", 30, "-o", folder / "model.ff"]
-    yield "", ["train", data.with_name("eng.testb"), *options]
+    yield "", ["train", data.with_name("eng.testb"), *options, "--iterations", 2]
     yield "train, CoNLL-2003", ["train", data, *options]
     yield "train, CoNLL-2003 ten times over", ["train", *[data] * 10, *options]
 
@@ -66,7 +66,7 @@ def rows(commands: Commands) -> Iterator[list[object]]:
     """The first command only fills the cache of compiled kernels."""
     _, small, large = [(name, *measure(arguments)) for name, arguments in commands]
     for name, seconds, busy, peak in (small, large):
-        yield [name, seconds, busy, round(peak), seconds / small[1], peak / small[3]]
+        yield [name, seconds, busy, busy / small[2], round(peak), peak / small[3]]
 
 
 def main() -> None:
@@ -74,7 +74,7 @@ def main() -> None:
     corpora, chosen = Path(sys.argv[1]), sys.argv[2:] or parts
     with tempfile.TemporaryDirectory() as folder:
         table(
-            ["Command", "Seconds", "CPU seconds", "Peak MB", "Time ratio", "Memory ratio"],
+            ["Command", "Seconds", "CPU seconds", "Ratio", "Peak MB", "Ratio"],
             (row for name in chosen for row in rows(parts[name](corpora, Path(folder)))),
         )
 

@@ -111,3 +111,35 @@ def test_colours_nest_and_a_text_cannot_command_the_terminal(monkeypatch):
     assert "\x1b[0m" in coloured(document) and "\x1b[2J" not in coloured(document)
     monkeypatch.setenv("NO_COLOR", "1")
     assert coloured(document) == "[a [b x/y] x]\ufffd[2J\n\n"
+
+
+def test_references_in_each_format(farfield):
+    Path("list.txt").write_text(
+        "Marsh, D. (1999). Tides of the inner sea. Journal of Harbours, 4(2), 3-19.\n"
+        "Veld, J. (2004). Silt and salt. Journal of Harbours, 9(1), 20-31.\n"
+    )
+    items = json.loads(farfield("references", "list.txt").out)
+    assert [item["author"][0]["family"] for item in items] == ["Marsh", "Veld"]
+    assert farfield("references", "list.txt", "--to", "ris", "--local").out.count("ER  -") == 2
+    farfield("references", "list.txt", "-o", "list.bib")
+    assert Path("list.bib").read_text().count("@article{") == 2
+
+
+def test_a_resume(farfield):
+    Path("cv.txt").write_text("Zoë Quill\nzoe@example.org\n\nSkills\nRigging, knots\n", "utf-16")
+    assert json.loads(farfield("resume", "cv.txt").out)["basics"]["email"] == "zoe@example.org"
+
+
+@pytest.mark.parametrize("options", ["--kind hmm --unlabelled orders.jsonl", "--kind memm"])
+def test_other_kinds_of_model(farfield, options):
+    farfield("train", "orders.jsonl", "-o", "m", *options.split())
+    assert f"model: {options.split()[1]} " in farfield("inspect", "m").out.lower()
+
+
+def test_training_resumes_from_its_checkpoint(farfield):
+    command = "train", "orders.jsonl", "--iterations"
+    farfield(*command, 4, "--checkpoint", "kept", "-o", "resumed.ff")
+    assert Path("kept").exists()
+    farfield(*command, 8, "--checkpoint", "kept", "-o", "resumed.ff")
+    farfield(*command, 8, "-o", "straight.ff")
+    assert Path("resumed.ff").read_bytes() == Path("straight.ff").read_bytes()

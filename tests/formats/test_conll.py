@@ -65,6 +65,11 @@ def test_variants_read_like_the_clean_file(tmp_path, old, new):
     assert contents(read(tmp_path, "train", CLEAN.replace(old, new))) == MEANT
 
 
+def test_a_question_mark_is_a_tag(tmp_path):
+    first, _ = read(tmp_path, "x.conll", CLEAN.replace("won O", "won ?"))
+    assert marked(first) == [("Dana Marsh", "PER"), ("won", "?")]
+
+
 def test_words_may_hold_blanks(tmp_path):
     [tabbed] = read(tmp_path, "a.conll", "New Velmora\tB-LOC\nvotes\tO\n")
     [unbroken] = read(tmp_path, "b.conll", "10\xa0000 B-SUM\nvotes O\n")

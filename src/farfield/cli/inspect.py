@@ -13,7 +13,7 @@ def inspect(
         int, Option(min=0, metavar="N", help="How many of each label's strongest features to list.")
     ] = 5,
 ) -> None:
-    """Show a model's labels, templates, constraints and strongest features."""
+    """Show a model's labels, features and constraints."""
     from farfield.tagger.describing import describe
     from farfield.tasks.operations import load
 

@@ -36,7 +36,7 @@ Format = Annotated[
     Option(
         metavar="NAME",
         help="The input's format, if it is not recognised: conll, jsonl, text, brat, xml, inline, "
-        "anystyle, tei.",
+        "anystyle, tei, pdf, docx.",
     ),
 ]
 SkipBad = Annotated[

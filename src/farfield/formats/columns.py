@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-TAG = re.compile(r"O|[BIESLU]-\S.*")
+# A question mark says that nobody has labelled the word.
+TAG = re.compile(r"O|\?|[BIESLU]-\S.*")
 DOCUMENT_MARK = re.compile(r"\ufeff?\s*(?:(?i:-+docstart-*)|DOCSTART-*)(?:\s|$)")
 NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:[ _]id)?\s*(?:=\s*(.*\S))?")
 # CoNLL-U lists contractions ("3-4") and implied words ("5.1") beside the words themselves.
