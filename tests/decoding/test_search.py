@@ -12,7 +12,9 @@ from support.enumeration import (
 )
 
 import farfield as ff
-from farfield._kernels.search import FROM_VITERBI
+from farfield._kernels.expansion import expand
+from farfield._kernels.passes import EXACT, FROM_ANY, FROM_VITERBI
+from farfield._kernels.search import prune
 from farfield.core.lattice import best_path, part, tags_of
 from farfield.decoding import solver
 from farfield.decoding.pricing import priced_search
@@ -27,6 +29,13 @@ def random_lattice(length, width, seed=0, scale=1.0, offsets=None):
 
 def names(lattice, path):
     return [lattice.labels[k] for k in path]
+
+
+def pruned(lattice, rules):
+    """The score and status from the search that serves only when many rules are broken."""
+    plan = solver.plan_of(tuple(rules), tags_of(lattice))
+    room = solver.room_for(plan, len(lattice), 100_000, 1000)
+    return solver.pruned_search(lattice, plan.counters, room, FROM_ANY, best_path(lattice))
 
 
 def best_by_full_expansion(lattice, costs):
@@ -69,24 +78,28 @@ def test_multi_pass_gives_the_optimum_of_the_full_expansion(seed):
     best = ff.decode(lattice, rules)
     assert best.exact
     assert best.score == approx(best_by_full_expansion(lattice, costs))
+    assert pruned(lattice, rules) == (approx(best.score), EXACT)
 
 
-def test_only_the_broken_rules_are_tracked():
+@pytest.mark.parametrize("kernel", [expand, prune])
+def test_only_the_broken_rules_are_tracked(kernel):
     lattice = ff.Lattice(5 * np.eye(3)[[0, 1, 0, 2]], np.zeros((3, 3)), "abc")
     plan = solver.plan_of(tuple(ff.Reentry(label, 0) for label in "cba"), tags_of(lattice))
     room = solver.room_for(plan, 4, 1000, 100)
-    solver.solve_whole(lattice, plan.counters, room, FROM_VITERBI, best_path(lattice))
+    solver.solve(
+        kernel, lattice, lattice.offsets, plan.counters, room, FROM_VITERBI, best_path(lattice)
+    )
     assert room.tracked[:2].tolist() == [2, -1]
 
 
 @settings(max_examples=30)
 @given(lattices_with_rules())
-def test_prices_change_no_optimum(case):
+def test_pruning_and_prices_change_no_optimum(case):
     lattice, rules = case
     plan = solver.plan_of(tuple(rules), tags_of(lattice))
     if len(lattice) >= plan.least_length:
         score, _ = priced_search(lattice, plan, best_path(lattice), 1000)
-        assert score == approx(best_by_enumeration(lattice, rules))
+        assert score == approx(best_by_enumeration(lattice, rules)) == pruned(lattice, rules)[0]
 
 
 @settings(max_examples=30)

@@ -4,6 +4,7 @@ A step from tag i to tag j can close a rule's scope, open one and enter its grou
 Tag K stands for no tag: before the first position, after the last, or outside a rule's range.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,9 @@ RULE = 7
 # The columns of a rule's tally on a path.
 COUNT, SCOPES, ENTRIES, LOSS = range(4)
 TALLY = 4
+
+# Numba compiles a step again for each type of integer that it is called with.
+whole: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 
 class Counters(NamedTuple):
@@ -92,13 +96,13 @@ def tally_up(c: Counters, cuts: Pointer, path: Pointer, length: int, tallies: Po
         tallies[n] = 0.0
     total, side, j = 0.0, c.tags + 1, c.tags
     for t in range(length + 1):
-        i, j, cut = j, path[t] if t < length else c.tags, np.int64(cuts[t])
-        cell = (table_at(c.zones, t, cut) * side + i) * side + j  # type: ignore[arg-type]
+        i, j, cut = j, path[t] if t < length else c.tags, whole(cuts[t])
+        cell = (table_at(c.zones, t, cut) * side + i) * side + j
         if not c.busy[cell]:
             continue
         total += c.lifts[cell]
         for r in range(c.size):
-            what = event(c, r, t, cut, i, j)  # type: ignore[arg-type]
+            what = event(c, r, t, cut, i, j)
             if what:
                 tally = shift(tallies, r * TALLY)
                 count, loss = int(tally[COUNT]), 0.0

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from farfield._kernels.counters import TALLY, Counters
+from farfield._kernels.counters import TALLY, Counters, whole
 from farfield._kernels.jit import step
 from farfield._kernels.vectors import DOUBLE_LANES, pointer, shift
 
@@ -54,7 +54,7 @@ def make_room(counters: Counters, words: int, length: int, states: int, width: i
         np.empty((KEY + words) * states, np.int64),
         np.empty(slots, np.int32),
         np.empty(side * FRONT, np.int64),
-        np.empty(layer),
+        np.empty(layer + DOUBLE_LANES),
         np.empty(counters.lifts.shape),
         np.empty(counters.lifts.size + DOUBLE_LANES),
         np.empty((length + 2) * side + DOUBLE_LANES),
@@ -96,7 +96,7 @@ def find(room: Room, low: int, new: int) -> int:
     slot = code >> 36
     while True:
         slot = (slot + 1) & room.slot_mask
-        number = np.int64(room.slots[slot])
+        number = whole(room.slots[slot])
         other = shift(room.links, number * size)
         # A slot is in use only if its state points back at it, so the table is never cleared.
         if number < low or number >= new or other[SLOT] != slot:
@@ -106,7 +106,7 @@ def find(room: Room, low: int, new: int) -> int:
         for word in range(KEY, size):
             same &= other[word] == own[word]
         if same:
-            return number  # type: ignore[return-value]
+            return number
 
 
 @step

@@ -1,12 +1,14 @@
 """Viterbi over (tag, entry counts), with only the counts that matter and the states that can win.
 
-US 6,965,861, claims 13, 14 and 18. In logs, with G the counts of the tracked rules:
+This serves where too many rules are broken to expand in full.
+In logs, with G the counts of the tracked rules:
 
     delta[t, j, G] = max over i, G' of delta[t-1, i, G'] + steps[i, j] + loss(G', i, j)
                      + scores[t, j]
 
 A state is kept only if delta plus the plain backward bound lies above a floor, and no other
-state with its tag scores as much on counts that are no worse.
+state with its tag scores as much on counts that are no worse. The floor starts just under the best
+bound and falls until a path is found.
 """
 
 import numpy as np
@@ -15,21 +17,29 @@ from farfield._kernels.arrays import Bools, Floats, Ints
 from farfield._kernels.counters import (
     CAP,
     CLOSE,
-    ENDLESS,
     ENTER,
-    LOSS,
     MASK,
     RULE,
     SHIFT,
-    TALLY,
     WORD,
     Counters,
     event,
     pointed,
     table_at,
-    tally_up,
+    whole,
 )
 from farfield._kernels.jit import kernel, step
+from farfield._kernels.passes import (
+    BEAM,
+    EXACT,
+    FROM_VITERBI,
+    IMPOSSIBLE,
+    NO_RULE,
+    UNPROVEN,
+    fill_steps,
+    keep_better,
+    track,
+)
 from farfield._kernels.room import (
     BOUND,
     FRONT,
@@ -54,11 +64,6 @@ from farfield._kernels.vectors import (
     store,
 )
 
-EXACT, UNPROVEN, IMPOSSIBLE = 0, 1, 2
-
-# What is known of the path that `solve` starts from, and what to do at the limit of its room.
-FROM_VITERBI, FROM_ANY, BEAM = 0, 1, 2
-
 _NONE, _FULL = -1, -2
 _FIRST_GAP = 8.0
 
@@ -75,7 +80,7 @@ def _look_ahead(c: Counters, room: Room, scores: Pointer, cuts: Pointer, length:
     for t in range(length, -2, -1):
         row = shift(room.ahead, (length - t) * side)
         table = shift(
-            room.back, table_at(c.zones, t + 1, np.int64(cuts[t + (t < length)])) * side * side
+            room.back, table_at(c.zones, t + 1, whole(cuts[t + (t < length)])) * side * side
         )
         for column in range(0, side, DOUBLE_LANES):
             best = doubles(-np.inf)
@@ -93,7 +98,7 @@ def _look_ahead(c: Counters, room: Room, scores: Pointer, cuts: Pointer, length:
 def _count(c: Counters, tracked: Pointer, t: int, cut: int, i: int, j: int, key: Pointer) -> float:
     """Update a key's counts for one step, and return what the tracked rules lose by it."""
     loss, k = 0.0, 0
-    while tracked[k] != _NONE:
+    while tracked[k] != NO_RULE:
         r, k = tracked[k], k + 1
         what = event(c, r, t, cut, i, j)
         if what:
@@ -127,9 +132,9 @@ def _sweep(
     values[SCORE], values[BOUND], links[TAG] = 0.0, 0.0, c.tags
     for word in range(KEY, size):
         links[word] = 0
-    low, high, dropped = np.int64(0), np.int64(1), -np.inf
+    low, high, dropped = whole(0), whole(1), -np.inf
     for t in range(length + 1):
-        cut, ahead = np.int64(cuts[t]), shift(room.ahead, (length - t) * side)
+        cut, ahead = whole(cuts[t]), shift(room.ahead, (length - t) * side)
         table, end, bar, fresh = table_at(c.zones, t, cut), high, floor, True
         for n in range(low, high):
             if end + side >= room.states:
@@ -174,37 +179,8 @@ def _sweep(
     return low, high, dropped
 
 
-@step
-def _track(size: int, tallies: Pointer, tracked: Pointer, every: bool) -> bool:
-    """Add to a list that ends in _NONE the rules under which a path lost. Were any new?"""
-    grew = False
-    for r in range(size):
-        if every | (tallies[r * TALLY + LOSS] < 0.0):
-            k = 0
-            while (tracked[k] != _NONE) & (tracked[k] != r):
-                k += 1
-            if tracked[k] == _NONE:
-                tracked[k], tracked[k + 1], grew = r, _NONE, True
-    return grew
-
-
-@step
-def _fill_steps(c: Counters, room: Room, transitions: Pointer) -> None:
-    """What each step scores if no rule loses anything: `forth` by [i, j] and `back` by [j, i]."""
-    side, table = c.tags + 1, 0
-    while c.zones[table // 2] < ENDLESS:
-        for cell in range(side * side):
-            i, j = cell // side, cell % side
-            score = c.lifts[table * side * side + cell]
-            if (table % 2 == 0) & (i < c.tags) & (j < c.tags):
-                score += transitions[i * c.tags + j]
-            room.forth[(table * side + i) * side + j] = score
-            room.back[(table * side + j) * side + i] = score
-        table += 1
-
-
 @kernel
-def solve(
+def prune(
     counters: Counters,
     arrays: Room,
     all_scores: Floats,
@@ -218,35 +194,28 @@ def solve(
 ) -> None:
     """Improve the path (T,) on each of the D pieces between `bounds`, which share no scope.
 
-    FROM_VITERBI promises that the path is best if the losses are left out. BEAM tracks every
-    rule and thins the states where the other modes give up. Fills `totals` and `statuses` (D,).
+    Fills `totals` and `statuses` (D,).
     """
     c, room, transitions = pointed(counters), pointed_room(arrays), pointer(all_transitions)
     beam, size, ready = mode == BEAM, KEY + len(room.words), False
     for d in range(len(bounds) - 1):
-        first, length = np.int64(bounds[d]), np.int64(bounds[d + 1] - bounds[d])
+        first, length = whole(bounds[d]), whole(bounds[d + 1] - bounds[d])
         scores, cuts = shift(pointer(all_scores), first * c.tags), shift(pointer(all_cuts), first)
         path = subject = shift(pointer(paths), first)
-        room.tracked[0], status, fuel, passes, last = _NONE, UNPROVEN, room.states, 0, 0
+        room.tracked[0], status, fuel, passes, last = NO_RULE, UNPROVEN, room.states, 0, 0
         best, top, gap, slack, dropped = -np.inf, 0.0, 0.0, 0.0, 0.0
         while True:
             # Judge the path of the last pass, and track the rules that it breaks.
             grew = False
             if last >= 0:
-                score = tally_up(c, cuts, subject, length, room.tallies)
-                for t in range(length):
-                    score += scores[t * c.tags + subject[t]]
-                    score += 0.0 if cuts[t] else transitions[subject[t - 1] * c.tags + subject[t]]
-                for t in range(length if (score > best) & (passes > 0) else 0):
-                    path[t] = subject[t]
-                best = score if score > best else best
-                grew = _track(c.size, room.tallies, room.tracked, beam)
+                best = keep_better(c, room, scores, transitions, cuts, length, subject, path, best)
+                grew = track(c.size, room.tallies, room.tracked, beam)
             if passes == 0:
                 if (length == 0) | ((mode == FROM_VITERBI) & (not grew) & (best > -np.inf)):
                     status = EXACT
                     break
                 if not ready:
-                    _fill_steps(c, room, transitions)
+                    fill_steps(c, room, transitions)
                 ready, top = True, _look_ahead(c, room, scores, cuts, length)
                 slack = 1e-12 * (1.0 + abs(top)) if top > -np.inf else 0.0
                 gap = np.inf if beam else _FIRST_GAP * grew

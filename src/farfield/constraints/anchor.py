@@ -77,7 +77,7 @@ class _Judge:
 
     def violations(self, path: Ints) -> list[Violation]:
         held, names = self._held, self._scene.lattice.labels
-        wrong = np.flatnonzero(self._banned[path[held.start : held.stop]]) + held.start
+        wrong = np.array(held, np.int32)[self._banned[path[held.start : held.stop]]]
         spans = self._scene.runs(wrong, wrong + 1, [names[k] for k in path[wrong].tolist()])
         must = "must not" if self._anchor.exclude else "must"
         group = " or ".join(self._anchor.labels)

@@ -16,7 +16,8 @@ def names_of(labels: object, owner: str) -> tuple[str, ...]:
     names = list(labels) if several else [labels]  # type: ignore[call-overload]
     if not names or not all(isinstance(name, str) and name for name in names):
         raise FarfieldError(f"{owner} needs a label or a list of labels, not {labels!r:.80}.")
-    return tuple(dict.fromkeys(map(str, sorted(names) if isinstance(labels, set) else names)))
+    found = [str(name) for name in names]
+    return tuple(sorted(found) if isinstance(labels, set) else dict.fromkeys(found))
 
 
 def group_of(labels: Iterable[str], tags: TagSet) -> Bools:

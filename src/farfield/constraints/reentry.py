@@ -55,8 +55,10 @@ class Reentry:
         within: str | range | Iterable[int] | None = None,
     ) -> None:
         listed: list[Any] = [factors]
-        if isinstance(factors, Iterable) and not isinstance(factors, str):
-            listed = np.atleast_1d(factors).tolist() if hasattr(factors, "ndim") else list(factors)
+        if isinstance(factors, np.ndarray):
+            listed = np.atleast_1d(factors).tolist()
+        elif isinstance(factors, Iterable) and not isinstance(factors, str):
+            listed = list(factors)
         if not listed:
             raise FarfieldError("Reentry needs at least one factor. Use 1 for no effect.")
 

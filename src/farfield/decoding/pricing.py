@@ -9,10 +9,10 @@ import numpy as np
 
 from farfield._kernels.arrays import Floats, Ints
 from farfield._kernels.counters import CAP, ENTRIES, LOSS, SCOPES, TALLY, Counters, audit
-from farfield._kernels.search import BEAM, FROM_ANY, UNPROVEN
+from farfield._kernels.passes import BEAM, FROM_ANY, UNPROVEN
 from farfield.constraints.counters import cuts_of, lay_out
 from farfield.core.lattice import Lattice, path_score
-from farfield.decoding.solver import Plan, room_for, solve_whole, without_losses
+from farfield.decoding.solver import Plan, pruned_search, room_for, without_losses
 
 _PRICE_ROUNDS = 60
 _SCOUT_ROUNDS = 24
@@ -28,9 +28,9 @@ def priced_search(lattice: Lattice, plan: Plan, path: Ints, budget: int) -> tupl
     counters = lay_out(plan.each, tags, slopes)
     # A proof may spend its states unevenly, since few positions are in doubt.
     room = room_for(plan, length, budget, min(8 * width, budget))
-    score, status = solve_whole(lattice, counters, room, FROM_ANY, path)
+    score, status = pruned_search(lattice, counters, room, FROM_ANY, path)
     if status == UNPROVEN:
-        return solve_whole(lattice, counters, room._replace(width=width), BEAM, path)
+        return pruned_search(lattice, counters, room._replace(width=width), BEAM, path)
     return score, status
 
 
@@ -66,7 +66,7 @@ def _prices(lattice: Lattice, plan: Plan, path: Ints, rounds: int) -> Floats:
     lowest_bound, lowest = np.inf, _lowest(plan)
     for _ in range(rounds):
         counters = lay_out(plan.each, tags, slopes)
-        bound, _ = solve_whole(lattice, without_losses(counters), room, FROM_ANY, path)
+        bound, _ = pruned_search(lattice, without_losses(counters), room, FROM_ANY, path)
         if bound < lowest_bound:
             best, lowest_bound = slopes, bound
         signs = _excess(counters, _audit(lattice, counters, path)[1])
@@ -93,7 +93,7 @@ def _scout(lattice: Lattice, plan: Plan, slopes: Floats, path: Ints, width: int)
         lenient = counters._replace(
             enter=np.maximum(counters.enter, fine), close=np.maximum(counters.close, fine)
         )
-        solve_whole(lattice, lenient, room, BEAM, trial)
+        pruned_search(lattice, lenient, room, BEAM, trial)
         score, tallies = _audit(lattice, counters, trial)
         if score > best:
             path[:] = trial

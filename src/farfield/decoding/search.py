@@ -1,8 +1,10 @@
 """The best path, and the next best, under re-entry rules.
 
 The search starts from plain Viterbi and tracks only the rules that a pass shows broken, until
-none is. `budget` is the number of (position, tag, counts) states that each stage of it may make
-on one document: by default a million, plus eight for each score in the lattice.
+none is. A few are expanded in full; more go to a pruned search, and then to prices and a beam.
+
+`budget` is the number of (position, tag, counts) states that each stage may make on one document:
+by default a million, plus eight for each score in the lattice, up to 16 million.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,7 +14,9 @@ from itertools import count
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Floats, Ints
-from farfield._kernels.search import EXACT, FROM_ANY, FROM_VITERBI, IMPOSSIBLE, UNPROVEN
+from farfield._kernels.expansion import expand
+from farfield._kernels.passes import EXACT, FROM_ANY, FROM_VITERBI, IMPOSSIBLE, UNPROVEN
+from farfield._kernels.room import make_room
 from farfield.constraints.counters import cuts_of
 from farfield.constraints.reentry import Reentry
 from farfield.core.lattice import Lattice, best_path, part, rescored, tags_of
@@ -20,9 +24,9 @@ from farfield.decoding.pricing import priced_search
 from farfield.decoding.solver import (
     Plan,
     plan_of,
+    pruned_search,
     room_for,
     solve,
-    solve_whole,
     states_allowed,
     without_losses,
 )
@@ -80,12 +84,10 @@ def _solve_pieces(
 ) -> tuple[Floats, Ints]:
     tags = len(lattice.labels)
     longest = len(lattice) if len(pieces) <= 2 else int(np.diff(pieces).max())
-    # Most pieces need little room, and the others are better served by prices than by more.
-    width = 128 + 8 * tags
-    states = min(states_allowed(budget, longest, tags), 4 * (longest + 1) * width)
-    room = room_for(plan, longest, states, min(width, states))
+    states = min(states_allowed(budget, longest, tags), 128 * (longest + tags + 16) * (tags + 8))
     mode = FROM_VITERBI if plan.plain else FROM_ANY
-    totals, statuses = solve(lattice, pieces, plan.counters, room, mode, path)
+    room = make_room(plan.counters, 1, longest, states, 0)
+    totals, statuses = solve(expand, lattice, pieces, plan.counters, room, mode, path)
     if plan.least_length:
         short = np.diff(pieces) < plan.least_length
         totals[short], statuses[short] = -np.inf, IMPOSSIBLE
@@ -93,9 +95,17 @@ def _solve_pieces(
         if statuses[piece] == UNPROVEN:
             first, end = pieces[piece : piece + 2].tolist()
             allowed = states_allowed(budget, end - first, tags)
-            found = priced_search(part(lattice, first, end), plan, path[first:end], allowed)
+            found = _hard_piece(part(lattice, first, end), plan, path[first:end], allowed)
             totals[piece], statuses[piece] = found
     return totals, statuses
+
+
+def _hard_piece(lattice: Lattice, plan: Plan, path: Ints, budget: int) -> tuple[float, int]:
+    # A piece that needs more room than this is better served by prices.
+    width = min(128 + 8 * len(lattice.labels), budget)
+    room = room_for(plan, len(lattice), min(budget, 4 * (len(lattice) + 1) * width), width)
+    score, status = pruned_search(lattice, plan.counters, room, FROM_ANY, path)
+    return priced_search(lattice, plan, path, budget) if status == UNPROVEN else (score, status)
 
 
 def _failure(
@@ -180,7 +190,7 @@ class _Detours:
         length, side = len(lattice), len(lattice.labels) + 1
         # A search without losses leaves the steps and the backward bounds in its room.
         room = room_for(plan, length, 0, 1)
-        solve_whole(lattice, without_losses(plan.counters), room, FROM_ANY, best_path(lattice))
+        pruned_search(lattice, without_losses(plan.counters), room, FROM_ANY, best_path(lattice))
         self._places = np.arange(length)
         zones = plan.counters.zones.searchsorted(self._places, "right") - 1
         self._tables = 2 * zones + cuts_of(lattice.offsets)[:-1]

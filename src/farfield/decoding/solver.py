@@ -1,14 +1,15 @@
-"""Re-entry rules made ready for one tag set, and the call into the search kernel."""
+"""Re-entry rules made ready for one tag set, and the calls into the search kernels."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from farfield._kernels import search as kernels
 from farfield._kernels.arrays import Floats, Ints
 from farfield._kernels.counters import WORD, Counters
 from farfield._kernels.room import Room, make_room
+from farfield._kernels.search import prune
 from farfield.constraints.counters import Counter, cuts_of, lay_out
 from farfield.constraints.reentry import Reentry, counter_of, least_length
 from farfield.core.labels import TagSet
@@ -50,7 +51,7 @@ def plan_of(rules: tuple[Reentry, ...], tags: TagSet) -> Plan:
 def states_allowed(budget: int | None, length: int, width: int) -> int:
     """The states that one stage of the search may make on a document."""
     if budget is None:
-        return 1_000_000 + 8 * length * width
+        return min(1_000_000 + 8 * length * width, 16_000_000)
     if isinstance(budget, bool) or not isinstance(budget, int | np.integer) or budget < 1:
         raise FarfieldError(f"budget must be a number of states from 1 up, not {budget!r:.40}.")
     return min(int(budget), 2**30)
@@ -61,20 +62,27 @@ def room_for(plan: Plan, length: int, states: int, width: int) -> Room:
 
 
 def solve(
-    lattice: Lattice, bounds: Ints, counters: Counters, room: Room, mode: int, path: Ints
+    kernel: Callable[..., None],
+    lattice: Lattice,
+    bounds: Ints,
+    counters: Counters,
+    room: Room,
+    mode: int,
+    path: Ints,
 ) -> tuple[Floats, Ints]:
     """Improve `path` in place. Returns the score and the status of each piece."""
     totals, statuses = np.empty(len(bounds) - 1), np.empty(len(bounds) - 1, np.int32)
     scores, transitions, cuts = lattice.scores, lattice.transitions, cuts_of(lattice.offsets)
-    kernels.solve(counters, room, scores, transitions, cuts, bounds, mode, path, totals, statuses)
+    kernel(counters, room, scores, transitions, cuts, bounds, mode, path, totals, statuses)
     return totals, statuses
 
 
-def solve_whole(
+def pruned_search(
     lattice: Lattice, counters: Counters, room: Room, mode: int, path: Ints
 ) -> tuple[float, int]:
+    """The search that bounds and thins its states, on a lattice as one piece."""
     bounds = np.array([0, len(lattice)], np.int32)
-    totals, statuses = solve(lattice, bounds, counters, room, mode, path)
+    totals, statuses = solve(prune, lattice, bounds, counters, room, mode, path)
     return float(totals[0]), int(statuses[0])
 
 

@@ -120,7 +120,7 @@ def _count(attributes: Attributes, gold: Ints, width: int, chosen: Bools) -> Cou
     before[attributes.offsets[:-1]] = width
     steps = np.zeros((width + 1, width + 1))
     np.add.at(steps, (before[chosen], gold[chosen]), 1)
-    np.add.at(steps, (gold[lasts[chosen[lasts]]], width), 1)
+    np.add.at(steps[:, width], gold[lasts[chosen[lasts]]], 1)
     return Counts(values[:, :width].astype(np.float64), steps)
 
 

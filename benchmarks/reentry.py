@@ -1,0 +1,113 @@
+"""What re-entry rules gain, and what they cost.
+
+python benchmarks/reentry.py CORPORA [accuracy] [speed]
+"""
+
+import resource
+import sys
+import time
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from common import score, seconds, table
+
+import farfield as ff
+from farfield.core.batch import batch_of
+from farfield.core.lattice import best_path
+from farfield.decoding.search import search_many
+from farfield.features.tokenisers import TOKENISERS
+from farfield.tagger.training import Run, follow
+from farfield.tasks.catalogue import TASKS
+
+CORPORA = Path(sys.argv[1])
+LAYOUT = ("resume-form@1", "resume-dated@1", "first-word@1", "length@1")
+
+
+def read(name):
+    return list(ff.read(CORPORA / "data/sections" / f"{name}.jsonl"))
+
+
+@cache
+def trained(name, kind):
+    return ff.train(read(name), task="resume", kind=kind)
+
+
+def row(title, tagger, name):
+    gold = read(name)
+    local, whole = (
+        score(CORPORA, "sections", gold, tagger.tag_many(gold, local=local))["accuracy"]
+        for local in (True, False)
+    )
+    return title, name, local, whole, f"{100 * (whole - local) / (100 - local):.1f}%"
+
+
+def accuracy():
+    train, test = "resumes/train-no-headings", "resumes/test-no-headings"
+    recipe = TASKS["resume"]("hmm")
+    richer = follow(replace(recipe, templates=(*recipe.templates, *LAYOUT)), read(train), Run())
+    rows = [row(kind.upper(), trained(train, kind), test) for kind in ("hmm", "memm", "crf")]
+    rows.insert(1, row("HMM with layout streams", richer, test))
+    rows += [
+        row(kind.upper(), trained("csabstruct/train", kind), f"csabstruct/{part}")
+        for kind in ("hmm", "crf")
+        for part in ("dev", "test")
+    ]
+    table(["Model", "Test file", "--local", "Fitted rules", "Fewer errors"], rows)
+    for kind in ("hmm", "crf"):
+        print(f"\n{kind}:", *(rule.name for rule in trained(train, kind).constraints), sep="\n  ")
+
+
+def ratios(title, tagger, documents):
+    rules = tagger.constraints
+    lattices = [tagger.lattice(document) for document in documents]
+    batch = batch_of(documents, TOKENISERS[tagger.tokeniser])
+    whole = tagger.model.lattice(batch)
+    times = seconds(
+        lambda: list(tagger.tag_many(documents, local=True)),
+        lambda: list(tagger.tag_many(documents)),
+        rounds=2,
+    ) + seconds(
+        lambda: [ff.decode(lattice) for lattice in lattices],
+        lambda: [ff.decode(lattice, rules) for lattice in lattices],
+        lambda: best_path(whole),
+        lambda: search_many(whole, rules, batch.bounds, best_path(whole)),
+        rounds=20,
+    )
+    found = [(ff.decode(lattice, rules), ff.decode(lattice)) for lattice in lattices]
+    return (
+        title,
+        sum(ruled.labels != plain.labels for ruled, plain in found),
+        f"{sum(ruled.exact for ruled, _ in found)} of {len(found)}",
+        *(f"{times[n + 1] / times[n]:.2f}×" for n in (0, 2, 4)),
+    )
+
+
+def once_only(count=30, length=2000):
+    rng = np.random.default_rng(0)
+    labels = [f"label{k}" for k in range(count)]
+    lattice = ff.Lattice(rng.normal(size=(length, count)), rng.normal(size=(count, count)), labels)
+    for least in (0, 1):
+        start = time.perf_counter()
+        best = ff.decode(lattice, [ff.Reentry(label, 0, min_entries=least) for label in labels])
+        elapsed = time.perf_counter() - start
+        entered = [tag for t, tag in enumerate(best.labels) if t == 0 or best.labels[t - 1] != tag]
+        legal = len(entered) == len(set(entered)) >= least * count
+        megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+        yield ("at most once", "exactly once")[least], legal, best.exact, elapsed, megabytes
+
+
+def speed():
+    ff.decode(ff.Lattice(np.eye(2), np.eye(2), "ab"), [ff.Reentry("a", 0)])
+    table(["30 labels, each", "Legal", "Exact", "Seconds", "Peak MB"], once_only())
+    train, test = "resumes/train-no-headings", read("resumes/test-no-headings")
+    rows = [ratios(kind.upper(), trained(train, kind), test) for kind in ("hmm", "crf")]
+    rows.append(ratios("Bundled, with headings", ff.load("resume"), read("resumes/test")))
+    table(["Model", "Changed", "Exact", "tag_many", "decode", "Kernels alone"], rows)
+
+
+if __name__ == "__main__":
+    for part in (speed, accuracy):
+        if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
+            part()
