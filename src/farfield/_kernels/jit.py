@@ -13,6 +13,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 import numba
 import platformdirs
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, _CacheLocator
+from numba.core.runtime import rtsys
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -90,8 +91,11 @@ class _Cache(FunctionCache):  # type: ignore[misc]
     _impl_class = _Storage
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first import all that compiling needs, SciPy included. Running needs only
+        # its allocator, and that halves the time to start.
+        rtsys.initialize(context)
         with suppress(OSError):
-            if (compiled := super().load_overload(signature, context)) is not None:
+            if (compiled := self._load_overload(signature, context)) is not None:
                 return compiled
         _announce()
         return None

@@ -100,14 +100,14 @@ def pack_rows(
                 home = home_of[a]
                 if home >= 0:
                     row_out[d] = home
-                    if weighted:
+                    if len(dense_values):
                         dense_values[d] = value[e]
                     d += 1
                     continue
                 for p in range(head[a], head[a + 1]):
                     pair_out[2 * s] = row_cells[r] + label[p]
                     pair_out[2 * s + 1] = ~home + p - head[a]
-                    if weighted:
+                    if len(sparse_values):
                         sparse_values[s] = value[e]
                     s += 1
         bounds[0, r + 1], bounds[1, r + 1] = d, s

@@ -2,7 +2,10 @@
 
 from farfield._kernels.arrays import Floats, Ints, Longs, Singles
 from farfield._kernels.jit import kernel
-from farfield._kernels.vectors import LANES, load, pointer, shift, singles, store
+from farfield._kernels.vectors import LANES, load, pointer, prefetch, shift, singles, store
+
+# A large model's rows are mostly not in the cache, so each is asked for this many entries early.
+_AHEAD = 32
 
 
 @kernel
@@ -22,7 +25,12 @@ def state_scores(states: Singles, rows: Longs, ids: Ints, values: Singles, out: 
         for column in range(0, labels, 2 * LANES):
             low = high = singles(0)
             wide = labels - column > LANES
+            # The second vector ends with the row, where it can, so that it touches no further line.
+            second = min(column + LANES, labels - LANES)
             for e in range(bound[t], bound[t + 1]):
+                coming = attribute[min(e + _AHEAD, len(ids) - 1)] * labels
+                prefetch(table, coming + column)
+                prefetch(table, coming + min(column + 2 * LANES, labels) - 1)
                 row = attribute[e] * labels
                 if row > last_safe:
                     near_end = True
@@ -30,10 +38,10 @@ def state_scores(states: Singles, rows: Longs, ids: Ints, values: Singles, out: 
                 factor = singles(value[e]) if weighted else singles(1)
                 low += load(table, row + column) * factor
                 if wide:
-                    high += load(table, row + column + LANES) * factor
+                    high += load(table, row + second) * factor
             store(scores, column, low)
             if wide:
-                store(scores, column + LANES, high)
+                store(scores, second, high)
         if near_end:
             for e in range(bound[t], bound[t + 1]):
                 row = attribute[e] * labels

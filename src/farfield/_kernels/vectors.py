@@ -131,6 +131,9 @@ def load(typing: Any, start: Any, index: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         address = _address(builder, arguments[0], arguments[1], context.get_value_type(kind))
+        # An empty instruction stops LLVM from unrolling the loop. Most run for a few turns only,
+        # so unrolled they are slower, and take longer to compile.
+        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
         return builder.load(address, align=4)
 
     return kind(start, types.intp), generate
@@ -146,6 +149,19 @@ def store(typing: Any, start: Any, index: Any, vector: Any) -> Any:
         builder.store(value, _address(builder, arguments[0], arguments[1], kind), align=4)
 
     return types.void(start, types.intp, vector), generate
+
+
+@intrinsic
+def prefetch(typing: Any, start: Any, index: Any) -> Any:
+    """Begin to bring start[index] into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INDEX, _INDEX, _INDEX])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        address = _address(builder, *arguments, ir.IntType(8))
+        builder.call(function, [address, _INDEX(0), _INDEX(3), _INDEX(1)])
+
+    return types.void(start, types.intp), generate
 
 
 def _filler(dtype: Any) -> Any:

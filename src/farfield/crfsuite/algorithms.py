@@ -42,20 +42,21 @@ def norm(vector: Singles) -> float:
 
 
 def lbfgs(job: Job) -> Iterator[Iteration]:
+    epsilon = job.settings["epsilon"]
     with descending(job.problem, job.support, job.options, start=job.start) as descent:
+        # Frees the encoded data before the optimiser's history fills up.
+        del job
         evaluations = descent.evaluations
         while descent.step():
-            weights, slope = descent.state.weights, descent.gradient_norm
-            yield (
-                weights,
-                {
-                    "loss": descent.loss,
-                    "error_norm": slope,
-                    "linesearch_trials": descent.evaluations - evaluations,
-                    "linesearch_step": descent.length,
-                },
-            )
-            if slope <= job.settings["epsilon"] * max(1.0, norm(weights)):
+            facts = {
+                "loss": descent.loss,
+                "feature_norm": norm(descent.state.weights),
+                "error_norm": descent.gradient_norm,
+                "linesearch_trials": descent.evaluations - evaluations,
+                "linesearch_step": descent.length,
+            }
+            yield descent.state.weights, facts
+            if facts["error_norm"] <= epsilon * max(1.0, facts["feature_norm"]):
                 return
             evaluations = descent.evaluations
 

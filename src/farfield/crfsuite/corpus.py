@@ -1,7 +1,7 @@
 """Labelled sequences, read in one pass so that they can come from generators."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any, TypeAlias
@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Ints
-from farfield.crfsuite.encoding import Encoder, Features, sequences_of
+from farfield.crfsuite.encoding import Encoder, Features, is_sequence, sequences_of
 from farfield.crfsuite.errors import InputError
 
 # A token's label, or the labels that it may have, or None if it may have any.
@@ -38,7 +38,7 @@ def side_by_side(first: Any, second: Any, names: tuple[str, str]) -> Iterator[tu
 
 def label_list(labels: Any, length: int | None, place: str) -> list[Any]:
     """One sequence's labels, checked against its number of tokens."""
-    if isinstance(labels, str | bytes | Mapping) or not isinstance(labels, Iterable):
+    if type(labels) is not list and not is_sequence(labels):
         raise InputError(f"{place} is {labels!r:.60}, where a list of labels was expected.")
     found = list(labels)
     if length not in (None, len(found)):

@@ -98,8 +98,12 @@ def _longer(array: NDArray[S], length: int) -> NDArray[S]:
     return longer
 
 
+def is_sequence(values: Any) -> bool:
+    return isinstance(values, Iterable) and not isinstance(values, (*_TEXT, Mapping))
+
+
 def sequences_of(values: Any, name: str) -> Iterator[Any]:
-    if isinstance(values, (*_TEXT, Mapping)) or not isinstance(values, Iterable):
+    if not is_sequence(values):
         raise InputError(f"{name} must be a list of sequences, not {values!r:.60}.")
     return iter(values)
 
@@ -107,7 +111,7 @@ def sequences_of(values: Any, name: str) -> Iterator[Any]:
 def _tokens(sequence: Any, place: str) -> list[Any]:
     if type(sequence).__name__ == "ItemSequence":
         return list(sequence.items())
-    if isinstance(sequence, (*_TEXT, Mapping)) or not isinstance(sequence, Iterable):
+    if not is_sequence(sequence):
         raise InputError(
             f"{place} is {sequence!r:.60}, where a list with the features of each token was "
             "expected. The methods that end in _single take one sequence; the others, a list."

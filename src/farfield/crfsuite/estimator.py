@@ -124,6 +124,14 @@ class CRF(Parameters):
     ) -> list[tuple[list[str], float]]:
         return ranking(self.lattice(xseq, known=known), self._rules(constraints), n)
 
+    def fit_reentry(self, X: Iterable[Features], y: Iterable[Iterable[str]]) -> list[Constraint]:
+        """Penalties on repeating a label within a sequence, for `constraints`.
+
+        They are chosen to make the fewest errors on X, which the model should not have learned from.
+        """
+        scored = self._scored(X)
+        return scored.fitted_rules(scored.lattice(well_formed=self.well_formed), y)
+
     def lattice(self, xseq: Features, *, known: Hints | None = None) -> Lattice:
         """One sequence's scores, for farfield.decode."""
         scored = Scored(self._fitted(), [xseq], "xseq")

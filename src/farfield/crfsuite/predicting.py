@@ -17,8 +17,7 @@ from farfield.crfsuite.corpus import Hint, choices, label_list, side_by_side
 from farfield.crfsuite.encoding import Encoder, Features, sequences_of
 from farfield.crfsuite.errors import InputError
 from farfield.crfsuite.model import Model
-from farfield.errors import InfeasibleError
-from farfield.models.chain.options import check_count
+from farfield.errors import InfeasibleError, check_count
 
 T = TypeVar("T")
 
@@ -117,6 +116,18 @@ class Scored:
                 raise InfeasibleError(f"{name}: {error}") from None
             path[rows[first:end]] = decoded.path
         return path
+
+    def fitted_rules(self, lattice: Lattice, y: Iterable[Iterable[str]]) -> list[Constraint]:
+        from farfield.decoding.factors import fit_factors
+
+        gold = [
+            self.model.number(label, f"y[{number}][{t}]")
+            for number, _, labels in self._beside(y, "y")
+            for t, label in enumerate(labels)
+        ]
+        if not gold:
+            raise InputError("X and y hold no labelled token.")
+        return list(fit_factors(lattice, np.array(gold, np.int32), self.offsets, "sequence"))
 
     def _documents(self, groups: Iterable[Hashable] | None) -> dict[str, list[int]]:
         """Each document's name, and its sequences that are not empty."""

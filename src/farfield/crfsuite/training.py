@@ -51,6 +51,10 @@ def train(
     weights = support.pack(initial[0]) if initial else np.zeros(len(support), np.float32)
     assess = _assessor(dev, vocabulary, labels.names, support) if dev else None
 
+    del encoder
+    if algorithm == "lbfgs":
+        problem = problem.lean()
+
     tick = time.perf_counter()
     log = TrainingLog(featgen_num_features=len(support), featgen_seconds=tick - began)
 
@@ -60,10 +64,11 @@ def train(
             print(line, flush=True)
 
     say(f"{algorithm}: {len(problem.gold)} tokens, {len(tags)} labels, {len(support)} features")
-    job = Job(problem, support, weights, options, settings, rng)
-    for number, (weights, facts) in enumerate(ALGORITHMS[algorithm](job), 1):
+    iterations = ALGORITHMS[algorithm](Job(problem, support, weights, options, settings, rng))
+    del problem
+    for number, (weights, facts) in enumerate(iterations, 1):
         iteration = {"num": number, "scores": {}, **facts, **(assess(weights) if assess else {})}
-        iteration["feature_norm"] = norm(weights)
+        iteration["feature_norm"] = facts.get("feature_norm") or norm(weights)
         iteration["active_features"] = int(np.count_nonzero(weights != 0))
         iteration["time"] = seconds = time.perf_counter() - tick
         tick, log.training_seconds = tick + seconds, log.training_seconds + seconds

@@ -43,7 +43,7 @@ class Vocabulary:
         """A copy that can take more names."""
         crowded = 2 * self.count >= len(self.bounds) - 2
         capacity = max(2 * (len(self.bounds) - 1), 1024) if crowded else len(self.bounds) - 1
-        return vocabulary_of(*self.runs(), capacity, len(self.text) + 16_384)
+        return vocabulary_of(*self.runs(), capacity, len(self.text) + 16 * capacity)
 
 
 def vocabulary_of(

@@ -96,6 +96,7 @@ class _Best:
     def offer(self, descent: Descent, score: float) -> None:
         if score >= self.record[0]:
             self.vector = descent.state.weights.copy()
+        if score > self.record[0]:
             self.record = np.array([score, descent.iteration], np.float64)
 
     def is_stale(self, iteration: int) -> bool:
@@ -115,15 +116,13 @@ def descending(
     """An optimiser for the problem, with threads that last as long as the block."""
     threads = thread_count(options.threads)
     with workers(threads) as spread:
+        bends = curvatures(problem, support)
+        objective = likelihood(problem, support, spread, pool)
+        # The shards are a copy, so the data can be freed if the caller lets go of it too.
+        del problem
         try:
             yield Descent(
-                likelihood(problem, support, spread, pool),
-                curvatures(problem, support),
-                options,
-                start=start,
-                prior=prior,
-                spread=spread,
-                threads=threads,
+                objective, bends, options, start=start, prior=prior, spread=spread, threads=threads
             )
         finally:
             release_workspace()

@@ -51,7 +51,7 @@ class Descent:
     def __init__(
         self,
         objective: Objective,
-        curvatures: Floats,
+        curvatures: Singles,
         options: Options,
         *,
         start: Singles | State | None = None,
@@ -190,7 +190,7 @@ class Descent:
         state.weights, self._trial = self._trial, state.weights
         state.losses = np.append(state.losses, loss)
 
-    def _vector(self, values: Singles | Floats | None = None) -> Singles:
+    def _vector(self, values: Singles | None = None) -> Singles:
         vector = aligned(self._tiles * TILE)
         if values is not None:
             vector[: len(values)] = values

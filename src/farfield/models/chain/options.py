@@ -1,10 +1,8 @@
 """The settings of training."""
 
-import math
 from dataclasses import dataclass
-from numbers import Integral, Real
 
-from farfield.errors import FarfieldError
+from farfield.errors import check_count, check_number
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,13 +33,3 @@ class Options:
             check_number(name, getattr(self, name))
         for name in ("max_iterations", "memories", "period"):
             check_count(name, getattr(self, name))
-
-
-def check_number(name: str, value: object) -> None:
-    if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
-        raise FarfieldError(f"{name} must be a number from 0 up, not {value!r}.")
-
-
-def check_count(name: str, value: object) -> None:
-    if not isinstance(value, Integral) or int(value) < 1:
-        raise FarfieldError(f"{name} must be a whole number from 1 up, not {value!r}.")

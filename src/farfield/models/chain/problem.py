@@ -1,6 +1,7 @@
 """What a chain is fitted to, checked once so that kernels can trust it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,6 +33,21 @@ class Problem:
     @property
     def labels(self) -> int:
         return int(self.fixed.shape[1])
+
+    @cached_property
+    def weighted(self) -> bool:
+        """Whether any attribute has a value other than 0 and 1."""
+        values = self.attributes.values
+        return values is not None and np.count_nonzero(values != 0) > np.count_nonzero(values == 1)
+
+    def lean(self) -> "Problem":
+        """The same likelihood in half the memory, if the values are all 0 or 1."""
+        old = self.attributes
+        if old.values is None or self.weighted:
+            return self
+        kept = old.values != 0
+        rows = old.rows - np.flatnonzero(~kept).searchsorted(old.rows)
+        return replace(self, attributes=replace(old, rows=rows, ids=old.ids[kept], values=None))
 
 
 def pose(
@@ -76,7 +92,7 @@ def _checked_attributes(attributes: Attributes) -> Attributes:
         or len(values) not in (0, len(ids))
     ):
         raise FarfieldError("the attributes' rows, ids, values and offsets do not fit together.")
-    if not np.isfinite(values).all():
+    if not np.isfinite([values.min(initial=0), values.max(initial=0)]).all():
         position = rows.searchsorted(np.isfinite(values).argmin(), "right") - 1
         raise FarfieldError(f"{_place(offsets, int(position))}: a feature's value is not finite.")
     return Attributes(rows, ids, values if len(values) else None, offsets, attributes.count)

@@ -187,8 +187,8 @@ def _shard(problem: Problem, support: Support, sequences: NDArray[np.intp]) -> S
 
     dense = np.empty(uses[is_dense].sum(), np.int32)
     sparse = np.empty((packed @ uses, 2), np.int32)
-    dense_values = np.empty(len(dense) if len(values) else 0, np.float32)
-    sparse_values = np.empty(len(sparse) if len(values) else 0, np.float32)
+    dense_values = np.empty(len(dense) if problem.weighted else 0, np.float32)
+    sparse_values = np.empty(len(sparse) if problem.weighted else 0, np.float32)
     bounds = np.zeros((2, len(positions) + 1), np.int32)
     in_block = np.arange(len(positions)) - np.repeat(blocks[:-1], np.diff(blocks))
     pack_rows(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from farfield._kernels.arrays import Floats, Ints, Longs, Singles
+from farfield._kernels.arrays import Ints, Longs, Singles
 from farfield._kernels.layout import count_pairs, sum_moments
 from farfield.errors import FarfieldError
 from farfield.models.chain.options import Options
@@ -70,9 +70,9 @@ def support_of(problem: Problem, options: Options, earlier: Sequence[ChainWeight
         chosen |= _table(weights, mass.shape) != 0
     chosen[count:] &= np.isfinite(problem.fixed)
     cells = np.flatnonzero(chosen)
-    rows, columns = np.divmod(cells, labels)
-    heads = np.concatenate([[0], np.bincount(rows, minlength=len(mass)).cumsum()])
-    return Support(heads, cells, columns.astype(np.int32), mass.reshape(-1)[cells], mass.shape)
+    shape, mass = (len(mass), labels), mass.reshape(-1)[cells]
+    heads = np.bincount(cells // labels + 1, minlength=shape[0] + 1).cumsum()
+    return Support(heads, cells, (cells % labels).astype(np.int32), mass, shape)
 
 
 def _gold_mass(problem: Problem) -> Singles:
@@ -97,7 +97,7 @@ def _gold_mass(problem: Problem) -> Singles:
     return mass
 
 
-def curvatures(problem: Problem, support: Support) -> Floats:
+def curvatures(problem: Problem, support: Support) -> Singles:
     """What the optimiser divides each weight's slope by (P,), besides the curvature of c2.
 
     The true second derivative grows in step with an attribute's count. But frequent attributes
@@ -109,9 +109,10 @@ def curvatures(problem: Problem, support: Support) -> Floats:
     sum_moments(ids[rows[0] : rows[-1]], values[rows[0] : rows[-1]], moments)
     moments[attributes.count : -2] = len(attributes) / problem.labels
     moments[-2:] = len(attributes.offsets) - 1
-    counts = np.maximum(moments[:, 0], 1)
-    sizes = np.sqrt(np.where(moments[:, 1] > 0, moments[:, 1] / counts, 1))
+    counts = np.maximum(moments[:, 0], 1).astype(np.float32)
+    sizes = np.sqrt(np.where(moments[:, 1] > 0, moments[:, 1] / counts, 1)).astype(np.float32)
+    del moments
     counts, sizes = (np.repeat(each, np.diff(support.heads)) for each in (counts, sizes))
     seen = np.sqrt(counts * (support.mass / sizes + 1))
-    found: Floats = 0.25 * np.sqrt(seen * float(problem.importance.mean())) * sizes**2
+    found: Singles = 0.25 * np.sqrt(seen * problem.importance.mean()) * sizes**2
     return found
