@@ -168,6 +168,14 @@ def test_an_impossible_set_is_named_without_the_innocent():
     assert [rule.name in str(caught.value) for rule in rules] == [False, True, True]
 
 
+def test_an_impossible_document_is_named():
+    lattice, bounds = random_lattice(5, 3, offsets=[0, 4, 5]), np.array([0, 4, 5], np.int32)
+    rules = [ff.Reentry("x0", 1, min_entries=2)]
+    documents = [ff.Document("", id=name) for name in ("long", "short")]
+    with pytest.raises(ff.InfeasibleError, match=r"^document short: "):
+        search_many(lattice, rules, bounds, best_path(lattice), documents=documents)
+
+
 def test_a_budget_that_finds_nothing_is_not_called_a_proof():
     lattice = random_lattice(20, 21)
     rules = [ff.Reentry(label, 1, min_entries=1) for label in lattice.labels]

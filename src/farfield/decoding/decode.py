@@ -152,7 +152,8 @@ def decode_batch(
     rules = [constraint for constraint in judged if isinstance(constraint, Reentry)]
     path, exact = start, np.ones(len(bounds) - 1, np.bool_)
     if rules:
-        path, exact = search_many(belief, rules, bounds, start, budget=budget)
+        documents = () if batch is None else batch.documents
+        path, exact = search_many(belief, rules, bounds, start, budget=budget, documents=documents)
     if decoder != "auto":
         gibbs = decoder if isinstance(decoder, Gibbs) else Gibbs()
         path, exact = path.copy(), np.zeros_like(exact)

@@ -19,6 +19,7 @@ from farfield._kernels.passes import EXACT, FROM_ANY, FROM_VITERBI, IMPOSSIBLE, 
 from farfield._kernels.room import make_room
 from farfield.constraints.counters import cuts_of
 from farfield.constraints.reentry import Reentry
+from farfield.core.document import Document
 from farfield.core.lattice import Lattice, best_path, part, rescored, tags_of
 from farfield.decoding.pricing import priced_search
 from farfield.decoding.solver import (
@@ -51,10 +52,11 @@ def search_many(
     start: Ints,
     *,
     budget: int | None = None,
+    documents: Sequence[Document] = (),
 ) -> tuple[Ints, Bools]:
     """The best path (T,) through the D documents between `bounds`, and which (D,) are proven.
 
-    `start` is the plain Viterbi path. An error's `document` is the number of the one at fault.
+    `start` is the plain Viterbi path. An error names the one at fault among the `documents`.
     """
     plan, path = plan_of(tuple(rules), tags_of(lattice)), start.astype(np.int32)
     pieces = lattice.offsets if plan.per_sequence else bounds
@@ -65,8 +67,7 @@ def search_many(
         number = int(bounds.searchsorted(first, "right")) - 1 if plan.per_sequence else piece
         if totals[piece] == -np.inf:
             error = _failure(part(lattice, first, end), rules, statuses[piece], budget)
-            error.document = number  # type: ignore[attr-defined]
-            raise error
+            raise type(error)(f"{documents[number].name}: {error}") if documents else error
         exact[number] = False
     return path, exact
 
@@ -130,7 +131,8 @@ def _failure(
         )
     together = " together" if len(hard) > 1 else ""
     return InfeasibleError(
-        f"no labelling of these {len(lattice)} positions meets {_listed(hard)}{together}."
+        f"no labelling of these {len(lattice)} positions meets {_listed(hard)}{together}, "
+        "given any anchors and what the lattice itself forbids."
     )
 
 
