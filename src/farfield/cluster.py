@@ -7,12 +7,15 @@ make it again when a worker dies. Workers need no access to the files.
 import hashlib
 import logging
 import pickle
+import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +48,10 @@ def connect(address: str) -> Iterator["Cluster"]:
     with ExitStack() as stack:
         stack.enter_context(require("dask.config", "cluster").set(settings))
         try:
-            where = stack.enter_context(local_cluster()) if address == "local" else address
+            where = address
+            if address == "local":
+                with _deaf_children():
+                    where = stack.enter_context(local_cluster())
             client = stack.enter_context(distributed.Client(where, set_as_default=False))
         except (OSError, ValueError) as error:
             raise FarfieldError(
@@ -64,6 +70,21 @@ def connect(address: str) -> Iterator["Cluster"]:
             if client.status == "running" and not isinstance(error, CancelledError):
                 raise
             raise FarfieldError(f"the connection to the cluster at {address} was lost.") from error
+
+
+@contextmanager
+def _deaf_children() -> Iterator[None]:
+    """Processes started in this block do not hear Ctrl-C, to which each would print a traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    # The tracker would otherwise start with the first child, and undo the mask.
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def local_cluster(workers: int | None = None) -> Any:
@@ -139,8 +160,8 @@ class Cluster:
         if reused := len(files) - len(missing):
             log.info("%d of %d shards were already in %s.", reused, len(files), folder)
         save((file.read_bytes().decode() for file in files), path)
-        for file in [*folder.glob("*.shard"), *folder.glob(".*.part")]:
-            file.unlink()
+        for leftover in [*folder.glob("*.shard"), *folder.glob(".*.part")]:
+            leftover.unlink()
         with suppress(OSError):
             folder.rmdir()
 

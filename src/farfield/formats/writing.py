@@ -53,7 +53,7 @@ def json_line(value: Any) -> str:
 
 def to_jsonl(document: Document) -> str:
     """One line: the record that was read, if any, with this document's spans."""
-    record = {} if document.id is None else {"id": document.id}
+    record: dict[str, Any] = {} if document.id is None else {"id": document.id}
     record |= {"text": document.text, **document.meta}
     record |= {"text": document.text, "spans": list(map(_span, document.spans))}
     if document.changes:
