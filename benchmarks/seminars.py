@@ -40,11 +40,14 @@ class Folds:
     def fold(self, *numbers: int) -> list[ff.Document]:
         return [document for document in self.gold if document.meta["fold"] in numbers]
 
+    def others(self, fold: int) -> list[ff.Document]:
+        return self.fold(*set(range(5)) - {fold})
+
     def _tagger(self, fold: int) -> ff.Tagger:
         path = self._models and self._models / f"fold{fold}.ff"
         if path and path.exists():
             return ff.load(path)
-        tagger = ff.train(self.fold(*set(range(5)) - {fold}), "seminars")
+        tagger = ff.train(self.others(fold), "seminars")
         if path:
             path.parent.mkdir(parents=True, exist_ok=True)
             tagger.save(path)
@@ -69,10 +72,6 @@ class Folds:
         return str(resampled_gain(old, new, lambda c: f1_of(c.reshape(-1, 4, 3)).mean(axis=1), 0))
 
 
-def with_paper_constraints(tagger: ff.Tagger) -> ff.Tagger:
-    return replace(tagger, constraints=recipe.PAPER_CONSTRAINTS)
-
-
 def accuracy(folds: Folds) -> None:
     local, whole = folds.tag(local=True), folds.tag()
     runs = {
@@ -81,7 +80,6 @@ def accuracy(folds: Folds) -> None:
         "the fitted templates alone": folds.tag(
             lambda t: replace(t, constraints=t.constraints[1:])
         ),
-        "three constraints, default search": folds.tag(with_paper_constraints),
     }
     first = folds.fold(0)
     rows = [
@@ -94,15 +92,24 @@ def accuracy(folds: Folds) -> None:
 
 
 def sampler(folds: Folds) -> None:
-    local = folds.tag(local=True)
+    taggers = [
+        ff.train(folds.others(k), "seminars", fit=(), constraints=recipe.PAPER_CONSTRAINTS)
+        for k in range(5)
+    ]
+
+    def tag(**how) -> Documents:
+        return [d for k in range(5) for d in taggers[k].tag_many(folds.fold(k), **how)]
+
+    local = tag(local=True)
     rows = [[f"paper: {name}", *figures, "", ""] for name, figures in PAPER.items()]
-    for name, run in {
-        "local, Viterbi": lambda: folds.tag(local=True),
-        "local, Gibbs": lambda: folds.tag(local=True, decoder="gibbs"),
-        "three constraints, Gibbs": lambda: folds.tag(with_paper_constraints, decoder="gibbs"),
+    for name, how in {
+        "local, Viterbi": {"local": True},
+        "local, Gibbs": {"local": True, "decoder": "gibbs"},
+        "three constraints, Gibbs": {"decoder": "gibbs"},
+        "three constraints, default search": {},
     }.items():
         start = time.process_time()
-        predicted = run()
+        predicted = tag(**how)
         spent = time.process_time() - start
         rows.append([name, *folds.figures(predicted), folds.gain(local, predicted), spent])
     table(["", *FIELDS, "mean", "gain over local", "CPU seconds"], rows)

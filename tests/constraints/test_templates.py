@@ -78,7 +78,7 @@ def test_numbers_are_read_as_they_are_written(text, value):
 
 def test_values_sort_as_people_expect():
     values = ["-2", "9", "10", "10.5", "a9", "a10", "nan"]
-    assert sorted(values[::-1], key=sort_key) == values
+    assert sorted(set(values), key=sort_key) == values
 
 
 @pytest.mark.parametrize(

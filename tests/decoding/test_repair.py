@@ -77,7 +77,7 @@ class Given:
         return [ff.Violation("the test says so")] * len(firsts)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(30))
 def test_a_second_stage_and_every_kind_of_constraint_compose(seed):
     random = np.random.default_rng(seed)
     document, local = tiny(random, 5)

@@ -1,15 +1,17 @@
 import os
 import shutil
 from dataclasses import replace
+from html import escape
 from html.parser import HTMLParser
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.announcements import announcements, seminar_tagger
+from support.announcements import FAMILY, announcements, labelled, seminar_tagger
 
 import farfield as ff
 from farfield.report import page
+from farfield.tagger.style import style_rules
 
 AWKWARD = '</div></script><img src=x onerror="alert(1)">&amp; \'"\r\n'
 
@@ -58,6 +60,18 @@ def test_the_local_pane_is_the_local_answer():
     changed = next(d for d in tagger.tag_many(announcements(30, seed=1)) if d.changes)
     local = Panes("".join(page([changed], tagger=tagger))).found["local"]
     assert local == painted(changed.text, tagger.tag(changed, local=True).spans)
+
+
+def test_the_rules_mined_from_a_list_are_shown():
+    lines = [f"[author {name}]: [title On {name.lower()} bees]." for name in FAMILY]
+    lists = [labelled("\n".join(lines[n:] + lines[:n])) for n in range(3)]
+    tagger = ff.train(
+        lists, "references", stacking=ff.Stacking("descriptive"), fit=[], iterations=9
+    )
+    tagged = tagger.tag(lists[0])
+    rules = style_rules(tagger, tagged)
+    assert rules
+    assert all(escape(rule) in "".join(page([tagged], tagger=tagger)) for rule in rules[:2])
 
 
 def awkward():

@@ -5,14 +5,13 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from numbers import Real
 from typing import Any, TypeVar
 
 from farfield.constraints.base import Scene, Violation
 from farfield.constraints.tracking import DEFAULT_THETA, Run, SpanJudge, Tracker, check_theta
 from farfield.core.document import Span
 from farfield.core.lattice import tags_of
-from farfield.errors import FarfieldError
+from farfield.errors import FarfieldError, check_number
 
 T = TypeVar("T")
 
@@ -122,7 +121,6 @@ def _checked(found: object) -> Violation:
     return Violation(str(found.reason), found.span, evidence, _checked_count(found.count))
 
 
-def _checked_count(count: object) -> float:
-    if not isinstance(count, Real) or not 0 <= float(count) < math.inf:
-        raise ValueError(f"a count of violations must be a number from 0 up, not {count!r}")
+def _checked_count(count: Any) -> float:
+    check_number("a count of violations", count)
     return float(count)

@@ -71,7 +71,10 @@ def _constraint(kind: str, entry: Any) -> tuple[bool, Constraint]:
         raise FarfieldError(f"fit must be true or false, not {fit!r:.60}.")
     make: Callable[..., Any] = KINDS[kind]
     if fit and kind == "reentry" and "factors" not in entry:
-        make = FittedReentry
+        if "labels" in entry:
+            entry["factors"] = 1.0
+        else:
+            make = FittedReentry
     parameters = inspect.signature(make).parameters
     keys = [name for name in parameters if not name.startswith("_")]
     if kind != "anchor":

@@ -33,16 +33,31 @@ class Tally(Protocol):
         """Their counts add up to `count`."""
 
 
+class _Spans(dict[Run, Span]):
+    """Each run as a Span. It refers to no scene or tracker: a cycle would keep batches alive."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._labels, self._document = tags_of(scene.lattice).labels, scene.document
+        self._tokens = None if scene.batch is None else scene.batch.tokens[scene.number]
+
+    def __missing__(self, run: Run) -> Span:
+        start, end, text = run[0], run[1], ""
+        if self._tokens is not None and self._document is not None:
+            start, end = self._tokens.starts.item(start), self._tokens.ends.item(end - 1)
+            text = self._document.text[start:end]
+        span = self[run] = Span(start, end, self._labels[run[2]], text)
+        return span
+
+
 class Tracker:
     """The spans of the last path seen. The judges of one scene share one, and so its work."""
 
     def __init__(self, scene: Scene) -> None:
         tags, length = tags_of(scene.lattice), len(scene.lattice)
-        self._scene, self._labels = scene, tags.labels
+        self.span, self._labels = _Spans(scene).__getitem__, tags.labels
         self._kind, self._continues = tags.kind.tolist(), tags.continues
         self._heads = set(scene.lattice.offsets.tolist())
         self._tallies: dict[int, list[Tally]] = {}
-        self._spans: dict[Run, Span] = {}
         blank = max(int(tags.spelling[-1, 0]), 0)
         self._tags = [blank] * length
         self._path = np.full(length, blank, np.int32)
@@ -78,16 +93,6 @@ class Tracker:
             self.runs.add(run)
             for tally in self._tallies.get(run[2], ()):
                 tally.add(run)
-
-    def span(self, run: Run) -> Span:
-        if (span := self._spans.get(run)) is None:
-            start, end, text = run[0], run[1], ""
-            if (batch := self._scene.batch) is not None:
-                tokens = batch.tokens[self._scene.number]
-                start, end = tokens.starts.item(start), tokens.ends.item(end - 1)
-                text = batch.documents[self._scene.number].text[start:end]
-            span = self._spans[run] = Span(start, end, self._labels[run[2]], text)
-        return span
 
     def _runs_near(self, tokens: Iterable[int]) -> set[Run]:
         """The spans that hold or touch these tokens, which are in order."""

@@ -18,13 +18,11 @@ Reader = Callable[[str], tuple[str, ...]]
 SortKey = tuple[float, tuple[str | int, ...]]
 
 
-@FUNCTIONS("plain@1")
 def plain(text: str) -> str | None:
     """The words, without case or punctuation."""
     return " ".join(_WORD.findall(text.casefold())) or None
 
 
-@FUNCTIONS("number@1")
 def number(text: str) -> str | None:
     """The first number: $1,234.50 and 1.234,5 € both give 1234.5, and 1,234 gives 1234."""
     if not (found := _NUMBER.search(text)):
@@ -37,6 +35,10 @@ def number(text: str) -> str | None:
     sign = "-" if re.search(r"(?<!\w)[-−][^\w\s]?$", text[: found.start()]) else ""
     value = format(Decimal(sign + "".join(groups) + point + last), "f")
     return value.rstrip("0").rstrip(".") if point else value
+
+
+FUNCTIONS.add("plain@1", plain)
+FUNCTIONS.add("number@1", number)
 
 
 def check_normaliser(name: object) -> None:
@@ -55,7 +57,7 @@ def readings(normaliser: str, text: str) -> tuple[str, ...]:
 
 def reader(normaliser: str, longest: int) -> Reader:
     """`readings` for texts of up to this length. Those of short texts are remembered."""
-    return _readers(normaliser, FUNCTIONS.entries[normaliser])[longest > 200]
+    return _readers(normaliser, FUNCTIONS[normaliser])[longest > 200]
 
 
 @lru_cache(maxsize=32)

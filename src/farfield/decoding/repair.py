@@ -9,6 +9,7 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
+from operator import gt, lt
 from typing import NamedTuple
 
 import numpy as np
@@ -124,7 +125,8 @@ class _Climber:
             runs = [run for _, found in disputes for charge in found for run in charge.runs]
             for judge, _ in disputes:
                 runs += doubts(self._scene, judge, base.path, doubted)
-            fresh = [run for run in dict.fromkeys(runs + self._traded()) if run not in visited]
+            traded = self._traded()
+            fresh = [run for run in dict.fromkeys(runs + traded) if run not in visited]
             if finished and not fresh:
                 return
             places = fresh[: _PLACES + doubted]
@@ -138,7 +140,7 @@ class _Climber:
             # Soft templates seldom need more than one edit of the obvious sort.
             plain = not base.breaches and all(self_contained(judge) for judge, _ in disputes)
             edits = single_edits(editor, places + earlier, 6 if plain else 16)
-            edits = self._try_each(edits[:_TRIALS], plain)
+            edits = self._try_each(edits[:_TRIALS], plain, traded)
             if not (complete := self._combine(edits, _TRIALS // 4 if plain else _TRIALS)):
                 self._sweep(edits)
             finished = self.best is base or (complete and plain)
@@ -152,16 +154,24 @@ class _Climber:
             return -math.inf
         return self.best.score - self._ceiling - self._base.gain + _EPSILON
 
-    def _try_each(self, edits: list[Edit], plain: bool) -> list[Edit]:
-        """The edits worth combining. Of `plain` rivals with one effect, that is only the best."""
+    def _try_each(self, edits: list[Edit], plain: bool, traded: list[Run]) -> list[Edit]:
+        """The edits worth combining.
+
+        If `plain`, that is the best for each place and effect, of those that gain in the lattice,
+        help some rule, or may complete a trade.
+        """
         kept: list[Edit] = []
         by_effect: dict[tuple[float, ...], list[Edit]] = {}
         for edit in edits:
-            if (trial := self._try([edit])) is None:
-                if edits[0].gain > 0:
-                    kept.append(edit)
-            elif not plain or not touches(edit, by_effect.get(tuple(trial.factors), ())):
-                by_effect.setdefault(tuple(trial.factors), []).append(edit)
+            trial = self._try([edit])
+            if trial is None or not plain:
+                kept += [edit] if trial or edits[0].gain > 0 else []
+                continue
+            rivals = by_effect.setdefault(tuple(trial.factors), [])
+            helps = edit.gain > 0 or any(map(gt, trial.factors, self._base.factors))
+            completes = any(edit.first < end and first < edit.end for first, end, _ in traded)
+            if (helps or completes) and not touches(edit, rivals):
+                rivals.append(edit)
                 kept.append(edit)
         return kept
 
@@ -171,8 +181,8 @@ class _Climber:
             return None
         trial = self.offer(edited(base.path, edits), base.gain + gain)
         if trial is not self.best and len(self._trades) < 2:
-            pairs = list(zip(trial.factors, base.factors, strict=True))
-            if any(new > old for new, old in pairs) and any(new < old for new, old in pairs):
+            new, old = trial.factors, base.factors
+            if any(map(gt, new, old)) and any(map(lt, new, old)):
                 self._trades.append(trial)
         return trial
 
@@ -246,7 +256,7 @@ def _walk(scene: Scene, rules: Sequence[Reentry], ceiling: float, climber: _Clim
     length = len(scene.lattice)
     limit = 20_000 if length <= 16 else 500 if length <= 64 else 0
     if climber.best.breaches:
-        limit = max(limit, min(5_000, 1_000_000 // length))
+        limit = max(limit, min(5_000, 1_000_000 // (length + 1)))
     if not limit:
         return False
     origin = path_score(scene.lattice, climber.start)

@@ -30,7 +30,7 @@ class _Index:
 
 
 class Article:
-    """`local` and `gold` are the other labellings. By default the changes are undone for `local`."""
+    """`local` and `gold` are the other labellings. By default, `local` undoes the changes."""
 
     def __init__(
         self,
@@ -79,7 +79,8 @@ class Article:
         same = all(spans == self._sets["whole"] for spans in self._sets.values())
         heads = "".join(f'<div class="{pane}">{_TITLES[pane]}</div>' for pane in self._panes)
         parts = [
-            f'<article class="{"same" if same else "differs"}"><h2><bdi>{excerpt(self.title)}</bdi>',
+            f'<article class="{"same" if same else "differs"}">',
+            f"<h2><bdi>{excerpt(self.title)}</bdi>",
             f"<small>{count} change{'s' * (count != 1)}</small></h2>" if count else "</h2>",
             f'<div class="row heads">{heads}</div>' if len(self._panes) > 1 else "",
             *self._rows(),

@@ -2,7 +2,7 @@
 
 import heapq
 import html
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from farfield.core.document import Span
@@ -25,8 +25,8 @@ def excerpt(text: str, length: int = 60) -> str:
 class Palette:
     """A hue for each label, in the order in which they are met."""
 
-    def __init__(self, labels: Iterable[str]) -> None:
-        self.numbers = {label: number for number, label in enumerate(labels)}
+    def __init__(self) -> None:
+        self.numbers: dict[str, int] = {}
 
     def style(self, label: str) -> str:
         number = self.numbers.setdefault(label, len(self.numbers))

@@ -48,7 +48,7 @@ document.addEventListener("click", (event) => {
   const mark = document.getElementById(link.hash.slice(1));
   if (mark.closest(".local")) document.getElementById("show-local").checked = true;
   if (mark.closest(".same")) document.getElementById("only-differences").checked = false;
-  mark.scrollIntoView({ block: "nearest" });
+  mark.scrollIntoView({ block: "center" });
   // Focus stays in the review list, so that Tab goes on to the next doubtful span.
   if (link.closest("#review")) explain(mark);
   else mark.focus();

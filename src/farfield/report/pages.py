@@ -64,7 +64,7 @@ def _page(entries: Iterable[Entry], tagger: Tagger | None, summary: str) -> Iter
         f"<title>farfield report</title><style>{style}</style></head><body>"
         f'<a class="skip" href="#review">Skip to the least confident spans</a><main>{summary}\n'
     )
-    palette = Palette(tagger.labels if tagger else ())
+    palette = Palette()
     counts, number, changes = Counter[str](), 0, 0
     doubtful: list[tuple[float, int, int, str]] = []
     for number, (document, local, gold) in enumerate(entries, 1):
@@ -77,8 +77,8 @@ def _page(entries: Iterable[Entry], tagger: Tagger | None, summary: str) -> Iter
         for n, span in enumerate(article.whole.spans):
             if span.confidence is not None:
                 item = (
-                    f'<li><a href="#{article.anchor("whole", n)}"><b>{span.confidence:.0%}</b> '
-                    f"{palette.quoted(span)} <small>{excerpt(article.title, 16)}</small></a></li>"
+                    f'<li><a href="#{article.anchor("whole", n)}" title="{excerpt(article.title)}">'
+                    f"<b>{span.confidence:.0%}</b> {palette.quoted(span)}</a></li>"
                 )
                 push = heapq.heappush if len(doubtful) < _REVIEWED else heapq.heappushpop
                 push(doubtful, (-span.confidence, -number, -n, item))

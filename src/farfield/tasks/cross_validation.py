@@ -9,7 +9,7 @@ from farfield.constraints.base import Constraint
 from farfield.core.document import Document
 from farfield.core.registry import COMPONENTS
 from farfield.decoding.decode import Decoder
-from farfield.errors import FarfieldError, unknown
+from farfield.errors import FarfieldError, check_count, unknown
 from farfield.tagger.evaluating import Evaluation, labelled
 from farfield.tagger.tagger import Tagger
 from farfield.tagger.training import KINDS, Progress, Run, follow
@@ -46,8 +46,8 @@ def _folds(
     documents: Sequence[Document], folds: int, group_by: str | None, seed: int
 ) -> tuple[list[int], str]:
     """Each document's fold. Copies of a text, and the documents of one context, stay together."""
-    if not isinstance(folds, int) or folds < 2:
-        raise FarfieldError(f"folds must be a whole number from 2 up, not {folds!r}.")
+    check_count("folds", folds, 2)
+    check_count("seed", seed, 0)
     given = [repr(document.meta["fold"]) for document in documents if "fold" in document.meta]
     if len(given) == len(documents) and len(names := sorted(set(given))) == folds:
         return [names.index(name) for name in given], "given by the records"

@@ -65,7 +65,7 @@ def line_part(batch: Batch) -> Column:
     codes = np.zeros(len(batch), np.int32)
     for mark, most in ((":", 1), (",", 2), ("(", 1)):
         here = np.array([word == mark for word in batch.vocabulary], np.bool_)[batch.types]
-        before = np.cumsum(here) - here
+        before: Ints = np.cumsum(here, dtype=np.int32) - here
         codes = 3 * codes + np.minimum(before - spread(before[cuts[:-1]], cuts), most)
     return Column(codes, [np.base_repr(code, 3) for code in range(27)])
 

@@ -16,7 +16,6 @@ _NOT_SURNAMES = frozenset(
 )
 
 
-@FUNCTIONS("time@1")
 def time_of_day(text: str) -> list[str]:
     """HH:MM on the 24-hour clock. "3:30" has two readings, and so agrees with 3:30 PM and 15:30."""
     text = text.lower()
@@ -36,10 +35,13 @@ def time_of_day(text: str) -> list[str]:
     return [f"{hour:02}:{minute:02}" for hour in hours]
 
 
-@FUNCTIONS("surname@1")
 def surname(text: str) -> str | None:
     """The last capitalised word that is no initial or title, without its case."""
     for word in reversed(re.findall(r"[^\W\d_]{2,}", text)):
         if word[0].isupper() and word.casefold() not in _NOT_SURNAMES:
-            return word.casefold()
+            return str(word).casefold()
     return None
+
+
+FUNCTIONS.add("time@1", time_of_day)
+FUNCTIONS.add("surname@1", surname)
