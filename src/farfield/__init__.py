@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from farfield.report.pages import write_report
     from farfield.tagger.evaluating import evaluate
     from farfield.tagger.stacking import Stacking
+    from farfield.tagger.style import style_rules
     from farfield.tagger.tagger import Tagger
     from farfield.tasks.cross_validation import cross_validate
     from farfield.tasks.operations import load, train
@@ -66,6 +67,7 @@ _HOMES = {
     "record": "tasks.seminars.record",
     "register": "core.registry",
     "sample": "decoding.decode",
+    "style_rules": "tagger.style",
     "train": "tasks.operations",
     "verify_and_anchor": "decoding.verifying",
     "write": "formats.writing",
@@ -106,6 +108,7 @@ __all__ = [
     "record",
     "register",
     "sample",
+    "style_rules",
     "train",
     "verify_and_anchor",
     "write",

@@ -6,9 +6,8 @@ from dataclasses import KW_ONLY, dataclass, replace
 import numpy as np
 
 from farfield.core.lattice import Lattice
-from farfield.errors import FarfieldError, unknown
+from farfield.errors import FarfieldError, check_count, unknown
 from farfield.models.base import SecondStage
-from farfield.models.chain.options import check_count
 from farfield.models.crf import Crf
 from farfield.models.stacked.mining import Miner, check_settings
 from farfield.models.stacked.second_crf import fit_second_crf

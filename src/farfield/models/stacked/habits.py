@@ -11,7 +11,7 @@ from farfield.core.labels import TagSet
 
 _END = "the end"
 _LEAST_SPANS = 3
-_EVIDENCE = 3
+_EVIDENCE = 2
 
 
 def in_words(token: str) -> str:
@@ -88,7 +88,10 @@ class Habits:
     def _said(self, statement: int, span: int) -> str:
         if statement == 0:
             sign = f" at {self._words[self._signs[span]]}" if self._signs[span] >= 0 else ""
-            claim = f"ends{sign} before {self._words[self._following[span]]}"
+            following = self._words[self._following[span]]
+            claim = f"ends{sign} " + (
+                "with the line" if following == _END else f"before {following}"
+            )
         elif self._next[span] < 0:
             claim = "comes last"
         else:

@@ -10,9 +10,8 @@ from farfield._kernels.arrays import Bools, Ints, Longs
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
 from farfield.core.registry import component
-from farfield.errors import FarfieldError, unknown
+from farfield.errors import FarfieldError, check_count, check_number, unknown
 from farfield.features.templates import resolve
-from farfield.models.chain.options import check_count, check_number
 from farfield.models.stacked.ripper import ripper
 from farfield.models.stacked.subgroups import best_subgroups, covered
 from farfield.models.stacked.votes import shifted, view_codes
@@ -119,7 +118,8 @@ def check_settings(window: int, selectors: int, rules: int, threshold: float) ->
     check_count("selectors", selectors)
     check_count("rules", rules)
     check_number("threshold", threshold)
-    if not isinstance(window, int) or not 0 <= window <= 20 or threshold > 1:
+    check_count("window", window, 0)
+    if window > 20 or threshold > 1:
         raise FarfieldError(
             f"window must be from 0 to 20 and threshold from 0 to 1, not {window} and {threshold}."
         )

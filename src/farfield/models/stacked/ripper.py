@@ -1,6 +1,6 @@
 """RIPPER (Cohen 1995) for one target, on the bitsets of subgroups.py.
 
-It runs for every target of every context while tagging, which data-frame libraries are too slow for.
+It runs for every target of every context while tagging, so it cannot afford data frames.
 """
 
 import math

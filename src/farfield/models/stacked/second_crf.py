@@ -82,7 +82,8 @@ def fit_second_crf(
         attributes,
         course.gold,
         course.tags,
-        course.options,
+        # It starts from the first model's weights, and so has half the way to go.
+        replace(course.options, max_iterations=-(-course.options.max_iterations // 2)),
         initial=initial,
         progress=progress,
         pool=course.pool,

@@ -7,6 +7,7 @@ the events of the tokens that have the same value of a clue in other sequences.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
@@ -53,11 +54,12 @@ class Ballots:
 
 
 def view_codes(batch: Batch, view: str) -> tuple[Longs, list[str]]:
-    """A number from 1 for each token's value of a view, and the values from number 1 on."""
+    """A code for each token's value of a view, and the values: code n is values[n - 1]."""
     column = column_of(batch, view, {})
+    values = list(map(str, column.values))
     numbers: dict[str, int] = {}
-    known = [numbers.setdefault(str(value), len(numbers) + 1) for value in column.values]
-    return np.array(known, np.int64).take(column.codes), list(numbers)
+    known = np.fromiter(map(numbers.setdefault, values, count(1)), np.int64, len(values))
+    return known.take(column.codes), values
 
 
 def shifted(codes: Longs, offset: int, offsets: Ints) -> Longs:
@@ -125,7 +127,7 @@ def _events(lattice: Lattice, continuing: Bools) -> tuple[list[tuple[Longs, Sing
         counts,
         best,
     )
-    return [(cells[e, :count], chances[e, :count]) for e, count in enumerate(counts)], best
+    return [(cells[e, :n], chances[e, :n]) for e, n in enumerate(counts)], best
 
 
 class _Poll:

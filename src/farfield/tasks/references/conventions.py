@@ -37,6 +37,9 @@ def reconciled(document: Document) -> Document:
 
 def _fields(span: Span, text: str) -> Iterator[Span]:
     label = span.label
+    if "/" in label:
+        yield span
+        return
     start, end = (span.start + offset for offset in core(label, span.text))
     if start == end:
         return
@@ -65,7 +68,8 @@ def _fields(span: Span, text: str) -> Iterator[Span]:
 def widened(document: Document) -> Document:
     """Each field with its punctuation and cue words, as the model learns it."""
     document = reconciled(document)
-    text, spans = document.text, document.spans
+    text, spans = document.text, [span for span in document.spans if "/" not in span.label]
+    inner = [span for span in document.spans if "/" in span.label]
     places = [[span.start, span.end] for span in spans]
     for left, right in pairwise([None, *range(len(spans)), None]):
         low = 0 if left is None else spans[left].end
@@ -82,7 +86,7 @@ def widened(document: Document) -> Document:
         if left is not None:
             places[left][1] = _reach_on(text, low, limit, spans[left].label)
     wide = (Span(start, end, span.label) for (start, end), span in zip(places, spans, strict=True))
-    return replace(document, spans=tuple(wide))
+    return replace(document, spans=(*wide, *inner))
 
 
 def _reach_back(text: str, floor: int, start: int, label: str, opens_line: bool) -> int:

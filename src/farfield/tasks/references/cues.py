@@ -5,7 +5,8 @@ next and the chain can learn their order. `trimmed` takes the cues off again.
 """
 
 import re
-from dataclasses import replace
+from copy import copy
+from functools import lru_cache
 
 from farfield.core.document import Change, Document, Span
 from farfield.tagger.tagger import FINISHERS
@@ -70,9 +71,11 @@ _DITTO = re.compile(r"[-‐‑–—―_]{2,}|[—–―]")
 _ENCLOSING = re.compile('[][()“”„«»‘"]')
 # "Smith, J." and "J. A." end in an initial's own stop; in "Smith J." it ends the field.
 _LAST_INITIAL = re.compile(rf"(?:[.,]\s*-?{_LETTER}|\b(?:al|Jr|Sr|u\. ?a))\Z")
-_LAST_ABBREVIATION = re.compile(rf"\.\s*{_LETTER}{{2,7}}\Z")
+_LAST_ABBREVIATION = re.compile(rf"\.(?:\s*{_LETTER}{{2,7}}|.* {_LETTER}{{2,4}})\Z")
 
 
+# Years, volumes, journals and places recur, within a list and from one to the next.
+@lru_cache(4096)
 def core(label: str, text: str) -> tuple[int, int]:
     """The start and end of the field itself within `text`. They are equal if it holds none."""
     end = len(text.rstrip(_SIGNS))
@@ -100,7 +103,7 @@ def _abbreviates(label: str, text: str, start: int, end: int) -> bool:
     else:
         return False
     followed = text[end + 1 : end + 2] in (",", ";", ":")
-    return followed or bool(pattern.search(text, max(start, end - 12), end))
+    return followed or bool(pattern.search(text, max(start, end - 20), end))
 
 
 def _balanced(text: str, start: int, end: int) -> tuple[int, int]:
@@ -123,7 +126,7 @@ def cores(spans: tuple[Span, ...]) -> tuple[Span, ...]:
     for span in spans:
         text = span.text
         start, end = core(span.label, text)
-        if end - start == len(text):
+        if end - start == len(text) or "/" in span.label:
             found.append(span)
         elif end:
             first = span.start
@@ -142,4 +145,7 @@ def trimmed(document: Document) -> Document:
         if before != after:
             evidence = cores(change.evidence)
             changes.append(Change(before, after, change.rule, change.reason, evidence))
-    return replace(document, spans=cores(document.spans), changes=tuple(changes))
+    # The spans only shrank, so they need no second check.
+    result = copy(document)
+    vars(result).update(spans=cores(document.spans), changes=tuple(changes))
+    return result

@@ -98,6 +98,12 @@ def _topics(batch: Batch) -> Ints:
     return np.maximum.reduceat(ranks.take(batch.memo(_read).kinds), batch.memo(_clauses)[:-1])
 
 
+@VIEWS("spaced@1")
+def spaced(batch: Batch) -> Column:
+    """Unlike gap@1, this is the same whether a reference opens its list or not."""
+    return Column(batch.memo(_read).joined, ["yes", "no"])
+
+
 @VIEWS("clause-topic@1")
 def clause_topic(batch: Batch) -> Column:
     return Column(spread(batch.memo(_topics), batch.memo(_clauses)), _TOPICS)
@@ -226,8 +232,8 @@ TEMPLATES = (
     "suffix3@1",
     f"{_FORM} & length@1",
     f"{_FORM}[-1] & length@1[-2] & {_FORM}[-2]",
-    f"gap@1 & {_FORM} & gap@1[1]",
-    f"{_FORM}[-1] & gap@1 & {_FORM}",
+    f"spaced@1 & {_FORM} & spaced@1[1]",
+    f"{_FORM}[-1] & spaced@1 & {_FORM}",
     f"{_KIND}[-2] & {_KIND}[-1]",
     f"{_KIND}[-1] & {_KIND}",
     f"{_KIND} & {_KIND}[1]",

@@ -1,5 +1,6 @@
 """The references task: a document is one list, and a line is one reference."""
 
+from farfield.constraints.reentry import FittedReentry
 from farfield.models.chain import Options
 from farfield.tagger.recipe import Recipe
 from farfield.tagger.stacking import Stacking
@@ -12,9 +13,11 @@ def recipe(kind: str) -> Recipe:
         "references",
         "line-pieces@1",
         TEMPLATES,
+        min_count=2,
         kind=kind,
-        options=Options(c2=0.3, max_iterations=100, tolerance=1e-3),
+        options=Options(c2=0.6, max_iterations=80, tolerance=1e-3, all_pairs=True),
         second_stage=Stacking(views=("reference-form@1", "reference-kind@1")),
+        fitted=(FittedReentry(within="sequence"),),
         folds=3,
         prepare=widened,
         finish="reference-cores@1",

@@ -103,9 +103,9 @@ _HEADS = {
     **dict.fromkeys(("ministerium", "institut", "anstalt", "zentrum", "verband"), "institution"),
     **dict.fromkeys(("bericht", "papier"), "report"),
 }
-_ENDINGS = """ung ungen heit keit keiten schaft schaften ismus ität tion tionen tions sion ment ments
-    ity ities ology ologie ische ischen ischer isches liche lichen licher ical ics ique iques
-    ción ciones dad ção zione ness ance ence ism tik"""
+_ENDINGS = """ung ungen heit keit keiten schaft schaften ismus ität tion tionen tions sion ment
+    ments ity ities ology ologie ische ischen ischer isches liche lichen licher ical ics ique
+    iques ción ciones dad ção zione ness ance ence ism tik"""
 _ABSTRACT = tuple(_ENDINGS.split())
 _SIGNS = {
     **dict.fromkeys("‐‑‒–−­", "-"),

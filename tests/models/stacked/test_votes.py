@@ -1,0 +1,89 @@
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+
+import farfield as ff
+from farfield.core.batch import batch_of
+from farfield.core.labels import read_tags, spell
+from farfield.features.tokenisers import line_pieces
+from farfield.models.stacked.votes import ballots
+
+TEXTS = ["a , b\nb , a a\na", "a , a\n, b"]
+CLUES = (("lower@1",), ("lower@1[-1]",), ("lower@1 & lower@1[1]",))
+
+
+def scene(scheme):
+    batch = batch_of([ff.Document(text) for text in TEXTS], line_pieces)
+    tags, rng = spell("xy", scheme), np.random.default_rng(0)
+    scores, transitions = rng.normal(size=(len(batch), len(tags))), rng.normal(size=[len(tags)] * 2)
+    lattice = ff.Lattice(scores / 4, transitions / 4, tags.names, batch.offsets)
+    return batch, lattice, ballots(batch, lattice, CLUES, batch.contexts)
+
+
+def paths(lattice, first, end):
+    """Every legal path of one sequence: its tags, its weight and its (event, token, label)s."""
+    for path in product(range(len(lattice.labels)), repeat=end - first):
+        score = lattice.scores[range(first, end), path].sum()
+        score += sum(lattice.transitions[step] for step in pairwise(path))
+        if score > -np.inf:
+            events = []
+            for low, high, label in read_tags([[lattice.labels[k] for k in path]]):
+                tokens = range(first + low, first + high)
+                places = [*((0, t) for t in tokens), (1, tokens[0]), (2, tokens[-1])]
+                events += [(event, t, "xy".index(label)) for event, t in places]
+            yield path, np.exp(score), events
+
+
+def doubtful_cells(found, event, lattice):
+    """The (token, label) of each ballot, read from the first score that it moves."""
+    each = found[event]
+    places = each.places[np.unique(each.owners, return_index=True)[1]]
+    width = len(lattice.labels)
+    return [(p // width, "xy".index(lattice.labels[p % width][-1])) for p in places.tolist()]
+
+
+@pytest.mark.parametrize("scheme", ["bio", "bioes"])
+def test_votes_are_the_chances_of_events_in_the_other_lines_of_the_document(scheme):
+    batch, lattice, found = scene(scheme)
+    chances = np.zeros((3, len(batch), 2))
+    for first, end in pairwise(batch.offsets.tolist()):
+        every = list(paths(lattice, first, end))
+        total = sum(weight for _, weight, _ in every)
+        for _, weight, events in every:
+            for place in events:
+                chances[place] += weight / total
+    tokens = [
+        (number, line, (words[n], ["^", *words][n], (words[n], [*words, "$"][n + 1])))
+        for number, text in enumerate(TEXTS)
+        for line, words in enumerate(map(str.split, text.split("\n")))
+        for n in range(len(words))
+    ]
+    for event in range(3):
+        expected = []
+        for t, label in doubtful_cells(found, event, lattice):
+            number, line, keys = tokens[t]
+            alike = [
+                u
+                for u, (n, other, theirs) in enumerate(tokens)
+                if n == number and other != line and theirs[event] == keys[event]
+            ]
+            expected.append(chances[event, alike, label].sum() / (len(alike) + 1))
+        assert len(expected) == 2 * len(batch)
+        assert found[event].statistics[-1] == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("scheme", ["bio", "bioes"])
+@pytest.mark.parametrize("event", range(3))
+def test_a_path_gains_exactly_what_its_events_were_voted(scheme, event):
+    batch, lattice, found = scene(scheme)
+    each, rng = found[event], np.random.default_rng(1)
+    weights = rng.normal(size=len(each.statistics))
+    gains = dict(zip(doubtful_cells(found, event, lattice), weights @ each.statistics, strict=True))
+    added = np.zeros_like(lattice.scores)
+    each.add_to(added, weights)
+    for path, _, events in paths(lattice, 0, 3):
+        expected = sum(gains[t, label] for kind, t, label in events if kind == event)
+        assert added[range(3), path].sum() == pytest.approx(expected, abs=1e-4)
+    slopes = rng.normal(size=added.shape)
+    assert each.gradient(slopes) @ weights == pytest.approx((slopes * added).sum(), abs=1e-3)

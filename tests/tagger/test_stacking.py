@@ -1,0 +1,117 @@
+import re
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from support.styled import styled_list
+
+import farfield as ff
+from farfield.tagger.style import style_rules
+from farfield.tagger.training import Run, follow
+from farfield.tasks.generic import recipe
+
+TRAIN = [styled_list(seed) for seed in range(24)]
+TEST = [styled_list(seed) for seed in range(100, 120)]
+
+
+@cache
+def trained(variant, **settings):
+    plain = recipe("crf")
+    stacked = replace(
+        plain,
+        tokeniser="line-pieces@1",
+        templates=("lower@1", "lower@1[-1]", "lower@1[-2]", "lower@1[1]"),
+        options=replace(plain.options, max_iterations=40),
+        second_stage=ff.Stacking(variant, **settings),
+    )
+    return follow(stacked, TRAIN, Run())
+
+
+def errors(tagger, local=False):
+    tagged = tagger.tag_many(TEST, local=local)
+    return sum(len(set(gold.spans) - set(d.spans)) for gold, d in zip(TEST, tagged, strict=True))
+
+
+@pytest.mark.parametrize("errors_from", ["cross-fold", "under-trained"])
+@pytest.mark.parametrize("variant", ["style", "descriptive", "ripper", "max"])
+def test_a_list_settles_what_one_line_cannot(variant, errors_from):
+    tagger = trained(variant, errors=errors_from)
+    assert errors(tagger, local=True) > 50
+    assert errors(tagger) < errors(tagger, local=True) / 2
+
+
+def test_stacking_on_predicted_tags_alone_learns_no_style():
+    tagger = trained("stacked-crf")
+    assert errors(tagger) == pytest.approx(errors(tagger, local=True), rel=0.3)
+
+
+def test_a_line_on_its_own_keeps_its_scores_even_in_a_batch():
+    tagger, line = trained("style"), "Some: Some; Some."
+    assert np.array_equal(tagger.lattice(line).scores, tagger.lattice(line, local=True).scores)
+    _, among, _ = tagger.tag_many([TEST[0], line, TEST[1]])
+    alone = tagger.tag(line, local=True)
+    assert among.spans == alone.spans
+    assert among.spans[0].confidence == pytest.approx(alone.spans[0].confidence)
+
+
+def test_documents_grouped_by_a_key_share_a_style():
+    tagger = replace(trained("style"), group_by="paper")
+    lines = [
+        ff.Document(line, meta={"paper": n})
+        for n, document in enumerate(TEST)
+        for line in document.text.splitlines()
+    ]
+    apart = [span.text for d in tagger.tag_many(lines) for span in d.spans]
+    assert apart == [span.text for d in tagger.tag_many(TEST) for span in d.spans]
+
+
+@pytest.mark.parametrize("variant", ["style", "descriptive", "ripper", "stacked-crf"])
+def test_a_saved_stage_tags_alike_and_takes_empty_text(variant, tmp_path):
+    trained(variant).save(tmp_path / "model.ff")
+    loaded = ff.load(tmp_path / "model.ff")
+    assert list(loaded.tag_many(TEST)) == list(trained(variant).tag_many(TEST))
+    assert loaded.tag("").spans == ()
+    assert [len(d.spans) for d in loaded.tag_many(["", "Ann: Salt.\nAnn: Salt.", " "])] == [0, 4, 0]
+
+
+def test_rules_are_readable():
+    text = "Ann: Salt.\nBo; Cy: Rope.\nDee: Tar/ Oak.\nEve; Tin.\n"
+    rules = style_rules(trained("style"), text)
+    assert "name ends at ':' before a capitalised word (3 of 4)" in rules
+    assert "name is followed by topic (4 of 4)" in rules
+    mined = style_rules(trained("descriptive"), text)
+    assert mined == ["name ends at ':', and topic begins (3 of 4)"]
+    assert style_rules(trained("none"), text) == style_rules(trained("style"), "") == []
+
+
+@pytest.mark.parametrize("variant", ["style", "descriptive"])
+def test_a_change_cites_the_rule_behind_it(variant):
+    changes = [c for d in trained(variant).tag_many(TEST) for c in d.changes]
+    cited = [c for c in changes if re.search(r"\(\d+ of \d+\)$", c.reason)]
+    assert len(cited) > 0.8 * len(changes) > 10
+    assert not any(set(c.evidence) & set(c.after) for c in changes)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"variant": "descriptiv"}, "descriptive"),
+        ({"errors": "folds"}, "cross-fold"),
+        ({"labels": "name"}, "list"),
+        ({"window": -1}, "window"),
+        ({"threshold": 2}, "threshold"),
+        ({"selectors": 0}, "selectors"),
+    ],
+)
+def test_bad_settings_are_named(settings, message):
+    with pytest.raises(ff.FarfieldError, match=message):
+        ff.Stacking(**settings)
+
+
+def test_train_takes_the_settings():
+    stacking = ff.Stacking("descriptive", labels=["name", "topic"], selectors=2)
+    tagger = ff.train(TRAIN[:3], stacking=stacking, iterations=5)
+    assert tagger.second_stage.miner.selectors == 2
+    with pytest.raises(ff.FarfieldError, match="nome"):
+        ff.train(TRAIN[:3], stacking=replace(stacking, labels=["nome"]), iterations=5)
