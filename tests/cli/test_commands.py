@@ -94,6 +94,7 @@ def test_cross_validation(farfield, model):
         ("train orders.jsonl -o m --task entity", 1, "Did you mean 'entities'"),
         ("train orders.jsonl -o m --kind svm", 1, "svm"),
         ("train orders.jsonl -o m --format text", 1, "no labelled spans"),
+        ("train orders.jsonl -o m --unlabelled orders.jsonl", 2, "needs --kind hmm"),
         ("train orders.jsonl", 2, "Missing option"),
     ],
 )

@@ -81,6 +81,8 @@ def train(
     options.use_threads(threads)
     if str(output) == "-":
         raise BadParameter("a model is written to a file.", param_hint="-o")
+    if unlabelled and kind != "hmm":
+        raise BadParameter("it needs --kind hmm.", param_hint="--unlabelled")
     console.check_output(output, *data, *(dev or ()), *(unlabelled or ()), rules, templates)
     console.check_output(checkpoint, *data, *(dev or ()))
 
