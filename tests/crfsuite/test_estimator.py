@@ -96,6 +96,12 @@ def test_a_huge_value_leaves_marginals_sound():
         assert sum(token.values()) == pytest.approx(1)
 
 
+def test_a_label_may_be_empty():
+    crf = CRF().fit([[{"w": "a"}, {"w": "b"}]], [["", "x"]])
+    assert crf.tagger_.tag([{"w": "a"}]) == [""]
+    assert crf.predict_marginals_single([{"w": "a"}])[0][""] > 0.5
+
+
 def test_one_option_forbids_ill_formed_tags():
     crf = CRF().fit([[{"w": "a"}, {"w": "b"}], [{"w": "c"}]] * 20, [["B-X", "I-X"], ["O"]] * 20)
     assert crf.predict_single([{"w": "b"}]) == ["I-X"]

@@ -25,7 +25,7 @@ def beside_crfsuite(tmp_path, X, y, **parameters):
     "parameters",
     [
         {},
-        {"c1": 0.3, "c2": 0.1},
+        {"c1": 0.3, "c2": 0.1, "delta": 1e-8},
         {"min_freq": 3},
         {"all_possible_states": True, "all_possible_transitions": True},
         {"algorithm": "l2sgd", "max_iterations": 300},

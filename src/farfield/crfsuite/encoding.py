@@ -105,7 +105,8 @@ def is_sequence(values: Any) -> bool:
 def sequences_of(values: Any, name: str) -> Iterator[Any]:
     if not is_sequence(values):
         raise InputError(f"{name} must be a list of sequences, not {values!r:.60}.")
-    return iter(values)
+    items: Iterator[Any] = iter(values)
+    return items
 
 
 def _tokens(sequence: Any, place: str) -> list[Any]:
@@ -148,7 +149,7 @@ def _collect(value: Any, prefix: bytes, found: dict[bytes, float]) -> None:
         for name in vector.keys() & found.keys():
             _add(name, vector.pop(name), found)
         found |= vector
-    elif isinstance(value, (*_TEXT, *_COLLECTIONS)) or getattr(value, "ndim", 0):
+    elif isinstance(value, (*_TEXT, *_COLLECTIONS)) or getattr(value, "ndim", 0) > 0:
         names = [_joined(prefix, item) for item in ([value] if isinstance(value, _TEXT) else value)]
         # A set's order differs from one process to the next.
         for name in sorted(names) if isinstance(value, (set, frozenset)) else names:

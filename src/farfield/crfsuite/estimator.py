@@ -127,7 +127,7 @@ class CRF(Parameters):
     def fit_reentry(self, X: Iterable[Features], y: Iterable[Iterable[str]]) -> list[Constraint]:
         """Penalties on repeating a label within a sequence, for `constraints`.
 
-        They are chosen to make the fewest errors on X, which the model should not have learned from.
+        They are chosen to lower the errors on X, which the model should not have learned from.
         """
         scored = self._scored(X)
         return scored.fitted_rules(scored.lattice(well_formed=self.well_formed), y)

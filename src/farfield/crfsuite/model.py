@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from farfield._kernels.arrays import Floats
 from farfield.crfsuite.errors import InputError
 from farfield.crfsuite.vocabulary import Vocabulary
 from farfield.errors import unknown
@@ -54,7 +53,7 @@ def model_of(
     vocabulary: Vocabulary,
     cells: np.ndarray,
     amounts: np.ndarray,
-    transitions: Floats,
+    transitions: np.ndarray,
 ) -> Model:
     """A model whose flat table of state weights has these amounts in these cells."""
     states, none = np.zeros((len(vocabulary), len(labels)), np.float32), np.zeros(len(labels))

@@ -12,7 +12,15 @@ from farfield._kernels.chain import viterbi
 from farfield.constraints.base import Constraint
 from farfield.core.batch import batch_of
 from farfield.core.document import Document
-from farfield.core.lattice import Lattice, best_path, part, path_score, position_scores
+from farfield.core.lattice import (
+    Lattice,
+    assemble,
+    best_path,
+    part,
+    path_score,
+    position_scores,
+    tags_of,
+)
 from farfield.crfsuite.corpus import Hint, choices, label_list, side_by_side
 from farfield.crfsuite.encoding import Encoder, Features, sequences_of
 from farfield.crfsuite.errors import InputError
@@ -65,12 +73,16 @@ class Scored:
     ) -> Lattice:
         """The lattice in which only labellings that agree with what is known remain."""
         transitions, labels = self.model.weights.transitions, self.model.labels
-        lattice = Lattice(self.scores, transitions, labels, self.offsets, well_formed=well_formed)
+        # Lattice's own checks would refuse an empty label, which CRFsuite allows.
+        lattice = Lattice._adopt(self.scores.copy(), transitions.copy(), labels, self.offsets)
+        if well_formed:
+            lattice = assemble(lattice.scores, transitions, tags_of(lattice), self.offsets)
         for number, first, hints in () if known is None else self._beside(known, "known"):
             for t, hint in enumerate(hints):
                 if hint is not None:
                     place = f"{self._named('known', number)}[{t}]"
-                    allowed = [self.model.number(label, place) for label in choices(hint, place)]
+                    names = choices(hint, place) or ()
+                    allowed = [self.model.number(label, place) for label in names]
                     lattice.scores[first + t, np.delete(np.arange(len(labels)), allowed)] = -np.inf
         if well_formed and known is not None:
             blocked = np.isinf(position_scores(lattice, best_path(lattice))).nonzero()[0]

@@ -83,7 +83,7 @@ def _options(settings: Mapping[str, Any], n_jobs: Any) -> Options:
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise InputError(f"n_jobs must be a number of threads, or -1 for all, not {n_jobs!r}.")
     if n_jobs is not None and n_jobs < 0:
-        n_jobs = max(1, thread_count() + 1 + n_jobs)
+        n_jobs = max(1, thread_count() + 1 + int(n_jobs))
     return Options(
         c1=settings.get("c1", 0.0),
         c2=settings.get("c2", 0.0),

@@ -54,8 +54,8 @@ def vocabulary_of(
     bounds = np.zeros(max(count, capacity) + 1, np.int64)
     bounds[1 : count + 1] = sizes.cumsum()
     text = np.zeros(bounds[count] + spare_bytes + SLACK, np.uint8)
-    places = (np.require(each, np.int64, "CAW") for each in (starts, sizes))
-    copy_runs(np.require(source, np.uint8, "CAW"), *places, text, bounds)  # type: ignore[call-arg]
+    source = np.require(source, np.uint8, ("C", "W"))
+    copy_runs(source, starts.astype(np.int64), sizes.astype(np.int64), text, bounds)
     table = np.zeros(2 << max(len(bounds) - 2, 1).bit_length(), np.int64)
     if (twice := index_names(text, bounds[: count + 1], table)) >= 0:
         name = text[bounds[twice] : bounds[twice + 1]].tobytes()

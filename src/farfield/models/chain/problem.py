@@ -38,7 +38,9 @@ class Problem:
     def weighted(self) -> bool:
         """Whether any attribute has a value other than 0 and 1."""
         values = self.attributes.values
-        return values is not None and np.count_nonzero(values != 0) > np.count_nonzero(values == 1)
+        if values is None:
+            return False
+        return bool(np.count_nonzero(values != 0) > np.count_nonzero(values == 1))
 
     def lean(self) -> "Problem":
         """The same likelihood in half the memory, if the values are all 0 or 1."""

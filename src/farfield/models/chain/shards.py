@@ -181,9 +181,9 @@ def _shard(problem: Problem, support: Support, sequences: NDArray[np.intp]) -> S
     )
     homes[count:] = np.arange(labels + 2) * width
 
-    used = np.concatenate([used, np.arange(count, len(homes))]).astype(np.int32)
+    owned = np.concatenate([used, np.arange(count, len(homes))]).astype(np.int32)
     parameters, slots = np.empty((2, sizes.sum() + len(support) - support.heads[count]), np.int32)
-    place_weights(used, homes[used], support.heads, support.labels, parameters, slots)
+    place_weights(owned, homes[owned], support.heads, support.labels, parameters, slots)
 
     dense = np.empty(uses[is_dense].sum(), np.int32)
     sparse = np.empty((packed @ uses, 2), np.int32)

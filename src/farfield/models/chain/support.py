@@ -85,15 +85,16 @@ def _gold_mass(problem: Problem) -> Singles:
     mass = np.zeros((attributes.count + labels + 2, labels), np.float32)
     if gold.ndim == 1:
         positions = counted.nonzero()[0]
-        tags = gold[positions]
+        tags = gold[positions].astype(np.int32)
         pairs = np.bincount(gold[after - 1] * labels + gold[after], minlength=labels * labels)
         mass[attributes.count : -2] = pairs.reshape(labels, labels)
     else:
         # A position that may have any tag shows no pair.
         shown = gold & (counted & ~gold.all(axis=1))[:, None]
-        positions, tags = shown.nonzero()
+        positions, columns = shown.nonzero()
+        tags = columns.astype(np.int32)
         mass[attributes.count : -2] = shown[after - 1].T.astype(np.float32) @ shown[after]
-    count_pairs(*arrays_of(attributes), positions.astype(np.int32), tags.astype(np.int32), mass)
+    count_pairs(*arrays_of(attributes), positions.astype(np.int32), tags, mass)
     return mass
 
 

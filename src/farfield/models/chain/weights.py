@@ -44,7 +44,7 @@ class ChainWeights:
             ("start", np.float64, (width,)),
             ("end", np.float64, (width,)),
         ):
-            table = np.require(getattr(self, name), dtype, "CAW")
+            table = np.require(getattr(self, name), dtype, ("C", "A", "W"))
             if not width or table.shape != shape or np.ndim(self.states) != 2:
                 raise FarfieldError(f"the {name} weights have shape {table.shape}, not {shape}.")
             if not np.isfinite([table.min(initial=0), table.max(initial=0)]).all():
