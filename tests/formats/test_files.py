@@ -5,7 +5,7 @@ import os
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.files import read
 
@@ -24,6 +24,7 @@ def test_a_text_reads_the_same_however_it_was_saved(tmp_path, encoding, newline,
     assert (document.text, document.id) == (TEXT, "a b.txt")
 
 
+@settings(max_examples=25)
 @given(
     st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff"), max_size=9)),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be"]),

@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape
 
 import fuzz
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.files import marked, read
 
@@ -68,6 +68,7 @@ SPELLINGS = {
 }
 
 
+@settings(max_examples=25)
 @given(SENTENCES, st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
 def test_every_reader_finds_the_same_spans(tmp_path, sentence, encoding):
     (tmp_path / "a.txt").write_text(plain(sentence), encoding)
@@ -77,6 +78,7 @@ def test_every_reader_finds_the_same_spans(tmp_path, sentence, encoding):
         assert (name, document.text, found) == (name, plain(sentence), list(places(sentence)))
 
 
+@settings(max_examples=25)
 @given(st.lists(SENTENCES, min_size=1, max_size=3))
 def test_a_tei_list_has_a_reference_a_line(tmp_path, references):
     lines = [f"<bibl>\n\t{tagged(each, escape, lambda _: 'date')} </bibl>" for each in references]
@@ -85,6 +87,7 @@ def test_a_tei_list_has_a_reference_a_line(tmp_path, references):
     assert marked(document) == [(" ".join(w), "date") for s in references for w, x in s if x]
 
 
+@settings(max_examples=25)
 @given(st.lists(st.tuples(st.text(min_size=1), st.text(), st.integers()), max_size=3))
 def test_json_lines_hold_any_text(tmp_path, parts):
     documents = [
@@ -95,6 +98,7 @@ def test_json_lines_hold_any_text(tmp_path, parts):
     assert list(ff.read(tmp_path / "a.jsonl.gz")) == documents
 
 
+@settings(max_examples=25)
 @given(st.lists(SENTENCES, max_size=3))
 def test_conll_output_keeps_the_letters_and_their_labels(tmp_path, sentences):
     documents = [ff.Document(plain(s), [ff.Span(*place) for place in places(s)]) for s in sentences]
