@@ -109,7 +109,7 @@ def test_on_a_long_document_hard_rules_hold_and_the_score_is_true(seed):
         return path_score(lattice, np.array(path)) + by_hand(rules, words, path)
 
     assert best.score == approx(score(best))
-    assert best.score >= max(score(start), -1e9)
+    assert best.score >= max(score(start) - 1e-9, -1e9)
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -47,6 +47,14 @@ def test_fitting_turns_off_a_rule_that_the_data_breaks():
     assert tagger.constraints[1].theta == untrue.theta
 
 
+def test_the_recipe_leaves_out_rules_on_fields_that_the_data_lacks():
+    documents = [labelled("at [stime 3:30]"), labelled("from [stime 4 pm]")]
+    tagger = ff.train(documents, "seminars", iterations=3)
+    assert [rule.name for rule in tagger.constraints] == ["Agreement", "SameValue(stime)"]
+    with pytest.raises(ff.FarfieldError, match="Did you mean 'stime'"):
+        ff.train(documents, "seminars", fit=[ff.SameValue("etime")])
+
+
 def test_odd_texts_are_tagged_like_clean_ones():
     text = next(announcements(1, seed=2)).text.replace("Ask", "Écris à")
     texts = [text, "", " \n", "A", text.replace("\n", "\r\n"), unicodedata.normalize("NFD", text)]

@@ -137,7 +137,12 @@ def doubts(scene: Scene, judge: Judge, path: Ints, count: int) -> list[Run]:
     open_ = wanted & (kind != kind[path][:, None]) & (scene.lattice.scores > -np.inf)
     chances = np.where(open_, scene.memo(_marginals), -1.0)
     best = chances.max(axis=1)
-    tokens = np.argsort(-best, kind="stable")[:count].tolist()
+    order = np.argsort(-best, kind="stable")
+    tokens = order[:count].tolist()
+    if scene.batch is not None:
+        # The likeliest may all be one word, and another value may be what is missing.
+        _, firsts = np.unique(scene.batch.types[scene.first + order], return_index=True)
+        tokens += order[np.sort(firsts)[:count]].tolist()
     return [(t, t + 1, int(kind[chances[t].argmax()])) for t in tokens if best[t] >= 0]
 
 

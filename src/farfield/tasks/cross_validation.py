@@ -11,6 +11,7 @@ from farfield.core.registry import COMPONENTS
 from farfield.decoding.decode import Decoder
 from farfield.errors import FarfieldError, check_count, unknown
 from farfield.tagger.evaluating import Evaluation, labelled
+from farfield.tagger.fitting.templates import applies
 from farfield.tagger.tagger import Tagger
 from farfield.tagger.training import KINDS, Progress, Run, follow
 from farfield.tasks.catalogue import TASKS
@@ -81,7 +82,7 @@ def _retrained(tagger: Tagger, documents: Sequence[Document], run: Run) -> Tagge
 def _with_rules_of(old: Tagger, new: Tagger) -> Tagger:
     """Carry over the constraints that were added to the recipe's."""
     made = set(map(_subject, new.constraints))
-    added = [constraint for constraint in old.constraints if _subject(constraint) not in made]
+    added = [c for c in old.constraints if _subject(c) not in made and applies(c, new.model.tags)]
     inner = {
         label: _with_rules_of(old.inner[label], tagger) if label in old.inner else tagger
         for label, tagger in new.inner.items()

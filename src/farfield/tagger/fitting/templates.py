@@ -1,21 +1,53 @@
 """Theta for a template or a user's rule: the one that labels held-out documents best."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from farfield._kernels.arrays import Ints
-from farfield.constraints.base import Constraint
+from farfield.constraints.base import Constraint, Judge, Scene
 from farfield.constraints.rule import Rule
 from farfield.constraints.templates import Template
+from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, best_path, tags_of
 from farfield.decoding.improve import scenes
 from farfield.decoding.repair import repair
+from farfield.errors import FarfieldError
 from farfield.tagger.held_out import HeldOut, fit_constraint
+from farfield.tagger.nesting import check_labels
 
 # Prices, as -log theta, in the order of preference on a tie: the default, then its neighbours.
 _PRICES = (4.0, 2.0, 8.0, 1.0, 16.0, 0.5, 0.0)
+
+
+@dataclass(frozen=True)
+class IfLabelled:
+    """A recipe's own constraint, which is left out if the training data lacks its labels."""
+
+    constraint: Constraint
+
+    @property
+    def name(self) -> str:
+        return self.constraint.name
+
+    def judge(self, scene: Scene) -> Judge:
+        return self.constraint.judge(scene)
+
+
+def applies(constraint: Constraint, tags: TagSet) -> bool:
+    try:
+        check_labels([constraint], tags)
+    except FarfieldError:
+        return False
+    return True
+
+
+@fit_constraint.register
+def fit_if_labelled(wanted: IfLabelled, held_out: HeldOut) -> tuple[Constraint, ...]:
+    if not applies(wanted.constraint, held_out.course.tags):
+        return ()
+    return fit_constraint(wanted.constraint, held_out)
 
 
 @fit_constraint.register

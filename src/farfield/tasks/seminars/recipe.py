@@ -6,6 +6,7 @@ from farfield.constraints.agreement import Agreement
 from farfield.constraints.templates import DistinctValues, LastWord, Order, SameValue
 from farfield.features.templates import window
 from farfield.models.chain import Options
+from farfield.tagger.fitting.templates import IfLabelled
 from farfield.tagger.recipe import Recipe
 from farfield.tasks import generic
 from farfield.tasks.entities import word_classes
@@ -66,5 +67,5 @@ def recipe(kind: str) -> Recipe:
         word_classes(),
         kind=kind,
         options=Options(c2=0.1, tolerance=1e-3),
-        fitted=(Agreement(), *PAPER_CONSTRAINTS, *_MORE_CONSTRAINTS),
+        fitted=(Agreement(), *map(IfLabelled, (*PAPER_CONSTRAINTS, *_MORE_CONSTRAINTS))),
     )
