@@ -57,10 +57,14 @@ def page_of(lines: Sequence[Line]) -> Page:
 
 
 def _without_icons(line: Line) -> Line:
-    bullet = BULLET.match(line.text)
-    rest = _ICON.sub("\t", line.text[bullet.end() if bullet else 0 :]).strip()
-    is_item = bullet and rest and not (_ICON.match(line.text) and cues(rest) == "@")
-    return replace(line, text="• " * bool(is_item) + rest)
+    """Icons go from contact details and from before short lines. Every bullet becomes "•"."""
+    text = line.text
+    if _ICON.search(text) and cues(text) == "@":
+        return replace(line, text=_ICON.sub("\t", text).strip())
+    if bullet := BULLET.match(text):
+        return replace(line, text=f"• {text[bullet.end() :]}" if text[bullet.end() :] else "")
+    icon = _ICON.match(text) if len(text) < 45 else None
+    return replace(line, text=text[icon.end() :].strip()) if icon else line
 
 
 def _section_of(line: Line) -> str | None:

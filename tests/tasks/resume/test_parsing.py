@@ -1,0 +1,156 @@
+import io
+import json
+import re
+import unicodedata
+from pathlib import Path
+
+import docx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from reportlab.pdfgen.canvas import Canvas
+from support.resumes import EXPECTED, SAMPLES, compare
+
+import farfield as ff
+from farfield.tasks.resume.headings import heading_of, inline_heading
+from farfield.tasks.resume.sources import read_lines
+
+# The fields that the bundled model gets wrong. Each other field of each sample must be right.
+KNOWN_ERRORS = {
+    "nurse.txt": {"work[2].name": "Pinyon Ridge"},
+    "profile.pdf": {"education[0].studyType": "Bachelor of Arts"},
+}
+
+DATE = re.compile(r"[12]\d{3}(-[01]\d(-[0-3]\d)?)?")
+LISTS = {"highlights", "keywords", "courses"}
+
+
+def strings(value, key=""):
+    """Every (key, string) of a résumé, checked against the types that JSON Resume gives them."""
+    if isinstance(value, dict):
+        assert value
+        for name, inner in value.items():
+            assert isinstance(inner, list) or name not in LISTS
+            yield from strings(inner, name)
+    elif isinstance(value, list):
+        for item in value:
+            yield from strings(item, key)
+    else:
+        assert isinstance(value, str)
+        assert value
+        assert DATE.fullmatch(value) or not key.lower().endswith("date")
+        assert re.fullmatch(r"(?i)[a-z]+://[!-~]+", value) or key != "url"
+        yield key, value
+
+
+def parsed(tmp_path, data, name="cv.txt"):
+    (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
+    return ff.parse_resume(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_each_field_of_an_invented_resume(name):
+    rows = compare(name, ff.parse_resume(SAMPLES / name))
+    wrong = {place: found for place, expected, found in rows if found != expected}
+    assert wrong == KNOWN_ERRORS.get(name, {})
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_no_word_is_lost_but_headings_and_captions(name):
+    kept = " ".join(text for _, text in strings(ff.parse_resume(SAMPLES / name))).lower()
+    kept += " address telephone phone cell mobile home email mail name class"
+    for line in read_lines((SAMPLES / name).read_bytes(), name):
+        inline = inline_heading(line.text)
+        text = line.text[inline[1] :] if inline else line.text
+        lost = [word for word in re.findall(r"\w{4,}", text.lower()) if word not in kept]
+        assert not lost or heading_of(text), text
+
+
+def test_the_example_in_full():
+    resume = ff.parse_resume(Path(__file__).parents[3] / "examples/resume.md")
+    assert resume["basics"] == {
+        "name": "Noor Vandersloot",
+        "label": "Marine Survey Technician",
+        "email": "noor@example.com",
+        "phone": "+31 6 5550 1234",
+        "location": {"city": "Rotterdam", "region": "Netherlands"},
+    }
+    assert resume["work"][0] == {
+        "name": "Deltaline Dredging",
+        "position": "Survey Technician",
+        "startDate": "2021-03",
+        "dates": "March 2021 – Present",
+        "highlights": [
+            "Map harbour floors with multibeam sonar.",
+            "Train each season's deck crew.",
+        ],
+    }
+    assert resume["skills"][0] == {"name": "Software", "keywords": ["QGIS", "Python"]}
+    assert resume["meta"]["unparsed"] == [
+        {"section": "other", "heading": "References", "text": "On request."}
+    ]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: unicodedata.normalize("NFD", text),
+        lambda text: "\n\n" + text.replace("\n", " \n").replace("Charge Nurse", "Charge\xa0Nurse"),
+    ],
+)
+def test_how_a_file_was_saved_does_not_matter(saved, tmp_path):
+    text = (SAMPLES / "nurse.txt").read_text(encoding="utf-8").replace("MARISOL", "MARÍA")
+    assert parsed(tmp_path, saved(text)) == parsed(tmp_path, text)
+
+
+_LINES = sorted(
+    line
+    for path in (*SAMPLES.glob("*.txt"), *SAMPLES.glob("*.md"))
+    for line in path.read_text(encoding="utf-8").splitlines()
+)
+_SCRAPS = st.text("ab Z,:;|()-–•#*/@.\t12", max_size=12)
+
+
+@given(st.lists(st.sampled_from(_LINES) | _SCRAPS, max_size=25))
+def test_any_text_gives_valid_json_resume(tmp_path_factory, lines):
+    resume = parsed(tmp_path_factory.getbasetemp(), "\n".join([*lines, "", "Zanzibar quokka"]))
+    assert json.loads(json.dumps(resume)) == resume
+    assert any("quokka" in text for _, text in strings(resume))
+
+
+def pdf(text="", **options):
+    canvas = Canvas(file := io.BytesIO(), **options)
+    canvas.rect(50, 50, 400, 600, fill=True)
+    canvas.drawString(72, 720, text)
+    canvas.save()
+    return file.getvalue()
+
+
+def blank_docx():
+    docx.Document().save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "message"),
+    [
+        ("cv.pdf", pdf, "no text.*scan"),
+        ("cv.pdf", lambda: pdf("Ann Lee", encrypt="secret"), "encrypted"),
+        ("cv.pdf", bytes, "empty"),
+        ("cv.docx", bytes, "empty"),
+        ("cv.docx", blank_docx, "no text"),
+        ("cv.txt", lambda: " \n\n", "empty"),
+        ("cv.rtf", lambda: r"{\rtf1 Ann Lee}", "RTF"),
+    ],
+)
+def test_a_file_without_readable_text_gets_a_message(name, make, message, tmp_path):
+    with pytest.raises(ff.FarfieldError, match=f"{name}: .*{message}"):
+        parsed(tmp_path, make(), name)
+
+
+def test_a_model_of_another_task_is_refused():
+    other = ff.train([ff.Document("a b", (ff.Span(0, 1, "x"),))], task="generic")
+    with pytest.raises(ff.FarfieldError, match="generic task"):
+        ff.parse_resume(SAMPLES / "nurse.txt", model=other)
