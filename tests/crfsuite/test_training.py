@@ -47,6 +47,13 @@ def test_the_optimum_is_crfsuites(tmp_path, parameters):
         )
 
 
+def test_a_pair_seen_only_as_false_has_a_weight_as_in_crfsuite(tmp_path):
+    X, y = sentences(50)
+    X = [[{"word": t["word"], "title": t["title"], "one": t["length"] == 1} for t in s] for s in X]
+    crf, tagger, _ = beside_crfsuite(tmp_path, X, y)
+    assert crf.state_features_ == pytest.approx(tagger.info().state_features, abs=0.02)
+
+
 @pytest.mark.parametrize(
     "parameters",
     [

@@ -43,9 +43,10 @@ def norm(vector: Singles) -> float:
 
 def lbfgs(job: Job) -> Iterator[Iteration]:
     epsilon = job.settings["epsilon"]
-    with descending(job.problem, job.support, job.options, start=job.start) as descent:
-        # Frees the encoded data before the optimiser's history fills up.
-        del job
+    optimiser = descending(job.problem, job.support, job.options, start=job.start)
+    # This lets the encoded data be freed before the optimiser takes its memory.
+    del job
+    with optimiser as descent:
         evaluations = descent.evaluations
         while descent.step():
             facts = {

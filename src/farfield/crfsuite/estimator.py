@@ -23,7 +23,7 @@ from farfield.crfsuite.metrics import flat_accuracy_score
 from farfield.crfsuite.model import Model
 from farfield.crfsuite.model_file import FilePath
 from farfield.crfsuite.parameters import Parameters
-from farfield.crfsuite.predicting import Scored, ranking
+from farfield.crfsuite.predicting import Scored, best_labels, ranking
 from farfield.crfsuite.tagger import Tagger
 from farfield.crfsuite.training import train
 from farfield.formats.atomic import check_writable
@@ -92,6 +92,8 @@ class CRF(Parameters):
         constraints: Constraints = None,
         words: Sequence[str] | None = None,
     ) -> list[str]:
+        if known is None and not self.well_formed and not self._rules(constraints):
+            return best_labels(self._fitted(), xseq)
         scored = Scored(self._fitted(), [xseq], "xseq")
         return self._predict(scored, _one(known), constraints, None, _one(words))[0]
 

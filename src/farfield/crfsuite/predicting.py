@@ -8,7 +8,9 @@ import numpy as np
 
 from farfield._kernels import logspace
 from farfield._kernels.arrays import Ints
-from farfield._kernels.chain import viterbi
+from farfield._kernels.chain import fill_path, viterbi, workspace
+from farfield._kernels.states import state_scores
+from farfield._kernels.vectors import LANES
 from farfield.constraints.base import Constraint
 from farfield.core.batch import batch_of
 from farfield.core.document import Document
@@ -163,6 +165,20 @@ class Scored:
 
     def _named(self, name: str, number: int) -> str:
         return f"{name}[{number}]" if "{}" in self.place else name
+
+
+def best_labels(model: Model, xseq: Features) -> list[str]:
+    """Plain Viterbi for one sequence, where a batch's bookkeeping would take most of the time."""
+    encoder, weights, labels = Encoder(model.vocabulary), model.weights, model.labels
+    length = encoder.add(xseq, "xseq")
+    scores = np.empty((length + 2 * LANES, len(labels)))
+    rows, path = encoder.rows[: length + 1], np.empty(length, np.int32)
+    state_scores(weights.states, rows, encoder.ids, encoder.values, scores.ravel())
+    offsets = np.array(encoder.offsets, np.int32)
+    fill_path(
+        scores[:length], weights.transitions, offsets, workspace(offsets, len(labels), 1), path
+    )
+    return [labels[number] for number in path.tolist()]
 
 
 def probabilities(lattice: Lattice, paths: Iterable[Ints]) -> list[float]:

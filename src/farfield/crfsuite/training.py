@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -21,7 +22,7 @@ from farfield.crfsuite.model import Model, model_of
 from farfield.crfsuite.settings import resolve
 from farfield.crfsuite.vocabulary import Vocabulary, vocabulary_from
 from farfield.models.chain import ChainWeights, Options
-from farfield.models.chain.problem import pose
+from farfield.models.chain.problem import Problem, pose
 from farfield.models.chain.support import Support, support_of
 
 Labelled = tuple[Iterable[Features], Iterable[Iterable[Hint]]]
@@ -51,9 +52,11 @@ def train(
     weights = support.pack(initial[0]) if initial else np.zeros(len(support), np.float32)
     assess = _assessor(dev, vocabulary, labels.names, support) if dev else None
 
+    # No name is looked up from here on.
+    vocabulary = replace(vocabulary, table=np.zeros(0, np.int64))
     del encoder
-    if algorithm == "lbfgs":
-        problem = problem.lean()
+    if algorithm == "lbfgs" and not problem.weighted:
+        problem = _without_values(problem)
 
     tick = time.perf_counter()
     log = TrainingLog(featgen_num_features=len(support), featgen_seconds=tick - began)
@@ -122,6 +125,19 @@ def _importance(sample_weight: Any, offsets: list[int]) -> Floats | None:
         at = sound.argmin()
         raise InputError(f"sample_weight[{at}] is {weights[at]}, not a number from 0 to 1e15.")
     return weights[np.diff(offsets) > 0]
+
+
+def _without_values(problem: Problem) -> Problem:
+    """For values that are all 0 or 1: the same likelihood in half the memory. It reuses the ids."""
+    old, count, piece = problem.attributes, 0, 1 << 16
+    if old.values is None:
+        return problem
+    for first in range(0, len(old.ids), piece):
+        kept = old.ids[first : first + piece][old.values[first : first + piece] != 0]
+        old.ids[count : count + len(kept)] = kept
+        count += len(kept)
+    rows = old.rows - np.flatnonzero(old.values == 0).searchsorted(old.rows)
+    return replace(problem, attributes=replace(old, rows=rows, ids=old.ids[:count], values=None))
 
 
 def _widened(weights: ChainWeights, labels: int) -> ChainWeights:

@@ -1,6 +1,6 @@
 """What a chain is fitted to, checked once so that kernels can trust it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -41,15 +41,6 @@ class Problem:
         if values is None:
             return False
         return bool(np.count_nonzero(values != 0) > np.count_nonzero(values == 1))
-
-    def lean(self) -> "Problem":
-        """The same likelihood in half the memory, if the values are all 0 or 1."""
-        old = self.attributes
-        if old.values is None or self.weighted:
-            return self
-        kept = old.values != 0
-        rows = old.rows - np.flatnonzero(~kept).searchsorted(old.rows)
-        return replace(self, attributes=replace(old, rows=rows, ids=old.ids[kept], values=None))
 
 
 def pose(
