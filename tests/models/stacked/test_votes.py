@@ -76,7 +76,7 @@ def test_votes_are_the_chances_of_events_in_the_other_lines_of_the_document(sche
 @pytest.mark.parametrize("scheme", ["bio", "bioes"])
 @pytest.mark.parametrize("event", range(3))
 def test_a_path_gains_exactly_what_its_events_were_voted(scheme, event):
-    batch, lattice, found = scene(scheme)
+    _, lattice, found = scene(scheme)
     each, rng = found[event], np.random.default_rng(1)
     weights = rng.normal(size=len(each.statistics))
     gains = dict(zip(doubtful_cells(found, event, lattice), weights @ each.statistics, strict=True))

@@ -27,13 +27,15 @@ SAME = [
         "<booktitle Measures (I)> (pp. <pages 4–9>).",
     ),
     (
-        "<number [7]> <author Vesk OL.> <title Why salt?> <journal J. Salt Res.> <volume 2001;4(2):5-9.>",
+        "<number [7]> <author Vesk OL.> <title Why salt?> <journal J. Salt Res.> "
+        "<volume 2001;4(2):5-9.>",
         "[<number 7>] <author Vesk OL>. <title Why salt?> <journal J. Salt Res.> "
         "<date 2001>;<volume 4>(<issue 2>):<pages 5-9>.",
     ),
     (
         "<author ———.> <journal In: Amt und Akte,> <volume 12. Jg., Heft 3,> <pages S. 1-8.>",
-        "<author ———>. In: <journal Amt und Akte>, <volume 12>. Jg., Heft <issue 3>, S. <pages 1-8>.",
+        "<author ———>. In: <journal Amt und Akte>, <volume 12>. Jg., Heft <issue 3>, "
+        "S. <pages 1-8>.",
     ),
     (
         "<author Amrani, T. (Hrsg.):> <title Zoll.> <note 2. Aufl.>\n<editor Ed Vesk, ed.> "
