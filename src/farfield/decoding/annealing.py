@@ -10,7 +10,8 @@ from farfield.core.lattice import best_path, rescored
 from farfield.decoding.gibbs import Chain, Gibbs, temperatures
 from farfield.decoding.improve import repaired, total
 
-_FREE_SWEEPS = 10
+_WARM_UP_SWEEPS = 10
+_WARM_UP_WEIGHTS = (0.01, 0.02, 0.04, 0.08, 0.15, 0.3, 0.6)
 
 
 def anneal(scene: Scene, constraints: Sequence[Constraint], best: Ints, gibbs: Gibbs) -> Ints:
@@ -22,9 +23,9 @@ def anneal(scene: Scene, constraints: Sequence[Constraint], best: Ints, gibbs: G
 def random_chain(scene: Scene, constraints: Sequence[Constraint], best: Ints, seed: int) -> Chain:
     """A chain that starts on a random legal path.
 
-    Constraints join once the chain has settled on the lattice alone. On pure noise, the mentions
-    of a name would lock each other into whatever label most of them drew. If the draw breaks a
-    hard constraint, the chain starts from `best`, the best path under the Reentry rules.
+    Constraints are brought in by degrees. At full strength on pure noise, the mentions of a name
+    would lock each other into whatever label most of them drew. If the draw breaks a hard
+    constraint, the chain starts from `best`, the best path under the Reentry rules.
     """
     lattice, random = scene.lattice, np.random.default_rng([seed, len(best)])
     scores = np.where(lattice.scores > -np.inf, random.gumbel(size=lattice.scores.shape), -np.inf)
@@ -32,8 +33,12 @@ def random_chain(scene: Scene, constraints: Sequence[Constraint], best: Ints, se
     chain = Chain(scene, (), best_path(scrambled), random)
     if not constraints:
         return chain
-    chain.run(np.ones(_FREE_SWEEPS))
-    legal = total(scene, constraints, chain.path) > -np.inf
-    return Chain(
-        scene, constraints, chain.path if legal else repaired(scene, constraints, best)[0], random
-    )
+    chain.run(np.ones(_WARM_UP_SWEEPS))
+    start = chain.path
+    if total(scene, constraints, start) == -np.inf:
+        start = repaired(scene, constraints, best)[0]
+    for weight in _WARM_UP_WEIGHTS:
+        chain = Chain(scene, constraints, start, random, weight)
+        chain.run(np.ones(_WARM_UP_SWEEPS))
+        start = chain.path
+    return Chain(scene, constraints, start, random)

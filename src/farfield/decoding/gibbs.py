@@ -42,7 +42,10 @@ def temperatures(gibbs: Gibbs) -> Floats:
 
 
 class Chain:
-    """A Markov chain over the paths of one document, from a legal `start`."""
+    """A Markov chain over the paths of one document, from a legal `start`.
+
+    Each constraint's factor is raised to the power `weight`.
+    """
 
     def __init__(
         self,
@@ -50,15 +53,18 @@ class Chain:
         constraints: Sequence[Constraint],
         start: Ints,
         random: np.random.Generator,
+        weight: float = 1.0,
     ) -> None:
         self.path = start.copy()
-        self._lattice, self._random = scene.lattice, random
+        self._lattice, self._random, self._weight = scene.lattice, random, weight
         native = next((c for c in constraints if isinstance(c, Consistency)), None)
         grams = (
             runs_of_scene(scene) if native else np.full((len(start), LONGEST_NAME), -1, np.int32)
         )
         tags, offsets = tags_of(scene.lattice), scene.lattice.offsets
         self._ledger, _ = open_ledger(native or Consistency(), tags, offsets, grams, self.path)
+        for logs in self._ledger[2], self._ledger[3]:
+            logs *= weight
         self._judges = [c.judge(scene) for c in constraints if c is not native]
 
     def run(self, heats: Floats) -> None:
@@ -74,7 +80,7 @@ class Chain:
         state[RANDOM] = self._random.integers(2**62)
         sums, gains = np.empty((LONGEST_BLOCK, width)), np.empty(width)
         options = np.zeros((width, LONGEST_BLOCK), np.int32)
-        ceiling = sum(judge.ceiling for judge in self._judges)
+        ceiling = self._weight * sum(judge.ceiling for judge in self._judges)
         current = self._log_factor(self.path)
         while True:
             slack = max(ceiling - current, 0.0) if self._judges else -1.0
@@ -100,4 +106,4 @@ class Chain:
         return struck + self._log_factor(self.path)
 
     def _log_factor(self, path: Ints) -> float:
-        return sum((judge.log_factor(path) for judge in self._judges), 0.0)
+        return self._weight * sum((judge.log_factor(path) for judge in self._judges), 0.0)
