@@ -172,7 +172,9 @@ def _pruned(
     count, width = len(vocabulary), len(labels)
     split = support.heads[count]
     active = np.flatnonzero(weights[:split])
-    kept, rows = np.unique(support.cells[active] // width, return_inverse=True)
+    used = np.zeros(count, np.bool_)
+    used[support.cells[active] // width] = True
+    kept, rows = used.nonzero()[0], (used.cumsum() - 1)[support.cells[active] // width]
     transitions = np.zeros((width + 2, width))
     transitions.reshape(-1)[support.cells[split:] - count * width] = weights[split : len(support)]
     cells = rows * width + support.labels[active]

@@ -139,7 +139,7 @@ def likelihood(
         return shard
 
     pool = Threads(spread) if pool is None else pool
-    evaluate = pool.place(map(noted, shards_of(problem, support, spread)))
+    evaluate = pool.place(map(noted, shards_of(problem, support)))
 
     def objective(weights: Singles, gradient: Singles) -> float:
         parts = evaluate(weights)

@@ -124,16 +124,14 @@ class Threads:
         return lambda weights: self.spread(lambda shard: shard.evaluate(weights), kept)
 
 
-def shards_of(problem: Problem, support: Support, spread: Map = map) -> Iterator[Shard]:
+def shards_of(problem: Problem, support: Support) -> Iterator[Shard]:
     sequences = problem.importance.nonzero()[0]
     ends = np.diff(problem.attributes.offsets)[sequences].cumsum()
     # An even number keeps two threads busy to the end; tiny data is not worth a second thread.
     count = 2 * -(-int(ends[-1]) // (2 * SHARD_TOKENS)) if ends[-1] * problem.labels > 20_000 else 1
     cuts = ends.searchsorted(np.linspace(0, ends[-1], count + 1), "right")
-    pieces = [sequences[a:b] for a, b in pairwise(cuts) if b > a]
-    # A few at a time, so that a pool can send them away before the rest exist.
-    for first in range(0, len(pieces), 16):
-        yield from spread(lambda p: _shard(problem, support, p), pieces[first : first + 16])
+    # On one thread: memory that another had freed could not be used again by this one.
+    return (_shard(problem, support, sequences[a:b]) for a, b in pairwise(cuts) if b > a)
 
 
 def _arrange(
