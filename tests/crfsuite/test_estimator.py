@@ -37,6 +37,15 @@ def test_it_works_with_scikit_learn():
     )
 
 
+def test_a_subclass_may_have_its_own_parameters():
+    class Sparse(CRF):
+        def __init__(self, sparsity=0.0):
+            super().__init__(c1=sparsity)
+            self.sparsity = sparsity
+
+    assert clone(Sparse(1e4)).fit(*sentences(3)).state_features_ == {}
+
+
 def test_importing_it_leaves_scikit_learn_alone():
     code = "import sys, farfield.crfsuite; sys.exit('sklearn' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -62,7 +62,7 @@ class CRF(Parameters):
             check_writable(self.model_filename)
         dev = None if X_dev is None or y_dev is None else (X_dev, y_dev)
         earlier = self._found() if self.warm_start else None
-        model, log = train(self.get_params(), (X, y), dev, sample_weight, earlier)
+        model, log = train(self._settings(), (X, y), dev, sample_weight, earlier)
         self._adopt(model, log)
         if self.model_filename is not None:
             self.save(self.model_filename)

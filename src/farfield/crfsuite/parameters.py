@@ -1,5 +1,6 @@
 """The estimator's parameters, and scikit-learn's protocol for them, without importing it."""
 
+import inspect
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any, Self
@@ -50,6 +51,11 @@ class Parameters:
     random_state: int | None = None
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Those that the constructor names, which in a subclass may be others."""
+        named = inspect.signature(type(self)).parameters.values()
+        return {p.name: getattr(self, p.name) for p in named if "VAR" not in p.kind.name}
+
+    def _settings(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def set_params(self, **params: Any) -> Self:

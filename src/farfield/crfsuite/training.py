@@ -124,7 +124,10 @@ def _importance(sample_weight: Any, offsets: list[int]) -> Floats | None:
     if not (sound := (weights >= 0) & (weights <= 1e15)).all():
         at = sound.argmin()
         raise InputError(f"sample_weight[{at}] is {weights[at]}, not a number from 0 to 1e15.")
-    return weights[np.diff(offsets) > 0]
+    weights = weights[np.diff(offsets) > 0]
+    if not weights.any():
+        raise InputError("sample_weight is 0 for every sequence.")
+    return weights
 
 
 def _without_values(problem: Problem) -> Problem:
