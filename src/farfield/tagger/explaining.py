@@ -106,7 +106,8 @@ def _objections(
 ) -> list[Verdict]:
     """For each run of one document, the violation of the rejected path that lies nearest."""
     own = rejected[scene.first : scene.first + len(scene.lattice)]
-    found = [(c.name, v) for c in constraints for v in c.judge(scene).violations(own)]
+    judges = [(c.name, c.judge(scene)) for c in constraints]
+    found = [(name, v) for name, j in judges if j.log_factor(own) for v in j.violations(own)]
     if not found:
         return [_SAMPLED] * len(firsts)
     # Blame for a span outranks being its evidence, at the same distance.

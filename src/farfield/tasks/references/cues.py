@@ -79,7 +79,7 @@ _LAST_ABBREVIATION = re.compile(rf"\.(?:\s*{_LETTER}{{2,7}}|.* {_LETTER}{{2,4}})
 def core(label: str, text: str) -> tuple[int, int]:
     """The start and end of the field itself within `text`. They are equal if it holds none."""
     end = len(text.rstrip(_SIGNS))
-    start = len(text) - len(text.lstrip(_SIGNS))
+    start = 0 if text[:1].isalnum() else len(text) - len(text.lstrip(_SIGNS))
     if label in NAMES and start and (ditto := _DITTO.search(text, 0, start)):
         start, end = ditto.start(), max(end, ditto.end())
     if label in _HEADS and (head := _HEADS[label].match(text, start, end)):

@@ -1,6 +1,7 @@
 """What the local model sees of a reference: words, their clauses, and the landmarks around."""
 
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
@@ -68,7 +69,7 @@ class _Reading:
 
 
 def _read(batch: Batch) -> _Reading:
-    kinds = np.array([_CODES.get(kind(word), 0) for word in batch.vocabulary], np.int32)
+    kinds = np.fromiter(map(_CODES.get, map(kind, batch.vocabulary), repeat(0)), np.int32)
     cuts = batch.offsets
     joined = batch.starts == np.roll(batch.ends, 1)
     return _Reading(kinds[batch.types], joined, spread(cuts[:-1], cuts), spread(cuts[1:], cuts))

@@ -4,7 +4,7 @@ Model files name `reference-kind@1`, so a change to these lists needs a new vers
 """
 
 import unicodedata
-from functools import lru_cache
+from collections.abc import Callable
 
 from farfield.core.registry import FUNCTIONS
 
@@ -116,9 +116,20 @@ _SIGNS = {
 }
 
 
-@FUNCTIONS("reference-form@1")
-@lru_cache(1 << 16)
-def form(word: str) -> str:
+class _Remembered(dict[str, str]):
+    """Looking a word up here takes half the time of an lru_cache, and tagging does it a lot."""
+
+    def __init__(self, function: Callable[[str], str]) -> None:
+        self._function = function
+
+    def __missing__(self, word: str) -> str:
+        if len(self) > 1 << 16:
+            self.clear()
+        value = self[word] = self._function(word)
+        return value
+
+
+def _form(word: str) -> str:
     """What a token looks like: a year, an initial, a capitalised word, or the sign itself."""
     if word[0].isdigit():
         if len(word) == 4 and word.isdecimal() and 1500 <= int(word) < 2100:
@@ -135,9 +146,7 @@ def form(word: str) -> str:
     return "Xx"
 
 
-@FUNCTIONS("reference-kind@1")
-@lru_cache(1 << 16)
-def kind(word: str) -> str:
+def _kind(word: str) -> str:
     """A listed word's kind, and any other token's form."""
     lower = word.lower()
     if word in ("p", "S"):
@@ -152,7 +161,10 @@ def kind(word: str) -> str:
             return "abstract"
     if len(word) > 1 and not word.strip("IVX"):
         return "roman"
-    return form(word)
+    return _form(word)
 
 
+form, kind = _Remembered(_form).__getitem__, _Remembered(_kind).__getitem__
+FUNCTIONS.add("reference-form@1", form)
+FUNCTIONS.add("reference-kind@1", kind)
 KINDS = tuple(_WORDS)
