@@ -8,6 +8,7 @@ import sys
 import time
 from dataclasses import replace
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -18,11 +19,9 @@ from farfield.core.batch import batch_of
 from farfield.core.lattice import best_path
 from farfield.decoding.search import search_many
 from farfield.features.tokenisers import TOKENISERS
-from farfield.tagger.training import Run, follow
-from farfield.tasks.catalogue import TASKS
 
 CORPORA = Path(sys.argv[1])
-LAYOUT = ("resume-form@1", "resume-dated@1", "first-word@1", "length@1")
+TRAIN, TEST = "resumes/train-no-headings", "resumes/test-no-headings"
 
 
 def read(name):
@@ -43,20 +42,25 @@ def row(title, tagger, name):
     return title, name, local, whole, f"{100 * (whole - local) / (100 - local):.1f}%"
 
 
+def softened(tagger, scale):
+    """The HMM with less trust in its emissions, under the same rules."""
+    hmm = tagger.model
+    weights = replace(hmm.weights, states=hmm.weights.states * scale)
+    return replace(tagger, model=replace(hmm, weights=weights, unknown=hmm.unknown * scale))
+
+
+def accuracy_rows():
+    yield row("HMM", trained(TRAIN, "hmm"), TEST)
+    yield row("HMM, emissions halved", softened(trained(TRAIN, "hmm"), 0.5), TEST)
+    yield row("CRF", trained(TRAIN, "crf"), TEST)
+    for kind, part in product(("hmm", "crf"), ("dev", "test")):
+        yield row(kind.upper(), trained("csabstruct/train", kind), f"csabstruct/{part}")
+
+
 def accuracy():
-    train, test = "resumes/train-no-headings", "resumes/test-no-headings"
-    recipe = TASKS["resume"]("hmm")
-    richer = follow(replace(recipe, templates=(*recipe.templates, *LAYOUT)), read(train), Run())
-    rows = [row(kind.upper(), trained(train, kind), test) for kind in ("hmm", "memm", "crf")]
-    rows.insert(1, row("HMM with layout streams", richer, test))
-    rows += [
-        row(kind.upper(), trained("csabstruct/train", kind), f"csabstruct/{part}")
-        for kind in ("hmm", "crf")
-        for part in ("dev", "test")
-    ]
-    table(["Model", "Test file", "--local", "Fitted rules", "Fewer errors"], rows)
+    table(["Model", "Test file", "--local", "Fitted rules", "Fewer errors"], accuracy_rows())
     for kind in ("hmm", "crf"):
-        print(f"\n{kind}:", *(rule.name for rule in trained(train, kind).constraints), sep="\n  ")
+        print(f"\n{kind}:", *(rule.name for rule in trained(TRAIN, kind).constraints), sep="\n  ")
 
 
 def ratios(title, tagger, documents):
@@ -101,9 +105,10 @@ def once_only(count=30, length=2000):
 def speed():
     ff.decode(ff.Lattice(np.eye(2), np.eye(2), "ab"), [ff.Reentry("a", 0)])
     table(["30 labels, each", "Legal", "Exact", "Seconds", "Peak MB"], once_only())
-    train, test = "resumes/train-no-headings", read("resumes/test-no-headings")
-    rows = [ratios(kind.upper(), trained(train, kind), test) for kind in ("hmm", "crf")]
-    rows.append(ratios("Bundled, with headings", ff.load("resume"), read("resumes/test")))
+    rows = [
+        ratios("HMM, no headings", trained(TRAIN, "hmm"), read(TEST)),
+        ratios("Bundled CRF", ff.load("resume"), read("resumes/test")),
+    ]
     table(["Model", "Changed", "Exact", "tag_many", "decode", "Kernels alone"], rows)
 
 

@@ -33,6 +33,8 @@ _STEP_PRIOR = 0.1
 # Unlabelled text counts for at most this share of the labelled, or it would redefine the states.
 _UNLABELLED_SHARE = 0.3
 _BAUM_WELCH_ROUNDS = 5
+# Streams repeat one another's evidence, so where there are several, none counts in full.
+_MAIN_WEIGHT = 0.75
 _MOST_HELD_OUT = 30_000
 
 
@@ -181,7 +183,10 @@ def _steps(tags: TagSet, counts: Counts) -> Floats:
 
 
 def _stream_weights(encoder: Encoder, attributes: Attributes, gold: Ints, tags: TagSet) -> Floats:
-    """Weights in the proportions that make held-out tags likeliest. The largest is 1."""
+    """Weights in the proportions that make held-out tags likeliest.
+
+    The stream that says most has the main weight, and none has more.
+    """
     from scipy.optimize import minimize
 
     offsets, count = attributes.offsets, len(encoder.templates)
@@ -189,7 +194,7 @@ def _stream_weights(encoder: Encoder, attributes: Attributes, gold: Ints, tags: 
     # Runs of sequences are held out, since neighbours share their rare words.
     stride = max(5, -(-len(gold) // _MOST_HELD_OUT))
     held = np.arange(len(offsets) - 1) * 8 * stride // (len(offsets) - 1) % stride == stride - 1
-    if not held.any():
+    if count == 1 or not held.any():
         return np.ones(count)
     chosen = spread(held, offsets).astype(np.bool_)
     counts, matrix = _count(attributes, gold, len(tags), ~chosen), _matrix(attributes)[chosen]
@@ -215,4 +220,6 @@ def _stream_weights(encoder: Encoder, attributes: Attributes, gold: Ints, tags: 
     best = minimize(
         loss, prior, jac=True, method="L-BFGS-B", bounds=[(1e-4, 1)] * count, options=limits
     )
-    return np.asarray(best.x / best.x.max())
+    # The largest weight is no safe unit: that of a stream which seldom varies is mostly noise.
+    main = (best.x * evidence.var(axis=1).sum(axis=1) ** 0.5).argmax()
+    return np.asarray(_MAIN_WEIGHT * np.minimum(best.x / best.x[main], 1.0))

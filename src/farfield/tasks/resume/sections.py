@@ -2,7 +2,14 @@
 
 from farfield.constraints.reentry import FittedReentry
 
-# The patent's model: a state emits the words of a line, and whether it looks like a heading.
-HMM_TEMPLATES = ("bag@1", "resume-opens@1")
+# A state emits the words of a line, and a few facts about its form.
+HMM_TEMPLATES = (
+    "bag@1",
+    "first-word@1",
+    "length@1",
+    "resume-opens@1",
+    "resume-form@1",
+    "resume-dated@1",
+)
 
 FITTED: tuple[object, ...] = (FittedReentry(),)
