@@ -88,14 +88,15 @@ def ratios(title, tagger, documents):
     )
 
 
-def once_only(count=30, length=2000):
+def once_only(count=30, length=2000, budget=None):
     rng = np.random.default_rng(0)
     labels = [f"label{k}" for k in range(count)]
     lattice = ff.Lattice(rng.normal(size=(length, count)), rng.normal(size=(count, count)), labels)
     for least in (0, 1):
-        start = time.perf_counter()
-        best = ff.decode(lattice, [ff.Reentry(label, 0, min_entries=least) for label in labels])
-        elapsed = time.perf_counter() - start
+        rules = [ff.Reentry(label, 0, min_entries=least) for label in labels]
+        start = time.process_time()
+        best = ff.decode(lattice, rules, budget=budget)
+        elapsed = time.process_time() - start
         entered = [tag for t, tag in enumerate(best.labels) if t == 0 or best.labels[t - 1] != tag]
         legal = len(entered) == len(set(entered)) >= least * count
         megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
@@ -103,8 +104,8 @@ def once_only(count=30, length=2000):
 
 
 def speed():
-    ff.decode(ff.Lattice(np.eye(2), np.eye(2), "ab"), [ff.Reentry("a", 0)])
-    table(["30 labels, each", "Legal", "Exact", "Seconds", "Peak MB"], once_only())
+    list(once_only(length=100, budget=10_000))  # loads the kernels
+    table(["30 labels, each", "Legal", "Exact", "CPU seconds", "Peak MB"], once_only())
     rows = [
         ratios("HMM, no headings", trained(TRAIN, "hmm"), read(TEST)),
         ratios("Bundled CRF", ff.load("resume"), read("resumes/test")),
