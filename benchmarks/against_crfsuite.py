@@ -81,7 +81,7 @@ def parity(corpora: Path, path: Path) -> list[list]:
 def fit(corpora: Path, path: Path) -> list[list]:
     X, y = prepare(read_sentences(corpora, "eng.train"))
     log, times = crfsuite_fit(X, y, path)
-    losses = [each["loss"] for each in farfield_fit(X, y, delta=1e-7)[0].training_log_.iterations]
+    losses = [each["loss"] for each in farfield_fit(X, y, delta=1e-6)[0].training_log_.iterations]
     enough = next(n for n, loss in enumerate(losses, 1) if loss <= log[-1]["loss"])
     rows = [
         [

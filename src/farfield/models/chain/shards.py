@@ -13,7 +13,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from farfield._kernels.arrays import Bools, Ints, Singles
+from farfield._kernels.arrays import Bools, Floats, Ints, Singles
 from farfield._kernels.gradient import ABREAST, BLANK, EXTRA_ROWS, FLOOR, move, shard_gradient
 from farfield._kernels.layout import count_uses, pack_rows, place_weights
 from farfield._kernels.threads import Map
@@ -51,6 +51,7 @@ class Shard:
     gold: Ints
     ruled_out: Singles
     base: Singles
+    gold_transitions: Floats
 
     def evaluate(self, weights: Singles) -> tuple[float, Singles]:
         """The loss at these weights (all of them), and its gradient in `parameters`."""
@@ -86,6 +87,11 @@ class Shard:
             space[-6 * cells :].reshape(6, cells),
             slopes,
         )
+        # Rounding a transition's factor errs the same way at its every use, and would drown the
+        # last gains of training. Charging the gold path the same error cancels it.
+        relative = np.maximum(transitions.astype(np.float64) - peak, FLOOR)
+        rounding = np.log(steps[0, :labels, :labels], dtype=np.float64) - relative
+        loss -= float((rounding * self.gold_transitions).sum())
         gradient = np.zeros(len(self.slots), np.float32)
         move(slopes, self.slots, gradient, IN_ORDER)
         return loss, gradient
@@ -217,6 +223,11 @@ def _shard(problem: Problem, support: Support, sequences: NDArray[np.intp]) -> S
     fixed[: labels + 2, :labels] = problem.fixed
     fixed[labels + BLANK, labels:] = -np.inf
     partial = problem.gold.ndim == 2
+    importance = problem.importance[owners] * live
+    gold = IN_ORDER if partial else (problem.gold[positions] * live).astype(np.int32)
+    inner = np.flatnonzero(~begins[: len(gold)])
+    pairs = gold[inner - ABREAST] * labels + gold[inner]
+    gold_transitions = np.bincount(pairs, importance[inner], labels * labels).astype(np.float64)
     return Shard(
         parameters=parameters,
         slots=slots,
@@ -229,8 +240,9 @@ def _shard(problem: Problem, support: Support, sequences: NDArray[np.intp]) -> S
         sparse=sparse,
         sparse_values=sparse_values,
         begins=begins,
-        importance=problem.importance[owners] * live,
-        gold=IN_ORDER if partial else (problem.gold[positions] * live).astype(np.int32),
+        importance=importance,
+        gold=gold,
         ruled_out=by_row(np.where(problem.gold[positions[live]], 0, -np.inf) if partial else None),
         base=by_row(None if problem.base is None else problem.base[positions[live]]),
+        gold_transitions=gold_transitions.reshape(labels, labels),
     )
