@@ -10,7 +10,6 @@ import logging
 import random
 import re
 import sys
-import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -206,7 +205,9 @@ def _table_2(name: str, gold: Documents, found: dict[str, list[Documents]]) -> N
             rows.append([title, f1, "", ""])
         else:
             chance = ttest_rel(each, plain[1], alternative="greater").pvalue
-            rows.append([title, f1, fewer_errors(plain[0], f1), f"{chance:.2g}"])
+            rows.append(
+                [title, f1, fewer_errors(plain[0], f1), f"{np.nan_to_num(chance, nan=1):.2g}"]
+            )
     table([name, "F1", "Fewer errors", "p"], rows)
 
 
@@ -245,19 +246,21 @@ def adaptation() -> None:
     tagger = ff.load("references")
     lists = [d for d in read("excite-de") if d.text.count("\n") >= 50]
     errors = [1 - np.divide(*counts([d], [tagger.tag(d)]).sum(axis=0)) for d in lists]
-    rows = []
+    rows: dict[str, list[list[float]]] = {}
     for document in (lists[n] for n in np.argsort(errors)[::-1][:5]):
         references = lines([document])
         random.Random(0).shuffle(references)
-        start = time.process_time()
-        adapted = ff.train([joined(references[:30])], start="references")
-        spent = time.process_time() - start
-        tests = [joined(references[30:])], read("ruta")
-        rows.append(
-            [*(figures([(t, test)])["f1"] for test in tests for t in (tagger, adapted)), spent]
-        )
-    header = ["Rest of the list, before", "after", "ruta, before", "after", "CPU seconds"]
-    table(header, [np.mean(rows, axis=0).tolist()])
+        corrected, tests = [joined(references[:30])], ([joined(references[30:])], read("ruta"))
+        for name, each in {
+            "bundled": tagger,
+            "adapted": ff.train(corrected, start="references"),
+            "adapted with `c2=5`": ff.train(corrected, start="references", c2=5),
+        }.items():
+            rows.setdefault(name, []).append([figures([(each, test)])["f1"] for test in tests])
+    table(
+        ["Token F1", "The rest of the list", "ruta"],
+        ([name, *np.mean(found, axis=0).tolist()] for name, found in rows.items()),
+    )
 
 
 def timing() -> None:
