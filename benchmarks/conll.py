@@ -15,7 +15,7 @@ from farfield.tasks.entities import WORD_TEMPLATES
 RECIPES: dict[str, dict[str, Any]] = {
     "default": {},
     "words": {"templates": WORD_TEMPLATES},
-    "paper": {"templates": WORD_TEMPLATES, "fit": [ff.Consistency(1)]},
+    "paper": {"templates": WORD_TEMPLATES, "fit": [ff.Consistency(1)], "task_constraints": False},
     "hmm": {"kind": "hmm"},
     "memm": {"kind": "memm"},
 }

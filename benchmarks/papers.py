@@ -12,7 +12,7 @@ from statistics import mean
 
 from common import run_scorer, table
 
-from farfield.tasks.references import format_references, parse_references
+from farfield import format_references, parse_references
 from farfield.tasks.references.finding import find_references
 
 

@@ -88,7 +88,7 @@ def test_training_outlives_a_worker(workers):
             if pool and len(found) == 3:
                 kill_the_fullest_worker(pool.client)
 
-        ff.train(orders(8000), templates=["word@1"], iterations=8, progress=progress, pool=pool)
+        ff.train(orders(8000), templates=["word@1"], iterations=8, progress=progress, _pool=pool)
         return found
 
     here = losses(None)

@@ -12,6 +12,9 @@ import numpy as np
 
 import farfield as ff
 from farfield.features.tokenisers import words
+from farfield.models.chain import Options
+from farfield.tagger.training import Run, follow
+from farfield.tasks import entities
 
 OUTPUT = Path(__file__).parents[1] / "src/farfield/bundled/entities.ff"
 # uner-pud is the test, so it is not here.
@@ -50,7 +53,9 @@ def main(corpora: Path, model_labelled: Path) -> None:
     sources = [corpora / "data/entities/open" / name for name in LABELLED]
     documents = [on_tokens(document) for document in ff.read([*sources, model_labelled])]
     documents[::3] = map(with_capital_headline, documents[::3])
-    tagger = ff.train(documents, "entities", c2=0.3)
+    # Weights for seen pairs only keep the file small.
+    recipe = replace(entities.recipe("crf"), options=Options(c2=0.3, max_iterations=100))
+    tagger = follow(recipe, documents, Run())
     replace(tagger, model=tagger.model.pruned(0.03)).save(OUTPUT)
 
 

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from farfield.tagger.tagger import Tagger
     from farfield.tasks.cross_validation import cross_validate
     from farfield.tasks.operations import load, train
+    from farfield.tasks.references.parser import parse_references
+    from farfield.tasks.references.writers import format_references
     from farfield.tasks.resume.parsing import parse_resume
     from farfield.tasks.rules import read_rules
     from farfield.tasks.seminars.record import record
@@ -59,8 +61,10 @@ _HOMES = {
     "cross_validate": "tasks.cross_validation",
     "decode": "decoding.decode",
     "evaluate": "tagger.evaluating",
+    "format_references": "tasks.references.writers",
     "load": "tasks.operations",
     "n_best": "decoding.alternatives",
+    "parse_references": "tasks.references.parser",
     "parse_resume": "tasks.resume.parsing",
     "read": "formats.reading",
     "read_rules": "tasks.rules",
@@ -100,8 +104,10 @@ __all__ = [
     "cross_validate",
     "decode",
     "evaluate",
+    "format_references",
     "load",
     "n_best",
+    "parse_references",
     "parse_resume",
     "read",
     "read_rules",

@@ -66,7 +66,11 @@ def test_the_rules_mined_from_a_list_are_shown():
     lines = [f"[author {name}]: [title On {name.lower()} bees]." for name in FAMILY]
     lists = [labelled("\n".join(lines[n:] + lines[:n])) for n in range(3)]
     tagger = ff.train(
-        lists, "references", stacking=ff.Stacking("descriptive"), fit=[], iterations=9
+        lists,
+        "references",
+        stacking=ff.Stacking("descriptive"),
+        task_constraints=False,
+        iterations=9,
     )
     tagged = tagger.tag(lists[0])
     rules = style_rules(tagger, tagged)

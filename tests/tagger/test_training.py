@@ -50,7 +50,7 @@ def test_spans_that_do_not_fit_the_tokens_are_reported(caplog):
 
 
 def test_adapting_learns_a_new_label_and_keeps_the_old():
-    base = ff.train(STORIES, "entities", iterations=20, fit=[])
+    base = ff.train(STORIES, "entities", iterations=20, task_constraints=False)
     lesson = ff.Document.from_tokens(["She", "joined", "Acme", "."], ["O", "O", "B-ORG", "O"])
     adapted = ff.train([lesson] * 5, start=base)
     assert adapted.tag(lesson).spans == lesson.spans

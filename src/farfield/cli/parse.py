@@ -36,8 +36,8 @@ def references(
     """Parse a reference list into CSL-JSON, BibTeX or RIS."""
     console.check_output(output, file, model)
 
+    from farfield import format_references, parse_references
     from farfield.formats.files import Input
-    from farfield.tasks.references import format_references, parse_references
 
     source = Input(file)
     items = parse_references(source.data(), model=model, local=local, name=source.name)

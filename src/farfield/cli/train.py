@@ -3,7 +3,7 @@
 import time
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
@@ -91,6 +91,7 @@ def train(
     from farfield.tasks import operations
 
     base = None if start is None else operations.load(start, device=device)
+    given = None if rules is None else farfield.read_rules(rules)
     documents = list(read(data, format=format, skip_bad=skip_bad))
     with ExitStack() as stack:
         pool = None
@@ -116,8 +117,9 @@ def train(
             seed=seed,
             progress=stack.enter_context(console.training_progress()),
             checkpoint=checkpoint,
-            pool=pool,
-            **_constraints(rules, task or (base.task if base else "generic"), kind),
+            _pool=pool,
+            constraints=given.constraints if given else (),
+            fit=given.fit if given else (),
         )
     tagger.save(output)
     console.log.info(
@@ -128,14 +130,3 @@ def train(
         f"{sum(len(document.spans) for document in documents):,}",
         f"{len(documents):,}",
     )
-
-
-def _constraints(path: Path | None, task: str, kind: str) -> dict[str, Any]:
-    if path is None:
-        return {}
-    from farfield.tasks.catalogue import TASKS
-    from farfield.tasks.rules import read_rules
-
-    rules = read_rules(path)
-    fitted = (*TASKS[task](kind).fitted, *rules.fit) if rules.fit and task in TASKS else None
-    return {"constraints": rules.constraints, "fit": fitted}

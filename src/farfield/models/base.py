@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 from farfield._kernels.arrays import Bools, Floats, Ints
 from farfield.constraints.base import Witness
@@ -11,7 +11,7 @@ from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice
 from farfield.features.lexicons import Lexicon
-from farfield.models.chain import Options
+from farfield.models.chain import Options, Pool
 
 
 class Model(Protocol):
@@ -55,4 +55,4 @@ class Course:
     weights: Floats | None = None
     progress: Callable[[int, float], None] | None = None
     checkpoint: Path | None = None
-    pool: Any = None
+    pool: Pool | None = None

@@ -46,6 +46,8 @@ class Tagger:
     sharpness: float = 1.0
 
     def __post_init__(self) -> None:
+        if not 0 < self.sharpness < 100:
+            raise FarfieldError(f"a sharpness of {self.sharpness} is out of range.")
         _ = TOKENISERS[self.tokeniser], self.finish and FINISHERS[self.finish]
 
     def __repr__(self) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -20,6 +19,7 @@ from farfield.decoding.decode import take_in
 from farfield.errors import FarfieldError, unknown
 from farfield.features.tokenisers import TOKENISERS
 from farfield.models.base import Course, Model
+from farfield.models.chain import Pool
 from farfield.models.crf import train_crf
 from farfield.models.hmm import train_hmm
 from farfield.models.memm import train_memm
@@ -54,7 +54,7 @@ class Run:
     seed: int = 0
     progress: Progress | None = None
     checkpoint: Path | None = None
-    pool: Any = None
+    pool: Pool | None = None
     level: str = ""
 
 

@@ -1,5 +1,6 @@
 """Named entities in prose."""
 
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from typing import cast
@@ -56,18 +57,21 @@ def word_classes() -> dict[str, Lexicon]:
 
 
 def recipe(kind: str) -> Recipe:
-    return Recipe(
+    general = Recipe(
         "entities",
         "words@1",
         (*WORD_TEMPLATES, *CLASS_TEMPLATES),
         word_classes(),
-        min_count=2 if kind == "crf" else 1,
-        scheme="bioes" if kind == "crf" else "bio",
         kind=kind,
         options=Options(c2=0.1, max_iterations=100),
         fitted=(Agreement(), Consistency()),
         folds=3,
     )
+    if kind != "crf":
+        return general
+    # Weights for unseen pairs too let a word speak against a tag. A short history saves memory.
+    options = Options(c2=0.3, max_iterations=60, all_pairs=True, memories=4)
+    return replace(general, min_count=2, scheme="bioes", options=options)
 
 
 def for_pretrained() -> tuple[Constraint, ...]:

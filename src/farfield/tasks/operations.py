@@ -13,6 +13,7 @@ from farfield.core.document import Document
 from farfield.decoding.decode import as_constraints
 from farfield.errors import FarfieldError, check_count, check_number, unknown
 from farfield.features.lexicons import lexicon
+from farfield.models.chain import Pool
 from farfield.models.transformer import Transformer
 from farfield.tagger import model_file
 from farfield.tagger.recipe import Recipe
@@ -68,7 +69,8 @@ def train(
     extra_templates: Sequence[str] = (),
     lexicons: Mapping[str, Mapping[str, str] | Iterable[str]] | None = None,
     constraints: Iterable[Constraint] = (),
-    fit: Iterable[Constraint] | None = None,
+    fit: Iterable[Constraint] = (),
+    task_constraints: bool = True,
     stacking: Stacking | None = None,
     group_by: str | None = None,
     c1: float | None = None,
@@ -78,7 +80,7 @@ def train(
     threads: int | None = None,
     progress: Progress | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
-    pool: Any = None,
+    _pool: Pool | None = None,
 ) -> Tagger:
     """Train a tagger by a task's recipe. docs/api.md describes each argument."""
     check_count("seed", seed, 0)
@@ -90,6 +92,8 @@ def train(
         if stacking is not None:
             raise FarfieldError("an adapted model keeps its second stage. Train a new one instead.")
         recipe = replace(recipe, constraints=(), fitted=(), second_stage=None)
+    if not task_constraints:
+        recipe = replace(recipe, constraints=(), fitted=())
     if stacking is not None and not isinstance(stacking, Stacking):
         raise FarfieldError(f"stacking must be a farfield.Stacking, not {stacking!r:.60}.")
     if isinstance(templates, str) or isinstance(extra_templates, str):
@@ -108,7 +112,7 @@ def train(
         lexicons={**recipe.lexicons, **given},
         options=replace(recipe.options, **{k: v for k, v in settings.items() if v is not None}),
         constraints=(*recipe.constraints, *as_constraints(constraints)),
-        fitted=recipe.fitted if fit is None else tuple(as_constraints(fit)),
+        fitted=(*recipe.fitted, *as_constraints(fit)),
         second_stage=stacking.over(recipe.second_stage) if stacking else recipe.second_stage,
         group_by=group_by,
     )
@@ -119,8 +123,10 @@ def train(
         seed=seed,
         progress=progress,
         checkpoint=None if checkpoint is None else Path(checkpoint),
-        pool=pool,
+        pool=_pool,
     )
+    if run.unlabelled and kind != "hmm":
+        raise FarfieldError("only an HMM learns from unlabelled text. Pass kind='hmm'.")
     lessons = _documents(documents, "documents")
     return follow(recipe, lessons if weights is None else _weighted(lessons, list(weights)), run)
 

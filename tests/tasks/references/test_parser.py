@@ -7,7 +7,7 @@ import pytest
 from support.papers import REFERENCES, paper
 
 import farfield as ff
-from farfield.tasks.references import parse_references
+from farfield import parse_references
 
 CASES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()
 EXAMPLE = Path(__file__).parents[3] / "examples/references.txt"

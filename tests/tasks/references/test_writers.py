@@ -9,8 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
-from farfield import FarfieldError
-from farfield.tasks.references import format_references
+from farfield import FarfieldError, format_references
 
 AWKWARD = r"50% of {x, \input{y}} } & a_b #1 $2 ~^ -- @misc{z,"
 ITEM = {
