@@ -22,6 +22,8 @@ from farfield.tasks import generic
 from farfield.tasks.seminars import recipe
 
 FIELDS = ("stime", "etime", "speaker", "location")
+# The paper timed its constraints with 100 to 200 sweeps. Without constraints, 1,000 are run.
+SWEEPS = 100
 PAPER = {
     "local, Viterbi": (96.67, 97.36, 83.39, 89.98, 91.85),
     "three constraints, Gibbs": (97.11, 97.89, 84.16, 90.00, 92.29),
@@ -93,7 +95,12 @@ def accuracy(folds: Folds) -> None:
 
 def sampler(folds: Folds) -> None:
     taggers = [
-        ff.train(folds.others(k), "seminars", fit=(), constraints=recipe.PAPER_CONSTRAINTS)
+        ff.train(
+            folds.others(k),
+            "seminars",
+            task_constraints=False,
+            constraints=recipe.PAPER_CONSTRAINTS,
+        )
         for k in range(5)
     ]
 
@@ -105,7 +112,7 @@ def sampler(folds: Folds) -> None:
     for name, how in {
         "local, Viterbi": {"local": True},
         "local, Gibbs": {"local": True, "decoder": "gibbs"},
-        "three constraints, Gibbs": {"decoder": "gibbs"},
+        "three constraints, Gibbs": {"decoder": ff.Gibbs(SWEEPS)},
         "three constraints, default search": {},
     }.items():
         start = time.process_time()
