@@ -1,0 +1,79 @@
+"""What was released keeps working: the public signatures, and a model file of each kind.
+
+The files in released/ are never regenerated. A new name or format version adds to them.
+"""
+
+import inspect
+import json
+from pathlib import Path
+
+import pytest
+import typer.main
+
+import farfield as ff
+from farfield import crfsuite
+from farfield.cli import app
+
+RELEASED = Path(__file__).with_name("released")
+SIGNATURES = json.loads((RELEASED / "signatures.json").read_text("utf-8"))
+SPANS = json.loads((RELEASED / "spans.json").read_text("utf-8"))
+METHODS = {
+    ff.Document: ["from_tokens"],
+    ff.Lattice: ["marginals"],
+    ff.Tagger: ["lattice", "save", "tag", "tag_many", "tokenise", "with_constraints"],
+    crfsuite.CRF: [
+        n for n, f in inspect.getmembers(crfsuite.CRF, inspect.isfunction) if n[0] != "_"
+    ],
+}
+PRIVATE_ARGUMENTS = {"_pool", "tokens", "changes"}
+
+
+def parameters(function):
+    """Each parameter as it is written, with * before one that is passed by keyword only."""
+    if function is ff.Tagger or (isinstance(function, type) and issubclass(function, Exception)):
+        return []
+    return [
+        "*" * (p.kind is p.KEYWORD_ONLY)
+        + p.name
+        + ("" if p.default is p.empty else f"={p.default!r}")
+        for p in inspect.signature(function).parameters.values()
+        if p.name not in PRIVATE_ARGUMENTS and (function, p.name) != (ff.Document, "source")
+    ]
+
+
+def surface():
+    found = {}
+    for module in ff, crfsuite, crfsuite.metrics, crfsuite.scorers, crfsuite.utils:
+        for name in module.__all__:
+            value = getattr(module, name)
+            found[f"{module.__name__}.{name}"] = parameters(value) if callable(value) else []
+    for owner, names in METHODS.items():
+        found |= {f"{owner.__name__}.{name}": parameters(getattr(owner, name)) for name in names}
+    for name, command in typer.main.get_command(app).commands.items():
+        flags = (flag for parameter in command.params for flag in parameter.opts)
+        found[f"farfield {name}"] = [f"*{flag}" for flag in flags if flag.startswith("-")]
+    return found
+
+
+def test_public_names_and_signatures_are_kept():
+    today = surface()
+    assert sorted(today) == sorted(SIGNATURES)
+    for name, released in SIGNATURES.items():
+        positional = [parameter for parameter in released if parameter[0] != "*"]
+        added = set(today[name]) - set(released)
+        assert today[name][: len(positional)] == positional, name
+        assert set(released) <= set(today[name]), name
+        assert all("=" in parameter or parameter.startswith("*-") for parameter in added), name
+
+
+def test_the_manual_lists_every_public_name():
+    manual = (Path(__file__).parents[1] / "docs/api.md").read_text("utf-8")
+    assert [name for name in (*ff.__all__, *crfsuite.__all__) if f"`{name}" not in manual] == []
+
+
+@pytest.mark.parametrize("name", SPANS)
+def test_a_released_model_file_gives_the_same_spans(name):
+    spans = ff.load(RELEASED / name).tag(SPANS[name]["text"]).spans
+    expected = SPANS[name]["spans"]
+    assert [[s.start, s.end, s.label] for s in spans] == [span[:3] for span in expected]
+    assert [s.confidence for s in spans] == pytest.approx([span[3] for span in expected], abs=1e-3)
