@@ -1,4 +1,7 @@
-"""Names for the array types that cross module boundaries."""
+"""Names for the types that cross module boundaries."""
+
+from collections.abc import Callable
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,3 +11,6 @@ Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
 Singles = NDArray[np.float32]
 Floats = NDArray[np.float64]
+
+# In a kernel, makes a narrow or a literal integer a plain one, so that callees compile only once.
+long = cast(Callable[[Any], int], np.int64)

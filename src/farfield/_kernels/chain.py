@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from farfield._kernels import logspace
-from farfield._kernels.arrays import Bools, Floats, Ints
+from farfield._kernels.arrays import Bools, Floats, Ints, long
 from farfield._kernels.jit import kernel, step
 from farfield._kernels.vectors import (
     DOUBLE_LANES,
@@ -143,7 +143,7 @@ def fill_path(scores: Floats, transitions: Floats, offsets: Ints, work: Floats, 
     back, blank = shift(forth, labels * width), shift(forth, 2 * labels * width)
     spare, best = shift(blank, width), shift(blank, 3 * width)
     for s in range(len(offsets) - 1):
-        first, count = np.int64(offsets[s]), offsets[s + 1] - offsets[s]
+        first, count = long(offsets[s]), offsets[s + 1] - offsets[s]
         for t in range(count):
             row = _row(pointer(scores), first + t, length, labels, width, spare)
             before = shift(best, (t - 1) * width)
@@ -217,7 +217,7 @@ def fill_marginals(
     spare, ahead, emit = shift(blank, width), shift(blank, 2 * width), shift(blank, 3 * width)
     span = 0
     for s in range(len(offsets) - 1):
-        first, count = np.int64(offsets[s]), offsets[s + 1] - offsets[s]
+        first, count = long(offsets[s]), offsets[s + 1] - offsets[s]
         first_span = span
         while span < len(firsts) and firsts[span] < first + count:
             span += 1

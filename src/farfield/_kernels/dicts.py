@@ -9,10 +9,9 @@ from typing import Any
 
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
 from farfield._kernels.arrays import Ints, Longs, Singles
-from farfield._kernels.jit import kernel, step
+from farfield._kernels.jit import intrinsic, kernel, step
 from farfield._kernels.names import SLACK, Bytes, locate
 from farfield._kernels.vectors import Pointer, pointer, shift
 

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
-import numba
+import numba.extending
 import platformdirs
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, _CacheLocator
 from numba.core.runtime import rtsys
@@ -38,6 +38,11 @@ def step(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a function that only kernels call. It is cached as part of its callers."""
     compiled = numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)(function)
     return cast(Callable[P, R], compiled)
+
+
+def intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Define an operation for kernels by the LLVM code that it emits."""
+    return cast(Callable[..., Any], numba.extending.intrinsic(function))
 
 
 def _sources(module: str, found: dict[str, bytes]) -> dict[str, bytes]:

@@ -14,7 +14,7 @@ Mentions of more than L tokens are not counted, which bounds the work of any one
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Floats, Ints
+from farfield._kernels.arrays import Bools, Floats, Ints, long
 from farfield._kernels.jit import kernel, step
 
 Ledger = tuple[Ints, Ints, Floats, Floats, Ints, Bools, Bools]
@@ -33,7 +33,7 @@ def number_pairs(left: Ints, right: Ints, table: Ints, numbers: Ints) -> int:
     for t in range(len(left)):
         numbers[t] = -1
         if left[t] >= 0 and right[t] >= 0:
-            slot = ((((np.int64(left[t]) << 31) + right[t]) * 0x2545F4914F6CDD1D) >> 36) & mask
+            slot = ((((long(left[t]) << 31) + right[t]) * 0x2545F4914F6CDD1D) >> 36) & mask
             while table[slot] >= 0 and (
                 left[table[slot]] != left[t] or right[table[slot]] != right[t]
             ):
@@ -90,10 +90,10 @@ def rewrite(ledger: Ledger, path: Ints, first: int, end: int, tags: Ints) -> flo
 
     A second call undoes the first.
     """
-    lost = account(ledger, path, first - 1, end + 1, np.int64(-1))
+    lost = account(ledger, path, first - 1, end + 1, long(-1))
     for t in range(first, end):
         path[t], tags[t - first] = tags[t - first], path[t]
-    return account(ledger, path, first - 1, end + 1, np.int64(1)) - lost
+    return account(ledger, path, first - 1, end + 1, long(1)) - lost
 
 
 @step
@@ -131,7 +131,7 @@ def settle(
                 break
             gain, done = 0.0, cuts[g]
             while done < cuts[g + 1] and gain > -np.inf:
-                first, end = np.int64(firsts[done]), np.int64(ends[done])
+                first, end = long(firsts[done]), long(ends[done])
                 spelt = True
                 for t in range(first, end):
                     role = (3 if t + 1 == end else 0) if t == first else (2 if t + 1 == end else 1)
@@ -148,7 +148,7 @@ def settle(
                 moved += 1
                 break
             for m in range(cuts[g], done):
-                rewrite(ledger, path, np.int64(firsts[m]), np.int64(ends[m]), spare[firsts[m] :])
+                rewrite(ledger, path, long(firsts[m]), long(ends[m]), spare[firsts[m] :])
             if gain > best:
                 best, choice = gain, kind
     return moved

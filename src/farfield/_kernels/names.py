@@ -9,11 +9,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from farfield._kernels.arrays import Longs
-from farfield._kernels.jit import kernel, step
+from farfield._kernels.jit import intrinsic, kernel, step
 from farfield._kernels.vectors import Pointer, pointer, shift
 
 Bytes: TypeAlias = NDArray[np.uint8]

@@ -7,7 +7,7 @@ can win only if its perturbed gain, plus all that the other constraints could st
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Floats, Ints, Longs
+from farfield._kernels.arrays import Bools, Floats, Ints, Longs, long
 from farfield._kernels.jit import kernel, step
 from farfield._kernels.mentions import Ledger, account, rewrite
 
@@ -131,8 +131,8 @@ def sweep(
                     linked
                     and max(kind[path[max(t - 1, 0)]], kind[own], kind[path[end % length]]) >= 0
                 ):
-                    reach -= account(ledger, path, t - 1, end + 1, np.int64(-1))
-                    account(ledger, path, t - 1, end + 1, np.int64(1))
+                    reach -= account(ledger, path, t - 1, end + 1, long(-1))
+                    account(ledger, path, t - 1, end + 1, long(1))
                 for k in range(width):
                     if k != own and gains[k] - kept + reach > -_HOPELESS * heat:
                         options[count, 0], gains[count] = k, gains[k] - kept

@@ -6,7 +6,8 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+
+from farfield._kernels.jit import intrinsic
 
 _ON_X86 = platform.machine().lower() in ("x86_64", "amd64")
 _FLUSH_RESULTS_AND_INPUTS = 0x8040

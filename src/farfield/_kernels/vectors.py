@@ -13,9 +13,10 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 from farfield._kernels.arrays import Singles
+from farfield._kernels.jit import intrinsic
 
 Pointer: TypeAlias = Any
 Vector: TypeAlias = Any
@@ -158,7 +159,7 @@ def prefetch(typing: Any, start: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INDEX, _INDEX, _INDEX])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        address = _address(builder, *arguments, ir.IntType(8))
+        address = _address(builder, arguments[0], arguments[1], ir.IntType(8))
         builder.call(function, [address, _INDEX(0), _INDEX(3), _INDEX(1)])
 
     return types.void(start, types.intp), generate

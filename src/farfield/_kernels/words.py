@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from farfield._kernels.arrays import Ints
+from farfield._kernels.arrays import Ints, long
 from farfield._kernels.jit import kernel
 
 
@@ -21,7 +21,7 @@ def intern(codes: NDArray[np.uint32], starts: Ints, ends: Ints, table: Ints) -> 
         start, length = starts[t], ends[t] - starts[t]
         mixed = 0
         for i in range(length):
-            mixed = (mixed + np.int64(codes[start + i])) * 0x2545F4914F6CDD1D
+            mixed = (mixed + long(codes[start + i])) * 0x2545F4914F6CDD1D
         slot = (mixed >> 32) & mask
         while table[slot] >= 0:
             other = found[1, table[slot]]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from farfield.errors import FarfieldError, unknown
 
 T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)
 
 # Importing this registers every built-in name. It lies above this floor, so it is only named.
@@ -31,11 +32,11 @@ class Registry(Generic[T]):
             raise FarfieldError(f"the {self.what} {name!r} is registered already. Pick a new name.")
         self.entries[name] = entry
 
-    def __call__(self, name: str) -> Callable[[T], T]:
+    def __call__(self, name: str) -> Callable[[F], F]:
         """Register what this decorates."""
 
-        def register(entry: T) -> T:
-            self.add(name, entry)
+        def register(entry: F) -> F:
+            self.add(name, cast(T, entry))
             return entry
 
         return register

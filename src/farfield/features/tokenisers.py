@@ -57,7 +57,8 @@ def _classes(text: str) -> Ints:
 
 def line_numbers(text: str, positions: Ints) -> Ints:
     """How many line breaks come before each position."""
-    return (code_points(text) == 10).nonzero()[0].searchsorted(positions).astype(np.int32)
+    breaks = (code_points(text) == 10).nonzero()[0]
+    return np.asarray(breaks.searchsorted(positions), np.int32)
 
 
 def _tokens(starts: Ints, ends: Ints, heads: Bools | None = None) -> Tokens:

@@ -71,7 +71,7 @@ def recipe(kind: str) -> Recipe:
         return general
     # Weights for unseen pairs too let a word speak against a tag. A short history saves memory.
     options = Options(c2=0.3, max_iterations=60, all_pairs=True, memories=4)
-    return replace(general, min_count=2, scheme="bioes", options=options)
+    return replace(general, min_count=3, scheme="bioes", options=options)
 
 
 def for_pretrained() -> tuple[Constraint, ...]:

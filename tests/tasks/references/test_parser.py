@@ -13,7 +13,7 @@ CASES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").spli
 EXAMPLE = Path(__file__).parents[3] / "examples/references.txt"
 
 
-@pytest.mark.parametrize("case", map(json.loads, CASES), ids=lambda case: case["input"][:12])
+@pytest.mark.parametrize("case", [*map(json.loads, CASES)], ids=lambda case: case["input"][:12])
 def test_hard_cases(case):
     items = parse_references(case["input"])
     for item, expected in zip(items, case["expected"], strict=True):

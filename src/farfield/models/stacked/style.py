@@ -137,7 +137,7 @@ def _pooled(batch: Batch) -> Ints:
     contexts = np.unique(batch.contexts)
     lone = np.diff(batch.offsets.searchsorted(contexts)) == 1
     joined = np.append(False, lone[1:] & lone[:-1]) & (np.cumsum(lone) % _POOLED != 1)
-    return contexts[np.append(~joined, True)]
+    return contexts.compress(np.append(~joined, True))
 
 
 def _penalty(clues: Clues) -> Floats:

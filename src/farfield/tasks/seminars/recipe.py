@@ -3,6 +3,7 @@
 import farfield.tasks.seminars.layout
 import farfield.tasks.seminars.values  # noqa: F401
 from farfield.constraints.agreement import Agreement
+from farfield.constraints.base import Constraint
 from farfield.constraints.templates import DistinctValues, LastWord, Order, SameValue
 from farfield.features.templates import window
 from farfield.models.chain import Options
@@ -47,12 +48,12 @@ CLASS_TEMPLATES = (
 )
 
 # As Finkel, Grenager and Manning (2005) have them, at their theta.
-PAPER_CONSTRAINTS = (
+PAPER_CONSTRAINTS: tuple[Constraint, ...] = (
     SameValue("stime", "time@1"),
     SameValue("etime", "time@1"),
     LastWord("speaker", "surname@1"),
 )
-_MORE_CONSTRAINTS = (
+_MORE_CONSTRAINTS: tuple[Constraint, ...] = (
     Order("stime", "etime", "time@1"),
     DistinctValues("speaker", "surname@1", at_most=1),
     SameValue("location"),

@@ -42,7 +42,7 @@ def find_references(source: str | bytes | os.PathLike[str], name: str | None = N
     entries = []
     for section in sections(rows, printed=printed):
         found, usual = starts(section), leading(section)
-        for (first, label), (end, _) in pairwise([*found.items(), (len(section), None)]):
+        for (first, label), (end, _) in pairwise([*found.items(), (len(section), "")]):
             own = without_tail(section[first:end], usual) if printed else section[first:end]
             whole = joiner.join([row.text for row in own])
             text = _BUTTONS.sub("", whole.removeprefix(label)).strip()
