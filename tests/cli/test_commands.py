@@ -22,6 +22,22 @@ def test_train_then_tag_then_evaluate(farfield):
     assert "Zeldam" in Path("scores.html").read_text()
 
 
+def test_a_record_has_every_label_of_the_model(farfield, model):
+    Path("note.txt").write_text("today.")
+    record = json.loads(farfield("tag", model, "note.txt", "--to", "record").out)
+    assert record == {"id": "note.txt", "LOC": None, "PER": None}
+
+
+def test_a_rules_file_can_ask_for_every_labels_factors(farfield):
+    Path("rules.toml").write_text("[[reentry]]\nfit = true\n")
+    ff.write(orders(30, seed=2), "more.jsonl")
+    farfield("train", "more.jsonl", "--rules", "rules.toml", "-o", "new.ff")
+    fitted = {rule.labels: rule.factors[0] for rule in ff.load("new.ff").constraints}
+    assert set(fitted) == {("LOC",), ("PER",)} and max(fitted.values()) < 1
+    with pytest.raises(ff.FarfieldError, match="Give it to train as fit="):
+        ff.load("new.ff").with_constraints([ff.FittedReentry()])
+
+
 def test_each_kind_of_output(farfield, model):
     Path("note.txt").write_text(NOTE)
 
@@ -33,7 +49,8 @@ def test_each_kind_of_output(farfield, model):
     assert 0.5 < spans[0]["confidence"] <= 1
     assert "Dana\tB-PER\nMarsh\tI-PER\nin\tO\n" in tagged("--to", "conll")
     assert "[Dana Marsh PER] in [Zeldam LOC]" in tagged("--to", "text", "--local")
-    assert "Zeldam" in json.loads(tagged("--to", "record")).values()
+    record = json.loads(tagged("--to", "record"))
+    assert record == {"id": "note.txt", "LOC": "Zeldam", "PER": "Dana Marsh"}
     assert tagged("-o", "page.html") == "" and "<html" in Path("page.html").read_text()
     sampled = tagged(
         "--to", "text", "--decoder", "gibbs", "--sweeps", 20, "--schedule", "geometric"

@@ -166,3 +166,11 @@ def test_an_unproven_failure_is_no_claim_of_infeasibility():
     lattice.scores[1::2, 1] = -np.inf
     with pytest.raises(ff.BudgetError, match="theta above 0"):
         ff.decode(lattice, [rule], document)
+
+
+@pytest.mark.parametrize("decoder", ["auto", "gibbs"])
+def test_an_empty_document_cannot_hold_a_required_value(decoder):
+    lattice = ff.Lattice(np.zeros((0, 2)), np.zeros((2, 2)), ["O", "a"])
+    required = ff.DistinctValues("a", at_least=1, theta=0)
+    with pytest.raises(ff.InfeasibleError, match="DistinctValues"):
+        ff.decode(lattice, [required], ff.Document.from_tokens([]), decoder=decoder)

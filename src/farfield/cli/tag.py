@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -69,16 +70,17 @@ def tag(
 
             console.emit(page(job.run(documents, console.log.warning), tagger=tagger), output)
         elif cluster is None:
-            render = _renderer(target, on_terminal)
+            render = _renderer(target, tagger.labels, on_terminal)
             console.emit(map(render, job.run(documents, console.log.warning)), output)
         else:
             from farfield.cluster import connect
 
+            render = _renderer(target, tagger.labels, False)
             with connect(cluster) as workers:
                 if output is None:
-                    console.emit(workers.tag(job, documents, _renderer(target, False)))
+                    console.emit(workers.tag(job, documents, render))
                 else:
-                    workers.tag_to(job, documents, _renderer(target, False), output)
+                    workers.tag_to(job, documents, render, output)
 
 
 def _target_of(output: Path | None) -> Target:
@@ -87,17 +89,19 @@ def _target_of(output: Path | None) -> Target:
     return known.get(suffix, Target.jsonl)
 
 
-def _renderer(target: Target, on_terminal: bool) -> Callable[["Document"], str]:
+def _renderer(
+    target: Target, labels: tuple[str, ...], on_terminal: bool
+) -> Callable[["Document"], str]:
     from farfield.cli.marked import coloured, marked
     from farfield.formats.writing import WRITERS
 
     if target is Target.text:
         return coloured if on_terminal else marked
-    return _record if target is Target.record else WRITERS[target]
+    return partial(_record, labels) if target is Target.record else WRITERS[target]
 
 
-def _record(document: "Document") -> str:
+def _record(labels: tuple[str, ...], document: "Document") -> str:
     from farfield.formats.writing import json_line
     from farfield.tasks.seminars.record import record
 
-    return json_line(record(document))
+    return json_line(record(document, labels))

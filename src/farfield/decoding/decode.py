@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeGuard
+from typing import Any, Literal, TypeGuard
 
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Floats, Ints
 from farfield.constraints.base import Bias, Constraint, Scene
-from farfield.constraints.reentry import Reentry
+from farfield.constraints.reentry import FittedReentry, Reentry
 from farfield.core.batch import Batch, batch_of
 from farfield.core.document import Document
 from farfield.core.lattice import (
@@ -98,10 +98,13 @@ def sample(
     return samples
 
 
-def as_constraints(constraints: Iterable[Constraint]) -> list[Constraint]:
+def as_constraints(constraints: Iterable[Any], *, to_fit: bool = False) -> list[Constraint]:
     found = list(constraints) if isinstance(constraints, Iterable) else [constraints]
     for constraint in found:
-        if isinstance(constraint, type) or not hasattr(constraint, "judge"):
+        if isinstance(constraint, FittedReentry):
+            if not to_fit:
+                raise FarfieldError("FittedReentry has no factors yet. Give it to train as fit=.")
+        elif isinstance(constraint, type) or not hasattr(constraint, "judge"):
             raise FarfieldError(
                 f"{constraint!r:.80} is not a constraint. For a function, use farfield.Rule."
             )

@@ -1,6 +1,7 @@
 """The default decoder's work after Viterbi and the exact search."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from farfield._kernels.arrays import Bools, Ints
 from farfield.constraints.base import Constraint, Scene, scene_of
@@ -23,8 +24,7 @@ def scenes(lattice: Lattice, batch: Batch | None) -> list[tuple[Scene, slice]]:
     if batch is None:
         return [(Scene(lattice), slice(None))]
     bounds = batch.bounds.tolist()
-    filled = (d for d in range(len(batch.documents)) if bounds[d] < bounds[d + 1])
-    return [(scene_of(lattice, batch, d), slice(*bounds[d : d + 2])) for d in filled]
+    return [(scene_of(lattice, batch, d), slice(*own)) for d, own in enumerate(pairwise(bounds))]
 
 
 def improve(

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from farfield.constraints.base import Constraint
+from farfield.constraints.reentry import FittedReentry
 from farfield.core.document import Document
 from farfield.decoding.decode import as_constraints
 from farfield.errors import FarfieldError, check_count, check_number, unknown
@@ -69,7 +70,7 @@ def train(
     extra_templates: Sequence[str] = (),
     lexicons: Mapping[str, Mapping[str, str] | Iterable[str]] | None = None,
     constraints: Iterable[Constraint] = (),
-    fit: Iterable[Constraint] = (),
+    fit: Iterable[Constraint | FittedReentry] = (),
     task_constraints: bool = True,
     stacking: Stacking | None = None,
     group_by: str | None = None,
@@ -112,7 +113,7 @@ def train(
         lexicons={**recipe.lexicons, **given},
         options=replace(recipe.options, **{k: v for k, v in settings.items() if v is not None}),
         constraints=(*recipe.constraints, *as_constraints(constraints)),
-        fitted=(*recipe.fitted, *as_constraints(fit)),
+        fitted=(*recipe.fitted, *as_constraints(fit, to_fit=True)),
         second_stage=stacking.over(recipe.second_stage) if stacking else recipe.second_stage,
         group_by=group_by,
     )
