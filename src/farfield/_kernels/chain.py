@@ -33,6 +33,7 @@ _FLOOR = -400.0
 _LEAST_BETA = 1e-170
 _LEAST_SUM = 1e-60
 _NEGLIGIBLE = 1e-40
+_SHORT = 100
 
 _NO_INTS = np.zeros(0, np.int32)
 _NO_TABLE = np.zeros(0, np.bool_)
@@ -97,7 +98,11 @@ def _plain(scores: Floats, transitions: Floats, offsets: Ints) -> tuple[Floats, 
 def workspace(offsets: Ints, labels: int, tables: int) -> Floats:
     """Rows for the padded transitions, and for some tables as long as the longest sequence."""
     longest = int(offsets[-1] if len(offsets) < 3 else (offsets[1:] - offsets[:-1]).max())
-    return np.empty((2 * labels + 3 + tables * longest, -(-labels // DOUBLE_LANES) * DOUBLE_LANES))
+    rows, width = 2 * labels + 3 + tables * longest, -(-labels // DOUBLE_LANES) * DOUBLE_LANES
+    spare = np.empty(rows * width + DOUBLE_LANES)
+    # A vector that straddles two cache lines loads at half the speed. Short jobs do not notice.
+    skip = -spare.ctypes.data % 64 // 8 if offsets[-1] > _SHORT else 0
+    return spare[skip : skip + rows * width].reshape(rows, width)
 
 
 def _run(scores: Floats, transitions: Floats, offsets: Ints, *rest: np.ndarray) -> list[list[int]]:

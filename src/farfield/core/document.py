@@ -12,7 +12,7 @@ from farfield.core.labels import read_tags
 from farfield.errors import FarfieldError
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Span:
     """text[start:end], in code points, with its label. `a/b` is a label inside `a`."""
 
@@ -21,6 +21,21 @@ class Span:
     label: str
     text: str = field(default="", compare=False)
     confidence: float | None = field(default=None, compare=False)
+
+    def __init__(
+        self, start: int, end: int, label: str, text: str = "", confidence: float | None = None
+    ) -> None:
+        # Spans are made by the million, and a frozen dataclass's own way takes twice as long.
+        _set_start(self, start)
+        _set_end(self, end)
+        _set_label(self, label)
+        _set_text(self, text)
+        _set_confidence(self, confidence)
+
+
+_set_start, _set_end, _set_label, _set_text, _set_confidence = (
+    vars(Span)[name].__set__ for name in Span.__slots__
+)
 
 
 @dataclass(frozen=True, slots=True)
