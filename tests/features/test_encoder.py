@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import farfield as ff
+from farfield.core import vocabulary
 from farfield.core.batch import batch_of
-from farfield.features import values
 from farfield.features.encoder import fit_encoder
 from farfield.features.lexicons import lexicon
 from farfield.features.tokenisers import pieces
@@ -67,7 +67,7 @@ def test_extending_and_pruning_keep_each_attributes_meaning(seen, new):
 
 
 def test_large_vocabularies_are_hashed_and_forgotten_without_error(monkeypatch):
-    monkeypatch.setattr(values, "_REMEMBERED", 700)
+    monkeypatch.setattr(vocabulary, "_REMEMBERED", 700)
     words = [f"w{n * n % 1999}" for n in range(1800)]
     encoder = fit_encoder(batch(words), TEMPLATES)
     known = set().union(*spelt_out([words]))

@@ -24,6 +24,8 @@ _OPTIONS = {
     "error_model": "numpy",
     "fastmath": {"contract"},
     "no_cfunc_wrapper": True,
+    # Kernels allocate nothing, so they need not count references to each array that they pass on.
+    "_nrt": False,
 }
 
 

@@ -14,7 +14,7 @@ Mentions of more than L tokens are not counted, which bounds the work of any one
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Floats, Ints, long
+from farfield._kernels.arrays import Bools, Floats, Ints, Longs, long
 from farfield._kernels.jit import kernel, step
 
 Ledger = tuple[Ints, Ints, Floats, Floats, Ints, Bools, Bools]
@@ -47,6 +47,56 @@ def number_pairs(left: Ints, right: Ints, table: Ints, numbers: Ints) -> int:
                     count += 1
                 numbers[t] = numbers[first]
     return count
+
+
+@kernel
+def number_runs(words: Ints, given: int, table: Ints, spare: Ints, grams: Ints) -> None:
+    """Fill the other columns of `grams` from the first, whose numbers are below `given`.
+
+    `table` is scratch space as for number_pairs, and so is spare (4, T).
+    """
+    starts, left, right, numbers = spare[0], spare[1], spare[2], spare[3]
+    count = len(words)
+    for t in range(count):
+        starts[t], numbers[t] = t, grams[t, 0]
+    for n in range(1, grams.shape[1]):
+        kept, size = 0, len(table)
+        for i in range(count):
+            starts[kept], left[kept] = starts[i], numbers[i]
+            right[kept] = words[min(starts[i] + n, len(words) - 1)]
+            kept += (numbers[i] >= 0) & (starts[kept] + n < len(words))
+        while size > 8 * kept + 1:
+            size //= 2
+        found = number_pairs(left[:kept], right[:kept], table[:size], numbers)
+        for i in range(kept):
+            grams[starts[i], n] = numbers[i] + given if numbers[i] >= 0 else -1
+        count, given = kept, given + found
+
+
+@kernel
+def disputes(ledger: Ledger, firsts: Ints, ends: Ints, out: Longs) -> int:
+    """Find the runs of words within these mentions that are some mention and have two kinds.
+
+    Each gets a row of `out`, if there is room: its number, the mention, and whether it is the
+    whole mention. Returns how many there are.
+    """
+    grams, counts = ledger[0], ledger[1]
+    found = 0
+    for m in range(len(firsts)):
+        length = ends[m] - firsts[m]
+        for start in range(firsts[m], ends[m] if length <= grams.shape[1] else 0):
+            for size in range(1, ends[m] - start + 1):
+                gram, whole, kinds = grams[start, size - 1], 0, 0
+                if gram < 0:
+                    break
+                for kind in range(counts.shape[2]):
+                    whole += counts[gram, 0, kind]
+                    kinds += counts[gram, 0, kind] + counts[gram, 1, kind] > 0
+                if whole and kinds > 1:
+                    if found < len(out):
+                        out[found, 0], out[found, 1], out[found, 2] = gram, m, size == length
+                    found += 1
+    return found
 
 
 @kernel

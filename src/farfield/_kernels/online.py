@@ -174,7 +174,8 @@ def sgd_pass(
         for cell in range(width * width):
             pointer(steps)[cell] = math.exp(max(decay * (transitions[cell] - peak), -100.0))
         bounds[0], bounds[1], none = 0, count, bounds[:0]
-        fill_marginals(scores, steps, bounds, work, flags, flags, none, none, none, slopes.ravel())
+        flat = slopes.reshape(-1)
+        fill_marginals(scores, steps, bounds, work, flags, flags, none, none, none, flat)
         truth, weight = shift(pointer(gold), first), importance[order[n]]
         loss += weight * subtract_observed_pairs(work, count, width, truth, pairs)
 

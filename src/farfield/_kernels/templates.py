@@ -4,12 +4,12 @@ A template's key at a token is its atoms' value numbers as the digits of one int
 stands for "beyond the sequence" and -1 for "none", which gives no attribute.
 """
 
-import numpy as np
-
 from farfield._kernels.arrays import Ints, Longs
 from farfield._kernels.jit import kernel, step
+from farfield._kernels.vectors import Pointer, pointer, shift
 
-TILE = 256
+# Not a power of two: the rows of a tile would then compete for a few sets of the cache.
+TILE = 264
 
 
 @step
@@ -26,6 +26,36 @@ def fill_table(keys: Longs, first: int, end: int, slots: Ints) -> None:
         while slots[slot] >= 0:
             slot = (slot + 1) & mask
         slots[slot] = attribute
+
+
+@step
+def _add_digit(
+    row: Pointer, room: Pointer, offset: int, radix: int, first: int, end: int, found: Pointer
+) -> None:
+    for i in range(first, end):
+        value, key = row[i + offset], found[i]
+        value = value if abs(offset) <= room[i] else 0
+        found[i] = -1 if (key | value) < 0 else key * radix + value
+
+
+@step
+def _probe(
+    found: Pointer, size: int, slots: Pointer, mask: int, keys: Pointer, open_: Pointer
+) -> None:
+    """Replace keys by their attributes. The first slot settles most, and is read with no branch."""
+    count = 0
+    for i in range(size):
+        key = found[i]
+        attribute = slots[_slot(key, mask)] | key >> 63
+        taken = (attribute >= 0) & (keys[max(attribute, 0)] != key)
+        open_[count], found[i] = i, attribute ^ (attribute ^ key) * taken
+        count += taken
+    for n in range(count):
+        key = found[open_[n]]
+        slot = (_slot(key, mask) + 1) & mask
+        while slots[slot] >= 0 and keys[slots[slot]] != key:
+            slot = (slot + 1) & mask
+        found[open_[n]] = slots[slot]
 
 
 @kernel
@@ -45,39 +75,37 @@ def look_up(
 
     values (V, T). before, after (T,): how many tokens of its sequence lie on each side.
     atoms (A, 3): view, offset, radix. plans (P, 4): a template's first and end atom, its first
-    slot, and its hash mask, or 0 if the key is itself the slot. tile (P, TILE) is scratch space.
+    slot, and its hash mask, or 0 if the key is itself the slot. `keys` is not empty.
+    tile (P + 1, TILE) is scratch space.
     """
-    length, filled = len(before), 0
+    length, filled, cells, out = len(before), 0, pointer(tile), pointer(ids)
+    spare = shift(cells, len(plans) * TILE)
     for low in range(0, length, TILE):
         size = min(TILE, length - low)
         for p in range(len(plans)):
-            found = tile[p]
+            found = shift(cells, p * TILE)
             for i in range(size):
                 found[i] = 0
             for a in range(plans[p, 0], plans[p, 1]):
-                row, offset, radix = values[atoms[a, 0]], atoms[a, 1], atoms[a, 2]
-                room = before if offset < 0 else after
+                offset, radix = atoms[a, 1], atoms[a, 2]
+                row = shift(pointer(values), atoms[a, 0] * length + low)
+                room = shift(pointer(before) if offset < 0 else pointer(after), low)
+                # From `first` to `end`, the neighbour is at least within the batch.
+                first = min(max(-offset - low, 0), size)
+                end = max(min(length - offset - low, size), first)
+                _add_digit(row, room, offset, radix, first, end, found)
+                for n in range(first + size - end):
+                    i = n if n < first else end + n - first
+                    found[i] = max(found[i] * radix, -1)
+            table, mask = shift(pointer(slots), plans[p, 2]), plans[p, 3]
+            if mask:
+                _probe(found, size, table, mask, pointer(keys), spare)
+            else:
                 for i in range(size):
-                    t = np.uint64(low + i)
-                    value = row[np.uint64(low + i + offset)] if abs(offset) <= room[t] else 0
-                    key = found[i]
-                    found[i] = -1 if (key | value) < 0 else key * radix + value
-            base, mask = plans[p, 2], plans[p, 3]
-            if mask == 0:
-                for i in range(size):
-                    found[i] = slots[np.uint64(base + found[i])] if found[i] >= 0 else -1
-                continue
-            for i in range(size):
-                key = found[i]
-                if key >= 0:
-                    slot = _slot(key, mask)
-                    attribute = slots[np.uint64(base + slot)]
-                    while attribute >= 0 and keys[np.uint64(attribute)] != key:
-                        slot = (slot + 1) & mask
-                        attribute = slots[np.uint64(base + slot)]
-                    found[i] = attribute
+                    found[i] = table[max(found[i], 0)] | found[i] >> 63
         for i in range(size):
             for p in range(len(plans)):
-                ids[np.uint64(filled)] = tile[p, i]
-                filled += tile[p, i] >= 0
+                attribute = cells[p * TILE + i]
+                out[filled] = attribute
+                filled += attribute >= 0
             rows[low + i + 1] = filled

@@ -6,8 +6,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from farfield._kernels.arrays import Floats, Ints, Singles
-from farfield._kernels.pooling import pool_others
+from farfield._kernels.arrays import Floats, Ints, Longs, Singles
+from farfield._kernels.pooling import Pool, hear, sum_groups, weigh
+from farfield._kernels.vectors import aligned, padded
 from farfield.constraints.base import Judge, Scene, Violation
 from farfield.constraints.evidence import RELATIONS, links_of
 from farfield.constraints.links import first_and_last, witnesses
@@ -39,8 +40,9 @@ class Agreement:
 
     def bias(self, lattice: Lattice, batch: Batch | None) -> Floats:
         words = Scene(lattice, batch).words(self.name)
-        logs = np.zeros(lattice.scores.shape)
-        logs[words.memo(links_of).tokens] = evidence(lattice, words) @ pulls(self, tags_of(lattice))
+        links, pool, logs = words.memo(links_of), _pool(lattice, words), np.zeros_like(lattice.scores)
+        weights = _widened(pulls(self, tags_of(lattice)))
+        weigh(pool, links.also_small, weights, links.tokens, aligned(2 * weights.shape[1]), logs)
         return logs
 
     def judge(self, scene: Scene) -> Judge:
@@ -56,15 +58,10 @@ class Agreement:
         if not len(links.tokens):
             return [Violation("a neighbouring name changed")] * len(firsts)
         rows, relations = _strongest(self, batch, lattice, path, firsts, ends)
-        width, kinds = len(tags.labels) + 1, tags.kind[path[links.tokens]].astype(np.int64) + 1
-        found = np.full((len(rows), 2), -1)
-        for relation in set(relations.tolist()) - {len(RELATIONS)}:
-            asking = relations == relation
-            keys = links.gives[relation].astype(np.int64) * width + kinds
-            wanted = (
-                links.takes[relation, rows[asking]].astype(np.int64) * width + kinds[rows[asking]]
-            )
-            found[asking] = first_and_last(links.tokens, keys, wanted)
+        width, kinds = len(tags.labels) + 1, tags.kind.take(path.take(links.tokens)) + 1
+        groups = links.takes[np.minimum(relations, len(RELATIONS) - 1), rows]
+        groups[relations == len(RELATIONS)] = -1
+        found = first_and_last(links.tokens, links.gives, kinds, groups, kinds[rows], width)
         wordings = [*(wording for _, wording in RELATIONS), "it also occurs without a capital"]
         names = ["no name", *tags.labels]
         shown = witnesses(batch, tags, path, found, firsts, ends)
@@ -101,26 +98,37 @@ def pulls(rule: Agreement, tags: TagSet) -> Singles:
     return (weights * rule.strength).astype(np.float32)
 
 
-def evidence(lattice: Lattice, batch: Batch) -> Singles:
-    """For each capitalised token: its relatives' mean marginals by relation, then `also_small`."""
-    known: WeakKeyDictionary[Lattice, Singles] = batch.memo(_by_lattice)
+def evidence(lattice: Lattice, batch: Batch, rows: Longs) -> Singles:
+    """For these capitalised tokens: relatives' mean marginals by relation, then `also_small`."""
+    pool, labels = _pool(lattice, batch), len(lattice.labels)
+    heard = np.zeros((len(rows), len(RELATIONS), pool[0].shape[1]), np.float32)
+    hear(pool, rows, heard)
+    means = heard[:, :, :labels].reshape(len(rows), len(RELATIONS) * labels)
+    return np.column_stack([means, batch.memo(links_of).also_small[rows]])
+
+
+def _pool(lattice: Lattice, batch: Batch) -> Pool:
+    known: WeakKeyDictionary[Lattice, Pool] = batch.memo(_by_lattice)
     if lattice not in known:
         links = batch.memo(links_of)
-        beliefs = lattice.marginals()[links.tokens].astype(np.float32)
-        width, groups = (
-            len(lattice.labels),
-            max(links.takes.max(initial=0), links.gives.max(initial=0)),
-        )
-        pooled = np.zeros((len(beliefs), len(RELATIONS) * width + 1), np.float32)
-        sums = np.empty((groups + 1, width + 1), np.float32)
-        pool_others(beliefs, links.gives, links.takes, _DOUBT, sums, pooled)
-        pooled[:, -1] = links.also_small
-        known[lattice] = pooled
+        beliefs = _widened(lattice.marginals().take(links.tokens, axis=0))
+        beliefs[:, -1] = 1
+        sums = aligned(links.groups * beliefs.shape[1])
+        known[lattice] = beliefs, links.gives, links.takes, sums, _DOUBT
+        sum_groups(known[lattice])
     return known[lattice]
 
 
-def _by_lattice(batch: Batch) -> WeakKeyDictionary[Lattice, Singles]:
+def _by_lattice(batch: Batch) -> WeakKeyDictionary[Lattice, Pool]:
     return WeakKeyDictionary()
+
+
+def _widened(table: Floats | Singles) -> Singles:
+    """The table with at least one more column of zeros, to make rows of whole vectors."""
+    rows, columns = table.shape
+    wide = aligned(rows * padded(columns + 1)).reshape(rows, padded(columns + 1))
+    wide[:, :columns] = table
+    return wide
 
 
 def _strongest(
@@ -130,16 +138,17 @@ def _strongest(
     tokens, width = batch.memo(links_of).tokens, len(lattice.labels)
     lows = np.minimum(tokens.searchsorted(firsts), len(tokens) - 1)
     highs = np.maximum(tokens.searchsorted(ends), lows + 1)
-    rows = np.minimum(lows[:, None] + np.arange(4), highs[:, None] - 1)
-    places, weights = tokens[rows], pulls(rule, tags_of(lattice)).T
-    rivals = lattice.scores[places]
-    np.put_along_axis(rivals, path[places][..., None], -np.inf, axis=2)
-    leads = evidence(lattice, batch)[rows] * (
-        weights[path[places]] - weights[rivals.argmax(axis=2)]
-    )
-    gains = np.add.reduceat(leads, np.arange(0, leads.shape[2], width), axis=2)
-    token, relation = np.divmod(gains.reshape(len(rows), -1).argmax(axis=1), gains.shape[2])
-    return rows[np.arange(len(rows)), token], relation
+    sizes = np.minimum(highs - lows, 4)
+    run, step = (np.arange(4) < sizes[:, None]).nonzero()
+    rows = lows[run] + step
+    weights, won = pulls(rule, tags_of(lattice)).T, path[tokens[rows]]
+    rivals = lattice.scores[tokens[rows]]
+    rivals[np.arange(len(rows)), won] = -np.inf
+    leads = evidence(lattice, batch, rows) * (weights[won] - weights[rivals.argmax(axis=1)])
+    gains = np.full((len(lows), 4, len(RELATIONS) + 1), -np.inf)
+    gains[run, step] = np.add.reduceat(leads, np.arange(0, leads.shape[1], width), axis=1)
+    token, relation = np.divmod(gains.reshape(len(lows), -1).argmax(axis=1), gains.shape[2])
+    return lows + token, relation
 
 
 class _Judge:

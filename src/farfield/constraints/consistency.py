@@ -8,19 +8,19 @@ from typing import ClassVar
 import numpy as np
 
 from farfield._kernels.arrays import Floats, Ints
-from farfield._kernels.mentions import Ledger, account, rewrite
+from farfield._kernels.mentions import Ledger, account, number_runs, rewrite
 from farfield.constraints.base import Judge, Scene, Violation
 from farfield.constraints.links import (
     first_and_last,
     folded_words,
     repeated_words,
-    repeats,
     witnesses,
 )
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, tags_of
 from farfield.core.registry import component
+from farfield.core.vocabulary import empty_table
 from farfield.errors import FarfieldError, check_number
 
 LONGEST_NAME = 8
@@ -53,13 +53,12 @@ class Consistency:
         self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
     ) -> list[Violation]:
         """Show the mentions with a run's first or last word, and its new label if it has one."""
-        tags, words = tags_of(lattice), batch.memo(repeated_words)[0].astype(np.int64)
-        kinds, width = tags.kind[path], len(tags.labels)
+        tags, words = tags_of(lattice), batch.memo(repeated_words)[0]
+        kinds, width = tags.kind.take(path), len(tags.labels)
         named, edges = (kinds >= 0).nonzero()[0], np.stack([firsts, ends - 1], axis=1).ravel()
-        alike = first_and_last(
-            named, (words * width + kinds)[named], (words * width + kinds)[edges]
-        )
-        others = first_and_last(named, words[named], words[edges])
+        given, wanted = (named, words[None, named], kinds[named]), (words[edges], kinds[edges])
+        alike = first_and_last(*given, *wanted, width)
+        others = first_and_last(*given[:2], given[2] * 0, wanted[0], wanted[1] * 0, 1)
         found = np.where((kinds[edges] >= 0)[:, None], alike, others).reshape(-1, 4)
         return [
             Violation(f"{spans[0].text!r} is {spans[0].label} elsewhere", evidence=spans)
@@ -110,16 +109,10 @@ def counted(rule: Consistency, batch: Batch, tags: TagSet, gold: Ints) -> Consis
 def repeated_runs(batch: Batch) -> Ints:
     """(T, LONGEST_NAME): a number for the n words from t if its document repeats them, or -1."""
     grams = np.full((len(batch), LONGEST_NAME), -1, np.int32)
-    words = batch.memo(folded_words)
-    starts, (numbers, count), given = np.arange(len(batch)), batch.memo(repeated_words), 0
-    for n in range(LONGEST_NAME):
-        repeated = numbers >= 0
-        starts, numbers = starts[repeated], numbers[repeated]
-        grams[starts, n] = numbers + given
-        given += count
-        fitting = starts.searchsorted(len(batch) - n - 1)
-        starts = starts[:fitting]
-        numbers, count = repeats(numbers[:fitting], words[starts + n + 1])
+    numbers, count = batch.memo(repeated_words)
+    grams[:, 0] = numbers
+    spare = np.empty((4, len(batch)), np.int32)
+    number_runs(batch.memo(folded_words), count, empty_table(len(batch)), spare, grams)
     return grams
 
 

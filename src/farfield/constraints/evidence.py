@@ -37,12 +37,14 @@ class Links:
 
     tokens (N,): the capitalised tokens of a batch.
     also_small (N,): whether the document has the same word without a capital.
+    gives, takes (R, N): numbers below `groups`, of which no two relations share any, or -1.
     """
 
     tokens: Longs
     also_small: Bools
     gives: Ints
     takes: Ints
+    groups: int
 
 
 def links_of(batch: Batch) -> Links:
@@ -58,9 +60,8 @@ def links_of(batch: Batch) -> Links:
 
     everywhere, count = batch.memo(repeated_words)
     word = everywhere[tokens]
-    small = np.bincount(everywhere + 1, minlength=count + 1) > np.bincount(
-        word + 1, minlength=count + 1
-    )
+    small = np.zeros(count + 1, np.bool_)
+    small[_unless(capital, everywhere)] = True
     pair_before = _groups(word, _unless(first, words[before]))
     pair_after = _groups(word, _unless(last, words[after]))
     stem = _groups(home, numbered(traits["stem"][types]))
@@ -88,8 +89,10 @@ def links_of(batch: Batch) -> Links:
         (slot, slot),
         (home, home),
     ]
-    gives, takes = (np.array(side, np.int32) for side in zip(*rows, strict=True))
-    return Links(tokens, small[word + 1] & (word >= 0), gives, takes)
+    both = np.array(list(zip(*rows, strict=True)), np.int32)
+    sizes = both.max(axis=(0, 2), initial=-1) + 1
+    both += (np.cumsum(sizes, dtype=np.int32) - sizes)[:, None] * (both >= 0)
+    return Links(tokens, small[word] & (word >= 0), both[0], both[1], int(sizes.sum()))
 
 
 def _groups(*columns: Ints) -> Ints:

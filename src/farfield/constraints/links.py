@@ -6,9 +6,11 @@ import numpy as np
 
 from farfield._kernels.arrays import Ints, Longs
 from farfield._kernels.mentions import number_pairs
+from farfield._kernels.words import first_alike
 from farfield.core.batch import Batch
 from farfield.core.document import Span
 from farfield.core.labels import OUTSIDE, TagSet
+from farfield.core.vocabulary import empty_table
 
 
 def repeats(left: Ints, right: Ints) -> tuple[Ints, int]:
@@ -18,9 +20,11 @@ def repeats(left: Ints, right: Ints) -> tuple[Ints, int]:
     return numbers, number_pairs(left, right, table, numbers)
 
 
-def numbered(values: Longs) -> Ints:
-    """Equal values get equal numbers, from 0."""
-    return np.unique(values, return_inverse=True)[1].astype(np.int32)
+def numbered(hashes: Longs) -> Ints:
+    """Equal hashes get equal numbers, from 0."""
+    numbers = np.empty(len(hashes), np.int32)
+    first_alike(np.array(hashes), empty_table(len(hashes)), numbers)
+    return numbers
 
 
 def folded_words(batch: Batch) -> Ints:
@@ -37,13 +41,23 @@ def repeated_words(batch: Batch) -> tuple[Ints, int]:
     return repeats(batch.memo(document_numbers), batch.memo(folded_words))
 
 
-def first_and_last(tokens: Longs, keys: Longs, wanted: Longs) -> Longs:
-    """(len(wanted), 2): the first and the last of the tokens with each wanted key, or -1."""
-    found = np.full((max(keys.max(initial=0), wanted.max(initial=0)) + 2, 2), -1)
-    kept = keys >= 0
-    tokens, keys = tokens[kept], keys[kept]
-    found[keys[::-1], 0], found[keys, 1] = tokens[::-1], tokens
-    return found[np.maximum(wanted, -1)]
+def first_and_last(
+    tokens: Longs, groups: Ints, kinds: Ints, wanted: Ints, wanted_kinds: Ints, width: int
+) -> Longs:
+    """(len(wanted), 2): the first and the last token in each wanted group with its kind, or -1.
+
+    groups (any, N) and kinds (N,), which are below `width`, are those of `tokens`. -1 is no group.
+    """
+    asked, row = np.unique(wanted, return_inverse=True)
+    rows = np.full(max(groups.max(initial=0), asked[-1]) + 2, -1, np.int32)
+    rows[asked] = np.arange(len(asked))
+    rows[-1] = -1
+    member = rows.take(groups)
+    relation, n = (member >= 0).nonzero()
+    keys, places = member[relation, n] * width + kinds[n], tokens[n]
+    found = np.full((len(asked) * width, 2), -1)
+    found[keys[::-1], 0], found[keys, 1] = places[::-1], places
+    return found[row * width + wanted_kinds]
 
 
 def witnesses(

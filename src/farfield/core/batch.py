@@ -1,6 +1,5 @@
 """Tokenised documents laid end to end, so that one kernel call serves them all."""
 
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from farfield._kernels.arrays import Ints
-from farfield._kernels.words import intern
-from farfield.core.document import Document, Span, Tokens
+from farfield.core.document import Document, Span, Tokens, spans_of
 from farfield.core.limits import check_size
 from farfield.core.traits import traits_of
+from farfield.core.vocabulary import Remembered, Vocabulary
 from farfield.errors import FarfieldError
 
 T = TypeVar("T")
@@ -53,32 +52,28 @@ class Batch:
         return code_points(self.text)
 
     @cached_property
-    def _interned(self) -> tuple[Ints, list[str]]:
-        table = np.full(2 << len(self).bit_length(), -1, np.int32)
-        found, count = intern(self.codes, self.starts, self.ends, table)
-        firsts, text = found[1, :count], self.text
-        places = zip(self.starts[firsts].tolist(), self.ends[firsts].tolist(), strict=True)
-        words = [text[start:end] for start, end in places]
-        if not unicodedata.is_normalized("NFC", text):
-            words = [unicodedata.normalize("NFC", word) for word in words]
-        if "\r" in text or "\xa0" in text:
-            words = [word.replace("\r", "").replace("\xa0", " ") or word for word in words]
-        return found[0], words
+    def _interned(self) -> tuple[Ints, Vocabulary]:
+        distinct = Vocabulary(len(self), int((self.ends - self.starts).sum()))
+        return distinct.add(self.codes, self.starts, self.ends), distinct
 
     @property
     def types(self) -> Ints:
         """Each token's (T,) index in `vocabulary`."""
         return self._interned[0]
 
-    @property
+    @cached_property
     def vocabulary(self) -> list[str]:
         """The distinct words, with accents composed. Two entries may then be equal."""
-        return self._interned[1]
+        return self._interned[1].words()
+
+    def by_word(self, function: Remembered) -> NDArray[Any]:
+        """The function's row for each word of `vocabulary`."""
+        return function(self._interned[1])
 
     @cached_property
     def traits(self) -> NDArray[np.void]:
         """A record for each word of `vocabulary`; see core.traits."""
-        return traits_of(self.vocabulary)
+        return self.by_word(traits_of)
 
     @cached_property
     def case_of_sequences(self) -> NDArray[np.int8]:
@@ -108,9 +103,7 @@ class Batch:
         text = self.text
         texts = [text[a:b] for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
         known = [None] * len(texts) if confidences is None else confidences
-        return list(
-            map(Span, (starts - bases).tolist(), (stops - bases).tolist(), labels, texts, known)
-        )
+        return spans_of((starts - bases).tolist(), (stops - bases).tolist(), labels, texts, known)
 
 
 def batch_of(

@@ -1,8 +1,9 @@
 """A text, its labelled spans and, where they are given, its tokens."""
 
+from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from farfield.core.labels import read_tags
 from farfield.errors import FarfieldError
 
 
-@dataclass(frozen=True, slots=True, init=False)
+@dataclass(frozen=True, slots=True)
 class Span:
     """text[start:end], in code points, with its label. `a/b` is a label inside `a`."""
 
@@ -22,20 +23,13 @@ class Span:
     text: str = field(default="", compare=False)
     confidence: float | None = field(default=None, compare=False)
 
-    def __init__(
-        self, start: int, end: int, label: str, text: str = "", confidence: float | None = None
-    ) -> None:
-        # Spans are made by the million, and a frozen dataclass's own way takes twice as long.
-        _set_start(self, start)
-        _set_end(self, end)
-        _set_label(self, label)
-        _set_text(self, text)
-        _set_confidence(self, confidence)
 
-
-_set_start, _set_end, _set_label, _set_text, _set_confidence = (
-    vars(Span)[name].__set__ for name in Span.__slots__
-)
+def spans_of(starts: Sequence[int], *columns: Iterable[Any]) -> list[Span]:
+    """Spans from a column for each field, in a third of the time that calling Span takes."""
+    spans = list(map(object.__new__, repeat(Span, len(starts))))
+    for name, column in zip(Span.__slots__, (starts, *columns), strict=True):
+        deque(map(vars(Span)[name].__set__, spans, column), maxlen=0)
+    return spans
 
 
 @dataclass(frozen=True, slots=True)

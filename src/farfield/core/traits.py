@@ -1,10 +1,11 @@
 """What whole-document constraints need to know of each word, worked out once a word."""
 
 import struct
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
+
+from farfield.core.vocabulary import Remembered
 
 LONGEST_ACRONYM = 6
 # The sort of a word, by its first character. Any other character is its own code point.
@@ -15,7 +16,7 @@ _LEFT_OUT_OF_ACRONYMS = frozenset(("of", "for", "and", "&"))
 _LEGAL_FORMS = frozenset(
     ("ab", "ag", "bv", "co", "corp", "gmbh", "inc", "llc", "llp", "ltd", "nv", "plc", "sa")
 ) | {"company", "corporation", "incorporated", "limited"}
-_RECORD = struct.Struct("=qqqiib??")
+_RECORD = struct.Struct("=qqqiib??5x")
 _FIELDS = np.dtype(
     [
         ("folded", "i8"),  # a hash of the word in lower case
@@ -26,14 +27,13 @@ _FIELDS = np.dtype(
         ("case", "i1"),  # 2 if it begins with a small letter, 1 if it has one, else 0
         ("minor", "?"),  # whether acronyms leave it out
         ("legal", "?"),  # whether it is a company's legal form
-    ]
+    ],
+    align=True,
 )
 
 
-def traits_of(words: list[str]) -> NDArray[np.void]:
-    """A record of `_FIELDS` for each word."""
-    describe = _remembered if max(map(len, words), default=0) <= 200 else _describe
-    return np.frombuffer(b"".join(map(describe, words)), _FIELDS)
+def _describe_all(words: list[str]) -> NDArray[np.void]:
+    return np.frombuffer(b"".join(map(_describe, words)), _FIELDS)
 
 
 def _describe(word: str) -> bytes:
@@ -51,4 +51,4 @@ def _describe(word: str) -> bytes:
     )
 
 
-_remembered = lru_cache(maxsize=1 << 15)(_describe)
+traits_of = Remembered(_describe_all, _FIELDS)

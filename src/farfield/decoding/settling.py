@@ -3,8 +3,8 @@
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Ints
-from farfield._kernels.mentions import Ledger, settle
-from farfield.constraints.consistency import LONGEST_NAME, Consistency, open_ledger, repeated_runs
+from farfield._kernels.mentions import Ledger, disputes, settle
+from farfield.constraints.consistency import Consistency, open_ledger, repeated_runs
 from farfield.core.batch import Batch
 from farfield.core.lattice import Lattice, tags_of
 
@@ -31,21 +31,13 @@ def settled(rule: Consistency, lattice: Lattice, batch: Batch, start: Ints) -> t
 
 def _groups(ledger: Ledger, firsts: Ints, ends: Ints) -> tuple[Ints, Ints, Ints]:
     """Disputed mentions as groups: those that share words, those that are identical, each alone."""
-    grams, counts = ledger[:2]
-    lengths = ends - firsts
-    mentions = (lengths <= LONGEST_NAME).nonzero()[0]
-    mentions = np.repeat(mentions, lengths[mentions])
-    tokens = firsts[mentions] + np.arange(len(mentions)) - mentions.searchsorted(mentions)
-    fits = np.arange(LONGEST_NAME) < (ends[mentions] - tokens)[:, None]
-    rows, sizes = (fits & (grams[tokens] >= 0)).nonzero()
-    mentions, keys = mentions[rows], grams[tokens[rows], sizes].astype(np.int64)
-    held = counts[keys]
-    disputed = held[:, 0].any(axis=1) & (held.any(axis=1).sum(axis=1) > 1)
-    whole = disputed & (sizes + 1 == lengths[mentions])
-    groups = np.concatenate(
-        [keys[disputed], keys[whole] + len(counts), mentions[disputed] + 2 * len(counts)]
-    )
-    members = np.concatenate([mentions[disputed], mentions[whole], mentions[disputed]])
+    found = np.empty((len(firsts), 3), np.int64)
+    while (count := disputes(ledger, firsts, ends, found)) > len(found):
+        found = np.empty((count, 3), np.int64)
+    keys, mentions, whole = found[:count].T
+    grams = len(ledger[1])
+    groups = np.concatenate([keys, keys[whole > 0] + grams, mentions + 2 * grams])
+    members = np.concatenate([mentions, mentions[whole > 0], mentions])
     groups, members = np.divmod(np.unique(groups * len(firsts) + members), max(len(firsts), 1))
     cuts = np.diff(groups, prepend=-1, append=-2).nonzero()[0].astype(np.int32)
     return cuts, firsts[members], ends[members]

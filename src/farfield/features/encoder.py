@@ -103,7 +103,7 @@ class Encoder:
             np.array(atoms, np.int64).reshape(-1, 3),
             np.array(plans, np.int64).reshape(-1, 4),
             np.concatenate(tables),
-            keys,
+            np.append(keys, -1),
         )
 
     def encode(self, batch: Batch) -> Attributes:
@@ -111,7 +111,7 @@ class Encoder:
         before, after = batch.memo(_room)
         rows = np.zeros(len(batch) + 1, np.int64)
         ids = np.empty(len(batch) * len(plans) + 1, np.int32)
-        tile = np.empty((len(plans), TILE), np.int64)
+        tile = np.empty((len(plans) + 1, TILE), np.int64)
         values = self._numbering.table(batch)
         look_up(values, before, after, atoms, plans, slots, keys, tile, rows, ids)
         ids, amounts = ids[: rows[-1]], None

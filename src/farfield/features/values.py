@@ -1,6 +1,5 @@
 """The number of each view's value at each token."""
 
-import threading
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, repeat
 
@@ -9,13 +8,11 @@ import numpy as np
 from farfield._kernels.arrays import Ints, Longs, Singles
 from farfield.core.batch import Batch
 from farfield.core.registry import TextFunction, Value
+from farfield.core.vocabulary import Remembered
 from farfield.errors import FarfieldError
 from farfield.features.lexicons import Lexicon
 from farfield.features.templates import resolve
 from farfield.features.views import Column
-
-# Words remembered between batches. Most tokens of any text are among its commonest words.
-_REMEMBERED = 1 << 16
 
 
 class Numbering:
@@ -37,14 +34,12 @@ class Numbering:
         self._lexicons = lexicons
         self._functions, self._placed = resolve([v for v in known if v not in bags], lexicons)
         self.views = [*self._functions, *self._placed]
-        self._lock = threading.Lock()
-        self._rows: dict[str, int] = {}
-        self._remembered = np.empty((len(self._functions), _REMEMBERED), np.int32)
+        self._remembered = Remembered(self._of_words, (np.int32, (len(self._functions),)))
 
     def table(self, batch: Batch) -> Ints:
         """The value numbers (views, T). A function runs once a distinct word, not once a token."""
         table = np.empty((len(self.views), len(batch)), np.int32)
-        by_word = self._of_vocabulary(batch.vocabulary)
+        by_word = batch.by_word(self._remembered).T
         by_word.take(batch.types, axis=1, out=table[: len(by_word)], mode="clip")
         for row, (view, compute) in enumerate(self._placed.items(), len(by_word)):
             column = batch.memo(compute)
@@ -75,22 +70,7 @@ class Numbering:
         table = np.empty((len(self._functions), len(words)), np.int32)
         for row, (view, function) in enumerate(self._functions.items()):
             table[row] = self._number(view, _apply(view, function, words))
-        return table
-
-    def _of_vocabulary(self, words: list[str]) -> Ints:
-        if len(words) > _REMEMBERED or max(map(len, words), default=0) > 200:
-            return self._of_words(words)
-        with self._lock:
-            rows = self._rows
-            new = list(dict.fromkeys([word for word in words if word not in rows]))
-            if len(rows) + len(new) > _REMEMBERED:
-                rows.clear()
-                new = list(dict.fromkeys(words))
-            if new:
-                first, end = len(rows), len(rows) + len(new)
-                self._remembered[:, first:end] = self._of_words(new)
-                rows.update(zip(new, range(first, end), strict=True))
-            return self._remembered.take(np.fromiter(map(rows.get, words), np.intp), axis=1)
+        return table.T
 
 
 def names_in(value: Value) -> list[str]:

@@ -19,9 +19,10 @@ _FAINT = 0.02
 @fit_constraint.register
 def _(rule: Agreement, held_out: HeldOut) -> tuple[Constraint, ...]:
     batch, lattice, tags = held_out.batch, held_out.lattice, held_out.course.tags
-    table = evidence(lattice, batch)
+    tokens = batch.memo(links_of).tokens
+    table = evidence(lattice, batch, np.arange(len(tokens)))
     rows, columns = (table > _FAINT).nonzero()
-    sizes = np.bincount(batch.memo(links_of).tokens[rows], minlength=len(batch))
+    sizes = np.bincount(tokens[rows], minlength=len(batch))
     attributes = Attributes(
         np.append(0, np.cumsum(sizes)),
         columns.astype(np.int32),

@@ -1,0 +1,83 @@
+"""Distinct words as code points, which become strings only when something must read them."""
+
+import threading
+import unicodedata
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from farfield._kernels.arrays import Ints, Longs
+from farfield._kernels.words import Codes, intern
+
+# Words remembered between batches. Most tokens of any text are among its commonest words.
+_REMEMBERED = 1 << 16
+_LETTERS_A_WORD = 16
+
+
+def empty_table(entries: int) -> Ints:
+    """A hash table that this many entries leave at least half empty."""
+    return np.full(2 << entries.bit_length(), -1, np.int32)
+
+
+class Vocabulary:
+    """Numbers words in order of arrival. It has room for so many words, of so many letters."""
+
+    def __init__(self, words: int, letters: int) -> None:
+        self._count, self._table = 0, empty_table(words)
+        self._spelt, self._bounds = np.empty(letters, np.uint32), np.zeros(words + 1, np.int32)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def add(self, codes: Codes, starts: Ints, ends: Ints) -> Ints:
+        """The number of each word codes[start:end]."""
+        numbers, own = np.empty(len(starts), np.int32), (self._spelt, self._bounds, self._table)
+        self._count = intern(codes, starts, ends, *own, self._count, numbers)
+        return numbers
+
+    def merge(self, other: "Vocabulary") -> Ints | None:
+        """The number here of each of its words, or None if there may be no room for them."""
+        bounds = other._bounds[: len(other) + 1]
+        letters = len(self._spelt) - self._bounds[self._count]
+        if self._count + len(other) >= len(self._bounds) or bounds[-1] > letters:
+            return None
+        spelt = other._spelt.view()
+        spelt.flags.writeable = False  # like a batch's code points, so that intern compiles once
+        return self.add(spelt, bounds[:-1], bounds[1:])
+
+    def words(self, first: int = 0) -> list[str]:
+        """The words from `first` on, with accents composed. Two may then be equal."""
+        bounds = self._bounds[first : self._count + 1]
+        text = str(self._spelt[bounds[0] : bounds[-1]].data, "utf-32-le", "surrogatepass")
+        cuts = (bounds - bounds[0]).tolist()
+        words = [text[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+        if not text.isascii():
+            words = [unicodedata.normalize("NFC", word) for word in words]
+        if "\r" in text or "\xa0" in text:
+            words = [word.replace("\r", "").replace("\xa0", " ") or word for word in words]
+        return words
+
+
+class Remembered:
+    """A function from words to a row each, which meets a word once however many batches hold it."""
+
+    def __init__(self, compute: Callable[[list[str]], NDArray[Any]], row: DTypeLike) -> None:
+        self._compute, self._lock = compute, threading.Lock()
+        self._rows = np.empty(_REMEMBERED, row)
+        self._known: Vocabulary | None = None
+
+    def __call__(self, vocabulary: Vocabulary) -> NDArray[Any]:
+        with self._lock:
+            # It is put back only when every word has its row, since `compute` may raise.
+            known, self._known = self._known, None
+            first = 0 if known is None else len(known)
+            if known is None or (numbers := known.merge(vocabulary)) is None:
+                first, known = 0, Vocabulary(len(self._rows), len(self._rows) * _LETTERS_A_WORD)
+                if (numbers := known.merge(vocabulary)) is None:
+                    return self._compute(vocabulary.words())
+            if len(known) > first:
+                self._rows[first : len(known)] = self._compute(known.words(first))
+            self._known = known
+            return self._rows.take(numbers, axis=0)
