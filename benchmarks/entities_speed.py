@@ -26,7 +26,7 @@ def peer(corpus: Corpus, folder: Path) -> pycrfsuite.Tagger:
             trainer.append(*pair)
         trainer.train(str(path))
     tagger = pycrfsuite.Tagger()
-    tagger.open_inmemory(path.read_bytes())
+    tagger.open(str(path))
     return tagger
 
 

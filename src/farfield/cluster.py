@@ -31,7 +31,7 @@ from farfield.tagger.streaming import Job
 
 Render = Callable[[Document], str]
 # A shard of the output is about a million characters of input.
-SHARD_BATCHES = 10
+SHARD_BATCHES = 4
 
 log = logging.getLogger("farfield")
 

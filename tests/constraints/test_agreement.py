@@ -1,11 +1,12 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from pytest import approx
 from support.news import SCHEMES, all_paths, scenes
 
 import farfield as ff
-from farfield.constraints.agreement import evidence
-from farfield.constraints.evidence import links_of
+from farfield.constraints.agreement import FittedAgreement, evidence
+from farfield.constraints.evidence import RELATIONS, links_of
 from farfield.core.batch import batch_of
 from farfield.decoding.decode import scene_for
 
@@ -46,7 +47,7 @@ def test_evidence_is_the_mean_belief_about_the_other_tokens(scene):
         "p,ptk->tk", weights, np.array(paths)[..., None] == np.array(lattice.labels)
     )
     words, width = document.text.lower().split(), len(lattice.labels)
-    found = evidence(lattice, batch_of([document], None))
+    found = evidence(lattice, batch_of([document], None), np.arange(len(words)))
     for t, word in enumerate(words):
         others = [u for u, other in enumerate(words) if other == word and u != t]
         # No word here begins with a small letter, so all count as headline words.
@@ -64,6 +65,19 @@ def test_decode_gives_the_best_path_under_the_judges_factor(scene):
         for tags, score in all_paths(lattice)
     )
     assert ff.decode(lattice, [ff.Agreement(3)], document).score == approx(best)
+
+
+@pytest.mark.parametrize("width", [2, 15, 16, 17, 40])
+def test_the_bias_is_the_evidence_times_the_weights(width):
+    random, labels = np.random.default_rng(width), tuple(f"k{n}" for n in range(width))
+    words = random.choice(["Ash", "Bay", "AB", "ash", "of", "Inc", "Ashby"], (30, 5)).tolist()
+    batch = batch_of([ff.Document.from_tokens(words)], None)
+    lattice = ff.Lattice(random.normal(size=(150, width)), np.zeros((width, width)), labels)
+    weights = random.normal(size=(len(RELATIONS) * width + 1, width)).astype(np.float32)
+    tokens, expected = links_of(batch).tokens, np.zeros((150, width))
+    expected[tokens] = evidence(lattice, batch, np.arange(len(tokens))) @ weights
+    found = FittedAgreement(tags=labels, weights=weights).bias(lattice, batch)
+    assert found == approx(expected, abs=1e-4)
 
 
 def test_documents_of_one_batch_are_no_evidence_about_each_other():

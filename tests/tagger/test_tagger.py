@@ -1,4 +1,5 @@
 import pickle
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -43,10 +44,22 @@ def test_changes_turn_the_local_spans_into_the_final_ones(tagger):
 
 def test_results_depend_neither_on_batches_nor_on_threads(tagger, monkeypatch):
     together = results(tagger.tag_many(UNSEEN))
-    monkeypatch.setattr(tagging, "_BATCH_CHARACTERS", 500)
-    assert results(tagger.tag_many(UNSEEN)) == together
+    monkeypatch.setattr(tagging, "_BATCH_CHARACTERS", 2000)
+    monkeypatch.setattr(tagging, "_LEAST_SHARE", 300)
+    for threads in "1", "3":
+        monkeypatch.setenv("FARFIELD_THREADS", threads)
+        assert results(tagger.tag_many(UNSEEN)) == together
     with ThreadPoolExecutor(4) as pool:
         assert results(pool.map(tagger.tag, UNSEEN)) == together
+
+
+def test_a_rule_in_python_runs_on_the_callers_thread(tagger, monkeypatch):
+    monkeypatch.setattr(tagging, "_LEAST_SHARE", 300)
+    monkeypatch.setenv("FARFIELD_THREADS", "3")
+    threads = set()
+    rule = ff.Rule(lambda spans: threads.add(threading.current_thread()) or [])
+    list(tagger.with_constraints([rule]).tag_many(UNSEEN))
+    assert threads == {threading.current_thread()}
 
 
 def test_tagging_never_looks_at_labels_and_keeps_the_rest(tagger):

@@ -9,7 +9,7 @@ from farfield._kernels.jit import kernel, step
 from farfield._kernels.vectors import Pointer, pointer, shift
 
 # Not a power of two: the rows of a tile would then compete for a few sets of the cache.
-TILE = 264
+TILE = 520
 
 
 @step

@@ -40,7 +40,11 @@ class Agreement:
 
     def bias(self, lattice: Lattice, batch: Batch | None) -> Floats:
         words = Scene(lattice, batch).words(self.name)
-        links, pool, logs = words.memo(links_of), _pool(lattice, words), np.zeros_like(lattice.scores)
+        links, pool, logs = (
+            words.memo(links_of),
+            _pool(lattice, words),
+            np.zeros_like(lattice.scores),
+        )
         weights = _widened(pulls(self, tags_of(lattice)))
         weigh(pool, links.also_small, weights, links.tokens, aligned(2 * weights.shape[1]), logs)
         return logs

@@ -57,7 +57,7 @@ def first_and_last(
     keys, places = member[relation, n] * width + kinds[n], tokens[n]
     found = np.full((len(asked) * width, 2), -1)
     found[keys[::-1], 0], found[keys, 1] = places[::-1], places
-    return found[row * width + wanted_kinds]
+    return found.take(row * width + wanted_kinds, axis=0)
 
 
 def witnesses(

@@ -3,12 +3,13 @@
 import threading
 import unicodedata
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from farfield._kernels.arrays import Ints, Longs
+from farfield._kernels.arrays import Ints
 from farfield._kernels.words import Codes, intern
 
 # Words remembered between batches. Most tokens of any text are among its commonest words.
@@ -52,7 +53,7 @@ class Vocabulary:
         bounds = self._bounds[first : self._count + 1]
         text = str(self._spelt[bounds[0] : bounds[-1]].data, "utf-32-le", "surrogatepass")
         cuts = (bounds - bounds[0]).tolist()
-        words = [text[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+        words = [text[start:end] for start, end in pairwise(cuts)]
         if not text.isascii():
             words = [unicodedata.normalize("NFC", word) for word in words]
         if "\r" in text or "\xa0" in text:
@@ -63,9 +64,11 @@ class Vocabulary:
 class Remembered:
     """A function from words to a row each, which meets a word once however many batches hold it."""
 
-    def __init__(self, compute: Callable[[list[str]], NDArray[Any]], row: DTypeLike) -> None:
+    def __init__(
+        self, compute: Callable[[list[str]], NDArray[Any]], dtype: DTypeLike, *shape: int
+    ) -> None:
         self._compute, self._lock = compute, threading.Lock()
-        self._rows = np.empty(_REMEMBERED, row)
+        self._rows = np.empty((_REMEMBERED, *shape), dtype)
         self._known: Vocabulary | None = None
 
     def __call__(self, vocabulary: Vocabulary) -> NDArray[Any]:

@@ -20,12 +20,16 @@ def settled(rule: Consistency, lattice: Lattice, batch: Batch, start: Ints) -> t
     ledger, _ = open_ledger(rule, tags, lattice.offsets, batch.memo(repeated_runs), path)
     untroubled = np.ones(len(batch.documents), np.bool_)
     spare = np.empty_like(path)
+    scores, transitions, stirred = lattice.scores, lattice.transitions, untroubled.copy()
     for _ in range(_ROUNDS):
-        cuts, firsts, ends = _groups(ledger, *tags.spans(path, lattice.offsets)[:2])
+        firsts, ends, _ = tags.spans(path, lattice.offsets)
+        open_ = stirred[batch.bounds.searchsorted(firsts, "right") - 1]
+        cuts, firsts, ends = _groups(ledger, firsts[open_], ends[open_])
         untroubled[batch.bounds.searchsorted(firsts, "right") - 1] = False
-        scores, transitions = lattice.scores, lattice.transitions
+        before = path.copy()
         if not settle(ledger, scores, transitions, tags.spelling, path, cuts, firsts, ends, spare):
             break
+        stirred = np.diff((path != before).nonzero()[0].searchsorted(batch.bounds)) > 0
     return path, untroubled
 
 

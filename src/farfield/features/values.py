@@ -34,7 +34,7 @@ class Numbering:
         self._lexicons = lexicons
         self._functions, self._placed = resolve([v for v in known if v not in bags], lexicons)
         self.views = [*self._functions, *self._placed]
-        self._remembered = Remembered(self._of_words, (np.int32, (len(self._functions),)))
+        self._remembered = Remembered(self._of_words, np.int32, len(self._functions))
 
     def table(self, batch: Batch) -> Ints:
         """The value numbers (views, T). A function runs once a distinct word, not once a token."""

@@ -7,7 +7,12 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from farfield._kernels.threads import thread_count, thread_map
+from farfield.constraints.agreement import Agreement
+from farfield.constraints.anchor import Anchor
 from farfield.constraints.base import Constraint
+from farfield.constraints.consistency import Consistency
+from farfield.constraints.reentry import Reentry
 from farfield.core.batch import Batch, batch_of, same_context
 from farfield.core.document import Document
 from farfield.core.lattice import Lattice
@@ -17,13 +22,18 @@ from farfield.errors import FarfieldError
 from farfield.features.tokenisers import TOKENISERS
 from farfield.formats.atomic import atomic
 from farfield.models.base import Model, SecondStage
+from farfield.models.transformer import Transformer
 from farfield.tagger import model_file, nesting
 from farfield.tagger.marking import mark
 
 FINISHERS: Registry[Callable[[Document], Document]] = Registry("finishing step")
 
-# Enough text to make the cost of a kernel call vanish, and little enough to stay in the cache.
-_BATCH_CHARACTERS = 100_000
+# Enough text to make the cost of a kernel call vanish, even when threads share it.
+_BATCH_CHARACTERS = 250_000
+_LEAST_SHARE = 20_000
+# Python's part of tagging is about a third, and only one thread at a time can do that.
+_MOST_THREADS = 4
+_COMPILED = (Agreement, Anchor, Consistency, Reentry)
 
 
 @component("tagger@1")
@@ -92,7 +102,7 @@ class Tagger:
         if isinstance(documents, str | Document):
             raise FarfieldError("tag_many takes several documents. For one, use tag.")
         batches = groups(map(_as_document, documents), self.group_by)
-        return chain.from_iterable(self._tag(group, local, decoder) for group in batches)
+        return chain.from_iterable(self._share(group, local, decoder) for group in batches)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file. It appears whole or not at all."""
@@ -102,6 +112,19 @@ class Tagger:
 
     def _batch(self, documents: Sequence[Document]) -> Batch:
         return batch_of(documents, TOKENISERS[self.tokeniser], self.group_by)
+
+    def _share(self, documents: list[Document], local: bool, decoder: Decoder) -> list[Document]:
+        """Tag a batch on several threads, where kernels do most of the work."""
+        size = sum(map(_size, documents))
+        threads = min(thread_count(), _MOST_THREADS, size // _LEAST_SHARE)
+        compiled = all(isinstance(constraint, _COMPILED) for constraint in self.constraints)
+        # A transformer has its own threads, and Ctrl-C would have to wait for a sampler's.
+        busy = self.inner or isinstance(self.model, Transformer) or decoder != "auto"
+        if threads < 2 or busy or not compiled:
+            return self._tag(documents, local, decoder)
+        shares = groups(documents, self.group_by, size / threads)
+        tagged = thread_map(lambda share: self._tag(share, local, decoder), shares, threads)
+        return list(chain.from_iterable(tagged))
 
     def _tag(self, documents: Sequence[Document], local: bool, decoder: Decoder) -> list[Document]:
         batch = self._batch(documents)
@@ -136,15 +159,21 @@ def _as_document(value: Any) -> Document:
     return value if isinstance(value, Document) else Document(value)
 
 
-def groups(documents: Iterable[Document], group_by: str | None) -> Iterator[list[Document]]:
-    """Documents in batches, which never cut a context."""
+def _size(document: Document) -> int:
+    return len(document.text) + 20
+
+
+def groups(
+    documents: Iterable[Document], group_by: str | None, characters: float | None = None
+) -> Iterator[list[Document]]:
+    """Documents in batches of about so many characters, which never cut a context."""
     group: list[Document] = []
-    size = 0
+    size, full = 0, characters or _BATCH_CHARACTERS
     for document in documents:
-        if size >= _BATCH_CHARACTERS and not same_context(group[-1], document, group_by):
+        if size >= full and not same_context(group[-1], document, group_by):
             yield group
             group, size = [], 0
         group.append(document)
-        size += len(document.text) + 20
+        size += _size(document)
     if group:
         yield group
