@@ -11,7 +11,7 @@ from farfield._kernels.arrays import Bools, Floats, Ints, Longs, long
 from farfield._kernels.jit import kernel, step
 from farfield._kernels.mentions import Ledger, account, rewrite
 
-LONGEST_BLOCK = 8
+LONGEST_BLOCK = 48
 # Options this many temperatures behind have less than one chance in a million.
 _HOPELESS = 14.0
 
@@ -109,7 +109,8 @@ def sweep(
         while t < length:
             count, end, reach = 0, t + 1, room
             if by_block:
-                limit = t + 1 + int(_uniform(state) * LONGEST_BLOCK)
+                # Short blocks are accepted most often, but a long span moves only in a long one.
+                limit = t + 1 + int(_uniform(state) ** 3 * LONGEST_BLOCK)
                 while end < limit and not heads[end]:
                     end += 1
                 state[POSITION], state[END] = t, end

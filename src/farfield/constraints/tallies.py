@@ -11,7 +11,7 @@ import numpy as np
 from farfield._kernels.arrays import Ints
 from farfield.constraints.base import Scene, Violation
 from farfield.constraints.tracking import Run, Tracker
-from farfield.constraints.values import SortKey, plain, reader, readings, sort_key
+from farfield.constraints.values import SortKey, plain, reader, sort_key
 from farfield.core.batch import Batch
 from farfield.core.document import Span
 
@@ -24,12 +24,12 @@ class _Values:
     self_contained = True
 
     def __init__(self, tracker: Tracker, normaliser: str) -> None:
-        self._span, self._normaliser = tracker.span, normaliser
+        self._span, self._read = tracker.span, reader(normaliser)
         self._holders: dict[str, set[Run]] = {}
 
     def _values(self, run: Run) -> tuple[str, ...]:
         text = self._span(run).text
-        return readings(self._normaliser, text) or (plain(text) or text,)
+        return self._read(text) or (plain(text) or text,)
 
     def _hold(self, value: str, run: Run) -> None:
         self._holders.setdefault(value, set()).add(run)
@@ -125,17 +125,18 @@ class Disorder:
     self_contained = True
 
     def __init__(self, tracker: Tracker, normaliser: str | None, early_kinds: set[int]) -> None:
-        self._span, self._normaliser, self._early_kinds = tracker.span, normaliser, early_kinds
+        self._span, self._early_kinds = tracker.span, early_kinds
+        self._read = None if normaliser is None else reader(normaliser)
         self._early: list[tuple[SortKey, Run]] = []
         self._late: list[tuple[SortKey, Run]] = []
         self._pairs = 0
 
     def _key(self, run: Run) -> SortKey | None:
         """Of several readings, the one that is kindest to the span."""
-        if self._normaliser is None:
+        if self._read is None:
             return run[0], ()
         kindest: Callable[..., SortKey | None] = min if run[2] in self._early_kinds else max
-        found = readings(self._normaliser, self._span(run).text)
+        found = self._read(self._span(run).text)
         return kindest(map(sort_key, found), default=None)
 
     def _rivals(self, key: SortKey, run: Run) -> int:
@@ -176,9 +177,8 @@ class _WordNumbers:
     normaliser: str
 
     def __call__(self, batch: Batch) -> Ints:
-        read = reader(self.normaliser, max(map(len, batch.vocabulary), default=0))
         numbers: dict[str, int] = {}
-        values = map(read, batch.vocabulary)
+        values = map(reader(self.normaliser), batch.vocabulary)
         found = [numbers.setdefault(v[0], len(numbers) + 1) if v else 0 for v in values]
         return np.array(found, np.int32)[batch.types]
 
@@ -197,8 +197,8 @@ class Misses:
         self._misses = 0
 
     @cached_property
-    def _outside(self) -> Counter[int]:
-        return Counter(self._words[self._words > 0].tolist())
+    def _outside(self) -> dict[int, int]:
+        return dict(Counter(self._words[self._words > 0].tolist()))
 
     def add(self, run: Run) -> None:
         self._runs.add(run)
@@ -217,11 +217,12 @@ class Misses:
 
     def _cover(self, run: Run, change: int) -> int:
         """Move a span's words in or out of the count, and return the last of them."""
-        last = 0
+        last, outside = 0, self._outside
         for word in self._words[run[0] : run[1]].tolist():
-            self._outside[word] += change
-            self._misses += change * (word in self._ending)
-            last = word or last
+            if word:
+                outside[word] += change
+                self._misses += change * (word in self._ending)
+                last = word
         return last
 
     def count(self) -> float:
@@ -235,7 +236,8 @@ class Misses:
         }
         inside = {token for first, end, _ in self._runs for token in range(first, end)}
         found = []
-        for token, word in enumerate(self._words.tolist()):
+        tokens = self._words.nonzero()[0]
+        for token, word in zip(tokens.tolist(), self._words[tokens].tolist(), strict=True):
             if word in sources and token not in inside:
                 evidence = tuple(map(self._span, sources[word]))
                 span = self._span((token, token + 1, sources[word][0][2]))

@@ -11,7 +11,7 @@ import numpy as np
 from farfield._kernels.arrays import Ints
 from farfield.constraints.base import Scene, Violation
 from farfield.core.document import Span
-from farfield.core.labels import covers
+from farfield.core.labels import TagSet, covers
 from farfield.core.lattice import tags_of
 from farfield.errors import FarfieldError, unknown
 
@@ -55,7 +55,7 @@ class Tracker:
     def __init__(self, scene: Scene) -> None:
         tags, length = tags_of(scene.lattice), len(scene.lattice)
         self.span, self._labels = _Spans(scene).__getitem__, tags.labels
-        self._kind, self._continues = tags.kind.tolist(), tags.continues
+        self._kind, self._continues = tags.kind.tolist(), _successors(tags)
         self._heads = set(scene.lattice.offsets.tolist())
         self._tallies: dict[int, list[Tally]] = {}
         blank = max(int(tags.spelling[-1, 0]), 0)
@@ -97,18 +97,17 @@ class Tracker:
     def _runs_near(self, tokens: Iterable[int]) -> set[Run]:
         """The spans that hold or touch these tokens, which are in order."""
         tags, kind, heads, continues = self._tags, self._kind, self._heads, self._continues
-        found, reached = set(), 0
+        found, reached, length = set(), 0, len(tags)
         for token in tokens:
-            stop = min(token + 2, len(tags))
-            first = max(token - 1, reached)
-            while first < stop:
+            first = token - 1 if token > reached else reached
+            while first <= token + 1 and first < length:
                 reached = first + 1
-                if kind[tags[first]] >= 0:
-                    while first not in heads and continues[tags[first - 1], tags[first]]:
+                if (own := kind[tags[first]]) >= 0:
+                    while first not in heads and tags[first] in continues[tags[first - 1]]:
                         first -= 1
-                    while reached not in heads and continues[tags[reached - 1], tags[reached]]:
+                    while reached not in heads and tags[reached] in continues[tags[reached - 1]]:
                         reached += 1
-                    found.add((first, reached, kind[tags[first]]))
+                    found.add((first, reached, own))
                 first = reached
         return found
 
@@ -138,6 +137,12 @@ class SpanJudge:
         """For a rule on values: the spans of each value, and how many values may stay."""
         self._tracker.move_to(path)
         return self.tally.camps() if hasattr(self.tally, "camps") else None
+
+
+@lru_cache(maxsize=16)
+def _successors(tags: TagSet) -> list[list[int]]:
+    """For each tag, those that go on with its span."""
+    return [row.nonzero()[0].tolist() for row in tags.continues]
 
 
 @lru_cache(maxsize=1024)

@@ -50,20 +50,16 @@ def check_normaliser(name: object) -> None:
     _ = FUNCTIONS[name]
 
 
-def readings(normaliser: str, text: str) -> tuple[str, ...]:
-    """The values that a text may stand for, the likeliest first; none if it cannot be read."""
-    return reader(normaliser, len(text))(text)
-
-
-def reader(normaliser: str, longest: int) -> Reader:
-    """`readings` for texts of up to this length. Those of short texts are remembered."""
-    return _readers(normaliser, FUNCTIONS[normaliser])[longest > 200]
+def reader(normaliser: str) -> Reader:
+    """Gives the values that a text may stand for, likeliest first; none if it cannot be read."""
+    return _reader(normaliser, FUNCTIONS[normaliser])
 
 
 @lru_cache(maxsize=32)
-def _readers(name: str, function: TextFunction) -> tuple[Reader, Reader]:
+def _reader(name: str, function: TextFunction) -> Reader:
     read = partial(_read, name, function)
-    return lru_cache(maxsize=1 << 16)(read), read
+    remembered = lru_cache(maxsize=1 << 16)(read)
+    return lambda text: remembered(text) if len(text) <= 200 else read(text)
 
 
 def _read(name: str, function: TextFunction, text: str) -> tuple[str, ...]:

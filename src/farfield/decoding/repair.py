@@ -140,8 +140,10 @@ class _Climber:
             # Soft templates seldom need more than one edit of the obvious sort.
             plain = not base.breaches and all(self_contained(judge) for judge, _ in disputes)
             edits = single_edits(editor, places + earlier, 6 if plain else 16)
+            if plain:
+                edits = [e for e in edits if e.gain > 0 or _reaches(e, places + earlier)]
             edits = self._try_each(edits[:_TRIALS], plain, traded)
-            if not (complete := self._combine(edits, _TRIALS // 4 if plain else _TRIALS)):
+            if not (complete := self._combine(edits, _TRIALS // 16 if plain else _TRIALS)):
                 self._sweep(edits)
             finished = self.best is base or (complete and plain)
             # The search lasts longer while it mends hard rules, and ends soon if it finds nothing.
@@ -226,6 +228,10 @@ class _Climber:
             hopeless = not best.breaches and best.gain + edit.gain + self._ceiling <= best.score
             if not hopeless and (best.path[around] == self._base.path[around]).all():
                 self.offer(edited(best.path, [edit]), best.gain + edit.gain)
+
+
+def _reaches(edit: Edit, runs: Sequence[Run]) -> bool:
+    return any(edit.first <= end and first <= edit.end for first, end, _ in runs)
 
 
 def _retreat(scene: Scene, rules: Sequence[Reentry], climber: _Climber) -> None:
