@@ -23,9 +23,14 @@ def p_value(corpus: Corpus, before: list[ff.Document], after: list[ff.Document])
 
 
 def timed(corpus: Corpus, tagger: Tagger, **options) -> tuple[list[ff.Document], float]:
+    """The result, and its least processor time. A sampler is slow enough to need one run only."""
     list(tagger.tag_many(corpus.test[:5], **options))
-    start = time.process_time()
-    return list(tagger.tag_many(corpus.test, **options)), time.process_time() - start
+    least = float("inf")
+    for _ in range(1 if "decoder" in options else 9):
+        start = time.process_time()
+        tagged = list(tagger.tag_many(corpus.test, **options))
+        least = min(least, time.process_time() - start)
+    return tagged, least
 
 
 def paper(corpus: Corpus) -> None:

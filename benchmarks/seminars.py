@@ -123,14 +123,10 @@ def sampler(folds: Folds) -> None:
 
 
 def timing(folds: Folds) -> None:
-    tagger, held = folds.tagger(0), folds.fold(0)
-    local, whole = seconds(
-        lambda: list(tagger.tag_many(held, local=True)),
-        lambda: list(tagger.tag_many(held)),
-        rounds=15,
+    local, whole = seconds(lambda: folds.tag(local=True), folds.tag, rounds=15)
+    table(
+        ["local, ms", "whole document, ms", "ratio"], [[1000 * local, 1000 * whole, whole / local]]
     )
-    table(["fold 0, warm", "local, ms", "whole document, ms", "ratio"],
-          [[f"{len(held)} documents", 1000 * local, 1000 * whole, whole / local]])  # fmt: skip
 
 
 def features(folds: Folds) -> None:

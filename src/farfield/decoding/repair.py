@@ -20,7 +20,14 @@ from farfield.constraints.reentry import Reentry
 from farfield.constraints.tracking import Run
 from farfield.core.lattice import path_score, rescored, tags_of
 from farfield.decoding.edits import Edit, Editor, edited, touches
-from farfield.decoding.moves import charges, doubts, group_moves, self_contained, single_edits
+from farfield.decoding.moves import (
+    Charge,
+    charges,
+    doubts,
+    group_moves,
+    self_contained,
+    single_edits,
+)
 from farfield.decoding.search import ranked, search
 from farfield.errors import BudgetError, InfeasibleError
 
@@ -141,7 +148,7 @@ class _Climber:
             plain = not base.breaches and all(self_contained(judge) for judge, _ in disputes)
             edits = single_edits(editor, places + earlier, 6 if plain else 16)
             if plain:
-                edits = [e for e in edits if e.gain > 0 or _reaches(e, places + earlier)]
+                edits = _promising(edits, [found for _, found in disputes], traded)
             edits = self._try_each(edits[:_TRIALS], plain, traded)
             if not (complete := self._combine(edits, _TRIALS // 16 if plain else _TRIALS)):
                 self._sweep(edits)
@@ -228,6 +235,20 @@ class _Climber:
             hopeless = not best.breaches and best.gain + edit.gain + self._ceiling <= best.score
             if not hopeless and (best.path[around] == self._base.path[around]).all():
                 self.offer(edited(best.path, [edit]), best.gain + edit.gain)
+
+
+def _promising(edits: list[Edit], disputes: list[list[Charge]], traded: list[Run]) -> list[Edit]:
+    """The edits that cost less than all the disputes that they reach, or may complete a trade."""
+    stakes = [
+        (list({run for charge in found for run in charge.runs}), sum(c.price for c in found))
+        for found in disputes
+    ]
+    return [
+        edit
+        for edit in edits[:_TRIALS]
+        if _reaches(edit, traded)
+        or edit.gain + sum(stake for runs, stake in stakes if _reaches(edit, runs)) > 0
+    ]
 
 
 def _reaches(edit: Edit, runs: Sequence[Run]) -> bool:
