@@ -171,16 +171,14 @@ def labels(corpora: Path, path: Path) -> list[list]:
 def threads(corpora: Path, path: Path) -> list[list]:
     sentences = read_sentences(corpora, "eng.train")
     X = prepare(sentences)[0]
-    rows = [
-        ["Labels", "Iterations", "One thread, s", "Two, s", "Ratio", "Without reading the dicts"]
-    ]
-    for count, iterations in ((9, 100), (45, 50), (200, 10)):
-        y = labelled(sentences, count)
-        (one, alone), (two, shared) = (
-            farfield_fit(X, y, max_iterations=iterations, delta=0, n_jobs=n) for n in (1, 2)
-        )
-        training = one.training_log_.training_seconds / two.training_log_.training_seconds
-        rows.append([count, iterations, alone, shared, alone / shared, training])
+    rows = [["Labels", "One thread, s", "Two, s", "Ratio", "The iterations alone"]]
+    for count, rounds in ((9, 5), (45, 3), (200, 1)):
+        y, times = labelled(sentences, count), {1: [], 2: []}
+        for jobs in (1, 2) * rounds:
+            crf, spent = farfield_fit(X, y, max_iterations=100, delta=0, n_jobs=jobs)
+            times[jobs].append((spent, crf.training_log_.training_seconds))
+        (one, alone), (two, shared) = min(times[1]), min(times[2])
+        rows.append([count, one, two, one / two, alone / shared])
     return rows
 
 
