@@ -16,7 +16,7 @@ from farfield.tagger.streaming import Job
 
 pytestmark = pytest.mark.extras
 # About a dozen batches, and here a batch is a shard.
-DOCUMENTS = [replace(order, text=order.text.ljust(2000), spans=()) for order in orders(600)]
+DOCUMENTS = [replace(order, text=order.text.ljust(5000), spans=()) for order in orders(600)]
 
 
 @pytest.fixture(scope="module")
