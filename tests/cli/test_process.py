@@ -12,8 +12,14 @@ from farfield.formats.writing import to_jsonl
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 
+def heed_interrupts():
+    # A shell's background job ignores SIGINT, and so would the children of a test run in one.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def start(*arguments):
-    return subprocess.Popen([sys.executable, "-m", "farfield", *arguments], **PIPES)
+    command = [sys.executable, "-m", "farfield", *arguments]
+    return subprocess.Popen(command, preexec_fn=heed_interrupts, **PIPES)
 
 
 def test_help_imports_nothing_heavy():
