@@ -7,6 +7,7 @@ With no part named, all are run.
 
 import importlib.util
 import logging
+import os
 import random
 import re
 import sys
@@ -264,6 +265,7 @@ def adaptation() -> None:
 
 
 def timing() -> None:
+    os.environ["FARFIELD_THREADS"] = "1"
     tagger = ff.load("references")
     texts = [document.text for name in ("excite-de", "jats", "grobid") for document in read(name)]
     count = sum(text.count("\n") + 1 for text in texts)
