@@ -7,6 +7,7 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
+from numpy.typing import NDArray
 
 _hints = cache(get_type_hints)
 
@@ -23,8 +24,10 @@ def _fits(value: Any, hint: Any) -> bool:
         return any(_fits(value, choice) for choice in arguments)
     if origin is Literal:
         return isinstance(value, str | int) and value in arguments
-    if origin is np.ndarray:
-        return isinstance(value, np.ndarray) and np.issubdtype(value.dtype, *get_args(arguments[1]))
+    if origin in (np.ndarray, NDArray):
+        # NDArray[x] stays as it is from NumPy 2.5 on. Before, it becomes ndarray[shape, dtype[x]].
+        [scalar] = arguments if origin is NDArray else get_args(arguments[1])
+        return isinstance(value, np.ndarray) and np.issubdtype(value.dtype, scalar)
     if origin is tuple and ... not in arguments:
         whole = isinstance(value, tuple) and len(value) == len(arguments)
         return whole and all(map(_fits, value, arguments))
