@@ -219,3 +219,18 @@ def test_link_buttons_are_kept_from_the_tagger_but_stay_in_the_source():
 def test_a_source_without_references_says_so(source, cause):
     with pytest.raises(FarfieldError, match=cause):
         find_references(source)
+
+
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    "odd",
+    [
+        "Beowulf.",
+        "Hale, J. (1999). What we did when the river rose. This is a report that was written for "
+        "the council, and it was never published, but it is said that it can be read there.",
+    ],
+)
+def test_one_odd_reference_among_whole_lines_stays_by_itself(odd, between):
+    lines = ["Falk, R. (2008). River lives. Quill.", odd, "Eze, N. (2011). Boats. Leeds: Quill."]
+    lines.append("Roe, J. (2012). Mud. Upland Review, 3(1), 1–9.")
+    assert found(between.join(lines)) == lines

@@ -123,6 +123,16 @@ def test_dashes_repeat_the_names_before_and_keys_stay_unique():
     assert [item["id"] for item in found[:3]] == ["vesk2004", "vesk2004-2", "vesk2004-3"]
 
 
+def test_a_dash_repeats_the_names_but_not_their_role():
+    _, own, chapter = items(
+        "<editor Vesk, Omar (Hrsg.)> (<date 2001>): <title Zoll>",
+        "<author Ders.> (<date 2002>): <title Salz>",
+        "<author Ders.> (<date 2003>): <title Watt>. In: <editor ders./Okoro, N.> (Hrsg.)",
+    )
+    assert own["author"] == [{"family": "Vesk", "given": "Omar"}] and "editor" not in own
+    assert [name["family"] for name in chapter["editor"]] == ["Vesk", "Okoro"]
+
+
 @pytest.mark.parametrize(
     ("text", "parts"),
     [

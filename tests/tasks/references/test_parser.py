@@ -21,6 +21,41 @@ def test_hard_cases(case):
         assert ("title" in item) == ("title" in expected)
 
 
+BELL = [{"family": "Bell", "given": "A."}]
+
+
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [
+        ("(1999). Salt roads (A. Bell, Trans.). Quill.", {"translator": BELL, "editor": None}),
+        (
+            "(1999). Salt roads (A. Bell, Ed. & Trans.). Quill.",
+            {"translator": BELL, "editor": BELL},
+        ),
+        (
+            "(1999). Salt roads. Quill. (Original work published 1921)",
+            {"original-date": {"date-parts": [[1921]]}, "issued": {"date-parts": [[1999]]}},
+        ),
+        ("(in press). Salt roads. Upland Journal.", {"status": "in press", "issued": None}),
+        (
+            "(2018). Salt roads [Doctoral dissertation, Halbrin University]. Thesis Archive.",
+            {"type": "thesis", "publisher": "Halbrin University"},
+        ),
+        ("(2004). Salt roads. 2 vols. Leeds: Quill.", {"number-of-volumes": "2", "volume": None}),
+        ("(2019). Salt roads. Upland Review, 12, Article e1042.", {"page": "e1042"}),
+        (
+            "Salt roads. J Orv Med. 2020;12(3):1-9. Epub 2020 Jan 12.",
+            {"issued": {"date-parts": [[2020]]}},
+        ),
+        ("(2022). Salt roads. PsyArXiv. https://example.org/1", {"type": "article"}),
+    ],
+)
+def test_the_set_phrases_of_style_manuals(rest, expected):
+    [item] = parse_references(f"Vesk, O. {rest}")
+    assert item["title"] == "Salt roads"
+    assert {variable: item.get(variable) for variable in expected} == expected
+
+
 def test_the_example():
     items = parse_references(EXAMPLE)
     assert [(item["id"], item["type"]) for item in items] == [

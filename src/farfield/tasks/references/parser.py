@@ -25,6 +25,7 @@ def parse_references(
     from farfield.tasks.operations import load
     from farfield.tasks.references.finding import find_references
     from farfield.tasks.references.items import csl_items
+    from farfield.tasks.references.items.phrases import plain
 
     entries = find_references(source, name)
     tagger = model if isinstance(model, Tagger) else load(model)
@@ -33,4 +34,5 @@ def parse_references(
             f"this model does not label references: its labels are {', '.join(tagger.labels)}. "
             "Use `references`, or a model trained with --task references."
         )
-    return csl_items(entries, tagger.tag("\n".join(entry.text for entry in entries), local=local))
+    text = "\n".join(plain(entry.text) for entry in entries)
+    return csl_items(entries, tagger.tag(text, local=local))

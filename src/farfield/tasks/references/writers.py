@@ -61,7 +61,7 @@ def _parts(item: _Item, variable: str) -> list[int]:
 
 
 def _note(item: _Item) -> str:
-    return "; ".join(item[variable] for variable in ("status", "note") if variable in item)
+    return "; ".join({item[variable]: None for variable in ("status", "note") if variable in item})
 
 
 def _family(name: Mapping[str, str]) -> str:
@@ -91,17 +91,18 @@ def _bibtex_fields(item: _Item, kind: str) -> Iterator[tuple[str, str]]:
     for role in ("author", "editor", "translator"):
         if role in item:
             yield role, "{" + " and ".join(map(_bibtex_name, item[role])) + "}"
-    if "title" in item:
-        # The second pair of braces keeps styles from changing the capitals.
-        yield "title", "{{" + _tex(item["title"]) + "}}"
     issued, on_arxiv = _parts(item, "issued"), item.get("archive") == "arXiv"
     container = {"article": "journal", "misc": "howpublished"}.get(kind, "booktitle")
     publisher = "school" if "thesis" in kind else "institution" if "report" in kind else "publisher"
+    titles = {"title": "title", container: "container-title", "series": "collection-title"}
+    for field, variable in titles.items():
+        if variable in item:
+            # The second pair of braces keeps styles from changing the capitals. Journals' stay.
+            yield field, ("{%s}" if field == "journal" else "{{%s}}") % _tex(item[variable])
     plain = {
-        container: item.get("container-title"),
-        "series": item.get("collection-title"),
         "year": issued[0] if issued else None,
         "volume": item.get("volume"),
+        "volumes": item.get("number-of-volumes"),
         "number": item.get("issue") or (None if on_arxiv else item.get("number")),
         "pagetotal": item.get("number-of-pages"),
         "edition": item.get("edition"),
@@ -167,6 +168,7 @@ def _ris(item: _Item) -> str:
         ("PY", issued[0] if issued else None),
         ("DA", _ris_date(issued) if len(issued) > 1 else None),
         ("VL", item.get("volume")),
+        ("NV", item.get("number-of-volumes")),
         ("IS", item.get("issue")),
         ("SP", first or item.get("number-of-pages")),
         ("EP", last),

@@ -94,11 +94,11 @@ def _is_apart(rows: _Rows, index: int) -> bool:
 
 def _is_all_list(rows: _Rows, alone: bool) -> bool:
     """`alone` says that no heading follows, which would mark these rows as a paper's text."""
+    mostly = sum(likeness(row.text) > 1 for row in rows) > 0.7 * len(rows)
     if not alone:
-        like = sum(likeness(row.text) > 1 for row in rows)
-        return like > 0.7 * len(rows) and not any(map(_is_paragraph, rows))
+        return mostly and not any(map(_is_paragraph, rows))
     text = " ".join(row.text for row in rows)
-    if len(text) < 1000 and could_be_reference(text):
+    if mostly or (len(text) < 1000 and could_be_reference(text)):
         return True
     prose = sum(len(row.text) for row in rows if likeness(row.text) < -0.9)
     return prose <= 0.25 * len(text) and is_list(rows)

@@ -80,10 +80,7 @@ def starts(rows: Sequence[Row]) -> dict[int, str]:
 def _odds(rows: Sequence[Row], texts: Sequence[str]) -> list[float]:
     """For each row, the log odds by its words and length that a reference begins there."""
     ahead = [f"{text[:200]} {after[:100]}" for text, after in pairwise([*texts, ""])]
-    endings = [2.0] + [
-        next(weight for pattern, weight in _ENDINGS if pattern.search(row.text[-120:]))
-        for row in rows[:-1]
-    ]
+    endings = [2.0, *map(_ending, rows[:-1])]
     forms = [next((n for n, p in enumerate(_OPENINGS) if p.match(text)), None) for text in ahead]
     dated = [bool(_DATE_FIRST.match(text)) for text in ahead]
     likely = [at for at, form in enumerate(forms) if endings[at] > 0 and form is not None]
@@ -102,6 +99,10 @@ def _odds(rows: Sequence[Row], texts: Sequence[str]) -> list[float]:
             opening += 1.5 if dated[at] else -1.0
         odds.append(opening + endings[at] + _room(rows[at - 1], rows[at], edges))
     return odds
+
+
+def _ending(row: Row) -> float:
+    return next(weight for pattern, weight in _ENDINGS if pattern.search(row.text[-120:]))
 
 
 def _room(before: Row, row: Row, edges: dict[int, float]) -> float:
@@ -137,10 +138,19 @@ def _with_layout(rows: Sequence[Row], odds: Sequence[float]) -> list[float]:
         weight = 4.0 if rank else 14.0
         for at, verdict in enumerate(verdicts):
             result[at] += 0.0 if verdict is None else weight if verdict else -weight
+    if not trusted and _is_unwrapped(rows, odds):
+        pairs = zip(rows, odds, strict=True)
+        return [odd + 12.0 * (not _NO_OPENING.match(row.text)) for row, odd in pairs]
     if not trusted and sum(odd < -3.5 for odd in odds) <= 0.1 * len(odds) and len(odds) > 2:
         # Hardly a row needs the one before it: this list has one reference a line.
         return [odd + 7.0 for odd in odds]
     return result
+
+
+def _is_unwrapped(rows: Sequence[Row], odds: Sequence[float]) -> bool:
+    """Whether no row breaks off in mid-sentence, and most look like beginnings."""
+    whole = all(_ending(row) > 0 for row in rows[:-1])
+    return whole and len(rows) > 2 and 2 * sum(odd > 0 for odd in odds) > len(odds)
 
 
 def _indented(rows: Sequence[Row]) -> _Verdicts:

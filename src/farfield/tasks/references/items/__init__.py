@@ -16,6 +16,8 @@ from farfield.tasks.references.items.item import Item, csl_fields, item_type
 from farfield.tasks.references.items.names import Name, Order, parse_names, usual_order
 
 _ROLES = ("author", "editor", "translator")
+# "In: ders. (Hrsg.)" says that the book's editor is the chapter's author.
+_SAME = re.compile(r"(?:ders|dies|id|ead|idem|eadem)(?:\.|$|(?=[/;,]))[/;, ]*", re.I)
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 
 
@@ -55,7 +57,6 @@ def _names(fields: Sequence[Fields], order: Order) -> Iterator[dict[str, list[Na
     """Each reference's people, with a dash read as those of the reference before."""
     previous: list[Name] = []
     repeated: list[Name] = []  # what the last dash stood for
-    previous_role = "author"
     for each in fields:
         names = {
             role: [
@@ -66,9 +67,8 @@ def _names(fields: Sequence[Fields], order: Order) -> Iterator[dict[str, list[Na
             ]
             for role in _ROLES
         }
-        role = each.opening_role
+        role = each.opening_role or "author"
         if each.dashes:
-            role = role or ("author" if names["editor"] else previous_role)
             if each.dashes > 1:
                 repeated = previous[: each.dashes]
             elif not (names[role] and repeated):
@@ -76,8 +76,10 @@ def _names(fields: Sequence[Fields], order: Order) -> Iterator[dict[str, list[Na
             names[role] = [*map(dict, repeated), *names[role]]
         else:
             repeated = []
-        previous_role = role or "author"
-        previous = names[previous_role]
+        if role == "author" and (same := _SAME.match(each.first("editor"))):
+            others = parse_names(each.first("editor")[same.end() :], Order())
+            names["editor"] = [*map(dict, names["author"]), *others]
+        previous = names[role]
         yield {role: people for role, people in names.items() if people}
 
 

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from farfield.core.document import Document, Span
 from farfield.tasks.references.conventions import reconciled
 from farfield.tasks.references.items.dates import month_of
 from farfield.tasks.references.items.identifiers import identifiers
+from farfield.tasks.references.items.phrases import phrases
 from farfield.tasks.references.patterns import DITTO, UNDATED, YEAR
 
 MEETING = re.compile(
@@ -51,6 +53,8 @@ class Fields:
 
 def read_fields(text: str, spans: Sequence[Span]) -> Fields:
     shaped, taken = identifiers(text)
+    known = dict(phrases(text))
+    taken += known
     dashes = after_dashes = 0
     while (dash := _DASH.match(text, after_dashes)) and (dash.end() > after_dashes or not dashes):
         dashes, after_dashes = dashes + 1, dash.end()
@@ -60,6 +64,7 @@ def read_fields(text: str, spans: Sequence[Span]) -> Fields:
     for start, end in taken:
         free = free[:start] + "\0" * (end - start) + free[end:]
     parts = [part for span in _merged(text, spans) for part in _untaken(span, free)]
+    parts += chain.from_iterable(known.values())
     found = _with_month_in_date(reconciled(Document(text, tuple(parts))).spans, text)
     found = _with_journal(_with_author(_with_pages(_with_year(found))), text)
     opening = next((span.label for span in found if span.label != "number"), "")
