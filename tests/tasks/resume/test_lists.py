@@ -39,3 +39,6 @@ def test_only_a_date_that_is_set_off_is_taken_out_of_an_item():
         {"name": "Rigging", "date": "2019"},
         {"name": "Gold Medal", "date": "2018"},
     ]
+    assert dated_items(["Top 2000 Prize, 2019"], "name") == [
+        {"name": "Top 2000 Prize", "date": "2019"}
+    ]

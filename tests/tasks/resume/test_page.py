@@ -40,3 +40,21 @@ def test_markdown_loses_its_markup_and_keeps_its_links():
     page = page_of(read_lines(source, "cv.md"))
     assert page.text == "Ann & Co\n\nCook, Inn\n2020\n• a b\n"
     assert page.links == ((10, "https://inn.example"),)
+
+
+def test_a_tag_that_is_never_closed_is_text():
+    source = b"- Wrote <b>many</b> List<String> parsers for <canvas>"
+    assert (
+        page_of(read_lines(source, "cv.md")).text
+        == "• Wrote many List<String> parsers for <canvas>\n"
+    )
+
+
+def test_the_headline_follows_the_name_though_a_sidebar_begins_between_them():
+    lines = [
+        Line("Ann Lee", 1, 0, left=210, right=350, baseline=52, size=22),
+        Line("Skills", 1, 1, left=30, right=80, baseline=72, size=12),
+        Line("Knots", 1, 1, left=30, right=60, baseline=86, size=10),
+        Line("Deckhand", 1, 2, left=210, right=280, baseline=74, size=10),
+    ]
+    assert page_of(lines).text.replace("##", "").split()[2:] == ["Deckhand", "Skills", "Knots"]

@@ -36,6 +36,7 @@ PERIOD = re.compile(
     )""",
     _FLAGS,
 )
+_DAY_AND_MONTH = re.compile(r"(?<![\d/])(\d\d?)/(\d\d?)/")
 _SOME_YEAR = re.compile(r"\d\d")
 
 
@@ -72,8 +73,11 @@ def read_period(text: str) -> Period:
         year, short = int(period["year"]), int(period["short"])
         end = year + (short - year) % 100
         return Period(str(year), str(end) if end - year < 60 else None)
-    last = _iso(period["end"]) if period["end"] else None
-    first = _iso(period["start"])
+    # One end of a range can show in which order the other has its day and month.
+    pairs = [(int(a), int(b)) for a, b in _DAY_AND_MONTH.findall(period[0])]
+    day_first = next((a > 12 for a, b in pairs if max(a, b) > 12), None)
+    last = _iso(period["end"], day_first) if period["end"] else None
+    first = _iso(period["start"], day_first)
     if first is None and last:
         # "Nov – Feb 2021" began in the year before.
         options = (_iso(f"{period['start']} {int(last[:4]) - back}") for back in (0, 1))
@@ -81,7 +85,7 @@ def read_period(text: str) -> Period:
     return Period(first, last)
 
 
-def _iso(text: str) -> str | None:
+def _iso(text: str, day_first: bool | None = None) -> str | None:
     numbers = re.findall(r"(?<![qQ])\d+", text)
     if not numbers:
         return None
@@ -92,9 +96,9 @@ def _iso(text: str) -> str | None:
     if named := re.search(_MONTH, text, re.IGNORECASE):
         parts.insert(0, _MONTHS.index(named[0][:3].lower()) + 1)
     elif len(parts) == 2 and at > 0:
-        if parts[0] > 12 or "." in text:
+        if parts[0] > 12 or "." in text or (day_first and parts[1] <= 12):
             parts.reverse()
-        elif parts[1] <= 12 and parts[0] != parts[1]:
+        elif day_first is None and parts[1] <= 12 and parts[0] != parts[1]:
             # 01/02/2024 is January or February, so only its year is certain.
             parts = []
     try:

@@ -13,6 +13,7 @@ Record = dict[str, Any]
 SEPARATORS = " \t,;:|·•–—－-/@"
 _BETWEEN_ITEMS = re.compile(r"\([^()]*\)|(\t|[;|•·▪●]|,(?!\d{3})| / )")
 _CAPTIONED = re.compile(r"([^:,;()]{2,45}):\s+(?=\S)|([^:,;()\t]{2,30})\t(?=[^\t]*,[^\t]*$)")
+_SET_OFF = re.compile(r"(?:^|[,(|–—\t-]\s*)$")
 _LEVEL = re.compile(
     r"(?i)\b(?:native|mother tongue|fluent|bilingual|basic|beginner|elementary|intermediate"
     r"|advanced|conversational|proficient|professional|limited|good|fair|expert|[abc][12])\b"
@@ -92,12 +93,11 @@ def dated_items(lines: Sequence[str], name: str, date: str = "date") -> list[Rec
     """One record a line. A single date at either end of it, or alone below it, is its date."""
     found: list[Record] = []
     for line in map(unbulleted, lines):
-        dates = periods(line)
+        dates = [each for each in periods(line) if _SET_OFF.search(line, 0, each.start())]
         text, day = line, None
         if len(dates) == 1 and not is_range(dates[0]):
             before, after = line[: dates[0].start()], line[dates[0].end() :]
-            set_off = re.search(r"[,(|–—\t-]\s*$", before) or not before
-            if set_off and not (trimmed(before) and after.strip(SEPARATORS + ").")):
+            if not (trimmed(before) and after.strip(SEPARATORS + ").")):
                 text = trimmed(before.rstrip("( ") + after.lstrip(")."))
                 day = read_period(dates[0][0]).end
         if not text and found and not found[-1][date]:

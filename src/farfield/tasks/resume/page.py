@@ -85,9 +85,21 @@ def _name_first(lines: list[Line]) -> list[Line]:
     if re.fullmatch(r"(?:\w )+\w(?:\t(?:\w )*\w)*", name.text):
         name = replace(name, text=name.text.replace(" ", "").replace("\t", " "))
     if not any(map(_section_of, lines[:first])):
-        return [*lines[:first], name, *rest]
-    under = list(takewhile(lambda x: not _section_of(x) and x.column == name.column, rest[:8]))
+        # A sidebar that begins just below the name is read between it and the lines under it.
+        at = next((at for at, line in enumerate(rest) if _is_under(name, line)), 0)
+        under = _until_heading(rest[at:], rest[at].column) if at else []
+        return [*lines[:first], name, *under, *rest[:at], *rest[at + len(under) :]]
+    under = _until_heading(rest, name.column)
     return [name, *under, *lines[:first], *rest[len(under) :]]
+
+
+def _is_under(name: Line, line: Line) -> bool:
+    near = line.page == name.page and 0 < line.baseline - name.baseline < 2 * name.size
+    return near and line.left < name.right and name.left < line.right
+
+
+def _until_heading(lines: list[Line], column: int) -> list[Line]:
+    return list(takewhile(lambda line: not _section_of(line) and line.column == column, lines[:8]))
 
 
 def _headings_apart(lines: list[Line]) -> Iterator[Line]:

@@ -20,6 +20,7 @@ _MARKDOWN = re.compile(r"(?m)^#{1,6} \S|\*\*\w[^*\n]*\*\*|\]\((?:http|mailto)|^\
 _OTHER_MARKUP = re.compile(r"(?i)\s*(?:\{\\rtf|<!doctype html|<html|<\?xml|\\documentclass)")
 _GAP = re.compile(r"(?<![.:,;])\s{2,}|\s{3,}")
 _BREAKING_TAG = re.compile(r"(?i)<(?:br|/?p|/?div|/?h\d|/?li|/?tr)\b[^<>]*>")
+_OPENING_TAG = re.compile(r"(?i)<(?!hr>|wbr>)(\w+)>")
 _TAG = re.compile(r"(?s)<!--.*?-->|<[^<>]*>")
 
 
@@ -90,11 +91,15 @@ def _inline(tokens: Sequence[Any], unwrap: bool) -> Iterator[Line]:
     from markdown_it.token import Token
 
     links: list[str] = []
+    markup = {token.content.lower() for token in tokens if token.type == "html_inline"}
     text, bold = "", False
     for token in [*tokens, Token("hardbreak", "br", 0)]:
         kind = token.type
         if kind == "html_inline" and _BREAKING_TAG.match(token.content):
             kind = "hardbreak"
+        elif kind == "html_inline" and (tag := _OPENING_TAG.fullmatch(token.content)):
+            # A tag that is never closed is a word, as in List<String>.
+            kind = kind if f"</{tag[1].lower()}>" in markup else "text"
         if kind == "hardbreak" or (kind == "softbreak" and not unwrap):
             if tidied := tidy(_GAP.sub("\t", text)):
                 yield Line(tidied, right=len(tidied), bold=bold, links=tuple(links))
