@@ -15,7 +15,7 @@ def test_train_then_tag_then_evaluate(farfield):
     trained = farfield(
         "train", "orders.jsonl", "-o", "new.ff", "--dev", "orders.jsonl", "--c2", 0.1
     )
-    assert trained.out == "" and "24 spans in 12 documents" in trained.err
+    assert trained.out == "" and "spans read: 24, documents: 12" in trained.err
     farfield("tag", "new.ff", "orders.jsonl", "-o", "tagged.jsonl")
     assert list(ff.read("tagged.jsonl")) == list(orders(12, seed=1))
     assert "100.00" in farfield("evaluate", "new.ff", "orders.jsonl", "--html", "scores.html").out
@@ -105,6 +105,7 @@ def test_cross_validation(farfield, model):
         ("tag ./entities orders.jsonl", 1, "cannot open the model ./entities"),
         ("tag orders.jsonl orders.jsonl", 1, "not a farfield model"),
         ("tag MODEL orders.jsonl -o orders.jsonl", 1, "is also an input"),
+        ("tag MODEL . -o orders.jsonl", 1, "is also an input"),
         ("tag MODEL orders.jsonl -o /dev/full", 1, "No space left"),
         ("tag MODEL orders.jsonl --sweeps 3", 2, "needs --decoder gibbs"),
         ("train orders.jsonl -o nowhere/m", 1, "nowhere does not exist"),

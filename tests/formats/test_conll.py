@@ -157,3 +157,14 @@ def test_output_repeats_each_line_with_an_iob2_tag(tmp_path):
         "# made up\n-DOCSTART- O O\n\n-DOCSTART- O O\n\n"
         "Dana I-PER B-PER\nMarsh I-PER I-PER\nJoris B-PER B-PER\n\n\n"
     )
+
+
+@pytest.mark.parametrize("tags", ["B_pet I_pet O", "b-pet i-pet O", "B-pet o o", "B-pet 0 0"])
+def test_a_misspelt_tag_is_not_taken_for_a_label(tmp_path, tags):
+    with pytest.raises(ff.FarfieldError, match=r"line [12]: .* is not a tag"):
+        read(tmp_path, "a.conll", "".join(f"word {tag}\n" for tag in tags.split()))
+
+
+def test_the_name_chooses_what_is_written(tmp_path):
+    ff.write(ff.Document.from_tokens(["Rex"], ["B-pet"]), tmp_path / "a.conll")
+    assert "Rex\tB-pet" in (tmp_path / "a.conll").read_text()

@@ -16,7 +16,7 @@ TOO_MUCH = {
     "line.jsonl": ('{"text": "' + "x" * 600_000, "5,000 characters"),
     "array.json": ("[{" + " " * 600_000, "5,000 characters"),
     "deep.jsonl": ('{"text": "a", "b": ' + "[" * 200 + "]" * 200 + "}", "100 levels"),
-    "deeper.jsonl": ('{"b": ' + "[" * 4000, "100 levels"),
+    "deeper.jsonl": ('{"b": ' + "[" * 2400 + "]" * 2400 + "}", "100 levels"),
     "deep.xml": ("<a><b>" + "<c>" * 20 + "x" + "</c>" * 20 + "</b></a>", "16 levels"),
     "deep.txt": ("<c>" * 20 + "x" + "</c>" * 20, "16 levels"),
     "packed.jsonl": (gzip.compress(b"\n" * 2_000_000), "500 times its size"),

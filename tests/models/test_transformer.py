@@ -104,6 +104,8 @@ def test_training_fits_only_penalties_and_the_file_holds_the_name(tmp_path):
     for again in (ff.load(tmp_path / "fitted.ff"), pickle.loads(pickle.dumps(fitted))):
         assert again.lattice(gold[0]).scores == approx(base.lattice(gold[0]).scores)
         assert again.tag(gold[0]).spans == fitted.tag(gold[0]).spans
+    with pytest.raises(ff.FarfieldError, match="cannot learn pet"):
+        ff.train([ff.Document.from_tokens(["Rex"], ["B-pet"])], start=base)
 
 
 @pytest.mark.extras
@@ -113,7 +115,9 @@ def test_what_cannot_be_used_is_refused(tmp_path):
     for folder, device, message in (
         ("bare", None, "not trained to label tokens"),
         ("", None, "cannot load hf:"),
+        ("missing", None, "no such folder"),
         ("tiny", "abacus", "cannot use the device 'abacus'"),
+        ("tiny", "meta", "cannot use the device 'meta'"),
     ):
         with pytest.raises(ff.FarfieldError, match=message):
             ff.load(f"hf:{tmp_path / folder}", device=device)

@@ -135,3 +135,8 @@ def test_one_long_document_is_enough_to_fit_on():
 def test_bad_arguments_are_named(arguments, message):
     with pytest.raises(ff.FarfieldError, match=message):
         ff.train(**{"documents": STORIES, **arguments})
+
+
+def test_documents_without_spans_are_reported(caplog):
+    ff.train([*orders(3), ff.Document("Read me first.", id="README")], iterations=2)
+    assert "1 of 4 documents have no spans" in caplog.text and "README" in caplog.text

@@ -57,9 +57,15 @@ def check_output(output: Path | None, *inputs: str | Path | None) -> None:
     if output is None or str(output) == "-":
         return
     check_writable(output)
-    for path in inputs:
-        if path and output.is_file() and Path(path).is_file() and output.samefile(path):
-            raise FarfieldError(f"{output} is also an input. Write to another file.")
+    if output.is_file() and any(_is_read(output, Path(path)) for path in inputs if path):
+        raise FarfieldError(f"{output} is also an input. Write to another place.")
+
+
+def _is_read(file: Path, given: Path) -> bool:
+    if given.is_dir():
+        return file.resolve().is_relative_to(given.resolve())
+    pair = (given, given.with_suffix(".ann")) if given.suffix == ".txt" else (given,)
+    return any(each.is_file() and file.samefile(each) for each in pair)
 
 
 def emit(pieces: Iterable[str], output: Path | None = None) -> None:

@@ -84,9 +84,10 @@ def tag(
 
 
 def _target_of(output: Path | None) -> Target:
-    suffix = Path(output.name.lower().removesuffix(".gz")).suffix if output else ""
+    from farfield.formats.files import suffix_of
+
     known = {".conll": Target.conll, ".html": Target.html, ".htm": Target.html}
-    return known.get(suffix, Target.jsonl)
+    return known.get(suffix_of(output or ""), Target.jsonl)
 
 
 def _renderer(

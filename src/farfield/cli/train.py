@@ -123,7 +123,7 @@ def train(
         )
     tagger.save(output)
     console.log.info(
-        "Wrote %s in %.1f s: %d labels, learnt from %s spans in %s documents.",
+        "Wrote %s in %.1f s (labels: %d, spans read: %s, documents: %s).",
         output,
         time.monotonic() - began,
         len(tagger.labels),

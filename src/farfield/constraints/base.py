@@ -44,7 +44,9 @@ class Scene:
 
     def words(self, needed_by: str) -> Batch:
         if self.batch is None:
-            raise FarfieldError(f"{needed_by} reads the words, so decode needs document=.")
+            raise FarfieldError(
+                f"{needed_by} reads the words, so decode needs document=, and predict words=."
+            )
         return self.batch
 
     @cached_property

@@ -43,6 +43,11 @@ def decode(data: bytes, name: str) -> str:
     return "".join(_unix_lines(_decoded([data], name, whole=True)))
 
 
+def suffix_of(path: PathLike) -> str:
+    """The suffix in lower case, looking past .gz."""
+    return Path(str(path).lower().removesuffix(".gz")).suffix
+
+
 class Input:
     """One file, read once from start to end. `head` and `opening` look without consuming."""
 
@@ -50,7 +55,7 @@ class Input:
         self.path = None if path == STANDARD_INPUT else Path(path)
         self.name = "standard input" if self.path is None else str(self.path)
         self.alone = alone
-        self.suffix = Path(self.name.lower().removesuffix(".gz")).suffix
+        self.suffix = suffix_of(self.name)
         self._unread = _blocks(self.path, self.name)
         self.head = next(self._unread, b"")
         self._texts = _decoded(chain([self.head], self._unread), self.name)

@@ -31,7 +31,7 @@ def document_of(record: Any, place: str, labels: bool) -> Document | None:
     if id is not None:
         place += f" (id {id!s:.80})"
     if labels and _rejected(record):
-        log.warning("%s was rejected or skipped by its annotator, so it is left out.", place)
+        log.warning("%s was rejected, skipped or never annotated, so it is left out.", place)
         return None
     try:
         document = _content(record, place, labels)
@@ -77,7 +77,9 @@ def _text(record: dict[str, Any]) -> str:
     if "text" not in record and isinstance(text, dict):
         # Label Studio keeps the text under whichever name the project gave it.
         strings = [value for value in text.values() if isinstance(value, str)]
-        text = text.get("text", strings[0] if len(strings) == 1 else None)
+        if "text" not in text and len(strings) > 1:
+            raise FarfieldError(f'"data" has {list(text)!r:.200}. Rename the one to label "text".')
+        text = text.get("text", next(iter(strings), None))
     if isinstance(text, str):
         return text
     if "text" in record:

@@ -14,7 +14,7 @@ from farfield.core.document import Change, Document, Span, Tokens
 from farfield.errors import FarfieldError, unknown
 from farfield.formats.atomic import atomic
 from farfield.formats.columns import DOCUMENT_MARK
-from farfield.formats.files import PathLike
+from farfield.formats.files import PathLike, suffix_of
 from farfield.formats.readers.conll import Lines
 from farfield.formats.records import Record
 
@@ -24,11 +24,14 @@ _WORD = re.compile(r"\w+|\S")
 _BLANK = re.compile(r"[^\S\xa0]")
 
 
-def write(documents: Iterable[Document], path: PathLike, *, format: str = "jsonl") -> None:
-    """Write documents as "jsonl" or "conll". The file appears only when it is complete."""
+def write(
+    documents: Document | Iterable[Document], path: PathLike, *, format: str | None = None
+) -> None:
+    """Write "jsonl" or "conll", by default as the name says. The file appears only when whole."""
+    format = format or ("conll" if suffix_of(path) == ".conll" else "jsonl")
     if format not in WRITERS:
         raise unknown("output format", format, WRITERS)
-    save(map(WRITERS[format], documents), path)
+    save(map(WRITERS[format], [documents] if isinstance(documents, Document) else documents), path)
 
 
 def save(pieces: Iterable[str], path: PathLike) -> None:

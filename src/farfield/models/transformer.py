@@ -1,5 +1,6 @@
 """Any Hugging Face token classifier as the local model."""
 
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -67,6 +68,8 @@ def load_transformer(name: str, device: str | None = None) -> Transformer:
         raise FarfieldError("hf: needs a model's name or folder, as in hf:dslim/bert-base-NER.")
     if (folder := Path(name).expanduser()).is_dir():
         name = str(folder.resolve())
+    elif name[0] in "./~":
+        raise FarfieldError(f"cannot load hf:{name}: there is no such folder.")
     return Transformer(name, _network(name, device).names).on(device)
 
 
@@ -188,6 +191,7 @@ def _network(name: str, device: str | None) -> _Network:
         raise FarfieldError(f"hf:{name} has no tokenizer files. Save its tokenizer beside it.")
     try:
         model.to(device or ("cuda" if torch.cuda.is_available() else "cpu"))
+        torch.zeros(1, device=model.device).cpu()  # "meta" takes a model, but holds no numbers
     except (RuntimeError, AssertionError, ImportError) as error:
         raise FarfieldError(f"cannot use the device {device!r}: {_first_line(error)}") from error
     return _Network(tokenizer, model.eval())
@@ -196,12 +200,17 @@ def _network(name: str, device: str | None) -> _Network:
 @contextmanager
 def _quiet(transformers: Any) -> Iterator[None]:
     """Hide the report on unused weights. The one fault that matters is checked for."""
-    verbosity = transformers.logging.get_verbosity()
-    transformers.logging.set_verbosity_error()
+    settings = transformers.logging
+    verbosity = settings.get_verbosity()
+    settings.set_verbosity_error()
+    if piped := settings.is_progress_bar_enabled() and not sys.stderr.isatty():
+        settings.disable_progress_bar()
     try:
         yield
     finally:
-        transformers.logging.set_verbosity(verbosity)
+        settings.set_verbosity(verbosity)
+        if piped:
+            settings.enable_progress_bar()
 
 
 def _first_line(error: Exception) -> str:

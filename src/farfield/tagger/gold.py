@@ -1,7 +1,7 @@
 """From labelled spans to the tag of each token, saying what does not fit."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,7 @@ from farfield._kernels.arrays import Bools, Ints
 from farfield.core.batch import Batch
 from farfield.core.document import Document, Span
 from farfield.core.labels import TagSet, spell
+from farfield.errors import FarfieldError
 
 log = logging.getLogger("farfield")
 
@@ -44,6 +45,21 @@ def outer_spans(document: Document) -> list[Span]:
     labels = {span.label for span in document.spans}
     inner = {label for label in labels if "/" in label and label.split("/")[0] in labels}
     return [span for span in document.spans if span.label not in inner]
+
+
+def report_unlabelled(documents: Sequence[Document]) -> None:
+    """Such documents may be true negatives, or files that nobody has labelled yet."""
+    bare = [document for document in documents if not document.spans]
+    if bare and len(bare) == len(documents):
+        raise FarfieldError(
+            f"the training data has no labelled spans; it begins {bare[0].text[:60]!r}. "
+            "A file in none of the formats of docs/formats.md is read as plain text."
+        )
+    if bare:
+        log.warning(
+            f"{len(bare)} of {len(documents)} documents have no spans, and teach that nothing in "
+            f"them has a label. Leave out any not yet labelled. The first is {bare[0].name}."
+        )
 
 
 def gold_runs(batch: Batch) -> Runs:
@@ -90,6 +106,19 @@ def gold_runs(batch: Batch) -> Runs:
     named = owners >= 0
     labels = [pairs[n][1].label for n in owners[named].tolist()]
     return Runs(cuts[:-1][named], cuts[1:][named], labels)
+
+
+def report_foreign(runs: Runs, tags: TagSet) -> None:
+    """Say which labels a model that cannot learn new ones will never give."""
+    if not (foreign := sorted(set(runs.labels) - {UNKNOWN, *tags.labels})):
+        return
+    message = (
+        f"the classifier is not retrained, so it cannot learn {', '.join(foreign)}. "
+        f"Its labels are {', '.join(tags.labels)}."
+    )
+    if set(runs.labels).isdisjoint(tags.labels):
+        raise FarfieldError(message)
+    log.warning(message)
 
 
 def right_spans(tags: TagSet, offsets: Ints, gold: Ints, path: Ints) -> Bools:

@@ -26,7 +26,7 @@ from farfield.models.memm import train_memm
 from farfield.models.transformer import Transformer
 from farfield.tagger import nesting
 from farfield.tagger.calibration import fit_sharpness
-from farfield.tagger.gold import UNKNOWN, Runs, gold_runs, span_f1
+from farfield.tagger.gold import UNKNOWN, Runs, gold_runs, report_foreign, span_f1
 from farfield.tagger.held_out import HeldOut, fit_constraint
 from farfield.tagger.recipe import Recipe
 from farfield.tagger.tagger import Tagger
@@ -103,6 +103,7 @@ def _follow_flat(recipe: Recipe, documents: Sequence[Document], run: Run) -> Tag
     # A model that farfield cannot train, such as a transformer, only has its constraints fitted.
     fixed = start.model if start and isinstance(start.model, Transformer) else None
     tags = fixed.tags if fixed else _tags(recipe.scheme, runs, len(batch), start)
+    report_foreign(runs, tags)
     nesting.check_labels([*recipe.constraints, *recipe.fitted], tags)
 
     def report(stage: str) -> Callable[[int, float], None] | None:

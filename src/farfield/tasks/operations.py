@@ -17,6 +17,7 @@ from farfield.features.lexicons import lexicon
 from farfield.models.chain import Pool
 from farfield.models.transformer import Transformer
 from farfield.tagger import model_file
+from farfield.tagger.gold import report_unlabelled
 from farfield.tagger.recipe import Recipe
 from farfield.tagger.stacking import Stacking
 from farfield.tagger.tagger import Tagger
@@ -129,6 +130,7 @@ def train(
     if run.unlabelled and kind != "hmm":
         raise FarfieldError("only an HMM learns from unlabelled text. Pass kind='hmm'.")
     lessons = _documents(documents, "documents")
+    report_unlabelled(lessons)
     return follow(recipe, lessons if weights is None else _weighted(lessons, list(weights)), run)
 
 

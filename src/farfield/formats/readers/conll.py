@@ -80,7 +80,7 @@ def read_conll(file: Input, labels: bool) -> Documents:
         if number == 1 and not part.marked:
             log.warning(
                 "%s does not begin with a document mark, so up to %s lines count as one document, "
-                "and repeated names are made to agree even between unrelated sentences. "
+                "and its constraints reach between unrelated sentences. "
                 "Put a -DOCSTART- line before each document.",
                 file.name,
                 f"{UNMARKED_LINES:,}",
@@ -147,11 +147,11 @@ def _document(part: _Part, id: str | int, columns: Columns, labels: bool, name: 
     tags = None
     if labels and columns.tag is not None:
         tags = columns.tags(table[columns.tag])
-        if columns.marked and (wrong := _not_tags(set(tags), columns.prefixed)):
+        if wrong := _not_tags(set(tags), columns):
             t = next(t for t, tag in enumerate(tags) if tag in wrong)
             raise FarfieldError(
-                f"{name}, line {part.first_line + places[t]}: {tags[t]!r:.60} is not a tag like "
-                "the others. Write the letter O, or a prefix and a label, as in B-PER. "
+                f"{name}, line {part.first_line + places[t]}: {tags[t]!r:.60} is not a tag. "
+                "Write the capital letter O, or a prefix and a label, as in B-PER. "
                 "If the line is a heading, remove it."
             )
     # The last column of an unlabelled file is no tag, but one that could be is never passed on.
@@ -173,9 +173,10 @@ def _is_aside(line: str, columns: Columns) -> bool:
     return columns.numbered and bool(NOT_A_WORD.fullmatch(line.split(None, 1)[0]))
 
 
-def _not_tags(tags: set[str], prefixed: bool) -> set[str]:
-    """Among prefixed tags, those without a prefix. O with bare labels is a scheme of its own."""
-    wrong = {tag for tag in tags if not TAG.fullmatch(tag)}
-    if prefixed or any(tag[:2] in ("B-", "I-") for tag in tags):
-        return wrong
-    return wrong & {"0", "o"}
+def _not_tags(tags: set[str], columns: Columns) -> set[str]:
+    """Among prefixed tags, those without a prefix. Among bare labels, the misspelt tags."""
+    prefixed = columns.prefixed or any(tag[:2] in ("B-", "I-") for tag in tags)
+    if columns.marked and prefixed:
+        return {tag for tag in tags if not TAG.fullmatch(tag)}
+    misspelt = {tag for tag in tags if tag[:2] in ("B_", "b-")}
+    return misspelt | (tags & {"0", "o"} if columns.marked or prefixed else set())

@@ -115,5 +115,4 @@ def curvatures(problem: Problem, support: Support) -> Singles:
     del moments
     counts, sizes = (np.repeat(each, np.diff(support.heads)) for each in (counts, sizes))
     seen = np.sqrt(counts * (support.mass / sizes + 1))
-    found: Singles = 0.25 * np.sqrt(seen * problem.importance.mean()) * sizes**2
-    return found
+    return np.asarray(0.25 * np.sqrt(seen * problem.importance.mean()) * sizes**2)
