@@ -1,5 +1,6 @@
 """The farfield command. Commands import what they need when they run, so that --help is quick."""
 
+import gc
 import signal
 import sys
 import threading
@@ -78,6 +79,8 @@ def main() -> NoReturn:
         elif not received:
             sys.__unraisablehook__(event)
 
+    # Importing and compiling make many lasting objects, which Python would search again and again.
+    gc.set_threshold(200_000)
     sys.unraisablehook = unraisable
     for number in (signal.SIGINT, signal.SIGTERM):
         if signal.getsignal(number) is not signal.SIG_IGN:
@@ -91,4 +94,5 @@ def main() -> NoReturn:
             raise
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)
+    gc.freeze()
     sys.exit(128 + received[0] if received else status)
