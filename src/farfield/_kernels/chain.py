@@ -13,6 +13,7 @@ from farfield._kernels.jit import kernel, step
 from farfield._kernels.vectors import (
     DOUBLE_LANES,
     Pointer,
+    Vector,
     doubles,
     exp,
     find,
@@ -136,6 +137,20 @@ def _row(scores: Pointer, t: int, length: int, labels: int, width: int, spare: P
     return spare
 
 
+@step
+def _best_step(row: Pointer, table: Pointer, labels: int, width: int) -> Vector:
+    """max over i of row[i] + table[i], in four chains so that none waits for its last step."""
+    a = b = c = d = doubles(-np.inf)
+    for i in range(0, labels - 3, 4):
+        a = maximum(load(table, i * width) + row[i], a)
+        b = maximum(load(table, (i + 1) * width) + row[i + 1], b)
+        c = maximum(load(table, (i + 2) * width) + row[i + 2], c)
+        d = maximum(load(table, (i + 3) * width) + row[i + 3], d)
+    for i in range(labels & -4, labels):
+        a = maximum(load(table, i * width) + row[i], a)
+    return maximum(maximum(a, b), maximum(c, d))
+
+
 @kernel
 def fill_path(scores: Floats, transitions: Floats, offsets: Ints, work: Floats, path: Ints) -> None:
     """best[t, j] = scores[t, j] + max over i of best[t - 1, i] + transitions[i, j]
@@ -153,9 +168,9 @@ def fill_path(scores: Floats, transitions: Floats, offsets: Ints, work: Floats, 
             row = _row(pointer(scores), first + t, length, labels, width, spare)
             before = shift(best, (t - 1) * width)
             for column in range(0, width, DOUBLE_LANES):
-                top = doubles(-np.inf) if t else load(blank, column)
-                for i in range(labels if t else 0):
-                    top = maximum(load(forth, i * width + column) + before[i], top)
+                top = load(blank, column)
+                if t:
+                    top = _best_step(before, shift(forth, column), labels, width)
                 store(best, t * width + column, top + load(row, column))
         onward = blank
         for t in range(count - 1, -1, -1):
@@ -176,13 +191,16 @@ def _times(
 ) -> None:
     """out = row @ table + least"""
     for column in range(0, width, DOUBLE_LANES):
-        even, odd = doubles(least), doubles(0)
-        for i in range(0, labels - 1, 2):
-            even += load(table, i * width + column) * row[i]
-            odd += load(table, (i + 1) * width + column) * row[i + 1]
-        if labels & 1:
-            odd += load(table, (labels - 1) * width + column) * row[labels - 1]
-        store(out, column, even + odd)
+        a, rows = doubles(least), shift(table, column)
+        b = c = d = doubles(0)
+        for i in range(0, labels - 3, 4):
+            a += load(rows, i * width) * row[i]
+            b += load(rows, (i + 1) * width) * row[i + 1]
+            c += load(rows, (i + 2) * width) * row[i + 2]
+            d += load(rows, (i + 3) * width) * row[i + 3]
+        for i in range(labels & -4, labels):
+            a += load(rows, i * width) * row[i]
+        store(out, column, (a + b) + (c + d))
 
 
 @step
