@@ -18,8 +18,9 @@ TOKENISERS: Registry[Tokeniser] = Registry("tokeniser")
 SPACE, LETTER, DIGIT, MARK, OTHER = range(5)
 
 _WORD = regex.compile(
-    r"""
-      (?:https?://|www\.)[^\s<>"]*[\w/]
+    r"""[ ]?+\K(?:
+      [A-Za-z0-9]++(?=[ \n])                        # only a short cut, for most words
+    | (?:https?://|www\.)[^\s<>"]*[\w/]
     | (?:\p{L}\p{M}*\.){2,6}(?!\w)                  # U.S.
     | (?:\p{Lu}\p{M}*|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Inc|Corp|Co|Ltd|Bros|Gen|Gov|Sen|Rep|Rev
         |Lt|Col|Capt|Sgt|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs)\.(?!\w)
@@ -28,7 +29,7 @@ _WORD = regex.compile(
         |(?<=\d)[.,:/](?=\d))\w+)*
     | \.{2,}|-{2,}
     | (?![\s\ufeff\u200b])\X
-    """,
+    )""",
     regex.VERBOSE,
 )
 
@@ -108,7 +109,7 @@ def lines(text: str) -> Tokens:
 @TOKENISERS("words@1")
 def words(text: str) -> Tokens:
     """Prose: words, with abbreviations whole and "'s" apart, each sentence a sequence."""
-    places = np.fromiter(chain.from_iterable(m.span() for m in _WORD.finditer(text)), np.int32)
+    places = np.fromiter(chain.from_iterable(map(regex.Match.span, _WORD.finditer(text))), np.int32)
     starts, ends = places[::2], places[1::2]
     if not len(starts):
         return _tokens(starts, ends)
