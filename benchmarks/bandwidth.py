@@ -55,7 +55,7 @@ def profile(X: list, y: list) -> dict[str, float]:
     def lay_out() -> tuple:
         problem = pose(*data, well_formed=False)
         support = support_of(problem, OPTIONS)
-        return problem, support, likelihood(problem, support), curvatures(problem, support)
+        return problem, support, likelihood(problem, support), curvatures(problem, support, 30)
 
     def timed(weights: np.ndarray, slopes: np.ndarray) -> float:
         began = time.process_time()

@@ -94,6 +94,7 @@ def _options(settings: Mapping[str, Any], n_jobs: Any) -> Options:
         tolerance=settings.get("delta", 0.0),
         period=settings.get("period", 1),
         memories=settings.get("num_memories", 1),
+        ceiling=30.0,
         min_count=settings["min_freq"],
         all_pairs=settings["all_possible_states"],
         all_transitions=settings["all_possible_transitions"],

@@ -116,7 +116,7 @@ def descending(
     """An optimiser for the problem, with threads that last as long as the block."""
     threads = thread_count(options.threads)
     with workers(threads) as spread:
-        bends = curvatures(problem, support)
+        bends = curvatures(problem, support, options.ceiling)
         objective = likelihood(problem, support, spread, pool)
         # The shards are a copy, so the data can be freed if the caller lets go of it too.
         del problem

@@ -1,5 +1,6 @@
 """The settings of training."""
 
+import math
 from dataclasses import dataclass
 
 from farfield.errors import check_count, check_number
@@ -27,6 +28,7 @@ class Options:
     fixed_transitions: bool = False
     memories: int = 8
     period: int = 10
+    ceiling: float = math.inf  # see support.curvatures; it pays where training runs to the end
 
     def __post_init__(self) -> None:
         for name in ("c1", "c2", "tolerance", "min_count"):

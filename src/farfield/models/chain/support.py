@@ -98,12 +98,13 @@ def _gold_mass(problem: Problem) -> Singles:
     return mass
 
 
-def curvatures(problem: Problem, support: Support) -> Singles:
+def curvatures(problem: Problem, support: Support, ceiling: float) -> Singles:
     """What the optimiser divides each weight's slope by (P,), besides the curvature of c2.
 
     The true second derivative grows in step with an attribute's count. But frequent attributes
     nearly repeat each other, and dividing by it would stall along their differences, where only
     c2 acts. A square root does best on every corpus tried. The values' size is undone in full.
+    A `ceiling` on the rest slows the first few dozen iterations, and speeds up the later ones.
     """
     attributes, (rows, ids, values) = problem.attributes, arrays_of(problem.attributes)
     moments = np.zeros((support.shape[0], 2))
@@ -115,4 +116,6 @@ def curvatures(problem: Problem, support: Support) -> Singles:
     del moments
     counts, sizes = (np.repeat(each, np.diff(support.heads)) for each in (counts, sizes))
     seen = np.sqrt(counts * (support.mass / sizes + 1))
-    return np.asarray(0.25 * np.sqrt(seen * problem.importance.mean()) * sizes**2)
+    return np.asarray(
+        np.minimum(0.25 * np.sqrt(seen * problem.importance.mean()), ceiling) * sizes**2
+    )
