@@ -109,7 +109,9 @@ def lines(text: str) -> Tokens:
 @TOKENISERS("words@1")
 def words(text: str) -> Tokens:
     """Prose: words, with abbreviations whole and "'s" apart, each sentence a sequence."""
-    places = np.fromiter(chain.from_iterable(map(regex.Match.span, _WORD.finditer(text))), np.int32)
+    # By default regex gives up the GIL at every match, and two threads then spend their time on it.
+    matches = _WORD.finditer(text, concurrent=False)
+    places = np.fromiter(chain.from_iterable(map(regex.Match.span, matches)), np.int32)
     starts, ends = places[::2], places[1::2]
     if not len(starts):
         return _tokens(starts, ends)
