@@ -25,7 +25,7 @@ from farfield.models.chain.problem import pose
 from farfield.models.chain.shards import Shard, shards_of
 from farfield.models.chain.support import curvatures, support_of
 
-OPTIONS = Options(ends=False, all_transitions=False, memories=6)
+OPTIONS = Options(ends=False, all_transitions=False, memories=6, ceiling=30)
 
 
 def least(work: Callable[[], object], rounds: int = 3) -> float:
@@ -55,7 +55,8 @@ def profile(X: list, y: list) -> dict[str, float]:
     def lay_out() -> tuple:
         problem = pose(*data, well_formed=False)
         support = support_of(problem, OPTIONS)
-        return problem, support, likelihood(problem, support), curvatures(problem, support, 30)
+        objective = likelihood(problem, support)
+        return problem, support, objective, curvatures(problem, support, OPTIONS.ceiling)
 
     def timed(weights: np.ndarray, slopes: np.ndarray) -> float:
         began = time.process_time()

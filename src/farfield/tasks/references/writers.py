@@ -61,7 +61,7 @@ def _parts(item: _Item, variable: str) -> list[int]:
 
 
 def _note(item: _Item) -> str:
-    return "; ".join({item[variable]: None for variable in ("status", "note") if variable in item})
+    return "; ".join(dict.fromkeys(item[key] for key in ("status", "note") if key in item))
 
 
 def _family(name: Mapping[str, str]) -> str:
