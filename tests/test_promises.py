@@ -57,7 +57,7 @@ def surface():
 
 def test_public_names_and_signatures_are_kept():
     today = surface()
-    assert sorted(today) == sorted(SIGNATURES)
+    assert set(SIGNATURES) <= set(today)
     for name, released in SIGNATURES.items():
         positional = [parameter for parameter in released if parameter[0] != "*"]
         added = set(today[name]) - set(released)

@@ -10,7 +10,7 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-from farfield.cli import console, evaluate, inspect, parse, tag, train
+from farfield.cli import console, evaluate, inspect, references, resume, tag, train
 from farfield.errors import FarfieldError
 
 app = typer.Typer(
@@ -25,8 +25,8 @@ for _command in (
     tag.tag,
     evaluate.evaluate,
     inspect.inspect,
-    parse.references,
-    parse.resume,
+    references.references,
+    resume.resume,
 ):
     app.command()(_command)
 

@@ -26,6 +26,12 @@ class Line:
     continues: bool = False  # follows a line break inside a paragraph (DOCX)
     cell: tuple[int, int, int] | None = None  # table, row and column (DOCX)
     links: tuple[str, ...] = ()  # where its hyperlinks lead
+    italics: tuple[tuple[int, int], ...] = ()  # the (start, end) of each such stretch of `text`
+    bolds: tuple[tuple[int, int], ...] = ()
+    superscripts: tuple[tuple[int, int], ...] = ()
+    heading_level: int = 0  # from 1 (DOCX)
+    list_depth: int = 0  # from 1, in a bulleted or numbered list (DOCX)
+    note: str = ""  # the printed number of the footnote or endnote that it belongs to (DOCX)
 
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}

@@ -1,6 +1,5 @@
-"""farfield references and farfield resume"""
+"""farfield references"""
 
-import json
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -18,8 +17,6 @@ class Bibliography(StrEnum):
 
 _BY_SUFFIX = {".bib": Bibliography.bibtex, ".ris": Bibliography.ris}
 
-Model = Annotated[str, Option("--model", metavar="MODEL", help="A model file of your own.")]
-
 
 def references(
     file: Annotated[
@@ -30,7 +27,7 @@ def references(
         Bibliography | None, Option(help="[default: by the suffix of -o, else csl]")
     ] = None,
     output: options.Output = None,
-    model: Model = "references",
+    model: options.OwnModel = "references",
     local: options.Local = False,
 ) -> None:
     """Parse a reference list into CSL-JSON, BibTeX or RIS."""
@@ -43,19 +40,3 @@ def references(
     items = parse_references(source.data(), model=model, local=local, name=source.name)
     target = to or _BY_SUFFIX.get(Path(output or "").suffix.lower(), Bibliography.csl)
     console.emit([format_references(items, to=target.value)], output)
-
-
-def resume(
-    file: Annotated[
-        str, Argument(metavar="FILE", help="Text, Markdown, PDF or DOCX; - is standard input.")
-    ],
-    output: options.Output = None,
-    model: Model = "resume",
-) -> None:
-    """Parse a résumé into JSON Resume."""
-    console.check_output(output, file, model)
-
-    from farfield.tasks.resume.parsing import parse_resume
-
-    parsed = parse_resume(file, model=model)
-    console.emit([json.dumps(parsed, indent=2, ensure_ascii=False), "\n"], output)
