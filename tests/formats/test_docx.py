@@ -1,20 +1,16 @@
 import io
+import re
 import zipfile
 
 import docx
 import pytest
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
+from docx.oxml.ns import nsdecls, qn
 from docx.shared import Pt
+from support.word import add_notes, saved
 
 import farfield as ff
 from farfield.formats import docx as reader
-
-
-def saved(document):
-    file = io.BytesIO()
-    document.save(file)
-    return file.getvalue()
 
 
 def lines_of(document):
@@ -22,7 +18,7 @@ def lines_of(document):
 
 
 def add_xml(document, inner):
-    names = f'{nsdecls("w", "r")} xmlns:mc="{MARKUP}"'
+    names = f'{nsdecls("w", "r", "m")} xmlns:mc="{MARKUP}"'
     document.element.body.insert(-1, parse_xml(f"<w:p {names}>{inner}</w:p>"))
 
 
@@ -76,6 +72,110 @@ def test_what_the_reader_sees_is_read_once_and_nothing_else():
         ("inserted", ("https://example.org/",)),
         ("boxed", ()),
     ]
+
+
+def marked(line, stretches):
+    return [line.text[start:end] for start, end in stretches]
+
+
+def test_stretches_keep_their_place_when_the_line_is_tidied():
+    document = docx.Document()
+    paragraph = document.add_paragraph("  ﬁrst   Mu", "List Number")
+    paragraph.add_run("\u0308ller, ")
+    paragraph.add_run(" Oﬃce  ").italic = True
+    paragraph.add_run("cafe\u0301 ", "Emphasis")
+    paragraph.add_run("12").bold = True
+    paragraph.add_run("th").font.superscript = True
+    paragraph.add_run(" one\ntwo").italic = True
+    first, second = lines_of(document)
+    assert first.text == "1. first Müller, Office café 12th one"
+    assert marked(first, first.italics) == ["Office café", "one"]
+    assert (marked(first, first.bolds), marked(first, first.superscripts)) == (["12"], ["th"])
+    assert second.italics == ((0, 3),)
+
+
+def test_headings_have_levels_and_lists_have_depths():
+    document = docx.Document()
+    document.add_heading("Part", 1)
+    document.add_heading("Detail", 3)
+    document.add_paragraph("item", "List Bullet")
+    document.add_paragraph("prose")
+    found = [(line.heading_level, line.list_depth) for line in lines_of(document)]
+    assert found == [(1, 0), (3, 0), (0, 1), (0, 0)]
+
+
+def notes_of(document):
+    return [(line.note, line.text) for line in lines_of(document) if line.note]
+
+
+def test_notes_come_in_the_order_of_the_text_with_their_printed_numbers():
+    document = add_notes(docx.Document(), ["Ibid.", "One.\nTwo.", "Ibid."])
+    add_notes(document, ["a", "b"], "endnote")
+    assert notes_of(document) == [
+        ("i", "a"), ("ii", "b"), ("1", "Ibid."), ("2", "One."), ("2", "Two."), ("3", "Ibid."),
+    ]  # fmt: skip
+
+
+def test_a_note_with_its_own_mark_takes_no_number_and_a_deleted_one_is_gone():
+    document = add_notes(docx.Document(), ["thanks", "deleted", "first"])
+    own, deleted, _ = document.element.xpath("//w:footnoteReference")
+    own.set(qn("w:customMarkFollows"), "1")
+    own.getparent().add_t("†")
+    deleted.getparent().tag = qn("w:del")
+    start = f'<w:footnotePr {nsdecls("w")}><w:numStart w:val="7"/></w:footnotePr>'
+    document.sections[0]._sectPr.insert(0, parse_xml(start))
+    assert notes_of(document) == [("†", "thanks"), ("7", "first")]
+
+
+def math(text):
+    return f"<m:r><m:t>{text}</m:t></m:r>"
+
+
+@pytest.mark.parametrize(
+    ("inner", "text"),
+    [
+        (
+            f"<m:oMath><m:sSub><m:e>{math('CO')}</m:e><m:sub>{math(2)}</m:sub></m:sSub></m:oMath>",
+            "CO2",
+        ),
+        (
+            f"<m:oMath>{math('O')}<m:d><m:e><m:f><m:num>{math('n+1')}</m:num><m:den><m:rad><m:deg/>"
+            f"<m:e>{math('k')}</m:e></m:rad></m:den></m:f></m:e></m:d></m:oMath>",
+            "O((n+1)/(√k))",
+        ),
+        ('<w:r><w:sym w:font="Symbol" w:char="F062"/><w:t>-carotene</w:t></w:r>', "β-carotene"),
+        ('<w:r><w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr><w:t>Dm\uf0b1</w:t></w:r>', "Δμ±"),
+        (
+            "<w:r><w:ruby><w:rubyPr/><w:rt><w:r><w:t>やまだ</w:t></w:r></w:rt>"
+            "<w:rubyBase><w:r><w:t>山田</w:t></w:r></w:rubyBase></w:ruby></w:r>",
+            "山田",
+        ),
+    ],
+    ids=["index", "fraction", "symbol", "symbol font", "ruby"],
+)
+def test_equations_symbols_and_text_under_ruby_are_kept(inner, text):
+    document = docx.Document()
+    before, after = (
+        f'<w:r><w:t xml:space="preserve">{words}</w:t></w:r>'
+        for words in ("Vesk O. Uptake of ", " in canals.")
+    )
+    add_xml(document, before + inner + after)
+    assert [line.text for line in lines_of(document)] == [f"Vesk O. Uptake of {text} in canals."]
+
+
+def test_strict_ooxml_reads_as_the_usual_kind():
+    document = add_notes(docx.Document(), ["See *Canals*."])
+    document.add_heading("Books", 2).paragraph_format.left_indent = Pt(36)
+    strict = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(saved(document))) as usual, zipfile.ZipFile(strict, "w") as to:
+        for name in usual.namelist():
+            content = re.sub(
+                rb"http://schemas.openxmlformats.org/(wordprocessingml|officeDocument)/2006/",
+                rb"http://purl.oclc.org/ooxml/\1/",
+                usual.read(name),
+            )
+            to.writestr(name, content.replace(b'<w:ind w:left="720"/>', b'<w:ind w:start="36pt"/>'))
+    assert reader.read_docx(strict.getvalue(), "x.docx") == lines_of(document)
 
 
 def zipped(name, content):

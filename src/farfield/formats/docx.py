@@ -1,16 +1,19 @@
 """A Word document as lines: headers, paragraphs, tables, text boxes, notes, footers."""
 
 import io
+import unicodedata
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, groupby
 from typing import Any
 
 from farfield.errors import FarfieldError
-from farfield.formats.docx_styles import Numbering, Styles, W, number, value
+from farfield.formats.docx_notes import note_numbers
+from farfield.formats.docx_runs import Look, Piece, pieces, within
+from farfield.formats.docx_styles import Numbering, Styles, W, points, value
 from farfield.formats.layout import Line, tidy
 
 MAX_UNPACKED = 500_000_000  # bytes, pictures included
@@ -18,14 +21,13 @@ MAX_XML = 100_000_000
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
-# Deleted text, and the second copy of a text box that Word keeps for older programs.
-_UNSEEN = {
-    f"{W}del",
-    f"{W}moveFrom",
-    f"{W}pPr",
-    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",
+# Strict OOXML differs from the usual kind, as far as text goes, in these names alone.
+_STRICT = b"http://purl.oclc.org/ooxml/"
+_TRANSITIONAL = {
+    b"wordprocessingml/main": b"wordprocessingml/2006/main",
+    b"officeDocument/relationships": b"officeDocument/2006/relationships",
+    b"officeDocument/math": b"officeDocument/2006/math",
 }
-_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 _Cell = tuple[int, int, int] | None
 
@@ -36,7 +38,10 @@ def is_docx(data: bytes) -> bool:
 
 
 def read_docx(data: bytes, name: str) -> list[Line]:
-    """Every paragraph that has text, those in headers and footers marked as margin."""
+    """Every paragraph that has text. Headers, footers and footnotes are marked as margin.
+
+    Notes follow the body, each with its printed number in `Line.note` and not in its text.
+    """
     import docx
     from docx.opc.exceptions import OpcError
 
@@ -49,7 +54,7 @@ def read_docx(data: bytes, name: str) -> list[Line]:
         )
     try:
         _check_size(data, name)
-        lines = list(_document_lines(docx.Document(io.BytesIO(data)).part))
+        lines = list(_document_lines(docx.Document(io.BytesIO(_transitional(data))).part))
     except (
         OpcError, zipfile.BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError,
         SyntaxError, RuntimeError, AttributeError, TypeError,
@@ -77,6 +82,23 @@ def _check_size(data: bytes, name: str) -> None:
         )
 
 
+def _transitional(data: bytes) -> bytes:
+    """A Strict OOXML file under the names that python-docx knows; any other file as it is."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if _STRICT not in archive.read("_rels/.rels"):
+            return data
+        converted = io.BytesIO()
+        with zipfile.ZipFile(converted, "w") as copy:
+            for member in dict.fromkeys(archive.namelist()):
+                content = archive.read(member) if member.endswith((".xml", ".rels")) else b""
+                for strict, usual in _TRANSITIONAL.items():
+                    content = content.replace(
+                        _STRICT + strict, b"http://schemas.openxmlformats.org/" + usual
+                    )
+                copy.writestr(member, content)
+    return converted.getvalue()
+
+
 def _document_lines(main: Any) -> Iterator[Line]:
     from docx.oxml import parse_xml
 
@@ -85,20 +107,26 @@ def _document_lines(main: Any) -> Iterator[Line]:
         found = [link.target_part for link in links if not link.is_external]
         return [(part, parse_xml(part.blob)) for part in found]
 
+    def roots(kind: str) -> list[Any]:
+        return [root for _, root in parts(kind)]
+
     def margin(kind: str) -> list[Line]:
         lines = [line for part, root in parts(kind) for line in reader.blocks(root, part, None)]
         # The first, odd and even pages each have their own, often alike.
         return [replace(line, margin=True) for line in {ln.text: ln for ln in lines}.values()]
 
-    reader = _Reader(
-        Styles([root for _, root in parts("styles")]),
-        Numbering([root for _, root in parts("numbering")]),
-    )
+    def notes(kind: str) -> Iterator[Line]:
+        for part, root in parts(f"{kind}s"):
+            by_id = {note.get(f"{W}id"): note for note in root}
+            for key, printed in note_numbers(main.element, kind, roots("settings")).items():
+                for line in reader.blocks(by_id.get(key, ()), part, None):
+                    yield replace(line, note=printed, margin=kind == "footnote")
+
+    reader = _Reader(Styles(roots("styles")), Numbering(roots("numbering")))
     yield from margin("header")
     yield from reader.blocks(main.element, main, None)
-    for part, root in parts("endnotes"):
-        yield from reader.blocks(root, part, None)
-    yield from margin("footnotes")
+    yield from notes("endnote")
+    yield from notes("footnote")
     yield from margin("footer")
 
 
@@ -107,44 +135,37 @@ class _Reader:
         self._styles, self._numbering, self._tables = styles, numbering, count()
 
     def blocks(self, parent: Any, part: Any, cell: _Cell) -> Iterator[Line]:
-        for block in _within(parent, "p", "tbl"):
+        for block in within(parent, f"{W}p", f"{W}tbl"):
             if block.tag == f"{W}p":
                 yield from self._paragraph(block, part, cell)
-                for box in _within(block, "txbxContent"):
+                for box in within(block, f"{W}txbxContent"):
                     yield from self.blocks(box, part, cell)
                 continue
             table = next(self._tables)
-            for row, cells in enumerate(_within(block, "tr")):
-                for column, content in enumerate(_within(cells, "tc")):
+            for row, cells in enumerate(within(block, f"{W}tr")):
+                for column, content in enumerate(within(cells, f"{W}tc")):
                     yield from self.blocks(content, part, (table, row, column))
 
     def _paragraph(self, paragraph: Any, part: Any, cell: _Cell) -> Iterator[Line]:
         layers = self._styles.of_paragraph(paragraph)
-        label, list_level = self._numbering.next_label(layers)
-        text = f"{label} " if label else ""
-        looks: list[Counter[tuple[float, bool]]] = [Counter()]
-        for run in _within(paragraph, "r"):
-            own = self._styles.of_run(run) + layers
-            if _is_on(own, "rPr/vanish"):
-                continue
-            look = number(value(own, "rPr/sz")) / 2, _is_on(own, "rPr/b")
-            piece = "".join(map(_characters, run))
-            text += piece
-            for at, stretch in enumerate(piece.split("\n")):
-                looks += [Counter()] if at else []
-                looks[-1][look] += len(stretch.strip())
+        label, depth, list_level = self._numbering.next_label(layers)
+        printed_lines: list[list[Piece]] = [[(f"{label} ", None)] if label else []]
+        for text, look in pieces(paragraph, self._styles, layers):
+            first, *others = text.split("\n")
+            printed_lines[-1].append((first, look))
+            printed_lines += [[(other, look)] for other in others]
         indents = [layers[0], *list_level, *layers[1:]]
-        indent = number(value(indents, "pPr/ind", "left") or value(indents, "pPr/ind", "start"))
+        indent = value(indents, "pPr/ind", "left") or value(indents, "pPr/ind", "start")
+        heading_level = self._styles.heading_level(layers)
         links, continues = tuple(dict.fromkeys(_links(paragraph, part))), False
-        for stretch, look_counts in zip(text.split("\n"), looks, strict=True):
-            if tidied := tidy(stretch).removesuffix("\u00ad"):
-                size, bold = max(look_counts, key=look_counts.__getitem__, default=(0.0, False))
-                yield Line(
-                    tidied,
-                    indent=indent / 20,
-                    size=size,
-                    bold=bold,
-                    heading=self._styles.is_heading(layers),
+        for own in printed_lines:
+            if (line := _line(own)).text:
+                yield replace(
+                    line,
+                    indent=points(indent, 20),
+                    heading=heading_level > 0,
+                    heading_level=heading_level,
+                    list_depth=depth,
                     continues=continues,
                     cell=cell,
                     links=() if continues else links,
@@ -152,23 +173,37 @@ class _Reader:
                 continues = True
 
 
-def _within(parent: Any, *names: str) -> Iterator[Any]:
-    """The nearest elements of these kinds, through content controls, insertions and the like."""
-    for child in parent:
-        if any(child.tag == W + name for name in names):
-            yield child
-        elif child.tag not in _UNSEEN:
-            yield from _within(child, *names)
+def _line(own: Sequence[Piece]) -> Line:
+    """The pieces as one tidy line, with the stretches that are italic, bold or raised."""
+    text = tidy("".join(piece for piece, _ in own)).removesuffix("\u00ad")
+    # Tidying merges spaces and accents, so the pieces are found again by counting the rest.
+    starts = [at for at, character in enumerate(text) if _is_spacing(character)]
+    looks = [look for piece, look in own for c in tidy(piece) if _is_spacing(c)][: len(starts)]
+    starts.append(len(text))
+
+    def stretches(has: Callable[[Look], bool]) -> tuple[tuple[int, int], ...]:
+        found = []
+        for marked, group in groupby(enumerate(looks), lambda at: at[1] and has(at[1])):
+            if marked:
+                places = [at for at, _ in group]
+                start, end = starts[places[0]], starts[places[-1] + 1]
+                found.append((start, start + len(text[start:end].rstrip())))
+        return tuple(found)
+
+    counts = Counter((look.size, look.bold) for look in looks if look)
+    size, bold = max(counts, key=counts.__getitem__, default=(0.0, False))
+    return Line(
+        text,
+        size=size,
+        bold=bold,
+        italics=stretches(lambda look: look.italic),
+        bolds=stretches(lambda look: look.bold),
+        superscripts=stretches(lambda look: look.raised),
+    )
 
 
-def _characters(element: Any) -> str:
-    if element.tag == f"{W}t":
-        return str(element.text or "").replace("\n", " ")
-    return _CHARACTERS.get(str(element.tag).removeprefix(W), "")
-
-
-def _is_on(layers: list[Any], path: str) -> bool:
-    return value(layers, path, default="true") in ("1", "true", "on")
+def _is_spacing(character: str) -> bool:
+    return not (character.isspace() or character == "\u00ad" or unicodedata.combining(character))
 
 
 def _links(paragraph: Any, part: Any) -> Iterator[str]:

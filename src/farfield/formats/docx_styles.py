@@ -11,7 +11,11 @@ from typing import Any
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
-_ROMAN = {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
+_ROMAN = {
+    "m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40,
+    "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1,
+}  # fmt: skip
+_POINTS = {"pt": 1, "in": 72, "cm": 72 / 2.54, "mm": 7.2 / 2.54, "pc": 12, "pi": 12}
 
 
 def value(layers: Iterable[Any], path: str, attribute: str = "val", default: str = "") -> str:
@@ -25,8 +29,19 @@ def value(layers: Iterable[Any], path: str, attribute: str = "val", default: str
 
 
 def number(text: str) -> float:
-    """A plain measure; 0 for none, and for the rare one that is written with a unit."""
+    """A plain number, or 0."""
     return float(text) if re.fullmatch(r"-?\d{1,9}(\.\d+)?", text) else 0.0
+
+
+def points(measure: str, per_point: int) -> float:
+    """A length in points. Without a unit it counts in parts, `per_point` of them to the point."""
+    if measure[-2:] in _POINTS:
+        return number(measure[:-2]) * _POINTS[measure[-2:]]
+    return number(measure) / per_point
+
+
+def is_on(layers: Iterable[Any], path: str) -> bool:
+    return value(layers, path, default="true") in ("1", "true", "on")
 
 
 class Styles:
@@ -50,9 +65,12 @@ class Styles:
     def of_run(self, run: Any) -> list[Any]:
         return [run, *self._lineage(value([run], "rPr/rStyle"))]
 
-    def is_heading(self, layers: list[Any]) -> bool:
-        named = value(layers, "name").lower().startswith(("heading", "title"))
-        return named or value(layers, "pPr/outlineLvl") not in ("", "9")
+    def heading_level(self, layers: list[Any]) -> int:
+        """From 1, which the document's title has too; 0 for a paragraph that is no heading."""
+        if (outline := value(layers, "pPr/outlineLvl")) not in ("", "9"):
+            return int(number(outline)) + 1
+        named = re.match(r"heading ?([1-9])?|title", value(layers, "name").lower())
+        return int(named[1] or 1) if named else 0
 
     def _lineage(self, name: str) -> list[Any]:
         found: list[Any] = []
@@ -76,15 +94,15 @@ class Numbering:
         self._counts: defaultdict[str, dict[int, int]] = defaultdict(dict)
         self._begun: set[tuple[str, int]] = set()
 
-    def next_label(self, layers: list[Any]) -> tuple[str, list[Any]]:
-        """The paragraph's number or bullet, and its list level as a layer; or "" and []."""
+    def next_label(self, layers: list[Any]) -> tuple[str, int, list[Any]]:
+        """The paragraph's number or bullet, its depth from 1, and its list level as a layer."""
         name = value(layers, "pPr/numPr/numId")
         if name not in self._lists:
-            return "", []
+            return "", 0, []
         kind = value([self._lists[name]], "abstractNumId")
         depth = int(number(value(layers, "pPr/numPr/ilvl")))
         if (kind, depth) not in self._levels:
-            return "", []
+            return "", 0, []
         level = [self._levels[kind, depth]]
         counts = self._counts[kind] = {d: n for d, n in self._counts[kind].items() if d <= depth}
         counts[depth] = counts[depth] + 1 if depth in counts else int(number(value(level, "start")))
@@ -93,22 +111,26 @@ class Numbering:
             overrides = self._lists[name].iterfind(f"{W}lvlOverride[@{W}ilvl='{depth}']")
             counts[depth] = int(number(value(overrides, "startOverride"))) or counts[depth]
         if value(level, "numFmt") == "bullet":
-            return "•", level
+            return "•", depth + 1, level
 
         def written(placeholder: re.Match[str]) -> str:
             at = int(placeholder[1]) - 1
             style = value([self._levels.get((kind, at), level[0])], "numFmt")
-            return _numeral(counts.get(at, 1), style)
+            return numeral(counts.get(at, 1), style)
 
-        return re.sub(r"%(\d)", written, value(level, "lvlText")).replace("\n", " "), level
+        label = re.sub(r"%(\d)", written, value(level, "lvlText")).replace("\n", " ")
+        return label, depth + 1, level
 
 
-def _numeral(count: int, style: str) -> str:
+def numeral(count: int, style: str) -> str:
+    """A count as Word prints it in one of its number formats."""
     text = "" if style == "none" else str(count)
     if style.endswith("Letter") and 0 < count < 260:
         text = chr(ord("a") + (count - 1) % 26) * ((count + 25) // 26)
-    elif style.endswith("Roman") and 0 < count < 40:
+    elif style.endswith("Roman") and 0 < count < 4000:
         text = ""
         for letters, worth in _ROMAN.items():
             text, count = text + letters * (count // worth), count % worth
+    elif style == "chicago" and 0 < count < 100:
+        text = "*†‡§"[(count - 1) % 4] * ((count + 3) // 4)
     return text.upper() if style.startswith("upper") else text

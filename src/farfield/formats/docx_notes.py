@@ -1,0 +1,44 @@
+"""The numbers that Word prints for footnotes and endnotes. A file stores only their order."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from farfield.formats.docx_runs import UNSEEN
+from farfield.formats.docx_styles import W, number, numeral, value
+
+_USUAL_FORMAT = {"footnote": "decimal", "endnote": "lowerRoman"}
+
+
+def note_numbers(body: Any, kind: str, settings: list[Any]) -> dict[str, str]:
+    """The printed number of each "footnote" or "endnote" by its id, in the order of the text.
+
+    Numbers that restart on each page run on instead: where pages break is not in the file.
+    """
+    printed: dict[str, str] = {}
+    count = None
+    for references, section in _by_section(body, f"{W}{kind}Reference"):
+        layers = [*section, *settings]
+        if count is None or value(layers, f"{kind}Pr/numRestart") == "eachSect":
+            count = int(number(value(layers, f"{kind}Pr/numStart") or "1"))
+        style = value(layers, f"{kind}Pr/numFmt") or _USUAL_FORMAT[kind]
+        for reference in references:
+            if reference.get(f"{W}customMarkFollows") in ("1", "true", "on"):
+                mark = "".join(text.text or "" for text in reference.itersiblings(f"{W}t"))
+                printed[reference.get(f"{W}id")] = mark.strip() or "*"
+            else:
+                printed[reference.get(f"{W}id")] = numeral(count, style)
+                count += 1
+    return printed
+
+
+def _by_section(body: Any, tag: str) -> Iterator[tuple[list[Any], list[Any]]]:
+    """Each section's visible references to notes, and its settings as a layer."""
+    references = []
+    for block in body.iter(f"{W}p"):
+        if next(block.iterancestors(f"{W}p"), None) is None:
+            found = block.iter(tag)
+            references += [each for each in found if not list(each.iterancestors(*UNSEEN))]
+            if section := block.findall(f"{W}pPr/{W}sectPr"):
+                yield references, section
+                references = []
+    yield references, body.findall(f"{W}body/{W}sectPr")

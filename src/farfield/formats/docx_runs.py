@@ -1,0 +1,109 @@
+"""The characters of a Word paragraph, with their looks: runs, symbols, ruby and equations."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from farfield.formats.docx_styles import Styles, W, is_on, points, value
+
+_M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+# Deleted text, and the second copy of a text box that Word keeps for older programs.
+UNSEEN = (
+    f"{W}del",
+    f"{W}moveFrom",
+    f"{W}pPr",
+    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",
+)
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# The Symbol font has its own encoding. Word stores its codes as they are, or with 0xF000 added.
+_SYMBOL_ROWS = {
+    0x20: " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_",
+    0x60: "‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼",
+    0xA0: "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑",
+    0xF1: "⟩∫",
+}
+_SYMBOL = {
+    offset + code: character
+    for first, row in _SYMBOL_ROWS.items()
+    for code, character in enumerate(row, first)
+    for offset in (0, 0xF000)
+}
+
+
+class Look(NamedTuple):
+    size: float
+    bold: bool
+    italic: bool
+    raised: bool
+
+
+Piece = tuple[str, Look | None]
+
+
+def within(parent: Any, *tags: str) -> Iterator[Any]:
+    """The nearest elements of these kinds, through content controls, insertions and the like."""
+    for child in parent:
+        if child.tag in tags:
+            yield child
+        elif child.tag not in UNSEEN:
+            yield from within(child, *tags)
+
+
+def pieces(parent: Any, styles: Styles, layers: list[Any]) -> Iterator[Piece]:
+    """The visible text of a paragraph, run by run. A line break is "\\n"."""
+    for run in within(parent, f"{W}r", f"{_M}oMath"):
+        own = styles.of_run(run) + layers
+        if is_on(own, "rPr/vanish"):
+            continue
+        look = Look(
+            points(value(own, "rPr/sz"), 2),
+            is_on(own, "rPr/b"),
+            is_on(own, "rPr/i"),
+            value(own, "rPr/vertAlign") == "superscript",
+        )
+        if run.tag != f"{W}r":
+            yield _equation(run), look
+            continue
+        symbols = _SYMBOL if value(own, "rPr/rFonts", "ascii") == "Symbol" else {}
+        for element in run:
+            if element.tag == f"{W}ruby":
+                yield from pieces(element.findall(f"{W}rubyBase"), styles, layers)
+            elif element.tag == f"{W}sym":
+                yield _symbol(element), look
+            elif element.tag == f"{W}t":
+                yield str(element.text or "").replace("\n", " ").translate(symbols), look
+            else:
+                yield _CHARACTERS.get(str(element.tag).removeprefix(W), ""), look
+
+
+def _symbol(element: Any) -> str:
+    code = int(element.get(f"{W}char", "20"), 16)
+    if element.get(f"{W}font") == "Symbol":
+        return _SYMBOL.get(code, "")
+    # In a font of pictures, such as Wingdings, a code is no character: it serves as a bullet.
+    return "•" if 0xD800 <= code < 0xF900 or "ding" in element.get(f"{W}font", "") else chr(code)
+
+
+def _equation(element: Any) -> str:
+    """An equation on one line. Indices lose their height, as they do in a PDF's text."""
+
+    def sign(name: str, usual: str) -> str:
+        found = element.find(f"{element.tag}Pr/{_M}{name}")
+        return usual if found is None else str(found.get(f"{_M}val", ""))
+
+    kind = str(element.tag).removeprefix(_M)
+    if kind in ("t", f"{W}t"):
+        return str(element.text or "").replace("\n", " ")
+    seen = (child for child in element if child.tag not in UNSEEN)
+    parts = [text for text in map(_equation, seen) if text]
+    match kind:
+        case "f":
+            return "/".join(part if part.isalnum() else f"({part})" for part in parts)
+        case "d":
+            return sign("begChr", "(") + sign("sepChr", "|").join(parts) + sign("endChr", ")")
+        case "rad":
+            return "".join([*parts[:-1], "√", *parts[-1:]])
+        case "nary":
+            return sign("chr", "∫") + " ".join(parts)
+        case "func" | "eqArr" | "m" | "mr":
+            return " ".join(parts)
+    return "".join(parts)
