@@ -10,15 +10,23 @@ from itertools import accumulate
 from typing import Any
 
 from farfield.core.document import Document, Span
+from farfield.tagger.tagger import Tagger
 from farfield.tasks.references.finding import Entry
 from farfield.tasks.references.items.fields import Fields, read_fields, with_title
 from farfield.tasks.references.items.item import Item, csl_fields, item_type
 from farfield.tasks.references.items.names import Name, Order, parse_names, usual_order
+from farfield.tasks.references.items.phrases import plain
 
 _ROLES = ("author", "editor", "translator")
 # "In: ders. (Hrsg.)" says that the book's editor is the chapter's author.
 _SAME = re.compile(r"(?:ders|dies|id|ead|idem|eadem)(?:\.|$|(?=[/;,]))[/;, ]*", re.I)
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+
+
+def parse_entries(entries: Sequence[Entry], tagger: Tagger, *, local: bool = False) -> list[Item]:
+    """One item for each entry, in order. The entries are read as one list, with one style."""
+    text = "\n".join(plain(entry.text) for entry in entries)
+    return csl_items(entries, tagger.tag(text, local=local))
 
 
 def csl_items(entries: Sequence[Entry], tagged: Document) -> list[Item]:
