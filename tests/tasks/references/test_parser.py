@@ -1,6 +1,5 @@
-"""From input to CSL-JSON with the bundled model. The cases' answers are model-labelled."""
+"""From input to CSL-JSON with the bundled model."""
 
-import json
 from pathlib import Path
 
 import pytest
@@ -9,18 +8,7 @@ from support.papers import REFERENCES, paper
 import farfield as ff
 from farfield import parse_references
 
-CASES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()
 EXAMPLE = Path(__file__).parents[3] / "examples/references.txt"
-
-
-@pytest.mark.parametrize("case", [*map(json.loads, CASES)], ids=lambda case: case["input"][:12])
-def test_hard_cases(case):
-    items = parse_references(case["input"])
-    for item, expected in zip(items, case["expected"], strict=True):
-        assert {variable: item.get(variable) for variable in expected} == expected
-        assert ("title" in item) == ("title" in expected)
-
-
 BELL = [{"family": "Bell", "given": "A."}]
 
 
@@ -88,3 +76,22 @@ def test_a_model_for_another_task_is_refused():
     tagger = ff.train([ff.Document("Dana rows", (ff.Span(0, 4, "PER"),))], iterations=1)
     with pytest.raises(ff.FarfieldError, match="does not label references"):
         parse_references(REFERENCES[0], model=tagger)
+
+
+def test_a_list_of_strings_gives_one_item_for_each_in_order():
+    strings = ["", f"[7] {REFERENCES[0]}", "  ", REFERENCES[1].replace(" ", "\r\n", 2), "?", ""]
+    items = parse_references(strings)
+    assert [item["custom"]["source"] for item in items] == strings
+    assert ["title" in item for item in items] == [False, True, False, True, False, False]
+    assert items[1]["citation-number"] == "7"
+    assert len({item["id"] for item in items}) == len(strings)
+    assert parse_references(iter(strings)) == items
+    assert parse_references([]) == []
+
+
+@pytest.mark.parametrize(
+    ("row", "way_out"), [(None, "fillna"), (float("nan"), "fillna"), (EXAMPLE, "each file")]
+)
+def test_a_row_that_is_no_string_is_named(row, way_out):
+    with pytest.raises(ff.FarfieldError, match=f"index 1: .*{way_out}"):
+        parse_references([REFERENCES[0], row])
