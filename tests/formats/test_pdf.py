@@ -133,3 +133,28 @@ def test_damage_anywhere_gives_lines_or_a_message():
 def test_read_gives_one_document(tmp_path):
     (tmp_path / "a.pdf").write_bytes(drawn(column(50, "A", 2)))
     assert [d.text for d in ff.read(tmp_path / "a.pdf")] == ["\n".join(texts(column(50, "A", 2)))]
+
+
+def test_italics_bold_and_superscripts_are_ranges_of_the_tidied_text():
+    def page(canvas):
+        text = canvas.beginText(50, 700)
+        for words, font, size, rise in [
+            ("12", "Times-Roman", 7, 4),
+            ("  Okoro,   R. ", "Times-Roman", 10, 0),
+            ("Salt fields ", "Times-Italic", 10, 0),
+            ("of old ", "Helvetica-BoldOblique", 10, 0),
+            ("31", "Times-Bold", 10, 0),
+            (", H", "Times-Roman", 10, 0),
+            ("2", "Times-Roman", 7, -2),
+            ("O", "Times-Roman", 10, 0),
+        ]:
+            text.setFont(font, size)
+            text.setRise(rise)
+            text.textOut(words)
+        canvas.drawText(text)
+
+    (line,) = read_pdf(drawn(page), "x.pdf")
+    assert line.text == "12 Okoro, R. Salt fields of old 31, H2O"
+    assert [line.text[start:end] for start, end in line.italics] == ["Salt fields of old"]
+    assert [line.text[start:end] for start, end in line.bolds] == ["of old 31"]
+    assert [line.text[start:end] for start, end in line.superscripts] == ["12"]

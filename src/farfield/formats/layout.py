@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+Ranges = tuple[tuple[int, int], ...]  # the (start, end) of stretches of a text
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,9 +29,9 @@ class Line:
     continues: bool = False  # follows a line break inside a paragraph (DOCX)
     cell: tuple[int, int, int] | None = None  # table, row and column (DOCX)
     links: tuple[str, ...] = ()  # where its hyperlinks lead
-    italics: tuple[tuple[int, int], ...] = ()  # the (start, end) of each such stretch of `text`
-    bolds: tuple[tuple[int, int], ...] = ()
-    superscripts: tuple[tuple[int, int], ...] = ()
+    italics: Ranges = ()  # the stretches of `text` that are
+    bolds: Ranges = ()
+    superscripts: Ranges = ()
     heading_level: int = 0  # from 1 (DOCX)
     list_depth: int = 0  # from 1, in a bulleted or numbered list (DOCX)
     note: str = ""  # the printed number of the footnote or endnote that it belongs to (DOCX)
@@ -46,5 +49,33 @@ def tidy(text: str) -> str:
 
     A soft hyphen stays at the very end, where it says that the word goes on.
     """
+    if text.isprintable() and "  " not in text and unicodedata.is_normalized("NFKC", text):
+        return text.strip()
     text = _SOFT_HYPHEN.sub("", _INVISIBLE.sub("", text.translate(_LIGATURES)))
     return unicodedata.normalize("NFC", _TABS.sub("\t", _SPACES.sub(" ", text))).strip()
+
+
+def styled(pieces: Sequence[tuple[str, bool, bool, bool]]) -> tuple[str, Ranges, Ranges, Ranges]:
+    """Join pieces of (text, italic, bold, superscript) into one tidied line.
+
+    Returns the line, then its italic, bold and superscript ranges. A range begins and ends with a
+    visible character, and runs on over white space.
+    """
+    text = tidy("".join([piece[0] for piece in pieces]))
+    if not any(True in piece for piece in pieces):
+        return text, (), (), ()
+    # Tidying moves offsets, so count visible characters instead.
+    visible = [at for at, character in enumerate(text) if character not in " \t"]
+    found: tuple[list[tuple[int, int]], ...] = [], [], []
+    end = 0
+    for piece, *styles in pieces:
+        start, end = end, min(len(visible), end + len("".join(tidy(piece).split())))
+        for ranges, style in zip(found, styles, strict=True):
+            if style and start < end:
+                ranges.append(
+                    (ranges.pop()[0] if ranges and ranges[-1][1] == start else start, end)
+                )
+    italics, bolds, raised = (
+        tuple((visible[start], visible[end - 1] + 1) for start, end in ranges) for ranges in found
+    )
+    return text, italics, bolds, raised

@@ -1,16 +1,16 @@
 """A PDF as lines in reading order.
 
-glyphs ─runs.py─▶ runs of text ─margins.py─▶ the body's runs ─columns.py─▶ columns ─▶ lines
+PDF ─pdfium.py─▶ glyphs ─runs.py─▶ runs ─margins.py─▶ the body's runs ─columns.py─▶ lines
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import count, pairwise
+from itertools import count
 
 from farfield.errors import FarfieldError
-from farfield.formats.layout import Line, tidy
+from farfield.formats.layout import Line, styled
 from farfield.formats.pdf.columns import columns
 from farfield.formats.pdf.margins import find_margins
-from farfield.formats.pdf.page import Page, Run, rows
+from farfield.formats.pdf.page import Page, Piece, Run, rows
 
 
 def is_pdf(data: bytes) -> bool:
@@ -20,7 +20,7 @@ def is_pdf(data: bytes) -> bool:
 
 def read_pdf(data: bytes, name: str) -> list[Line]:
     """Every line of a PDF, those in the margins marked as such. `name` is for messages."""
-    from farfield.formats.pdf.runs import read_pages
+    from farfield.formats.pdf.pdfium import read_pages
 
     pages = read_pages(data, name)
     margins = find_margins(pages)
@@ -58,8 +58,13 @@ def _page_lines(page: Page, margin: set[Run], numbers: Iterator[int]) -> Iterato
 
 
 def _line(row: Sequence[Run], page: Page, column: int, edge: float, margin: bool) -> Line:
-    text = row[0].text + "".join(_gap(before, run) + run.text for before, run in pairwise(row))
     main = max(row, key=lambda run: len(run.text))
+    pieces: list[tuple[str, bool, bool, bool]] = []
+    for at, run in enumerate(row):
+        if at:
+            pieces.append((_gap(row[at - 1], run), False, False, False))
+        pieces += [(p.text, p.italic, p.bold, _is_raised(p, main)) for p in run.pieces]
+    text, italics, bolds, superscripts = styled(pieces)
     left, right = row[0].left, max(run.right for run in row)
     links = [
         link.target
@@ -68,7 +73,7 @@ def _line(row: Sequence[Run], page: Page, column: int, edge: float, margin: bool
         and left - 1 < (link.left + link.right) / 2 < right + 1
     ]
     return Line(
-        tidy(text),
+        text,
         page=page.number,
         column=column,
         left=round(left, 1),
@@ -76,10 +81,17 @@ def _line(row: Sequence[Run], page: Page, column: int, edge: float, margin: bool
         baseline=round(main.baseline, 1),
         indent=round(left - edge, 1),
         size=main.size,
-        bold=2 * sum(run.bold for run in row) > sum(len(run.text) for run in row),
+        bold=2 * sum(end - start for start, end in bolds) > len(text),
         margin=margin,
         links=tuple(dict.fromkeys(links)),
+        italics=italics,
+        bolds=bolds,
+        superscripts=superscripts,
     )
+
+
+def _is_raised(piece: Piece, main: Run) -> bool:
+    return piece.size < 0.95 * main.size and piece.baseline < main.baseline - 0.15 * main.size
 
 
 def _gap(before: Run, after: Run) -> str:

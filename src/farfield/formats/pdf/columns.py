@@ -10,6 +10,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from statistics import median
 
@@ -49,8 +50,9 @@ def _with_labels_attached(runs: _Runs) -> _Runs:
             and 0 < run.left - last.right < 4 * run.size
             and not (len(joined) > 1 and _just_before(joined[-2], last))
         ):
-            text, bold = f"{last.text} {run.text}", last.bold + run.bold
-            joined[-1] = Run(text, last.left, run.right, run.baseline, run.size, bold, run.order)
+            pieces = (*last.pieces, last.pieces[-1]._replace(text=" "), *run.pieces)
+            text = f"{last.text} {run.text}"
+            joined[-1] = replace(run, text=text, left=last.left, pieces=pieces)
         else:
             joined.append(run)
     return joined
@@ -78,12 +80,15 @@ def _gutters(region: _Runs) -> Iterator[tuple[int, float, _Runs, _Runs]]:
     lefts = Counter(int(run.left) - _GUTTER / 2 for run in region)
     rights = Counter(int(run.right) + 1 + _GUTTER / 2 for run in region)
     seen = set()
+    bands: dict[tuple[int, int], _Runs] = {}
     for x, _ in lefts.most_common(_EDGES) + rights.most_common(_EDGES):
         across = [index for index, run in enumerate(ordered) if run.left < x < run.right]
         for first, last in pairwise([-1, *across, len(ordered)]):
-            walls = [ordered[index] for index in (first, last) if 0 <= index < len(ordered)]
-            band = ordered[first + 1 : last]
-            band = [run for run in band if not any(map(run.level_with, walls))]
+            if last - first <= 3:
+                continue
+            if (first, last) not in bands:
+                bands[first, last] = _between(ordered, first, last)
+            band = bands[first, last]
             left = [run for run in band if run.right <= x]
             right = [run for run in band if run.right > x]
             if left and right and len(band) > 2 and (key := (first, last, len(left))) not in seen:
@@ -93,14 +98,23 @@ def _gutters(region: _Runs) -> Iterator[tuple[int, float, _Runs, _Runs]]:
                     yield len(band), width, left, right
 
 
+def _between(ordered: _Runs, first: int, last: int) -> _Runs:
+    """The runs between two that cross a gutter, less those on the same rows as these."""
+    band = ordered[first + 1 : last]
+    for wall in (ordered[index] for index in (first, last) if 0 <= index < len(ordered)):
+        band = [run for run in band if not run.level_with(wall)]
+    return band
+
+
 def _reading(left: _Runs, right: _Runs) -> list[_Runs] | None:
     """The parts to read in turn, or None if the rows are to be read across the gutter."""
     drawn = {run.order: run for run in right}
     across = sum(
         any(run.level_with(drawn[at]) for at in (run.order - 1, run.order + 1) if at in drawn)
         for run in left
+        if run.order - 1 in drawn or run.order + 1 in drawn
     )
-    if across >= 0.5 * min(len(rows(left)), len(rows(right))):
+    if across and across >= 0.5 * min(len(rows(left)), len(rows(right))):
         return [left, right] if _is_prose(left) and _is_prose(right) else None
     if storeys := _storeys(left, right):
         return storeys

@@ -2,9 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
+class Piece(NamedTuple):
+    """A stretch of a run in one style."""
+
+    text: str
+    bold: bool
+    italic: bool
+    size: float
+    baseline: float
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Run:
     """Characters drawn one after another on a baseline, with no wide gap between them."""
 
@@ -13,8 +24,8 @@ class Run:
     right: float
     baseline: float
     size: float
-    bold: int  # how many of its characters are
     order: int  # its place in the order of drawing
+    pieces: tuple[Piece, ...]  # `text` again, by style
 
     @property
     def top(self) -> float:

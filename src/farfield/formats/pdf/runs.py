@@ -1,28 +1,13 @@
-"""From PDFium's characters to runs of text. The only module that talks to PDFium."""
+"""From a page's glyphs to runs of text, with their accents placed and their spaces found."""
 
-import ctypes
-import math
-import re
-import threading
-import unicodedata
-from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-import pypdfium2
-import pypdfium2.raw as pdfium
+import numpy as np
 
-from farfield.errors import FarfieldError
-from farfield.formats.pdf.page import Link, Page, Run
+from farfield._kernels.arrays import Bools, Floats, Longs
+from farfield.formats.pdf.page import Piece, Run
 
-MAX_PAGES = 5_000
-MAX_CHARACTERS = 20_000_000
-
-_PDFIUM = threading.Lock()  # PDFium may not be entered twice, even for different documents
-_BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|cmbx|cmb\d|sfbx|[-.]bd?i?(\+\w+)?$", re.I)
 _ACCENTS = dict(
     zip(
         "`´ˆ^˜~¯ˉ˘˙¨˚˝ˇ¸˛",
@@ -30,226 +15,128 @@ _ACCENTS = dict(
         "\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328",
         strict=True,
     )
-) | {chr(code): chr(code) for code in range(0x300, 0x370)}
-# PDFium reports a hyphen at the end of a line as 2. A soft hyphen that is drawn is a hyphen.
-_HYPHENS = {0x2, 0xAD, 0xFFFE}
-# TeX's bitmap fonts name no characters, and keep these at fixed places.
-_TEX = {0x15: "–", 0x16: "—", 0x1B: "ff", 0x1C: "fi", 0x1D: "fl", 0x1E: "ffi", 0x1F: "ffl"}
+)
+_ACCENT_CODES = np.array([ord(accent) for accent in _ACCENTS])
 # In italics these reach over the space that follows them.
-_OVERHANGING = frozenset("fFHIJKMNPTUVWXY")
+_OVERHANGING = np.array([ord(letter) for letter in "fFHIJKMNPTUVWXY"])
 
 
-class _Style(NamedTuple):
-    size: float
-    bold: bool
-    font: bytes
-    angle: int  # degrees anticlockwise
+class Glyphs(NamedTuple):
+    """Glyphs in the order of drawing, as parallel arrays."""
+
+    text: Any  # strings of up to four characters: a ligature, or a letter with accents
+    left: Floats
+    right: Floats
+    baseline: Floats
+    size: Floats
+    font: Longs
+    bold: Bools
+    italic: Bools
+    space: Bools  # one is drawn before it
+    guessed_space: Bools  # PDFium supposes one
+
+    def only(self, chosen: Bools) -> "Glyphs":
+        return Glyphs._make(column[chosen] for column in self)
+
+    @property
+    def codes(self) -> Any:
+        """(N, 4): the code points of each text, padded with zeros."""
+        return self.text.view(np.uint32).reshape(-1, 4)
 
 
-@dataclass(slots=True)
-class _Glyph:
-    text: str
-    left: float
-    right: float
-    baseline: float
-    style: _Style
-    space: bool  # one is drawn before it
-    guessed_space: bool  # PDFium supposes one
+def runs(glyphs: Glyphs) -> list[Run]:
+    glyphs = _with_accents_placed(glyphs)
+    if not len(glyphs.text):
+        return []
+    opens = np.append(True, ~_follows(glyphs))
+    firsts, run_of = np.flatnonzero(opens), np.cumsum(opens) - 1
+    main = _first_of_commonest_size(glyphs.size, run_of)
+    spaces = _spaces(glyphs, firsts, run_of, glyphs.size[main])
+    pieces, piece_firsts = _pieces(glyphs, opens, spaces)
+    bounds = [*np.searchsorted(piece_firsts, firsts).tolist(), len(pieces)]
+    ends = np.maximum.reduceat(glyphs.right, firsts)
+    places = np.stack([glyphs.left[firsts], ends, glyphs.baseline[main], glyphs.size[main]], 1)
+    found = []
+    for order, (left, right, baseline, size) in enumerate(places.tolist()):
+        own = tuple(pieces[bounds[order] : bounds[order + 1]])
+        text = "".join([piece.text for piece in own])
+        found.append(Run(text, left, right, baseline, size, order, own))
+    return found
 
 
-def read_pages(data: bytes, name: str) -> list[Page]:
-    if not data:
-        raise FarfieldError(f"{name}: the file is empty.")
-    with _PDFIUM:
-        try:
-            document = pypdfium2.PdfDocument(data)
-            try:
-                return list(_pages(document, name))
-            finally:
-                document.close()
-        except pypdfium2.PdfiumError as error:
-            if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
-                raise FarfieldError(
-                    f"{name}: the PDF is encrypted. Save a copy without the password."
-                ) from error
-            raise FarfieldError(
-                f"{name}: the file is damaged, cut short or not a PDF. Download or export it again."
-            ) from error
+def _follows(glyphs: Glyphs) -> Bools:
+    """For each glyph but the first, whether it goes on from the one before."""
+    left, sizes = glyphs.left, (glyphs.size[:-1], glyphs.size[1:])
+    small, size = np.minimum(*sizes), np.maximum(*sizes)
+    reach = np.where(small > 0.65 * size, 0.75, 0.4) * size  # a line number is small and near
+    near: Bools = (left[:-1] - size < left[1:]) & (left[1:] < glyphs.right[:-1] + reach)
+    near &= np.abs(np.diff(glyphs.baseline)) < 0.55 * size
+    return near
 
 
-def _pages(document: Any, name: str) -> Iterator[Page]:
-    characters = 0
-    for index in range(len(document)):
-        page = document[index]
-        text = page.get_textpage()
-        characters += text.count_chars()
-        if len(document) > MAX_PAGES or characters > MAX_CHARACTERS:
-            raise FarfieldError(
-                f"{name}: the PDF has more than {MAX_PAGES:,} pages or {MAX_CHARACTERS:,} "
-                "characters. Save the pages that you need as a file of their own."
-            )
-        yield _page(document, page, text, index + 1)
-        page.close()
+def _first_of_commonest_size(sizes: Floats, run_of: Longs) -> Longs:
+    """For each run, the first glyph of the size that most of its glyphs have."""
+    keys = run_of << 14 | np.round(10 * sizes).astype(np.int64)
+    _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+    ranked: Longs = firsts[np.lexsort((firsts, -counts, run_of[firsts]))]
+    return ranked[np.diff(run_of[ranked], prepend=-1) > 0]
 
 
-def _page(document: Any, page: Any, text: Any, number: int) -> Page:
-    box = page.get_bbox()
-    by_angle = defaultdict(list)
-    for glyph in _glyphs(text.raw, box):
-        by_angle[glyph.style.angle].append(glyph)
-    angle = max(by_angle, key=lambda angle: len(by_angle[angle]), default=0)
-    runs = tuple(_runs(by_angle.pop(angle, [])))
-    sideways = tuple(run for glyphs in by_angle.values() for run in _runs(glyphs))
-    height = box[2] - box[0] if angle % 180 == 90 else box[3] - box[1]
-    links = tuple(_links(document.raw, page.raw, box)) if angle == 0 else ()
-    return Page(number, height, runs, sideways, links)
-
-
-def _glyphs(text: Any, page: tuple[float, float, float, float]) -> Iterator[_Glyph]:
-    x, y, box = ctypes.c_double(), ctypes.c_double(), pdfium.FS_RECTF()
-    space = guessed = False
-    style, drawn_by, high_half = _Style(1.0, False, b"", 0), 0, 0
-    for index in range(pdfium.FPDFText_CountChars(text)):
-        code = pdfium.FPDFText_GetUnicode(text, index)
-        if 0xD800 <= code < 0xDC00:
-            high_half = code
-            continue
-        if 0xDC00 <= code < 0xE000 and high_half:
-            code = 0x10000 + ((high_half - 0xD800) << 10) + code - 0xDC00
-        if code > 0x10FFFF or 0xD800 <= code < 0xE000:
-            code = 0xFFFD
-        character = "-" if code in _HYPHENS else _TEX.get(code) or chr(code)
-        if character.isspace():
-            if pdfium.FPDFText_IsGenerated(text, index):
-                guessed = guessed or code == 32
-            else:
-                space = True
-            continue
-        pdfium.FPDFText_GetCharOrigin(text, index, x, y)
-        if not (page[0] - 5 <= x.value <= page[2] and page[1] <= y.value <= page[3]):
-            continue  # a printer's mark outside the visible page
-        owner = pdfium.FPDFText_GetTextObject(text, index)
-        if owner and (address := ctypes.addressof(owner.contents)) != drawn_by:
-            style, drawn_by = _style(text, index), address
-        pdfium.FPDFText_GetLooseCharBox(text, index, box)
-        if style.angle == 0:
-            left, baseline, width = x.value - page[0], page[3] - y.value, box.right - x.value
-        else:
-            left, baseline = _turned(x.value, y.value, style.angle, page)
-            width = box.top - box.bottom if style.angle % 180 == 90 else box.right - box.left
-        yield _Glyph(character, left, left + abs(width), baseline, style, space, guessed)
-        space = guessed = False
-
-
-def _turned(x: float, y: float, angle: int, page: tuple[float, ...]) -> tuple[float, float]:
-    """Where a point lies once the page is turned so that text at this angle is level."""
-    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-    corners = [(a, b) for a in page[::2] for b in page[1::2]]
-    return (
-        x * cos + y * sin - min(a * cos + b * sin for a, b in corners),
-        x * sin - y * cos - min(a * sin - b * cos for a, b in corners),
-    )
-
-
-def _style(text: Any, index: int) -> _Style:
-    matrix, font, flags = pdfium.FS_MATRIX(), ctypes.create_string_buffer(128), ctypes.c_int()
-    pdfium.FPDFText_GetMatrix(text, index, matrix)
-    pdfium.FPDFText_GetFontInfo(text, index, font, len(font), flags)
-    scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
-    size = abs(pdfium.FPDFText_GetFontSize(text, index)) * scale
-    if not 2 <= size < 1000:  # a Type 3 font has a scale of its own
-        box = pdfium.FS_RECTF()
-        pdfium.FPDFText_GetLooseCharBox(text, index, box)
-        size = max(2.0, min(1000.0, 1.1 * (box.top - box.bottom)))
-    bold = bool(_BOLD.search(font.value.decode("latin-1")) or flags.value & 0x40000)
-    angle = math.degrees(math.atan2(matrix.b, matrix.a))
-    # Round coarsely: the lines of a scan with an OCR layer are never quite level.
-    rounded = 15 * round(angle / 15) % 360 if math.isfinite(angle) else 0
-    return _Style(round(size, 1), bold, font.value, rounded)
-
-
-def _runs(glyphs: list[_Glyph]) -> Iterator[Run]:
-    groups: list[list[_Glyph]] = []
-    for glyph in _with_accents_placed(glyphs):
-        if groups and _follows(groups[-1][-1], glyph):
-            groups[-1].append(glyph)
-        else:
-            groups.append([glyph])
-    for order, group in enumerate(groups):
-        size = Counter(glyph.style.size for glyph in group).most_common(1)[0][0]
-        baseline = next(glyph.baseline for glyph in group if glyph.style.size == size)
-        text = _spelled(group, size)
-        bold = sum(glyph.style.bold for glyph in group) * len(text) // len(group)
-        right = max(glyph.right for glyph in group)
-        yield Run(text, group[0].left, right, baseline, size, bold, order)
-
-
-def _follows(last: _Glyph, glyph: _Glyph) -> bool:
-    small, size = sorted((last.style.size, glyph.style.size))
-    reach = 0.75 * size if small > 0.65 * size else 0.4 * size  # a line number is small and near
-    return (
-        abs(glyph.baseline - last.baseline) < 0.55 * size
-        and last.left - size < glyph.left < last.right + reach
-    )
-
-
-def _with_accents_placed(glyphs: list[_Glyph]) -> list[_Glyph]:
+def _with_accents_placed(glyphs: Glyphs) -> Glyphs:
     """Join each accent that is drawn on its own to the letter under it, whenever that is drawn."""
-    accents = [index for index, glyph in enumerate(glyphs) if glyph.text in _ACCENTS]
-    if not accents:
+    accents = np.isin(glyphs.codes[:, 0], _ACCENT_CODES)
+    if not accents.any():
         return glyphs
-    letters = sorted((glyph for glyph in glyphs if glyph.text.isalpha()), key=lambda g: g.baseline)
-    letters = [letter for letter in letters if letter.text not in _ACCENTS]
-    baselines = [letter.baseline for letter in letters]
-    placed = set()
-    for index in accents:
-        accent = glyphs[index]
-        middle, size = (accent.left + accent.right) / 2, accent.style.size
-        first = bisect_right(baselines, accent.baseline - 0.3 * size)
-        near = letters[first : bisect_right(baselines, accent.baseline + 0.45 * size)]
-        base = next((letter for letter in near if letter.left < middle < letter.right), None)
-        if base is not None and not unicodedata.combining(accent.text):
-            base.text = base.text.replace("ı", "i") + _ACCENTS[accent.text]
-            placed.add(index)
-            if index + 1 < len(glyphs):
-                # Spaces around an accent only move the pen; the gap will tell.
-                glyphs[index + 1].space = glyphs[index + 1].guessed_space = False
-    return [glyph for index, glyph in enumerate(glyphs) if index not in placed]
+    letters = np.flatnonzero(np.strings.isalpha(glyphs.text) & ~accents)
+    letters = letters[np.argsort(glyphs.baseline[letters], kind="stable")]
+    baselines, kept = glyphs.baseline[letters], np.ones(len(accents), bool)
+    for at in np.flatnonzero(accents):
+        middle = (glyphs.left[at] + glyphs.right[at]) / 2
+        reach = glyphs.baseline[at] + glyphs.size[at] * np.array([-0.3, 0.45])
+        near = letters[slice(*np.searchsorted(baselines, reach, side="right"))]
+        for base in near[(glyphs.left[near] < middle) & (middle < glyphs.right[near])][:1]:
+            glyphs.text[base] = glyphs.text[base].replace("ı", "i") + _ACCENTS[glyphs.text[at]]
+            kept[at] = False
+            # Spaces around an accent only move the pen; the gap will tell.
+            glyphs.space[at + 1 : at + 2] = glyphs.guessed_space[at + 1 : at + 2] = False
+    return glyphs.only(kept)
 
 
-def _spelled(group: list[_Glyph], size: float) -> str:
-    gaps = [(glyph.left - last.right) / size for last, glyph in pairwise(group)]
-    tracking = max(0.0, sorted(gaps)[len(gaps) // 4]) if len(gaps) > 3 else 0.0
-    parts = [group[0].text]
-    for index, (gap, glyph) in enumerate(zip(gaps, group[1:], strict=True)):
-        after_ligature = index > 0 and group[index].left == group[index - 1].left
-        if tracking > 0.05:
-            space = gap > tracking + 0.15 or (glyph.space and gap > tracking + 0.05)
-        elif gap < 0.02 and (after_ligature or group[index].text not in _OVERHANGING):
-            space = False  # one of no width: it marks where an address may break
-        else:
-            space = glyph.space or gap > _least_space(group[index], glyph)
-        parts.append(" " + glyph.text if space else glyph.text)
-    return "".join(parts)
+def _spaces(glyphs: Glyphs, firsts: Longs, run_of: Longs, sizes: Floats) -> Bools:
+    """Whether a space stands before each glyph, within its run."""
+    gap = (glyphs.left - np.roll(glyphs.right, 1)) / sizes[run_of]  # in ems
+    gap[firsts] = np.inf
+    # Letters that are spaced out have this much between them: the lower quartile of the gaps.
+    counts = np.diff(firsts, append=len(gap)) - 1
+    quartiles = gap[np.lexsort((gap, run_of))[firsts + counts // 4]]
+    tracking = np.where(counts > 3, quartiles, 0.0)[run_of]
+    spaced_out = (gap > tracking + 0.15) | (glyphs.space & (gap > tracking + 0.05))
+
+    before = np.roll(glyphs.codes, 1, axis=0)
+    after_ligature = np.roll(glyphs.left, 1) == np.roll(glyphs.left, 2)
+    overhanging = np.isin(before[:, 0], _OVERHANGING) & (before[:, 1] == 0) & ~after_ligature
+    # A space of no width only marks where an address may break.
+    possible = (gap >= 0.02) | overhanging
+    # The spaces of a condensed font are hardly wider than an italic correction.
+    least = np.where(glyphs.font != np.roll(glyphs.font, 1), 0.07, 0.11)
+    least[~np.strings.isalnum(glyphs.text.astype("U1"))] = 0.16
+    least[glyphs.guessed_space] = 0.02
+    spaces: Bools = np.where(tracking > 0.05, spaced_out, possible & (glyphs.space | (gap > least)))
+    spaces[firsts] = False
+    return spaces
 
 
-def _least_space(last: _Glyph, glyph: _Glyph) -> float:
-    """In ems. The spaces of a condensed font are hardly wider than an italic correction."""
-    if glyph.guessed_space:
-        return 0.02
-    if not glyph.text[0].isalnum():
-        return 0.16
-    return 0.07 if last.style.font != glyph.style.font else 0.11
-
-
-def _links(document: Any, page: Any, box: tuple[float, ...]) -> Iterator[Link]:
-    position, link, area = ctypes.c_int(0), pdfium.FPDF_LINK(), pdfium.FS_RECTF()
-    while pdfium.FPDFLink_Enumerate(page, position, link):
-        action = pdfium.FPDFLink_GetAction(link)
-        length = pdfium.FPDFAction_GetURIPath(document, action, None, 0) if action else 0
-        if length > 1 and pdfium.FPDFLink_GetAnnotRect(link, area):
-            target = ctypes.create_string_buffer(length)
-            pdfium.FPDFAction_GetURIPath(document, action, target, length)
-            top, bottom = sorted((box[3] - area.top, box[3] - area.bottom))
-            address = target.value.decode(errors="replace")
-            yield Link(address, area.left - box[0], area.right - box[0], top, bottom)
+def _pieces(glyphs: Glyphs, opens: Bools, spaces: Bools) -> tuple[list[Piece], Longs]:
+    """The text, cut wherever a run opens or the style changes, and each piece's first glyph."""
+    styles = glyphs.bold, glyphs.italic, glyphs.size, glyphs.baseline
+    changes = opens.copy()
+    changes[1:] |= np.abs(np.diff(glyphs.baseline)) > 0.15 * glyphs.size[1:]
+    for style in styles[:3]:
+        changes[1:] |= style[1:] != style[:-1]
+    firsts = np.flatnonzero(changes)
+    codes = np.column_stack([spaces * np.uint32(ord(" ")), glyphs.codes]).ravel()
+    filled = np.flatnonzero(codes)
+    text = codes[filled].astype("<u4").tobytes().decode("utf-32-le")
+    bounds = [*np.searchsorted(filled, 5 * firsts).tolist(), len(text)]
+    texts = [text[start:end] for start, end in pairwise(bounds)]
+    return list(map(Piece, texts, *(style[firsts].tolist() for style in styles))), firsts

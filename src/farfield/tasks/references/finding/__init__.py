@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from farfield.errors import FarfieldError
+from farfield.formats.layout import Ranges
 from farfield.tasks.references.finding.blocks import leading, without_tail
 from farfield.tasks.references.finding.joining import Joiner
 from farfield.tasks.references.finding.rows import read_rows
@@ -34,9 +35,32 @@ class Entry:
     source: str
     text: str
     label: str = ""  # "12" of "[12]"
+    page: int = 0  # where it begins, from 1; 0 if the source has no pages
+    italics: Ranges = ()  # of `text`
+    bolds: Ranges = ()
+    confidence: float = 1.0  # the chance that it is a reference, and begins and ends where it does
 
 
-def find_references(source: str | bytes | os.PathLike[str], name: str | None = None) -> list[Entry]:
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A footnote or an endnote."""
+
+    number: str  # as printed
+    text: str  # without the number
+    italics: Ranges = ()
+    page: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """What a document holds. Either list may be empty."""
+
+    name: str  # of the source, for messages
+    entries: list[Entry]
+    notes: list[Note]
+
+
+def find(source: str | bytes | os.PathLike[str], name: str | None = None) -> Found:
     rows, name, printed = read_rows(source, name)
     joiner = Joiner([row.text for row in rows])
     entries = []
@@ -48,10 +72,15 @@ def find_references(source: str | bytes | os.PathLike[str], name: str | None = N
             text = _BUTTONS.sub("", whole.removeprefix(label)).strip()
             if any(map(str.isalnum, text)):
                 entries.append(Entry(whole, text, re.sub(r"^\W+|[^\w+]+$", "", label)))
-    if not entries:
+    return Found(name, entries, [])
+
+
+def find_references(source: str | bytes | os.PathLike[str], name: str | None = None) -> list[Entry]:
+    found = find(source, name)
+    if not found.entries:
         raise FarfieldError(
-            f"{name}: found no reference section, and nothing else that looks like a list of "
+            f"{found.name}: found no reference section, and nothing else that looks like a list of "
             "references. If there is one, copy it into a text file of its own, under the "
             "heading References."
         )
-    return entries
+    return found.entries

@@ -1,0 +1,192 @@
+"""From a PDF to its pages, glyph by glyph. The only module that talks to PDFium."""
+
+import ctypes
+import math
+import re
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from farfield._kernels import glyphs as kernel
+from farfield._kernels.arrays import Floats, Longs
+from farfield.errors import FarfieldError
+from farfield.formats.pdf.page import Link, Page
+from farfield.formats.pdf.runs import Glyphs, runs
+
+MAX_PAGES = 5_000
+MAX_CHARACTERS = 20_000_000
+
+_PDFIUM = threading.Lock()  # PDFium may not be entered twice, even for different documents
+_FUNCTIONS = np.array(
+    [ctypes.cast(getattr(pdfium, name), ctypes.c_void_p).value for name in kernel.FUNCTIONS]
+)
+_BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|cmbx|cmb\d|sfbx|[-.]bd?i?(\+\w+)?$", re.I)
+_ITALIC = re.compile(
+    r"ital|obli|slant|kursiv|(?:cm|sf|ec)(?:bx)?(?:ti|sl|bi|si)\d|[-.,]b?i(?:\+\w+)?$"
+    r"|(?-i:It(?![a-z])|[a-z]T?[BZ]?I\d?$)",
+    re.I,
+)
+_ITALIC_FLAG, _BOLD_FLAG = 0x40, 0x40000
+_SLANT = 0.1  # an upright font that is sheared by more than this stands in for italics
+# PDFium reports a hyphen at the end of a line as 2. A soft hyphen that is drawn is a hyphen.
+_HYPHENS = (0x2, 0xAD, 0xFFFE)
+# TeX's bitmap fonts name no characters, and keep these at fixed places.
+_TEX = {0x15: "–", 0x16: "—", 0x1B: "ff", 0x1C: "fi", 0x1D: "fl", 0x1E: "ffi", 0x1F: "ffl"}
+
+_Box = tuple[float, float, float, float]
+
+
+def read_pages(data: bytes, name: str) -> list[Page]:
+    if not data:
+        raise FarfieldError(f"{name}: the file is empty.")
+    with _PDFIUM:
+        try:
+            document = pypdfium2.PdfDocument(data)
+            try:
+                return list(_pages(document, name))
+            finally:
+                document.close()
+        except pypdfium2.PdfiumError as error:
+            if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
+                raise FarfieldError(
+                    f"{name}: the PDF is encrypted. Save a copy without the password."
+                ) from error
+            raise FarfieldError(
+                f"{name}: the file is damaged, cut short or not a PDF. Download or export it again."
+            ) from error
+
+
+def _pages(document: Any, name: str) -> Iterator[Page]:
+    characters = 0
+    for index in range(len(document)):
+        page = document[index]
+        text = page.get_textpage()
+        characters += text.count_chars()
+        if len(document) > MAX_PAGES or characters > MAX_CHARACTERS:
+            raise FarfieldError(
+                f"{name}: the PDF has more than {MAX_PAGES:,} pages or {MAX_CHARACTERS:,} "
+                "characters. Save the pages that you need as a file of their own."
+            )
+        yield _page(document, page, text, index + 1)
+        page.close()
+
+
+def _page(document: Any, page: Any, text: Any, number: int) -> Page:
+    box = page.get_bbox()
+    glyphs, angles = _glyphs(text.raw, box)
+    distinct, firsts, counts = np.unique(angles, return_index=True, return_counts=True)
+    by_angle = {int(distinct[at]): int(counts[at]) for at in np.argsort(firsts)}
+    angle = max(by_angle, key=by_angle.__getitem__, default=0)
+    level = runs(glyphs if len(by_angle) < 2 else glyphs.only(angles == angle))
+    sideways = [run for a in by_angle if a != angle for run in runs(glyphs.only(angles == a))]
+    height = box[2] - box[0] if angle % 180 == 90 else box[3] - box[1]
+    links = tuple(_links(document.raw, page.raw, box)) if angle == 0 else ()
+    return Page(number, height, tuple(level), tuple(sideways), links)
+
+
+def _glyphs(text: Any, page: _Box) -> tuple[Glyphs, Longs]:
+    """The page's visible glyphs, and the angle of each in degrees anticlockwise."""
+    count = max(0, pdfium.FPDFText_CountChars(text))
+    facts, places = np.zeros((count, 4), np.int64), np.zeros((count, 3))
+    boxes, matrices = np.zeros((count, 4), np.float32), np.zeros((count, 6), np.float32)
+    kernel.fetch(_FUNCTIONS, ctypes.addressof(text.contents), facts, places, boxes, matrices)
+
+    codes = facts[:, kernel.CODE]
+    characters, x, y = _characters(codes), places[:, 0], places[:, 1]
+    blank, made_up = np.strings.isspace(characters), facts[:, kernel.GENERATED] != 0
+    # What lies outside the visible page is a printer's mark.
+    visible = (page[0] - 5 <= x) & (x <= page[2]) & (page[1] <= y) & (y <= page[3])
+    changes = facts[:, kernel.OBJECT] != 0
+    objects = np.cumsum(changes) - 1
+    kept = np.flatnonzero(visible & ~blank & (characters != "") & (objects >= 0))
+    space, guessed_space = (
+        np.diff(np.cumsum(spaces)[kept], prepend=0) > 0
+        for spaces in (blank & ~made_up, made_up & (codes == 32))
+    )
+
+    firsts, owner = np.flatnonzero(changes), objects[kept]
+    box = np.nan_to_num(boxes.astype(float))
+    size, angle, slanted = _shapes(
+        matrices[firsts].astype(float), places[firsts, 2], box[firsts, 1] - box[firsts, 3]
+    )
+    font, bold, italic = _fonts(text, facts[firsts, kernel.FONT], firsts)
+    x, y, box, angles = x[kept], y[kept], box[kept], angle[owner]
+    left, baseline, width = x - page[0], page[3] - y, box[:, 2] - x
+    for turn in set(angle.tolist()) - {0}:
+        turned = angles == turn
+        left[turned], baseline[turned] = _turned(x[turned], y[turned], turn, page)
+        far, near = (1, 3) if turn % 180 == 90 else (2, 0)
+        width[turned] = box[turned, far] - box[turned, near]
+    styles = size[owner], font[owner], bold[owner] > 0, (italic > 0)[owner] | slanted[owner]
+    right = left + np.abs(width)
+    return Glyphs(characters[kept], left, right, baseline, *styles, space, guessed_space), angles
+
+
+def _characters(codes: Longs) -> Any:
+    """What each UTF-16 code stands for. Of a surrogate pair, the first is empty."""
+    high, low = codes >> 10 == 0xD800 >> 10, codes >> 10 == 0xDC00 >> 10
+    points = np.where(low | (codes < 0) | (codes > 0x10FFFF), 0xFFFD, np.maximum(codes, 1))
+    pairs = np.flatnonzero(high[:-1] & low[1:])
+    points[pairs + 1] = 0x10000 + ((codes[pairs] - 0xD800) << 10) + codes[pairs + 1] - 0xDC00
+    points[high] = 0
+    for hyphen in _HYPHENS:
+        points[codes == hyphen] = ord("-")
+    characters = points.astype(np.uint32).view("U1").astype("U4")
+    for code in _TEX.keys() & set(codes[codes < 32].tolist()):
+        characters[codes == code] = _TEX[code]
+    return characters
+
+
+def _shapes(matrices: Floats, sizes: Floats, heights: Floats) -> tuple[Any, Longs, Any]:
+    """Of each text object: its size in points, its angle, and whether it is sheared."""
+    a, b, c, d = np.nan_to_num(matrices[:, :4], posinf=0, neginf=0).T
+    area, length = np.abs(a * d - b * c), np.hypot(a, b)
+    size = np.abs(sizes) * (area / np.where(length > 0, length, 1))
+    # A Type 3 font has a scale of its own.
+    size = np.where((size >= 2) & (size < 1000), size, np.clip(1.1 * heights, 2, 1000))
+    # Round coarsely: the lines of a scan with an OCR layer are never quite level.
+    angle = 15 * np.round(np.degrees(np.arctan2(b, a)) / 15).astype(np.int64) % 360
+    return np.round(size, 1), angle, np.abs(a * c + b * d) > _SLANT * area
+
+
+def _fonts(text: Any, handles: Longs, characters: Longs) -> Longs:
+    """Of each text object, as three rows: a number for its font's name, bold, and italic."""
+    _, firsts, inverse = np.unique(handles, return_index=True, return_inverse=True)
+    buffer, flags = ctypes.create_string_buffer(128), ctypes.c_int()
+    numbers: dict[str, int] = {}
+    found = np.zeros((len(firsts), 3), np.int64)
+    for row, index in zip(found, characters[firsts].tolist(), strict=True):
+        buffer.value, flags.value = b"", 0
+        pdfium.FPDFText_GetFontInfo(text, index, buffer, len(buffer), flags)
+        name = buffer.value.decode("latin-1")
+        row[0] = numbers.setdefault(name, len(numbers))
+        row[1] = bool(_BOLD.search(name) or flags.value & _BOLD_FLAG)
+        row[2] = bool(_ITALIC.search(name) or flags.value & _ITALIC_FLAG)
+    return found[inverse].T
+
+
+def _turned(x: Floats, y: Floats, angle: int, page: _Box) -> tuple[Floats, Floats]:
+    """Where points lie once the page is turned so that text at this angle is level."""
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    corners = [(a, b) for a in page[::2] for b in page[1::2]]
+    return (
+        x * cos + y * sin - min(a * cos + b * sin for a, b in corners),
+        x * sin - y * cos - min(a * sin - b * cos for a, b in corners),
+    )
+
+
+def _links(document: Any, page: Any, box: _Box) -> Iterator[Link]:
+    position, link, area = ctypes.c_int(0), pdfium.FPDF_LINK(), pdfium.FS_RECTF()
+    while pdfium.FPDFLink_Enumerate(page, position, link):
+        action = pdfium.FPDFLink_GetAction(link)
+        length = pdfium.FPDFAction_GetURIPath(document, action, None, 0) if action else 0
+        if length > 1 and pdfium.FPDFLink_GetAnnotRect(link, area):
+            target = ctypes.create_string_buffer(length)
+            pdfium.FPDFAction_GetURIPath(document, action, target, length)
+            top, bottom = sorted((box[3] - area.top, box[3] - area.bottom))
+            address = target.value.decode(errors="replace")
+            yield Link(address, area.left - box[0], area.right - box[0], top, bottom)
