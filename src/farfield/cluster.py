@@ -7,28 +7,28 @@ make it again when a worker dies. Workers need no access to the files.
 import hashlib
 import logging
 import pickle
-import signal
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
-from multiprocessing import resource_tracker
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from farfield._kernels.arrays import Singles
 from farfield._kernels.threads import thread_count
 from farfield.core.document import Document
+from farfield.core.processes import ignoring_interrupts, logged, replayed
 from farfield.errors import FarfieldError, require
-from farfield.formats.atomic import atomic
-from farfield.formats.writing import encoded, save
+from farfield.formats.atomic import atomic, encoded, save
 from farfield.models.chain import Shard
 from farfield.tagger import model_file
 from farfield.tagger.streaming import Job
 
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 Render = Callable[[Document], str]
 # A shard of the output is about a million characters of input.
 SHARD_BATCHES = 4
@@ -50,7 +50,7 @@ def connect(address: str) -> Iterator["Cluster"]:
         try:
             where = address
             if address == "local":
-                with _deaf_children():
+                with ignoring_interrupts():
                     where = stack.enter_context(local_cluster())
             client = stack.enter_context(distributed.Client(where, set_as_default=False))
         except (OSError, ValueError) as error:
@@ -64,27 +64,12 @@ def connect(address: str) -> Iterator["Cluster"]:
             yield Cluster(client)
         except distributed.KilledWorker as error:
             raise FarfieldError(
-                "one shard has killed several workers in a row. They may need more memory."
+                "one task has killed several workers in a row. They may need more memory."
             ) from error
         except Exception as error:
             if client.status == "running" and not isinstance(error, CancelledError):
                 raise
             raise FarfieldError(f"the connection to the cluster at {address} was lost.") from error
-
-
-@contextmanager
-def _deaf_children() -> Iterator[None]:
-    """Processes started in this block do not hear Ctrl-C, to which each would print a traceback."""
-    if sys.platform == "win32":
-        yield
-        return
-    # The tracker would otherwise start with the first child, and undo the mask.
-    resource_tracker.ensure_running()
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def local_cluster(workers: int | None = None) -> Any:
@@ -130,8 +115,7 @@ class Cluster:
 
     def tag(self, job: Job, documents: Iterable[Document], render: Render) -> Iterator[str]:
         """The rendered documents, in order and a shard at a time."""
-        for _, text in self._tagged(job, _shards(job, documents), render):
-            yield text
+        return self.map(partial(_tag, job, render), _shards(job, documents))
 
     def tag_to(self, job: Job, documents: Iterable[Document], render: Render, path: Path) -> None:
         """The same into a file. Until it is complete, finished shards wait in PATH.shards/.
@@ -154,7 +138,7 @@ class Cluster:
                     missing.append(files[-1])
                     yield shard
 
-        for number, text in self._tagged(job, unfinished(), render):
+        for number, text in enumerate(self.map(partial(_tag, job, render), unfinished())):
             with atomic(missing[number]) as file:
                 file.write(encoded(text))
         if reused := len(files) - len(missing):
@@ -165,27 +149,19 @@ class Cluster:
         with suppress(OSError):
             folder.rmdir()
 
-    def _tagged(
-        self, job: Job, shards: Iterable[bytes], render: Render
-    ) -> Iterator[tuple[int, str]]:
-        sent = self._send(job)
-        running: deque[tuple[int, Any]] = deque()
-
-        def oldest() -> tuple[int, str]:
-            number, task = running.popleft()
-            text, skipped = task.result()
-            for message in skipped:
-                log.warning("%s", message)
-            return number, text
-
-        for number, shard in enumerate(shards):
-            running.append((number, self.client.submit(_tag, sent, shard, render, pure=False)))
-            # Two shards a thread keep the workers busy and the memory here constant.
+    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        """Yield function(task) for each task, in order. The function is sent only once."""
+        sent = self._send(function)
+        running: deque[Any] = deque()
+        for task in tasks:
+            # Dask would look inside a tuple or a dataclass for tasks of its own.
+            running.append(self.client.submit(_run, sent, pickle.dumps(task), pure=False))
+            # Two tasks a thread keep the workers busy and the memory here constant.
             room = 2 * max(sum(self.client.nthreads().values()), 1)
-            while running and (len(running) > room or running[0][1].done()):
-                yield oldest()
+            while running and (len(running) > room or running[0].done()):
+                yield replayed(running.popleft().result())
         while running:
-            yield oldest()
+            yield replayed(running.popleft().result())
 
     def _send(self, value: object) -> Any:
         # Not `scatter`: what was scattered to a worker dies with it.
@@ -198,6 +174,9 @@ def _shards(job: Job, documents: Iterable[Document]) -> Iterator[bytes]:
         yield pickle.dumps(shard)
 
 
-def _tag(job: Job, shard: bytes, render: Render) -> tuple[str, list[str]]:
-    skipped: list[str] = []
-    return "".join(map(render, job.run(pickle.loads(shard), skipped.append))), skipped
+def _run(function: Callable[[Any], Result], task: bytes) -> tuple[Result, list[str]]:
+    return logged(function, pickle.loads(task))
+
+
+def _tag(job: Job, render: Render, shard: bytes) -> str:
+    return "".join(map(render, job.run(pickle.loads(shard), log.warning)))

@@ -132,18 +132,6 @@ def test_colours_nest_and_a_text_cannot_command_the_terminal(monkeypatch):
     assert coloured(document) == "[a [b x/y] x]\ufffd[2J\n\n"
 
 
-def test_references_in_each_format(farfield):
-    Path("list.txt").write_text(
-        "Marsh, D. (1999). Tides of the inner sea. Journal of Harbours, 4(2), 3-19.\n"
-        "Veld, J. (2004). Silt and salt. Journal of Harbours, 9(1), 20-31.\n"
-    )
-    items = json.loads(farfield("references", "list.txt").out)
-    assert [item["author"][0]["family"] for item in items] == ["Marsh", "Veld"]
-    assert farfield("references", "list.txt", "--to", "ris", "--local").out.count("ER  -") == 2
-    farfield("references", "list.txt", "-o", "list.bib")
-    assert Path("list.bib").read_text().count("@article{") == 2
-
-
 def test_a_resume(farfield):
     Path("cv.txt").write_text("Zoë Quill\nzoe@example.org\n\nSkills\nRigging, knots\n", "utf-16")
     assert json.loads(farfield("resume", "cv.txt").out)["basics"]["email"] == "zoe@example.org"

@@ -6,9 +6,9 @@ import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from farfield.errors import FarfieldError
 
@@ -68,9 +68,12 @@ def _is_read(file: Path, given: Path) -> bool:
     return any(each.is_file() and file.samefile(each) for each in pair)
 
 
-def emit(pieces: Iterable[str], output: Path | None = None) -> None:
-    """Write UTF-8 to a file, which appears only when complete, or else to standard output."""
-    from farfield.formats.writing import encoded, save
+def emit(pieces: Iterable[str], output: Path | None = None, *, flush: bool = False) -> None:
+    """Write UTF-8 to a file, which appears only when complete, or else to standard output.
+
+    With `flush`, standard output gets each piece at once.
+    """
+    from farfield.formats.atomic import encoded, save
 
     if output is not None and str(output) != "-":
         save(pieces, output)
@@ -78,6 +81,8 @@ def emit(pieces: Iterable[str], output: Path | None = None) -> None:
     try:
         for piece in pieces:
             sys.stdout.buffer.write(encoded(piece))
+            if flush:
+                sys.stdout.buffer.flush()
         sys.stdout.buffer.flush()
     except OSError as error:
         # Python would try the same write again at exit, and print a traceback.
@@ -133,18 +138,29 @@ def training_progress() -> Iterator[Callable[[str, int, int, float], None]]:
         yield move_bar
 
 
+class Counter(Protocol):
+    """Passes values on, and shows how many have gone by."""
+
+    def __call__(self, values: Iterable[T], /) -> Iterator[T]: ...
+
+
 @contextmanager
-def counted(documents: Iterable[T], output: Path | None) -> Iterator[Iterable[T]]:
-    """Show a running count, unless it would be mixed with the results."""
-    if not sys.stderr.isatty() or output is None:
-        yield documents
-        return
-    with _bar() as bar:
-        task = bar.add_task("tagging", total=None, detail="")
+def progress(unit: str, total: int | None, output: Path | None) -> Iterator[Counter]:
+    """A bar on a terminal, unless the results go there too. Elsewhere, a line every few seconds."""
+    mixed = output is None and sys.stdout.isatty()
+    due = time.monotonic() + _SECONDS_BETWEEN_LINES
+    with _bar() if sys.stderr.isatty() and not mixed else nullcontext() as bar:
+        task = bar.add_task("", total=total, detail="") if bar else None
 
-        def counting() -> Iterator[T]:
-            for count, document in enumerate(documents, 1):
-                bar.update(task, detail=f"{count:,} documents")
-                yield document
+        def count(values: Iterable[T], /) -> Iterator[T]:
+            nonlocal due
+            for done, value in enumerate(values, 1):
+                detail = f"{done:,} {unit}s" if total is None else f"{done:,} of {total:,} {unit}s"
+                if bar and task is not None:
+                    bar.update(task, completed=done, detail=detail)
+                elif time.monotonic() >= due and not (mixed and total is None):
+                    due = time.monotonic() + _SECONDS_BETWEEN_LINES
+                    log.info("%s", detail)
+                yield value
 
-        yield counting()
+        yield count

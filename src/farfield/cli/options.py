@@ -1,12 +1,15 @@
 """The arguments that several commands share, and what they stand for."""
 
 import os
+from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
+
+from farfield.errors import unknown
 
 if TYPE_CHECKING:
     from farfield.decoding.decode import Decoder
@@ -39,6 +42,10 @@ Format = Annotated[
         "anystyle, tei, pdf, docx.",
     ),
 ]
+Encoding = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Of text files, such as cp1251 or gbk.  [default: UTF-8]"),
+]
 SkipBad = Annotated[
     bool, Option("--skip-bad", help="Log a bad document and go on, instead of stopping.")
 ]
@@ -61,6 +68,17 @@ Cluster = Annotated[
     str | None,
     Option(metavar="ADDRESS", help="Work on this Dask scheduler's workers, or on 'local' ones."),
 ]
+
+
+def choice(names: Sequence[str], help: str) -> Any:
+    """An option that takes one of these names."""
+
+    def check(name: str | None) -> str | None:
+        if name is not None and name not in names:
+            raise typer.BadParameter(str(unknown("format", name, names)))
+        return name
+
+    return Option(metavar="NAME", callback=check, help=f"{', '.join(names)}. {help}")
 
 
 def use_threads(threads: int | None) -> None:

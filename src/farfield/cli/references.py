@@ -1,42 +1,158 @@
 """farfield references"""
 
-from enum import StrEnum
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain, islice, tee
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from farfield.cli import console, options
+from farfield.tasks.references.writers import WRITERS
 
-
-class Bibliography(StrEnum):
-    csl = "csl"
-    bibtex = "bibtex"
-    ris = "ris"
-
-
-_BY_SUFFIX = {".bib": Bibliography.bibtex, ".ris": Bibliography.ris}
+if TYPE_CHECKING:
+    from farfield.formats.files import PathLike
+    from farfield.tasks.references.batch import Item, Map, Outcome, Parser, Source
 
 
 def references(
-    file: Annotated[
-        str,
-        Argument(metavar="FILE", help="A list as text or DOCX, a paper as PDF, or - for stdin."),
+    paths: Annotated[
+        list[str],
+        Argument(
+            metavar="PATH...", help="Papers or lists (PDF, DOCX, text), folders, or - for stdin."
+        ),
     ],
     to: Annotated[
-        Bibliography | None, Option(help="[default: by the suffix of -o, else csl]")
+        str | None, options.choice(WRITERS.names(), "[default: by the suffix of -o, else csl]")
     ] = None,
     output: options.Output = None,
+    each_line: Annotated[
+        bool, Option("--each-line", help="Every line is one reference, and gives one item.")
+    ] = False,
+    column: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Read CSV: every cell of this column gives one item."),
+    ] = None,
+    per_file: Annotated[
+        bool,
+        Option(
+            "--per-file",
+            help="Keep each file's list whole, instead of making one item of a work that several "
+            "cite. If -o is a folder, each list gets a file in it.",
+        ),
+    ] = False,
+    notes: Annotated[
+        bool, Option("--notes", help="After a list, add the works that only the notes cite.")
+    ] = False,
     model: options.OwnModel = "references",
     local: options.Local = False,
+    encoding: options.Encoding = None,
+    skip_bad: Annotated[
+        bool, Option("--skip-bad", help="Log a bad file and go on, instead of stopping.")
+    ] = False,
+    threads: options.Threads = None,
+    cluster: options.Cluster = None,
 ) -> None:
-    """Parse a reference list into CSL-JSON, BibTeX or RIS."""
-    console.check_output(output, file, model)
+    """Parse the references of papers, lists or a table into one library."""
+    options.use_threads(threads)
+    by_row = each_line or column is not None
+    if each_line and column is not None:
+        raise BadParameter("give either it or --column.", param_hint="--each-line")
+    if by_row and (per_file or notes):
+        flag = "--per-file" if per_file else "--notes"
+        raise BadParameter("it is for papers and lists, not for rows.", param_hint=flag)
+    output = None if str(output) == "-" else output
+    folder = output if per_file and output is not None and output.is_dir() else None
+    if folder is None:
+        console.check_output(output, *paths, model)
+    target = to or (WRITERS.name_for(output) if output and not folder else WRITERS.default)
 
-    from farfield import format_references, parse_references
-    from farfield.formats.files import Input
+    from farfield.formats.files import check_encoding
+    from farfield.formats.reading import find_files
+    from farfield.tasks.references import batch, library
 
-    source = Input(file)
-    items = parse_references(source.data(), model=model, local=local, name=source.name)
-    target = to or _BY_SUFFIX.get(Path(output or "").suffix.lower(), Bibliography.csl)
-    console.emit([format_references(items, to=target.value)], output)
+    check_encoding(encoding)
+    files, alone = find_files(paths)
+    places = [] if folder is None else _places(files, folder, WRITERS[target].SUFFIXES[0], paths)
+    with ExitStack() as stack:
+        if cluster is None:
+            parser, spread = batch.Parser(model, local, notes, encoding), _on_all_cores
+        else:
+            from farfield.cluster import connect
+
+            parser = batch.Parser(options.tagger_from(model, None, None), local, notes, encoding)
+            spread = stack.enter_context(connect(cluster)).map  # type: ignore[assignment]
+        count = stack.enter_context(
+            console.progress("row" if by_row else "file", None if by_row else len(files), output)
+        )
+        if by_row:
+            console.emit(_rows(files, alone, column, target, parser, spread, count), output)
+            return
+        lists = count(batch.parse_files(files, parser, spread, skip_bad))
+        if folder is not None:
+            for place, (_, items) in zip(places, lists, strict=True):
+                if items:
+                    console.emit(WRITERS[target].write(items), place)
+            return
+        found: Iterable[Item]
+        if alone:
+            [(_, found)] = lists
+        elif per_file:
+            found = (library.cited_in([name], item) for name, items in lists for item in items)
+        else:
+            found = library.merged(lists)
+        if not alone:
+            found = library.with_unique_ids(found)
+        console.emit(WRITERS[target].write(_begun(found)), output)
+
+
+def _on_all_cores(
+    parser: Callable[["Source"], "Outcome"], sources: Iterable["Source"]
+) -> Iterator["Outcome"]:
+    from farfield.core.processes import process_map
+    from farfield.tasks.references.batch import crashed
+
+    return process_map(parser, sources, crashed)
+
+
+def _begun(values: Iterable[Any]) -> Iterator[Any]:
+    """Fetch the first value now, so that bad input fails before any output is written."""
+    rest = iter(values)
+    return chain(list(islice(rest, 1)), rest)
+
+
+def _places(files: list["PathLike"], folder: Path, suffix: str, paths: list[str]) -> list[Path]:
+    """Name each input's output after it: paper.bib, then paper-2.bib."""
+    from farfield.tasks.references.variables import UniqueKeys
+
+    stems = UniqueKeys()
+    places = [folder / (stems.add(Path(file).stem) + suffix) for file in files]
+    for place in places:
+        console.check_output(place, *paths)
+    return places
+
+
+def _rows(
+    files: list["PathLike"],
+    alone: bool,
+    column: str | None,
+    target: str,
+    parser: "Parser",
+    spread: "Map",
+    count: console.Counter,
+) -> Iterator[str]:
+    """Return the output for --each-line or --column. As CSV, a table keeps its own columns."""
+    from farfield.formats.tables import Column
+    from farfield.tasks.references import batch, library
+    from farfield.tasks.references.writers.csv import write_beside
+
+    table = Column(files, column, parser.encoding, same_header=target == "csv")
+    parsed, again = tee(_begun(count(batch.parse_rows(table, parser, spread))))
+    items = library.with_unique_ids(
+        item if alone else library.cited_in([row.file], item) for row, item in parsed
+    )
+    both = ((row.cells, item) for (row, _), item in zip(again, items, strict=True))
+    if target != "csv" or table.header is None:
+        return WRITERS[target].write(item for _, item in both)
+    return chain(table.bom, write_beside(table.header.names, both, table.header.delimiter))

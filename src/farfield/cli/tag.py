@@ -64,7 +64,8 @@ def tag(
     found = read(inputs, format=format, labels=False, skip_bad=skip_bad)
     tagger = options.tagger_from(model, rules, device)
     job = Job(tagger, local, chosen, skip_bad, keep_tokens=target is Target.conll)
-    with console.counted(found, output) as documents:
+    with console.progress("document", None, output) as count:
+        documents = count(found)
         if target is Target.html:
             from farfield.report import page
 

@@ -1,10 +1,11 @@
 """Files that appear whole or not at all."""
 
+import gzip
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -36,6 +37,19 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         raise
     except OSError as error:
         raise FarfieldError(f"cannot write {path}: {error.strerror or error}.") from error
+
+
+def save(pieces: Iterable[str], path: str | os.PathLike[str]) -> None:
+    """Write text atomically, packed if the name ends in .gz."""
+    with atomic(path) as file:
+        packed = str(path).lower().endswith(".gz")
+        with gzip.GzipFile("", "wb", 6, file, mtime=0) if packed else nullcontext(file) as stream:
+            stream.writelines(map(encoded, pieces))
+
+
+def encoded(text: str) -> bytes:
+    """UTF-8. Half of a surrogate pair, which JSON can hold, goes back to its JSON escape."""
+    return text.encode("utf-8", "backslashreplace")
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:

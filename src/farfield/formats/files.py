@@ -23,6 +23,7 @@ STANDARD_INPUT = "-"
 _BLOCK = 1 << 18
 # Two ASCII bytes in a row are never inside a character, in UTF-8 or in UTF-16.
 _WHOLE_CHARACTERS = re.compile(rb"(?s).*[\x00-\x7f]{2}|")
+_BOMS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 
 log = logging.getLogger("farfield")
 
@@ -32,15 +33,24 @@ def read_bytes(path: PathLike) -> bytes:
     return Input(path).data()
 
 
-def read_text(path: PathLike) -> str:
+def read_text(path: PathLike, encoding: str | None = None) -> str:
     """A file of one document as text, without a BOM and with every line break as \\n."""
-    return Input(path).text()
+    return Input(path, encoding=encoding).text()
 
 
-def decode(data: bytes, name: str) -> str:
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """The same for bytes already read. `name` is for messages."""
     limits.check_size(len(data) // 4, name)
-    return "".join(_unix_lines(_decoded([data], name, whole=True)))
+    return "".join(_unix_lines(_decoded([data], name, encoding, whole=True)))
+
+
+def check_encoding(encoding: str | None) -> None:
+    try:
+        "".encode("utf-8" if encoding is None else encoding)
+    except (LookupError, TypeError, ValueError) as error:
+        raise FarfieldError(
+            f"unknown encoding {encoding!r}. Some names are utf-8, cp1251, gbk and shift_jis."
+        ) from error
 
 
 def suffix_of(path: PathLike) -> str:
@@ -49,16 +59,30 @@ def suffix_of(path: PathLike) -> str:
 
 
 class Input:
-    """One file, read once from start to end. `head` and `opening` look without consuming."""
+    """One file, read once from start to end. `head` and `opening` look without consuming.
 
-    def __init__(self, path: PathLike, *, alone: bool = True) -> None:
+    Args:
+        path: The file, or "-" for standard input.
+        alone: Whether it is the only input, so that ids need not name it.
+        encoding: That of a text without a BOM. By default UTF-8, else Windows-1252.
+        interactive: Pass on each line of a pipe as it arrives, without waiting for a full block.
+    """
+
+    def __init__(
+        self,
+        path: PathLike,
+        *,
+        alone: bool = True,
+        encoding: str | None = None,
+        interactive: bool = False,
+    ) -> None:
         self.path = None if path == STANDARD_INPUT else Path(path)
         self.name = "standard input" if self.path is None else str(self.path)
-        self.alone = alone
+        self.alone, self.encoding = alone, encoding
         self.suffix = suffix_of(self.name)
-        self._unread = _blocks(self.path, self.name)
+        self._unread = _blocks(self.path, self.name, interactive)
         self.head = next(self._unread, b"")
-        self._texts = _decoded(chain([self.head], self._unread), self.name)
+        self._texts = _decoded(chain([self.head], self._unread), self.name, encoding)
 
     def close(self) -> None:
         self._unread.close()
@@ -100,6 +124,10 @@ class Input:
 
     def lines(self) -> Iterator[str]:
         """Lines without their breaks. Form feeds and Unicode separators do not end one."""
+        return chain.from_iterable(self.line_blocks())
+
+    def line_blocks(self) -> Iterator[list[str]]:
+        """The same lines, in lists of those that were read together."""
         begun: list[str] = []
         count = 1
         for block in self.blocks():
@@ -108,18 +136,18 @@ class Input:
                 whole[0] = "".join([*begun, whole[0]])
                 begun = []
                 count += len(whole)
-                yield from whole
+                yield whole
             begun.append(rest)
             limits.check_line(sum(map(len, begun)), f"{self.name}, line {count}")
         if last := "".join(begun):
-            yield last
+            yield [last]
 
 
 class _Counted(io.RawIOBase):
     """A pipe cannot tell how much of it has been read."""
 
-    def __init__(self, stream: Any) -> None:
-        self._stream, self._ended = stream, False
+    def __init__(self, stream: Any, interactive: bool) -> None:
+        self._stream, self._interactive, self._ended = stream, interactive, False
         self.count = 0
         self.ahead = b""
         self.ahead = self.read(2)
@@ -128,6 +156,8 @@ class _Counted(io.RawIOBase):
         data, self.ahead = bytearray(self.ahead[:size]), self.ahead[size:]
         # A buffered read would loop in C, and miss a Ctrl-C while it waits for a slow pipe.
         while len(data) < size and not self._ended:
+            if self._interactive and data.endswith((b"\n", b"\n\0")):
+                break
             piece = self._stream.read1(size - len(data))
             self._ended = not piece
             self.count += len(piece)
@@ -135,10 +165,10 @@ class _Counted(io.RawIOBase):
         return bytes(data)
 
 
-def _blocks(path: Path | None, name: str) -> Generator[bytes]:
+def _blocks(path: Path | None, name: str, interactive: bool) -> Generator[bytes]:
     try:
         with path.open("rb") if path else nullcontext(sys.stdin.buffer) as file:
-            packed = _Counted(file)
+            packed = _Counted(file, interactive)
             stream: Any = gzip.open(packed) if packed.ahead == b"\x1f\x8b" else packed  # noqa: SIM115
             size = 0
             while block := stream.read(_BLOCK):
@@ -173,9 +203,14 @@ def _encoding(sample: bytes, name: str) -> str:
     return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
 
 
-def _decoded(blocks: Iterable[bytes], name: str, *, whole: bool = False) -> Iterator[str]:
+def _decoded(
+    blocks: Iterable[bytes], name: str, given: str | None, *, whole: bool = False
+) -> Iterator[str]:
+    check_encoding(given)
     decoder, encoding, line = None, "ascii", 1
     for block in chain(blocks, [b""]):
+        if decoder is None and given and not block.startswith(_BOMS):
+            encoding, decoder = given, codecs.getincrementaldecoder(given)()
         # ASCII reads the same in UTF-8 and Windows-1252, so the choice can wait.
         if decoder is None and not block.isascii():
             sample = block
@@ -184,14 +219,21 @@ def _decoded(blocks: Iterable[bytes], name: str, *, whole: bool = False) -> Iter
             encoding = _encoding(sample, name)
             decoder = codecs.getincrementaldecoder(encoding)()
             if encoding == "cp1252" and b"\0" not in block:
-                log.warning("%s is not UTF-8, so it is read as Windows-1252.", name)
+                log.warning(
+                    "%s is not UTF-8, so it is read as Windows-1252. If it is in another "
+                    "encoding, name that, as in --encoding cp1251.",
+                    name,
+                )
         try:
             text = decoder.decode(block, final=not block) if decoder else block.decode()
-        except UnicodeDecodeError as error:
-            line += block.count(b"\n", 0, error.start)
+        except UnicodeError as error:
+            line += (
+                block.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
+            )
+            cause = f"this is not {given}" if encoding == given else "the encoding changes here"
             raise FarfieldError(
-                f"{name}, line {line}: the encoding changes here, or the file is cut short. "
-                "Save all of it as UTF-8."
+                f"{name}, line {line}: {cause}, or the file is cut short. "
+                "Save all of it as UTF-8, or name its encoding with --encoding."
             ) from error
         if "\0" in text:
             raise _not_text(name)
@@ -202,7 +244,7 @@ def _decoded(blocks: Iterable[bytes], name: str, *, whole: bool = False) -> Iter
 def _not_text(name: str) -> FarfieldError:
     return FarfieldError(
         f"{name} is not text in UTF-8, UTF-16 with a BOM or Windows-1252. "
-        "If it is an archive, unpack it. If it is text, save it as UTF-8."
+        "If it is an archive, unpack it. If it is text, name its encoding with --encoding."
     )
 
 

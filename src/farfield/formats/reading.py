@@ -27,11 +27,16 @@ def read(
     no spans, and faults in the file's labels do not matter. With `skip_bad` a document that
     cannot be read is logged and left out, where otherwise it raises FarfieldError.
     """
-    given = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
-    files = [file for path in given for file in _files(path)]
-    alone = len(files) == 1 and not Path(given[0]).is_dir()
+    files, alone = find_files(paths)
     chosen = None if format is None else format_named(format)
     return _documents(files, alone, chosen, labels, skip_bad)
+
+
+def find_files(paths: PathLike | Iterable[PathLike]) -> tuple[list[PathLike], bool]:
+    """Return the files given or in the folders given, and whether just one file was given."""
+    given = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    files = [file for path in given for file in _files(path)]
+    return files, len(files) == 1 and not Path(given[0]).is_dir()
 
 
 def _documents(

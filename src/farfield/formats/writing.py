@@ -1,10 +1,8 @@
 """Documents to JSON Lines and CoNLL."""
 
-import gzip
 import json
 import re
 from collections.abc import Iterable
-from contextlib import nullcontext
 from itertools import pairwise
 from typing import Any
 
@@ -12,7 +10,7 @@ import numpy as np
 
 from farfield.core.document import Change, Document, Span, Tokens
 from farfield.errors import FarfieldError, unknown
-from farfield.formats.atomic import atomic
+from farfield.formats.atomic import save
 from farfield.formats.columns import DOCUMENT_MARK
 from farfield.formats.files import PathLike, suffix_of
 from farfield.formats.readers.conll import Lines
@@ -32,19 +30,6 @@ def write(
     if format not in WRITERS:
         raise unknown("output format", format, WRITERS)
     save(map(WRITERS[format], [documents] if isinstance(documents, Document) else documents), path)
-
-
-def save(pieces: Iterable[str], path: PathLike) -> None:
-    """Write text atomically, packed if the name ends in .gz."""
-    with atomic(path) as file:
-        packed = str(path).lower().endswith(".gz")
-        with gzip.GzipFile("", "wb", 6, file, mtime=0) if packed else nullcontext(file) as stream:
-            stream.writelines(map(encoded, pieces))
-
-
-def encoded(text: str) -> bytes:
-    """UTF-8. Half of a surrogate pair, which JSON can hold, goes back to its JSON escape."""
-    return text.encode("utf-8", "backslashreplace")
 
 
 def json_line(value: Any) -> str:

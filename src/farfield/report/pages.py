@@ -12,8 +12,7 @@ from farfield.core.document import Document, Span
 from farfield.core.labels import OUTSIDE
 from farfield.errors import FarfieldError
 from farfield.evaluation import Scores
-from farfield.formats.atomic import atomic
-from farfield.formats.writing import encoded
+from farfield.formats.atomic import atomic, encoded
 from farfield.report.article import Article
 from farfield.report.markup import Palette, escaped, excerpt
 from farfield.tagger.evaluating import Evaluation

@@ -1,7 +1,12 @@
+import csv
+import io
 import json
+import re
 import subprocess
 from functools import cache
+from xml.etree import ElementTree
 
+import grobid_tei_xml
 import pybtex.database
 import pytest
 import rispy
@@ -10,6 +15,7 @@ from hypothesis import strategies as st
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
 from farfield import FarfieldError, format_references
+from farfield.tasks.references.writers import WRITERS
 
 AWKWARD = r"50% of {x, \input{y}} } & a_b #1 $2 ~^ -- @misc{z,"
 ITEM = {
@@ -34,6 +40,17 @@ ITEM = {
 
 def from_bibtex(*items):
     return pybtex.database.parse_string(format_references(items, "bibtex"), "bibtex").entries
+
+
+def from_xml(items, to):
+    return ElementTree.fromstring(format_references(items, to))
+
+
+def from_ris(**changes):
+    """The tags of one item, as they stand."""
+    lines = format_references([{"id": "x", **changes}], "ris").split("\r\n")
+    assert lines[-2:] == ["ER  - ", ""] and "\n" not in "".join(lines)
+    return dict(line.split("  - ") for line in lines[:-2])
 
 
 def test_bibtex_is_read_back():
@@ -88,6 +105,7 @@ def typesetter():
 
 
 PIECES = [*"{}\\%&#$_~^@\",=-`'é \n\r\u2028", "ER  - ", "TY  - BOOK", " and ", "\\end"]
+PIECES += ["<", "</title>", "]]>", "<!--entries-->"]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
@@ -99,6 +117,9 @@ def test_any_text_stays_text(noise):
     assert json.loads(format_references(items)) == items
     first, _ = rispy.loads(format_references(items, "ris"))
     assert first["title"] == on_one_line
+    first, _ = grobid_tei_xml.parse_citation_list_xml(format_references(items, "tei"))
+    assert first.title == from_xml(items, "jats").findtext(".//article-title") == on_one_line
+    assert from_xml(items, "crossref").findtext(".//article_title") == on_one_line
     first, _ = from_bibtex(*items).values()
     assert typesetter().latex_to_text(first.fields["title"]) == on_one_line
     assert len(first.persons["author"]) == 2
@@ -125,5 +146,166 @@ def test_pandoc_reads_it_back(to, dialect):
 
 
 def test_an_unknown_format_names_the_known():
-    with pytest.raises(FarfieldError, match="bibtex, csl, ris"):
+    with pytest.raises(FarfieldError, match="bibtex, crossref, csl, csv, jats, ris, tei, zotero"):
         format_references([], "bib")
+
+
+NUMBERED = {**ITEM, "citation-number": "12", "custom": {"source": "[12] Vesk OK. Tolls."}}
+CHAPTER = {
+    "id": "tam2012",
+    "type": "chapter",
+    "author": [{"family": "Tam", "given": "Jean-Luc R."}],
+    "editor": [{"family": "Bell", "given": "A."}],
+    "title": "Weirs",
+    "container-title": "The book of dams",
+    "page": "33",
+    "publisher": "Quay Press",
+}
+PREPRINT = {
+    "id": "p",
+    "type": "article",
+    "title": "Ferries",
+    "archive": "arXiv",
+    "number": "2103.1",
+}
+
+
+def test_a_reader_of_grobids_tei_reads_it():
+    book = {"id": "b", "type": "book", "title": "Sluices", "PMID": 77}
+    text = format_references([NUMBERED, CHAPTER, PREPRINT, book], "tei")
+    article, chapter, preprint, book = grobid_tei_xml.parse_citation_list_xml(text)
+    assert (article.id, article.title, article.journal) == ("b0", ITEM["title"], "Salt Review")
+    assert [(a.given_name, a.middle_name, a.surname) for a in article.authors] == [
+        ("O", "K", "van der Vesk"),
+        ("Dana", None, "Müller"),
+    ]
+    assert (article.date, article.volume, article.issue) == ("2004-04", "12", "3")
+    assert (article.pages, article.doi, article.url) == ("5-9", ITEM["DOI"], ITEM["URL"])
+    assert article.unstructured == "[12] Vesk OK. Tolls." and 'n="12"' in text
+    assert (chapter.book_title, chapter.editors[0].surname) == ("The book of dams", "Bell")
+    assert (chapter.authors[0].given_name, chapter.pages) == ("Jean-Luc", "33")
+    assert (preprint.arxiv_id, book.title, book.pmid) == ("2103.1", "Sluices", "77")
+
+
+def test_jats_has_the_label_once_and_the_fields():
+    article, chapter = from_xml([NUMBERED, CHAPTER], "jats")
+    assert [child.text for child in article[:2]] == ["12", "Vesk OK. Tolls."]
+    assert [article.findtext(f".//{tag}") for tag in ("surname", "collab", "fpage", "lpage")] == [
+        "van der Vesk",
+        "Office for Salt and Ferries",
+        "5",
+        "9",
+    ]
+    assert chapter.findtext(".//chapter-title") == "Weirs"
+    assert chapter.findtext(".//person-group[@person-group-type='editor']//surname") == "Bell"
+
+
+@pytest.mark.extras
+def test_pandoc_reads_the_jats():
+    article = f"<article><back>{format_references([NUMBERED], 'jats')}</back></article>"
+    command = ["pandoc", "-f", "jats", "-t", "csljson"]
+    run = subprocess.run(command, input=article, capture_output=True, encoding="utf-8", check=True)
+    (item,) = json.loads(run.stdout)
+    for variable in ("title", "container-title", "volume", "page"):
+        assert item[variable].replace("–", "-") == ITEM[variable]
+
+
+def test_crossref_leaves_out_what_would_fail_a_deposit():
+    odd = {**NUMBERED, "DOI": "10.5/x", "edition": "second, revised and enlarged", "ISSN": "12"}
+    good, bad, chapter = from_xml([NUMBERED, odd, CHAPTER], "crossref")
+    assert [each.get("key") for each in (good, bad, chapter)] == ["ref12", "ref12-2", "ref3"]
+    assert {child.tag: child.text for child in good} == {
+        "journal_title": "Salt Review",
+        "author": "van der Vesk",
+        "volume": "12",
+        "issue": "3",
+        "first_page": "5",
+        "cYear": "2004",
+        "doi": ITEM["DOI"],
+        "article_title": ITEM["title"],
+        "unstructured_citation": "[12] Vesk OK. Tolls.",
+    }
+    assert {child.tag for child in bad} == {child.tag for child in good} - {"doi"}
+    assert chapter.findtext("volume_title") == "The book of dams"
+
+
+def test_zotero_gets_whole_names_and_loses_nothing():
+    book = {**NUMBERED, "type": "book", "PMID": "77", "note": "Reprint"}
+    (item,) = json.loads(format_references([book], "zotero"))
+    assert item["author"] == [
+        {"family": "van der Vesk", "given": "O. K."},
+        {"family": "Müller", "given": "Dana, Jr."},
+        ITEM["author"][2],
+    ]
+    assert set(item["note"].splitlines()) >= {
+        *("DOI: 10.5555/a_b", "PMID: 77", "page: 5-9", "Reprint"),
+        *("Printed as: [12] Vesk OK. Tolls.", "Printed number: 12"),
+    }
+
+
+def test_ris_uses_the_tags_that_reference_managers_read():
+    book = from_ris(type="book", editor=CHAPTER["editor"], page="40-55", PMID="77")
+    assert book == {"TY": "BOOK", "ID": "x", "ED": "Bell, A.", "N1": "pp. 40-55; PMID: 77"}
+    paper = from_ris(**{"type": "paper-conference", "container-title": "Proc", "page": "1-4, 7-9"})
+    assert (paper["TY"], paper["T2"], paper["C3"], paper["SP"]) == (
+        "CONF",
+        "Proc",
+        "Proc",
+        "1-4, 7-9",
+    )
+    assert from_ris(type="report", number="TR-14")["SN"] == "TR-14"
+    preprint = from_ris(**PREPRINT)
+    assert (preprint["TY"], preprint["N1"]) == ("MANSCPT", "arXiv:2103.1") and "M1" not in preprint
+
+
+def test_the_standard_bibtex_style_prints_where_a_misc_is():
+    page = {"id": "w", "type": "webpage", "title": "Rules", "URL": "https://example.org/a"}
+    entries = from_bibtex(PREPRINT, page, {**page, "id": "v", "container-title": "Site"})
+    assert entries["p"].fields["eprinttype"] == "arxiv"
+    assert entries["p"].fields["howpublished"] == "arXiv:2103.1"
+    assert entries["w"].fields["howpublished"] == entries["v"].fields["note"] == page["URL"]
+
+
+def test_a_callers_keys_are_escaped_and_stay_apart():
+    keys = ["a,b} @x{", "a b} @x{", "Tam", "tam", 7, "x\nER  - "]
+    items = [{"id": key, "type": "book", "title": f"T{n}"} for n, key in enumerate(keys)]
+    titles = [entry.fields["title"] for entry in from_bibtex(*items).values()]
+    assert titles == [f"{{T{n}}}" for n in range(len(keys))]
+    assert len({entry["id"] for entry in rispy.loads(format_references(items, "ris"))}) == len(keys)
+    ids = [ref.get("id") for ref in from_xml(items, "jats")]
+    assert len(set(ids)) == len(keys) and all(re.fullmatch(r"[A-Za-z_][\w-]*", x) for x in ids)
+
+
+@pytest.mark.parametrize("to", ["tei", "jats", "crossref"])
+def test_xml_stays_well_formed_with_control_characters(to):
+    item = {**ITEM, "title": "a\x00\x1b\ud800z"}
+    assert "a\ufffd\ufffd\ufffdz" in "".join(from_xml([item], to).itertext())
+
+
+def test_no_cell_is_a_formula():
+    titles = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "-5", "Plain"]
+    text = format_references([{"type": "book", "title": title} for title in titles], "csv")
+    found = [row["title"] for row in csv.DictReader(io.StringIO(text))]
+    assert found == ["'=1+1", "'+cmd", "'-2+3", "'@SUM(A1)", "-5", "Plain"]
+
+
+@pytest.mark.parametrize("to", WRITERS.names())
+def test_every_format_takes_what_other_programs_write_and_refuses_what_is_malformed(to):
+    others = {"volume": 12, "page": None, "author": [{"given": "Homer"}], "accessed": {"raw": "x"}}
+    for date in {"date-parts": [["2004", "21"]]}, {"date-parts": [[2004, 2, 31]]}, {"raw": "2004"}:
+        text = format_references([{"id": 1, "type": "book", "issued": date, **others}], to)
+        assert "2004" in text and "Homer" in text
+    for wrong, message in [
+        ([ITEM, {"id": "x"}], "item 2 .*has no type"),
+        ([{**ITEM, "author": "Vesk"}], '"author" must be a list'),
+        ([{**ITEM, "author": [{"family": 3}]}], '"author" must be a list'),
+        ([{**ITEM, "issued": 2004}], '"issued" must be a date'),
+        ([{**ITEM, "issued": {"date-parts": [2004]}}], '"issued" must be a date'),
+        ([{**ITEM, "title": ["a"]}], '"title" must be a string'),
+        ([{**ITEM, "custom": "a"}], '"custom" must be an object'),
+        (["Vesk 2004"], "item 1: expected a CSL-JSON object"),
+        (ITEM, "expected a list"),
+        (None, "expected a list"),
+    ]:
+        with pytest.raises(FarfieldError, match=message):
+            format_references(wrong, to)

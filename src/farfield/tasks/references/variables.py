@@ -1,0 +1,145 @@
+"""The variables of a well-formed CSL-JSON item, as text. What is absent is the empty string."""
+
+import datetime
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from farfield.errors import FarfieldError
+
+Item = Mapping[str, Any]
+Name = Mapping[str, Any]
+
+ROLES = ("author", "editor", "translator")
+DATES = ("issued", "original-date", "accessed")
+VARIABLES = (
+    *("title", "container-title", "collection-title", "volume", "issue", "page", "edition"),
+    *("number-of-pages", "number-of-volumes", "genre", "number", "archive", "publisher"),
+    *("publisher-place", "DOI", "URL", "ISBN", "ISSN", "PMID", "PMCID", "status", "note"),
+    *("citation-number", "citation-label"),
+)
+
+
+def one_line(value: object) -> str:
+    return "" if value is None else " ".join(str(value).split())
+
+
+def text(item: Mapping[str, Any], variable: str) -> str:
+    return one_line(item.get(variable))
+
+
+def custom(item: Item, key: str) -> str:
+    """Return one of farfield's own values. A list is joined by semicolons."""
+    value = (item.get("custom") or {}).get(key)
+    return "; ".join(map(one_line, value)) if isinstance(value, list) else one_line(value)
+
+
+def printed_number(item: Item) -> str:
+    """Return the reference's number or key in its list, else those of the notes that cite it."""
+    return text(item, "citation-number") or text(item, "citation-label") or custom(item, "notes")
+
+
+def note(item: Item, *more: str) -> str:
+    parts = (text(item, "status"), text(item, "note"), *more)
+    return "; ".join(dict.fromkeys(filter(None, parts)))
+
+
+def arxiv_id(item: Item) -> str:
+    return text(item, "number") if item.get("archive") == "arXiv" else ""
+
+
+def report_number(item: Item) -> str:
+    """Return the number of a report, a patent or an article, which is not an arXiv id."""
+    return "" if arxiv_id(item) else text(item, "number")
+
+
+def page_range(item: Item) -> tuple[str, str]:
+    """Return the first and the last page. What is not one range comes whole, as the first."""
+    pages = text(item, "page")
+    found = re.fullmatch(r"([^\s,;–-]+) ?[–-]+ ?([^\s,;–-]+)", pages)
+    return (found[1], found[2]) if found else (pages, "")
+
+
+def date_parts(item: Item, variable: str) -> list[int]:
+    """Return the year, month and day, as far as they are given and exist. A season is no month."""
+    date = item.get(variable) or {}
+    given = (date.get("date-parts") or [[]])[0]
+    if not given and (
+        year := re.search(r"\b\d{4}\b", text(date, "raw") + " " + text(date, "literal"))
+    ):
+        given = [year[0]]
+    parts = [int(part or 0) for part in given[:3]]
+    while len(parts) > 1 and not _exists(*parts):
+        parts.pop()
+    return parts if any(parts) else []
+
+
+def _exists(year: int, month: int, day: int = 1) -> bool:
+    try:
+        datetime.date(year, month, day)
+    except ValueError:
+        return False
+    return True
+
+
+def iso_date(item: Item, variable: str) -> str:
+    parts = date_parts(item, variable)
+    return "-".join(f"{part:0{width}}" for part, width in zip(parts, (4, 2, 2), strict=False))
+
+
+def names(item: Item, role: str) -> list[Name]:
+    return [name for name in item.get(role) or () if literal(name) or family(name)]
+
+
+def literal(name: Name) -> str:
+    """Return the name if it is in one piece, as an organisation's is."""
+    return text(name, "literal") or ("" if family(name) else text(name, "given"))
+
+
+def family(name: Name) -> str:
+    """Return the family name with its particles."""
+    parts = ("dropping-particle", "non-dropping-particle", "family")
+    joined = ""
+    for part in filter(None, (text(name, part) for part in parts)):
+        joined += part if not joined or joined[-1] in "'’-" else " " + part
+    return joined
+
+
+def given(name: Name) -> str:
+    """Return the given names, with "PL" as "P. L.": other programs take "PL" for one name."""
+    written = text(name, "given")
+    initials = len(written) <= 4 and written.isalpha() and written.isupper()
+    short = initials and (len(written) <= 2 or not text(name, "family").isupper())
+    return " ".join(f"{letter}." for letter in written) if short else written
+
+
+def inverted(name: Name) -> str:
+    """Return "van der Berg, H., Jr."."""
+    return literal(name) or ", ".join(
+        filter(None, (family(name), given(name), text(name, "suffix")))
+    )
+
+
+def with_keys(items: Iterable[Item], forbidden: str) -> Iterator[tuple[str, Item]]:
+    """Pair each item with its id, made unique and with _ for what matches `forbidden`."""
+    keys = UniqueKeys()
+    for number, item in enumerate(items, 1):
+        if not text(item, "id"):
+            raise FarfieldError(f'item {number} has no id. Give it one, such as "tam2004".')
+        yield keys.add(re.sub(forbidden, "_", text(item, "id"))), item
+
+
+class UniqueKeys:
+    """Hands out tam2004, then tam2004-2. Case does not tell keys apart, since BibTeX ignores it."""
+
+    def __init__(self) -> None:
+        self._uses: Counter[str] = Counter()
+
+    def add(self, wanted: str) -> str:
+        key = wanted
+        while self._uses[key.casefold()]:
+            self._uses[wanted.casefold()] += 1
+            key = f"{wanted}-{self._uses[wanted.casefold()]}"
+        self._uses[key.casefold()] = 1
+        return key

@@ -1,0 +1,119 @@
+"""BibTeX, written by hand because libraries leave the escaping of TeX to their caller."""
+
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote
+
+from farfield.tasks.references import variables as get
+from farfield.tasks.references.variables import Item, Name
+
+SUFFIXES = (".bib", ".bibtex")
+
+_TYPES = {
+    "article-journal": "article",
+    "article-magazine": "article",
+    "article-newspaper": "article",
+    "book": "book",
+    "chapter": "incollection",
+    "paper-conference": "inproceedings",
+    "thesis": "phdthesis",
+    "report": "techreport",
+    "manuscript": "unpublished",
+}
+_MASTERS = re.compile(r"master|\bM\.? ?(?:A|Sc?)\b", re.I)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_TEX = str.maketrans(
+    {
+        **{sign: "\\" + sign for sign in "#$%&_"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        # BibTeX counts braces even after a backslash, so each is written with a hidden partner.
+        "{": r"\{\vphantom{\}}",
+        "}": r"\vphantom{\{}\}",
+    }
+)
+
+
+def write(items: Iterable[Item]) -> Iterator[str]:
+    for number, (key, item) in enumerate(get.with_keys(items, r"[^\w.:/+*!?&;<>|\[\]-]")):
+        kind = _TYPES.get(item["type"], "misc")
+        if kind == "phdthesis" and _MASTERS.search(get.text(item, "genre")):
+            kind = "mastersthesis"
+        fields = "".join(f"  {field} = {value},\n" for field, value in _fields(item, kind))
+        yield "\n" * bool(number) + f"@{kind}{{{key},\n{fields}}}\n"
+
+
+def _fields(item: Item, kind: str) -> Iterator[tuple[str, str]]:
+    for role in get.ROLES:
+        if people := get.names(item, role):
+            yield role, "{" + " and ".join(map(_name, people)) + "}"
+    container = {"article": "journal", "misc": "howpublished"}.get(kind, "booktitle")
+    titles = {"title": "title", container: "container-title", "series": "collection-title"}
+    for field, variable in titles.items():
+        if title := get.text(item, variable):
+            # The second pair of braces keeps styles from changing the capitals. Journals' stay.
+            yield field, ("{%s}" if field == "journal" else "{{%s}}") % _tex(title)
+    if pages := get.text(item, "page"):
+        yield "pages", "{" + _tex(re.sub("-+", "-", pages)).replace("-", "--") + "}"
+    if len(issued := get.date_parts(item, "issued")) > 1:
+        yield "month", _MONTHS[issued[1] - 1]
+    links = {
+        "doi": get.text(item, "DOI"),
+        "url": get.text(item, "URL"),
+        "eprint": get.arxiv_id(item),
+    }
+    for field, address in links.items():
+        if address:
+            # These are read verbatim, so what would end them early is written as a URL would.
+            yield field, "{" + re.sub(r"[{}\\\s]", lambda sign: quote(sign[0]), address) + "}"
+    for field, value in _plain_fields(item, kind).items():
+        if value:
+            yield field, "{" + _tex(value) + "}"
+
+
+def _plain_fields(item: Item, kind: str) -> dict[str, str]:
+    issued, eprint = get.date_parts(item, "issued"), get.arxiv_id(item)
+    publisher = "school" if "thesis" in kind else "institution" if "report" in kind else "publisher"
+    # The standard styles print none of url, eprint and doi, so a @misc would not say where it is.
+    where = ""
+    if kind == "misc":
+        doi = get.text(item, "DOI")
+        where = f"arXiv:{eprint}" if eprint else get.text(item, "URL") or (doi and f"doi:{doi}")
+    in_note = bool(get.text(item, "container-title"))
+    return {
+        "year": str(issued[0]) if issued else "",
+        "volume": get.text(item, "volume"),
+        "volumes": get.text(item, "number-of-volumes"),
+        "number": get.text(item, "issue") or get.report_number(item),
+        "pagetotal": get.text(item, "number-of-pages"),
+        "edition": get.text(item, "edition"),
+        "type": get.text(item, "genre"),
+        publisher: get.text(item, "publisher"),
+        "address": get.text(item, "publisher-place"),
+        **{name.lower(): get.text(item, name) for name in ("ISBN", "ISSN", "PMID", "PMCID")},
+        "archiveprefix": "arXiv" if eprint else "",
+        "eprinttype": "arxiv" if eprint else "",
+        "howpublished": "" if in_note else where,
+        "origdate": get.iso_date(item, "original-date"),
+        "urldate": get.iso_date(item, "accessed"),
+        "note": get.note(item, where if in_note else ""),
+        "source": get.custom(item, "source"),
+        "sourcenumber": get.printed_number(item),
+        "citedin": get.custom(item, "files"),
+        "confidence": get.custom(item, "confidence"),
+    }
+
+
+def _tex(value: str) -> str:
+    # TeX would join these pairs into dashes and quotation marks.
+    return re.sub(r"([-`'])(?=\1)", r"\1{}", value.translate(_TEX))
+
+
+def _name(name: Name) -> str:
+    if get.literal(name):
+        return "{" + _tex(get.literal(name)) + "}"
+    parts = [_tex(p) for p in (get.family(name), get.text(name, "suffix"), get.given(name)) if p]
+    if not get.given(name):
+        return "{" + " ".join(parts) + "}"
+    return ", ".join(f"{{{p}}}" if re.search(r",|\band\b", p, re.I) else p for p in parts)

@@ -1,0 +1,58 @@
+"""CSV: a row for each item and a column for each variable. No cell can run as a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from farfield.tasks.references import variables as get
+from farfield.tasks.references.variables import Item
+
+SUFFIXES = (".csv",)
+
+_CUSTOM = ("source", "confidence", "notes", "files")
+COLUMNS = ("id", "type", *get.ROLES, "year", *get.DATES, *get.VARIABLES, *_CUSTOM)
+_FORMULA = re.compile(r"[\t\r\n]|\s*[=+@＝＋－＠-]")
+_NUMBER = re.compile(r"[+-][0-9]+(?:[.,][0-9]+)?")
+
+
+def write(items: Iterable[Item]) -> Iterator[str]:
+    return write_beside([], (([], item) for item in items))
+
+
+def write_beside(
+    header: Sequence[str], rows: Iterable[tuple[Sequence[str], Item]], delimiter: str = ","
+) -> Iterator[str]:
+    """Yield a table's own columns, and then the fields of each row's item as new ones."""
+    taken = {name.strip().casefold() for name in header}
+    added = []
+    for name in COLUMNS:
+        while name.casefold() in taken:
+            name = f"parsed-{name}"
+        added.append(name)
+    yield _row([*header, *added], delimiter)
+    for cells, item in rows:
+        yield _row([*cells, *_cells(item)], delimiter)
+
+
+def _cells(item: Item) -> list[str]:
+    return [
+        get.text(item, "id"),
+        item["type"],
+        *("; ".join(map(get.inverted, get.names(item, role))) for role in get.ROLES),
+        "".join(map(str, get.date_parts(item, "issued")[:1])),
+        *(get.iso_date(item, variable) for variable in get.DATES),
+        *(get.text(item, variable) for variable in get.VARIABLES),
+        *(get.custom(item, key) for key in _CUSTOM),
+    ]
+
+
+def _row(cells: Iterable[str], delimiter: str) -> str:
+    line = io.StringIO()
+    csv.writer(line, delimiter=delimiter, quoting=csv.QUOTE_ALL).writerow(map(_as_text, cells))
+    return line.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    """Put an apostrophe before what a spreadsheet would compute."""
+    return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell

@@ -1,0 +1,115 @@
+"""TEI as GROBID writes it: a <biblStruct> for each reference, in a <listBibl>."""
+
+import re
+from collections.abc import Iterable, Iterator
+from xml.etree.ElementTree import Element, SubElement
+
+from farfield.tasks.references import variables as get
+from farfield.tasks.references.variables import Item, Name
+from farfield.tasks.references.writers._xml import add, streamed
+
+SUFFIXES = (".tei.xml", ".tei", ".xml")
+NAMESPACE = "http://www.tei-c.org/ns/1.0"
+
+_PERIODICALS = ("article-journal", "article-magazine", "article-newspaper", "article")
+
+
+def write(items: Iterable[Item], *, raw: bool = True) -> Iterator[str]:
+    """Yield a whole TEI document. `raw=False` leaves out the printed strings."""
+    root = Element("TEI", xmlns=NAMESPACE)
+    description = SubElement(SubElement(root, "teiHeader"), "fileDesc")
+    add(SubElement(description, "titleStmt"), "title", "References")
+    SubElement(SubElement(description, "publicationStmt"), "publisher")
+    add(SubElement(description, "sourceDesc"), "p", "Parsed by farfield.")
+    text = SubElement(root, "text")
+    SubElement(SubElement(text, "body"), "p")
+    holder = SubElement(SubElement(SubElement(text, "back"), "div", type="references"), "listBibl")
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+    yield from streamed(root, holder, (bibl_struct(x, n, raw=raw) for n, x in enumerate(items)))
+
+
+def bibl_struct(item: Item, index: int | None = None, *, raw: bool = True) -> Element:
+    """Return one reference, without a namespace. Its xml:id is "b" and the index, if given."""
+    entry = Element("biblStruct", {} if index is None else {"xml:id": f"b{index}"})
+    if number := get.printed_number(item):
+        entry.set("n", number)
+    container = get.text(item, "container-title")
+    work = SubElement(entry, "analytic" if container else "monogr")
+    title = SubElement(work, "title")
+    if get.text(item, "title"):
+        title.attrib = {"level": "a" if container else "m", "type": "main"}
+        title.text = get.text(item, "title")
+    for name in get.names(item, "author"):
+        _add_name(SubElement(work, "author"), name)
+    _add_identifiers(work, item)
+    whole = SubElement(entry, "monogr") if container else work
+    add(whole, "title", container, {"level": "j" if item["type"] in _PERIODICALS else "m"})
+    add(whole, "title", get.text(item, "collection-title"), {"level": "s"})
+    for kind in ("ISSN", "ISBN"):
+        add(whole, "idno", get.text(item, kind), {"type": kind})
+    for name in get.names(item, "editor"):
+        _add_name(SubElement(whole, "editor"), name)
+    for name in get.names(item, "translator"):
+        _add_name(SubElement(whole, "editor", role="translator"), name)
+    add(whole, "edition", get.text(item, "edition"))
+    whole.append(_imprint(item))
+    add(entry, "note", get.note(item))
+    add(entry, "note", get.text(item, "genre"), {"type": "report_type"})
+    add(entry, "note", get.custom(item, "files"), {"type": "cited_in"})
+    if raw:
+        add(entry, "note", get.custom(item, "source"), {"type": "raw_reference"})
+    return entry
+
+
+def pers_name(name: Name) -> Element:
+    """Return a CSL name as a <persName>. A name in one piece is a surname."""
+    person = Element("persName")
+    if not get.literal(name):
+        # GROBID gives each initial by itself, without its full stop.
+        forenames = re.sub(r"\.(?!-)", " ", get.given(name)).replace(".", "").split()
+        for place, forename in enumerate(forenames):
+            add(person, "forename", forename, {"type": "middle" if place else "first"})
+    add(person, "surname", get.literal(name) or get.family(name))
+    add(person, "genName", get.text(name, "suffix"))
+    return person
+
+
+def _add_name(parent: Element, name: Name) -> None:
+    # Chinese, Japanese and Korean personal names are in one piece too, but short and unspaced.
+    if get.literal(name) and not re.fullmatch(r"[\u3040-\ud7af]{2,4}", get.literal(name)):
+        add(parent, "orgName", get.literal(name), {"type": "collaboration"})
+    else:
+        parent.append(pers_name(name))
+
+
+def _add_identifiers(work: Element, item: Item) -> None:
+    for kind in ("DOI", "PMID", "PMCID"):
+        add(work, "idno", get.text(item, kind), {"type": kind})
+    if eprint := get.arxiv_id(item):
+        add(work, "idno", f"arXiv:{eprint}", {"type": "arXiv"})
+    add(work, "idno", get.report_number(item))
+    if url := get.text(item, "URL"):
+        SubElement(work, "ptr", target=url)
+
+
+def _imprint(item: Item) -> Element:
+    imprint = Element("imprint")
+    add(imprint, "publisher", get.text(item, "publisher"))
+    add(imprint, "pubPlace", get.text(item, "publisher-place"))
+    for unit in ("volume", "issue"):
+        add(imprint, "biblScope", get.text(item, unit), {"unit": unit})
+    first, last = get.page_range(item)
+    if last:
+        SubElement(imprint, "biblScope", {"unit": "page", "from": first, "to": last})
+    else:
+        add(imprint, "biblScope", first, {"unit": "page"})
+    for kind, variable in {
+        "published": "issued",
+        "original": "original-date",
+        "accessed": "accessed",
+    }.items():
+        date = get.iso_date(item, variable)
+        add(imprint, "date", date, {"type": kind, "when": date})
+    if not len(imprint):
+        SubElement(imprint, "date")  # TEI allows no empty imprint.
+    return imprint

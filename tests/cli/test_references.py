@@ -1,0 +1,141 @@
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from farfield.tasks.references import batch, writers
+
+MARSH = "Marsh, D. (1999). Tides of the inner sea. Journal of Harbours, 4(2), 3-19."
+VELD = "Veld, J. (2004). Silt and salt. Journal of Harbours, 9(1), 20-31."
+VELD_AGAIN = "Veld, J. (2004). Locks in winter. Canal Review, 2(1), 1-9."
+
+
+def write(name, *lines, encoding="utf-8"):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text("\n".join(lines) + "\n", encoding)
+
+
+@pytest.fixture
+def papers(farfield):
+    write("papers/a.txt", MARSH, VELD)
+    write("papers/b.txt", VELD_AGAIN, MARSH + " https://doi.org/10.5555/tides")
+
+
+def test_the_format_follows_the_option_or_the_suffix(farfield):
+    write("list.txt", MARSH, VELD)
+    items = json.loads(farfield("references", "list.txt").out)
+    assert [item["author"][0]["family"] for item in items] == ["Marsh", "Veld"]
+    assert farfield("references", "list.txt", "--to", "ris", "--local").out.count("ER  -") == 2
+    for name, sign in {"a.bib": "@article{", "a.tei.xml": "<biblStruct", "a.nxml": "<ref "}.items():
+        farfield("references", "list.txt", "-o", name)
+        assert Path(name).read_text().count(sign) == 2
+    refusal = farfield("references", "list.txt", "-o", "refs.xml", status=1).err
+    assert "crossref, jats or tei" in refusal and not Path("refs.xml").exists()
+    assert "written as csl" in farfield("references", "list.txt", "-o", "refs.rdf").err
+
+
+def test_a_new_format_takes_one_file(tmp_path):
+    write(
+        tmp_path / "formats/titles.py",
+        "SUFFIXES = ('.titles',)",
+        "def write(items): return (item['title'] + '\\n' for item in items)",
+    )
+    write(tmp_path / "list.txt", MARSH, VELD)
+    program = (
+        f"import {writers.__name__} as writers; writers.__path__.append('formats');"
+        "from farfield.cli import run; run(['references', '--help']);"
+        "run(['references', 'list.txt', '-o', 'out.titles'])"
+    )
+    done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)
+    assert b"titles" in done.stdout
+    assert (tmp_path / "out.titles").read_text() == "Tides of the inner sea\nSilt and salt\n"
+
+
+def test_a_folder_becomes_one_library(farfield, papers):
+    items = json.loads(farfield("references", "papers").out)
+    assert {item["id"]: [Path(f).name for f in item["custom"]["files"]] for item in items} == {
+        "marsh1999": ["a.txt", "b.txt"],
+        "veld2004": ["a.txt"],
+        "veld2004-2": ["b.txt"],
+    }
+    assert items[0]["DOI"] == "10.5555/tides"
+
+
+def test_the_lists_can_be_kept_apart(farfield, papers):
+    items = json.loads(farfield("references", "papers", "--per-file").out)
+    assert [item["id"] for item in items] == ["marsh1999", "veld2004", "veld2004-2", "marsh1999-2"]
+    Path("out").mkdir()
+    farfield("references", "papers", "--per-file", "-o", "out", "--to", "bibtex")
+    assert {p.name: p.read_text().count("@article") for p in Path("out").iterdir()} == {
+        "a.bib": 2,
+        "b.bib": 2,
+    }
+
+
+def test_a_bad_file_stops_the_run_or_is_skipped(farfield, papers):
+    Path("papers/broken.pdf").write_bytes(b"%PDF-1.4 and no more")
+    stopped = farfield("references", "papers", status=1)
+    assert stopped.out == "" and "broken.pdf" in stopped.err and "--skip-bad" in stopped.err
+    skipped = farfield("references", "papers", "--skip-bad")
+    assert "broken.pdf" in skipped.err and len(json.loads(skipped.out)) == 3
+
+
+@pytest.mark.extras
+@pytest.mark.parametrize("options", ["--threads 2", "--cluster local"])
+def test_other_processes_give_the_same_library_and_the_same_warnings(farfield, papers, options):
+    write(
+        "papers/c.txt", "Müller, A. (2001). Ebb and flood. Canal Review, 1, 2-3.", encoding="cp1252"
+    )
+    alone = farfield("references", "papers")
+    assert "Windows-1252" in alone.err
+    assert farfield("references", "papers", *options.split()) == alone
+
+
+def test_each_line_gives_one_item(farfield, monkeypatch):
+    monkeypatch.setattr(batch, "ROWS_A_TASK", 2)
+    lines = [MARSH, "", VELD, "  ", MARSH]
+    write("lines.txt", *lines)
+    items = json.loads(farfield("references", "lines.txt", "--each-line").out)
+    assert [item["custom"]["source"] for item in items] == lines
+    assert len({item["id"] for item in items}) == len(lines)
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_table_comes_back_with_new_columns(farfield, monkeypatch, delimiter):
+    monkeypatch.setattr(batch, "ROWS_A_TASK", 3)
+    rows = [["1", MARSH], ["=2", ""], [], ["4", VELD.replace(" Journal", "\nJournal")]]
+    with Path("in.csv").open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file, delimiter=delimiter).writerows([["Export"], ["id", "Reference"], *rows])
+    farfield("references", "in.csv", "--column", "reference", "-o", "out.csv")
+    with Path("out.csv").open(encoding="utf-8-sig", newline="") as file:
+        back = list(csv.DictReader(file, delimiter=delimiter))
+    assert [(row["id"], row["year"]) for row in back] == [
+        ("1", "1999"),
+        ("'=2", ""),
+        ("", ""),
+        ("4", "2004"),
+    ]
+    assert (back[3]["Reference"], back[3]["parsed-id"]) == (rows[3][1], "veld2004")
+
+
+def test_a_table_of_one_column_need_not_quote_its_commas(farfield):
+    write("in.csv", "reference", MARSH, f'"{VELD}"')
+    items = json.loads(farfield("references", "in.csv", "--column", "reference").out)
+    assert [item["custom"]["source"] for item in items] == [MARSH, VELD]
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["id,text", "1,a"], "no column named 'ref': its first row has id, text"),
+        (["id,ref", "1,a", f"2,{MARSH}"], "line 3: found 5 cells"),
+        (["id,ref", '1,"never closed', "2,b"], "line 2: this row is not valid CSV"),
+    ],
+)
+def test_a_table_whose_rows_are_in_doubt_is_refused(farfield, lines, message):
+    write("in.csv", *lines)
+    printed = farfield("references", "in.csv", "--column", "ref", status=1)
+    assert message in printed.err and printed.out == ""
