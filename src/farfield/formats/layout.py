@@ -32,6 +32,8 @@ class Line:
     italics: Ranges = ()  # the stretches of `text` that are
     bolds: Ranges = ()
     superscripts: Ranges = ()
+    # The (text, left, right, size) of each stretch between wide gaps, if it has several (PDF).
+    runs: tuple[tuple[str, float, float, float], ...] = ()
     heading_level: int = 0  # from 1 (DOCX)
     list_depth: int = 0  # from 1, in a bulleted or numbered list (DOCX)
     note: str = ""  # the printed number of the footnote or endnote that it belongs to (DOCX)

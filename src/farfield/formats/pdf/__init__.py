@@ -87,6 +87,7 @@ def _line(row: Sequence[Run], page: Page, column: int, edge: float, margin: bool
         italics=italics,
         bolds=bolds,
         superscripts=superscripts,
+        runs=tuple((tidy(x.text), x.left, x.right, x.size) for x in row) if row[1:] else (),
     )
 
 
