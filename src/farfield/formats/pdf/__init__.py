@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from farfield.errors import FarfieldError
-from farfield.formats.layout import Line, styled
+from farfield.formats.layout import Line, styled, tidy
 from farfield.formats.pdf.columns import columns
 from farfield.formats.pdf.margins import find_margins
 from farfield.formats.pdf.page import Page, Piece, Run, rows
