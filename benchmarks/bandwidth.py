@@ -21,7 +21,7 @@ from farfield.crfsuite.vocabulary import vocabulary_from
 from farfield.models.chain import Options
 from farfield.models.chain.fit import likelihood
 from farfield.models.chain.lbfgs import Descent
-from farfield.models.chain.problem import pose
+from farfield.models.chain.problem import build_problem
 from farfield.models.chain.shards import Shard, shards_of
 from farfield.models.chain.support import curvatures, support_of
 
@@ -53,7 +53,7 @@ def profile(X: list, y: list) -> dict[str, float]:
         return encoder.attributes(), labels.gold, tag_set(labels.names)
 
     def lay_out() -> tuple:
-        problem = pose(*data, well_formed=False)
+        problem = build_problem(*data, well_formed=False)
         support = support_of(problem, OPTIONS)
         objective = likelihood(problem, support)
         return problem, support, objective, curvatures(problem, support, OPTIONS.ceiling)

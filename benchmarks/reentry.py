@@ -17,7 +17,7 @@ from common import score, seconds, table
 import farfield as ff
 from farfield.core.batch import batch_of
 from farfield.core.lattice import best_path
-from farfield.decoding.search import search_many
+from farfield.decoding.exact.search import search_many
 from farfield.features.tokenisers import TOKENISERS
 
 CORPORA = Path(sys.argv[1])

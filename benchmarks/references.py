@@ -21,9 +21,10 @@ from common import score, seconds, table
 from scipy.stats import ttest_rel
 
 import farfield as ff
-from farfield.tagger.held_out import HeldOut
-from farfield.tagger.training import Run, follow
 from farfield.tasks.references.recipe import recipe
+from farfield.training.held_out import HeldOut
+from farfield.training.pipeline import train_tagger
+from farfield.training.recipe import TrainingJob
 
 CORPORA = Path(sys.argv[1] if len(sys.argv) > 1 else sys.exit(__doc__))
 RECIPE = recipe("crf")
@@ -94,7 +95,9 @@ def trained(documents: Documents) -> Trained:
         kept.append(replace(held_out, rescoring=[], _lattices=[first]))
         return RECIPE.second_stage(held_out)
 
-    return Trained(follow(replace(RECIPE, second_stage=second_stage), documents, Run()), *kept)
+    return Trained(
+        train_tagger(replace(RECIPE, second_stage=second_stage), documents, TrainingJob()), *kept
+    )
 
 
 @cache

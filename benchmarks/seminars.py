@@ -17,9 +17,10 @@ from common import score, seconds, table
 import farfield as ff
 from farfield import evaluation
 from farfield.evaluation.significance import f1_of, resampled_gain
-from farfield.tagger.training import Run, follow
 from farfield.tasks import generic
 from farfield.tasks.seminars import recipe
+from farfield.training.pipeline import train_tagger
+from farfield.training.recipe import TrainingJob
 
 FIELDS = ("stime", "etime", "speaker", "location")
 # The paper timed its constraints with 100 to 200 sweeps. Without constraints, 1,000 are run.
@@ -140,7 +141,9 @@ def features(folds: Folds) -> None:
     }.items():
         templates += more
         plain = replace(recipe.recipe("crf"), templates=templates, fitted=())
-        taggers = {k: follow(plain, folds.fold(*inner - {k}), Run()) for k in sorted(inner)}
+        taggers = {
+            k: train_tagger(plain, folds.fold(*inner - {k}), TrainingJob()) for k in sorted(inner)
+        }
         predicted = [d for k, tagger in taggers.items() for d in tagger.tag_many(folds.fold(k))]
         rows.append([name, *folds.figures(predicted, folds.fold(*inner))])
     table(["local model", *FIELDS, "mean"], rows)

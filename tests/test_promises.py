@@ -25,7 +25,7 @@ METHODS = {
         n for n, f in inspect.getmembers(crfsuite.CRF, inspect.isfunction) if n[0] != "_"
     ],
 }
-PRIVATE_ARGUMENTS = {"_pool", "tokens", "changes"}
+PRIVATE_ARGUMENTS = {"_pool", "tokens", "changes", "tagged_by"}
 
 
 def parameters(function):

@@ -13,8 +13,9 @@ import numpy as np
 import farfield as ff
 from farfield.features.tokenisers import words
 from farfield.models.chain import Options
-from farfield.tagger.training import Run, follow
 from farfield.tasks import entities
+from farfield.training.pipeline import train_tagger
+from farfield.training.recipe import TrainingJob
 
 OUTPUT = Path(__file__).parents[1] / "src/farfield/bundled/entities.ff"
 # uner-pud is the test, so it is not here.
@@ -55,7 +56,7 @@ def main(corpora: Path, model_labelled: Path) -> None:
     documents[::3] = map(with_capital_headline, documents[::3])
     # Weights for seen pairs only keep the file small.
     recipe = replace(entities.recipe("crf"), options=Options(c2=0.3, max_iterations=100))
-    tagger = follow(recipe, documents, Run())
+    tagger = train_tagger(recipe, documents, TrainingJob())
     replace(tagger, model=tagger.model.pruned(0.03)).save(OUTPUT)
 
 

@@ -18,12 +18,13 @@ from reference_records import pools_of
 import farfield as ff
 from farfield.core.batch import batch_of
 from farfield.features.tokenisers import TOKENISERS
-from farfield.models.base import Course
-from farfield.tagger.calibration import fit_sharpness
-from farfield.tagger.gold import gold_runs
-from farfield.tagger.held_out import HeldOut, fit_constraint
-from farfield.tagger.training import Run, follow
+from farfield.models.base import TrainingData
 from farfield.tasks.references.recipe import recipe
+from farfield.training.calibration import fit_sharpness
+from farfield.training.gold import gold_spans
+from farfield.training.held_out import HeldOut
+from farfield.training.pipeline import train_tagger
+from farfield.training.recipe import TrainingJob
 
 RECIPE = recipe("crf")
 LISTS = 850
@@ -59,7 +60,7 @@ def _head(document: ff.Document, lines: int) -> ff.Document:
 def local_tagger(documents: list[ff.Document], iterations: int) -> ff.Tagger:
     options = replace(RECIPE.options, max_iterations=iterations)
     plain = replace(RECIPE, second_stage=None, fitted=(), min_count=3, options=options)
-    return follow(plain, documents, Run(progress=_report))
+    return train_tagger(plain, documents, TrainingJob(progress=_report))
 
 
 def _report(stage: str, iteration: int, most: int, loss: float) -> None:
@@ -77,11 +78,11 @@ def with_second_stage(tagger: ff.Tagger, documents: list[ff.Document]) -> ff.Tag
     unseen = [d for n, d in enumerate(documents) if n % 5 in (1, 2)]
     unseen.sort(key=lambda document: "\n" in document.text)
     batch = batch_of(list(map(RECIPE.prepare, unseen)), TOKENISERS[RECIPE.tokeniser])
-    gold = gold_runs(batch).path(probe.tags, len(batch))
-    held_out = HeldOut(Course(batch, gold, probe.tags, RECIPE.templates), probe, None)
+    gold = gold_spans(batch).path(probe.tags, len(batch))
+    held_out = HeldOut(TrainingData(batch, gold, probe.tags, RECIPE.templates), probe, None)
     stage = RECIPE.second_stage(held_out)
     held_out.rescoring.append(stage.refine)
-    rules = tuple(rule for each in RECIPE.fitted for rule in fit_constraint(each, held_out))
+    rules = tuple(rule for each in RECIPE.fitted for rule in each.fit(held_out.scores()))
     sharpness = fit_sharpness(held_out.lattice, gold)
     return replace(tagger, second_stage=stage, constraints=rules, sharpness=sharpness)
 

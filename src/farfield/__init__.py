@@ -1,16 +1,21 @@
 """Sequence labelling that reads the whole document."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from farfield._moved import MovedModules
+from farfield.deferred import IMPORTERS
+
 if TYPE_CHECKING:
+    from farfield.api import cross_validate, load, read_rules, train
     from farfield.constraints.agreement import Agreement
     from farfield.constraints.anchor import Anchor
-    from farfield.constraints.base import Violation
+    from farfield.constraints.base import Constraint, Violation, register_constraint
     from farfield.constraints.consistency import Consistency
+    from farfield.constraints.fields import DistinctValues, LastWord, Order, SameValue
     from farfield.constraints.reentry import FittedReentry, Reentry
     from farfield.constraints.rule import Rule
-    from farfield.constraints.templates import DistinctValues, LastWord, Order, SameValue
     from farfield.core.document import Change, Document, Span
     from farfield.core.lattice import Labelling, Lattice
     from farfield.core.registry import register
@@ -23,16 +28,19 @@ if TYPE_CHECKING:
     from farfield.formats.writing import write
     from farfield.report.pages import write_report
     from farfield.tagger.evaluating import evaluate
-    from farfield.tagger.stacking import Stacking
     from farfield.tagger.style import style_rules
     from farfield.tagger.tagger import Tagger
-    from farfield.tasks.cross_validation import cross_validate
-    from farfield.tasks.operations import load, train
     from farfield.tasks.references.parser import parse_references
     from farfield.tasks.references.writers import format_references
     from farfield.tasks.resume.parsing import parse_resume
-    from farfield.tasks.rules import read_rules
     from farfield.tasks.seminars.record import record
+    from farfield.training.recipe import Recipe, register_task
+    from farfield.training.stacking import Stacking
+
+__version__ = "0.2.0"
+
+sys.meta_path.append(MovedModules())
+IMPORTERS.append(lambda: import_module("farfield.catalogue"))
 
 # Names are imported on first use, so that `farfield --help` never waits for NumPy or Numba.
 _HOMES = {
@@ -41,38 +49,42 @@ _HOMES = {
     "BudgetError": "errors",
     "Change": "core.document",
     "Consistency": "constraints.consistency",
-    "DistinctValues": "constraints.templates",
+    "Constraint": "constraints.base",
+    "DistinctValues": "constraints.fields",
     "Document": "core.document",
     "FarfieldError": "errors",
     "FittedReentry": "constraints.reentry",
     "Gibbs": "decoding.gibbs",
     "InfeasibleError": "errors",
     "Labelling": "core.lattice",
-    "LastWord": "constraints.templates",
+    "LastWord": "constraints.fields",
     "Lattice": "core.lattice",
-    "Order": "constraints.templates",
+    "Order": "constraints.fields",
+    "Recipe": "training.recipe",
     "Reentry": "constraints.reentry",
     "Rule": "constraints.rule",
-    "SameValue": "constraints.templates",
+    "SameValue": "constraints.fields",
     "Span": "core.document",
-    "Stacking": "tagger.stacking",
+    "Stacking": "training.stacking",
     "Tagger": "tagger.tagger",
     "Violation": "constraints.base",
-    "cross_validate": "tasks.cross_validation",
+    "cross_validate": "api",
     "decode": "decoding.decode",
     "evaluate": "tagger.evaluating",
     "format_references": "tasks.references.writers",
-    "load": "tasks.operations",
+    "load": "api",
     "n_best": "decoding.alternatives",
     "parse_references": "tasks.references.parser",
     "parse_resume": "tasks.resume.parsing",
     "read": "formats.reading",
-    "read_rules": "tasks.rules",
+    "read_rules": "api",
     "record": "tasks.seminars.record",
     "register": "core.registry",
+    "register_constraint": "constraints.base",
+    "register_task": "training.recipe",
     "sample": "decoding.decode",
     "style_rules": "tagger.style",
-    "train": "tasks.operations",
+    "train": "api",
     "verify_and_anchor": "decoding.verifying",
     "write": "formats.writing",
     "write_report": "report.pages",
@@ -84,6 +96,7 @@ __all__ = [
     "BudgetError",
     "Change",
     "Consistency",
+    "Constraint",
     "DistinctValues",
     "Document",
     "FarfieldError",
@@ -94,6 +107,7 @@ __all__ = [
     "LastWord",
     "Lattice",
     "Order",
+    "Recipe",
     "Reentry",
     "Rule",
     "SameValue",
@@ -113,6 +127,8 @@ __all__ = [
     "read_rules",
     "record",
     "register",
+    "register_constraint",
+    "register_task",
     "sample",
     "style_rules",
     "train",

@@ -17,7 +17,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from farfield._kernels.arrays import Singles
+from farfield._kernels.arrays import Float32s
 from farfield._kernels.threads import thread_count
 from farfield.core.document import Document
 from farfield.core.processes import ignoring_interrupts, logged, replayed
@@ -92,11 +92,11 @@ class Cluster:
 
     client: Any
 
-    def place(self, shards: Iterable[Shard]) -> Callable[[Singles], list[tuple[float, Singles]]]:
+    def place(self, shards: Iterable[Shard]) -> Callable[[Float32s], list[tuple[float, Float32s]]]:
         """Leave the shards on the workers. Each iteration then sends only weights and gradients."""
         kept = [self._send(shard) for shard in shards]
 
-        def evaluate(weights: Singles) -> list[tuple[float, Singles]]:
+        def evaluate(weights: Float32s) -> list[tuple[float, Float32s]]:
             sent, homes = self._send(weights), self.client.who_has(kept)
             tasks = [
                 self.client.submit(

@@ -6,24 +6,24 @@ from support.news import SCHEMES, all_paths, scenes
 
 import farfield as ff
 from farfield.constraints.agreement import FittedAgreement, evidence
-from farfield.constraints.evidence import RELATIONS, links_of
+from farfield.constraints.agreement.relations import RELATIONS, relations_of
 from farfield.core.batch import batch_of
-from farfield.decoding.decode import scene_for
+from farfield.decoding.decode import context_for
 
 LABELS = SCHEMES["bio"]
 
 
-def lattice_for(document, beliefs):
+def lattice_for(document, marginals):
     """Sure of O everywhere, but for the given {position: {tag: score}}."""
     scores = np.tile([0.0, -9, -9, -9, -9], (len(document.tokens), 1))
-    for position, row in beliefs.items():
+    for position, row in marginals.items():
         scores[position, [LABELS.index(tag) for tag in row]] = list(row.values())
     return ff.Lattice(scores, np.zeros((5, 5)), LABELS, document.tokens.offsets)
 
 
-def decoded(text, beliefs):
+def decoded(text, marginals):
     document = ff.Document.from_tokens([line.split() for line in text.split("\n")])
-    return ff.decode(lattice_for(document, beliefs), [ff.Agreement()], document).labels
+    return ff.decode(lattice_for(document, marginals), [ff.Agreement()], document).labels
 
 
 def test_a_mention_missed_in_a_headline_is_recovered():
@@ -39,11 +39,11 @@ def test_an_acronym_follows_its_name():
 
 
 @given(scenes(longest=2, schemes=["io", "bio"]))
-def test_evidence_is_the_mean_belief_about_the_other_tokens(scene):
-    document, lattice = scene
+def test_evidence_is_the_mean_belief_about_the_other_tokens(context):
+    document, lattice = context
     paths, scores = zip(*all_paths(lattice), strict=True)
     weights = np.exp(scores) / np.exp(scores).sum()
-    beliefs = np.einsum(
+    marginals = np.einsum(
         "p,ptk->tk", weights, np.array(paths)[..., None] == np.array(lattice.labels)
     )
     words, width = document.text.lower().split(), len(lattice.labels)
@@ -52,16 +52,16 @@ def test_evidence_is_the_mean_belief_about_the_other_tokens(scene):
         others = [u for u, other in enumerate(words) if other == word and u != t]
         # No word here begins with a small letter, so all count as headline words.
         assert found[t, width : 2 * width] == approx(
-            beliefs[others].sum(0) / (len(others) + 0.3), abs=1e-5
+            marginals[others].sum(0) / (len(others) + 0.3), abs=1e-5
         )
 
 
 @given(scenes(longest=2, schemes=["io", "bio"]))
-def test_decode_gives_the_best_path_under_the_judges_factor(scene):
-    document, lattice = scene
-    judge = ff.Agreement(3).judge(scene_for(lattice, document))
+def test_decode_gives_the_best_path_under_the_judges_factor(context):
+    document, lattice = context
+    scorer = ff.Agreement(3).scorer(context_for(lattice, document))
     best = max(
-        score + judge.log_factor(np.array([lattice.labels.index(tag) for tag in tags]))
+        score + scorer.log_factor(np.array([lattice.labels.index(tag) for tag in tags]))
         for tags, score in all_paths(lattice)
     )
     assert ff.decode(lattice, [ff.Agreement(3)], document).score == approx(best)
@@ -74,12 +74,12 @@ def test_the_bias_is_the_evidence_times_the_weights(width):
     batch = batch_of([ff.Document.from_tokens(words)], None)
     lattice = ff.Lattice(random.normal(size=(150, width)), np.zeros((width, width)), labels)
     weights = random.normal(size=(len(RELATIONS) * width + 1, width)).astype(np.float32)
-    tokens, expected = links_of(batch).tokens, np.zeros((150, width))
+    tokens, expected = relations_of(batch).tokens, np.zeros((150, width))
     expected[tokens] = evidence(lattice, batch, np.arange(len(tokens))) @ weights
-    found = FittedAgreement(tags=labels, weights=weights).bias(lattice, batch)
+    found = FittedAgreement(tags=labels, weights=weights).potentials(lattice, batch)
     assert found == approx(expected, abs=1e-4)
 
 
 def test_documents_of_one_batch_are_no_evidence_about_each_other():
-    links = links_of(batch_of([ff.Document.from_tokens(["so", "Ash", "left"])] * 2, None))
-    assert not ((links.gives[:, 0] == links.takes[:, 1]) & (links.takes[:, 1] >= 0)).any()
+    related = relations_of(batch_of([ff.Document.from_tokens(["so", "Ash", "left"])] * 2, None))
+    assert not ((related.gives[:, 0] == related.takes[:, 1]) & (related.takes[:, 1] >= 0)).any()

@@ -8,7 +8,7 @@ from pytest import approx
 from support.enumeration import lattices_with_rules, rule_factor
 
 import farfield as ff
-from farfield.constraints.base import Scene
+from farfield.constraints.base import ScoringContext
 from farfield.tagger import model_file
 
 
@@ -22,14 +22,14 @@ def leaning_to(text, margin=2.0):
     return ff.Lattice(scores, np.zeros((len(labels),) * 2), labels, offsets)
 
 
-def judged(text, rule):
+def remaining(text, rule):
     lattice = leaning_to(text)
-    return rule.judge(Scene(lattice)), lattice.scores.argmax(axis=1).astype(np.int32)
+    return rule.scorer(ScoringContext(lattice)), lattice.scores.argmax(axis=1).astype(np.int32)
 
 
 def factor(text, rule):
-    judge, path = judged(text, rule)
-    return math.exp(judge.log_factor(path))
+    scorer, path = remaining(text, rule)
+    return math.exp(scorer.log_factor(path))
 
 
 def decoded(text, *rules):
@@ -41,11 +41,11 @@ def test_judges_agree_with_the_oracle(case, random):
     lattice, rules = case
     path = np.array([random.randrange(len(lattice.labels)) for _ in lattice.scores], np.int32)
     for rule in rules:
-        judge = rule.judge(Scene(lattice))
+        scorer = rule.scorer(ScoringContext(lattice))
         truth = rule_factor(rule, [lattice.labels[k] for k in path], lattice.offsets.tolist())
-        assert math.exp(judge.log_factor(path)) == approx(truth)
-        assert judge.log_factor(path) <= judge.ceiling + 1e-9
-        assert truth >= 1 or judge.violations(path)
+        assert math.exp(scorer.log_factor(path)) == approx(truth)
+        assert scorer.log_factor(path) <= scorer.upper_bound + 1e-9
+        assert truth >= 1 or scorer.violations(path)
 
 
 def test_each_reentry_has_its_own_factor_and_the_last_repeats():
@@ -122,8 +122,8 @@ def test_counts_restart_in_local_scopes(within, reentries):
 
 
 def test_a_violation_shows_the_stay_at_fault_and_the_one_before():
-    judge, path = judged("a a b a a a b", ff.Reentry("a", 0, min_entries=3))
-    again, short = judge.violations(path)
+    scorer, path = remaining("a a b a a a b", ff.Reentry("a", 0, min_entries=3))
+    again, short = scorer.violations(path)
     assert again.reason == "entry 2 into a is forbidden"
     assert (again.span, again.evidence) == (ff.Span(3, 6, "a"), (ff.Span(0, 2, "a"),))
     assert short.reason == "a must be entered at least 3 times, but the count is 2"

@@ -5,14 +5,15 @@ from pytest import approx
 from support.enumeration import enumerate_scores, lattices_with_rules
 
 import farfield as ff
+from farfield.constraints.base import Scorer
 
 
-class FewerA:
+class FewerA(ff.Constraint, Scorer):
     """A constraint that the search cannot take in: it costs the square of the number of a's."""
 
-    name, ceiling = "fewer a", 0.0
+    name, upper_bound = "fewer a", 0.0
 
-    def judge(self, scene):
+    def scorer(self, context):
         return self
 
     def log_factor(self, path):

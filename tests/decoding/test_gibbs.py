@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from pytest import approx
-from support.news import SCHEMES, all_paths, cut, mentions, recount, scene, scenes
+from support.news import SCHEMES, all_paths, context, cut, mentions, recount, scenes
 
 import farfield as ff
 
@@ -20,7 +20,7 @@ def distance(samples, weights):
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_samples_follow_the_joint_distribution(scheme):
-    document, lattice = scene([["Bay", "Ash"], ["Ash"]], scheme, seed=1, scale=0.7)
+    document, lattice = context([["Bay", "Ash"], ["Ash"]], scheme, seed=1, scale=0.7)
     words, plain = document.text.split(), dict(all_paths(lattice))
     joint = {p: s + recount(words, cut(p, lattice.offsets)) / 2 for p, s in plain.items()}
     samples = ff.sample(lattice, [ff.Consistency(0.5)], document, n=4000, thin=2)
@@ -29,7 +29,7 @@ def test_samples_follow_the_joint_distribution(scheme):
 
 
 def test_samples_follow_constraints_that_python_judges():
-    document, lattice = scene([["Ash", "Bay", "Ash"]], "io", seed=2, scale=0.5)
+    document, lattice = context([["Ash", "Bay", "Ash"]], "io", seed=2, scale=0.5)
     words, joint = document.text.split(), {}
     for path, score in all_paths(lattice):
         entries = Counter(kind for _, _, kind in mentions([path]))
@@ -40,8 +40,8 @@ def test_samples_follow_constraints_that_python_judges():
 
 
 @given(scenes())
-def test_annealing_ends_on_the_viterbi_path(scene):
-    _, lattice = scene
+def test_annealing_ends_on_the_viterbi_path(context):
+    _, lattice = context
     annealed = ff.decode(lattice, decoder=ff.Gibbs(3000))
     assert annealed.score == approx(ff.decode(lattice).score, abs=0.15)
     assert not annealed.exact
@@ -58,7 +58,7 @@ def test_block_moves_retype_a_long_name():
 
 
 def test_the_seed_decides_the_result():
-    _, lattice = scene([["Ash"] * 40], "bio", seed=0, scale=0.1)
+    _, lattice = context([["Ash"] * 40], "bio", seed=0, scale=0.1)
     runs = [ff.sample(lattice, seed=seed)[0].labels for seed in (1, 1, 2)]
     assert runs[0] == runs[1] != runs[2]
 

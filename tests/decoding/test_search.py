@@ -16,9 +16,10 @@ from farfield._kernels.expansion import expand
 from farfield._kernels.passes import EXACT, FROM_ANY, FROM_VITERBI
 from farfield._kernels.search import prune
 from farfield.core.lattice import best_path, part, tags_of
-from farfield.decoding import solver
-from farfield.decoding.pricing import priced_search
-from farfield.decoding.search import ranked, search, search_many
+from farfield.decoding.exact import tables as solver
+from farfield.decoding.exact.k_best import ranked_paths
+from farfield.decoding.exact.relaxation import relaxed_search
+from farfield.decoding.exact.search import search, search_many
 
 
 def random_lattice(length, width, seed=0, scale=1.0, offsets=None):
@@ -33,9 +34,9 @@ def names(lattice, path):
 
 def pruned(lattice, rules):
     """The score and status from the search that serves only when many rules are broken."""
-    plan = solver.plan_of(tuple(rules), tags_of(lattice))
-    room = solver.room_for(plan, len(lattice), 100_000, 1000)
-    return solver.pruned_search(lattice, plan.counters, room, FROM_ANY, best_path(lattice))
+    tables = solver.tables_of(tuple(rules), tags_of(lattice))
+    space = solver.workspace_for(tables, len(lattice), 100_000, 1000)
+    return solver.pruned_search(lattice, tables.counters, space, FROM_ANY, best_path(lattice))
 
 
 def best_by_full_expansion(lattice, costs):
@@ -84,21 +85,21 @@ def test_multi_pass_gives_the_optimum_of_the_full_expansion(seed):
 @pytest.mark.parametrize("kernel", [expand, prune])
 def test_only_the_broken_rules_are_tracked(kernel):
     lattice = ff.Lattice(5 * np.eye(3)[[0, 1, 0, 2]], np.zeros((3, 3)), "abc")
-    plan = solver.plan_of(tuple(ff.Reentry(label, 0) for label in "cba"), tags_of(lattice))
-    room = solver.room_for(plan, 4, 1000, 100)
+    tables = solver.tables_of(tuple(ff.Reentry(label, 0) for label in "cba"), tags_of(lattice))
+    space = solver.workspace_for(tables, 4, 1000, 100)
     solver.solve(
-        kernel, lattice, lattice.offsets, plan.counters, room, FROM_VITERBI, best_path(lattice)
+        kernel, lattice, lattice.offsets, tables.counters, space, FROM_VITERBI, best_path(lattice)
     )
-    assert room.tracked[:2].tolist() == [2, -1]
+    assert space.tracked[:2].tolist() == [2, -1]
 
 
 @settings(max_examples=30)
 @given(lattices_with_rules())
 def test_pruning_and_prices_change_no_optimum(case):
     lattice, rules = case
-    plan = solver.plan_of(tuple(rules), tags_of(lattice))
-    if len(lattice) >= plan.least_length:
-        score, _ = priced_search(lattice, plan, best_path(lattice), 1000)
+    tables = solver.tables_of(tuple(rules), tags_of(lattice))
+    if len(lattice) >= tables.least_length:
+        score, _ = relaxed_search(lattice, tables, best_path(lattice), 1000)
         assert score == approx(best_by_enumeration(lattice, rules)) == pruned(lattice, rules)[0]
 
 
@@ -113,7 +114,7 @@ def test_any_budget_gives_a_legal_path_and_no_false_proof(case):
         except ff.InfeasibleError:
             assert truth == -np.inf
         except ff.BudgetError:
-            assert any(rule.hard for rule in rules)
+            assert any(rule.counter(tags_of(lattice)).hard for rule in rules)
         else:
             assert best.score == approx(score_by_hand(lattice, best.labels, rules))
             assert best.score == approx(truth) or not best.exact
@@ -123,7 +124,9 @@ def test_any_budget_gives_a_legal_path_and_no_false_proof(case):
 def test_ranked_gives_each_legal_path_once_and_best_first(case):
     lattice, rules = case
     truth = enumerate_scores(lattice, rules)
-    found = {tuple(names(lattice, p)): s for p, s in islice(ranked(lattice, rules), 90)}
+    found = {
+        tuple(names(lattice, p)): s for p, s, _ in islice(ranked_paths(lattice, rules, None), 90)
+    }
     assert list(found.values()) == approx(list(truth.values())[:90])
     assert found == approx({tags: truth[tags] for tags in found})
 

@@ -8,10 +8,10 @@ from support.enumeration import enumerate_scores
 import farfield as ff
 from farfield.core.batch import batch_of
 from farfield.core.labels import spell
-from farfield.models.base import Course
+from farfield.models.base import TrainingData
 from farfield.models.hmm import expected_counts, train_hmm
 from farfield.models.memm import train_memm
-from farfield.tagger.gold import gold_runs
+from farfield.training.gold import gold_spans
 
 NAMES = ["Ada", "Bo", "Cyd", "Dag", "Eli", "Fay", "Gus", "Hal", "Ida", "Jo", "Kit", "Lou"]
 
@@ -22,10 +22,10 @@ def sentences():
         yield ["Sam", "Reed", "met", f"thing{n}"], ["B-PER", "I-PER", "O", "O"]
 
 
-def course(templates, scheme="bio", **more):
+def data(templates, scheme="bio", **more):
     batch = batch_of([ff.Document.from_tokens(*pair) for pair in sentences()], None)
     tags = spell(["PER"], scheme)
-    return Course(batch, gold_runs(batch).path(tags, len(batch)), tags, templates, **more)
+    return TrainingData(batch, gold_spans(batch).path(tags, len(batch)), tags, templates, **more)
 
 
 def batch(*lines):
@@ -33,7 +33,7 @@ def batch(*lines):
 
 
 def test_an_hmm_is_a_distribution_over_words_and_tags():
-    model = train_hmm(course(("word@1",)))
+    model = train_hmm(data(("word@1",)))
     words = [*model.encoder.values["word@1"], "unheard"]
     steps = np.exp(np.column_stack([model.weights.transitions, model.weights.end]))
     steps[:, :-1] *= model.tags.may_follow
@@ -43,20 +43,20 @@ def test_an_hmm_is_a_distribution_over_words_and_tags():
 
 
 def test_hmm_transitions_are_smoothed_counts():
-    model = train_hmm(course(("word@1",)))
+    model = train_hmm(data(("word@1",)))
     begin, inside = map(model.names.index, ["B-PER", "I-PER"])
     assert np.exp(model.weights.transitions[begin, inside]) == approx(12.1 / 24.4)
 
 
 def test_an_unknown_word_backs_off_to_its_shape():
-    model = train_hmm(course(("word@1", "brief@1", "word@1[-1]")))
+    model = train_hmm(data(("word@1", "brief@1", "word@1[-1]")))
     assert model.encoder.templates == ("word@1", "brief@1")
     assert ff.decode(model.lattice(batch("we met Zed today"))).labels[2] == "B-PER"
     assert ff.decode(model.lattice(batch("we met thing99 today"))).labels[2] == "O"
 
 
 def test_expected_counts_agree_with_enumeration():
-    model, text = train_hmm(course(("word@1", "brief@1"))), batch("met Zed Reed", "Sam we")
+    model, text = train_hmm(data(("word@1", "brief@1"))), batch("met Zed Reed", "Sam we")
     counts, likelihood = expected_counts(model, model.encoder.encode(text))
     scores = enumerate_scores(model.lattice(text))
     assert likelihood == approx(np.logaddexp.reduce(list(scores.values())))
@@ -73,9 +73,9 @@ def test_expected_counts_agree_with_enumeration():
 
 def test_baum_welch_learns_a_word_from_unlabelled_text():
     losses, text = [], batch(*["Zed Reed met"] * 4, "Zed")
-    plain = train_hmm(course(("word@1",)))
+    plain = train_hmm(data(("word@1",)))
     taught = train_hmm(
-        course(("word@1",), unlabelled=text, progress=lambda _, loss: losses.append(loss))
+        data(("word@1",), unlabelled=text, progress=lambda _, loss: losses.append(loss))
     )
     before, after = (m.lattice(batch("met Zed")).marginals()[1, 1] for m in (plain, taught))
     assert plain.names[1] == "B-PER" and after > 1.5 * before
@@ -84,7 +84,7 @@ def test_baum_welch_learns_a_word_from_unlabelled_text():
 
 @pytest.mark.parametrize("scheme", ["io", "bio", "bioes"])
 def test_a_memm_scores_each_path_as_a_product_of_its_choices(scheme):
-    model, text = train_memm(course(("word@1", "brief@1[-1]"), scheme)), batch("Sam Zed met", "Bo")
+    model, text = train_memm(data(("word@1", "brief@1[-1]"), scheme)), batch("Sam Zed met", "Bo")
     tags, weights = model.tags, model.weights
     states = weights.state_scores(model.encoder.encode(text))
     scores = enumerate_scores(model.lattice(text))

@@ -87,7 +87,7 @@ def all_paths(lattice):
             yield tuple(lattice.labels[k] for k in path), score
 
 
-def scene(sentences, scheme, seed, scale=1.0):
+def context(sentences, scheme, seed, scale=1.0):
     """A document and a random lattice for it."""
     document, labels = ff.Document.from_tokens(sentences), SCHEMES[scheme]
     rng = np.random.default_rng(seed)
@@ -101,4 +101,4 @@ def scenes(longest=12, schemes=tuple(SCHEMES)):
         st.sampled_from(["Ash", "ASH", "Bay", "Cole"]), min_size=1, max_size=longest
     )
     sentences = st.lists(sentence, min_size=1, max_size=2)
-    return st.builds(scene, sentences, st.sampled_from(schemes), st.integers(0, 10_000))
+    return st.builds(context, sentences, st.sampled_from(schemes), st.integers(0, 10_000))

@@ -4,7 +4,7 @@ import pytest
 from support.announcements import announcements, labelled, seminar_tagger
 
 import farfield as ff
-from farfield.tasks import cross_validation
+from farfield.training import cross_validation
 
 
 def test_the_table_has_local_beside_whole_document():
@@ -27,13 +27,13 @@ def test_no_fold_is_tagged_by_a_model_that_saw_it(monkeypatch):
     documents.append(replace(documents[0], id="a again"))
     rule = ff.SameValue("thing")
     tagger = ff.train(documents, extra_templates=["length@1"], constraints=[rule], iterations=5)
-    trained, retrain = [], cross_validation._retrained
+    trained, retrain = [], cross_validation.train_tagger
 
-    def spy(tagger, documents, run):
-        trained.append(({d.id for d in documents}, retrain(tagger, documents, run)))
+    def spy(recipe, documents, job):
+        trained.append(({d.id for d in documents}, retrain(recipe, documents, job)))
         return trained[-1][1]
 
-    monkeypatch.setattr(cross_validation, "_retrained", spy)
+    monkeypatch.setattr(cross_validation, "train_tagger", spy)
     result = ff.cross_validate(tagger, documents, folds=3)
     assert [d.id for d in result.predicted] == [d.id for d in documents]
     assert all(sum(d.id not in seen for seen, _ in trained) == 1 for d in documents)

@@ -8,8 +8,8 @@ from support.styled import styled_list
 
 import farfield as ff
 from farfield.tagger.style import style_rules
-from farfield.tagger.training import Run, follow
 from farfield.tasks.generic import recipe
+from farfield.training.pipeline import TrainingJob, train_tagger
 
 TRAIN = [styled_list(seed) for seed in range(24)]
 TEST = [styled_list(seed) for seed in range(100, 120)]
@@ -25,7 +25,7 @@ def trained(variant, **settings):
         options=replace(plain.options, max_iterations=40),
         second_stage=ff.Stacking(variant, **settings),
     )
-    return follow(stacked, TRAIN, Run())
+    return train_tagger(stacked, TRAIN, TrainingJob())
 
 
 def errors(tagger, local=False):
@@ -88,7 +88,7 @@ def test_rules_are_readable():
 @pytest.mark.parametrize("variant", ["style", "descriptive"])
 def test_a_change_cites_the_rule_behind_it(variant):
     changes = [c for d in trained(variant).tag_many(TEST) for c in d.changes]
-    cited = [c for c in changes if re.search(r"\(\d+ of \d+\)$", c.reason)]
+    cited = [c for c in changes if re.search(r"\d+ of (the )?\d+", c.reason)]
     assert len(cited) > 0.8 * len(changes) > 10
     assert not any(set(c.evidence) & set(c.after) for c in changes)
 

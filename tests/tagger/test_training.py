@@ -51,18 +51,20 @@ def test_spans_that_do_not_fit_the_tokens_are_reported(caplog):
 
 def test_adapting_learns_a_new_label_and_keeps_the_old():
     base = ff.train(STORIES, "entities", iterations=20, task_constraints=False)
-    lesson = ff.Document.from_tokens(["She", "joined", "Acme", "."], ["O", "O", "B-ORG", "O"])
-    adapted = ff.train([lesson] * 5, start=base)
-    assert adapted.tag(lesson).spans == lesson.spans
+    training_part = ff.Document.from_tokens(
+        ["She", "joined", "Acme", "."], ["O", "O", "B-ORG", "O"]
+    )
+    adapted = ff.train([training_part] * 5, start=base)
+    assert adapted.tag(training_part).spans == training_part.spans
     assert adapted.tag(STORIES[0]).spans == STORIES[0].spans
 
 
 def test_templates_and_gazetteers_of_ones_own():
     ff.register("even@1", lambda word: str(len(word) % 2))
     words = ["ab", "abc", "Kes", "Lor", "abcd", "a"]
-    lesson = ff.Document.from_tokens(words, ["B-even", "O", "B-town", "O", "B-even", "O"])
+    training_part = ff.Document.from_tokens(words, ["B-even", "O", "B-town", "O", "B-even", "O"])
     tagger = ff.train(
-        [lesson] * 9, templates=["even@1"], lexicons={"towns": ["Kes", "Mun"]}, c2=0.01
+        [training_part] * 9, templates=["even@1"], lexicons={"towns": ["Kes", "Mun"]}, c2=0.01
     )
     tagged = tagger.tag(ff.Document.from_tokens(["wxyz", "xyz", "Mun", "x"]))
     assert [(span.text, span.label) for span in tagged.spans] == [("wxyz", "even"), ("Mun", "town")]
@@ -71,10 +73,10 @@ def test_templates_and_gazetteers_of_ones_own():
 def test_a_registered_function_may_give_a_vector():
     ff.register("vector@1", lambda word: np.array([int(word) - 50, 1.0]) / 10)
     numbers = [str(n) for n in range(0, 100, 7)]
-    lesson = ff.Document.from_tokens(
+    training_part = ff.Document.from_tokens(
         [[n] for n in numbers], [["big" if int(n) > 50 else "O"] for n in numbers]
     )
-    tagged = ff.train([lesson], templates=["vector@1"]).tag(
+    tagged = ff.train([training_part], templates=["vector@1"]).tag(
         ff.Document.from_tokens([["3"], ["97"]])
     )
     assert [span.text for span in tagged.spans] == ["97"]

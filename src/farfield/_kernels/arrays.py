@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Bools = NDArray[np.bool_]
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
-Singles = NDArray[np.float32]
+Float32s = NDArray[np.float32]
 Floats = NDArray[np.float64]
 
 # In a kernel, makes a narrow or a literal integer a plain one, so that callees compile only once.

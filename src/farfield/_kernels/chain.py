@@ -116,6 +116,18 @@ def _run(scores: Floats, transitions: Floats, offsets: Ints, *rest: np.ndarray) 
     return [offsets[s : s + 2].tolist() for s in doubtful.nonzero()[0]]
 
 
+@kernel
+def is_sound(scores: Floats, transitions: Floats, offsets: Ints) -> bool:
+    """Whether no score is NaN or +inf, and the offsets rise from 0 to the number of positions."""
+    sound = len(offsets) > 0 and offsets[0] == 0 and offsets[-1] == len(scores)
+    for s in range(1, len(offsets)):
+        sound &= offsets[s] > offsets[s - 1]
+    for table in (scores, transitions):
+        for cell in range(table.size):
+            sound &= pointer(table)[cell] < np.inf
+    return bool(sound)
+
+
 @step
 def _pad(table: Pointer, labels: int, width: int, filler: float, work: Pointer) -> None:
     """Write the padded table, its transpose, a row that is -inf only in the padding, and zeros."""

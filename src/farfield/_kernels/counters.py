@@ -4,12 +4,9 @@ A step from tag i to tag j can close a rule's scope, open one and enter its grou
 Tag K stands for no tag: before the first position, after the last, or outside a rule's range.
 """
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from farfield._kernels.arrays import Bools, Floats, Ints
+from farfield._kernels.arrays import Bools, Floats, Ints, long
 from farfield._kernels.jit import kernel, step
 from farfield._kernels.vectors import Pointer, pointer, shift
 
@@ -25,21 +22,18 @@ RULE = 7
 COUNT, SCOPES, ENTRIES, LOSS = range(4)
 TALLY = 4
 
-# Numba compiles a step again for each type of integer that it is called with.
-whole: Callable[[Any], int] = np.int64  # type: ignore[assignment]
-
 
 class Counters(NamedTuple):
     """R rules over K tags, with counts below C. In kernels, the arrays become pointers.
 
-    A rule's log factor is split in two. A slope for each entry and a bonus for each scope need no
-    count, so Viterbi can take them in. The losses `enter` and `close` (R, C) depend on the count
-    so far and are never positive, so leaving them out gives an upper bound. `ordered` marks the
-    bits, in a key's first word, of the rules under which a lower count never loses more.
+    A rule's log factor is split in two. A (Lagrange) multiplier for each entry and a bonus for each
+    scope need no count, so Viterbi can take them in. The losses `enter` and `close` (R, C) depend
+    on the count so far and are never positive, so leaving them out gives an upper bound. `ordered`
+    marks the bits, in a key's first word, of the rules under which a lower count never loses more.
 
-    `zones` are the Z positions at which the rules in force change, and then ENDLESS.
-    `lifts` and `busy` (2 Z, K + 1, K + 1) hold, for the steps within a sequence and across a cut
-    in each zone, the slopes and bonuses earned and whether any rule sees an event.
+    `zones` are the Z positions at which the rules in force change, and then ENDLESS. `rewards` and
+    `has_event` (2 Z, K + 1, K + 1) hold, for the steps within a sequence and across a cut in each
+    zone, the multipliers and bonuses earned and whether any rule sees an event.
     """
 
     size: int
@@ -51,21 +45,21 @@ class Counters(NamedTuple):
     enter: Any
     close: Any
     zones: Any
-    lifts: Any
-    busy: Any
+    rewards: Any
+    has_event: Any
 
 
 @step
 def pointed(c: Counters) -> Counters:
     rules, events, zones = pointer(c.rules), pointer(c.events), pointer(c.zones)
-    enter, close, lifts, busy = (
+    enter, close, rewards, has_event = (
         pointer(c.enter),
         pointer(c.close),
-        pointer(c.lifts),
-        pointer(c.busy),
+        pointer(c.rewards),
+        pointer(c.has_event),
     )
     return Counters(
-        c.size, c.tags, c.counts, c.ordered, rules, events, enter, close, zones, lifts, busy
+        c.size, c.tags, c.counts, c.ordered, rules, events, enter, close, zones, rewards, has_event
     )
 
 
@@ -83,7 +77,7 @@ def event(c: Counters, r: int, t: int, cut: int, i: int, j: int) -> Any:
 
 @step
 def table_at(zones: Pointer, t: int, cut: int) -> int:
-    """Which of `lifts` and `busy` serves the step into position t."""
+    """Which of `rewards` and `has_event` serves the step into position t."""
     zone = 1
     while zones[zone] <= t:
         zone += 1
@@ -91,16 +85,18 @@ def table_at(zones: Pointer, t: int, cut: int) -> int:
 
 
 @step
-def tally_up(c: Counters, cuts: Pointer, path: Pointer, length: int, tallies: Pointer) -> float:
+def count_entries(
+    c: Counters, cuts: Pointer, path: Pointer, length: int, tallies: Pointer
+) -> float:
     for n in range(c.size * TALLY):
         tallies[n] = 0.0
     total, side, j = 0.0, c.tags + 1, c.tags
     for t in range(length + 1):
-        i, j, cut = j, path[t] if t < length else c.tags, whole(cuts[t])
+        i, j, cut = j, path[t] if t < length else c.tags, long(cuts[t])
         cell = (table_at(c.zones, t, cut) * side + i) * side + j
-        if not c.busy[cell]:
+        if not c.has_event[cell]:
             continue
-        total += c.lifts[cell]
+        total += c.rewards[cell]
         for r in range(c.size):
             what = event(c, r, t, cut, i, j)
             if what:
@@ -120,9 +116,11 @@ def tally_up(c: Counters, cuts: Pointer, path: Pointer, length: int, tallies: Po
 
 
 @kernel
-def audit(counters: Counters, cuts: Bools, path: Ints, tallies: Floats) -> float:
+def score_entries(counters: Counters, cuts: Bools, path: Ints, tallies: Floats) -> float:
     """The log of the factors on a path (T,). Each rule's share goes in `tallies` (R, TALLY).
 
     cuts (T + 1,) marks where sequences begin and end.
     """
-    return tally_up(pointed(counters), pointer(cuts), pointer(path), len(path), pointer(tallies))
+    return count_entries(
+        pointed(counters), pointer(cuts), pointer(path), len(path), pointer(tallies)
+    )

@@ -10,7 +10,7 @@ from typing import Any
 from numba import types
 from numba.core import cgutils
 
-from farfield._kernels.arrays import Ints, Longs, Singles
+from farfield._kernels.arrays import Float32s, Ints, Longs
 from farfield._kernels.jit import intrinsic, kernel, step
 from farfield._kernels.names import SLACK, Bytes, locate
 from farfield._kernels.vectors import Pointer, pointer, shift
@@ -82,7 +82,7 @@ def _copy(typing: Any, target: Any, source: Any, count: Any) -> Any:
 
 
 @step
-def _spell(thing: int, length: int, work: Pointer, room: int) -> int:
+def _spell(thing: int, length: int, work: Pointer, capacity: int) -> int:
     """Add a string and a colon to the name, and return its length without that colon."""
     flags = _flags(_type_of(thing))
     if flags & _STR:
@@ -95,7 +95,7 @@ def _spell(thing: int, length: int, work: Pointer, room: int) -> int:
         _clear_error()
         return UNUSUAL
     end: int = length + work[_SIZE]
-    if end >= room:
+    if end >= capacity:
         return NO_ROOM_FOR_NAME
     name = _as_bytes(shift(work, _NAME))
     _copy(shift(name, length), _as_bytes(work[_DATA]), work[_SIZE])
@@ -104,7 +104,7 @@ def _spell(thing: int, length: int, work: Pointer, room: int) -> int:
 
 
 @step
-def _next(work: Pointer, depth: int, room: int, float_type: int) -> tuple[int, int, float]:
+def _next(work: Pointer, depth: int, capacity: int, float_type: int) -> tuple[int, int, float]:
     """Spell the token's next attribute. Returns the new depth, the name's length and the value.
 
     The depth is -1 at the token's end. A negative length is a reason to give up.
@@ -115,16 +115,20 @@ def _next(work: Pointer, depth: int, room: int, float_type: int) -> tuple[int, i
         if flags & _LIST:
             if level[1] < _list_size(container):
                 level[1] += 1
-                return depth, _spell(_list_item(container, level[1] - 1), level[2], work, room), 1.0
+                return (
+                    depth,
+                    _spell(_list_item(container, level[1] - 1), level[2], work, capacity),
+                    1.0,
+                )
         elif not flags & _DICT:
             return depth, UNUSUAL, 0.0
         elif _dict_next(container, shift(level, 1), shift(work, _KEY), shift(work, _VALUE)):
-            length, thing = _spell(work[_KEY], level[2], work, room), work[_VALUE]
+            length, thing = _spell(work[_KEY], level[2], work, capacity), work[_VALUE]
             flags = _flags(_type_of(thing))
             if length < 0:
                 return depth, length, 0.0
             if flags & (_STR | _BYTES):
-                return depth, _spell(thing, length + 1, work, room), 1.0
+                return depth, _spell(thing, length + 1, work, capacity), 1.0
             if flags & (_DICT | _LIST) and depth + 1 < _DEPTH:
                 level[3], level[4], level[5] = thing, 0, length + 1
                 depth += 1
@@ -153,9 +157,9 @@ def _encode(
     rows: Longs,
     position: int,
     ids: Ints,
-    values: Singles,
+    values: Float32s,
 ) -> tuple[int, int]:
-    space, room = pointer(work), 8 * (len(work) - _NAME) - SLACK
+    space, capacity = pointer(work), 8 * (len(work) - _NAME) - SLACK
     name, used = _as_bytes(shift(space, _NAME)), rows[position]
     names, bound, slots = pointer(text), pointer(bounds), pointer(table)
     length_of_sequence: int = _list_size(sequence)
@@ -165,7 +169,7 @@ def _encode(
         space[_LEVELS], space[_LEVELS + 1], space[_LEVELS + 2] = _list_item(sequence, t), 0, 0
         depth = 0
         while True:
-            depth, length, value = _next(space, depth, room, float_type)
+            depth, length, value = _next(space, depth, capacity, float_type)
             if length < 0:
                 return length, count
             if depth < 0:
@@ -199,7 +203,7 @@ def encode(
     rows: Longs,
     position: int,
     ids: Ints,
-    values: Singles,
+    values: Float32s,
 ) -> tuple[int, int]:
     """Append the attributes of the list whose id() is `sequence`, from token `position` on.
 

@@ -8,7 +8,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
-from farfield._kernels.arrays import Floats, Longs, Singles
+from farfield._kernels.arrays import Float32s, Floats, Longs
 from farfield._kernels.jit import intrinsic, kernel
 
 # The functions that `fetch` calls, in the order of its `functions`.
@@ -46,7 +46,7 @@ _int, _pointer, _double = _caller(types.int32), _caller(types.int64), _caller(ty
 
 @kernel
 def fetch(
-    functions: Longs, page: int, facts: Longs, places: Floats, boxes: Singles, matrices: Singles
+    functions: Longs, page: int, facts: Longs, places: Floats, boxes: Float32s, matrices: Float32s
 ) -> None:
     """Fill a row for each character of the text page at the address `page`.
 

@@ -12,7 +12,7 @@ import math
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Ints, Singles
+from farfield._kernels.arrays import Bools, Float32s, Ints
 from farfield._kernels.jit import kernel, step
 from farfield._kernels.subnormals import flush_subnormals, restore_mode
 from farfield._kernels.vectors import (
@@ -148,9 +148,9 @@ def _expect_transitions(
     labels: int,
     width: int,
     spare: Pointer,
-    slopes: Pointer,
+    gradient_table: Pointer,
 ) -> None:
-    """slopes[i, j] += steps[i, j] * sum over r of alpha[r - ABREAST, i] * ahead[r, j]"""
+    """gradient_table[i, j] += steps[i, j] * sum over r of alpha[r - ABREAST, i] * ahead[r, j]"""
     for first in range(ABREAST, rows, _PAIR_ROWS):
         depth = min(_PAIR_ROWS, rows - first)
         for i in range(0, labels, ABREAST):
@@ -158,7 +158,11 @@ def _expect_transitions(
             _multiply(before, 1, width, shift(ahead, first * width), depth, width, spare)
             for n in range(0, min(ABREAST, labels - i) * width, LANES):
                 cell = i * width + n
-                store(slopes, cell, load(slopes, cell) + load(spare, n) * load(steps, cell))
+                store(
+                    gradient_table,
+                    cell,
+                    load(gradient_table, cell) + load(spare, n) * load(steps, cell),
+                )
 
 
 @step
@@ -215,14 +219,14 @@ def _scatter(
     weighted: bool,
     count: int,
     width: int,
-    slopes: Pointer,
+    gradient_table: Pointer,
 ) -> None:
-    """Add the residuals, times each value, to the rows of `slopes` at these slots."""
+    """Add the residuals, times each value, to the rows of `gradient_table` at these slots."""
     for column in range(0, width - LANES, 2 * LANES):
         low, high = load(residuals, column), load(residuals, column + LANES)
         for e in range(count):
             factor = singles(values[e]) if weighted else singles(1)
-            row = shift(slopes, slots[e] + column)
+            row = shift(gradient_table, slots[e] + column)
             store(row, 0, load(row, 0) + low * factor)
             store(row, LANES, load(row, LANES) + high * factor)
     if width & LANES:
@@ -230,7 +234,7 @@ def _scatter(
         low = load(residuals, column)
         for e in range(count):
             factor = singles(values[e]) if weighted else singles(1)
-            row = shift(slopes, slots[e] + column)
+            row = shift(gradient_table, slots[e] + column)
             store(row, 0, load(row, 0) + low * factor)
 
 
@@ -239,21 +243,21 @@ def shard_gradient(
     blocks: Ints,
     bounds: Ints,
     dense: Ints,
-    dense_values: Singles,
+    dense_values: Float32s,
     sparse: Ints,
-    sparse_values: Singles,
+    sparse_values: Float32s,
     begins: Bools,
-    importance: Singles,
+    importance: Float32s,
     gold: Ints,
-    ruled_out: Singles,
-    base: Singles,
-    table: Singles,
-    steps: Singles,
+    ruled_out: Float32s,
+    base: Float32s,
+    table: Float32s,
+    steps: Float32s,
     peak: float,
-    work: Singles,
-    slopes: Singles,
+    work: Float32s,
+    gradient_table: Float32s,
 ) -> float:
-    """Return the loss, and add its gradient to `slopes`, which is laid out like `table`.
+    """Return the loss, and add its gradient to `gradient_table`, which is laid out like `table`.
 
     loss = sum over sequences of importance * (log Z - the gold path's score). With partial labels,
     `ruled_out` (R, W) is -inf for a wrong label, and log Z of what is left replaces that score.
@@ -261,7 +265,7 @@ def shard_gradient(
     work (6, at least the largest block's cells) is scratch space. An empty array is an absent one.
     """
     labels, width = steps.shape[1] - 1, steps.shape[2]
-    weights, gradient, forth = pointer(table), pointer(slopes), pointer(steps)
+    weights, gradient, forth = pointer(table), pointer(gradient_table), pointer(steps)
     back = shift(forth, (labels + 1) * width)
     scores, size = pointer(work), work.shape[1]
     emit, alpha = shift(scores, size), shift(scores, 2 * size)
@@ -330,7 +334,7 @@ def shard_gradient(
 
 
 @kernel
-def move(source: Singles, sources: Ints, target: Singles, targets: Ints) -> None:
+def move(source: Float32s, sources: Ints, target: Float32s, targets: Ints) -> None:
     """target[targets] += source[sources], where no indices stand for 0, 1, 2 and so on."""
     given, taken = pointer(source), pointer(target)
     origin, goal = pointer(sources), pointer(targets)

@@ -1,45 +1,62 @@
-"""The `kernel` decorator: compile on first call, release the GIL, cache on disk."""
+"""The `kernel` decorator: compile on first call, release the GIL, cache on disk.
+
+Numba's own cache imports its whole compiler, misses changes to a callee in another file, and
+crashes on a damaged file. Replacing it takes private names, all of which are in this module. If
+any of them goes, kernels are compiled in every process: slowly, but with the same results.
+"""
 
 import hashlib
 import logging
 import os
+import pickle
 import re
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
+from uuid import uuid4
 
 import numba.extending
+import numpy as np
 import platformdirs
-from numba.core.caching import CompileResultCacheImpl, FunctionCache, _CacheLocator
-from numba.core.runtime import rtsys
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
+_CHECKSUM_BYTES = 32
+
+
+def _if_supported(**options: bool) -> dict[str, bool]:
+    """Those of these private options that Numba still has."""
+    with suppress(ImportError):
+        from numba.core.cpu import CPUTargetOptions
+
+        return {name: value for name, value in options.items() if hasattr(CPUTargetOptions, name)}
+    return {}
+
+
 # Full fastmath assumes that nothing is infinite, and here -inf means forbidden.
-_OPTIONS = {
-    "nogil": True,
-    "error_model": "numpy",
-    "fastmath": {"contract"},
-    "no_cfunc_wrapper": True,
-    # Kernels allocate nothing, so they need not count references to each array that they pass on.
-    "_nrt": False,
-}
+_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
+# Kernels allocate nothing, so they need not count references to each array that they pass on.
+_OPTIONS |= _if_supported(_nrt=False, no_cfunc_wrapper=True)
+_STEP_OPTIONS = _OPTIONS | _if_supported(no_cpython_wrapper=True, forceinline=True)
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a function that Python calls."""
     dispatcher = numba.njit(**_OPTIONS)(function)
-    dispatcher._cache = _Cache(function)
+    # Numba's do-nothing cache has whatever other members the dispatcher asks of a cache.
+    with suppress(AttributeError):
+        files = _CacheFiles(function)
+        dispatcher._cache.load_overload, dispatcher._cache.save_overload = files.load, files.save
     return cast(Callable[P, R], dispatcher)
 
 
 def step(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a function that only kernels call. It is cached as part of its callers."""
-    compiled = numba.njit(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)(function)
-    return cast(Callable[P, R], compiled)
+    return cast(Callable[P, R], numba.njit(**_STEP_OPTIONS)(function))
 
 
 def intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -57,7 +74,7 @@ def _sources(module: str, found: dict[str, bytes]) -> dict[str, bytes]:
 
 @cache
 def _digest(module: str) -> str:
-    # Numba's own stamp misses a change to a callee in another file.
+    """A hash of a module's source, and of the kernel modules that it imports."""
     return hashlib.sha256(b"".join(_sources(module, {}).values())).hexdigest()[:16]
 
 
@@ -66,47 +83,53 @@ def _announce() -> None:
     logging.getLogger("farfield").info("Compiling kernels for this machine. This happens once.")
 
 
-class _Locator(_CacheLocator):  # type: ignore[misc]
-    """A folder of the user's, named by the source, so that the install may be read-only."""
+class _CacheFiles:
+    """A file for each signature of a kernel: a SHA-256, then the pickled machine code.
 
-    def __init__(self, source: str) -> None:
-        self._py_file = source
-        self._module = Path(source).stem
+    The folder is the user's, so the install may be read-only. A file that is missing, damaged or
+    cannot be written costs a compilation and nothing more.
+    """
 
-    @classmethod
-    def from_function(cls, function: Any, source: str) -> "_Locator":
-        return cls(source)
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._module, self._name = Path(function.__code__.co_filename).stem, function.__name__
 
-    def get_cache_path(self) -> str:
+    def _path(self, signature: Any, codegen: Any) -> Path:
         root = os.environ.get("FARFIELD_CACHE") or platformdirs.user_cache_dir("farfield")
-        return str(Path(root, numba.__version__, f"{self._module}-{_digest(self._module)}"))
+        machine = codegen.magic_tuple(), sys.implementation.cache_tag, np.__version__
+        key = hashlib.sha256(repr((tuple(map(str, signature)), machine)).encode()).hexdigest()
+        folder = Path(root, numba.__version__, f"{self._module}-{_digest(self._module)}")
+        return folder / f"{self._name}-{key[:16]}"
 
-    def get_source_stamp(self) -> str:
-        return _digest(self._module)
+    def load(self, signature: Any, context: Any) -> Any:
+        with suppress(Exception):
+            from numba.core.compiler import CompileResult
+            from numba.core.runtime import rtsys
 
-    def get_disambiguator(self) -> str:
-        return "0"
-
-
-class _Storage(CompileResultCacheImpl):  # type: ignore[misc]
-    _locator_classes = (_Locator,)
-
-
-class _Cache(FunctionCache):  # type: ignore[misc]
-    """An unusable cache folder costs a compilation and nothing more."""
-
-    _impl_class = _Storage
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        # Numba would first import all that compiling needs, SciPy included. Running needs only
-        # its allocator, and that halves the time to start.
-        rtsys.initialize(context)
-        with suppress(OSError):
-            if (compiled := self._load_overload(signature, context)) is not None:
-                return compiled
+            path = self._path(signature, context.codegen())
+            data = path.read_bytes()
+            if data[:_CHECKSUM_BYTES] == _checksum(path, code := data[_CHECKSUM_BYTES:]):
+                # Running needs only Numba's allocator. Compiling would import SciPy too.
+                rtsys.initialize(context)
+                return CompileResult._rebuild(context, *pickle.loads(code))
         _announce()
         return None
 
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(signature, compiled)
+    def save(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):
+            from numba.core.serialize import dumps
+
+            if compiled.library.has_dynamic_globals:
+                return
+            path, code = self._path(signature, compiled.codegen), dumps(compiled._reduce())
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial = path.with_name(uuid4().hex)
+            try:
+                partial.write_bytes(_checksum(path, code) + code)
+                partial.replace(path)
+            finally:
+                partial.unlink(missing_ok=True)
+
+
+def _checksum(path: Path, code: bytes) -> bytes:
+    """It covers the name too, so that one kernel's file cannot stand in for another's."""
+    return hashlib.sha256(path.name.encode() + code).digest()

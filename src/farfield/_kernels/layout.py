@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from farfield._kernels.arrays import Floats, Ints, Longs, Singles
+from farfield._kernels.arrays import Float32s, Floats, Ints, Longs
 from farfield._kernels.jit import kernel
 from farfield._kernels.vectors import pointer, shift
 
 
 @kernel
 def count_pairs(
-    rows: Longs, ids: Ints, values: Singles, positions: Ints, labels: Ints, mass: Singles
+    rows: Longs, ids: Ints, values: Float32s, positions: Ints, labels: Ints, mass: Float32s
 ) -> None:
     """Add to mass (A, K) the size of each attribute at each of these labelled positions."""
     attribute, value, cell = pointer(ids), pointer(values), pointer(mass)
@@ -24,7 +24,7 @@ def count_pairs(
 
 
 @kernel
-def sum_moments(ids: Ints, values: Singles, moments: Floats) -> None:
+def sum_moments(ids: Ints, values: Float32s, moments: Floats) -> None:
     """Add to moments (A, 2) how often each attribute is not 0, and the sum of its squares."""
     for e in range(len(ids)):
         value, sums = values[e] if len(values) else 1.0, shift(pointer(moments), 2 * ids[e])
@@ -33,7 +33,7 @@ def sum_moments(ids: Ints, values: Singles, moments: Floats) -> None:
 
 
 @kernel
-def count_uses(rows: Longs, ids: Ints, values: Singles, positions: Ints, uses: Ints) -> None:
+def count_uses(rows: Longs, ids: Ints, values: Float32s, positions: Ints, uses: Ints) -> None:
     """Add to uses (A,) the attributes of these positions whose value is not 0; -1 is padding."""
     attribute, value, count = pointer(ids), pointer(values), pointer(uses)
     weighted = len(values) > 0
@@ -64,7 +64,7 @@ def place_weights(
 def pack_rows(
     rows: Longs,
     ids: Ints,
-    values: Singles,
+    values: Float32s,
     positions: Ints,
     row_cells: Ints,
     homes: Ints,
@@ -72,9 +72,9 @@ def pack_rows(
     labels: Ints,
     bounds: Ints,
     dense: Ints,
-    dense_values: Singles,
+    dense_values: Float32s,
     sparse: Ints,
-    sparse_values: Singles,
+    sparse_values: Float32s,
 ) -> None:
     """Rewrite each position's attributes as slots, given each attribute's home (A,).
 

@@ -1,13 +1,13 @@
-"""A running count of mentions by their words and kind, and what their disagreements cost.
+"""A running count of mentions by their words and label, and what their disagreements cost.
 
-A ledger is (grams, counts, exact, within, kind, continues, heads):
+MentionCounts is (ngrams, counts, exact, within, label_ids, continues, heads):
 
-grams (T, L): grams[t, n - 1] numbers the n words from t, or is -1 if they occur only there.
-counts (G, 2, C): for each such run of words and kind, the mentions that are exactly those words,
+ngrams (T, L): ngrams[t, n - 1] numbers the n words from t, or is -1 if they occur only there.
+counts (G, 2, C): for each such n-gram and label, the mentions that are exactly those words,
     and the places where they are part of a longer mention.
 exact (C, C): the log factor, a token, of two mentions with the same words.
-within (C, C): the same for [kind of the longer mention, kind of the one that is part of it].
-kind (K,), continues (K, K): as in TagSet. heads (T + 1,): whether a sequence begins here.
+within (C, C): the same for [label of the longer mention, label of the one that is part of it].
+label_ids (K,), continues (K, K): as in TagSet. heads (T + 1,): whether a sequence begins here.
 
 Mentions of more than L tokens are not counted, which bounds the work of any one change.
 """
@@ -17,7 +17,7 @@ import numpy as np
 from farfield._kernels.arrays import Bools, Floats, Ints, Longs, long
 from farfield._kernels.jit import kernel, step
 
-Ledger = tuple[Ints, Ints, Floats, Floats, Ints, Bools, Bools]
+MentionCounts = tuple[Ints, Ints, Floats, Floats, Ints, Bools, Bools]
 
 
 @kernel
@@ -50,16 +50,16 @@ def number_pairs(left: Ints, right: Ints, table: Ints, numbers: Ints) -> int:
 
 
 @kernel
-def number_runs(words: Ints, given: int, table: Ints, spare: Ints, grams: Ints) -> None:
-    """Fill the other columns of `grams` from the first, whose numbers are below `given`.
+def number_ngrams(words: Ints, given: int, table: Ints, spare: Ints, ngrams: Ints) -> None:
+    """Fill the other columns of `ngrams` from the first, whose numbers are below `given`.
 
     `table` is scratch space as for number_pairs, and so is spare (4, T).
     """
     starts, left, right, numbers = spare[0], spare[1], spare[2], spare[3]
     count = len(words)
     for t in range(count):
-        starts[t], numbers[t] = t, grams[t, 0]
-    for n in range(1, grams.shape[1]):
+        starts[t], numbers[t] = t, ngrams[t, 0]
+    for n in range(1, ngrams.shape[1]):
         kept, size = 0, len(table)
         for i in range(count):
             starts[kept], left[kept] = starts[i], numbers[i]
@@ -69,44 +69,44 @@ def number_runs(words: Ints, given: int, table: Ints, spare: Ints, grams: Ints) 
             size //= 2
         found = number_pairs(left[:kept], right[:kept], table[:size], numbers)
         for i in range(kept):
-            grams[starts[i], n] = numbers[i] + given if numbers[i] >= 0 else -1
+            ngrams[starts[i], n] = numbers[i] + given if numbers[i] >= 0 else -1
         count, given = kept, given + found
 
 
 @kernel
-def disputes(ledger: Ledger, firsts: Ints, ends: Ints, out: Longs) -> int:
-    """Find the runs of words within these mentions that are some mention and have two kinds.
+def find_conflicts(mentions: MentionCounts, firsts: Ints, ends: Ints, out: Longs) -> int:
+    """Find the runs of words within these mentions that are some mention and have two labels.
 
     Each gets a row of `out`, if there is room: its number, the mention, and whether it is the
     whole mention. Returns how many there are.
     """
-    grams, counts = ledger[0], ledger[1]
+    ngrams, counts = mentions[0], mentions[1]
     found = 0
     for m in range(len(firsts)):
         length = ends[m] - firsts[m]
-        for start in range(firsts[m], ends[m] if length <= grams.shape[1] else 0):
+        for start in range(firsts[m], ends[m] if length <= ngrams.shape[1] else 0):
             for size in range(1, ends[m] - start + 1):
-                gram, whole, kinds = grams[start, size - 1], 0, 0
-                if gram < 0:
+                ngram, whole, label_ids = ngrams[start, size - 1], 0, 0
+                if ngram < 0:
                     break
-                for kind in range(counts.shape[2]):
-                    whole += counts[gram, 0, kind]
-                    kinds += counts[gram, 0, kind] + counts[gram, 1, kind] > 0
-                if whole and kinds > 1:
+                for label_id in range(counts.shape[2]):
+                    whole += counts[ngram, 0, label_id]
+                    label_ids += counts[ngram, 0, label_id] + counts[ngram, 1, label_id] > 0
+                if whole and label_ids > 1:
                     if found < len(out):
-                        out[found, 0], out[found, 1], out[found, 2] = gram, m, size == length
+                        out[found, 0], out[found, 1], out[found, 2] = ngram, m, size == length
                     found += 1
     return found
 
 
 @kernel
-def account(ledger: Ledger, path: Ints, low: int, high: int, sign: int) -> float:
+def count_mentions(mentions: MentionCounts, path: Ints, low: int, high: int, sign: int) -> float:
     """Enter (sign 1) or strike out (-1) the mentions that touch tokens `low` to `high`.
 
     Returns the log factor of their disagreements with each other and with the rest.
     """
-    grams, counts, exact, within, kind, continues, heads = ledger
-    longest, total = grams.shape[1], 0.0
+    ngrams, counts, exact, within, label_ids, continues, heads = mentions
+    longest, total = ngrams.shape[1], 0.0
     first, high = max(low, 0), min(high, len(path))
     if first >= high:
         return total
@@ -116,34 +116,34 @@ def account(ledger: Ledger, path: Ints, low: int, high: int, sign: int) -> float
         end = first + 1
         while not heads[end] and continues[path[end - 1], path[end]] and end - high <= longest:
             end += 1
-        own, length = kind[path[first]], end - first
+        own, length = label_ids[path[first]], end - first
         if own >= 0 and length <= longest:
             for start in range(first, end):
                 for size in range(1, end - start + 1):
-                    gram = grams[start, size - 1]
-                    if gram < 0:
+                    ngram = ngrams[start, size - 1]
+                    if ngram < 0:
                         break
                     for other in range(len(exact)):
                         if size < length:
-                            total += size * counts[gram, 0, other] * within[own, other]
+                            total += size * counts[ngram, 0, other] * within[own, other]
                         else:
-                            total += size * counts[gram, 0, other] * exact[own, other]
-                            total += size * counts[gram, 1, other] * within[other, own]
-                    counts[gram, 1 if size < length else 0, own] += sign
+                            total += size * counts[ngram, 0, other] * exact[own, other]
+                            total += size * counts[ngram, 1, other] * within[other, own]
+                    counts[ngram, 1 if size < length else 0, own] += sign
         first = end
     return total
 
 
 @kernel
-def rewrite(ledger: Ledger, path: Ints, first: int, end: int, tags: Ints) -> float:
+def rewrite(mentions: MentionCounts, path: Ints, first: int, end: int, tags: Ints) -> float:
     """Swap path[first:end] with the start of `tags`, and return the change in the log factor.
 
     A second call undoes the first.
     """
-    lost = account(ledger, path, first - 1, end + 1, long(-1))
+    lost = count_mentions(mentions, path, first - 1, end + 1, long(-1))
     for t in range(first, end):
         path[t], tags[t - first] = tags[t - first], path[t]
-    return account(ledger, path, first - 1, end + 1, long(1)) - lost
+    return count_mentions(mentions, path, first - 1, end + 1, long(1)) - lost
 
 
 @step
@@ -155,8 +155,8 @@ def _local(scores: Floats, steps: Floats, heads: Bools, path: Ints, first: int, 
 
 
 @kernel
-def settle(
-    ledger: Ledger,
+def relabel_groups(
+    mentions: MentionCounts,
     scores: Floats,
     transitions: Floats,
     spelling: Ints,
@@ -166,18 +166,18 @@ def settle(
     ends: Ints,
     spare: Ints,
 ) -> int:
-    """Give each group of mentions the one kind, or none, that raises the score most, if any does.
+    """Give each group of mentions the one label, or none, that raises the score most, if any does.
 
     Group g is mentions cuts[g] to cuts[g + 1] of `firsts` and `ends`, none twice. `spare` (T,)
     is scratch space. Returns how many groups moved.
     """
-    heads, moved = ledger[6], 0
+    heads, moved = mentions[6], 0
     for g in range(len(cuts) - 1):
         best, choice = 1e-9, -1
         for trial in range(len(spelling) + 1):
             final = trial == len(spelling)
-            kind = choice if final else trial
-            if kind < 0:
+            label_id = choice if final else trial
+            if label_id < 0:
                 break
             gain, done = 0.0, cuts[g]
             while done < cuts[g + 1] and gain > -np.inf:
@@ -185,20 +185,20 @@ def settle(
                 spelt = True
                 for t in range(first, end):
                     role = (3 if t + 1 == end else 0) if t == first else (2 if t + 1 == end else 1)
-                    spare[t] = spelling[kind, role]
+                    spare[t] = spelling[label_id, role]
                     spelt &= spare[t] >= 0
                 if not spelt:
                     gain = -np.inf
                     break
                 gain -= _local(scores, transitions, heads, path, first, end)
-                gain += rewrite(ledger, path, first, end, spare[first:])
+                gain += rewrite(mentions, path, first, end, spare[first:])
                 gain += _local(scores, transitions, heads, path, first, end)
                 done += 1
             if final:
                 moved += 1
                 break
             for m in range(cuts[g], done):
-                rewrite(ledger, path, long(firsts[m]), long(ends[m]), spare[firsts[m] :])
+                rewrite(mentions, path, long(firsts[m]), long(ends[m]), spare[firsts[m] :])
             if gain > best:
-                best, choice = gain, kind
+                best, choice = gain, label_id
     return moved

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Floats, Ints, Longs, Singles
+from farfield._kernels.arrays import Bools, Float32s, Floats, Ints, Longs
 from farfield._kernels.chain import fill_marginals, fill_path, subtract_observed_pairs
 from farfield._kernels.jit import kernel, step
 from farfield._kernels.states import state_scores
@@ -36,12 +36,12 @@ def margin_pass(
     offsets: Ints,
     rows: Longs,
     ids: Ints,
-    values: Singles,
+    values: Float32s,
     gold: Ints,
-    importance: Singles,
+    importance: Float32s,
     heads: Longs,
     labels: Ints,
-    table: Singles,
+    table: Float32s,
     transitions: Floats,
     scores: Floats,
     work: Floats,
@@ -135,18 +135,18 @@ def sgd_pass(
     offsets: Ints,
     rows: Longs,
     ids: Ints,
-    values: Singles,
+    values: Float32s,
     gold: Ints,
-    importance: Singles,
+    importance: Float32s,
     heads: Longs,
     labels: Ints,
-    table: Singles,
+    table: Float32s,
     steps: Floats,
     scores: Floats,
     work: Floats,
     bounds: Ints,
     flags: Bools,
-    slopes: Floats,
+    scratch: Floats,
     rate: float,
     shrink: float,
     clock: int,
@@ -158,9 +158,14 @@ def sgd_pass(
     """
     width, weights = table.shape[1], pointer(table)
     first_transition, loss, decay = len(table) - width - 2, 0.0, 1.0
-    head, label, logs, residuals = pointer(heads), pointer(labels), pointer(scores), pointer(slopes)
+    head, label, logs, residuals = (
+        pointer(heads),
+        pointer(labels),
+        pointer(scores),
+        pointer(scratch),
+    )
     transitions = shift(weights, first_transition * width)
-    pairs = shift(residuals, slopes.size - width * width)
+    pairs = shift(residuals, scratch.size - width * width)
     for n in range(len(order)):
         first, count = offsets[order[n]], offsets[order[n] + 1] - offsets[order[n]]
         eta = rate / (1 + rate * shrink * (clock + n))
@@ -174,7 +179,7 @@ def sgd_pass(
         for cell in range(width * width):
             pointer(steps)[cell] = math.exp(max(decay * (transitions[cell] - peak), -100.0))
         bounds[0], bounds[1], none = 0, count, bounds[:0]
-        flat = slopes.reshape(-1)
+        flat = scratch.reshape(-1)
         fill_marginals(scores, steps, bounds, work, flags, flags, none, none, none, flat)
         truth, weight = shift(pointer(gold), first), importance[order[n]]
         loss += weight * subtract_observed_pairs(work, count, width, truth, pairs)

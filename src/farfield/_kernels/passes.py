@@ -1,13 +1,13 @@
-"""What the two searches share: judge a pass's path, and track the rules that it breaks.
+"""What the two searches share: score a pass's path, and track the rules that it breaks.
 
 US 6,965,861, claims 13 and 14. A pass leaves out the losses of untracked rules, so its best score
 is an upper bound, and a path that loses nothing under them is the best of all.
 """
 
-from farfield._kernels.counters import ENDLESS, LOSS, TALLY, Counters, tally_up
+from farfield._kernels.counters import ENDLESS, LOSS, TALLY, Counters, count_entries
 from farfield._kernels.jit import step
-from farfield._kernels.room import Room
 from farfield._kernels.vectors import Pointer
+from farfield._kernels.workspace import Workspace
 
 EXACT, UNPROVEN, IMPOSSIBLE = 0, 1, 2
 
@@ -21,7 +21,7 @@ NO_RULE = -1
 @step
 def keep_better(
     c: Counters,
-    room: Room,
+    space: Workspace,
     scores: Pointer,
     transitions: Pointer,
     cuts: Pointer,
@@ -31,7 +31,7 @@ def keep_better(
     best: float,
 ) -> float:
     """Tally `rival`, and copy it to `path` if it scores above `best`. Returns the higher score."""
-    score = tally_up(c, cuts, rival, length, room.tallies)
+    score = count_entries(c, cuts, rival, length, space.tallies)
     for t in range(length):
         score += scores[t * c.tags + rival[t]]
         score += 0.0 if cuts[t] else transitions[rival[t - 1] * c.tags + rival[t]]
@@ -57,15 +57,15 @@ def track(size: int, tallies: Pointer, tracked: Pointer, every: bool) -> bool:
 
 
 @step
-def fill_steps(c: Counters, room: Room, transitions: Pointer) -> None:
-    """What each step scores if no rule loses anything: `forth` by [i, j] and `back` by [j, i]."""
+def fill_steps(c: Counters, space: Workspace, transitions: Pointer) -> None:
+    """What each step scores if no rule loses anything: forward by [i, j], backward by [j, i]."""
     side, table = c.tags + 1, 0
     while c.zones[table // 2] < ENDLESS:
         for cell in range(side * side):
             i, j = cell // side, cell % side
-            score = c.lifts[table * side * side + cell]
+            score = c.rewards[table * side * side + cell]
             if (table % 2 == 0) & (i < c.tags) & (j < c.tags):
                 score += transitions[i * c.tags + j]
-            room.forth[(table * side + i) * side + j] = score
-            room.back[(table * side + j) * side + i] = score
+            space.forward_steps[(table * side + i) * side + j] = score
+            space.backward_steps[(table * side + j) * side + i] = score
         table += 1

@@ -1,4 +1,4 @@
-"""Gibbs sweeps over a lattice, with a ledger of mentions and room for constraints in Python.
+"""Gibbs sweeps over a lattice, under factors on pairs of mentions and constraints in Python.
 
 A draw from p^(1/temperature) is the argmax of log p + temperature * Gumbel noise. So an option
 can win only if its perturbed gain, plus all that the other constraints could still give (their
@@ -9,7 +9,7 @@ import numpy as np
 
 from farfield._kernels.arrays import Bools, Floats, Ints, Longs, long
 from farfield._kernels.jit import kernel, step
-from farfield._kernels.mentions import Ledger, account, rewrite
+from farfield._kernels.mentions import MentionCounts, count_mentions, rewrite
 
 LONGEST_BLOCK = 48
 # Options this many temperatures behind have less than one chance in a million.
@@ -39,14 +39,15 @@ def _draw_block(
     transitions: Floats,
     heads: Bools,
     path: Ints,
-    heat: float,
+    temperature: float,
     state: Longs,
     sums: Floats,
     tags: Ints,
 ) -> None:
     """Draw tags for the block in `state` from the lattice alone, given the tags on both sides.
 
-    sums[n, j] = score[n, j] + heat * log sum over i of exp((sums[n - 1, i] + step[i, j]) / heat)
+    With c for the temperature:
+    sums[n, j] = score[n, j] + c * log sum over i of exp((sums[n - 1, i] + step[i, j]) / c)
     """
     first, end, width = state[POSITION], state[END], scores.shape[1]
     for n in range(end - first):
@@ -58,13 +59,13 @@ def _draw_block(
                     value = sums[n - 1, i] + transitions[i, j]
                     second = max(second, min(top, value))
                     top = max(top, value)
-                if second > top - _HOPELESS * heat:
+                if second > top - _HOPELESS * temperature:
                     total = 0.0
                     for i in range(width):
-                        behind = (sums[n - 1, i] + transitions[i, j] - top) / heat
+                        behind = (sums[n - 1, i] + transitions[i, j] - top) / temperature
                         if behind > -_HOPELESS:
                             total += np.exp(behind)
-                    top += heat * np.log(total)
+                    top += temperature * np.log(total)
             sums[n, j] = top + scores[first + n, j]
     after = -1 if heads[end] else path[end]
     for n in range(end - first - 1, -1, -1):
@@ -73,8 +74,8 @@ def _draw_block(
             sums[n, i] += 0.0 if after < 0 else transitions[i, after]
             top = max(top, sums[n, i])
         for i in range(width):
-            if sums[n, i] >= top - _HOPELESS * heat:
-                value = sums[n, i] + heat * _gumbel(state)
+            if sums[n, i] >= top - _HOPELESS * temperature:
+                value = sums[n, i] + temperature * _gumbel(state)
                 if value > best:
                     best, tags[n] = value, i
         after = tags[n]
@@ -82,11 +83,11 @@ def _draw_block(
 
 @kernel
 def sweep(
-    ledger: Ledger,
+    mentions: MentionCounts,
     scores: Floats,
     transitions: Floats,
     path: Ints,
-    heats: Floats,
+    temperatures: Floats,
     blocks: Bools,
     slack: float,
     state: Longs,
@@ -94,31 +95,31 @@ def sweep(
     options: Ints,
     gains: Floats,
 ) -> int:
-    """Run the sweeps from where `state` stands, one for each temperature in `heats`.
+    """Run the sweeps from where `state` stands, one for each temperature in `temperatures`.
 
     A sweep redraws each token in order or, where `blocks` says so, runs of random length, which
-    the ledger accepts by the Metropolis rule. A negative `slack` means no other constraints.
+    are accepted by the Metropolis rule. A negative `slack` means no other constraints.
     Otherwise this returns early with the number of `options` (K, LONGEST_BLOCK) for tokens
     state[POSITION] to state[END], and their `gains`, for the caller to choose from. 0 means done.
     """
-    kind, heads, length, width = ledger[4], ledger[6], len(path), scores.shape[1]
-    linked, room = len(ledger[1]) > 0, max(slack, 0.0)
-    while state[SWEEP] < len(heats):
-        heat, t = heats[state[SWEEP]], state[END]
+    label_ids, heads, length, width = mentions[4], mentions[6], len(path), scores.shape[1]
+    linked, margin = len(mentions[1]) > 0, max(slack, 0.0)
+    while state[SWEEP] < len(temperatures):
+        temperature, t = temperatures[state[SWEEP]], state[END]
         by_block = blocks[state[SWEEP]]
         while t < length:
-            count, end, reach = 0, t + 1, room
+            count, end, reach = 0, t + 1, margin
             if by_block:
                 # Short blocks are accepted most often, but a long span moves only in a long one.
                 limit = t + 1 + int(_uniform(state) ** 3 * LONGEST_BLOCK)
                 while end < limit and not heads[end]:
                     end += 1
                 state[POSITION], state[END] = t, end
-                _draw_block(scores, transitions, heads, path, heat, state, sums, options[0])
+                _draw_block(scores, transitions, heads, path, temperature, state, sums, options[0])
                 for n in range(end - t):
                     if options[0, n] != path[t + n]:
                         count = 1
-                gains[0] = -heat * np.log(_uniform(state))
+                gains[0] = -temperature * np.log(_uniform(state))
             else:
                 own = path[t]
                 before = -1 if heads[t] else path[t - 1]
@@ -130,31 +131,36 @@ def sweep(
                 kept = gains[own]
                 if (
                     linked
-                    and max(kind[path[max(t - 1, 0)]], kind[own], kind[path[end % length]]) >= 0
+                    and max(
+                        label_ids[path[max(t - 1, 0)]],
+                        label_ids[own],
+                        label_ids[path[end % length]],
+                    )
+                    >= 0
                 ):
-                    reach -= account(ledger, path, t - 1, end + 1, long(-1))
-                    account(ledger, path, t - 1, end + 1, long(1))
+                    reach -= count_mentions(mentions, path, t - 1, end + 1, long(-1))
+                    count_mentions(mentions, path, t - 1, end + 1, long(1))
                 for k in range(width):
-                    if k != own and gains[k] - kept + reach > -_HOPELESS * heat:
+                    if k != own and gains[k] - kept + reach > -_HOPELESS * temperature:
                         options[count, 0], gains[count] = k, gains[k] - kept
                         count += 1
                 if count:
                     noise = _gumbel(state)
                     for n in range(count):
-                        gains[n] += heat * (_gumbel(state) - noise)
+                        gains[n] += temperature * (_gumbel(state) - noise)
             best = 0
             for n in range(count):
                 if linked and (by_block or gains[n] + reach > 0):
-                    gains[n] += rewrite(ledger, path, t, end, options[n])
-                    rewrite(ledger, path, t, end, options[n])
+                    gains[n] += rewrite(mentions, path, t, end, options[n])
+                    rewrite(mentions, path, t, end, options[n])
                 elif linked:
                     gains[n] = -np.inf
                 best = n if gains[n] > gains[best] else best
-            if count and gains[best] + room > 0:
+            if count and gains[best] + margin > 0:
                 if slack >= 0:
                     state[POSITION], state[END] = t, end
                     return count
-                rewrite(ledger, path, t, end, options[best])
+                rewrite(mentions, path, t, end, options[best])
             t = end
         state[SWEEP] += 1
         state[END] = 0

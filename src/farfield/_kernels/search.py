@@ -13,7 +13,7 @@ bound and falls until a path is found.
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Floats, Ints
+from farfield._kernels.arrays import Bools, Floats, Ints, long
 from farfield._kernels.counters import (
     CAP,
     CLOSE,
@@ -26,7 +26,6 @@ from farfield._kernels.counters import (
     event,
     pointed,
     table_at,
-    whole,
 )
 from farfield._kernels.jit import kernel, step
 from farfield._kernels.passes import (
@@ -40,19 +39,6 @@ from farfield._kernels.passes import (
     keep_better,
     track,
 )
-from farfield._kernels.room import (
-    BOUND,
-    FRONT,
-    KEY,
-    PARENT,
-    SCORE,
-    TAG,
-    Room,
-    dominated,
-    find,
-    pointed_room,
-    thin,
-)
 from farfield._kernels.vectors import (
     DOUBLE_LANES,
     Pointer,
@@ -63,24 +49,40 @@ from farfield._kernels.vectors import (
     shift,
     store,
 )
+from farfield._kernels.workspace import (
+    BOUND,
+    FRONT,
+    KEY,
+    PARENT,
+    SCORE,
+    TAG,
+    Workspace,
+    dominated,
+    find,
+    keep_best,
+    pointed_workspace,
+)
 
 _NONE, _FULL = -1, -2
 _FIRST_GAP = 8.0
 
 
 @step
-def _look_ahead(c: Counters, room: Room, scores: Pointer, cuts: Pointer, length: int) -> float:
+def _backward_bounds(
+    c: Counters, space: Workspace, scores: Pointer, cuts: Pointer, length: int
+) -> float:
     """Fill in the best score from each tag on, and return the best of all.
 
-    ahead[t, i] = scores[t, i] + max over j of back[j, i] + ahead[t+1, j]
+    ahead[t, i] = scores[t, i] + max over j of backward_steps[j, i] + ahead[t+1, j]
 
     Position t is kept in row T - t, so that a vector may spill over into the row written next.
     """
     side, top = c.tags + 1, 0.0
     for t in range(length, -2, -1):
-        row = shift(room.ahead, (length - t) * side)
+        row = shift(space.ahead, (length - t) * side)
         table = shift(
-            room.back, table_at(c.zones, t + 1, whole(cuts[t + (t < length)])) * side * side
+            space.backward_steps,
+            table_at(c.zones, t + 1, long(cuts[t + (t < length)])) * side * side,
         )
         for column in range(0, side, DOUBLE_LANES):
             best = doubles(-np.inf)
@@ -116,7 +118,7 @@ def _count(c: Counters, tracked: Pointer, t: int, cut: int, i: int, j: int, key:
 @step
 def _sweep(
     c: Counters,
-    room: Room,
+    space: Workspace,
     scores: Pointer,
     cuts: Pointer,
     length: int,
@@ -128,39 +130,39 @@ def _sweep(
     Returns the last state of the best path (_NONE if none beats the floor, or _FULL), the number
     of states made, and the best bound among the states left out.
     """
-    values, links, side, size = room.values, room.links, c.tags + 1, KEY + len(room.words)
+    values, links, side, size = space.values, space.links, c.tags + 1, KEY + len(space.words)
     values[SCORE], values[BOUND], links[TAG] = 0.0, 0.0, c.tags
     for word in range(KEY, size):
         links[word] = 0
-    low, high, dropped = whole(0), whole(1), -np.inf
+    low, high, dropped = long(0), long(1), -np.inf
     for t in range(length + 1):
-        cut, ahead = whole(cuts[t]), shift(room.ahead, (length - t) * side)
+        cut, ahead = long(cuts[t]), shift(space.ahead, (length - t) * side)
         table, end, bar, fresh = table_at(c.zones, t, cut), high, floor, True
         for n in range(low, high):
-            if end + side >= room.states:
+            if (end + side >= space.states) | (space.stop[0] != 0):
                 return _FULL, end, dropped
             for j in range(side if fresh else 0):
-                room.fronts[j * FRONT] = 0
+                space.fronts[j * FRONT] = 0
             fresh = False
             old = shift(links, n * size)
             i = old[TAG]
             row = (table * side + i) * side
             so_far = values[2 * n + SCORE] + (scores[(t - 1) * c.tags + i] if t else 0.0)
             for j in range(side if values[2 * n + BOUND] > -np.inf else 0):
-                score, new = so_far + room.forth[row + j], shift(links, end * size)
+                score, new = so_far + space.forward_steps[row + j], shift(links, end * size)
                 if score + ahead[j] > bar:
                     new[TAG] = j
                     for word in range(KEY, size):
                         new[word] = old[word]
-                    if c.busy[row + j]:
-                        score += _count(c, room.tracked, t, cut, i, j, shift(new, KEY))
+                    if c.has_event[row + j]:
+                        score += _count(c, space.tracked, t, cut, i, j, shift(new, KEY))
                 bound = score + ahead[j]
                 if bound <= bar:
                     dropped = bound if bound > dropped else dropped
                     continue
-                if dominated(room, c.ordered, end, bound):
+                if dominated(space, c.ordered, end, bound):
                     continue
-                found, front = find(room, high, end), shift(room.fronts, j * FRONT)
+                found, front = find(space, high, end), shift(space.fronts, j * FRONT)
                 if found == end or bound > values[2 * found + BOUND]:
                     values[2 * found + SCORE], values[2 * found + BOUND] = score, bound
                     links[found * size + PARENT] = n
@@ -168,10 +170,10 @@ def _sweep(
                         front[0] += 1
                         front[front[0]] = found
                 end += found == end
-            if end - high > (room.width if beam & (n == high - 1) else 2 * room.width):
+            if end - high > (space.width if beam & (n == high - 1) else 2 * space.width):
                 if not beam:
                     return _FULL, end, dropped
-                limit, end, fresh = thin(room, high, end), high + room.width, True
+                limit, end, fresh = keep_best(space, high, end), high + space.width, True
                 bar, dropped = limit if limit > bar else bar, limit if limit > dropped else dropped
         if end == high:
             return _NONE, end, dropped
@@ -182,7 +184,7 @@ def _sweep(
 @kernel
 def prune(
     counters: Counters,
-    arrays: Room,
+    arrays: Workspace,
     all_scores: Floats,
     all_transitions: Floats,
     all_cuts: Bools,
@@ -196,27 +198,27 @@ def prune(
 
     Fills `totals` and `statuses` (D,).
     """
-    c, room, transitions = pointed(counters), pointed_room(arrays), pointer(all_transitions)
-    beam, size, ready = mode == BEAM, KEY + len(room.words), False
+    c, space, transitions = pointed(counters), pointed_workspace(arrays), pointer(all_transitions)
+    beam, size, ready = mode == BEAM, KEY + len(space.words), False
     for d in range(len(bounds) - 1):
-        first, length = whole(bounds[d]), whole(bounds[d + 1] - bounds[d])
+        first, length = long(bounds[d]), long(bounds[d + 1] - bounds[d])
         scores, cuts = shift(pointer(all_scores), first * c.tags), shift(pointer(all_cuts), first)
         path = subject = shift(pointer(paths), first)
-        room.tracked[0], status, fuel, passes, last = NO_RULE, UNPROVEN, room.states, 0, 0
+        space.tracked[0], status, remaining, passes, last = NO_RULE, UNPROVEN, space.states, 0, 0
         best, top, gap, slack, dropped = -np.inf, 0.0, 0.0, 0.0, 0.0
         while True:
-            # Judge the path of the last pass, and track the rules that it breaks.
+            # Score the path of the last pass, and track the rules that it breaks.
             grew = False
             if last >= 0:
-                best = keep_better(c, room, scores, transitions, cuts, length, subject, path, best)
-                grew = track(c.size, room.tallies, room.tracked, beam)
+                best = keep_better(c, space, scores, transitions, cuts, length, subject, path, best)
+                grew = track(c.size, space.tallies, space.tracked, beam)
             if passes == 0:
                 if (length == 0) | ((mode == FROM_VITERBI) & (not grew) & (best > -np.inf)):
                     status = EXACT
                     break
                 if not ready:
-                    fill_steps(c, room, transitions)
-                ready, top = True, _look_ahead(c, room, scores, cuts, length)
+                    fill_steps(c, space, transitions)
+                ready, top = True, _backward_bounds(c, space, scores, cuts, length)
                 slack = 1e-12 * (1.0 + abs(top)) if top > -np.inf else 0.0
                 gap = np.inf if beam else _FIRST_GAP * grew
             elif (last >= 0) & (not grew) & (not beam):
@@ -225,16 +227,16 @@ def prune(
             if (best + slack >= top) | ((passes > 0) & (not grew) & (dropped <= best + slack)):
                 status = EXACT if best > -np.inf else IMPOSSIBLE
                 break
-            if (fuel <= 0) | (beam & (passes > 0)):
+            if (remaining <= 0) | (beam & (passes > 0)):
                 break
             if last == _NONE:
                 gap = top - dropped + gap + _FIRST_GAP
             floor = best + slack if best > top - gap else top - gap - slack
-            last, spent, dropped = _sweep(c, room, scores, cuts, length, floor, beam)
+            last, spent, dropped = _sweep(c, space, scores, cuts, length, floor, beam)
             if last == _FULL:
                 break
-            fuel, passes, subject, state = fuel - spent, passes + 1, room.trial, last
+            remaining, passes, subject, state = remaining - spent, passes + 1, space.trial, last
             for t in range(length - 1 if last >= 0 else -1, -1, -1):
-                state = room.links[state * size + PARENT]
-                subject[t] = room.links[state * size + TAG]
+                state = space.links[state * size + PARENT]
+                subject[t] = space.links[state * size + TAG]
         totals[d], statuses[d] = best, status

@@ -1,6 +1,6 @@
 """From a position's attributes to its score for each label."""
 
-from farfield._kernels.arrays import Floats, Ints, Longs, Singles
+from farfield._kernels.arrays import Float32s, Floats, Ints, Longs
 from farfield._kernels.jit import kernel
 from farfield._kernels.vectors import LANES, load, pointer, prefetch, shift, singles, store
 
@@ -9,7 +9,7 @@ _AHEAD = 32
 
 
 @kernel
-def state_scores(states: Singles, rows: Longs, ids: Ints, values: Singles, out: Floats) -> None:
+def state_scores(states: Float32s, rows: Longs, ids: Ints, values: Float32s, out: Floats) -> None:
     """Fill `out`, a flat (T, K) with 2 * LANES to spare, from the weights (A, K).
 
     out[t] = sum over the attributes e of t of values[e] * states[ids[e]]; no values means all 1.

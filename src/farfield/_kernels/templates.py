@@ -30,11 +30,11 @@ def fill_table(keys: Longs, first: int, end: int, slots: Ints) -> None:
 
 @step
 def _add_digit(
-    row: Pointer, room: Pointer, offset: int, radix: int, first: int, end: int, found: Pointer
+    row: Pointer, reach: Pointer, offset: int, radix: int, first: int, end: int, found: Pointer
 ) -> None:
     for i in range(first, end):
         value, key = row[i + offset], found[i]
-        value = value if abs(offset) <= room[i] else 0
+        value = value if abs(offset) <= reach[i] else 0
         found[i] = -1 if (key | value) < 0 else key * radix + value
 
 
@@ -89,11 +89,11 @@ def look_up(
             for a in range(plans[p, 0], plans[p, 1]):
                 offset, radix = atoms[a, 1], atoms[a, 2]
                 row = shift(pointer(values), atoms[a, 0] * length + low)
-                room = shift(pointer(before) if offset < 0 else pointer(after), low)
+                reach = shift(pointer(before) if offset < 0 else pointer(after), low)
                 # From `first` to `end`, the neighbour is at least within the batch.
                 first = min(max(-offset - low, 0), size)
                 end = max(min(length - offset - low, size), first)
-                _add_digit(row, room, offset, radix, first, end, found)
+                _add_digit(row, reach, offset, radix, first, end, found)
                 for n in range(first + size - end):
                     i = n if n < first else end + n - first
                     found[i] = max(found[i] * radix, -1)

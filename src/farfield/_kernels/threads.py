@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Protocol, TypeVar
 
+from farfield._kernels.arrays import Longs
 from farfield.errors import FarfieldError
 
 T = TypeVar("T")
@@ -42,6 +43,20 @@ def workers(threads: int | None = None) -> Iterator[Map]:
         yield executor.map
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+def interruptibly(call: Callable[[], None], stop: Longs) -> None:
+    """Run a kernel that polls stop[0] on another thread, so that this one can take Ctrl-C."""
+    with ThreadPoolExecutor(1, "farfield") as executor:
+        try:
+            future = executor.submit(call)
+            # On Windows, only a wait with a time-out can be interrupted.
+            while not wait([future], timeout=0.1).done:
+                pass
+        except BaseException:
+            stop[0] = 1
+            raise
+        future.result()
 
 
 def thread_map(

@@ -15,7 +15,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from farfield._kernels.arrays import Singles
+from farfield._kernels.arrays import Float32s
 from farfield._kernels.jit import intrinsic
 
 Pointer: TypeAlias = Any
@@ -31,7 +31,7 @@ def padded(count: int) -> int:
     return -(-count // LANES) * LANES
 
 
-def aligned(count: int) -> Singles:
+def aligned(count: int) -> Float32s:
     """Zeros that begin on a cache line."""
     spare = np.zeros(count + LANES, np.float32)
     skip = -spare.ctypes.data % 64 // 4

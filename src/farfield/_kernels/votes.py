@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Floats, Ints, Longs, Singles
+from farfield._kernels.arrays import Bools, Float32s, Floats, Ints, Longs
 from farfield._kernels.jit import kernel
 
 WITHIN, FIRST, LAST = range(3)
@@ -11,13 +11,13 @@ WITHIN, FIRST, LAST = range(3)
 @kernel
 def likely_events(
     marginals: Floats,
-    kind: Ints,
+    label_ids: Ints,
     continuing: Bools,
     offsets: Ints,
     least: float,
     work: Floats,
     cells: Longs,
-    chances: Singles,
+    chances: Float32s,
     counts: Longs,
     best: Ints,
 ) -> None:
@@ -36,8 +36,8 @@ def likely_events(
         for t in range(offsets[s + 1] - 1, offsets[s] - 1, -1):
             for x in range(labels + 1):
                 work[0, x] = work[1, x] = 0.0
-            for k in range(len(kind)):
-                x = kind[k] if kind[k] >= 0 else labels
+            for k in range(len(label_ids)):
+                x = label_ids[k] if label_ids[k] >= 0 else labels
                 work[0, x] += marginals[t, k]
                 work[1, x] += marginals[t, k] if continuing[k] else 0.0
             best[t] = labels
@@ -57,13 +57,13 @@ def likely_events(
 @kernel
 def sum_of_others(
     keys: Longs,
-    weights: Singles,
+    weights: Float32s,
     cuts: Longs,
     groups: Longs,
     slots: Ints,
     owners: Ints,
     sums: Floats,
-    out: Singles,
+    out: Float32s,
 ) -> None:
     """out[i] = the sum of the weights with key i in the other sequences of its context.
 

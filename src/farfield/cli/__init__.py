@@ -10,6 +10,7 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
+from farfield import __version__
 from farfield.cli import console, evaluate, inspect, references, resume, tag, train
 from farfield.errors import FarfieldError
 
@@ -33,9 +34,7 @@ for _command in (
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print("farfield", version("farfield"))
+        print("farfield", __version__)
         raise typer.Exit
 
 

@@ -36,9 +36,9 @@ def evaluate(
     options.use_threads(threads)
     console.check_output(html, model, rules, *gold)
 
+    from farfield.api import cross_validate
     from farfield.formats.reading import read
     from farfield.tagger import evaluating
-    from farfield.tasks.cross_validation import cross_validate
 
     chosen = options.decoder_from(decoder, sweeps, schedule, seed)
     documents = read(gold, format=format, skip_bad=skip_bad)

@@ -15,6 +15,6 @@ def inspect(
 ) -> None:
     """Show a model's labels, features and constraints."""
     from farfield.tagger.describing import describe
-    from farfield.tasks.operations import load
+    from farfield.tasks.loading import load
 
     console.emit(console.harmless(line) + "\n" for line in describe(load(model), top))

@@ -12,7 +12,7 @@ from typer import Argument, Option
 from farfield.errors import unknown
 
 if TYPE_CHECKING:
-    from farfield.decoding.decode import Decoder
+    from farfield.decoding.plan import Decoder
     from farfield.tagger.tagger import Tagger
 
 
@@ -101,11 +101,11 @@ def decoder_from(
 
 
 def tagger_from(model: str, rules: Path | None, device: str | None) -> "Tagger":
-    from farfield.tasks.operations import load
+    from farfield.tasks.loading import load
 
     tagger = load(model, device=device)
     if rules is None:
         return tagger
-    from farfield.tasks.rules import read_rules
+    from farfield.api import read_rules
 
     return tagger.with_constraints(read_rules(rules).for_tagging())

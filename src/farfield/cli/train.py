@@ -86,11 +86,11 @@ def train(
     console.check_output(output, *data, *(dev or ()), *(unlabelled or ()), rules, templates)
     console.check_output(checkpoint, *data, *(dev or ()))
 
+    from farfield import api
     from farfield.formats.lists import read_lexicons, read_list
     from farfield.formats.reading import read
-    from farfield.tasks import operations
 
-    base = None if start is None else operations.load(start, device=device)
+    base = None if start is None else api.load(start, device=device)
     given = None if rules is None else farfield.read_rules(rules)
     documents = list(read(data, format=format, skip_bad=skip_bad))
     with ExitStack() as stack:
@@ -99,7 +99,7 @@ def train(
             from farfield.cluster import connect
 
             pool = stack.enter_context(connect(cluster))
-        tagger = operations.train(
+        tagger = api.train(
             documents,
             task,
             kind=kind,

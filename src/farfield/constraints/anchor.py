@@ -1,26 +1,35 @@
 """Fix or exclude labels at given positions."""
 
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
 from farfield._kernels.arrays import Floats, Ints
-from farfield.constraints.base import Scene, Violation
-from farfield.constraints.places import group_of, is_whole, names_of, range_of
+from farfield.constraints.base import (
+    Constraint,
+    Form,
+    Scorer,
+    ScoringContext,
+    Violation,
+    register_constraint,
+)
+from farfield.constraints.places import group_of, inner_names, is_whole, names_of, range_of
 from farfield.core.batch import Batch
 from farfield.core.lattice import Lattice, tags_of
-from farfield.core.registry import component
 from farfield.errors import FarfieldError
 
 
-@component("anchor@1")
+@register_constraint("anchor@1")
 @dataclass(frozen=True, init=False)
-class Anchor:
+class Anchor(Constraint):
     """The position `at`, or each in a range (start, end), has one of `labels`; with `exclude`,
     none of them. A negative position counts from the end.
     """
+
+    form = Form.UNARY
+    compiled = True
 
     at: int | tuple[int, int]
     labels: tuple[str, ...]
@@ -40,13 +49,20 @@ class Anchor:
         labels = self.labels[0] if len(self.labels) == 1 else list(self.labels)
         return f"Anchor({self.at}, {labels!r}{', exclude=True' if self.exclude else ''})"
 
+    @property
+    def named_labels(self) -> tuple[str, ...]:
+        return self.labels
+
+    def inside(self, parent: str) -> Constraint:
+        return replace(self, labels=inner_names(self.labels))
+
     def positions(self, length: int) -> range:
         """The positions that it holds in a document of this length."""
         if isinstance(self.at, tuple):
             return range(length)[self.at[0] : self.at[1]]
         return range(length)[self.at : self.at + 1 or None]
 
-    def bias(self, lattice: Lattice, batch: Batch | None) -> Floats:
+    def potentials(self, lattice: Lattice, batch: Batch | None) -> Floats:
         # A model's rules meet documents of every length; on one lattice, a miss is a mistake.
         if batch is None and not self.positions(len(lattice)):
             raise FarfieldError(
@@ -60,25 +76,23 @@ class Anchor:
             logs[first + held.start : first + held.stop, banned] = -np.inf
         return logs
 
-    def judge(self, scene: Scene) -> "_Judge":
-        return _Judge(self, scene)
+    def scorer(self, context: ScoringContext) -> Scorer:
+        return _Scorer(self, context)
 
 
-class _Judge:
-    ceiling = 0.0
-
-    def __init__(self, anchor: Anchor, scene: Scene) -> None:
-        self._anchor, self._scene = anchor, scene
-        self._banned = group_of(anchor.labels, tags_of(scene.lattice)) == anchor.exclude
-        self._held = anchor.positions(len(scene.lattice))
+class _Scorer(Scorer):
+    def __init__(self, anchor: Anchor, context: ScoringContext) -> None:
+        self._anchor, self._context = anchor, context
+        self._banned = group_of(anchor.labels, tags_of(context.lattice)) == anchor.exclude
+        self._held = anchor.positions(len(context.lattice))
 
     def log_factor(self, path: Ints) -> float:
         return -np.inf if self._banned[path[self._held.start : self._held.stop]].any() else 0.0
 
     def violations(self, path: Ints) -> list[Violation]:
-        held, names = self._held, self._scene.lattice.labels
+        held, names = self._held, self._context.lattice.labels
         wrong = np.array(held, np.int32)[self._banned[path[held.start : held.stop]]]
-        spans = self._scene.runs(wrong, wrong + 1, [names[k] for k in path[wrong].tolist()])
+        spans = self._context.spans_at(wrong, wrong + 1, [names[k] for k in path[wrong].tolist()])
         must = "must not" if self._anchor.exclude else "must"
         group = " or ".join(self._anchor.labels)
         return [

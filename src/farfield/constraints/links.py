@@ -4,9 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from farfield._kernels.arrays import Ints, Longs
-from farfield._kernels.mentions import number_pairs
+from farfield._kernels.arrays import Floats, Ints, Longs
+from farfield._kernels.mentions import MentionCounts, count_mentions, number_pairs
 from farfield._kernels.words import first_alike
+from farfield.constraints.counters import cuts_of
 from farfield.core.batch import Batch
 from farfield.core.document import Span
 from farfield.core.labels import OUTSIDE, TagSet
@@ -41,12 +42,22 @@ def repeated_words(batch: Batch) -> tuple[Ints, int]:
     return repeats(batch.memo(document_numbers), batch.memo(folded_words))
 
 
-def first_and_last(
-    tokens: Longs, groups: Ints, kinds: Ints, wanted: Ints, wanted_kinds: Ints, width: int
-) -> Longs:
-    """(len(wanted), 2): the first and the last token in each wanted group with its kind, or -1.
+def mention_counts(
+    ngrams: Ints, log_thetas: Floats, tags: TagSet, offsets: Ints, path: Ints
+) -> tuple[MentionCounts, float]:
+    """The counts of a path's mentions, as in _kernels/mentions.py, and that path's log factor."""
+    counts = np.zeros((ngrams.max(initial=-1) + 1, 2, len(tags.labels)), np.int32)
+    exact, within = log_thetas
+    mentions = ngrams, counts, exact, within, tags.label_ids, tags.continues, cuts_of(offsets)
+    return mentions, count_mentions(mentions, path, 0, len(path), 1)
 
-    groups (any, N) and kinds (N,), which are below `width`, are those of `tokens`. -1 is no group.
+
+def first_and_last(
+    tokens: Longs, groups: Ints, label_ids: Ints, wanted: Ints, wanted_labels: Ints, width: int
+) -> Longs:
+    """(len(wanted), 2): the first and the last token in each wanted group with its label, or -1.
+
+    groups (any, N) and label_ids (N,), below `width`, are those of `tokens`. -1 is no group.
     """
     asked, row = np.unique(wanted, return_inverse=True)
     rows = np.full(max(groups.max(initial=0), asked[-1]) + 2, -1, np.int32)
@@ -54,13 +65,13 @@ def first_and_last(
     rows[-1] = -1
     member = rows.take(groups)
     relation, n = (member >= 0).nonzero()
-    keys, places = member[relation, n] * width + kinds[n], tokens[n]
+    keys, places = member[relation, n] * width + label_ids[n], tokens[n]
     found = np.full((len(asked) * width, 2), -1)
     found[keys[::-1], 0], found[keys, 1] = places[::-1], places
-    return found.take(row * width + wanted_kinds, axis=0)
+    return found.take(row * width + wanted_labels, axis=0)
 
 
-def witnesses(
+def evidence_spans(
     batch: Batch, tags: TagSet, path: Ints, tokens: Longs, firsts: Ints, ends: Ints
 ) -> list[tuple[Span, ...]]:
     """For each run, the spans that hold its row of `tokens`, but for -1 and the run's own.
@@ -69,14 +80,14 @@ def witnesses(
     """
     useful = (tokens >= 0) & ((tokens < firsts[:, None]) | (tokens >= ends[:, None]))
     places = tokens[useful]
-    starts, stops, kinds = (np.append(column, -1) for column in tags.spans(path, batch.offsets))
-    named = tags.kind[path[places]] >= 0
+    starts, stops, label_ids = (np.append(column, -1) for column in tags.spans(path, batch.offsets))
+    named = tags.label_ids[path[places]] >= 0
     held = np.where(named, starts[:-1].searchsorted(places, "right") - 1, -1)
     names = (*tags.labels, OUTSIDE)
     spans = batch.spans(
         np.where(named, starts[held], places),
         np.where(named, stops[held], places + 1),
-        [names[kind] for kind in kinds[held].tolist()],
+        [names[label_id] for label_id in label_ids[held].tolist()],
     )
     cuts = [0, *np.cumsum(useful.sum(axis=1)).tolist()]
     return [tuple({s.start: s for s in spans[a:b]}.values()) for a, b in pairwise(cuts)]

@@ -20,6 +20,11 @@ def names_of(labels: object, owner: str) -> tuple[str, ...]:
     return tuple(sorted(found) if isinstance(labels, set) else dict.fromkeys(found))
 
 
+def inner_names(labels: Iterable[str]) -> tuple[str, ...]:
+    """The labels without their outermost part: `b/c` for `a/b/c`."""
+    return tuple(label.split("/", 1)[1] for label in labels)
+
+
 def group_of(labels: Iterable[str], tags: TagSet) -> Bools:
     """The tags (K,) that any of the names covers."""
     found: Bools = np.logical_or.reduce([tags.mask(label) for label in labels])

@@ -3,12 +3,20 @@
 import inspect
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from farfield.constraints.base import Scene, Violation
-from farfield.constraints.tracking import DEFAULT_THETA, Run, SpanJudge, Tracker, check_theta
+from farfield.constraints.base import Constraint, HeldOutScores, Mention, ScoringContext, Violation
+from farfield.constraints.places import inner_names
+from farfield.constraints.tracking import (
+    DEFAULT_THETA,
+    SpanScorer,
+    Tally,
+    Tracker,
+    check_theta,
+    fit_theta,
+)
 from farfield.core.document import Span
 from farfield.core.lattice import tags_of
 from farfield.errors import FarfieldError, check_number
@@ -17,7 +25,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Rule:
+class Rule(Constraint):
     """`function(spans)` or `function(spans, document)` yields Violations; each costs `theta`.
 
     With `labels` it sees only their spans, and is called again only when one of those changes.
@@ -47,35 +55,45 @@ class Rule:
         positional = [p for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
         return sum(p.default is p.empty or p.name == "document" for p in positional) > 1
 
-    def judge(self, scene: Scene) -> SpanJudge:
-        tracker = scene.memo(Tracker)
-        kinds = tracker.kinds(self.labels or tags_of(scene.lattice).labels)
-        return SpanJudge(tracker, _Calls(self, scene, tracker), kinds, self.theta)
+    @property
+    def named_labels(self) -> tuple[str, ...]:
+        return tuple(self.labels)
+
+    def inside(self, parent: str) -> Constraint:
+        return replace(self, labels=inner_names(self.labels))
+
+    def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
+        return (fit_theta(lambda theta: replace(self, theta=theta), held_out),)
+
+    def scorer(self, context: ScoringContext) -> SpanScorer:
+        tracker = context.memo(Tracker)
+        label_ids = tracker.label_ids(self.labels or tags_of(context.lattice).labels)
+        return SpanScorer(tracker, _Calls(self, context, tracker), label_ids, self.theta, None)
 
 
-class _Calls:
+class _Calls(Tally):
     """Calls the user's code as seldom as it can, and says where that code failed."""
 
-    def __init__(self, rule: Rule, scene: Scene, tracker: Tracker) -> None:
-        self._rule, self._span, self._document = rule, tracker.span, scene.document
+    def __init__(self, rule: Rule, context: ScoringContext, tracker: Tracker) -> None:
+        self._rule, self._span, self._document = rule, tracker.span, context.document
         if rule._reads_document:
-            scene.words(rule.name)
-        self._runs: set[Run] = set()
+            context.words(rule.name)
+        self._mentions: set[Mention] = set()
         self._found: list[Violation] | None = None
         self._tally = None if rule.tally is None else self._guarded(rule.tally)
 
-    def add(self, run: Run) -> None:
-        self._runs.add(run)
-        self._tell("add", run)
+    def add(self, mention: Mention) -> None:
+        self._mentions.add(mention)
+        self._tell("add", mention)
 
-    def remove(self, run: Run) -> None:
-        self._runs.remove(run)
-        self._tell("remove", run)
+    def remove(self, mention: Mention) -> None:
+        self._mentions.remove(mention)
+        self._tell("remove", mention)
 
-    def _tell(self, method: str, run: Run) -> None:
+    def _tell(self, method: str, mention: Mention) -> None:
         self._found = None
         if self._tally is not None:
-            self._guarded(lambda: getattr(self._tally, method)(self._span(run)))
+            self._guarded(lambda: getattr(self._tally, method)(self._span(mention)))
 
     def count(self) -> float:
         if (tally := self._tally) is None:
@@ -91,7 +109,7 @@ class _Calls:
         return list(self._found)
 
     def _call(self) -> list[Violation]:
-        spans = list(map(self._span, sorted(self._runs)))
+        spans = list(map(self._span, sorted(self._mentions)))
         arguments = (spans, self._document) if self._rule._reads_document else (spans,)
         found = self._rule.function(*arguments)
         if isinstance(found, Violation | str):

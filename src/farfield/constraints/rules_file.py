@@ -6,24 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from farfield.constraints.agreement import Agreement
-from farfield.constraints.anchor import Anchor
-from farfield.constraints.base import Constraint
-from farfield.constraints.consistency import Consistency
-from farfield.constraints.reentry import FittedReentry, Reentry
-from farfield.constraints.templates import DistinctValues, LastWord, Order, SameValue
+from farfield.constraints.base import TABLES, Constraint
+from farfield.constraints.reentry import FittedReentry
+from farfield.deferred import import_built_ins
 from farfield.errors import FarfieldError, unknown
-
-KINDS: dict[str, Callable[..., Constraint]] = {
-    "agreement": Agreement,
-    "anchor": Anchor,
-    "consistency": Consistency,
-    "distinct_values": DistinctValues,
-    "last_word": LastWord,
-    "order": Order,
-    "reentry": Reentry,
-    "same_value": SameValue,
-}
 
 
 @dataclass(frozen=True)
@@ -48,36 +34,37 @@ def parse_rules(text: str, origin: str) -> Rules:
         tables = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise FarfieldError(f"{origin} is not valid TOML: {error}.") from error
+    import_built_ins()
     found: dict[bool, list[Constraint]] = {False: [], True: []}
-    for kind, entries in tables.items():
-        if kind not in KINDS:
-            error_ = unknown("kind of rule", kind, KINDS)
+    for table, entries in tables.items():
+        if table not in TABLES:
+            error_ = unknown("kind of rule", table, TABLES)
             raise FarfieldError(f"{origin}: {error_} A rule begins with a line like [[reentry]].")
         for number, entry in enumerate(entries if isinstance(entries, list) else [entries], 1):
             try:
-                fit, constraint = _constraint(kind, entry)
+                fit, constraint = _constraint(table, entry)
             except FarfieldError as error:
-                raise FarfieldError(f"{origin}, [[{kind}]] number {number}: {error}") from error
+                raise FarfieldError(f"{origin}, [[{table}]] number {number}: {error}") from error
             found[fit].append(constraint)
     if not any(found.values()):
         raise FarfieldError(f"{origin} holds no rules. A rule begins with a line like [[reentry]].")
     return Rules(origin, tuple(found[False]), tuple(found[True]))
 
 
-def _constraint(kind: str, entry: Any) -> tuple[bool, Constraint]:
+def _constraint(table: str, entry: Any) -> tuple[bool, Constraint]:
     if not isinstance(entry, dict):
         raise FarfieldError(f"expected a table of keys and values, found {entry!r:.60}.")
     if not isinstance(fit := entry.get("fit", False), bool):
         raise FarfieldError(f"fit must be true or false, not {fit!r:.60}.")
-    make: Callable[..., Any] = KINDS[kind]
-    if fit and kind == "reentry" and "factors" not in entry:
+    make: Callable[..., Any] = TABLES[table]
+    if fit and table == "reentry" and "factors" not in entry:
         if "labels" in entry:
             entry["factors"] = 1.0
         else:
             make = FittedReentry
     parameters = inspect.signature(make).parameters
     keys = [name for name in parameters if not name.startswith("_")]
-    if kind != "anchor":
+    if TABLES[table].fit is not Constraint.fit:
         keys.append("fit")
     for key in entry:
         if key not in keys:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from farfield._kernels.arrays import Ints, Longs, Singles
+from farfield._kernels.arrays import Float32s, Ints, Longs
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,7 +14,7 @@ class Attributes:
 
     rows: Longs
     ids: Ints
-    values: Singles | None
+    values: Float32s | None
     offsets: Ints
     count: int
 

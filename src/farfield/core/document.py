@@ -74,6 +74,10 @@ class Document:
     changes: tuple[Change, ...] = field(default=(), kw_only=True, compare=False, repr=False)
     tokens: Tokens | None = field(default=None, kw_only=True, compare=False, repr=False)
     source: Any = field(default=None, kw_only=True, compare=False, repr=False)
+    # The task and the labels of the tagger that found its spans.
+    tagged_by: tuple[str, tuple[str, ...]] | None = field(
+        default=None, kw_only=True, compare=False, repr=False
+    )
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):

@@ -12,7 +12,7 @@ from farfield.errors import FarfieldError, unknown
 
 OUTSIDE = "O"
 SCHEMES = {"io": "I", "bio": "BI", "bioes": "BIES"}
-_PREFIXES = {"B-": "B", "I-": "I", "E-": "E", "L-": "E", "S-": "S", "U-": "S"}
+_PREFIXES = {"B-": "B", "I-": "I", "M-": "I", "E-": "E", "L-": "E", "S-": "S", "U-": "S"}
 
 
 def split_tags(tags: Iterable[str]) -> dict[str, tuple[str, str]]:
@@ -58,7 +58,7 @@ def covers(parent: str, label: str) -> bool:
 class TagSet:
     """The K tags of a lattice, as tables.
 
-    kind (K,): each tag's index in `labels`, or -1 for O. prefix: one of O, B, I, E, S a tag.
+    label_ids (K,): each tag's index in `labels`, or -1 for O. prefix: one of O, B, I, E, S a tag.
     continues (K, K): whether tag j after tag i goes on with the same span.
     may_follow (K, K), may_start (K,), may_end (K,): what a well-formed sequence may hold.
     spelling (labels + 1, 4): the tag for a span's first, inner, last and only token, or -1
@@ -67,7 +67,7 @@ class TagSet:
 
     names: tuple[str, ...]
     labels: tuple[str, ...]
-    kind: Ints
+    label_ids: Ints
     prefix: str
     continues: Bools
     may_follow: Bools
@@ -81,15 +81,15 @@ class TagSet:
     def mask(self, label: str) -> Bools:
         """The tags (K,) that a name covers: itself if it is a tag, else those of its label."""
         inside = np.array([*(covers(label, other) for other in self.labels), False])
-        found: Bools = inside[self.kind] | np.array([name == label for name in self.names])
+        found: Bools = inside[self.label_ids] | np.array([name == label for name in self.names])
         if not found.any():
             raise unknown("label", label, self.labels)
         return found
 
     def spans(self, path: Ints, offsets: Ints) -> tuple[Ints, Ints, Ints]:
         """The first token, the end token and the kind of each span of a path."""
-        firsts, ends = self._runs(path, path, offsets, np.diag(self.kind >= 0))
-        return firsts, ends, self.kind.take(path.take(firsts))
+        firsts, ends = self._runs(path, path, offsets, np.diag(self.label_ids >= 0))
+        return firsts, ends, self.label_ids.take(path.take(firsts))
 
     def differences(self, path: Ints, other: Ints, offsets: Ints) -> tuple[Ints, Ints]:
         """The runs where two paths differ, each widened until it cuts no span of either."""
@@ -101,14 +101,14 @@ class TagSet:
         count = find_runs(path, other, offsets, self.continues, wanted, runs)
         return runs[0, :count], runs[1, :count]
 
-    def path(self, firsts: Ints, ends: Ints, kinds: Ints, length: int) -> Ints:
+    def path(self, firsts: Ints, ends: Ints, label_ids: Ints, length: int) -> Ints:
         """The tags (length,) that spell these spans, which must not overlap."""
-        kind = np.zeros(length + 1, np.int32)
-        kind[firsts] += kinds + 1
-        kind[ends] -= kinds + 1
-        path: Ints = self.spelling[np.cumsum(kind[:-1]) - 1, 1]
-        path[ends - 1] = self.spelling[kinds, 2]
-        path[firsts] = self.spelling[kinds, np.where(ends - firsts == 1, 3, 0)]
+        label_id = np.zeros(length + 1, np.int32)
+        label_id[firsts] += label_ids + 1
+        label_id[ends] -= label_ids + 1
+        path: Ints = self.spelling[np.cumsum(label_id[:-1]) - 1, 1]
+        path[ends - 1] = self.spelling[label_ids, 2]
+        path[firsts] = self.spelling[label_ids, np.where(ends - firsts == 1, 3, 0)]
         return path
 
 
@@ -137,7 +137,9 @@ def tag_set(names: tuple[str, ...]) -> TagSet:
     return TagSet(
         names=names,
         labels=labels,
-        kind=np.array([-1 if p == "O" else labels.index(label) for p, label in parts], np.int32),
+        label_ids=np.array(
+            [-1 if p == "O" else labels.index(label) for p, label in parts], np.int32
+        ),
         prefix="".join(prefix for prefix, _ in parts),
         continues=continues,
         may_follow=continues | np.outer(may_end, may_start),

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -64,14 +63,10 @@ class Lattice:
         return lattice
 
     def _forbid_ill_formed(self) -> None:
-        tags = self._tags
+        tags = tags_of(self)
         self.transitions = np.where(tags.may_follow, self.transitions, -np.inf)
         self.scores[self.offsets[:-1, None], ~tags.may_start] = -np.inf
         self.scores[self.offsets[1:, None] - 1, ~tags.may_end] = -np.inf
-
-    @cached_property
-    def _tags(self) -> TagSet:
-        return tag_set(self.labels)
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -81,11 +76,40 @@ class Lattice:
 
     def marginals(self) -> Floats:
         """The probability (T, K) of each label at each position."""
-        return chain.marginals(self.scores, self.transitions, self.offsets)
+        checked(self)
+        return marginals_of(self)
+
+
+def checked(lattice: Lattice) -> None:
+    """Check a lattice again, since its owner may have changed it and kernels check nothing."""
+    if not isinstance(lattice, Lattice):
+        raise FarfieldError(f"expected a Lattice, found {type(lattice).__name__}.")
+    if not _is_sound(lattice):
+        given = lattice.scores, lattice.transitions, lattice.labels, lattice.offsets
+        vars(lattice).update(vars(Lattice(*given, well_formed=False)))
+
+
+def _is_sound(lattice: Lattice) -> bool:
+    scores, transitions, offsets = lattice.scores, lattice.transitions, lattice.offsets
+    for array, dtype in (scores, np.float64), (transitions, np.float64), (offsets, np.int32):
+        if type(array) is not np.ndarray or array.dtype != dtype or not array.flags.carray:
+            return False
+    if type(lattice.labels) is not tuple or (scores.ndim, offsets.ndim) != (2, 1):
+        return False
+    width = len(labels := lattice.labels)
+    if set(map(type, labels)) != {str} or len(set(labels)) != width:
+        return False
+    fits = scores.shape[1] == width and transitions.shape == (width, width)
+    return fits and chain.is_sound(scores, transitions, offsets)
+
+
+def marginals_of(lattice: Lattice) -> Floats:
+    """`Lattice.marginals`, for a lattice that is known to be sound."""
+    return chain.marginals(lattice.scores, lattice.transitions, lattice.offsets)
 
 
 def tags_of(lattice: Lattice) -> TagSet:
-    return lattice._tags
+    return tag_set(lattice.labels)
 
 
 def assemble(scores: Floats, transitions: Floats, tags: TagSet, offsets: Ints) -> Lattice:
@@ -131,9 +155,9 @@ def labelling(lattice: Lattice, path: Ints, score: float, exact: bool) -> Labell
 
 
 def _checked_labels(labels: Iterable[str]) -> tuple[str, ...]:
-    names = tuple(labels)
+    names = tuple(labels) if isinstance(labels, Iterable) else ()
     if not names or not all(isinstance(name, str) and name for name in names):
-        raise FarfieldError(f"a lattice's labels must be one or more names, not {names!r:.80}.")
+        raise FarfieldError(f"a lattice's labels must be one or more names, not {labels!r:.80}.")
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
         raise FarfieldError(f"the label {twice!r} is given twice.")
@@ -143,7 +167,7 @@ def _checked_labels(labels: Iterable[str]) -> tuple[str, ...]:
 def _checked_table(values: ArrayLike, name: str, rows: int | None, width: int) -> Floats:
     try:
         table = np.array(values, np.float64, order="C")
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise FarfieldError(f"{name} must be a table of numbers: {error}") from error
     if table.shape == (0,):
         table = table.reshape(0, width)
@@ -160,7 +184,10 @@ def _checked_table(values: ArrayLike, name: str, rows: int | None, width: int) -
 
 
 def _checked_offsets(offsets: ArrayLike | None, length: int) -> Ints:
-    cuts = np.array([0, length] if offsets is None else offsets)
+    try:
+        cuts = np.array([0, length] if offsets is None else offsets)
+    except ValueError:
+        cuts = np.array([])
     whole = cuts.ndim == 1 and cuts.size and cuts.dtype.kind in "iu"
     if not whole or cuts[0] != 0 or cuts[-1] != length or (cuts[1:] < cuts[:-1]).any():
         raise FarfieldError(

@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Callable
-from importlib import import_module
+from dataclasses import is_dataclass
 from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from farfield.deferred import import_built_ins
 from farfield.errors import FarfieldError, unknown
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)
-
-# Importing this registers every built-in name. It lies above this floor, so it is only named.
-_BUILT_INS = "farfield.tasks.catalogue"
 
 
 class Registry(Generic[T]):
@@ -43,7 +41,7 @@ class Registry(Generic[T]):
 
     def __contains__(self, name: str) -> bool:
         if name not in self.entries:
-            import_module(_BUILT_INS)
+            import_built_ins()
         return name in self.entries
 
     def __getitem__(self, name: str) -> T:
@@ -69,6 +67,8 @@ def component(name: str) -> Callable[[C], C]:
     """
 
     def register(cls: C) -> C:
+        if not is_dataclass(cls):
+            raise FarfieldError(f"{name} must be a dataclass, whose fields are what is saved.")
         COMPONENTS.add(name, cls)
         return cls
 

@@ -12,21 +12,17 @@ LONGEST_ACRONYM = 6
 CAPITAL, SMALL, DIGIT = -1, -2, -3
 
 _STEM = 4
-_LEFT_OUT_OF_ACRONYMS = frozenset(("of", "for", "and", "&"))
-_LEGAL_FORMS = frozenset(
-    ("ab", "ag", "bv", "co", "corp", "gmbh", "inc", "llc", "llp", "ltd", "nv", "plc", "sa")
-) | {"company", "corporation", "incorporated", "limited"}
-_RECORD = struct.Struct("=qqqiib??5x")
+_RECORD = struct.Struct("=qqqqqiib7x")
 _FIELDS = np.dtype(
     [
+        ("exact", "i8"),  # a hash of the word
         ("folded", "i8"),  # a hash of the word in lower case
+        ("undotted", "i8"),  # the same, without full stops
         ("stem", "i8"),  # a hash of its start in lower case
         ("acronym", "i8"),  # its letters, ten bits each, if it may be an acronym; else -1
         ("initial", "i4"),  # its first letter, in ten bits
         ("sort", "i4"),
         ("case", "i1"),  # 2 if it begins with a small letter, 1 if it has one, else 0
-        ("minor", "?"),  # whether acronyms leave it out
-        ("legal", "?"),  # whether it is a company's legal form
     ],
     align=True,
 )
@@ -45,10 +41,8 @@ def _describe(word: str) -> bytes:
     else:
         sort = DIGIT if first.isdigit() else ord(first)
     case = 2 if first.islower() else word != word.upper()
-    minor, legal = word in _LEFT_OUT_OF_ACRONYMS, lower.replace(".", "") in _LEGAL_FORMS
-    return _RECORD.pack(
-        hash(lower), hash(lower[:_STEM]), acronym, ord(first) & 1023, sort, case, minor, legal
-    )
+    hashes = hash(word), hash(lower), hash(lower.replace(".", "")), hash(lower[:_STEM])
+    return _RECORD.pack(*hashes, acronym, ord(first) & 1023, sort, case)
 
 
 traits_of = Remembered(_describe_all, _FIELDS)

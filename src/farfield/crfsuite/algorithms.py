@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from farfield._kernels import online
-from farfield._kernels.arrays import Floats, Longs, Singles
+from farfield._kernels.arrays import Float32s, Floats, Longs
 from farfield._kernels.chain import workspace
 from farfield._kernels.vectors import LANES
 from farfield.crfsuite.errors import InputError
@@ -26,17 +26,17 @@ _LARGE = 20.0
 class Job:
     problem: Problem
     support: Support
-    start: Singles
+    start: Float32s
     options: Options
     settings: Mapping[str, Any]
     rng: np.random.Generator
 
 
 # The weights so far, valid until the next iteration, and what the log says of them.
-Iteration = tuple[Singles, dict[str, float]]
+Iteration = tuple[Float32s, dict[str, float]]
 
 
-def norm(vector: Singles) -> float:
+def norm(vector: Float32s) -> float:
     # Not a dot product: BLAS would wake threads of its own, which then compete with ours.
     return math.sqrt(np.einsum("i,i", vector, vector))
 
@@ -96,13 +96,13 @@ class _Online:
     def shuffled(self) -> Longs:
         return self._rng.permutation(self._sequences)
 
-    def get(self) -> Singles:
+    def get(self) -> Float32s:
         return self.table.reshape(-1)[self._support.cells]
 
-    def set(self, vector: Singles) -> None:
+    def set(self, vector: Float32s) -> None:
         self.table.reshape(-1)[self._support.cells] = vector
 
-    def unscaled(self, vector: Singles | Floats) -> Singles:
+    def unscaled(self, vector: Float32s | Floats) -> Float32s:
         if not np.isfinite(vector).all():
             raise InputError("training diverged. Use a smaller step, or algorithm='lbfgs'.")
         return (vector / self._units).astype(np.float32)

@@ -4,6 +4,7 @@ A kernel reads the usual forms. A sequence that holds any other is first rewritt
 is also where a mistake is found and named.
 """
 
+import sysconfig
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, TypeAlias, TypeVar
@@ -19,6 +20,8 @@ from farfield.crfsuite.vocabulary import Vocabulary, as_bytes
 Features: TypeAlias = Iterable[Any]
 S = TypeVar("S", bound=np.generic)
 
+# The kernel borrows what it reads. Without a GIL, that is safe only on a copy of our own.
+_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 _FLOAT = id(float)
 _TEXT = (str, bytes)
 _COLLECTIONS = (list, tuple, set, frozenset)
@@ -43,6 +46,8 @@ class Encoder:
     def add(self, sequence: Features, place: str = "X[{}]") -> int:
         """Encode a sequence, and return its length. In `place`, {} stands for its number."""
         tokens = sequence if type(sequence) is list else _tokens(sequence, self._place(place))
+        if _FREE_THREADED:
+            tokens = self._copied(tokens, place)
         position = self.offsets[-1]
         while True:
             names = self.vocabulary
@@ -66,8 +71,7 @@ class Encoder:
                 self.offsets.append(position + outcome)
                 return outcome
             if outcome == dicts.UNUSUAL:
-                where = self._place(place)
-                tokens = [_plain(token, f"{where}[{t}]") for t, token in enumerate(tokens)]
+                tokens = self._copied(tokens, place)
             else:
                 self._make_room(outcome, position + len(tokens))
 
@@ -76,6 +80,10 @@ class Encoder:
         rows, names = self.rows[: self.offsets[-1] + 1], self.vocabulary
         offsets = np.array(list(dict.fromkeys(self.offsets)), np.int32)
         return Attributes(rows, self.ids[: rows[-1]], self.values[: rows[-1]], offsets, len(names))
+
+    def _copied(self, tokens: list[Any], place: str) -> list[dict[bytes, float]]:
+        where = self._place(place)
+        return [_plain(token, f"{where}[{t}]") for t, token in enumerate(tokens)]
 
     def _place(self, place: str) -> str:
         return place.format(len(self.offsets) - 1)

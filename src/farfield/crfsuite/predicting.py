@@ -1,7 +1,7 @@
 """From a model and features to labels."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,7 +11,7 @@ from farfield._kernels.arrays import Ints
 from farfield._kernels.chain import fill_path, viterbi, workspace
 from farfield._kernels.states import state_scores
 from farfield._kernels.vectors import LANES
-from farfield.constraints.base import Constraint
+from farfield.constraints.base import Constraint, as_constraints
 from farfield.core.batch import batch_of
 from farfield.core.document import Document
 from farfield.core.lattice import (
@@ -27,7 +27,7 @@ from farfield.crfsuite.corpus import Hint, choices, label_list, side_by_side
 from farfield.crfsuite.encoding import Encoder, Features, sequences_of
 from farfield.crfsuite.errors import InputError
 from farfield.crfsuite.model import Model
-from farfield.errors import InfeasibleError, check_count
+from farfield.errors import InfeasibleError
 
 T = TypeVar("T")
 
@@ -101,7 +101,7 @@ class Scored:
         words: Iterable[Sequence[str]] | None,
     ) -> Ints:
         """The best path under constraints, each of which sees one document at a time."""
-        from farfield.decoding.decode import as_constraints, decode_batch
+        from farfield.decoding.plan import Plan
 
         rules, documents = as_constraints(constraints), self._documents(groups)
         if not rules or not documents:
@@ -120,19 +120,20 @@ class Scored:
                 Document.from_tokens([sentences[number] for number in members], id=name)
                 for name, members in documents.items()
             ]
-            path[rows] = decode_batch(gathered, rules, batch_of(texts, None), "auto").path
+            path[rows] = Plan(rules).decode(gathered, batch_of(texts, None)).path
             return path
         cuts = offsets[np.cumsum([0, *map(len, documents.values())])].tolist()
         for name, (first, end) in zip(documents, pairwise(cuts), strict=True):
             try:
-                decoded = decode_batch(part(gathered, first, end), rules, None, "auto")
+                decoded = Plan(rules).decode(part(gathered, first, end), None)
             except InfeasibleError as error:
                 raise InfeasibleError(f"{name}: {error}") from None
             path[rows[first:end]] = decoded.path
         return path
 
     def fitted_rules(self, lattice: Lattice, y: Iterable[Iterable[str]]) -> list[Constraint]:
-        from farfield.decoding.factors import fit_factors
+        from farfield.constraints.reentry import FittedReentry
+        from farfield.training.validation import Validation
 
         gold = [
             self.model.number(label, f"y[{number}][{t}]")
@@ -141,7 +142,8 @@ class Scored:
         ]
         if not gold:
             raise InputError("X and y hold no labelled token.")
-        return list(fit_factors(lattice, np.array(gold, np.int32), self.offsets, "sequence"))
+        held_out = Validation(lattice, np.array(gold, np.int32), self.offsets)
+        return list(FittedReentry(within="sequence").fit(held_out))
 
     def _documents(self, groups: Iterable[Hashable] | None) -> dict[str, list[int]]:
         """Each document's name, and its sequences that are not empty."""
@@ -192,15 +194,8 @@ def ranking(
     lattice: Lattice, constraints: Iterable[Constraint], count: int
 ) -> list[tuple[list[str], float]]:
     """One sequence's best labellings under the constraints, each with its probability without."""
-    from farfield.constraints.reentry import Reentry
-    from farfield.decoding.decode import as_constraints, take_in
-    from farfield.decoding.search import ranked
+    from farfield.decoding.alternatives import n_best
 
-    check_count("n", count)
-    belief, _, others = take_in(lattice, as_constraints(constraints), None)
-    rules = [rule for rule in others if isinstance(rule, Reentry)]
-    if len(rules) < len(others):
-        raise InputError("n-best takes only Reentry and Anchor constraints. Pass constraints=.")
-    paths = [path for path, _ in islice(ranked(belief, rules), count)]
-    labellings = ([lattice.labels[number] for number in path.tolist()] for path in paths)
-    return list(zip(labellings, probabilities(lattice, paths), strict=True))
+    found = n_best(lattice, constraints, count)
+    paths = [np.array([*map(lattice.labels.index, each.labels)], np.int32) for each in found]
+    return list(zip((each.labels for each in found), probabilities(lattice, paths), strict=True))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from farfield._kernels.arrays import Floats, Singles
+from farfield._kernels.arrays import Float32s, Floats
 from farfield._kernels.chain import viterbi
 from farfield._kernels.threads import thread_count
 from farfield.core.labels import tag_set
@@ -22,7 +22,7 @@ from farfield.crfsuite.model import Model, model_of
 from farfield.crfsuite.settings import resolve
 from farfield.crfsuite.vocabulary import Vocabulary, vocabulary_from
 from farfield.models.chain import ChainWeights, Options
-from farfield.models.chain.problem import Problem, pose
+from farfield.models.chain.problem import Problem, build_problem
 from farfield.models.chain.support import Support, support_of
 
 Labelled = tuple[Iterable[Features], Iterable[Iterable[Hint]]]
@@ -44,7 +44,7 @@ def train(
     labels = read_labelled(encoder, *data, earlier.labels if earlier else ())
     importance = _importance(sample_weight, encoder.offsets)
     tags, vocabulary = tag_set(labels.names), encoder.vocabulary
-    problem = pose(
+    problem = build_problem(
         encoder.attributes(), labels.gold, tags, sample_weights=importance, well_formed=False
     )
     initial = [_widened(earlier.weights, len(tags))] if earlier else []
@@ -154,14 +154,14 @@ def _widened(weights: ChainWeights, labels: int) -> ChainWeights:
 
 def _assessor(
     dev: Labelled, vocabulary: Vocabulary, labels: tuple[str, ...], support: Support
-) -> Callable[[Singles], dict[str, Any]]:
+) -> Callable[[Float32s], dict[str, Any]]:
     encoder = Encoder(vocabulary)
     truth = read_labelled(encoder, *dev, labels, ("X_dev", "y_dev"))
     attributes, gold = encoder.attributes(), truth.gold
     if gold.ndim == 2:
         gold = np.where(gold.sum(axis=1) == 1, gold.argmax(axis=1), -1)
 
-    def assess(vector: Singles) -> dict[str, Any]:
+    def assess(vector: Float32s) -> dict[str, Any]:
         weights = support.unpack(vector)
         path = viterbi(weights.state_scores(attributes), weights.transitions, attributes.offsets)
         return held_out_scores(truth.names, gold.astype(np.int32), path, attributes.offsets)
@@ -170,7 +170,7 @@ def _assessor(
 
 
 def _pruned(
-    labels: tuple[str, ...], vocabulary: Vocabulary, support: Support, weights: Singles
+    labels: tuple[str, ...], vocabulary: Vocabulary, support: Support, weights: Float32s
 ) -> Model:
     """A model without the attributes whose weights are all 0."""
     count, width = len(vocabulary), len(labels)

@@ -8,12 +8,12 @@ from itertools import islice
 import numpy as np
 
 from farfield._kernels.arrays import Ints
-from farfield.constraints.base import Constraint, Scene
-from farfield.constraints.reentry import Reentry
+from farfield.constraints.base import Constraint, ScoringContext, as_constraints
 from farfield.core.document import Document
 from farfield.core.lattice import Labelling, Lattice, labelling
-from farfield.decoding.decode import as_constraints, decode, scene_for, take_in
-from farfield.decoding.search import ranking
+from farfield.decoding.decode import context_for, decode
+from farfield.decoding.exact.k_best import ranked_paths
+from farfield.decoding.plan import Plan
 from farfield.errors import BudgetError, check_count
 
 # How many more paths than were asked for are rescored under constraints that cannot be searched.
@@ -33,22 +33,22 @@ def n_best(
     One is `exact` if it is proven that only those before it score higher.
     """
     check_count("n", n, 1)
-    constraints, batch = as_constraints(constraints), scene_for(lattice, document).batch
-    belief, _, judged = take_in(lattice, constraints, batch)
-    rules = [rule for rule in judged if isinstance(rule, Reentry)]
-    judges = [c.judge(Scene(belief, batch)) for c in judged if not isinstance(c, Reentry)]
-    ceiling = sum(judge.ceiling for judge in judges)
+    constraints, batch = as_constraints(constraints), context_for(lattice, document).batch
+    plan = Plan(constraints, budget=budget)
+    context = ScoringContext(plan.with_potentials(lattice, batch)[0], batch)
+    scorers = [constraint.scorer(context) for constraint in plan.global_]
+    upper_bound = sum(scorer.upper_bound for scorer in scorers)
     found: list[Labelling] = []
     waiting: list[tuple[float, int, Ints]] = []
     number, proven = 0, False
     with suppress(BudgetError):
-        paths = islice(ranking(belief, rules, budget), n + _SPARE_PATHS)
+        paths = islice(ranked_paths(context.lattice, plan.counting, budget), n + _SPARE_PATHS)
         for number, (path, score, exact) in enumerate(paths, 1):
-            total = score + sum(judge.log_factor(path) for judge in judges)
+            total = score + sum(scorer.log_factor(path) for scorer in scorers)
             if total > -np.inf:
                 heappush(waiting, (-total, number, path))
             # No later path can overtake these.
-            while waiting and -waiting[0][0] >= score + ceiling:
+            while waiting and -waiting[0][0] >= score + upper_bound:
                 value, _, best = heappop(waiting)
                 found.append(labelling(lattice, best, -value, exact))
             if len(found) >= n:

@@ -1,23 +1,26 @@
 """Gibbs sampling, annealed to decode or at temperature 1 to draw samples."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 import numpy as np
 
 from farfield._kernels.arrays import Floats, Ints
-from farfield._kernels.mentions import account, rewrite
-from farfield._kernels.sampling import END, LONGEST_BLOCK, POSITION, RANDOM, sweep
-from farfield.constraints.base import Constraint, Scene
-from farfield.constraints.consistency import LONGEST_NAME, Consistency, open_ledger, runs_of_scene
-from farfield.core.lattice import tags_of
+from farfield._kernels.mentions import count_mentions, rewrite
+from farfield._kernels.sampling import END, LONGEST_BLOCK, POSITION, RANDOM, SWEEP, sweep
+from farfield.constraints.base import Constraint, Scorer, ScoringContext
+from farfield.constraints.links import mention_counts
+from farfield.core.lattice import best_path, rescored, tags_of
 from farfield.errors import check_count, unknown
 
 _SCHEDULES = ("linear", "geometric")
 _COLDEST = 1e-3
 # One token alone cannot turn B-x I-x into B-y I-y, so some sweeps end with one over blocks.
 _BLOCK_PERIOD = 10
+_WARM_UP_SWEEPS = 10
+_WARM_UP_WEIGHTS = (0.01, 0.02, 0.04, 0.08, 0.15, 0.3, 0.6)
+_SCORES_A_CALL = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,12 @@ class Gibbs:
             raise unknown("schedule", self.schedule, _SCHEDULES)
 
 
-def temperatures(gibbs: Gibbs) -> Floats:
+def cooling(gibbs: Gibbs) -> Floats:
     done = np.linspace(1, 0, gibbs.sweeps)[::-1]
     return np.maximum(1 - done, _COLDEST) if gibbs.schedule == "linear" else _COLDEST**done
 
 
-class Chain:
+class Sampler:
     """A Markov chain over the paths of one document, from a legal `start`.
 
     Each constraint's factor is raised to the power `weight`.
@@ -49,43 +52,46 @@ class Chain:
 
     def __init__(
         self,
-        scene: Scene,
+        context: ScoringContext,
         constraints: Sequence[Constraint],
         start: Ints,
         random: np.random.Generator,
         weight: float = 1.0,
     ) -> None:
         self.path = start.copy()
-        self._lattice, self._random, self._weight = scene.lattice, random, weight
-        native = next((c for c in constraints if isinstance(c, Consistency)), None)
-        grams = (
-            runs_of_scene(scene) if native else np.full((len(start), LONGEST_NAME), -1, np.int32)
-        )
-        tags, offsets = tags_of(scene.lattice), scene.lattice.offsets
-        self._ledger, _ = open_ledger(native or Consistency(), tags, offsets, grams, self.path)
-        for logs in self._ledger[2], self._ledger[3]:
-            logs *= weight
-        self._judges = [c.judge(scene) for c in constraints if c is not native]
+        self._lattice, self._random, self._weight = context.lattice, random, weight
+        tags, offsets = tags_of(context.lattice), context.lattice.offsets
+        scorers = [constraint.scorer(context) for constraint in constraints]
+        # The kernel scores one constraint on pairs of mentions. It calls back for the others.
+        in_kernel = next((scorer for scorer in scorers if scorer.pair_factors), Scorer())
+        no_pairs = np.full((len(start), 1), -1, np.int32), np.zeros((2, *[len(tags.labels)] * 2))
+        ngrams, log_thetas = in_kernel.pair_factors or no_pairs
+        self._mentions, _ = mention_counts(ngrams, log_thetas * weight, tags, offsets, self.path)
+        self._scorers = [scorer for scorer in scorers if scorer is not in_kernel]
 
-    def run(self, heats: Floats) -> None:
+    def run(self, temperatures: Floats) -> None:
         """One sweep of single tokens at each temperature, and the sweeps of blocks among them."""
-        left = np.arange(len(heats))[::-1]
+        left = np.arange(len(temperatures))[::-1]
         passes = 1 + ((left % _BLOCK_PERIOD == 0) | (left < _BLOCK_PERIOD))
         blocks = np.zeros(passes.sum(), np.bool_)
         blocks[np.cumsum(passes)[passes == 2] - 1] = True
         scores, transitions = self._lattice.scores, self._lattice.transitions
-        fixed = self._ledger, scores, transitions, self.path, np.repeat(heats, passes), blocks
+        temperatures = np.repeat(temperatures, passes)
         width = len(transitions)
         state = np.zeros(4, np.int64)
         state[RANDOM] = self._random.integers(2**62)
         sums, gains = np.empty((LONGEST_BLOCK, width)), np.empty(width)
         options = np.zeros((width, LONGEST_BLOCK), np.int32)
-        ceiling = self._weight * sum(judge.ceiling for judge in self._judges)
+        upper_bound = self._weight * sum(scorer.upper_bound for scorer in self._scorers)
         current = self._log_factor(self.path)
-        while True:
-            slack = max(ceiling - current, 0.0) if self._judges else -1.0
-            if not (count := sweep(*fixed, slack, state, sums, options, gains)):
-                return
+        # Python sees Ctrl-C only between calls of the kernel, so each makes a share of the sweeps.
+        share = _SCORES_A_CALL // (scores.size + 1) + 1
+        while (done := int(state[SWEEP])) < len(temperatures):
+            slack = max(upper_bound - current, 0.0) if self._scorers else -1.0
+            count = sweep(
+                self._mentions, scores, transitions, self.path, temperatures[: done + share],
+                blocks, slack, state, sums, options, gains,
+            )  # fmt: skip
             first, end = int(state[POSITION]), int(state[END])
             best, choice, factor = 0.0, None, current
             for option, gain in zip(options, gains[:count].tolist(), strict=False):
@@ -96,14 +102,42 @@ class Chain:
                     if gain + found - current > best:
                         best, choice, factor = gain + found - current, option, found
             if choice is not None:
-                rewrite(self._ledger, self.path, first, end, choice)
+                rewrite(self._mentions, self.path, first, end, choice)
                 current = factor
 
     def log_factor(self) -> float:
         """What all the constraints make of the path."""
-        struck = account(self._ledger, self.path, 0, len(self.path), -1)
-        account(self._ledger, self.path, 0, len(self.path), 1)
+        struck = count_mentions(self._mentions, self.path, 0, len(self.path), -1)
+        count_mentions(self._mentions, self.path, 0, len(self.path), 1)
         return struck + self._log_factor(self.path)
 
     def _log_factor(self, path: Ints) -> float:
-        return self._weight * sum((judge.log_factor(path) for judge in self._judges), 0.0)
+        return self._weight * sum((scorer.log_factor(path) for scorer in self._scorers), 0.0)
+
+
+def random_sampler(
+    context: ScoringContext,
+    constraints: Sequence[Constraint],
+    legal_path: Callable[[], Ints],
+    seed: int,
+) -> Sampler:
+    """A sampler that starts on a random path or, if that breaks a hard constraint, `legal_path()`.
+
+    Constraints are brought in by degrees. At full strength on pure noise, the mentions of a name
+    would lock each other into whatever label most of them drew.
+    """
+    lattice, random = context.lattice, np.random.default_rng([seed, len(context.lattice)])
+    scores = np.where(lattice.scores > -np.inf, random.gumbel(size=lattice.scores.shape), -np.inf)
+    scrambled = rescored(lattice, scores, np.where(lattice.transitions > -np.inf, 0.0, -np.inf))
+    sampler = Sampler(context, (), best_path(scrambled), random)
+    if not constraints:
+        return sampler
+    sampler.run(np.ones(_WARM_UP_SWEEPS))
+    start = sampler.path
+    if context.score(constraints, start) == -np.inf:
+        start = legal_path()
+    for weight in _WARM_UP_WEIGHTS:
+        sampler = Sampler(context, constraints, start, random, weight)
+        sampler.run(np.ones(_WARM_UP_SWEEPS))
+        start = sampler.path
+    return Sampler(context, constraints, start, random)

@@ -7,12 +7,13 @@ import numpy as np
 
 from farfield._kernels.arrays import Floats
 from farfield.constraints.anchor import Anchor
-from farfield.constraints.base import Constraint
+from farfield.constraints.base import Constraint, as_constraints
 from farfield.constraints.places import group_of, names_of
 from farfield.constraints.reentry import Reentry, occurrences, scopes
 from farfield.core.document import Document, Span
 from farfield.core.lattice import Labelling, Lattice, tags_of
-from farfield.decoding.decode import as_constraints, decode, scene_for, take_in
+from farfield.decoding.decode import context_for, decode
+from farfield.decoding.plan import Plan
 from farfield.errors import FarfieldError, InfeasibleError
 
 Verifier = Callable[[list[Span]], Span | None]
@@ -33,8 +34,9 @@ def verify_and_anchor(
     returns the right one, or None to let them all stand. Without `document`, the spans' offsets
     count positions. By default, the one with most marginal probability in all is right.
     """
-    scene, constraints = scene_for(lattice, document), as_constraints(constraints)
-    tags, marginals = tags_of(lattice), take_in(lattice, constraints, scene.batch)[0].marginals()
+    context, constraints = context_for(lattice, document), as_constraints(constraints)
+    tags = tags_of(lattice)
+    marginals = Plan(constraints).with_potentials(lattice, context.batch)[0].marginals()
     names = tags.labels if labels is None else names_of(labels, "verify_and_anchor")
     pending = {name: marginals[:, group_of([name], tags)].sum(axis=1) for name in names}
     rejected: list[Constraint] = []
@@ -50,10 +52,10 @@ def verify_and_anchor(
             ((_, end, firsts),) = scopes(once, tags, path, lattice.offsets) or [(0, 0, path)]
             if len(firsts) < 2:
                 continue
-            ends, belief = occurrences(once, scene, path, firsts, end), pending.pop(name)
+            ends, chances = occurrences(once, context, path, firsts, end), pending.pop(name)
             places = list(zip(firsts.tolist(), ends.tolist(), strict=True))
-            spans = scene.runs(firsts, ends, [name] * len(firsts))
-            right = _verdict(verifier, spans, [belief[first:end] for first, end in places])
+            spans = context.spans_at(firsts, ends, [name] * len(firsts))
+            right = _chosen(verifier, spans, [chances[first:end] for first, end in places])
             if right is not None:
                 constraints = [*constraints, Anchor(places.pop(right), name), once]
                 rejected += [Anchor(place, name, exclude=True) for place in places]
@@ -62,10 +64,10 @@ def verify_and_anchor(
             return best
 
 
-def _verdict(verifier: Verifier | None, spans: list[Span], beliefs: list[Floats]) -> int | None:
+def _chosen(verifier: Verifier | None, spans: list[Span], chances: list[Floats]) -> int | None:
     if verifier is None:
-        return int(np.argmax([belief.sum() for belief in beliefs]))
-    rated = [replace(s, confidence=float(b.mean())) for s, b in zip(spans, beliefs, strict=True)]
+        return int(np.argmax([chances.sum() for chances in chances]))
+    rated = [replace(s, confidence=float(b.mean())) for s, b in zip(spans, chances, strict=True)]
     right = verifier(rated)
     if right is not None and right not in spans:
         raise FarfieldError(

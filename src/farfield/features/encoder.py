@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Ints, Longs, Singles
+from farfield._kernels.arrays import Bools, Float32s, Ints, Longs
 from farfield._kernels.templates import TILE, fill_table, look_up
 from farfield.core.attributes import Attributes
 from farfield.core.batch import Batch
@@ -108,7 +108,7 @@ class Encoder:
 
     def encode(self, batch: Batch) -> Attributes:
         atoms, plans, slots, keys = self._tables
-        before, after = batch.memo(_room)
+        before, after = batch.memo(_reach)
         rows = np.zeros(len(batch) + 1, np.int64)
         ids = np.empty(len(batch) * len(plans) + 1, np.int32)
         tile = np.empty((len(plans) + 1, TILE), np.int64)
@@ -127,7 +127,7 @@ class Encoder:
             rows[1:] += np.cumsum(np.bincount(tokens, minlength=len(batch)))
         return Attributes(rows, ids, amounts, batch.offsets, self.count)
 
-    def _bag_attributes(self, batch: Batch) -> Iterator[tuple[Longs, Ints, Singles]]:
+    def _bag_attributes(self, batch: Batch) -> Iterator[tuple[Longs, Ints, Float32s]]:
         for p, tokens, numbers, amounts in self._bag_values(batch):
             # The extra slot at the end is where an unknown value's -1 lands.
             ids = np.full(self._radices(self._atoms[p])[0] + 1, -1, np.int32)
@@ -135,24 +135,24 @@ class Encoder:
             known = ids[numbers] >= 0
             yield tokens[known], ids[numbers[known]], amounts[known]
 
-    def _bag_values(self, batch: Batch) -> Iterator[tuple[int, Longs, Ints, Singles]]:
+    def _bag_values(self, batch: Batch) -> Iterator[tuple[int, Longs, Ints, Float32s]]:
         """For each bag template: its number, and the (tokens, value numbers, amounts) it gives."""
         found = {view: self._numbering.bag(batch, view) for view in self.bags}
         for p, ((view, offset), *_) in enumerate(self._atoms):
             if view in found:
                 tokens, numbers, amounts = found[view]
-                inside = batch.memo(_room)[offset < 0][tokens] >= abs(offset)
+                inside = batch.memo(_reach)[offset < 0][tokens] >= abs(offset)
                 yield p, tokens[inside] - offset, numbers[inside], amounts[inside]
 
     def _observed_keys(self, batch: Batch) -> Iterator[tuple[int, Longs]]:
         for p, _, numbers, _ in self._bag_values(batch):
             yield p, numbers[numbers >= 0].astype(np.int64)
         table = dict(zip(self._numbering.views, self._numbering.table(batch), strict=True))
-        room = batch.memo(_room)
+        reach = batch.memo(_reach)
         for p, atoms in enumerate(self._atoms):
             if atoms[0][0] not in self.bags:
                 digits = np.array(
-                    [np.roll(table[v], -at) * (room[at > 0] >= abs(at)) for v, at in atoms]
+                    [np.roll(table[v], -at) * (reach[at > 0] >= abs(at)) for v, at in atoms]
                 )
                 whole = tuple(digits[:, (digits >= 0).all(axis=0)])
                 yield p, np.asarray(np.ravel_multi_index(whole, self._radices(atoms)), np.int64)
@@ -229,7 +229,7 @@ def fit_encoder(
     ]
 
 
-def _room(batch: Batch) -> tuple[Ints, Ints]:
+def _reach(batch: Batch) -> tuple[Ints, Ints]:
     """How many tokens of its sequence lie before, and after, each token."""
     places, cuts = np.arange(len(batch), dtype=np.int32), batch.offsets
     return places - spread(cuts[:-1], cuts), spread(cuts[1:], cuts) - 1 - places

@@ -5,7 +5,7 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from farfield._kernels.arrays import Ints, Longs, Singles
+from farfield._kernels.arrays import Float32s, Ints, Longs
 from farfield.core.batch import Batch
 from farfield.core.registry import TextFunction, Value
 from farfield.core.vocabulary import Remembered
@@ -46,7 +46,7 @@ class Numbering:
             table[row] = self._number(view, column.values).take(column.codes)
         return table
 
-    def bag(self, batch: Batch, view: str) -> tuple[Longs, Ints, Singles]:
+    def bag(self, batch: Batch, view: str) -> tuple[Longs, Ints, Float32s]:
         """(tokens, value numbers, amounts) for a view with any number of values a token."""
         column = column_of(batch, view, self._lexicons)
         lists = list(map(names_in, column.values))

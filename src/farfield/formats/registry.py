@@ -8,6 +8,7 @@ from functools import cache
 from importlib import import_module
 
 from farfield.core.document import Document
+from farfield.deferred import import_built_ins
 from farfield.errors import FarfieldError, unknown
 from farfield.formats.files import Input
 
@@ -37,8 +38,6 @@ class Format:
 
 
 _FORMATS: dict[str, Format] = {}
-# Importing this registers the tasks' formats. It lies above this floor, so it is only named.
-_TASKS = "farfield.tasks.catalogue"
 
 
 def reader(
@@ -56,7 +55,7 @@ def reader(
 def format_named(name: str) -> Format:
     _import_readers()
     if name not in _FORMATS:
-        import_module(_TASKS)
+        import_built_ins()
     if name not in _FORMATS:
         raise unknown("format", name, _FORMATS)
     return _FORMATS[name]
@@ -67,7 +66,7 @@ def format_of(file: Input) -> Format:
     # The tasks are slow to import, and all that they add are vocabularies of XML.
     if (found := _first_to_recognise(file)) is not _FORMATS["xml"]:
         return found
-    import_module(_TASKS)
+    import_built_ins()
     return _first_to_recognise(file)
 
 

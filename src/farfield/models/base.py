@@ -3,28 +3,49 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 from farfield._kernels.arrays import Bools, Floats, Ints
-from farfield.constraints.base import Witness
+from farfield.constraints.base import Violation
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice
+from farfield.features.encoder import Encoder
 from farfield.features.lexicons import Lexicon
 from farfield.models.chain import Options, Pool
 
 
-class Model(Protocol):
-    """Scores each token from its neighbourhood."""
+class Model:
+    """Scores each token from its neighbourhood. To add one, see `TRAINERS`."""
+
+    # Whether it was trained elsewhere, so that farfield can only fit what comes after it.
+    pretrained: ClassVar[bool] = False
+    # Whether it runs threads of its own.
+    threaded: ClassVar[bool] = False
+    device: str | None = None
 
     @property
-    def tags(self) -> TagSet: ...
+    def tags(self) -> TagSet:
+        raise NotImplementedError
 
     def lattice(self, batch: Batch) -> Lattice:
         """One lattice for the whole batch, with the batch's offsets."""
+        raise NotImplementedError
+
+    def on(self, device: str | None) -> "Model":
+        """The same model on an accelerator, if it can use one."""
+        return self
+
+    def features(self) -> Encoder | None:
+        """Its templates and their attributes, if it has any."""
+        return None
+
+    def strongest(self, label: str, count: int) -> list[tuple[float, str]]:
+        """The attributes that speak most for a label, each after its weight."""
+        return []
 
 
-class SecondStage(Witness, Protocol):
+class SecondStage(Protocol):
     """Rescores a model's lattice with what each context of the batch shows."""
 
     @property
@@ -32,9 +53,20 @@ class SecondStage(Witness, Protocol):
 
     def refine(self, batch: Batch, lattice: Lattice) -> Lattice: ...
 
+    def for_tags(self, tags: TagSet) -> "SecondStage":
+        """Return it for a model that has been adapted to these tags."""
+
+    def rules(self, batch: Batch, tags: TagSet, path: Ints) -> list[str]:
+        """The style that it sees in the local model's path, in words."""
+
+    def explain(
+        self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
+    ) -> list[Violation]:
+        """Say, for each run of tokens, why it has the tags of `path` and not those of `lattice`."""
+
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class TrainingData:
     """Everything that training one local model takes.
 
     dev: a batch, and how good a lattice of it is. `start` is a model to adapt.
@@ -56,3 +88,8 @@ class Course:
     progress: Callable[[int, float], None] | None = None
     checkpoint: Path | None = None
     pool: Pool | None = None
+
+
+Trainer = Callable[[TrainingData], Model]
+# How each kind of model is trained. A module in this package adds its own.
+TRAINERS: dict[str, Trainer] = {}

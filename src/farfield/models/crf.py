@@ -12,13 +12,13 @@ from farfield.core.lattice import Lattice
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.encoder import Encoder, fit_encoder
-from farfield.models.base import Course
+from farfield.models.base import TRAINERS, Model, TrainingData
 from farfield.models.chain import ChainWeights, fit_chain
 
 
 @component("crf@1")
 @dataclass(frozen=True, eq=False)
-class Crf:
+class Crf(Model):
     names: tuple[str, ...]
     encoder: Encoder
     weights: ChainWeights
@@ -31,8 +31,17 @@ class Crf:
     def tags(self) -> TagSet:
         return tag_set(self.names)
 
+    def features(self) -> Encoder:
+        return self.encoder
+
     def lattice(self, batch: Batch) -> Lattice:
         return self.weights.lattice(self.encoder.encode(batch), self.tags)
+
+    def strongest(self, label: str, count: int) -> list[tuple[float, str]]:
+        own = self.tags.label_ids == self.tags.labels.index(label)
+        weights = self.weights.states[:, own].max(axis=1)
+        best = np.argsort(-weights, kind="stable")[:count].tolist()
+        return [(float(weights[a]), self.encoder.name(a)) for a in best if weights[a] > 0]
 
     def pruned(self, threshold: float) -> "Crf":
         """A model for a small file: no weight under `threshold`, the rest to half precision."""
@@ -48,55 +57,56 @@ class Crf:
         return Crf(self.names, self.encoder.only(kept), weights)
 
 
-def train_crf(course: Course) -> Crf:
+def train_crf(data: TrainingData) -> Crf:
     prior = None
-    if course.start is None:
-        encoder = fit_encoder(course.batch, course.templates, course.lexicons, course.min_count)
+    if data.start is None:
+        encoder = fit_encoder(data.batch, data.templates, data.lexicons, data.min_count)
     else:
-        encoder, prior = _widened(course)
+        encoder, prior = _widened(data)
     weights = fit_chain(
-        encoder.encode(course.batch),
-        _allowed(course),
-        course.tags,
-        course.options,
+        encoder.encode(data.batch),
+        _allowed(data),
+        data.tags,
+        data.options,
         initial=prior,
         prior=prior,
-        sample_weights=None
-        if course.weights is None
-        else course.weights[course.batch.offsets[:-1]],
-        dev=_dev_score(course, encoder),
-        progress=course.progress,
-        checkpoint=course.checkpoint,
-        pool=course.pool,
+        sample_weights=None if data.weights is None else data.weights[data.batch.offsets[:-1]],
+        dev=_dev_score(data, encoder),
+        progress=data.progress,
+        checkpoint=data.checkpoint,
+        pool=data.pool,
     )
-    return Crf(course.tags.names, encoder, weights).without_zeros()
+    return Crf(data.tags.names, encoder, weights).without_zeros()
 
 
-def _allowed(course: Course) -> Ints | Bools:
+def _allowed(data: TrainingData) -> Ints | Bools:
     """The gold tags (T,), or with partial labels the tags (T, K) that each token may have."""
-    if course.unknown is None:
-        return course.gold
-    return np.eye(len(course.tags), dtype=np.bool_)[course.gold] | course.unknown[:, None]
+    if data.unknown is None:
+        return data.gold
+    return np.eye(len(data.tags), dtype=np.bool_)[data.gold] | data.unknown[:, None]
 
 
-def _dev_score(course: Course, encoder: Encoder) -> Callable[[ChainWeights], float] | None:
-    if course.dev is None:
+def _dev_score(data: TrainingData, encoder: Encoder) -> Callable[[ChainWeights], float] | None:
+    if data.dev is None:
         return None
-    batch, judge = course.dev
+    batch, metric = data.dev
     attributes = encoder.encode(batch)
-    return lambda weights: judge(weights.lattice(attributes, course.tags))
+    return lambda weights: metric(weights.lattice(attributes, data.tags))
 
 
-def _widened(course: Course) -> tuple[Encoder, ChainWeights]:
+def _widened(data: TrainingData) -> tuple[Encoder, ChainWeights]:
     """The model to adapt, with weights of zero for the attributes and tags that are new to it."""
-    if not isinstance(old := course.start, Crf):
+    if not isinstance(old := data.start, Crf):
         raise FarfieldError("only a CRF can be adapted to more data. Train a new model instead.")
-    encoder, rows = old.encoder.extended(course.batch)
-    width = len(course.tags)
-    columns = np.array([course.tags.names.index(name) for name in old.names])
+    encoder, rows = old.encoder.extended(data.batch)
+    width = len(data.tags)
+    columns = np.array([data.tags.names.index(name) for name in old.names])
     states, transitions = np.zeros((encoder.count, width), np.float32), np.zeros((width, width))
     start, end = np.zeros(width), np.zeros(width)
     states[np.ix_(rows, columns)] = old.weights.states
     transitions[np.ix_(columns, columns)] = old.weights.transitions
     start[columns], end[columns] = old.weights.start, old.weights.end
     return encoder, ChainWeights(states, transitions, start, end)
+
+
+TRAINERS["crf"] = train_crf

@@ -24,7 +24,7 @@ from farfield.errors import FarfieldError
 from farfield.features.encoder import Encoder, fit_encoder
 from farfield.features.templates import parse
 from farfield.features.views import spread
-from farfield.models.base import Course
+from farfield.models.base import TRAINERS, Model, TrainingData
 from farfield.models.chain import ChainWeights
 
 # Sightings that smoothing adds to each value, and to each allowed transition.
@@ -40,7 +40,7 @@ _MOST_HELD_OUT = 30_000
 
 @component("hmm@1")
 @dataclass(frozen=True, eq=False)
-class Hmm:
+class Hmm(Model):
     """unknown (K,): what a position emits if no value is known. `weights` add the difference."""
 
     names: tuple[str, ...]
@@ -58,6 +58,9 @@ class Hmm:
     @property
     def tags(self) -> TagSet:
         return tag_set(self.names)
+
+    def features(self) -> Encoder:
+        return self.encoder
 
     def lattice(self, batch: Batch) -> Lattice:
         return self.lattice_of(self.encoder.encode(batch))
@@ -82,27 +85,27 @@ class Counts:
         return Counts(self.values + weight * other.values, self.steps + weight * other.steps)
 
 
-def train_hmm(course: Course) -> Hmm:
-    if course.start is not None:
+def train_hmm(data: TrainingData) -> Hmm:
+    if data.start is not None:
         raise FarfieldError("only a CRF can be adapted to more data. Train a new model instead.")
-    templates = [t for t in course.templates if not any(offset for _, offset in parse(t))]
+    templates = [t for t in data.templates if not any(offset for _, offset in parse(t))]
     if not templates:
         raise FarfieldError("an HMM needs a template that reads only its own position.")
-    encoder = fit_encoder(course.batch, templates, course.lexicons, course.min_count)
-    if course.unlabelled is not None:
-        encoder = encoder.extended(course.unlabelled, max(course.min_count, 2))[0]
-    tags, attributes = course.tags, encoder.encode(course.batch)
-    streams = _stream_weights(encoder, attributes, course.gold, tags)
-    counts = _count(attributes, course.gold, len(tags), np.ones(len(attributes), np.bool_))
+    encoder = fit_encoder(data.batch, templates, data.lexicons, data.min_count)
+    if data.unlabelled is not None:
+        encoder = encoder.extended(data.unlabelled, max(data.min_count, 2))[0]
+    tags, attributes = data.tags, encoder.encode(data.batch)
+    streams = _stream_weights(encoder, attributes, data.gold, tags)
+    counts = _count(attributes, data.gold, len(tags), np.ones(len(attributes), np.bool_))
     model = estimate(encoder, tags, counts, counts, streams)
-    if course.unlabelled is not None and len(course.unlabelled):
-        unlabelled = encoder.encode(course.unlabelled)
+    if data.unlabelled is not None and len(data.unlabelled):
+        unlabelled = encoder.encode(data.unlabelled)
         weight = min(1.0, _UNLABELLED_SHARE * len(attributes) / len(unlabelled))
         for number in range(1, _BAUM_WELCH_ROUNDS + 1):
             expected, likelihood = expected_counts(model, unlabelled)
             model = estimate(encoder, tags, counts.plus(expected, weight), counts, streams)
-            if course.progress:
-                course.progress(number, -likelihood)
+            if data.progress:
+                data.progress(number, -likelihood)
     return model
 
 
@@ -223,3 +226,6 @@ def _stream_weights(encoder: Encoder, attributes: Attributes, gold: Ints, tags: 
     # The largest weight is no safe unit: that of a stream which seldom varies is mostly noise.
     main = (best.x * evidence.var(axis=1).sum(axis=1) ** 0.5).argmax()
     return np.asarray(_MAIN_WEIGHT * np.minimum(best.x / best.x[main], 1.0))
+
+
+TRAINERS["hmm"] = train_hmm

@@ -19,13 +19,13 @@ from farfield.core.lattice import Lattice, assemble
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.encoder import Encoder, fit_encoder
-from farfield.models.base import Course
+from farfield.models.base import TRAINERS, Model, TrainingData
 from farfield.models.chain import ChainWeights, fit_chain
 
 
 @component("memm@1")
 @dataclass(frozen=True, eq=False)
-class Memm:
+class Memm(Model):
     names: tuple[str, ...]
     encoder: Encoder
     weights: ChainWeights
@@ -37,6 +37,9 @@ class Memm:
     @property
     def tags(self) -> TagSet:
         return tag_set(self.names)
+
+    def features(self) -> Encoder:
+        return self.encoder
 
     def lattice(self, batch: Batch) -> Lattice:
         return _normalised(self.weights, self.encoder.encode(batch), self.tags)
@@ -56,28 +59,28 @@ def _normalised(weights: ChainWeights, attributes: Attributes, tags: TagSet) -> 
     return assemble(scores, steps, tags, attributes.offsets)
 
 
-def train_memm(course: Course) -> Memm:
+def train_memm(data: TrainingData) -> Memm:
     """Each position is a sequence of one to the CRF's trainer, with the tag before as attribute."""
-    if course.start is not None:
+    if data.start is not None:
         raise FarfieldError("only a CRF can be adapted to more data. Train a new model instead.")
-    encoder = fit_encoder(course.batch, course.templates, course.lexicons, course.min_count)
-    tags, attributes = course.tags, encoder.encode(course.batch)
-    before = np.roll(course.gold, 1)
+    encoder = fit_encoder(data.batch, data.templates, data.lexicons, data.min_count)
+    tags, attributes = data.tags, encoder.encode(data.batch)
+    before = np.roll(data.gold, 1)
     before[attributes.offsets[:-1]] = len(tags)
     singles = _with_tag_before(attributes, before, len(tags))
     choices = np.where(_choices(tags, before, attributes.offsets), 0.0, -np.inf)
     nothing = np.zeros((len(tags), len(tags)))
     weights = fit_chain(
         singles,
-        course.gold,
+        data.gold,
         tags,
-        replace(course.options, ends=False, fixed_transitions=True),
+        replace(data.options, ends=False, fixed_transitions=True),
         base=Lattice(choices, nothing, tags.names, singles.offsets, well_formed=False),
         well_formed=False,
-        dev=_dev_score(course, encoder),
-        progress=course.progress,
-        checkpoint=course.checkpoint,
-        pool=course.pool,
+        dev=_dev_score(data, encoder),
+        progress=data.progress,
+        checkpoint=data.checkpoint,
+        pool=data.pool,
     )
     return Memm(tags.names, encoder, _as_chain(weights))
 
@@ -102,9 +105,12 @@ def _as_chain(weights: ChainWeights) -> ChainWeights:
     return ChainWeights(states, steps[:-1], steps[-1], np.zeros(width))
 
 
-def _dev_score(course: Course, encoder: Encoder) -> Callable[[ChainWeights], float] | None:
-    if course.dev is None:
+def _dev_score(data: TrainingData, encoder: Encoder) -> Callable[[ChainWeights], float] | None:
+    if data.dev is None:
         return None
-    batch, judge = course.dev
+    batch, metric = data.dev
     attributes = encoder.encode(batch)
-    return lambda weights: judge(_normalised(_as_chain(weights), attributes, course.tags))
+    return lambda weights: metric(_normalised(_as_chain(weights), attributes, data.tags))
+
+
+TRAINERS["memm"] = train_memm

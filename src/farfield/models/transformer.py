@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from farfield.core.labels import TagSet, tag_set
 from farfield.core.lattice import Lattice, assemble
 from farfield.core.registry import component
 from farfield.errors import FarfieldError, require
+from farfield.models.base import Model
 
 # Models that accept more were seldom taught on more, and attention costs the square.
 _LONGEST_WINDOW = 512
@@ -26,7 +27,7 @@ _PIECES_AT_ONCE = 2048
 
 @component("transformer@1")
 @dataclass(frozen=True, eq=False)
-class Transformer:
+class Transformer(Model):
     """A model file holds the classifier's name and tags. Its weights are loaded on first use.
 
     It reads a sentence at a time, as most were taught: whole documents cost dslim/bert-base-NER
@@ -37,7 +38,8 @@ class Transformer:
     names: tuple[str, ...]
     device: str | None = field(default=None, init=False)
 
-    pretrained: ClassVar[bool] = True
+    pretrained = True
+    threaded = True
 
     @property
     def tags(self) -> TagSet:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from farfield.core.document import Document
-from farfield.decoding.decode import Decoder
+from farfield.decoding.plan import Decoder
 from farfield.errors import FarfieldError
 from farfield.evaluation import Counts, Gain, Scores, paired_bootstrap, score
 from farfield.evaluation.scores import CONVENTION, aligned

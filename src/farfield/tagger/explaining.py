@@ -8,25 +8,26 @@ from typing import Any
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Floats, Ints
-from farfield.constraints.base import Constraint, Scene, Violation, scene_of
+from farfield.constraints.base import Constraint, ScoringContext, Violation, context_of
 from farfield.core.batch import Batch
 from farfield.core.document import Change, Span
 from farfield.core.lattice import Lattice, tags_of
-from farfield.decoding.decode import Decoded
+from farfield.decoding.plan import Decoded
+from farfield.models.base import SecondStage
 
-Verdict = tuple[str, Violation]  # a rule's name, and what it objected to
+Explanation = tuple[str, Violation]  # a rule's name, and its reason
 
-_SAMPLED: Verdict = ("decoder", Violation("the sampler did not end on the best local labels"))
+_SAMPLED: Explanation = ("decoder", Violation("the sampler did not end on the best local labels"))
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """A second stage or a Bias, the lattice that it was given, and what it added to the scores.
+    """A second stage or a unary constraint, the lattice that it was given, and what it added.
 
     That is `plus`, less `minus` where there is one.
     """
 
-    source: Any
+    source: Constraint | SecondStage
     given: Lattice
     plus: Floats
     minus: Floats | None = None
@@ -42,50 +43,50 @@ class Step:
 
 def explain(
     batch: Batch,
-    local: Lattice,
     plain: Ints,
     decoded: Decoded,
+    searched: Sequence[Constraint],
     steps: Sequence[Step],
     span_firsts: Ints,
     spans: Sequence[Span],
 ) -> Iterator[tuple[int, Change]]:
     """Each change from the `plain` path to the decoded one, with its document's number."""
-    path, tags = decoded.path, tags_of(local)
+    path, tags = decoded.path, tags_of(decoded.lattice)
     firsts, ends = tags.differences(plain, path, batch.offsets)
     if not len(firsts):
         return
     numbers = (batch.bounds.searchsorted(firsts, "right") - 1).tolist()
-    verdicts = [_SAMPLED] * len(firsts)
+    explanations = [_SAMPLED] * len(firsts)
 
     # What already differs in the start of the search is the work of whoever moved the scores.
     moved = (path != decoded.start).nonzero()[0]
-    searched = moved.searchsorted(ends) > moved.searchsorted(firsts)
-    blamed = [searched.nonzero()[0], *_blame(steps, plain, path, firsts, ~searched)]
-    sources: list[tuple[list[Any], Lattice]] = [
-        (decoded.judged, decoded.belief),
+    by_search = moved.searchsorted(ends) > moved.searchsorted(firsts)
+    blamed = [by_search.nonzero()[0], *_blame(steps, plain, path, firsts, ~by_search)]
+    sources: list[tuple[Sequence[Any], Lattice]] = [
+        (searched, decoded.lattice),
         *(([step.source], step.given) for step in steps),
     ]
     for n, ((rules, given), runs) in enumerate(zip(sources, blamed, strict=True)):
-        found: list[Verdict] = []
-        if len(runs) and len(rules) == 1 and hasattr(rules[0], "testify"):
-            testimony = rules[0].testify(batch, given, path, firsts[runs], ends[runs])
-            found = [(rules[0].name, violation) for violation in testimony]
+        found: list[Explanation] = []
+        alone = len(runs) and len(rules) == 1
+        if alone and (reasons := rules[0].explain(batch, given, path, firsts[runs], ends[runs])):
+            found = [(rules[0].name, violation) for violation in reasons]
         else:
             for number, group in groupby(runs.tolist(), numbers.__getitem__):
-                own, scene = list(group), scene_of(decoded.belief, batch, number)
+                own, context = list(group), context_of(decoded.lattice, batch, number)
                 rejected = plain if n else decoded.start
-                found += _objections(scene, rules, rejected, firsts[own], ends[own])
-        for run, verdict in zip(runs.tolist(), found, strict=True):
-            verdicts[run] = verdict
+                found += _nearest_violations(context, rules, rejected, firsts[own], ends[own])
+        for run, explanation in zip(runs.tolist(), found, strict=True):
+            explanations[run] = explanation
 
-    old_firsts, old_ends, old_kinds = tags.spans(plain, batch.offsets)
+    old_firsts, old_ends, old_labels = tags.spans(plain, batch.offsets)
     run_of = firsts.searchsorted(old_firsts, "right") - 1
     lost = (run_of >= 0) & (old_firsts < ends[run_of])
-    labels = [tags.labels[kind] for kind in old_kinds[lost].tolist()]
+    labels = [tags.labels[label_id] for label_id in old_labels[lost].tolist()]
     old_spans = batch.spans(old_firsts[lost], old_ends[lost], labels)
     olds = old_firsts[lost].searchsorted([firsts, ends]).T.tolist()
     news = span_firsts.searchsorted([firsts, ends]).T.tolist()
-    for number, old, new, (rule, why) in zip(numbers, olds, news, verdicts, strict=True):
+    for number, old, new, (rule, why) in zip(numbers, olds, news, explanations, strict=True):
         before, after = tuple(old_spans[slice(*old)]), tuple(spans[slice(*new)])
         yield number, Change(before, after, rule, why.reason, why.evidence)
 
@@ -101,13 +102,17 @@ def _blame(steps: Sequence[Step], plain: Ints, path: Ints, firsts: Ints, open_: 
     return [(open_ & (strongest == n)).nonzero()[0] for n in range(len(steps))]
 
 
-def _objections(
-    scene: Scene, constraints: Sequence[Constraint], rejected: Ints, firsts: Ints, ends: Ints
-) -> list[Verdict]:
+def _nearest_violations(
+    context: ScoringContext,
+    constraints: Sequence[Constraint],
+    rejected: Ints,
+    firsts: Ints,
+    ends: Ints,
+) -> list[Explanation]:
     """For each run of one document, the violation of the rejected path that lies nearest."""
-    own = rejected[scene.first : scene.first + len(scene.lattice)]
-    judges = [(c.name, c.judge(scene)) for c in constraints]
-    found = [(name, v) for name, j in judges if j.log_factor(own) for v in j.violations(own)]
+    own = rejected[context.first : context.first + len(context.lattice)]
+    scorers = [(c.name, c.scorer(context)) for c in constraints]
+    found = [(name, v) for name, s in scorers if s.log_factor(own) for v in s.violations(own)]
     if not found:
         return [_SAMPLED] * len(firsts)
     # Blame for a span outranks being its evidence, at the same distance.
@@ -120,13 +125,13 @@ def _objections(
     if not places:
         return [found[0]] * len(firsts)
     table = np.array(sorted(places))
-    verdicts = []
-    for run in scene.runs(firsts - scene.first, ends - scene.first, [""] * len(firsts)):
+    explanations = []
+    for run in context.spans_at(firsts - context.first, ends - context.first, [""] * len(firsts)):
         middle = table[:, 0].searchsorted(run.start)
         near = table[max(middle - 16, 0) : middle + 16]
         distances = np.maximum(np.maximum(near[:, 0] - run.end, run.start - near[:, 1]) + 1, 0)
         rule, violation = found[near[np.argmin(distances + (near[:, 2] > 0) / 2), 3]]
         shown = [s for s in (violation.span, *violation.evidence) if s is not None]
         others = tuple(s for s in shown if s.end <= run.start or s.start >= run.end)
-        verdicts.append((rule, Violation(violation.reason, violation.span, others)))
-    return verdicts
+        explanations.append((rule, Violation(violation.reason, violation.span, others)))
+    return explanations

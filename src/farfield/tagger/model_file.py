@@ -7,7 +7,7 @@ import hashlib
 import json
 import math
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -16,6 +16,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 from safetensors import SafetensorError
 
+from farfield.constraints.base import Constraint
 from farfield.core.registry import COMPONENTS
 from farfield.errors import FarfieldError
 from farfield.tagger.field_types import check_fields
@@ -27,8 +28,8 @@ _SIGNATURE = "farfield-model"
 _TYPES = {"|b1", "|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f2", "<f4", "<f8"}
 
 
-def dumps(component: object) -> bytes:
-    """Equal components give equal bytes."""
+def dumps(component: object, code: list[Any] | None = None) -> bytes:
+    """Equal components give equal bytes. What a file cannot hold goes in `code`, if it is given."""
     blobs: dict[str, bytes] = {}
     names = {cls: name for name, cls in COMPONENTS.entries.items()}
 
@@ -52,9 +53,13 @@ def dumps(component: object) -> bytes:
             return [item if type(item) is str else encode(item) for item in value]
         if value is None or isinstance(value, str | int | float):
             return value
+        if code is not None:
+            code.append(value)
+            return {"code": len(code) - 1}
+        shown = value.name if isinstance(value, Constraint) else value
         raise FarfieldError(
-            f"a model file holds no code, so it cannot hold {getattr(value, 'name', value)!r:.80}. "
-            "Pass it when tagging instead."
+            f"a model file holds no code, so it cannot hold {shown!r:.80}. Pass it when tagging "
+            "instead or, for a class of your own, use farfield.register_constraint."
         )
 
     blobs["tree"] = zlib.compress(json.dumps(encode(component), separators=(",", ":")).encode())
@@ -64,11 +69,11 @@ def dumps(component: object) -> bytes:
     return safetensors.numpy.save(tensors, metadata={_SIGNATURE: header})
 
 
-def loads(data: bytes, origin: str) -> Any:
+def loads(data: bytes, origin: str, code: Sequence[Any] = ()) -> Any:
     """The component in a model file's bytes. `origin` names the file in errors."""
     try:
         tensors = _verified(data)
-        return _Unpacker(tensors).tree()
+        return _Unpacker(tensors, code).tree()
     except FarfieldError as error:
         raise FarfieldError(f"{origin}: {error}") from error
     except (SafetensorError, zlib.error, LookupError, TypeError, ValueError, AttributeError,
@@ -105,17 +110,17 @@ def _verified(data: bytes) -> dict[str, NDArray[np.uint8]]:
 
 
 class _Unpacker:
-    def __init__(self, tensors: Mapping[str, NDArray[np.uint8]]) -> None:
-        self._tensors = tensors
-        self._room = MAX_UNPACKED_BYTES
+    def __init__(self, tensors: Mapping[str, NDArray[np.uint8]], code: Sequence[Any]) -> None:
+        self._tensors, self._code = tensors, code
+        self._bytes_left = MAX_UNPACKED_BYTES
 
     def tree(self) -> Any:
         return self._decode(json.loads(self._inflate("tree", MAX_UNPACKED_BYTES // 8)))
 
     def _inflate(self, name: str, limit: int) -> bytes:
-        if limit <= self._room:
+        if limit <= self._bytes_left:
             data = zlib.decompressobj().decompress(self._tensors[name].tobytes(), limit + 1)
-            self._room -= len(data)
+            self._bytes_left -= len(data)
             if len(data) <= limit:
                 return data
         raise ValueError(f"it unpacks to more than it states, or {MAX_UNPACKED_BYTES >> 30} GiB")
@@ -128,14 +133,16 @@ class _Unpacker:
                 values = {key: self._decode(value) for key, value in stored.items()}
                 check_fields(COMPONENTS[name], values)
                 return COMPONENTS[name](**values)
-            case {"array": name, "type": kind, "shape": shape} if (
-                kind in _TYPES and min([0, *shape]) == 0
+            case {"array": name, "type": dtype, "shape": shape} if (
+                dtype in _TYPES and min([0, *shape]) == 0
             ):
-                width = np.dtype(kind).itemsize
+                width = np.dtype(dtype).itemsize
                 planes = np.frombuffer(self._inflate(name, math.prod(shape) * width), np.uint8)
-                return planes.reshape(width, -1).T.copy().view(kind).reshape(shape)
+                return planes.reshape(width, -1).T.copy().view(dtype).reshape(shape)
             case {"keys": keys, "values": values}:
                 return dict(zip(self._decode(keys), self._decode(values), strict=True))
+            case {"code": number}:
+                return self._code[number]
             case {"range": limits}:
                 return range(*limits)
             case dict():

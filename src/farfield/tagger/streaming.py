@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from farfield.core.document import Document
-from farfield.decoding.decode import Decoder
+from farfield.decoding.plan import Decoder
 from farfield.errors import FarfieldError
 from farfield.tagger.tagger import Tagger, groups
 

@@ -4,8 +4,6 @@ from farfield.core.batch import batch_of
 from farfield.core.document import Document
 from farfield.core.lattice import best_path
 from farfield.features.tokenisers import TOKENISERS
-from farfield.models.stacked.habits import Habits
-from farfield.models.stacked.second_crf import SecondCrf
 from farfield.tagger.tagger import Tagger
 
 
@@ -19,7 +17,4 @@ def style_rules(tagger: Tagger, document: str | Document) -> list[str]:
     batch = batch_of([given], TOKENISERS[tagger.tokeniser])
     if stage is None or not len(batch):
         return []
-    tags, path = tagger.model.tags, best_path(tagger.model.lattice(batch))
-    if isinstance(stage, SecondCrf) and stage.miner:
-        return list(map(stage.miner.in_words, stage.miner.mine(batch, tags, path)))
-    return list(Habits(batch, tags, path).rules())
+    return stage.rules(batch, tagger.model.tags, best_path(tagger.model.lattice(batch)))

@@ -3,28 +3,24 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from farfield._kernels.threads import thread_count, thread_map
-from farfield.constraints.agreement import Agreement
-from farfield.constraints.anchor import Anchor
-from farfield.constraints.base import Constraint
-from farfield.constraints.consistency import Consistency
-from farfield.constraints.reentry import Reentry
+from farfield.constraints.base import Constraint, as_constraints
 from farfield.core.batch import Batch, batch_of, same_context
 from farfield.core.document import Document
 from farfield.core.lattice import Lattice
 from farfield.core.registry import Registry, component
-from farfield.decoding.decode import Decoder, as_constraints
+from farfield.decoding.plan import Decoder, Plan
 from farfield.errors import FarfieldError
 from farfield.features.tokenisers import TOKENISERS
 from farfield.formats.atomic import atomic
 from farfield.models.base import Model, SecondStage
-from farfield.models.transformer import Transformer
 from farfield.tagger import model_file, nesting
-from farfield.tagger.marking import mark
+from farfield.tagger.annotating import annotate
 
 FINISHERS: Registry[Callable[[Document], Document]] = Registry("finishing step")
 
@@ -33,7 +29,6 @@ _BATCH_CHARACTERS = 250_000
 _LEAST_SHARE = 20_000
 # Python's part of tagging is about a third, and only one thread at a time can do that.
 _MOST_THREADS = 4
-_COMPILED = (Agreement, Anchor, Consistency, Reentry)
 
 
 @component("tagger@1")
@@ -54,6 +49,9 @@ class Tagger:
     group_by: str | None = None
     finish: str | None = None
     sharpness: float = 1.0
+    # The arguments of `train`, but for the data, and what `with_constraints` has added since.
+    training: Mapping[str, Any] | None = None
+    added: tuple[Constraint, ...] = ()
 
     def __post_init__(self) -> None:
         if not 0 < self.sharpness < 100:
@@ -63,7 +61,12 @@ class Tagger:
     def __repr__(self) -> str:
         return f"<Tagger for {self.task}: {', '.join(self.labels)}>"
 
-    @property
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A model file names no module, so a pickle that holds one survives any move of the code.
+        code: list[Any] = []
+        return unpickle, (model_file.dumps(self, code), code, self.model.device)
+
+    @cached_property
     def labels(self) -> tuple[str, ...]:
         """The labels that its spans can have."""
         nested = (f"{outer}/{x}" for outer, tagger in self.inner.items() for x in tagger.labels)
@@ -71,10 +74,12 @@ class Tagger:
 
     def with_constraints(self, constraints: Iterable[Constraint]) -> "Tagger":
         """A tagger that applies these constraints as well as its own."""
-        routed = nesting.route(as_constraints(constraints), self.inner)
+        given = as_constraints(constraints)
+        routed = nesting.route(given, self.inner)
         nesting.check_labels(routed[None], self.model.tags)
         inner = {label: self.inner[label].with_constraints(routed[label]) for label in self.inner}
-        return replace(self, constraints=(*self.constraints, *routed[None]), inner=inner)
+        own, added = (*self.constraints, *routed[None]), (*self.added, *given)
+        return replace(self, constraints=own, inner=inner, added=added)
 
     def tokenise(self, document: str | Document) -> Document:
         """The document with the tokens that are the positions of its lattice."""
@@ -99,7 +104,7 @@ class Tagger:
         self, documents: Iterable[str | Document], *, local: bool = False, decoder: Decoder = "auto"
     ) -> Iterator[Document]:
         """Tag a stream of documents in order, a batch at a time."""
-        if isinstance(documents, str | Document):
+        if isinstance(documents, str) or not isinstance(documents, Iterable):
             raise FarfieldError("tag_many takes several documents. For one, use tag.")
         batches = groups(map(_as_document, documents), self.group_by)
         return chain.from_iterable(self._share(group, local, decoder) for group in batches)
@@ -117,9 +122,9 @@ class Tagger:
         """Tag a batch on several threads, where kernels do most of the work."""
         size = sum(map(_size, documents))
         threads = min(thread_count(), _MOST_THREADS, size // _LEAST_SHARE)
-        compiled = all(isinstance(constraint, _COMPILED) for constraint in self.constraints)
+        compiled = all(constraint.compiled for constraint in self.constraints)
         # A transformer has its own threads, and Ctrl-C would have to wait for a sampler's.
-        busy = self.inner or isinstance(self.model, Transformer) or decoder != "auto"
+        busy = self.inner or self.model.threaded or decoder != "auto"
         if threads < 2 or busy or not compiled:
             return self._tag(documents, local, decoder)
         shares = groups(documents, self.group_by, size / threads)
@@ -129,10 +134,16 @@ class Tagger:
     def _tag(self, documents: Sequence[Document], local: bool, decoder: Decoder) -> list[Document]:
         batch = self._batch(documents)
         stage, constraints = (None, ()) if local else (self.second_stage, self.constraints)
-        tagged = mark(batch, self.model.lattice(batch), stage, constraints, decoder, self.sharpness)
+        plan = Plan(constraints, decoder)
+        tagged = annotate(batch, self.model.lattice(batch), stage, plan, self.sharpness)
         if self.inner:
             tagged = self._tag_inside(tagged, local, decoder)
-        return list(map(FINISHERS[self.finish], tagged)) if self.finish else tagged
+        if self.finish:
+            tagged = list(map(FINISHERS[self.finish], tagged))
+        for document in tagged:
+            # These are this call's own copies.
+            vars(document)["tagged_by"] = self.task, self.labels
+        return tagged
 
     def _tag_inside(self, tagged: list[Document], local: bool, decoder: Decoder) -> list[Document]:
         spans, changes = [list(d.spans) for d in tagged], [list(d.changes) for d in tagged]
@@ -153,6 +164,12 @@ class Tagger:
             )
             for document, found, changed in zip(tagged, spans, changes, strict=True)
         ]
+
+
+def unpickle(data: bytes, code: list[Any], device: str | None) -> Tagger:
+    """Pickles name this function, so it keeps its name and its place."""
+    tagger: Tagger = model_file.loads(data, "the pickled tagger", code)
+    return replace(tagger, model=tagger.model.on(device))
 
 
 def _as_document(value: Any) -> Document:

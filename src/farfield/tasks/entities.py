@@ -12,7 +12,7 @@ from farfield.features.lexicons import Lexicon
 from farfield.features.templates import window
 from farfield.models.chain import Options
 from farfield.tagger import model_file
-from farfield.tagger.recipe import Recipe
+from farfield.training.recipe import Recipe, register_task
 
 # What the training words alone can teach.
 WORD_TEMPLATES = (
@@ -56,6 +56,7 @@ def word_classes() -> dict[str, Lexicon]:
     return cast(dict[str, Lexicon], model_file.loads(data, "the bundled word classes"))
 
 
+@register_task("entities")
 def recipe(kind: str) -> Recipe:
     general = Recipe(
         "entities",

@@ -2,7 +2,7 @@
 
 from farfield.features.templates import window
 from farfield.models.chain import Options
-from farfield.tagger.recipe import Recipe
+from farfield.training.recipe import Recipe, register_task
 
 TEMPLATES = (
     "bias@1",
@@ -24,6 +24,7 @@ TEMPLATES = (
 )
 
 
+@register_task("generic")
 def recipe(kind: str) -> Recipe:
     options = Options(c2=0.1)
     return Recipe("generic", "pieces@1", TEMPLATES, kind=kind, options=options)

@@ -26,7 +26,7 @@ class Component:
     @cached_property
     def tagger(self) -> "Tagger":
         """Loaded on first use, unless one is assigned."""
-        from farfield.tasks.operations import load
+        from farfield.tasks.loading import load
 
         return load(self._model)
 
@@ -43,7 +43,7 @@ class Component:
         self.tagger.save(Path(path, _FILE))
 
     def from_disk(self, path: Path, exclude: Iterable[str] = ()) -> "Component":
-        from farfield.tasks.operations import load
+        from farfield.tasks.loading import load
 
         self.tagger = load(Path(path, _FILE))
         return self

@@ -10,7 +10,7 @@ from farfield.core.labels import spell
 from farfield.core.lattice import best_path
 from farfield.errors import FarfieldError
 from farfield.models.chain import Options, fit_chain
-from farfield.models.chain.problem import pose
+from farfield.models.chain.problem import build_problem
 
 TAGS = plain_tags(3)
 EXACT = Options(tolerance=0, all_pairs=True)
@@ -27,7 +27,10 @@ def table(weights):
 @pytest.mark.parametrize(("c1", "c2"), [(0, 0.5), (0.7, 0.1)])
 def test_no_small_move_lowers_the_fitted_loss(c1, c2):
     data = small(valued=True)
-    fitted, problem = table(fit_chain(*data, TAGS, replace(EXACT, c1=c1, c2=c2))), pose(*data, TAGS)
+    fitted, problem = (
+        table(fit_chain(*data, TAGS, replace(EXACT, c1=c1, c2=c2))),
+        build_problem(*data, TAGS),
+    )
 
     def loss(w):
         return negative_log_likelihood(problem, w) + c1 * abs(w).sum() + c2 * (w**2).sum()

@@ -6,7 +6,7 @@ from farfield.core.labels import spell
 from farfield.core.lattice import Lattice, best_path
 from farfield.models.chain import ChainWeights, Options
 from farfield.models.chain.fit import likelihood
-from farfield.models.chain.problem import pose
+from farfield.models.chain.problem import build_problem
 from farfield.models.chain.support import support_of
 
 LENGTHS = [1, 7, 3, 3, 2, 12, 1, 5, 4]
@@ -33,7 +33,7 @@ def check_against_finite_differences(rng, problem, options):
 @pytest.mark.parametrize("valued", [False, True])
 def test_gradient_for_any_number_of_labels(labels, valued):
     rng = np.random.default_rng(labels)
-    problem = pose(*random_data(rng, LENGTHS, labels, valued=valued), plain_tags(labels))
+    problem = build_problem(*random_data(rng, LENGTHS, labels, valued=valued), plain_tags(labels))
     check_against_finite_differences(rng, problem, Options(all_pairs=labels == 9))
 
 
@@ -56,13 +56,13 @@ def test_gradient_with_a_scheme_a_base_and_sample_weights(partial):
         gold = np.eye(len(tags), dtype=bool)[gold] | (rng.random(base.scores.shape) < 0.2)
         gold[::4] = True
     importance = rng.integers(0, 4, len(LENGTHS)) / 2
-    problem = pose(attributes, gold, tags, base=base, sample_weights=importance)
+    problem = build_problem(attributes, gold, tags, base=base, sample_weights=importance)
     check_against_finite_differences(rng, problem, Options())
 
 
 def test_gradient_over_several_shards_and_blocks():
     rng = np.random.default_rng(0)
-    problem = pose(*random_data(rng, [400, *rng.integers(1, 20, 70)], 20), plain_tags(20))
+    problem = build_problem(*random_data(rng, [400, *rng.integers(1, 20, 70)], 20), plain_tags(20))
     check_against_finite_differences(rng, problem, Options())
 
 

@@ -7,7 +7,7 @@ import farfield as ff
 from farfield.core.batch import batch_of
 from farfield.core.labels import read_tags, spell
 from farfield.features.tokenisers import line_pieces
-from farfield.models.stacked.votes import ballots
+from farfield.models.stacked.votes import count_votes
 
 TEXTS = ["a , b\nb , a a\na", "a , a\n, b"]
 CLUES = (("lower@1",), ("lower@1[-1]",), ("lower@1 & lower@1[1]",))
@@ -18,7 +18,7 @@ def scene(scheme):
     tags, rng = spell("xy", scheme), np.random.default_rng(0)
     scores, transitions = rng.normal(size=(len(batch), len(tags))), rng.normal(size=[len(tags)] * 2)
     lattice = ff.Lattice(scores / 4, transitions / 4, tags.names, batch.offsets)
-    return batch, lattice, ballots(batch, lattice, CLUES, batch.contexts)
+    return batch, lattice, count_votes(batch, lattice, CLUES, batch.contexts)
 
 
 def paths(lattice, first, end):

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from farfield._kernels.arrays import Bools, Floats, Ints, Singles
+from farfield._kernels.arrays import Bools, Float32s, Floats, Ints
 from farfield._kernels.gradient import move
 from farfield._kernels.threads import Map, thread_count, workers
 from farfield.core.attributes import Attributes
@@ -17,7 +17,7 @@ from farfield.core.lattice import Lattice
 from farfield.models.chain.checkpoint import Checkpoint
 from farfield.models.chain.lbfgs import Descent, Objective, State
 from farfield.models.chain.options import Options
-from farfield.models.chain.problem import Problem, pose
+from farfield.models.chain.problem import Problem, build_problem
 from farfield.models.chain.shards import (
     IN_ORDER,
     Pool,
@@ -58,12 +58,12 @@ def fit_chain(
     they stay best for long. `progress` gets each iteration's number and loss.
     Training is saved to `checkpoint` as it goes, and resumes from that file if it exists.
     """
-    problem = pose(
+    problem = build_problem(
         attributes, gold, tags, base=base, sample_weights=sample_weights, well_formed=well_formed
     )
     support = support_of(problem, options, [w for w in (initial, prior) if w is not None])
     first = None if initial is None else support.pack(initial)
-    start: Singles | State | None = first
+    start: Float32s | State | None = first
     centre = None if prior is None else support.pack(prior)
     best = _Best(np.zeros(0, np.float32), np.array([-np.inf, 0]))
     file = None if checkpoint is None else Checkpoint(checkpoint, problem, options, first, centre)
@@ -90,7 +90,7 @@ def fit_chain(
 class _Best:
     """The weights that `dev` liked best, and their (score, iteration)."""
 
-    vector: Singles
+    vector: Float32s
     record: Floats
 
     def offer(self, descent: Descent, score: float) -> None:
@@ -109,20 +109,26 @@ def descending(
     support: Support,
     options: Options,
     *,
-    start: Singles | State | None = None,
-    prior: Singles | None = None,
+    start: Float32s | State | None = None,
+    prior: Float32s | None = None,
     pool: Pool | None = None,
 ) -> Iterator[Descent]:
     """An optimiser for the problem, with threads that last as long as the block."""
     threads = thread_count(options.threads)
     with workers(threads) as spread:
-        bends = curvatures(problem, support, options.ceiling)
+        curvature = curvatures(problem, support, options.ceiling)
         objective = likelihood(problem, support, spread, pool)
         # The shards are a copy, so the data can be freed if the caller lets go of it too.
         del problem
         try:
             yield Descent(
-                objective, bends, options, start=start, prior=prior, spread=spread, threads=threads
+                objective,
+                curvature,
+                options,
+                start=start,
+                prior=prior,
+                spread=spread,
+                threads=threads,
             )
         finally:
             release_workspace()
@@ -141,12 +147,12 @@ def likelihood(
     pool = Threads(spread) if pool is None else pool
     evaluate = pool.place(map(noted, shards_of(problem, support)))
 
-    def objective(weights: Singles, gradient: Singles) -> float:
+    def objective(weights: Float32s, gradient: Float32s) -> float:
         parts = evaluate(weights)
         gradient[:] = total = 0.0
-        for places, (loss, slopes) in zip(parameters, parts, strict=True):
+        for places, (loss, shard_gradient) in zip(parameters, parts, strict=True):
             total += loss
-            move(slopes, IN_ORDER, gradient, places)
+            move(shard_gradient, IN_ORDER, gradient, places)
         return total
 
     return objective

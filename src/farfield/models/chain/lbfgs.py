@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from farfield._kernels.arrays import Floats, Ints, Singles
+from farfield._kernels.arrays import Float32s, Floats, Ints
 from farfield._kernels.descent import TILE, advance, combine, remember
 from farfield._kernels.threads import Map
 from farfield._kernels.vectors import aligned
@@ -19,7 +19,7 @@ from farfield.errors import FarfieldError
 from farfield.models.chain.options import Options
 
 # Returns a smooth loss at the first vector, and writes its gradient to the second.
-Objective = Callable[[Singles, Singles], float]
+Objective = Callable[[Float32s, Float32s], float]
 
 _TRIALS = 12
 _TILES_WORTH_A_THREAD = 64
@@ -35,10 +35,10 @@ class State:
     `losses` has the loss at the start and after each iteration.
     """
 
-    weights: Singles
-    gradient: Singles
-    steepest: Singles
-    history: Singles
+    weights: Float32s
+    gradient: Float32s
+    steepest: Float32s
+    history: Float32s
     kept: Ints
     products: Floats
     alignments: Floats
@@ -51,11 +51,11 @@ class Descent:
     def __init__(
         self,
         objective: Objective,
-        curvatures: Singles,
+        curvatures: Float32s,
         options: Options,
         *,
-        start: Singles | State | None = None,
-        prior: Singles | None = None,
+        start: Float32s | State | None = None,
+        prior: Float32s | None = None,
         spread: Map = map,
         threads: int = 1,
     ) -> None:
@@ -65,7 +65,7 @@ class Descent:
         self._shares = list(pairwise(tiles * n // shares for n in range(shares + 1)))
         self._scale = self._vector(1 / np.maximum(curvatures + 2 * options.c2, 1e-12))
         self._prior = aligned(0) if prior is None else self._vector(prior)
-        self._direction, self._trial, self._slopes = (self._vector() for _ in range(3))
+        self._direction, self._trial, self._new_gradient = (self._vector() for _ in range(3))
         self.evaluations, self.length = 0, 0.0
         if isinstance(start, State):
             self.state = start
@@ -156,7 +156,7 @@ class Descent:
         )
         sizes, squares, promised = sums.sum(axis=0).tolist()
         self.evaluations, self.length = self.evaluations + 1, length
-        loss = self._objective(self._trial, self._slopes)
+        loss = self._objective(self._trial, self._new_gradient)
         loss += options.c1 * sizes + options.c2 * squares
         return loss if math.isfinite(loss) else math.inf, promised
 
@@ -169,7 +169,7 @@ class Descent:
         self._run(
             remember,
             self._trial,
-            self._slopes,
+            self._new_gradient,
             self._prior,
             float(options.c1),
             float(options.c2),
@@ -190,7 +190,7 @@ class Descent:
         state.weights, self._trial = self._trial, state.weights
         state.losses = np.append(state.losses, loss)
 
-    def _vector(self, values: Singles | None = None) -> Singles:
+    def _vector(self, values: Float32s | None = None) -> Float32s:
         vector = aligned(self._tiles * TILE)
         if values is not None:
             vector[: len(values)] = values
@@ -201,7 +201,7 @@ class Descent:
         list(spread(lambda share: work(*share, *arguments), self._shares))
 
 
-def _two_loops(state: State) -> tuple[Singles, float]:
+def _two_loops(state: State) -> tuple[Float32s, float]:
     """How much (kept, 2) of each s and y the direction holds, and how much of the gradient."""
     kept = state.kept
     if not len(kept):

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from farfield._kernels.arrays import Bools, Floats, Ints, Singles
+from farfield._kernels.arrays import Bools, Float32s, Floats, Ints
 from farfield._kernels.chain import viterbi
 from farfield.core.attributes import Attributes
 from farfield.core.labels import TagSet
@@ -26,7 +26,7 @@ class Problem:
 
     attributes: Attributes
     gold: Ints | Bools
-    importance: Singles
+    importance: Float32s
     base: Floats | None
     fixed: Floats
 
@@ -43,7 +43,7 @@ class Problem:
         return bool(np.count_nonzero(values != 0) > np.count_nonzero(values == 1))
 
 
-def pose(
+def build_problem(
     attributes: Attributes,
     gold: Ints | Bools,
     tags: TagSet,
@@ -91,7 +91,7 @@ def _checked_attributes(attributes: Attributes) -> Attributes:
     return Attributes(rows, ids, values if len(values) else None, offsets, attributes.count)
 
 
-def _checked_importance(sample_weights: ArrayLike | None, count: int) -> Singles:
+def _checked_importance(sample_weights: ArrayLike | None, count: int) -> Float32s:
     if sample_weights is None:
         return np.ones(count, np.float32)
     importance = np.array(sample_weights, np.float32)

@@ -13,7 +13,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from farfield._kernels.arrays import Bools, Floats, Ints, Singles
+from farfield._kernels.arrays import Bools, Float32s, Floats, Ints
 from farfield._kernels.gradient import ABREAST, BLANK, EXTRA_ROWS, FLOOR, move, shard_gradient
 from farfield._kernels.layout import count_uses, pack_rows, place_weights
 from farfield._kernels.threads import Map
@@ -39,26 +39,26 @@ class Shard:
     parameters: Ints
     slots: Ints
     size: int
-    fixed: Singles
+    fixed: Float32s
     blocks: Ints
     bounds: Ints
     dense: Ints
-    dense_values: Singles
+    dense_values: Float32s
     sparse: Ints
-    sparse_values: Singles
+    sparse_values: Float32s
     begins: Bools
-    importance: Singles
+    importance: Float32s
     gold: Ints
-    ruled_out: Singles
-    base: Singles
+    ruled_out: Float32s
+    base: Float32s
     gold_transitions: Floats
 
-    def evaluate(self, weights: Singles) -> tuple[float, Singles]:
+    def evaluate(self, weights: Float32s) -> tuple[float, Float32s]:
         """The loss at these weights (all of them), and its gradient in `parameters`."""
         labels, width = len(self.fixed) - EXTRA_ROWS, self.fixed.shape[1]
         cells = int(np.diff(self.blocks).max()) * width
         space = _workspace(2 * self.size + 2 * (labels + 1) * width + 6 * cells)
-        table, slopes = space[: self.size], space[self.size : 2 * self.size]
+        table, gradient_table = space[: self.size], space[self.size : 2 * self.size]
         steps = space[2 * self.size : -6 * cells].reshape(2, labels + 1, width)
         space[: -6 * cells] = 0
         table[: self.fixed.size] = self.fixed.reshape(-1)
@@ -85,7 +85,7 @@ class Shard:
             steps,
             peak,
             space[-6 * cells :].reshape(6, cells),
-            slopes,
+            gradient_table,
         )
         # Rounding a transition's factor errs the same way at its every use, and would drown the
         # last gains of training. Charging the gold path the same error cancels it.
@@ -93,15 +93,15 @@ class Shard:
         rounding = np.log(steps[0, :labels, :labels], dtype=np.float64) - relative
         loss -= float((rounding * self.gold_transitions).sum())
         gradient = np.zeros(len(self.slots), np.float32)
-        move(slopes, self.slots, gradient, IN_ORDER)
+        move(gradient_table, self.slots, gradient, IN_ORDER)
         return loss, gradient
 
 
-def _workspace(count: int) -> Singles:
+def _workspace(count: int) -> Float32s:
     # Each thread keeps one: fresh memory would cost a page fault every 4 kB.
     if len(getattr(_scratch, "space", ())) < count:
         _scratch.space = aligned(count)
-    space: Singles = _scratch.space[:count]
+    space: Float32s = _scratch.space[:count]
     return space
 
 
@@ -109,7 +109,7 @@ def release_workspace() -> None:
     vars(_scratch).clear()
 
 
-Evaluate = Callable[[Singles], Iterable[tuple[float, Singles]]]
+Evaluate = Callable[[Float32s], Iterable[tuple[float, Float32s]]]
 
 
 class Pool(Protocol):
@@ -211,7 +211,7 @@ def _shard(problem: Problem, support: Support, sequences: NDArray[np.intp]) -> S
         sparse_values,
     )
 
-    def by_row(table: NDArray[np.floating] | None) -> Singles:
+    def by_row(table: NDArray[np.floating] | None) -> Float32s:
         if table is None:
             return np.zeros((0, width), np.float32)
         spaced = np.zeros((len(positions), width), np.float32)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from farfield._kernels.arrays import Ints, Longs, Singles
+from farfield._kernels.arrays import Float32s, Ints, Longs
 from farfield._kernels.layout import count_pairs, sum_moments
 from farfield.errors import FarfieldError
 from farfield.models.chain.options import Options
@@ -24,24 +24,24 @@ class Support:
     heads: Longs
     cells: Longs
     labels: Ints
-    mass: Singles
+    mass: Float32s
     shape: tuple[int, int]
 
     def __len__(self) -> int:
         return len(self.cells)
 
-    def unpack(self, vector: Singles) -> ChainWeights:
+    def unpack(self, vector: Float32s) -> ChainWeights:
         table = np.zeros(self.shape, np.float32)
         table.reshape(-1)[self.cells] = vector[: len(self)]
         count = self.shape[0] - self.shape[1] - 2
         rest = table[count:].astype(np.float64)
         return ChainWeights(table[:count], rest[:-2], rest[-2], rest[-1])
 
-    def pack(self, weights: ChainWeights) -> Singles:
+    def pack(self, weights: ChainWeights) -> Float32s:
         return _table(weights, self.shape).reshape(-1)[self.cells]
 
 
-def _table(weights: ChainWeights, shape: tuple[int, int]) -> Singles:
+def _table(weights: ChainWeights, shape: tuple[int, int]) -> Float32s:
     """Attributes that are newer than the weights get zeros."""
     (known, labels), count = weights.states.shape, shape[0] - shape[1] - 2
     if labels != shape[1] or known > count:
@@ -75,7 +75,7 @@ def support_of(problem: Problem, options: Options, earlier: Sequence[ChainWeight
     return Support(heads, cells, (cells % labels).astype(np.int32), mass, shape)
 
 
-def _gold_mass(problem: Problem) -> Singles:
+def _gold_mass(problem: Problem) -> Float32s:
     attributes, gold, labels = problem.attributes, problem.gold, problem.labels
     offsets = attributes.offsets
     counted = np.repeat(problem.importance > 0, np.diff(offsets))
@@ -98,7 +98,7 @@ def _gold_mass(problem: Problem) -> Singles:
     return mass
 
 
-def curvatures(problem: Problem, support: Support, ceiling: float) -> Singles:
+def curvatures(problem: Problem, support: Support, ceiling: float) -> Float32s:
     """What the optimiser divides each weight's slope by (P,), besides the curvature of c2.
 
     The true second derivative grows in step with an attribute's count. But frequent attributes

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from farfield._kernels.arrays import Floats, Ints, Longs, Singles
+from farfield._kernels.arrays import Float32s, Floats, Ints, Longs
 from farfield._kernels.states import state_scores
 from farfield._kernels.vectors import LANES
 from farfield.core.attributes import Attributes
@@ -16,7 +16,7 @@ from farfield.errors import FarfieldError
 NO_VALUES = np.zeros(0, np.float32)
 
 
-def arrays_of(attributes: Attributes) -> tuple[Longs, Ints, Singles]:
+def arrays_of(attributes: Attributes) -> tuple[Longs, Ints, Float32s]:
     """The rows, ids and values as kernels take them. No values means that all are 1."""
     values = NO_VALUES if attributes.values is None else attributes.values
     return (
@@ -31,7 +31,7 @@ def arrays_of(attributes: Attributes) -> tuple[Longs, Ints, Singles]:
 class ChainWeights:
     """Weights for A attributes and K tags: states (A, K), transitions (K, K), start, end (K,)."""
 
-    states: Singles
+    states: Float32s
     transitions: Floats
     start: Floats
     end: Floats

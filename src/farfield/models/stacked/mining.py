@@ -60,7 +60,7 @@ class Miner:
     def mine(self, batch: Batch, tags: TagSet, path: Ints) -> Iterator[Mined]:
         """The rules of each context in turn."""
         index = [self.labels.index(x) if x in self.labels else -1 for x in (*tags.labels, None)]
-        label = np.array(index)[tags.kind[path]]
+        label = np.array(index)[tags.label_ids[path]]
         following = shifted(label + 1, 1, batch.offsets) - 1
         changes = (label != following) & (label >= 0) & (following >= 0)
         targets = np.where(changes, label * len(self.labels) + following, -1)

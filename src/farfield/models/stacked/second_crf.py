@@ -14,10 +14,11 @@ from farfield.core.lattice import Lattice, best_path, tags_of
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.encoder import Encoder
-from farfield.models.base import Course
+from farfield.models.base import TrainingData
 from farfield.models.chain import ChainWeights, fit_chain
 from farfield.models.crf import Crf
 from farfield.models.stacked.mining import Miner
+from farfield.models.stacked.style_rules import StyleRules
 from farfield.models.stacked.votes import shifted
 
 _NEIGHBOURS = (-1, 0, 1)
@@ -45,13 +46,26 @@ class SecondCrf:
     def name(self) -> str:
         return "mined rules" if self.miner else "stacked CRF"
 
+    def for_tags(self, tags: TagSet) -> "SecondCrf":
+        if len(tags) != len(self.weights.start):
+            raise FarfieldError(
+                f"the second stage, {self.name}, has weights for its own labels only, so this "
+                "model cannot learn a new one. Train a new model on all the data instead."
+            )
+        return self
+
+    def rules(self, batch: Batch, tags: TagSet, path: Ints) -> list[str]:
+        if self.miner is None:
+            return list(StyleRules(batch, tags, path).rules())
+        return list(map(self.miner.in_words, self.miner.mine(batch, tags, path)))
+
     def refine(self, batch: Batch, lattice: Lattice) -> Lattice:
         if not len(batch):
             return lattice
         attributes = _attributes(self.encoder, self.miner, batch, lattice)
         return self.weights.lattice(attributes, tags_of(lattice))
 
-    def testify(
+    def explain(
         self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
     ) -> list[Violation]:
         reasons = [Violation("the second CRF prefers this")] * len(firsts)
@@ -60,7 +74,7 @@ class SecondCrf:
             names = np.array([*tags.labels, ""])
             for rule in miner.mine(batch, tags, plain):
                 ending = miner.labels[rule.before]
-                at = rule.tokens[names[tags.kind[path[rule.tokens]]] == ending]
+                at = rule.tokens[names[tags.label_ids[path[rule.tokens]]] == ending]
                 runs = firsts.searchsorted(at, "right") - 1
                 for run in runs[(runs >= 0) & (at < ends[runs])].tolist():
                     reasons[run] = Violation(miner.in_words(rule))
@@ -68,25 +82,25 @@ class SecondCrf:
 
 
 def fit_second_crf(
-    course: Course,
+    data: TrainingData,
     model: Crf,
     realistic: Lattice,
     miner: Miner | None,
     progress: Callable[[int, float], None] | None = None,
 ) -> SecondCrf:
     """Estimate every weight anew. `realistic` scores the training data with realistic errors."""
-    attributes = _attributes(model.encoder, miner, course.batch, realistic)
+    attributes = _attributes(model.encoder, miner, data.batch, realistic)
     extra = attributes.count - model.encoder.count
     initial = replace(model.weights, states=np.pad(model.weights.states, ((0, extra), (0, 0))))
     weights = fit_chain(
         attributes,
-        course.gold,
-        course.tags,
+        data.gold,
+        data.tags,
         # It starts from the first model's weights, and so has half the way to go.
-        replace(course.options, max_iterations=-(-course.options.max_iterations // 2)),
+        replace(data.options, max_iterations=-(-data.options.max_iterations // 2)),
         initial=initial,
         progress=progress,
-        pool=course.pool,
+        pool=data.pool,
     )
     return SecondCrf(model.encoder, miner, weights)
 

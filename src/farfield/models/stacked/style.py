@@ -2,18 +2,28 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from farfield._kernels.arrays import Floats, Ints
 from farfield.constraints.base import Violation
 from farfield.core.batch import Batch
-from farfield.core.lattice import Lattice, rescored, tags_of
+from farfield.core.labels import TagSet
+from farfield.core.lattice import Lattice, marginals_of, rescored, tags_of
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.templates import parse, resolve
-from farfield.models.stacked.habits import Habits
-from farfield.models.stacked.votes import EVENTS, GENERAL, LABEL, STATISTICS, Ballots, ballots
+from farfield.models.stacked.reasons import vote_reasons
+from farfield.models.stacked.style_rules import StyleRules
+from farfield.models.stacked.votes import (
+    EVENTS,
+    GENERAL,
+    LABEL,
+    STATISTICS,
+    EventVotes,
+    count_votes,
+)
 
 Clues = tuple[tuple[str, ...], ...]
 
@@ -72,16 +82,32 @@ class Style:
     def refine(self, batch: Batch, lattice: Lattice) -> Lattice:
         if len(np.unique(batch.contexts)) == len(batch.offsets):
             return lattice
-        found = ballots(batch, lattice, self.clues, batch.contexts)
-        return _voted(lattice, found, self.weights)
+        return _voted(lattice, self._votes(batch, lattice), self.weights)
 
-    def testify(
+    def _votes(self, batch: Batch, lattice: Lattice) -> list[EventVotes]:
+        known = batch.memo(_votes_by_lattice).setdefault(lattice, {})
+        if self.clues not in known:
+            known[self.clues] = count_votes(batch, lattice, self.clues, batch.contexts)
+        return known[self.clues]
+
+    def for_tags(self, tags: TagSet) -> "Style":
+        return self
+
+    def rules(self, batch: Batch, tags: TagSet, path: Ints) -> list[str]:
+        return list(StyleRules(batch, tags, path).rules())
+
+    def explain(
         self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
     ) -> list[Violation]:
-        return Habits(batch, tags_of(lattice), path).reasons(firsts, ends)
+        events = zip(self.clues, self.weights, self._votes(batch, lattice), strict=True)
+        return vote_reasons(batch, lattice, path, firsts, ends, list(events))
 
 
-def _voted(lattice: Lattice, found: list[Ballots], weights: tuple[Floats, ...]) -> Lattice:
+def _votes_by_lattice(batch: Batch) -> WeakKeyDictionary[Lattice, dict[Clues, list[EventVotes]]]:
+    return WeakKeyDictionary()
+
+
+def _voted(lattice: Lattice, found: list[EventVotes], weights: tuple[Floats, ...]) -> Lattice:
     scores = lattice.scores.copy()
     for each, own in zip(found, weights, strict=True):
         each.add_to(scores, own)
@@ -104,8 +130,8 @@ def fit_style(
 
     if len(np.unique(batch.contexts)) == len(batch.offsets):
         return None
-    found = ballots(batch, lattice, clues, _pooled(batch))
-    kind = tags_of(lattice).kind
+    found = count_votes(batch, lattice, clues, _pooled(batch))
+    kind = tags_of(lattice).label_ids
     words = np.array([any(map(str.isalnum, word)) for word in batch.vocabulary])[batch.types]
     wrong = (kind != kind[gold][:, None]) & words[:, None]
     cuts = np.cumsum([len(each.statistics) for each in found])[:-1]
@@ -115,14 +141,14 @@ def fit_style(
     def risk(point: Floats) -> tuple[float, Floats]:
         weights = basis @ point
         voted = _voted(lattice, found, tuple(np.split(weights, cuts)))
-        marginals = voted.marginals()
+        marginals = marginals_of(voted)
         loss = float(marginals.sum(where=wrong) + weights @ penalty @ weights)
-        # The slope by a score is its tag's covariance with the number of errors, which is also
+        # The derivative by a score is its tag's covariance with the number of errors, which is also
         # how fast its marginal grows when every error is rewarded a little.
         np.add(voted.scores, _NUDGE, out=voted.scores, where=wrong)
-        slopes = voted.marginals()
-        slopes -= marginals
-        gradient = np.concatenate([each.gradient(slopes) for each in found]) / _NUDGE
+        score_gradient = marginals_of(voted)
+        score_gradient -= marginals
+        gradient = np.concatenate([each.gradient(score_gradient) for each in found]) / _NUDGE
         if progress:
             progress(next(evaluations), loss)
         return loss, basis.T @ (gradient + 2 * penalty @ weights)
@@ -148,7 +174,7 @@ def _penalty(clues: Clues) -> Floats:
     return np.asarray(_SPREAD_PENALTY * (np.eye(len(names)) - mean) + _SIZE_PENALTY * mean)
 
 
-def _whitening(found: list[Ballots]) -> Floats:
+def _whitening(found: list[EventVotes]) -> Floats:
     """A basis in which the statistics are uncorrelated, so that few steps are needed."""
     from scipy.linalg import block_diag
 

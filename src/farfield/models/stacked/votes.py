@@ -11,11 +11,11 @@ from itertools import count
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Floats, Ints, Longs, Singles
+from farfield._kernels.arrays import Bools, Float32s, Floats, Ints, Longs
 from farfield._kernels.votes import FIRST, LAST, likely_events, sum_of_others
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
-from farfield.core.lattice import Lattice, tags_of
+from farfield.core.lattice import Lattice, marginals_of, tags_of
 from farfield.features.templates import parse
 from farfield.features.values import column_of
 from farfield.features.views import spread
@@ -31,13 +31,21 @@ _PSEUDO_VOTES = np.float32(0.25)
 
 
 @dataclass(frozen=True, eq=False)
-class Ballots:
+class EventVotes:
     """The statistics (F, N) of N doubtful events of one kind, and where they act on scores.
 
-    Event owners[i] adds signs[i] times its gain to the flat scores at places[i].
+    Event n is about tokens[n] and labels[n]. For each of the C clues, `keys` has every token's
+    value, alike (C, N) how many tokens of other sequences share the event's, and `votes` the
+    sum of their votes. Event owners[i] adds signs[i] times its gain to the flat scores at
+    places[i].
     """
 
-    statistics: Singles
+    statistics: Float32s
+    tokens: Longs
+    labels: Longs
+    keys: list[Longs]
+    votes: list[Float32s]
+    alike: list[Float32s]
     owners: Longs
     places: Longs
     signs: Floats
@@ -46,10 +54,10 @@ class Ballots:
         gains = np.einsum("f,fn->n", weights.astype(np.float32), self.statistics)
         np.add.at(scores.reshape(-1), self.places, gains[self.owners] * self.signs)
 
-    def gradient(self, slopes: Floats) -> Floats:
-        """By the weights, given the slopes (T, K) by the scores."""
-        pulls = slopes.take(self.places) * self.signs
-        by_event = np.bincount(self.owners, pulls, self.statistics.shape[1])
+    def gradient(self, score_gradient: Floats) -> Floats:
+        """By the weights, given the score_gradient (T, K) by the scores."""
+        by_cell = score_gradient.take(self.places) * self.signs
+        by_event = np.bincount(self.owners, by_cell, self.statistics.shape[1])
         return np.asarray(self.statistics @ by_event.astype(np.float32), np.float64)
 
 
@@ -73,17 +81,17 @@ def shifted(codes: Longs, offset: int, offsets: Ints) -> Longs:
     return moved
 
 
-def ballots(
+def count_votes(
     batch: Batch, lattice: Lattice, clues: Sequence[Sequence[str]], contexts: Ints
-) -> list[Ballots]:
-    """The ballots of each kind of event, given its clues. `contexts` are cuts between tokens."""
+) -> list[EventVotes]:
+    """The votes of each kind of event, given its clues. `contexts` are cuts between tokens."""
     tags, offsets = tags_of(lattice), batch.offsets
     groups = offsets.searchsorted(contexts)
     continuing = ~tags.may_start
     events, best = _events(lattice, continuing)
     views = {view for own in clues for clue in own for view, _ in parse(clue)} - {LABEL}
     codes = {LABEL: best.astype(np.int64) + 1} | {v: view_codes(batch, v)[0] for v in views}
-    tokens_poll = _Poll(offsets.astype(np.int64), groups, np.ones(len(batch), np.float32))
+    count_tokens = _VoteCounter(offsets.astype(np.int64), groups, np.ones(len(batch), np.float32))
     peers = spread(spread(np.diff(groups) - 1, groups.astype(np.int32)), offsets)
     peer_tokens = spread(np.diff(contexts), contexts) - spread(np.diff(offsets), offsets)
 
@@ -91,33 +99,37 @@ def ballots(
     for event, ((cells, chances), own) in enumerate(zip(events, clues, strict=True)):
         tokens, labels = np.divmod(cells, len(tags.labels))
         # The kernel lists a sequence's cells from its end, so they are sorted by sequence only.
-        poll = _Poll(tokens.searchsorted(offsets), groups, chances)
+        count_events = _VoteCounter(tokens.searchsorted(offsets), groups, chances)
         doubtful = (chances < 1 - _SETTLED).nonzero()[0]
         at = tokens[doubtful]
-        total, others = poll(labels)[doubtful], peers[at].astype(np.float32)
+        total, others = count_events(labels)[doubtful], peers[at].astype(np.float32)
         rate = total / (peer_tokens[at] + 1).astype(np.float32)
         rows = [np.minimum(total / (others + 1), 1), np.log1p(others) / 3 * np.exp(-total)]
-        for clue in own:
-            keys = _keys(clue, codes, offsets)
-            votes = poll(keys[tokens] * len(tags.labels) + labels)[doubtful]
-            alike = tokens_poll(keys)[at]
+        keys = [_keys(clue, codes, offsets) for clue in own]
+        all_votes = [
+            count_events(each[tokens] * len(tags.labels) + labels)[doubtful] for each in keys
+        ]
+        all_alike = [count_tokens(each)[at] for each in keys]
+        for votes, alike in zip(all_votes, all_alike, strict=True):
             rows += [np.log1p(votes / _PSEUDO_VOTES), np.log1p(alike * rate / _PSEUDO_VOTES)]
             rows += [votes / (total + 2), votes / (alike + 1)]
         footprint = _footprint(event, at, labels[doubtful], tags, continuing, offsets)
-        found.append(Ballots(np.array(rows), *footprint))
+        found.append(
+            EventVotes(np.array(rows), at, labels[doubtful], keys, all_votes, all_alike, *footprint)
+        )
     return found
 
 
-def _events(lattice: Lattice, continuing: Bools) -> tuple[list[tuple[Longs, Singles]], Ints]:
+def _events(lattice: Lattice, continuing: Bools) -> tuple[list[tuple[Longs, Float32s]], Ints]:
     tags, length = tags_of(lattice), len(lattice)
     # Memory that is never written costs nothing.
-    room = 3, length * len(tags.labels)
-    cells, chances = np.empty(room, np.int64), np.empty(room, np.float32)
+    shape = 3, length * len(tags.labels)
+    cells, chances = np.empty(shape, np.int64), np.empty(shape, np.float32)
     counts, best = np.zeros(3, np.int64), np.empty(length, np.int32)
     work = np.empty((3, len(tags.labels) + 1))
     likely_events(
-        lattice.marginals(),
-        tags.kind,
+        marginals_of(lattice),
+        tags.label_ids,
         continuing,
         lattice.offsets,
         _SETTLED,
@@ -130,16 +142,16 @@ def _events(lattice: Lattice, continuing: Bools) -> tuple[list[tuple[Longs, Sing
     return [(cells[e, :n], chances[e, :n]) for e, n in enumerate(counts)], best
 
 
-class _Poll:
+class _VoteCounter:
     """Sums the weights of items with equal keys over the other sequences of their context."""
 
-    def __init__(self, cuts: Longs, groups: Longs, weights: Singles) -> None:
+    def __init__(self, cuts: Longs, groups: Longs, weights: Float32s) -> None:
         largest = int(np.diff(cuts[groups]).max(initial=0))
         slots = np.empty(2 << largest.bit_length(), np.int32)
         scratch = np.empty(len(weights), np.int32), np.empty((len(weights), 2))
         self._arguments = (weights, cuts, groups, slots, *scratch)
 
-    def __call__(self, keys: Longs) -> Singles:
+    def __call__(self, keys: Longs) -> Float32s:
         out = np.empty(len(keys), np.float32)
         sum_of_others(keys, *self._arguments, out)
         return out
@@ -157,7 +169,7 @@ def _footprint(
     event: int, tokens: Longs, labels: Longs, tags: TagSet, continuing: Bools, offsets: Ints
 ) -> tuple[Longs, Longs, Floats]:
     """Each event as a signed sum of tags, by the identities in `likely_events`."""
-    members = tags.kind == np.arange(len(tags.labels))[:, None]
+    members = tags.label_ids == np.arange(len(tags.labels))[:, None]
     owners, tag = _members(members & ~continuing if event == FIRST else members, labels)
     places, signs = tokens[owners] * len(tags) + tag, np.ones(len(owners))
     if event != LAST:

@@ -117,6 +117,6 @@ def _source(path: PathLike) -> Source:
 
 @lru_cache(maxsize=1)
 def _loaded(model: str, run: UUID) -> "Tagger":
-    from farfield.tasks.operations import load
+    from farfield.tasks.loading import load
 
     return load(model)

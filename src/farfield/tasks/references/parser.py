@@ -40,7 +40,7 @@ def parse_references(
     ('Tolls and tides', '')
     """
     from farfield.tagger.tagger import Tagger
-    from farfield.tasks.operations import load
+    from farfield.tasks.loading import load
     from farfield.tasks.references.finding import find_references
     from farfield.tasks.references.items import parse_entries
 

@@ -1,13 +1,15 @@
 """The references task: a document is one list, and a line is one reference."""
 
+import farfield.tasks.references.corpora  # noqa: F401
 from farfield.constraints.reentry import FittedReentry
 from farfield.models.chain import Options
-from farfield.tagger.recipe import Recipe
-from farfield.tagger.stacking import Stacking
 from farfield.tasks.references.conventions import widened
 from farfield.tasks.references.features import TEMPLATES
+from farfield.training.recipe import Recipe, register_task
+from farfield.training.stacking import Stacking
 
 
+@register_task("references")
 def recipe(kind: str) -> Recipe:
     return Recipe(
         "references",

@@ -8,7 +8,7 @@ from typing import Any
 from farfield.errors import FarfieldError
 from farfield.formats.files import Input
 from farfield.tagger.tagger import Tagger
-from farfield.tasks.operations import load
+from farfield.tasks.loading import load
 from farfield.tasks.resume.export import json_resume
 from farfield.tasks.resume.outline import outline
 from farfield.tasks.resume.page import page_of

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from farfield.constraints.base import Constraint
+from farfield.constraints.base import Constraint, HeldOutScores
 from farfield.constraints.reentry import Reentry
+from farfield.core.lattice import tags_of
 from farfield.features.templates import window
 from farfield.models.chain import Options
-from farfield.tagger.held_out import HeldOut, fit_constraint
-from farfield.tagger.recipe import Recipe
 from farfield.tasks.resume import line_views, sections, word_views  # noqa: F401
 from farfield.tasks.resume.entries import with_entries
+from farfield.training.recipe import Recipe, register_task
 
 _LINE = (
     "bias@1",
@@ -88,21 +88,24 @@ _EXPECTED_FACTOR = 20
 
 
 @dataclass(frozen=True)
-class OnceEach:
+class OnceEach(Constraint):
     """Stands for a ban on a second span of each single field that the training data has.
 
     The first span of an `expected` field is rewarded, or a title would swallow an odd employer.
     """
 
+    needs_fitting = True
+
     expected: tuple[str, ...] = ()
 
+    def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
+        fields = [field for field in _SINGLE_FIELDS if field in tags_of(held_out.lattice).labels]
+        return tuple(
+            Reentry(f, 0, first=_EXPECTED_FACTOR if f in self.expected else 1) for f in fields
+        )
 
-@fit_constraint.register
-def _ban_repeats(rule: OnceEach, held_out: HeldOut) -> tuple[Constraint, ...]:
-    fields = [field for field in _SINGLE_FIELDS if field in held_out.course.tags.labels]
-    return tuple(Reentry(f, 0, first=_EXPECTED_FACTOR if f in rule.expected else 1) for f in fields)
 
-
+@register_task("resume")
 def recipe(kind: str) -> Recipe:
     """`kind` chooses the model of the sections. Entries and fields are always CRFs."""
     return Recipe(

@@ -12,4 +12,4 @@ HMM_TEMPLATES = (
     "resume-dated@1",
 )
 
-FITTED: tuple[object, ...] = (FittedReentry(),)
+FITTED = (FittedReentry(),)

@@ -4,13 +4,12 @@ import farfield.tasks.seminars.layout
 import farfield.tasks.seminars.values  # noqa: F401
 from farfield.constraints.agreement import Agreement
 from farfield.constraints.base import Constraint
-from farfield.constraints.templates import DistinctValues, LastWord, Order, SameValue
+from farfield.constraints.fields import DistinctValues, LastWord, Order, SameValue
 from farfield.features.templates import window
 from farfield.models.chain import Options
-from farfield.tagger.fitting.templates import IfLabelled
-from farfield.tagger.recipe import Recipe
 from farfield.tasks import generic
 from farfield.tasks.entities import word_classes
+from farfield.training.recipe import IfLabelled, Recipe, register_task
 
 LAYOUT_TEMPLATES = (
     "indent@1 & brief@1",
@@ -60,6 +59,7 @@ _MORE_CONSTRAINTS: tuple[Constraint, ...] = (
 )
 
 
+@register_task("seminars")
 def recipe(kind: str) -> Recipe:
     return Recipe(
         "seminars",

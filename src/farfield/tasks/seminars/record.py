@@ -22,17 +22,21 @@ def record(document: Document, labels: Iterable[str] | None = None) -> dict[str,
     spans: defaultdict[str, list[Span]] = defaultdict(list)
     for span in document.spans:
         spans[span.label].append(span)
+    labels = None if labels is None else list(labels)
+    task, known = document.tagged_by or (None, tuple(spans))
+    seminar = task == "seminars" or not {"stime", "etime"}.isdisjoint([*known, *(labels or ())])
+    if task is None and "speaker" in known and set(known) <= set(_FIELDS):
+        seminar = True
     if labels is None:
-        labels = _FIELDS if set(spans) <= set(_FIELDS) else sorted(spans)
-    start, ends = next(iter(_times(spans["stime"])), None), _times(spans["etime"])
-    # "7:30 - 9:00" ends at the nine o'clock that follows its start.
-    later = sorted(end for end in ends if start is not None and end > start)
-    known = {
-        "stime": start,
-        "etime": next(iter(later or ends), None),
-        "speaker": _speakers(spans["speaker"]),
-    }
-    values = {label: known[label] if label in known else _surest(spans[label]) for label in labels}
+        labels = _FIELDS if seminar and set(known) <= set(_FIELDS) else sorted(known)
+    values: dict[str, Any] = {label: _surest(spans[label]) for label in labels}
+    if seminar:
+        start, ends = next(iter(_times(spans["stime"])), None), _times(spans["etime"])
+        # "7:30 - 9:00" ends at the nine o'clock that follows its start.
+        later = sorted(end for end in ends if start is not None and end > start)
+        end, speakers = next(iter(later or ends), None), _speakers(spans["speaker"])
+        read = {"stime": start, "etime": end, "speaker": speakers}
+        values |= {label: value for label, value in read.items() if label in values}
     return values if "id" in values else {"id": document.id, **values}
 
 

@@ -1,0 +1,134 @@
+"""The public calls that train: from a user's arguments to a recipe and a job."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from farfield.constraints.base import Constraint, as_constraints
+from farfield.constraints.rules_file import Rules, parse_rules
+from farfield.core.document import Document
+from farfield.decoding.plan import Decoder
+from farfield.errors import FarfieldError, check_count, check_number
+from farfield.features.lexicons import lexicon
+from farfield.formats.files import read_text
+from farfield.models.chain import Pool
+from farfield.tagger.evaluating import Evaluation, labelled
+from farfield.tagger.tagger import Tagger
+from farfield.tasks.loading import bundled_name
+from farfield.tasks.loading import load as load
+from farfield.training.cross_validation import cross_validated, inferred_recipe
+from farfield.training.gold import report_unlabelled
+from farfield.training.pipeline import WEIGHT, train_tagger
+from farfield.training.recipe import Progress, TrainingJob
+from farfield.training.settings import Settings, settings_of
+from farfield.training.stacking import Stacking
+
+
+def train(
+    documents: Iterable[Document],
+    task: str | None = None,
+    *,
+    kind: str = "crf",
+    weights: Iterable[float] | None = None,
+    dev: Iterable[Document] = (),
+    unlabelled: Iterable[Document] = (),
+    start: Tagger | str | os.PathLike[str] | None = None,
+    templates: Sequence[str] | None = None,
+    extra_templates: Sequence[str] = (),
+    lexicons: Mapping[str, Mapping[str, str] | Iterable[str]] | None = None,
+    constraints: Iterable[Constraint] = (),
+    fit: Iterable[Constraint] = (),
+    task_constraints: bool = True,
+    stacking: Stacking | None = None,
+    group_by: str | None = None,
+    c1: float | None = None,
+    c2: float | None = None,
+    iterations: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    _pool: Pool | None = None,
+) -> Tagger:
+    """Train a tagger by a task's recipe. docs/api.md describes each argument."""
+    check_count("seed", seed, 0)
+    base = start if start is None or isinstance(start, Tagger) else load(start)
+    settings = Settings(
+        task=task or (base.task if base else "generic"),
+        kind=kind,
+        start=base and (bundled_name(base) or replace(base, training=None)),
+        templates=templates if templates is None or isinstance(templates, str) else [*templates],
+        extra_templates=extra_templates if isinstance(extra_templates, str) else [*extra_templates],
+        lexicons={name: lexicon(name, entries) for name, entries in (lexicons or {}).items()},
+        constraints=as_constraints(constraints),
+        fit=as_constraints(fit, to_fit=True),
+        task_constraints=task_constraints,
+        stacking=stacking,
+        group_by=group_by,
+        c1=c1,
+        c2=c2,
+        iterations=iterations,
+    )
+    recipe = settings.recipe(base, threads)
+    job = TrainingJob(
+        dev=_documents(dev, "dev"),
+        unlabelled=_documents(unlabelled, "unlabelled"),
+        start=base,
+        seed=seed,
+        progress=progress,
+        checkpoint=None if checkpoint is None else Path(checkpoint),
+        pool=_pool,
+    )
+    if job.unlabelled and kind != "hmm":
+        raise FarfieldError("only an HMM learns from unlabelled text. Pass kind='hmm'.")
+    examples = _documents(documents, "documents")
+    report_unlabelled(examples)
+    if weights is not None:
+        examples = _weighted(examples, list(weights))
+    tagger = (recipe.train or train_tagger)(recipe, examples, job)
+    return replace(tagger, training=settings.stored())
+
+
+def cross_validate(
+    tagger: Tagger,
+    documents: Iterable[Document],
+    *,
+    folds: int = 5,
+    decoder: Decoder = "auto",
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Evaluation:
+    gold, settings = labelled(documents, tagger), settings_of(tagger)
+    if settings is None:
+        start, recipe = tagger if tagger.model.pretrained else None, inferred_recipe(tagger)
+    else:
+        start = load(settings.start) if isinstance(settings.start, str) else settings.start
+        start = start and replace(start, model=start.model.on(tagger.model.device))
+        recipe = settings.recipe(start)
+    job = TrainingJob(start=start, seed=seed, progress=progress)
+    evaluation = cross_validated(recipe, tagger.added, gold, folds, decoder, job)
+    if settings is None:
+        note = "This model does not store how it was trained, so its task's recipe was followed."
+        return replace(evaluation, notes=(*evaluation.notes, note))
+    return evaluation
+
+
+def read_rules(path: str | os.PathLike[str]) -> Rules:
+    return parse_rules(read_text(path), os.fspath(path))
+
+
+def _weighted(documents: list[Document], weights: list[float]) -> list[Document]:
+    if len(weights) != len(documents):
+        raise FarfieldError(f"there are {len(documents)} documents but {len(weights)} weights.")
+    for weight in weights:
+        check_number("a weight", weight)
+    pairs = zip(documents, weights, strict=True)
+    return [replace(d, meta={**d.meta, WEIGHT: float(weight)}) for d, weight in pairs]
+
+
+def _documents(documents: Iterable[Document], name: str) -> list[Document]:
+    found = list(documents) if isinstance(documents, Iterable) else [documents]
+    if not all(isinstance(document, Document) for document in found):
+        raise FarfieldError(f"{name} must be Documents. For a file, pass farfield.read(path).")
+    return found

@@ -1,0 +1,1 @@
+"""Local search under constraints of the global form."""

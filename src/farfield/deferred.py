@@ -1,0 +1,13 @@
+"""Lets a registry have the built-in names registered, without importing the floors above it.
+
+Tasks are slow to import, so that waits until a name is looked up and not found.
+"""
+
+from collections.abc import Callable
+
+IMPORTERS: list[Callable[[], object]] = []
+
+
+def import_built_ins() -> None:
+    for importer in IMPORTERS:
+        importer()

@@ -1,0 +1,75 @@
+"""From a batch's lattice to documents with spans, confidences and explanations."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from farfield._kernels.arrays import Floats, Ints
+from farfield._kernels.chain import span_probabilities
+from farfield.core.batch import Batch
+from farfield.core.document import Change, Document, Span
+from farfield.core.lattice import Lattice, best_path, rescored, tags_of
+from farfield.decoding.plan import Plan
+from farfield.models.base import SecondStage
+from farfield.tagger.explaining import Step, explain
+
+
+def annotate(
+    batch: Batch, local: Lattice, stage: SecondStage | None, plan: Plan, sharpness: float
+) -> list[Document]:
+    refined = local if stage is None else stage.refine(batch, local)
+    decoded = plan.decode(refined, batch)
+    tags = tags_of(local)
+    firsts, ends, label_ids = tags.spans(decoded.path, batch.offsets)
+    final = decoded.lattice
+    if sharpness != 1:
+        final = rescored(final, final.scores * sharpness, final.transitions * sharpness)
+    confidences = probabilities(final, decoded.path, firsts, ends)
+    if plan.searched and len(firsts):
+        _discount_rivals(confidences, firsts, final, decoded.path, decoded.start)
+    labels = [tags.labels[label_id] for label_id in label_ids.tolist()]
+    spans = batch.spans(firsts, ends, labels, confidences.tolist())
+
+    changes: list[list[Change]] = [[] for _ in batch.documents]
+    if stage is not None or plan.unary or plan.searched:
+        steps = [] if stage is None else [Step(stage, local, refined.scores, local.scores)]
+        steps += [Step(c, refined, p) for c, p in zip(plan.unary, decoded.potentials, strict=True)]
+        plain = decoded.start if decoded.lattice is local else best_path(local)
+        for number, change in explain(batch, plain, decoded, plan.searched, steps, firsts, spans):
+            changes[number].append(change)
+    cuts = pairwise(firsts.searchsorted(batch.bounds).tolist())
+    return [
+        _with_results(document, spans[low:high], changed)
+        for document, (low, high), changed in zip(batch.documents, cuts, changes, strict=True)
+    ]
+
+
+def probabilities(lattice: Lattice, path: Ints, firsts: Ints, ends: Ints) -> Floats:
+    """How likely each of a path's spans is, with exactly its label and its two ends."""
+    continues = tags_of(lattice).continues
+    scores, transitions, offsets = lattice.scores, lattice.transitions, lattice.offsets
+    found = span_probabilities(scores, transitions, offsets, continues, path, firsts, ends)
+    return np.minimum(found, 1.0)
+
+
+def _discount_rivals(
+    confidences: Floats, firsts: Ints, lattice: Lattice, path: Ints, start: Ints
+) -> None:
+    """Where constraints overruled the lattice's best path, take that rival out of the odds.
+
+    It lost, so its true weight is at most the winner's, and half of that is assumed.
+    """
+    lows, highs = tags_of(lattice).differences(start, path, lattice.offsets)
+    if len(lows):
+        rivals = probabilities(lattice, start, lows, highs)
+        run = np.maximum(lows.searchsorted(firsts, "right") - 1, 0)
+        moved = (lows[run] <= firsts) & (firsts < highs[run])
+        own, rival = confidences[moved], rivals[run[moved]]
+        confidences[moved] = own / (np.maximum(1 - rival, own) + own / 2 + 1e-300)
+
+
+def _with_results(document: Document, spans: list[Span], changes: list[Change]) -> Document:
+    # The spans are known to be sound, and checking each again would cost a tenth of the tagging.
+    result = object.__new__(Document)
+    vars(result).update(vars(document), spans=tuple(spans), changes=tuple(changes))
+    return result

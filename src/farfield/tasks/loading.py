@@ -1,0 +1,49 @@
+"""Opening a model by its file, by its bundled name or by its name on the Hugging Face Hub."""
+
+import os
+from dataclasses import replace
+from importlib.resources import files
+from pathlib import Path
+
+from farfield.errors import FarfieldError
+from farfield.tagger import model_file
+from farfield.tagger.tagger import Tagger
+from farfield.tasks.pretrained import pretrained_tagger
+
+BUNDLED = ("entities", "references", "resume")
+_OPENED: dict[str, Tagger] = {}
+
+
+def load(model: str | os.PathLike[str], *, device: str | None = None) -> Tagger:
+    """A model file, a bundled model's name, or `hf:NAME`, for which `device` can be chosen."""
+    if isinstance(model, str) and model.startswith("hf:"):
+        return pretrained_tagger(model.removeprefix("hf:"), device)
+    if isinstance(model, str) and model in BUNDLED:
+        return bundled(model)
+    try:
+        data = Path(model).read_bytes()
+    except OSError as error:
+        raise FarfieldError(
+            f"cannot open the model {model}: {error.strerror}. "
+            f"Give a model file, hf:NAME, or one of {', '.join(BUNDLED)}."
+        ) from error
+    tagger = _tagger_in(data, str(model))
+    return replace(tagger, model=tagger.model.on(device))
+
+
+def bundled(name: str) -> Tagger:
+    """The tagger in farfield/bundled/NAME.ff, which is read only once."""
+    if name not in _OPENED:
+        data = (files("farfield") / "bundled" / f"{name}.ff").read_bytes()
+        _OPENED.setdefault(name, _tagger_in(data, name))
+    return _OPENED[name]
+
+
+def bundled_name(tagger: Tagger) -> str | None:
+    return next((name for name in BUNDLED if _OPENED.get(name) is tagger), None)
+
+
+def _tagger_in(data: bytes, origin: str) -> Tagger:
+    if not isinstance(tagger := model_file.loads(data, origin), Tagger):
+        raise FarfieldError(f"{origin} holds no tagger.")
+    return tagger

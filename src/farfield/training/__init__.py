@@ -1,0 +1,1 @@
+"""From a recipe and labelled documents to a tagger."""

@@ -1,0 +1,173 @@
+"""Training a tagger by a recipe: the model, then the second stage, then the constraints."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from farfield._kernels.arrays import Bools, Floats, Ints
+from farfield.constraints.base import Constraint
+from farfield.core.batch import Batch, batch_of
+from farfield.core.document import Document
+from farfield.core.labels import TagSet, spell, tag_set
+from farfield.core.lattice import Lattice, best_path, rescored
+from farfield.core.limits import check_labels
+from farfield.decoding.plan import Plan
+from farfield.deferred import import_built_ins
+from farfield.errors import FarfieldError, unknown
+from farfield.features.tokenisers import TOKENISERS
+from farfield.models.base import TRAINERS, TrainingData
+from farfield.tagger import nesting
+from farfield.tagger.tagger import Tagger
+from farfield.training.calibration import fit_sharpness
+from farfield.training.gold import (
+    UNKNOWN,
+    GoldSpans,
+    gold_spans,
+    inner_examples,
+    report_foreign,
+    span_f1,
+)
+from farfield.training.held_out import HeldOut
+from farfield.training.recipe import Recipe, TrainingJob
+
+# A training document carries its weight in its meta, where its parts in a cascade inherit it.
+WEIGHT = "farfield weight"
+
+
+def train_tagger(recipe: Recipe, documents: Sequence[Document], job: TrainingJob) -> Tagger:
+    """Train a tagger, and one more for each label that has labels inside it."""
+    if recipe.prepare:
+        documents = [recipe.prepare(document) for document in documents]
+        job = replace(job, dev=[recipe.prepare(document) for document in job.dev])
+    check_labels({span.label for document in documents for span in document.spans})
+    examples, dev = inner_examples(documents), inner_examples(job.dev)
+    inner = dict(job.start.inner) if job.start else {}
+    fixed = nesting.route(recipe.constraints, {**inner, **examples})
+    fitted = nesting.route(recipe.fitted, examples)
+    outer = replace(recipe, constraints=tuple(fixed[None]), fitted=tuple(fitted[None]))
+    tagger = _train_one_level(outer, documents, job)
+    for number, (label, found) in enumerate(examples.items()):
+        within = recipe.inner(label) if recipe.inner else _plain(recipe)
+        inner_job = replace(
+            job,
+            dev=dev.get(label, ()),
+            unlabelled=(),
+            start=inner.get(label),
+            checkpoint=job.checkpoint
+            and job.checkpoint.with_stem(f"{job.checkpoint.stem}-{number}"),
+            level=f"{job.level}{label}/",
+        )
+        options = replace(within.options, threads=recipe.options.threads)
+        within = replace(within, fitted=(*within.fitted, *fitted[label]), options=options)
+        inner[label] = train_tagger(within, found, inner_job)
+    inner = {label: each.with_constraints(fixed[label]) for label, each in inner.items()}
+    return replace(tagger, inner=inner, training=None, added=())
+
+
+def _plain(recipe: Recipe) -> Recipe:
+    return replace(recipe, second_stage=None, constraints=(), fitted=(), prepare=None, finish=None)
+
+
+def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: TrainingJob) -> Tagger:
+    import_built_ins()
+    if recipe.kind not in TRAINERS:
+        raise unknown("kind of model", recipe.kind, TRAINERS)
+    start = job.start
+    tokeniser = start.tokeniser if start else recipe.tokeniser
+    join = partial(batch_of, tokeniser=TOKENISERS[tokeniser], group_by=recipe.group_by)
+    batch = join(documents)
+    spans = gold_spans(batch)
+    # A model that farfield cannot train, such as a transformer, only has its constraints fitted.
+    fixed = start.model if start and start.model.pretrained else None
+    tags = fixed.tags if fixed else _tags(recipe.scheme, spans, len(batch), start)
+    report_foreign(spans, tags)
+    nesting.check_labels([*recipe.constraints, *recipe.fitted], tags)
+
+    def report(stage: str) -> Callable[[int, float], None] | None:
+        if (show := job.progress) is None:
+            return None
+        name = f"{job.level.rstrip('/')}: {stage}" if job.level else stage
+        return lambda iteration, loss: show(name, iteration, recipe.options.max_iterations, loss)
+
+    data = TrainingData(
+        batch=batch,
+        gold=spans.path(tags, len(batch)),
+        tags=tags,
+        templates=recipe.templates,
+        lexicons=recipe.lexicons,
+        min_count=recipe.min_count,
+        options=recipe.options,
+        dev=_dev(join(job.dev), tags) if job.dev else None,
+        unlabelled=join(job.unlabelled) if job.unlabelled else None,
+        start=start.model if start else None,
+        unknown=spans.unknown(len(batch)),
+        weights=_weights(batch),
+        progress=report("model"),
+        checkpoint=job.checkpoint,
+        pool=job.pool,
+    )
+    if recipe.kind != "crf" and (data.unknown is not None or data.weights is not None):
+        raise FarfieldError("only a CRF learns from weights, or from spans labelled '?'.")
+    model = fixed or TRAINERS[recipe.kind](data)
+    if data.unknown is not None:
+        data = replace(data, gold=_completed(model.lattice(batch), data.gold, data.unknown))
+    train = None if fixed else TRAINERS[recipe.kind]
+    held_out = HeldOut(data, model, train, recipe.folds, job.seed, report)
+    if start and not fixed:
+        # A few corrected documents can move the weights, but are too few to refit the rest on.
+        stage = start.second_stage and start.second_stage.for_tags(tags)
+        kept = tuple(constraint.for_tags(tags) for constraint in start.constraints)
+        tagger = replace(start, model=model, second_stage=stage, constraints=kept)
+    else:
+        stage = recipe.second_stage(held_out) if recipe.second_stage else None
+        tagger = Tagger(
+            recipe.task, tokeniser, model, stage, group_by=recipe.group_by, finish=recipe.finish
+        )
+    return _fit_constraints(tagger, recipe, held_out)
+
+
+def _weights(batch: Batch) -> Floats | None:
+    weights = [document.meta.get(WEIGHT, 1.0) for document in batch.documents]
+    return None if set(weights) <= {1.0} else np.repeat(weights, np.diff(batch.bounds))
+
+
+def _completed(lattice: Lattice, gold: Ints, unknown: Bools) -> Ints:
+    """The gold tags, with the model's best guesses where there are none."""
+    allowed = (gold[:, None] == np.arange(len(lattice.labels))) | unknown[:, None]
+    return best_path(rescored(lattice, np.where(allowed, lattice.scores, -np.inf)))
+
+
+def _fit_constraints(tagger: Tagger, recipe: Recipe, held_out: HeldOut) -> Tagger:
+    constraints = [*tagger.constraints, *recipe.constraints]
+    if tagger.second_stage:
+        held_out.rescoring.append(tagger.second_stage.refine)
+    for unfitted in recipe.fitted:
+        fitted = unfitted.fit(held_out.scores())
+        held_out.rescoring.append(partial(_with_potentials, fitted))
+        constraints += fitted
+    sharpness = tagger.sharpness
+    if recipe.fitted or recipe.second_stage:
+        sharpness = fit_sharpness(held_out.lattice, held_out.gold)
+    return replace(tagger, constraints=tuple(constraints), sharpness=sharpness)
+
+
+def _with_potentials(constraints: Sequence[Constraint], batch: Batch, lattice: Lattice) -> Lattice:
+    return Plan(constraints).with_potentials(lattice, batch)[0]
+
+
+def _tags(scheme: str, spans: GoldSpans, length: int, start: Tagger | None) -> TagSet:
+    outside = UNKNOWN in spans.labels or bool((spans.ends - spans.firsts).sum() < length)
+    tags = spell(set(spans.labels) - {UNKNOWN}, scheme, outside=outside)
+    if start is None:
+        return tags
+    return tag_set(tuple(dict.fromkeys((*start.model.tags.names, *tags.names))))
+
+
+def _dev(batch: Batch, tags: TagSet) -> tuple[Batch, Callable[[Lattice], float]]:
+    spans = gold_spans(batch)
+    if not spans.labels:
+        raise FarfieldError("the development data has no labelled spans to stop early on.")
+    gold = spans.path(tags, len(batch))
+    return batch, lambda lattice: span_f1(tags, batch.offsets, gold, best_path(lattice))

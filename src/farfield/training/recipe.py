@@ -1,0 +1,138 @@
+"""How a task is learnt."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from pathlib import Path
+
+from farfield.constraints.base import Constraint, HeldOutScores
+from farfield.core.document import Document
+from farfield.core.labels import OUTSIDE, covers
+from farfield.core.lattice import tags_of
+from farfield.deferred import import_built_ins
+from farfield.errors import FarfieldError, unknown
+from farfield.features.lexicons import Lexicon
+from farfield.models.base import SecondStage
+from farfield.models.chain import Options, Pool
+from farfield.tagger.tagger import Tagger
+from farfield.training.held_out import HeldOut
+
+# What is being trained, the iteration, the most iterations that there will be, and the loss.
+Progress = Callable[[str, int, int, float], None]
+
+
+@dataclass(frozen=True)
+class TrainingJob:
+    """What belongs to one call of `train`, and not to the task."""
+
+    dev: Sequence[Document] = ()
+    unlabelled: Sequence[Document] = ()
+    start: Tagger | None = None
+    seed: int = 0
+    progress: Progress | None = None
+    checkpoint: Path | None = None
+    pool: Pool | None = None
+    level: str = ""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a task is learnt: a tokeniser, feature templates, and what the whole document adds.
+
+    Args:
+        task: The task's name.
+        tokeniser: "pieces@1", "words@1", "lines@1" or another registered name.
+        templates: The feature templates, such as "lower@1[-1] & shape@1".
+        constraints: Constraints to use as they are.
+        fitted: Constraints to fit on held-out predictions, in turn.
+
+    The other fields are private. `inner` gives the recipe for the labels inside an outer label, by
+    default this one without its constraints. `prepare` is applied to each training document, and
+    `finish` names what is applied to each tagged one. `train` replaces `train_tagger`.
+
+    >>> ff.Recipe("talks", "pieces@1", ("lower@1", "shape@1"), fitted=(ff.SameValue("room"),)).task
+    'talks'
+    """
+
+    task: str
+    tokeniser: str
+    templates: tuple[str, ...]
+    lexicons: Mapping[str, Lexicon] = field(default_factory=dict)
+    _: KW_ONLY
+    min_count: int = 1
+    scheme: str = "bio"
+    kind: str = "crf"
+    options: Options = field(default_factory=Options)
+    second_stage: Callable[[HeldOut], SecondStage | None] | None = None
+    constraints: tuple[Constraint, ...] = ()
+    fitted: tuple[Constraint, ...] = ()
+    folds: int = 4
+    group_by: str | None = None
+    inner: Callable[[str], "Recipe"] | None = None
+    prepare: Callable[[Document], Document] | None = None
+    finish: str | None = None
+    train: Callable[["Recipe", Sequence[Document], TrainingJob], Tagger] | None = None
+
+
+@dataclass(frozen=True)
+class IfLabelled(Constraint):
+    """A recipe's own constraint, which is left out if the training data lacks its labels."""
+
+    needs_fitting = True
+
+    constraint: Constraint
+
+    @property
+    def name(self) -> str:
+        return self.constraint.name
+
+    def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
+        if applies(self.constraint, tags_of(held_out.lattice).labels):
+            return self.constraint.fit(held_out)
+        return ()
+
+
+def applies(constraint: Constraint, labels: Collection[str]) -> bool:
+    """Whether each name in a constraint is one of these labels, a parent of one, or a tag."""
+    return all(
+        name == OUTSIDE or any(covers(name, label) or name[1:] == f"-{label}" for label in labels)
+        for name in constraint.named_labels
+    )
+
+
+Task = Callable[[str], Recipe]
+_TASKS: dict[str, Task] = {}
+
+
+def register_task(name: str) -> Callable[[Task], Task]:
+    """Return a decorator that names a task, for `train(task=name)`.
+
+    It decorates a function from the kind of model, such as "crf", to a `Recipe`. A model of that
+    task loads and tags without it.
+
+    Args:
+        name: What `train` calls the task. It must not be that of another.
+
+    >>> @ff.register_task("prices")
+    ... def prices(kind):
+    ...     return ff.Recipe("prices", "pieces@1", ("shape@1", "lower@1[-1]"))
+    >>> price = ff.Document("costs 12", [ff.Span(6, 8, "price")])
+    >>> ff.train([price], "prices")
+    <Tagger for prices: price>
+    """
+
+    def register(task: Task) -> Task:
+        if not task.__module__.startswith("farfield."):
+            import_built_ins()
+        if _TASKS.get(name, task).__module__ != task.__module__:
+            raise FarfieldError(f"the task {name!r} is registered already. Pick a new name.")
+        _TASKS[name] = task
+        return task
+
+    return register
+
+
+def task_recipe(name: str, kind: str) -> Recipe:
+    import_built_ins()
+    if name not in _TASKS:
+        raise unknown("task", name, _TASKS)
+    return replace(_TASKS[name](kind), task=name, kind=kind)

@@ -1,0 +1,87 @@
+"""The arguments of `train` that say how to train. A tagger stores them, to be trained again."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from farfield.constraints.base import Constraint
+from farfield.errors import FarfieldError
+from farfield.features.lexicons import Lexicon
+from farfield.tagger.tagger import Tagger
+from farfield.training.recipe import Recipe, task_recipe
+from farfield.training.stacking import Stacking
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The fields are those of `train`. `start` is a bundled model's name, or the model itself."""
+
+    task: str
+    kind: str = "crf"
+    start: Tagger | str | None = None
+    templates: Sequence[str] | None = None
+    extra_templates: Sequence[str] = ()
+    lexicons: Mapping[str, Lexicon] = field(default_factory=dict)
+    constraints: Sequence[Constraint] = ()
+    fit: Sequence[Constraint] = ()
+    task_constraints: bool = True
+    stacking: Stacking | None = None
+    group_by: str | None = None
+    c1: float | None = None
+    c2: float | None = None
+    iterations: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.stacking is not None and not isinstance(self.stacking, Stacking):
+            raise FarfieldError(f"stacking must be a farfield.Stacking, not {self.stacking!r:.60}.")
+        if isinstance(self.templates, str) or isinstance(self.extra_templates, str):
+            raise FarfieldError("templates are given as a list of strings, not as one string.")
+
+    def recipe(self, start: Tagger | None, threads: int | None = None) -> Recipe:
+        """The task's recipe with these changes. `start` is `self.start`, loaded."""
+        recipe = task_recipe(self.task, self.kind)
+        if start and not start.model.pretrained:
+            if self.templates is not None or self.extra_templates or self.lexicons:
+                raise FarfieldError(
+                    "an adapted model keeps its templates. Train a new one instead."
+                )
+            if self.stacking is not None:
+                raise FarfieldError(
+                    "an adapted model keeps its second stage. Train a new one instead."
+                )
+            recipe = replace(recipe, constraints=(), fitted=(), second_stage=None)
+        if not self.task_constraints:
+            recipe = replace(recipe, constraints=(), fitted=())
+        if self.stacking:
+            recipe = replace(recipe, second_stage=self.stacking.over(recipe.second_stage))
+        templates = recipe.templates if self.templates is None else self.templates
+        given = {
+            "c1": self.c1,
+            "c2": self.c2,
+            "max_iterations": self.iterations,
+            "threads": threads,
+        }
+        options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
+        return replace(
+            recipe,
+            templates=(*templates, *self.extra_templates, *self.lexicons),
+            lexicons={**recipe.lexicons, **self.lexicons},
+            options=replace(recipe.options, **options),
+            constraints=(*recipe.constraints, *self.constraints),
+            fitted=(*recipe.fitted, *self.fit),
+            group_by=self.group_by,
+        )
+
+    def stored(self) -> dict[str, Any]:
+        """What `Tagger.training` holds. The lexicons are in the model, so it only names them."""
+        return {**vars(self), "lexicons": tuple(self.lexicons)}
+
+
+def settings_of(tagger: Tagger) -> Settings | None:
+    """How a tagger was trained, if it says."""
+    if tagger.training is None:
+        return None
+    encoder = tagger.model.features()
+    used = encoder.lexicons if encoder else {}
+    lexicons = {name: used[name] for name in tagger.training["lexicons"] if name in used}
+    return Settings(**{**tagger.training, "lexicons": lexicons})

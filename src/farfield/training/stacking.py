@@ -1,0 +1,116 @@
+"""The settings of a second stage, and how each is fitted."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+
+import numpy as np
+
+from farfield.core.lattice import Lattice
+from farfield.core.registry import component
+from farfield.errors import FarfieldError, check_count, unknown
+from farfield.models.base import SecondStage
+from farfield.models.crf import Crf
+from farfield.models.stacked.mining import Miner, check_settings
+from farfield.models.stacked.second_crf import fit_second_crf
+from farfield.models.stacked.style import clues_from, fit_style
+from farfield.training.held_out import HeldOut
+
+# The paper's variants that mine rules: the learner, and how many of the commonest labels it serves.
+_MINING = {
+    "descriptive": ("subgroups", 4),
+    "ripper": ("ripper", 4),
+    "more": ("subgroups", 7),
+    "max": ("subgroups", None),
+}
+_VARIANTS = ("style", "none", "stacked-crf", *_MINING)
+_ERRORS = ("cross-fold", "under-trained")
+
+
+@component("stacking@1")
+@dataclass(frozen=True)
+class Stacking:
+    """A second stage, for `train(stacking=...)`. docs/stacking.md describes each setting.
+
+    variant: "style", or one of the six of Kluegl et al. 2012: "none" (their CRF), "stacked-crf",
+    "descriptive", "ripper", "more" and "max".
+    """
+
+    variant: str = "style"
+    _: KW_ONLY
+    errors: str | None = None
+    base_iterations: int = 10
+    views: Sequence[str] | None = None
+    labels: Sequence[str] | None = None
+    window: int = 1
+    selectors: int = 3
+    rules: int = 1
+    threshold: float = 0.5
+
+    def __post_init__(self) -> None:
+        if self.variant not in _VARIANTS:
+            raise unknown("kind of stacking", self.variant, _VARIANTS)
+        if self.errors not in (None, *_ERRORS):
+            raise unknown("source of errors", str(self.errors), _ERRORS)
+        for name, names in (("views", self.views), ("labels", self.labels)):
+            if names is not None and (isinstance(names, str) or not len(names)):
+                raise FarfieldError(f"{name} must be a list of one or more names, not {names!r}.")
+        check_count("base_iterations", self.base_iterations)
+        check_settings(self.window, self.selectors, self.rules, self.threshold)
+
+    def over(self, default: object) -> "Stacking | None":
+        """These settings in place of a task's own, whose views they keep unless they have some."""
+        if self.variant == "none":
+            return None
+        if self.views is None and isinstance(default, Stacking):
+            return replace(self, views=default.views)
+        return self
+
+    def __call__(self, held_out: HeldOut) -> SecondStage | None:
+        if self.variant == "none":
+            return None
+        views, model = tuple(self.views or ("brief@1", "folded@1")), held_out.model
+        if self.variant == "style":
+            batch = held_out.batch
+            if len(np.unique(batch.contexts)) == len(batch.offsets):
+                return None
+            scores, clues = self._realistic(held_out), clues_from(views[0], views[-1])
+            return fit_style(batch, scores, held_out.gold, clues, held_out.report("style"))
+        if not isinstance(model, Crf):
+            raise FarfieldError(f"{self.variant} stacking needs a CRF. Use style, or kind crf.")
+        miner = None
+        if self.variant in _MINING:
+            learner, commonest = _MINING[self.variant]
+            miner = Miner(
+                learner,
+                self._labels(held_out, commonest),
+                tuple(dict.fromkeys(("brief@1", "lower@1", *views, "gap@1"))),
+                self.window,
+                self.selectors,
+                self.rules,
+                self.threshold,
+            )
+        scores = self._realistic(held_out)
+        return fit_second_crf(held_out.data, model, scores, miner, held_out.report("second CRF"))
+
+    def _realistic(self, held_out: HeldOut) -> Lattice:
+        """Scores of the training data with errors like those on new data."""
+        errors = self.errors or ("cross-fold" if self.variant == "style" else "under-trained")
+        if errors == "cross-fold" or held_out.train is None:
+            return held_out.lattice
+        data = replace(
+            held_out.data,
+            options=replace(held_out.data.options, max_iterations=self.base_iterations),
+            dev=None,
+            checkpoint=None,
+            progress=held_out.report("under-trained model"),
+        )
+        return held_out.train(data).lattice(data.batch)
+
+    def _labels(self, held_out: HeldOut, commonest: int | None) -> tuple[str, ...]:
+        tags = held_out.data.tags
+        if self.labels is not None:
+            for label in set(self.labels) - set(tags.labels):
+                raise unknown("label", label, tags.labels)
+            return tuple(dict.fromkeys(self.labels))
+        counts = np.bincount(tags.spans(held_out.gold, held_out.batch.offsets)[2])
+        return tuple(tags.labels[k] for k in np.argsort(-counts, kind="stable")[:commonest])
