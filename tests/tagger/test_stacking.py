@@ -9,7 +9,8 @@ from support.styled import styled_list
 import farfield as ff
 from farfield.tagger.style import style_rules
 from farfield.tasks.generic import recipe
-from farfield.training.pipeline import TrainingJob, train_tagger
+from farfield.training.pipeline import train_tagger
+from farfield.training.recipe import TrainingJob
 
 TRAIN = [styled_list(seed) for seed in range(24)]
 TEST = [styled_list(seed) for seed in range(100, 120)]
