@@ -58,9 +58,7 @@ def parse_references(
 
 
 def _given_entries(strings: Iterable[str], name: str) -> list["Entry"]:
-    from farfield.formats.layout import tidy
-    from farfield.tasks.references.finding import Entry
-    from farfield.tasks.references.finding.labels import label_of
+    from farfield.tasks.references.finding import entry_of
 
     if isinstance(strings, Mapping | bytearray) or not isinstance(strings, Iterable):
         raise FarfieldError(
@@ -78,7 +76,5 @@ def _given_entries(strings: Iterable[str], name: str) -> list["Entry"]:
                 f"{name}, index {row}: expected a reference as a string, found {string!r:.60}. "
                 + way_out
             )
-        text = tidy(string)
-        label = label_of(text)
-        entries.append(Entry(string, text.removeprefix(label).strip(), label.strip("[](). ")))
+        entries.append(entry_of(string))
     return entries

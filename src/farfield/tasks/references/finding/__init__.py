@@ -1,54 +1,37 @@
-"""From a file or pasted text to its references, one string each.
+"""From a file or pasted text to its references and notes, one string each.
 
-rows.py gives the three kinds of source one shape, sections.py picks the rows of the reference
-lists, starts.py says where each reference begins, and joining.py makes one line of it.
+source ─sources.py─▶ document ─segments.py, features.py─▶ the finder ─entries.py─▶ entries, notes
+
+The finder is a tagger of the task in recipe.py. It labels lines, with the labels of labels.py.
 """
 
 import os
-import re
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from farfield.core.document import Document, Span
+from farfield.core.lattice import rescored, tags_of
+from farfield.decoding.decode import decode
 from farfield.errors import FarfieldError
-from farfield.formats.layout import Ranges
-from farfield.tasks.references.finding.blocks import leading, without_tail
+from farfield.tagger.tagger import Tagger
+from farfield.tasks.references.finding import labels
+from farfield.tasks.references.finding.entries import (
+    Entry,
+    Labelled,
+    Note,
+    entries_of,
+    entry_of,
+    notes_of,
+    word_notes,
+)
+from farfield.tasks.references.finding.features import described
 from farfield.tasks.references.finding.joining import Joiner
-from farfield.tasks.references.finding.rows import read_rows
-from farfield.tasks.references.finding.sections import sections
-from farfield.tasks.references.finding.starts import starts
+from farfield.tasks.references.finding.sources import Source, read_source
 
-# What publishers and databases print after a reference, for the reader to click on.
-_BUTTON = (
-    r"Cross ?[Rr]ef(?: Full Text)?|PubMed(?: Central| Abstract)?|Google Scholar|Medline|ADS|CAS"
-    r"|(?:Publisher|Free) Full Text|PMC free article|View Article|Web of Science®?|Green Version"
-    r"|Reference Source|Ref list|INSPIRE|SPIRES|NASA ADS"
-)
-_BUTTONS = re.compile(
-    rf" ?\[(?:{_BUTTON})\]|(?<=[\d.)]) (?!ADS|CAS)(?:{_BUTTON})(?:[ |]+(?:{_BUTTON})){{0,6}}$"
-)
+__all__ = ["Entry", "Found", "Note", "entry_of", "find", "find_references", "labelled_lines"]
 
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """One reference: as it stands in the list, and as the tagger is to see it."""
-
-    source: str
-    text: str
-    label: str = ""  # "12" of "[12]"
-    page: int = 0  # where it begins, from 1; 0 if the source has no pages
-    italics: Ranges = ()  # of `text`
-    bolds: Ranges = ()
-    confidence: float = 1.0  # the chance that it is a reference, and begins and ends where it does
-
-
-@dataclass(frozen=True, slots=True)
-class Note:
-    """A footnote or an endnote."""
-
-    number: str  # as printed
-    text: str  # without the number
-    italics: Ranges = ()
-    page: int = 0
+Finder = str | os.PathLike[str] | Tagger
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,22 +43,26 @@ class Found:
     notes: list[Note]
 
 
-def find(source: str | bytes | os.PathLike[str], name: str | None = None) -> Found:
-    rows, name, printed = read_rows(source, name)
-    joiner = Joiner([row.text for row in rows])
-    entries = []
-    for section in sections(rows, printed=printed):
-        found, usual = starts(section), leading(section)
-        for (first, label), (end, _) in pairwise([*found.items(), (len(section), "")]):
-            own = without_tail(section[first:end], usual) if printed else section[first:end]
-            whole = joiner.join([row.text for row in own])
-            text = _BUTTONS.sub("", whole.removeprefix(label)).strip()
-            if any(map(str.isalnum, text)):
-                entries.append(Entry(whole, text, re.sub(r"^\W+|[^\w+]+$", "", label)))
-    return Found(name, entries, [])
+def find(
+    source: Source, name: str | None = None, encoding: str | None = None, finder: Finder = "finder"
+) -> Found:
+    """The entries of a document's reference lists, and its footnotes and endnotes."""
+    document, marked = read_source(source, name, encoding)
+    found = find_in(document, finder)
+    return replace(found, notes=[*found.notes, *word_notes(marked)])
 
 
-def find_references(source: str | bytes | os.PathLike[str], name: str | None = None) -> list[Entry]:
+def find_in(document: Document, finder: Finder = "finder", *, local: bool = False) -> Found:
+    """The same for a document that is already read. `local` turns off style and re-entry."""
+    if not document.text.strip():
+        return Found(str(document.id), [], [])
+    found = _labelled(described(document), finder, local)
+    joiner = Joiner(found.segments.texts)
+    return Found(str(document.id), entries_of(found, joiner), list(notes_of(found, joiner)))
+
+
+def find_references(source: Source, name: str | None = None) -> list[Entry]:
+    """The entries alone, of which there must be some."""
     found = find(source, name)
     if not found.entries:
         raise FarfieldError(
@@ -84,3 +71,42 @@ def find_references(source: str | bytes | os.PathLike[str], name: str | None = N
             "heading References."
         )
     return found.entries
+
+
+def labelled_lines(
+    source: Source, name: str | None = None, encoding: str | None = None, finder: Finder = "finder"
+) -> Document:
+    """The document with a span for each line, and its layout in `meta`: ready to be corrected."""
+    document = described(read_source(source, name, encoding)[0])
+    if document.tokens is None:
+        return document
+    found = _labelled(document, finder, False)
+    places = zip(document.tokens.starts.tolist(), document.tokens.ends.tolist(), strict=True)
+    spans = [
+        Span(start, end, label, confidence=min(1.0, float(found.chances[label][at])))
+        for at, ((start, end), label) in enumerate(zip(places, found.labels, strict=True))
+    ]
+    meta = {} if found.segments.medium == "text" else {"layout": found.segments.as_json()}
+    return Document(document.text, tuple(spans), document.id, meta=meta)
+
+
+def _labelled(document: Document, finder: Finder, local: bool) -> Labelled:
+    from farfield.tasks.loading import load
+
+    tagger = finder if isinstance(finder, Tagger) else load(finder)
+    if labels.REFERENCE not in tagger.labels or tagger.task != "finder":
+        raise FarfieldError(
+            f"this model does not find references: it is for the task {tagger.task}, with the "
+            f"labels {', '.join(tagger.labels)}. Use `finder`, or a model trained with --task "
+            f"finder on lines labelled {labels.REFERENCE}."
+        )
+    lattice = tagger.lattice(document, local=local)
+    tags, sharpness = tags_of(lattice), tagger.sharpness
+    names = np.array([*tags.labels, labels.BODY])[tags.label_ids]
+    name_of = dict(zip(tags.names, names.tolist(), strict=True))
+    path = decode(lattice, () if local else tagger.constraints, document=document).labels
+    marginals = rescored(
+        lattice, lattice.scores * sharpness, lattice.transitions * sharpness
+    ).marginals()
+    chances = {name: marginals[:, names == name].sum(axis=1) for name in set(names.tolist())}
+    return Labelled(document.source, [name_of[tag] for tag in path], chances)

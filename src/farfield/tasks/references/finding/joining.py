@@ -1,9 +1,10 @@
-"""Make one line of a reference's rows, mending the words and addresses that were broken."""
+"""Make one line of a reference's lines, mending the words and addresses that were broken."""
 
 import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+_CONTEXT = 300  # characters before a line break that decide how it is mended
 _WORD = re.compile(r"[^\W\d_]+(?:[-‐][^\W\d_]+)*")
 _BROKEN = re.compile(r"([^\W\d_]+)[-‐]$")
 _SUSPENDED = re.compile(r"(?:and|or|und|oder|bzw\.|sowie|och|og) ")
@@ -52,14 +53,15 @@ class Joiner:
         self._never_hyphenates = compound >= 3 and whole <= compound // 10
 
     def join(self, texts: Sequence[str]) -> str:
-        line = texts[0]
+        done, line = [], texts[0]
         for number, text in enumerate(texts[1:], 2):
-            line = self._open_end(line, text, last=number == len(texts)) + text
-        return _tightened(" ".join(line.replace("\u00ad", "").split()))
+            done.append(line[:-_CONTEXT])
+            line = self._open_end(line[-_CONTEXT:], text, last=number == len(texts)) + text
+        return _tightened(" ".join("".join([*done, line]).replace("\u00ad", "").split()))
 
     def _open_end(self, line: str, text: str, last: bool) -> str:
         """The line as it must end for the text to follow directly."""
-        end = _tightened(line[-300:]).rsplit(None, 1)[-1]
+        end = _tightened(line).rsplit(None, 1)[-1]
         if line.endswith("\u00ad") or _UNSPACED.match(line[-1] + text[0]):
             return line
         if _ADDRESS.search(end) or (end == "10." and "doi" in line[-10:].lower()):

@@ -1,0 +1,233 @@
+"""The finder's second stage: a CRF over the first one's scores and the document's own style.
+
+The first stage's marginals say roughly which lines are references or notes, and which of them are
+first lines. From those lines the document's habits are counted: how often a line with this indent,
+this gap above it or this opening is a first line *here*. The line itself is left out of each count.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from farfield._kernels.arrays import Bools, Floats, Ints, Longs
+from farfield.constraints.base import Violation
+from farfield.core.batch import Batch
+from farfield.core.labels import TagSet
+from farfield.core.lattice import Lattice, tags_of
+from farfield.core.registry import component
+from farfield.errors import FarfieldError
+from farfield.models.crf import Crf, train_crf
+from farfield.tasks.references.finding import labels
+from farfield.tasks.references.finding.features import (
+    Columns,
+    Described,
+    bins,
+    descriptions,
+    register_views,
+)
+from farfield.training.held_out import HeldOut
+
+CLUES = ("left", "indent", "gap", "form", "open2", "opening", "ending", "room", "lead", "early")
+_LIKELY = 0.4  # a line that is so likely to be in a list or a note counts towards its style
+_SCALE = 5.0  # brings the first stage's scores near the size of the other features
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+@component("finder-style@1")
+@dataclass(frozen=True, eq=False)
+class DocumentStyle:
+    model: Crf
+
+    @property
+    def name(self) -> str:
+        return "style"
+
+    def refine(self, batch: Batch, lattice: Lattice) -> Lattice:
+        return self.model.lattice(_with_style(batch, lattice)) if len(batch) else lattice
+
+    def for_tags(self, tags: TagSet) -> "DocumentStyle":
+        if new := set(tags.labels) - set(self.model.tags.labels):
+            raise FarfieldError(
+                f"the finder has no label {min(new)!r}, and cannot learn one by adapting. "
+                f"Its labels are {', '.join(self.model.tags.labels)}."
+            )
+        return self
+
+    def rules(self, batch: Batch, tags: TagSet, path: Ints) -> list[str]:
+        return []
+
+    def explain(
+        self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
+    ) -> list[Violation]:
+        return [Violation("this is how the document sets its other lines")] * len(firsts)
+
+
+@dataclass(frozen=True)
+class FitStyle:
+    """Trains the second stage on held-out scores."""
+
+    templates: tuple[str, ...]
+
+    def __call__(self, held_out: HeldOut) -> DocumentStyle:
+        data = replace(
+            held_out.data,
+            batch=_with_style(held_out.batch, held_out.lattice),
+            templates=self.templates,
+            dev=None,
+            checkpoint=None,
+            progress=held_out.report("style"),
+        )
+        return DocumentStyle(train_crf(data))
+
+
+def _with_style(batch: Batch, lattice: Lattice) -> Batch:
+    """The batch, with the features of style added to each document's own."""
+    marginals, tags = lattice.marginals(), tags_of(lattice)
+    names = np.array([*tags.labels, ""])[tags.label_ids]
+    scores = lattice.scores - lattice.scores.max(axis=1, keepdims=True)
+    scores = np.maximum(scores, -4 * _SCALE)
+    scores = ((scores - scores.mean(axis=1, keepdims=True)) / _SCALE).astype(np.float32)
+    found, documents = iter(batch.memo(descriptions)), []
+    for document, (first, end) in zip(batch.documents, pairwise(batch.bounds), strict=True):
+        if first < end:
+            own = next(found)
+            style = _style(own, names, marginals[first:end]) | {"scores": list(scores[first:end])}
+            own = replace(own, columns=own.columns | style)
+            document = replace(document, spans=(), source=own)
+        documents.append(document)
+    return replace(batch, documents=tuple(documents))
+
+
+def _style(own: Described, names: Any, marginals: Floats) -> Columns:
+    def chance(*wanted: str) -> Floats:
+        found: Floats = marginals[:, np.isin(names, wanted)].sum(axis=1)
+        return found
+
+    listed, noted = chance(*labels.IN_LIST), chance(*labels.IN_NOTES)
+    in_list = dict(_habits(own, listed, chance(labels.REFERENCE)))
+    in_notes = dict(_habits(own, noted, chance(labels.NOTE)))
+    is_note = noted > np.maximum(listed, 0.01)
+    columns: Columns = {name: np.where(is_note, in_notes[name], in_list[name]) for name in in_list}
+    columns |= {"list-size": in_list["like-size"], "note-size": in_notes["like-size"]}
+    columns |= {"is-note": is_note, "listed": bins(listed, 0.02, 0.2, 0.5, 0.8, 0.98)}
+    columns["guess"] = names[marginals.argmax(axis=1)].tolist()
+    headings = chance(labels.LIST_HEADING), chance(labels.HEADING)
+    return columns | dict(_extent(listed, noted, chance(labels.REFERENCE), *headings))
+
+
+def _habits(own: Described, inside: Floats, opening: Floats) -> Iterator[tuple[str, Longs]]:
+    """`inside` is each segment's chance of being in the list, and `opening` of opening an entry."""
+    lines, rows, columns = own.geometry, own.rows, own.columns
+    whole = np.diff(rows, prepend=-1) > 0
+    members = (inside > _LIKELY) & whole
+    opens = opening / np.maximum(inside, 1e-9)
+    left, size, flow, drop = lines.left[rows], lines.size[rows], lines.flow[rows], lines.drop[rows]
+    usual_size = float(np.median(size[members])) if members.any() else np.nan
+    yield "like-size", bins(size / usual_size, 0.85, 0.96, 1.04, 1.15)
+
+    edges, reach = np.full(flow[-1] + 1, np.inf), np.full(flow[-1] + 1, -np.inf)
+    np.minimum.at(edges, flow[members], left[members])
+    np.maximum.at(reach, flow[members], left[members])
+    indents = np.where((reach - edges)[flow] > 0.6 * size, (left - edges[flow]) / size, np.nan)
+    drops = drop[members & (drop > 0)]
+    leading = float(np.quantile(drops, 0.12)) if len(drops) else np.nan
+    before = _latest(inside > _LIKELY)
+    follows = before == np.arange(len(rows)) - 1
+    gaps = bins(np.where(follows, drop / leading, np.nan), 1.07, 1.25, 2.2, 3.2)
+    endings = _numbered(columns["end2"])[before]
+    clues = {
+        "left": np.round(left / 3).astype(np.int64),
+        "indent": bins(indents, -0.6, 0.6, 6),
+        "gap": gaps,
+        "form": 2 * _numbered(columns["form"]) + (columns["series"] > 2),
+        "open2": _numbered(columns["open2"]),
+        "opening": _numbered(columns["open5"]),
+        "ending": endings,
+        "room": np.where(follows, columns["room"] // 2 + 1, 0),
+        "lead": _numbered([lead.strip("ibs") for lead in columns["lead"]]),
+        "early": columns["date-early"].astype(np.int64),
+    }
+    for name in CLUES:
+        _, values = np.unique(clues[name], return_inverse=True)
+        others = np.bincount(values, members)[values] - members
+        starts = np.bincount(values, members * opens)[values] - members * opens
+        rate = bins(starts / np.maximum(others, 1), 0.03, 0.12, 0.35, 0.65, 0.88, 0.97)
+        known = np.where(others > 0, 4 * rate + bins(others, 3, 10), members.sum() > 8)
+        yield f"by-{name}", np.where(whole, known, 2)
+    yield "list-gap", gaps
+    # Where the list breaks off, its last line shows whether the entry is to be continued.
+    full = np.roll(columns["room"], -1)[before] < 3
+    yield "resumes", np.where(follows | (before < 0), 0, 1 + 2 * columns["closed"][before] + full)
+    yield from _entries(own, inside > _LIKELY, members & (opens > 0.5))
+
+
+def _entries(own: Described, inside: Bools, starts: Bools) -> Iterator[tuple[str, Longs]]:
+    """What would become of the entries around a segment, were it to open one."""
+    count, firsts = len(starts), np.flatnonzero(starts)
+    at, before = np.arange(count), _latest(starts)
+    after = count - 1 - _latest(starts[::-1])[::-1]
+    years = np.append(0, np.cumsum(own.columns["dated"] & inside))
+    dated = np.diff(years[np.append(firsts, count)]) > 0
+    usual = len(firsts) > 2 and dated.mean() > 0.8
+    above, below = years[at] > years[np.maximum(before, 0)], years[after] > years[at]
+    yield "dates", 4 * usual + 2 * above + below
+    yield "depth", bins(np.where(before < 0, np.nan, at - before), 2, 3, 5, 8, 14)
+
+    ordered = np.zeros(count, np.int64)
+    keys = {first: _sorting_key(own, first) for first in firsts.tolist()}
+    pairs = list(pairwise(key for key in keys.values() if key))
+    if len(pairs) > 3 and sum(a <= b for a, b in pairs) > 0.8 * len(pairs):
+        for each in np.flatnonzero(inside).tolist():
+            low, high = keys.get(before[each], ""), keys.get(after[each])
+            key = _sorting_key(own, each)
+            ordered[each] = 1 if not key else 2 if low <= key <= (high or key) else 3
+    yield "ordered", ordered
+
+
+def _extent(
+    listed: Floats, noted: Floats, opening: Floats, announces: Floats, heading: Floats
+) -> Iterator[tuple[str, Longs]]:
+    """How the stretch of list that a segment is in, or follows, compares with the document's."""
+    inside, at = listed > _LIKELY, np.arange(len(listed))
+    # Notes and a few stray lines do not end a stretch.
+    others = np.cumsum(~inside & (noted < _LIKELY))
+    before = _latest(inside)
+    apart = np.where(before < 0, np.inf, others - others[before])
+    begins = inside & (apart > 4)
+    stretch = np.cumsum(begins)
+    sizes = np.bincount(stretch, opening * inside)
+    announced = _latest(announces > _LIKELY)
+    titled = np.append(False, ((announced >= 0) & (at - announced < 5))[begins])
+    size = np.where(inside | (apart <= 4), sizes[stretch], np.nan)
+    yield "stretch", 2 * bins(size, 1.5, 3.5, 8) + titled[stretch]
+    yield "rival", bins(sizes.max() / (size + 1), 1.01, 4) + 4 * titled.any()
+    yield "share", np.full(len(at), np.digitize(listed.mean(), (0.01, 0.1, 0.4, 0.7, 0.9)))
+    other = _latest(heading > _LIKELY)
+    yield "section", np.where(announced > other, 2, other >= 0)
+
+
+def _latest(chosen: Bools) -> Longs:
+    """The last chosen index before each, or -1."""
+    return np.append(-1, np.maximum.accumulate(np.where(chosen, np.arange(len(chosen)), -1))[:-1])
+
+
+def _numbered(values: Sequence[str]) -> Longs:
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(value, len(numbers)) for value in values])
+
+
+def _sorting_key(own: Described, at: int) -> str:
+    word = _WORD.match(own.texts[at][len(own.markers[at].text) :][:20].lstrip())
+    return unicodedata.normalize("NFKD", word[0].casefold())[:2] if word else ""
+
+
+_NAMES = (
+    "scores guess listed is-note like-size list-size note-size list-gap resumes dates depth "
+    "ordered stretch rival share section"
+)
+register_views([*_NAMES.split(), *(f"by-{clue}" for clue in CLUES)])

@@ -1,0 +1,333 @@
+"""A made-up document as a sequence of labelled paragraphs, before it is laid out."""
+
+import random
+import re
+from dataclasses import dataclass, replace
+
+from .citing import Style
+from .corpora import Corpora
+from .filler import Filler
+from .marks import BOLD, ITALIC, OPENS, RAISED, marked, plain
+from .wording import LANGUAGES
+
+_NUMBERS = ["[{}] ", "[{}] ", "[{}]\t", "{}. ", "{}. ", "{}.\t", "{}) ", "({}) ", "{} ", "{}\t"]
+_NUMBERS += ["{}.", "[{}]", "{}", RAISED + "{}" + RAISED, "［{}］", "[{}]. ", "S{}. "]
+_NOTE_NUMBERS = [f"{RAISED}{{}}{RAISED}{gap}" for gap in (" ", " ", " ", "", "", "\t")]
+_NOTE_NUMBERS += ["{} ", "{}\t", "{}\t", "{}. ", "{}.\t", "{}) ", "[{}] ", "({}) "]
+_DITTOS = ["———", "———", "—", "–", "——", "______", "---", "Ders.", "Id.", "", "", ""]
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """Indents are in ems, `above` in lines, and `size` is a multiple of the body's."""
+
+    label: str
+    text: str
+    size: float = 1.0
+    first: float = 0.0
+    rest: float = 0.0
+    above: float = 0.0
+    centred: bool = False
+    new_page: bool = False
+    notes: tuple["Paragraph", ...] = ()  # to go at the foot of its page
+
+
+class Planner:
+    """One document's language, design and content."""
+
+    def __init__(self, corpora: Corpora, rng: random.Random) -> None:
+        self.corpora, self.rng = corpora, rng
+        self.language = rng.choices(list(LANGUAGES), list(LANGUAGES.values()))[0]
+        self.filler = Filler(corpora, self.language, rng)
+        pick = rng.choice
+        self._indent, self._between = pick([(1.5, 0), (1, 0), (2.5, 0), (0, 0.5), (0, 1), (0, 0)])
+        self._heading_size = pick([0.9, 1, 1, 1.1, 1.2, 1.2, 1.4, 2])
+        self._heading_style = pick([BOLD, BOLD, BOLD, "", ITALIC])
+        self._capitals, self._centred = rng.random() < 0.3, rng.random() < 0.25
+        self._numbered, self._chapters = rng.random() < 0.5, rng.random() < 0.25
+        first, rest = pick([(0, 0), (0, 0), (1, 0), (1.5, 0), (0, 1.5), (0, 2), (0, 0.7)])
+        size = pick([0.7, 0.75, 0.8, 0.8, 0.83, 0.83, 0.9, 0.9, 0.95, 1])
+        self._note = Paragraph("note", "", size, first, rest, pick([0, 0, 0, 0.25, 0.6]))
+        self._note_number = pick(_NOTE_NUMBERS)
+        self._marks = pick([RAISED + "{}" + RAISED] * 6 + ["{}"])
+        self._count = pick([0, 0, 0, rng.randint(1, 30), rng.randint(1, 180)])
+        self._list_size = pick([0.75, 0.8, 0.85, 0.9, 0.9, 1, 1, 1])
+        self._list_seed = rng.random()
+
+    def paper(self) -> list[Paragraph]:
+        """An article, report or thesis, or some pages of one. One in four has no list."""
+        rng = self.rng
+        listed = rng.random() < 0.75
+        notes = rng.choice([0, 0, 0.1, 0.4, 1] if listed else [0, 0.3, 1, 2, 2])
+        endnotes: list[Paragraph] | None = [] if rng.random() < 0.25 else None
+        found = self._front() if rng.random() < 0.5 else []
+        found += self._body(rng.choice([1, 2, 3, 5]) + 2 * (not listed), notes, endnotes)
+        if listed and rng.random() < 0.08:
+            found += [*self._listed(rng.randint(3, 12)), *self._body(2, notes, endnotes)]
+        if rng.random() < 0.3:
+            found += [self.heading("after"), *self._prose(6, "acknowledgement")]
+        ends = [[self.heading("notes"), *endnotes]] if endnotes else []
+        if listed:
+            ends.insert(rng.choice([0, 1, 1, 1]), self._listed(rng.choice([3, 6, 12, 20, 35])))
+        return [*found, *(paragraph for end in ends for paragraph in end), *self._back()]
+
+    def pasted(self) -> list[Paragraph]:
+        """What is pasted or saved by itself: mostly a list, sometimes a scrap of something else."""
+        rng, filler = self.rng, self.filler
+        if rng.random() < 0.12:
+            scraps = [self._prose(rng.choice([2, 5, 12]))] * 3
+            return rng.choice([*scraps, self._lines("body", filler.points()), self._index()])
+        found = self.references(rng.choice([1, 1, 1, 2, 2, 3, 3, 4, 5, 8, 12, 25]))
+        if rng.random() < 0.3:
+            found.insert(0, self.heading("list"))
+        elif len(found) > 2 and rng.random() < 0.15:
+            title = Paragraph("heading", filler.title(32))
+            found = [title, replace(found[0], above=1), *found[1:]]
+        return found + (self._back() if rng.random() < 0.15 and len(found) > 3 else [])
+
+    def heading(self, kind: str) -> Paragraph:
+        rng = self.rng
+        own = kind == "section" and rng.random() < 0.6
+        text = self.filler.title(45) if own else self.filler.word(kind)
+        if self._numbered and (kind == "section" or rng.random() < 0.25):
+            number = rng.choice(["{} ", "{}. ", "{}.2 ", "A ", "IV. "])
+            text = number.format(rng.randint(1, 9)) + text
+        text = text.upper() if self._capitals else text + ":" * (rng.random() < 0.05)
+        return Paragraph(
+            {"list": "list-heading"}.get(kind, "heading"),
+            marked(text, self._heading_style),
+            self._heading_size,
+            above=rng.choice([1, 1, 1.5, 2]),
+            centred=self._centred,
+            new_page=self._chapters and kind != "section",
+        )
+
+    def _lines(self, label: str, texts: list[str], **design: float) -> list[Paragraph]:
+        found = [Paragraph(label, text, **design) for text in texts]
+        return [replace(found[0], above=1), *found[1:]]
+
+    def _prose(self, lines: int, zone: str = "body") -> list[Paragraph]:
+        return [
+            Paragraph("body", text, first=self._indent, above=self._between)
+            for text in self.filler.paragraphs(lines, zone)
+        ]
+
+    def _front(self) -> list[Paragraph]:
+        rng, filler = self.rng, self.filler
+        found = [Paragraph("heading", marked(filler.title(90), BOLD), 1.6, centred=self._centred)]
+        lines = rng.choice(self.corpora.zones["header"])[: rng.randint(2, 20)]
+        found += self._lines("body", lines, size=rng.choice([0.8, 0.9, 1]))
+        found += self._lines("body", [filler.colophon()], size=0.85) * (rng.random() < 0.5)
+        if rng.random() < 0.3:
+            found += [self.heading("contents"), *self._lines("index", filler.contents())]
+        return found
+
+    def _body(self, parts: int, rate: float, endnotes: list[Paragraph] | None) -> list[Paragraph]:
+        """`rate` is about how many notes a paragraph has."""
+        rng, found = self.rng, []
+        for _ in range(parts):
+            if rng.random() < 0.5:
+                found.append(self.heading("section"))
+            prose = self._prose(rng.randint(5, 25))
+            found += [self._annotated(paragraph, rate, endnotes) for paragraph in prose]
+            size = rng.choice([0.8, 0.9, 1, 1])
+            if (draw := rng.random()) < 0.2:
+                found += self._lines("body", self.filler.table(), size=size)
+            elif draw < 0.4:
+                rest, above = rng.choice([0, 2, 3]), rng.choice([0, 0.4])
+                found += self._lines("body", self.filler.points(), first=1, rest=rest, above=above)
+            elif draw < 0.55:
+                quotation = self.filler.paragraphs(5)
+                found += self._lines("body", quotation, size=size, first=2, rest=2)
+        return found
+
+    def _annotated(
+        self, paragraph: Paragraph, rate: float, endnotes: list[Paragraph] | None
+    ) -> Paragraph:
+        notes = []
+
+        def mark(stop: re.Match[str]) -> str:
+            if self.rng.random() > rate / 3:
+                return stop[0]
+            self._count += 1
+            text = self._note_number.format(self._count) + self.filler.note()
+            notes.append(replace(self._note, text=text))
+            if self.rng.random() < 0.04:
+                notes.append(
+                    replace(self._note, label="note-continued", text=self.filler.sentence())
+                )
+            return stop[0] + self._marks.format(self._count)
+
+        text = re.sub(r"(?<=\w{4})[.。]", mark, paragraph.text)
+        if endnotes is None:
+            return replace(paragraph, text=text, notes=tuple(notes))
+        endnotes += notes
+        return replace(paragraph, text=text)
+
+    def _back(self) -> list[Paragraph]:
+        rng, filler, found = self.rng, self.filler, []
+        size = rng.choice([self._list_size, self._list_size, 0.8, 1])
+        if rng.random() < 0.3:
+            found += self._lines(
+                "body", [filler.colophon() for _ in range(rng.randint(1, 3))], size=size
+            )
+        for _ in range(rng.choice([0, 0, 1, 1, 2])):
+            if (draw := rng.random()) < 0.4:
+                heading = self.heading(rng.choice(["after", "after", "section"]))
+                prose = self._prose(rng.randint(4, 30), rng.choice(["annex", "body"]))
+                found += [heading, *(replace(paragraph, size=size) for paragraph in prose)]
+            elif draw < 0.55:
+                found += [self.heading("after"), *self._lines("body", filler.points(), rest=1.5)]
+            elif draw < 0.72:
+                found += self._lines("body", filler.table(), size=size)
+            elif draw < 0.92:
+                found += self._index()
+            else:
+                heading = replace(self.heading("series"), new_page=True)
+                found += [heading, *self._lines("body", filler.series(), rest=3, above=0.5)]
+        return found
+
+    def _index(self) -> list[Paragraph]:
+        found = self._lines("index", self.filler.index(), size=self._list_size, rest=2)
+        return [self.heading("index"), *found][self.rng.random() < 0.2 :]
+
+    def _listed(self, count: int) -> list[Paragraph]:
+        """A list as it stands in a paper: mostly under a heading, and sometimes in parts."""
+        rng = self.rng
+        heading, found = self.heading("list"), self.references(count)
+        found[0] = replace(found[0], above=rng.choice([0, 0.5, 1]))
+        if count > 5 and rng.random() < 0.12:
+            size = max(1, 0.85 * heading.size)
+            for at in sorted({0, *rng.sample(range(len(found)), min(2, len(found)))}, reverse=True):
+                text = self.filler.word("sublist") if rng.random() < 0.6 else self.filler.title(40)
+                text = marked(text, rng.choice([BOLD, ITALIC, self._heading_style]))
+                if found[at].label == "reference":
+                    found.insert(at, Paragraph("list-heading", text, size, above=1))
+        if count > 5 and rng.random() < 0.08:
+            starts = [at for at, paragraph in enumerate(found) if paragraph.label == "reference"]
+            at = rng.choice(starts)
+            table = self._lines("aside", self.filler.table(), size=rng.choice([0.8, 0.9, 1]))
+            found[at : at + 1] = [*table, replace(found[at], above=1.5)] if at else [found[at]]
+        if (draw := rng.random()) < 0.12 and count > 5:
+            return [replace(found[0], above=2), *found[1:]]
+        if draw < 0.15 and found[0].label == "reference":
+            text = f"{marked(self.filler.word('list') + ':', BOLD)} {OPENS['reference']}"
+            return [replace(found[0], label="list-heading", text=text + found[0].text), *found[1:]]
+        return [heading, *found]
+
+    def references(self, count: int) -> list[Paragraph]:
+        rng = self.rng
+        design = random.Random(self._list_seed)  # the lists of one document look alike
+        numbered = design.random() < {"ru": 0.9, "zh": 0.9, "de": 0.1}.get(self.language, 0.4)
+        first, rest = design.choice([(0, 1), (0, 1.5), (0, 2), (0, 3), (0, 0), (0, 0), (1.5, 0)])
+        above = design.choice([0, 0, 0, 0.2, 0.4, 0.6, 1] if first != rest else [0, 0.3, 0.5, 1, 1])
+        usual = Paragraph("reference", "", self._list_size, first, rest, above)
+        works = self._works(count, numbered)
+        if numbered:
+            found = self._numbered_list(works, usual, design.choice(_NUMBERS))
+        elif design.random() < 0.2:
+            found = self._keyed_list(works, usual, design)
+        else:
+            found = self._sorted_list(works, usual, design)
+        if rng.random() < 0.08:  # put together by hand
+            found = [self._disturbed(paragraph) for paragraph in found]
+        if len(found) > 2 and rng.random() < 0.02:
+            at = rng.randrange(1, len(found))
+            annotation = " ".join(self.filler.sentence() for _ in range(4))
+            found.insert(at, replace(usual, label="aside", text=annotation, first=rest, above=0.5))
+        return found
+
+    def _works(self, count: int, numbered: bool) -> list[tuple[str, str]]:
+        """The names of each work, where they are known, and the rest."""
+        rng = self.rng
+        if self.language == "en" and rng.random() < 0.55:
+            real = rng.choice(self.corpora.lists)
+            at = rng.randrange(max(1, len(real) - count))
+            return [("", text[:900]) for text in real[at : at + count]]
+        style, works, record = Style(self.corpora, self.language, rng), [], {}
+        for _ in range(count):
+            again = {"author": record["author"]} if works and rng.random() < 0.25 else {}
+            record = style.record() | ({} if numbered else again)
+            works.append(style.reference(record))
+            if rng.random() < 0.03:
+                works[-1] = "", rng.choice([self.filler.title(50) + ".", self.filler.fake.uri()])
+        return works if count > 2 or len(works[0][1]) > 50 else self._works(count, numbered)
+
+    def _numbered_list(
+        self, works: list[tuple[str, str]], usual: Paragraph, form: str
+    ) -> list[Paragraph]:
+        rng, texts = self.rng, list(map("".join, works))
+        if self.language == "en" and rng.random() < 0.25:
+            texts = self._grouped(texts)
+        first = (
+            rng.choice([1] * 6 + [rng.randint(2, 120)]) if len(texts) > 2 else rng.randint(1, 30)
+        )
+        numbers = [first + at for at in range(len(texts))]
+        if rng.random() < 0.08:  # an excerpt
+            numbers = rng.sample(range(1, 90), len(texts))
+            numbers = sorted(numbers) if rng.random() < 0.5 else numbers
+        texts = [form.format(number) + text for number, text in zip(numbers, texts, strict=True)]
+        if (
+            rng.random() < 0.06
+            and form in ("[{}] ", "{}. ", "({}) ")
+            and numbers == sorted(numbers)
+        ):
+            return [replace(usual, text=f" {OPENS['reference']}".join(texts), first=0, rest=0)]
+        return [replace(usual, text=text) for text in texts]
+
+    def _grouped(self, texts: list[str]) -> list[str]:
+        """Several works under one number, as chemists and physicists cite."""
+        rng, part, found = self.rng, OPENS["reference-part"], []
+        form = rng.choice(["({}) ", "({}) ", "{}) ", "", ""])
+        stop = rng.choice([".", ";"]) if form else ";"
+        while texts:
+            count = rng.choice([1, 1, 2, 2, 3, 5])
+            own, texts = texts[:count], texts[count:]
+            if len(own) > 1:
+                own = [form.format("abcde"[at]) + text.rstrip(".;") for at, text in enumerate(own)]
+                own[-1] += "."
+            found.append(f"{stop} {part}".join(own))
+        return found
+
+    def _keyed_list(
+        self, works: list[tuple[str, str]], usual: Paragraph, design: random.Random
+    ) -> list[Paragraph]:
+        form = design.choice(
+            ["• ", "• ", "- ", "– ", "* ", "[{k}{y}] ", "[{k}{y}]\t", "[{n}, 20{y}] "]
+        )
+        found = []
+        for text in map("".join, works):
+            name = re.sub(r"\W.*", "", plain(text)) or "Anon"
+            key = form.format(k=name[:3], n=name, y=f"{self.rng.randrange(25):02}")
+            found.append(replace(usual, text=key + text))
+        return found
+
+    def _sorted_list(
+        self, works: list[tuple[str, str]], usual: Paragraph, design: random.Random
+    ) -> list[Paragraph]:
+        if design.random() < 0.85:
+            works = sorted(works, key=lambda work: plain(work[0] or work[1]).casefold())
+        ditto = design.choice(_DITTOS) if design.random() < 0.45 else None
+        names_apart = ditto == "" and design.random() < 0.2
+        found, before = [], None
+        for names, rest in works:
+            repeated = names and names == before and ditto is not None
+            if names_apart and names:
+                found += [replace(usual, text=names)] * (not repeated)
+                label = "reference" if repeated else "reference-continued"
+                found.append(Paragraph(label, rest.lstrip(".,: "), usual.size, 1.5, 4))
+            elif repeated and not ditto:  # a blank, or a rule that is drawn and so has no text
+                found.append(
+                    replace(usual, text=rest.strip(), first=design.choice([usual.rest, 3]))
+                )
+            else:
+                found.append(replace(usual, text=(ditto if repeated else names) + rest))
+            before = names
+        return found
+
+    def _disturbed(self, paragraph: Paragraph) -> Paragraph:
+        rng = self.rng
+        if rng.random() > 0.25:
+            return paragraph
+        changes = {"rest": rng.choice([0, 2])}, {"above": rng.choice([0, 1])}, {"size": 1.0}
+        return replace(paragraph, **rng.choice(changes))
