@@ -54,7 +54,7 @@ class Citer:
 
     def repeat(self, template: str, work: Work, note: int) -> list[Piece]:
         """The "short" form of a work that was first cited in this note, or "again" for ibid."""
-        extra = {"note": note, "pinpoint": self.rng.random() < 0.75}
+        extra = {"note": note, "pinpoint": self.rng.random() < 0.65}
         return self.house.expand(f"${template}", partial(self._value, work, extra))
 
     def _value(self, work: Work, extra: dict, name: str) -> list[Piece] | None:
@@ -72,6 +72,8 @@ class Citer:
             raise MissingValue(name)
         if name in _PARTS:
             return [piece._replace(part=_PARTS[name]) for piece in own(self.style[name])]
+        if name == "year" and rng.random() < 0.015 and "undated" in self.style:
+            return labelled("$undated", "date")
         if name in values:
             return [Piece(values[name], _FIELDS[name])]
         match name:
@@ -123,6 +125,8 @@ class Citer:
                 return [Piece(self._short_title(work), "title")]
             case "short_by_type":
                 return own("$short_part" if work.kind in ("article", "chapter") else "$short_book")
+            case "families_by_type":
+                return own("^$families^" if work.kind in ("book", "edited") else "$families")
             case "note":
                 return [Piece(str(extra["note"]))]
             case "n" | "m" | "k":

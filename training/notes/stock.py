@@ -7,10 +7,18 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+from lxml import html
+
 # Notes are a habit of law and the humanities, so the files of other fields are left out.
 _RECORD_FILES = """aozora chinese-titles crossref evobib fingreylit glottolog langsci manubot ndl
     jalc nist rusdracor scielo style-examples"""
 _PROSE_FILES = ("wikinews", "congress-press", "redocred", "wikitext2-test")
+_HANDBOOK = {
+    "de": "de-DE", "fr": "fr-FR", "it": "it-IT", "es": "es-ES", "pt": "pt-BR", "ru": "ru-RU",
+    "zh": "zh-CN", "ja": "ja-JP",
+}  # fmt: skip
+# Commands, file names, and what is not yet translated.
+_NO_PROSE = re.compile(r"[/_=@*]|\w\.\w|--|\b(?:the|is|and|of|to)\b|Debian")
 _CJK = ("zh", "ja")
 _BODIES = {
     "de": "Bundes|Deutsch|für|Stiftung|verband",
@@ -46,6 +54,11 @@ def _lines(path: Path) -> list[str]:
         return file.read().splitlines()
 
 
+def _sentences(text: str) -> list[str]:
+    found = re.split(r"(?<=[^\W\d]{4}\.)\s+(?=[^a-z])|(?<=。)|\n", text)
+    return [each for each in found if 20 < len(each) < 260 and each.endswith((".", "。"))]
+
+
 class Stock:
     """`pools[language, kind]` holds the values of one kind, such as "publisher" or "person"."""
 
@@ -57,10 +70,19 @@ class Stock:
             path = corpora / f"data/entities/open-text/{name}.jsonl"
             for line in path.read_text(encoding="utf-8").split("\n")[:400]:
                 text = json.loads(line)["text"] if line else ""
-                sentences = re.split(r"(?<=[a-z]{3}\.)\s+(?=[A-Z])|\n", text)[:40]
-                self.pools["en", "sentence"] += [
-                    each for each in sentences if 30 < len(each) < 260 and each.endswith(".")
-                ]
+                self.pools["en", "sentence"] += _sentences(text)[:40]
+
+    def add_handbook(self, folder: Path) -> None:
+        """Sentences in the other languages, from the translations of one book."""
+        for language, locale in _HANDBOOK.items():
+            for page in sorted((folder / locale).glob("*.html")):
+                for paragraph in html.parse(page).xpath('//div[@class="para"]'):
+                    text = " ".join(paragraph.text_content().split())
+                    self.pools[language, "sentence"] += [
+                        each for each in _sentences(text) if not _NO_PROSE.search(each)
+                    ]
+            if not self.pools[language, "sentence"]:
+                raise SystemExit(f"{folder / locale} is missing. Install debian-handbook.")
 
     def draw(self, rng: random.Random, language: str, kind: str):
         return rng.choice(self.pools[language, kind] or self.pools["en", kind])
@@ -70,7 +92,7 @@ class Stock:
             for line in _lines(folder / f"{name}.jsonl.gz")[: 600 if name == "nist" else None]:
                 record = json.loads(line)
                 language, title = record.get("language"), record["title"].rstrip(". ")
-                if not language or len(title) > 150 or re.search(r"[\[\]{}<>\\]|\s\s|\n", title):
+                if not language or len(title) > 150 or re.search(r"[\[\]{}<>\\;]|\s\s|\n", title):
                     continue
                 self.pools[language, "title"].append(title)
                 self.pools[language, "person"] += [

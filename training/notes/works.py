@@ -4,6 +4,8 @@ import random
 import re
 from dataclasses import dataclass
 
+from farfield.tasks.references.notes.vocabulary import kind as kind_of
+
 from .stock import Stock
 
 # The name of each kind's template, its CSL type, and how often it is cited.
@@ -114,8 +116,10 @@ def person(stock: Stock, rng: random.Random, language: str) -> dict:
 def title(stock: Stock, rng: random.Random, language: str) -> str:
     """A real title, two of them joined, or words from the news: records cover few subjects."""
     text = stock.draw(rng, language, "title")
-    if language == "en" and rng.random() < 0.35:
-        text = topic(stock, rng, "en", "sentence")
+    if rng.random() < (0.35 if language == "en" else 0.15):
+        text = topic(stock, rng, language, "sentence")
+        while "prose" in map(kind_of, text.split()) and rng.random() < 0.85:
+            text = topic(stock, rng, language, "sentence")
         text = text[0].upper() + text[1:] + "?" * (rng.random() < 0.05)
     if len(text) < 50 and ":" not in text and rng.random() < 0.35 and language not in ("zh", "ja"):
         more = topic(stock, rng, language, "title")

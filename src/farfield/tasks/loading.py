@@ -10,7 +10,7 @@ from farfield.tagger import model_file
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.pretrained import pretrained_tagger
 
-BUNDLED = ("entities", "finder", "references", "resume")
+BUNDLED = ("entities", "finder", "notes", "references", "resume")
 _OPENED: dict[str, Tagger] = {}
 
 

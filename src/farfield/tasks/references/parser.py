@@ -18,6 +18,7 @@ def parse_references(
     local: bool = False,
     name: str | None = None,
     notes: bool = False,
+    note_model: "str | os.PathLike[str] | Tagger" = "notes",
     encoding: str | None = None,
 ) -> list[dict[str, Any]]:
     """Return the works that a document cites, as CSL-JSON items.
@@ -33,28 +34,48 @@ def parse_references(
         local: Read each reference without regard to the style of the others.
         name: What messages call the source.
         notes: After the list, add the works that only the notes cite.
+        note_model: The tagger that finds the citations in a note.
         encoding: That of a plain text file, such as "cp1251", if it is not UTF-8.
 
     >>> items = ff.parse_references(["Okoro N. Tolls and tides. J Transp Mem. 2016;31:512-27.", ""])
     >>> items[0]["title"], items[1]["custom"]["source"]
     ('Tolls and tides', '')
     """
+    from farfield.tasks.references.finding import find
+    from farfield.tasks.references.items import parse_entries
+    from farfield.tasks.references.notes.works import with_cited_works
+
+    def parse(entries: list["Entry"]) -> list[dict[str, Any]]:
+        return parse_entries(entries, _tagger(model, "references"), local=local)
+
+    if not isinstance(source, str | bytes | os.PathLike):
+        return parse(_given_entries(source, name or "the list"))
+    found = find(source, name)
+    items = parse(found.entries) if found.entries else []
+    if found.notes and (notes or not items):
+        items = with_cited_works(items, found.notes, _tagger(note_model, "notes"), parse)
+    if not items:
+        in_notes = ", and its notes cite no work in full" if found.notes else ""
+        raise FarfieldError(
+            f"{found.name}: found no reference section, and nothing else that looks like a list of "
+            f"references{in_notes}. If there is one, copy it into a text file of its own, under "
+            "the heading References."
+        )
+    return items
+
+
+def _tagger(model: "str | os.PathLike[str] | Tagger", task: str) -> "Tagger":
     from farfield.tagger.tagger import Tagger
     from farfield.tasks.loading import load
-    from farfield.tasks.references.finding import find_references
-    from farfield.tasks.references.items import parse_entries
 
-    if isinstance(source, str | bytes | os.PathLike):
-        entries = find_references(source, name)
-    else:
-        entries = _given_entries(source, name or "the list")
     tagger = model if isinstance(model, Tagger) else load(model)
-    if not {"author", "title"} & set(tagger.labels):
+    # Both tasks label authors and titles, so the labels alone cannot tell their models apart.
+    if not {"author", "title"} & {*tagger.labels} or (tagger.task == "notes") != (task == "notes"):
         raise FarfieldError(
-            f"this model does not label references: its labels are {', '.join(tagger.labels)}. "
-            "Use `references`, or a model trained with --task references."
+            f"this model does not label {task}: its labels are {', '.join(tagger.labels)}. "
+            f"Use `{task}`, or a model trained with --task {task}."
         )
-    return parse_entries(entries, tagger, local=local)
+    return tagger
 
 
 def _given_entries(strings: Iterable[str], name: str) -> list["Entry"]:
