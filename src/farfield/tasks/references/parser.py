@@ -18,6 +18,7 @@ def parse_references(
     local: bool = False,
     name: str | None = None,
     notes: bool = False,
+    finder: "str | os.PathLike[str] | Tagger" = "finder",
     note_model: "str | os.PathLike[str] | Tagger" = "notes",
     encoding: str | None = None,
 ) -> list[dict[str, Any]]:
@@ -34,6 +35,7 @@ def parse_references(
         local: Read each reference without regard to the style of the others.
         name: What messages call the source.
         notes: After the list, add the works that only the notes cite.
+        finder: The tagger that finds a document's lists and notes, and cuts them up.
         note_model: The tagger that finds the citations in a note.
         encoding: That of a plain text file, such as "cp1251", if it is not UTF-8.
 
@@ -50,7 +52,7 @@ def parse_references(
 
     if not isinstance(source, str | bytes | os.PathLike):
         return parse(_given_entries(source, name or "the list"))
-    found = find(source, name)
+    found = find(source, name, encoding, finder)
     items = parse(found.entries) if found.entries else []
     if found.notes and (notes or not items):
         items = with_cited_works(items, found.notes, _tagger(note_model, "notes"), parse)

@@ -1,7 +1,10 @@
 """From a document's notes to one item for each work that they cite."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -18,6 +21,9 @@ Item = dict[str, Any]
 RANKER_FILE = "note-links.ff"
 # A page that is given for one of these is the place that the note means, and not the work's extent.
 _WHOLE_WORKS = ("book", "report", "thesis", "webpage", "document", "manuscript")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+# German and Italian notes raise the edition before or after the year: München ²1976.
+_RAISED_EDITION = re.compile(r"(?<=\d{4})[⁰¹²³⁴-⁹]{1,2}|[⁰¹²³⁴-⁹]{1,2}(?=\d{4})")
 
 
 @cache
@@ -41,17 +47,27 @@ def with_cited_works(
         tagger: Labels the parts of citations in a note.
         parse: Makes an item of each full citation.
     """
+    notes = list(map(_with_raised_digits, notes))
     works = cited_works(notes, tagger, listed)
     entries = [_entry(work, notes) for work in works[len(listed) :]]
     items, keys = list(listed), Counter(item["id"].partition("-")[0] for item in listed)
     for item in parse(entries) if entries else []:
         if item["type"] in _WHOLE_WORKS:
             item.pop("page", None)
+        if edition := _RAISED_EDITION.search(item["custom"]["source"]):
+            item["edition"] = unicodedata.normalize("NFKC", edition[0])
         stem = item["id"].partition("-")[0]
         keys[stem] += 1
         item["id"] = stem if keys[stem] == 1 else f"{stem}-{keys[stem]}"
         items.append(item)
     return [_with_notes(item, work) for item, work in zip(items, works, strict=True)]
+
+
+def _with_raised_digits(note: Note) -> Note:
+    characters = list(note.text)
+    for start, end in note.superscripts:
+        characters[start:end] = note.text[start:end].translate(_RAISED)
+    return replace(note, text="".join(characters))
 
 
 def cited_works(notes: Sequence[Note], tagger: Tagger, listed: Sequence[Item] = ()) -> list[Work]:
@@ -90,7 +106,7 @@ def _entry(work: Work, notes: Sequence[Note]) -> Entry:
         for first, last in note.italics
         if first < citation.end and last > start
     )
-    text = names + note.text[start : citation.end]
+    text = names + _RAISED_EDITION.sub("", note.text[start : citation.end])
     return Entry(source, text, page=note.page, italics=italics, confidence=citation.confidence)
 
 
