@@ -23,7 +23,7 @@ from support.files import orders
 
 import farfield as ff
 from farfield import crfsuite
-from farfield.formats.writing import WRITERS
+from farfield.formats.writers import WRITERS
 from farfield.tagger import model_file
 
 TEXTS = {
@@ -37,6 +37,13 @@ TEXTS = {
     "a.xml": '<?xml version="1.0"?><all><one id="1"><aa>Dana <c>M</c></aa> &amp;</one><one/></all>',
     "anystyle.xml": "<dataset><sequence><author>Marsh</author> <date>1</date></sequence></dataset>",
     "tei.xml": '<TEI><listBibl><bibl>In <title level="m">A<lb/>B</title>.</bibl></listBibl></TEI>',
+    "a.csv": 'doc,sentence,word,tag\n1,1,Dana,B-PER\n,,",",O\n,2,won,O\n2,3,Lin,B-PER\n',
+    "nested.tsv": "1\tDana\tB-ORG\tB-PER\n2\tLtd\tI-ORG\n3\twon\tO\n",
+    "pubtator.txt": "1|t|Gout.\n1|a|It hurts.\n1\t0\t4\tGout\tDisease\tD1\n1\tCID\tD1\tD2\n",
+    "pairs.json": '[["Dana won", {"entities": [[0, 4, "a"]]}], ["b", {"entities": []}]]',
+    "tools.jsonl": '{"text": "a 🎉 b", "label": [[5, 6, "x"]], "Comments": [], "spans": []}\n'
+    '{"text": "a b", "tokens": ["a", "b"], "ner": ["B-x", "O"]}\n'
+    '{"text": "a b", "_view_id": "ner", "_input_hash": 1, "spans": [[0, 1, "x"]]}\n',
     "a.ann": "T1\tPER 0 4;5 10\tDana Marsh\nR1\tIs Arg1:T1 Arg2:T1\nT2\tact 12 15\twon\n",
 }
 SPLICES = [
@@ -79,8 +86,8 @@ def text_target(name, folder):
         (folder / name).write_bytes(data)
         for labels in (False, True):
             for document in ff.read(folder / name, labels=labels):
-                for render in WRITERS.values():
-                    render(document)
+                for format in WRITERS.names():
+                    WRITERS[format].render(document)
 
     return TEXTS[name].encode(), use
 

@@ -11,7 +11,7 @@ from support.files import orders
 import farfield as ff
 from farfield import cluster
 from farfield.cli import run
-from farfield.formats.writing import to_jsonl
+from farfield.formats.writers.jsonl import render as to_jsonl
 from farfield.tagger.streaming import Job
 
 pytestmark = pytest.mark.extras

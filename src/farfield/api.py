@@ -131,4 +131,4 @@ def _documents(documents: Iterable[Document], name: str) -> list[Document]:
     found = list(documents) if isinstance(documents, Iterable) else [documents]
     if not all(isinstance(document, Document) for document in found):
         raise FarfieldError(f"{name} must be Documents. For a file, pass farfield.read(path).")
-    return found
+    return [document.with_unknown() for document in found]

@@ -125,7 +125,7 @@ class Cluster:
         """
         folder = path.with_name(path.name + ".shards")
         folder.mkdir(exist_ok=True)
-        how = job.local, job.decoder, job.skip_bad, getattr(render, "func", render).__name__
+        how = job.local, job.decoder, job.skip_bad, pickle.dumps(render)
         origin = hashlib.sha256(model_file.dumps(job.tagger) + repr(how).encode()).digest()
         files: list[Path] = []
         missing: list[Path] = []

@@ -6,6 +6,7 @@ from support.files import marked, orders
 
 import farfield as ff
 from farfield.cli.marked import coloured
+from farfield.formats import writers
 
 NOTE = "Send 3 crates to Dana Marsh in Zeldam today."
 COLUMNS = "-DOCSTART- -X- O\n\nit N {0}\nit V O\n\nit V O\nit N {0}\n"
@@ -150,3 +151,27 @@ def test_training_resumes_from_its_checkpoint(farfield):
     farfield(*command, 8, "--checkpoint", "kept", "-o", "resumed.ff")
     farfield(*command, 8, "-o", "straight.ff")
     assert Path("resumed.ff").read_bytes() == Path("straight.ff").read_bytes()
+
+
+def test_numbered_tags_in_another_encoding_and_column(farfield):
+    Path("names.txt").write_text("O\nB-LOC\n")
+    Path("ru.conll").write_text("-DOCSTART-\n\nв 0 x\nМоскве 1 x\n" * 3, "cp1251")
+    options = "--encoding", "cp1251", "--tag-column", 2, "--tag-names", "names.txt"
+    farfield("train", "ru.conll", "-o", "m", "--c1", 0, *options)
+    assert "100.00" in farfield("evaluate", "m", "ru.conll", *options).out
+    assert "[Москве LOC]" in farfield("tag", "m", "ru.conll", "--to", "text", *options[:2]).out
+
+
+def test_each_line_takes_records_as_records(farfield, model):
+    by_line = farfield("tag", model, "orders.jsonl", "--each-line").out
+    assert by_line == farfield("tag", model, "orders.jsonl").out
+
+
+def test_a_new_output_format_takes_one_file(tmp_path, monkeypatch):
+    (tmp_path / "shouted.py").write_text(
+        "SUFFIXES = ('.loud',)\ndef render(document): return document.text.upper()"
+    )
+    monkeypatch.setattr(writers, "__path__", [*writers.__path__, str(tmp_path)])
+    monkeypatch.setitem(vars(writers.WRITERS), "path", writers.__path__)
+    ff.write(ff.Document("Dana"), tmp_path / "a.loud")
+    assert (tmp_path / "a.loud").read_text() == "DANA"

@@ -1,5 +1,7 @@
 """What only shows in a process of its own."""
 
+import json
+import select
 import signal
 import subprocess
 import sys
@@ -7,7 +9,7 @@ import sys
 from support.files import orders
 
 import farfield as ff
-from farfield.formats.writing import to_jsonl
+from farfield.formats.writers.jsonl import render as to_jsonl
 
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
@@ -48,3 +50,13 @@ def test_an_interrupt_leaves_no_output_and_no_traceback(model, tmp_path):
         process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.communicate()[1]
     assert process.returncode == 130 and not list(tmp_path.iterdir())
+
+
+def test_each_line_of_a_pipe_is_answered_before_the_next_is_sent(model):
+    with start("tag", model, "-", "--each-line") as process:
+        for line in "Send 3 crates to Dana Marsh in Zeldam today.", "", "é":
+            process.stdin.write(f"{line}\n".encode())
+            process.stdin.flush()
+            assert select.select([process.stdout], [], [], 100)[0]
+            assert json.loads(process.stdout.readline())["text"] == line
+        assert process.communicate() == (b"", b"")

@@ -3,7 +3,7 @@ from support.files import marked, read
 
 import farfield as ff
 from farfield.formats.readers import conll
-from farfield.formats.writing import to_conll
+from farfield.formats.writers.conll import render as to_conll
 
 # Model-labelled answers for inputs shaped like public bug reports.
 CASES = {

@@ -5,7 +5,7 @@ from support.files import marked, read
 
 import farfield as ff
 from farfield.formats import files
-from farfield.formats.writing import to_jsonl
+from farfield.formats.writers.jsonl import render as to_jsonl
 
 TEXT = "🎉 Dana won"
 CHOICE = {"type": "choices", "value": {"choices": ["happy"]}}
@@ -72,7 +72,10 @@ def test_rejected_records_are_reported_and_not_learnt_but_still_tagged(tmp_path,
         ('{"text": "a", "spans": [{"start": 0, "end": 2, "label": "x"}]}', "outside the text"),
         ('{"text": "a", "spans": [{"start": 0.5, "end": 1, "label": "x"}]}', "whole numbers"),
         ('{"text": "a", "spans": [[0, 1, 4]]}', "and a label"),
-        ('{"tokens": ["a"], "ner_tags": [0]}', "list of strings"),
+        ('{"tokens": ["a"], "ner_tags": [0]}', "whole numbers.*--tag-names"),
+        ('{"tokens": ["a"], "fine": ["B-x"]}', "if 'fine' holds the tags, give it as --tag-column"),
+        ('{"text": "a", "tags": ["B-x"]}', "no words"),
+        ('{"text": "a", "found": [{"begin": 0, "type": "x"}]}', "'found' seems to hold spans"),
         (json.dumps({"data": TEXT, "annotations": [studio(5, 9)]}), "says 'Dana'"),
     ],
 )

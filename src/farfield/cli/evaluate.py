@@ -28,6 +28,9 @@ def evaluate(
     schedule: options.Schedule = None,
     seed: options.Seed = 0,
     format: options.Format = None,
+    encoding: options.Encoding = None,
+    tag_column: options.TagColumn = None,
+    tag_names: options.TagNames = None,
     skip_bad: options.SkipBad = False,
     threads: options.Threads = None,
     device: options.Device = None,
@@ -37,11 +40,10 @@ def evaluate(
     console.check_output(html, model, rules, *gold)
 
     from farfield.api import cross_validate
-    from farfield.formats.reading import read
     from farfield.tagger import evaluating
 
     chosen = options.decoder_from(decoder, sweeps, schedule, seed)
-    documents = read(gold, format=format, skip_bad=skip_bad)
+    documents = options.labelled_reader(format, skip_bad, encoding, tag_column, tag_names)(gold)
     tagger = options.tagger_from(model, rules, device)
     if folds is None:
         evaluation = evaluating.evaluate(tagger, documents, decoder=chosen)

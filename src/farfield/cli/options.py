@@ -1,8 +1,9 @@
 """The arguments that several commands share, and what they stand for."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,6 +13,7 @@ from typer import Argument, Option
 from farfield.errors import unknown
 
 if TYPE_CHECKING:
+    from farfield.core.document import Document
     from farfield.decoding.plan import Decoder
     from farfield.tagger.tagger import Tagger
 
@@ -38,13 +40,21 @@ Format = Annotated[
     str | None,
     Option(
         metavar="NAME",
-        help="The input's format, if it is not recognised: conll, jsonl, text, brat, xml, inline, "
-        "anystyle, tei, pdf, docx.",
+        help="The input's format, if it is not recognised: conll, jsonl, csv, text, brat, "
+        "pubtator, docbin, xml, inline, anystyle, tei, pdf, docx.",
     ),
 ]
 Encoding = Annotated[
     str | None,
     Option(metavar="NAME", help="Of text files, such as cp1251 or gbk.  [default: UTF-8]"),
+]
+TagColumn = Annotated[
+    str | None,
+    Option(metavar="N", help="The column of the tags, from 1, or its name in a CSV or a record."),
+]
+TagNames = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="The tags that the numbers 0, 1, 2... stand for, one a line."),
 ]
 SkipBad = Annotated[
     bool, Option("--skip-bad", help="Log a bad document and go on, instead of stopping.")
@@ -84,6 +94,31 @@ def choice(names: Sequence[str], help: str) -> Any:
 def use_threads(threads: int | None) -> None:
     if threads is not None:
         os.environ["FARFIELD_THREADS"] = str(threads)
+
+
+def labelled_reader(
+    format: str | None,
+    skip_bad: bool,
+    encoding: str | None,
+    tag_column: str | None,
+    tag_names: Path | None,
+) -> Callable[[Iterable[str]], Iterator["Document"]]:
+    """`read` with the options that describe labelled files."""
+    from farfield.formats.files import read_text
+    from farfield.formats.reading import read
+    from farfield.formats.tags import parse_tag_names
+
+    names = None
+    if tag_names is not None:
+        names = parse_tag_names(read_text(tag_names, encoding), str(tag_names))
+    return partial(
+        read,
+        format=format,
+        skip_bad=skip_bad,
+        encoding=encoding,
+        tag_column=tag_column,
+        tag_names=names,
+    )
 
 
 def decoder_from(

@@ -1,26 +1,23 @@
 """farfield tag"""
 
 import sys
-from collections.abc import Callable
-from enum import StrEnum
+from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
 from farfield.cli import console, options
+from farfield.formats.writers import WRITERS
 
 if TYPE_CHECKING:
     from farfield.core.document import Document
 
 
-class Target(StrEnum):
-    jsonl = "jsonl"
-    conll = "conll"
-    html = "html"
-    record = "record"
-    text = "text"
+# These show the model too, or are meant for a terminal, so `write` does not have them.
+_VIEWS = ("html", "record", "text")
 
 
 def tag(
@@ -29,13 +26,18 @@ def tag(
         list[str], Argument(metavar="INPUT...", help="Files or folders; - is standard input.")
     ],
     to: Annotated[
-        Target | None,
-        Option(
-            help="html is a page for review, record has one value for each label, and text marks "
-            "the spans in place.  [default: by the suffix of -o; text on a terminal; else jsonl]"
+        str | None,
+        options.choice(
+            [*WRITERS.names(), *_VIEWS],
+            "html is a page for review, record has one value for each label, and text marks "
+            "the spans in place.  [default: by the suffix of -o; text on a terminal; else jsonl]",
         ),
     ] = None,
     output: options.Output = None,
+    each_line: Annotated[
+        bool,
+        Option("--each-line", help="Every line is a document, and a pipe is answered at once."),
+    ] = False,
     local: options.Local = False,
     rules: options.Rules = None,
     decoder: options.Decoding = options.DecoderName.auto,
@@ -43,6 +45,7 @@ def tag(
     schedule: options.Schedule = None,
     seed: options.Seed = 0,
     format: options.Format = None,
+    encoding: options.Encoding = None,
     skip_bad: options.SkipBad = False,
     threads: options.Threads = None,
     device: options.Device = None,
@@ -52,27 +55,32 @@ def tag(
     options.use_threads(threads)
     output = None if str(output) == "-" else output
     on_terminal = output is None and sys.stdout.isatty()
-    target = to or (Target.text if on_terminal else _target_of(output))
-    if cluster is not None and target is Target.html:
+    target = to or ("text" if on_terminal else _target_of(output))
+    if cluster is not None and target == "html":
         raise BadParameter("a page is made on one machine.", param_hint="--cluster")
     console.check_output(output, model, rules, *inputs)
 
-    from farfield.formats.reading import read
+    from farfield.formats.reading import read, read_each_line
     from farfield.tagger.streaming import Job
 
     chosen = options.decoder_from(decoder, sweeps, schedule, seed)
-    found = read(inputs, format=format, labels=False, skip_bad=skip_bad)
+    batches: Iterable[Iterable[Document]]
+    if each_line:
+        batches = read_each_line(inputs, format=format, skip_bad=skip_bad, encoding=encoding)
+    else:
+        batches = [read(inputs, format=format, labels=False, skip_bad=skip_bad, encoding=encoding)]
     tagger = options.tagger_from(model, rules, device)
-    job = Job(tagger, local, chosen, skip_bad, keep_tokens=target is Target.conll)
+    job = Job(tagger, local, chosen, skip_bad, keep_tokens=target == "conll")
     with console.progress("document", None, output) as count:
-        documents = count(found)
-        if target is Target.html:
+        documents = count(chain.from_iterable(batches))
+        if target == "html":
             from farfield.report import page
 
             console.emit(page(job.run(documents, console.log.warning), tagger=tagger), output)
         elif cluster is None:
             render = _renderer(target, tagger.labels, on_terminal)
-            console.emit(map(render, job.run(documents, console.log.warning)), output)
+            tagged = chain.from_iterable(job.run(each, console.log.warning) for each in batches)
+            console.emit(map(render, count(tagged)), output, flush=each_line)
         else:
             from farfield.cluster import connect
 
@@ -84,26 +92,26 @@ def tag(
                     workers.tag_to(job, documents, render, output)
 
 
-def _target_of(output: Path | None) -> Target:
+def _target_of(output: Path | None) -> str:
     from farfield.formats.files import suffix_of
 
-    known = {".conll": Target.conll, ".html": Target.html, ".htm": Target.html}
-    return known.get(suffix_of(output or ""), Target.jsonl)
+    if output is None:
+        return WRITERS.default
+    return "html" if suffix_of(output) in (".html", ".htm") else WRITERS.name_for(output)
 
 
 def _renderer(
-    target: Target, labels: tuple[str, ...], on_terminal: bool
+    target: str, labels: tuple[str, ...], on_terminal: bool
 ) -> Callable[["Document"], str]:
     from farfield.cli.marked import coloured, marked
-    from farfield.formats.writing import WRITERS
 
-    if target is Target.text:
+    if target == "text":
         return coloured if on_terminal else marked
-    return partial(_record, labels) if target is Target.record else WRITERS[target]
+    return partial(_record, labels) if target == "record" else WRITERS[target].render
 
 
 def _record(labels: tuple[str, ...], document: "Document") -> str:
-    from farfield.formats.writing import json_line
+    from farfield.formats.writers.jsonl import json_line
     from farfield.tasks.seminars.record import record
 
     return json_line(record(document, labels))

@@ -70,6 +70,9 @@ def train(
         Path | None, Option(metavar="FILE", help="Keep progress here, and resume from it.")
     ] = None,
     format: options.Format = None,
+    encoding: options.Encoding = None,
+    tag_column: options.TagColumn = None,
+    tag_names: options.TagNames = None,
     skip_bad: options.SkipBad = False,
     seed: options.Seed = 0,
     threads: options.Threads = None,
@@ -83,7 +86,9 @@ def train(
         raise BadParameter("a model is written to a file.", param_hint="-o")
     if unlabelled and kind != "hmm":
         raise BadParameter("it needs --kind hmm.", param_hint="--unlabelled")
-    console.check_output(output, *data, *(dev or ()), *(unlabelled or ()), rules, templates)
+    console.check_output(
+        output, *data, *(dev or ()), *(unlabelled or ()), rules, templates, tag_names
+    )
     console.check_output(checkpoint, *data, *(dev or ()))
 
     from farfield import api
@@ -92,7 +97,8 @@ def train(
 
     base = None if start is None else api.load(start, device=device)
     given = None if rules is None else farfield.read_rules(rules)
-    documents = list(read(data, format=format, skip_bad=skip_bad))
+    read_labelled = options.labelled_reader(format, skip_bad, encoding, tag_column, tag_names)
+    documents = list(read_labelled(data))
     with ExitStack() as stack:
         pool = None
         if cluster is not None:
@@ -103,12 +109,12 @@ def train(
             documents,
             task,
             kind=kind,
-            dev=read(dev or (), format=format, skip_bad=skip_bad),
-            unlabelled=read(unlabelled or (), labels=False, skip_bad=skip_bad),
+            dev=read_labelled(dev or ()),
+            unlabelled=read(unlabelled or (), labels=False, skip_bad=skip_bad, encoding=encoding),
             start=base,
-            templates=None if templates is None else read_list(templates),
+            templates=None if templates is None else read_list(templates, encoding),
             extra_templates=template or (),
-            lexicons=read_lexicons(lexicon or ()),
+            lexicons=read_lexicons(lexicon or (), encoding),
             stacking=None if stacking is None else farfield.Stacking(stacking),
             group_by=group_by,
             c1=c1,

@@ -1,9 +1,10 @@
 """A text, its labelled spans and, where they are given, its tokens."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, repeat
+from dataclasses import dataclass, field, replace
+from itertools import chain, pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,25 @@ from farfield._kernels.arrays import Ints
 from farfield.core.labels import read_tags
 from farfield.errors import FarfieldError
 
+# Thai, Lao, Chinese and Japanese are written without spaces, so each character is a word.
+_PLAIN_WORD = re.compile(r"(?:[^\W\u0e00-\u0eff\u3040-\u9fff]|[\u0300-\u036f])+|\S")
+_TRIMMED = re.compile(r"\S(?:.*\S)?")
+
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """text[start:end], in code points, with its label. `a/b` is a label inside `a`."""
+    """A labelled stretch of a document's text.
+
+    Args:
+        start: The offset of its first character, in code points.
+        end: The offset after its last.
+        label: Its label. `a/b` is a label inside `a`, and `?` marks text that nobody has labelled.
+        text: Its words, which the Document fills in.
+        confidence: For a predicted span, the probability that it is right.
+
+    >>> ff.Document("Ask Dana.", [ff.Span(4, 8, "PER")]).spans[0].text
+    'Dana'
+    """
 
     start: int
     end: int
@@ -34,7 +50,19 @@ def spans_of(starts: Sequence[int], *columns: Iterable[Any]) -> list[Span]:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """A place where the whole document overruled the local model, and why."""
+    """A place where the whole document overruled the local model, and why.
+
+    Args:
+        before: The local model's spans there.
+        after: The spans that took their place.
+        rule: The name of the constraint or the stage that decided.
+        reason: Why, as a sentence.
+        evidence: The spans elsewhere that it relied on.
+
+    >>> place, person = ff.Span(0, 5, "LOC"), ff.Span(0, 5, "PER")
+    >>> ff.Change((place,), (person,), "Consistency", "it is PER elsewhere").after[0].label
+    'PER'
+    """
 
     before: tuple[Span, ...]
     after: tuple[Span, ...]
@@ -58,19 +86,63 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.starts)
 
+    def words(self, text: str) -> list[str]:
+        return [text[a:b] for a, b in zip(self.starts.tolist(), self.ends.tolist(), strict=True)]
+
+    def in_sentences(self, values: list[str]) -> list[list[str]]:
+        """Cut a list with a value for each token into a list for each sequence."""
+        return [values[first:end] for first, end in pairwise(self.offsets.tolist())]
+
+
+def tokens_at(text: str, places: list[tuple[int, int]]) -> Tokens:
+    """Return the tokens with these offsets. Each line is a sequence."""
+    breaks = [t for t, (a, b) in enumerate(pairwise(places), 1) if "\n" in text[a[1] : b[0]]]
+    starts, ends = np.array(places, np.int32).reshape(-1, 2).T
+    return Tokens(starts, ends, np.array(sorted({0, *breaks, len(places)}), np.int32))
+
+
+def iob2_tags(tokens: Tokens, spans: Iterable[Span]) -> list[str]:
+    """Return a tag for each token. Of nested spans it gets the innermost."""
+    ordered = sorted(spans, key=lambda span: (span.start - span.end, span.label.count("/")))
+    firsts = tokens.ends.searchsorted([span.start for span in ordered], "right").tolist()
+    ends = tokens.starts.searchsorted([span.end for span in ordered]).tolist()
+    owners = np.full(len(tokens), -1)
+    for number, (first, end) in enumerate(zip(firsts, ends, strict=True)):
+        owners[first:end] = number
+    begins = np.diff(owners, prepend=-1) != 0
+    begins[tokens.offsets[:-1]] = True
+    spelt = [(x, x) if (x := s.label) == "?" else (f"I-{x}", f"B-{x}") for s in ordered]
+    return [
+        "O" if owner < 0 else spelt[owner][begun]
+        for owner, begun in zip(owners.tolist(), begins.tolist(), strict=True)
+    ]
+
 
 @dataclass(frozen=True)
 class Document:
-    """What farfield tags. Without `tokens`, the tagger's own tokeniser cuts the text.
+    """A text with its labelled spans: what farfield learns from, tags and returns.
 
-    `meta` holds a record's other keys, which pass through tagging untouched. `source` is what
-    a reader keeps so that a writer can repeat the input.
+    In a notebook it shows itself with its spans marked.
+
+    Args:
+        text: The text.
+        spans: Its labelled spans.
+        id: What messages and reports call it.
+        meta: A record's other keys, which pass through tagging untouched.
+        partial: Whether only the spans are known, and the rest of the text is unlabelled.
+        changes: After tagging, where the whole document overruled the local model.
+        tokens: Its words, as `from_tokens` sets them. Without them the tagger cuts the text.
+        source: What a reader keeps so that a writer can repeat the input.
+
+    >>> ff.Document("Ask Dana Marsh.", [ff.Span(4, 14, "PER")]).tags()
+    [['O', 'B-PER', 'I-PER', 'O']]
     """
 
     text: str
     spans: tuple[Span, ...] = ()
     id: str | int | None = None
     meta: Mapping[str, Any] = field(default_factory=dict, kw_only=True, hash=False)
+    partial: bool = field(default=False, kw_only=True, repr=False)
     changes: tuple[Change, ...] = field(default=(), kw_only=True, compare=False, repr=False)
     tokens: Tokens | None = field(default=None, kw_only=True, compare=False, repr=False)
     source: Any = field(default=None, kw_only=True, compare=False, repr=False)
@@ -105,6 +177,70 @@ class Document:
         """How a message refers to this document."""
         return f"document {self.text[:30]!r}" if self.id is None else f"document {self.id}"
 
+    def words(self) -> list[list[str]]:
+        """Return the words of each sentence, as `tags` counts them.
+
+        They are the document's own tokens. If it has none, they are runs of letters and digits and
+        single other signs, and a line is a sentence. They never depend on the spans.
+
+        >>> ff.Document("Ask Dana.").words()
+        [['Ask', 'Dana', '.']]
+        """
+        tokens = self._own_or_plain_tokens()
+        return tokens.in_sentences(tokens.words(self.text))
+
+    def tags(self) -> list[list[str]]:
+        """Return an IOB2 tag for each of `words`, in the shape that seqeval takes.
+
+        Of nested spans, the outer ones are given.
+
+        >>> ff.Document.from_tokens(["Dana", "left"], ["S-PER", "O"]).tags()
+        [['B-PER', 'O']]
+        """
+        tokens, labels = self._own_or_plain_tokens(), {span.label for span in self.spans}
+        outer = [s for s in self.spans if "/" not in s.label or s.label.split("/")[0] not in labels]
+        return tokens.in_sentences(iob2_tags(tokens, outer))
+
+    def _own_or_plain_tokens(self) -> Tokens:
+        if self.tokens is not None:
+            return self.tokens
+        return tokens_at(self.text, [word.span() for word in _PLAIN_WORD.finditer(self.text)])
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the document as plain JSON values: the record that `write` gives as JSON Lines.
+
+        >>> ff.Document("Ask Dana.", [ff.Span(4, 8, "PER")]).to_dict()
+        {'text': 'Ask Dana.', 'spans': [{'start': 4, 'end': 8, 'label': 'PER', 'text': 'Dana'}]}
+        """
+        id = self.id.item() if isinstance(self.id, np.generic) else self.id
+        record: dict[str, Any] = {} if id is None else {"id": id}
+        record |= {"text": self.text, **self.meta}
+        record |= {"text": self.text, "spans": list(map(_span, self.with_unknown().spans))}
+        if self.changes:
+            key = "farfield_changes" if "changes" in self.meta else "changes"
+            record[key] = list(map(_change, self.changes))
+        return record
+
+    def with_unknown(self) -> "Document":
+        """Return the document with, if it is partial, a span `?` over all that has no other.
+
+        >>> known = ff.Document("Dana met Lin", [ff.Span(0, 4, "PER")], partial=True)
+        >>> known.with_unknown().spans[1].text
+        'met Lin'
+        """
+        if not self.partial:
+            return self
+        spans, at = list(self.spans), 0
+        for start, end in [*sorted((s.start, s.end) for s in self.spans), (len(self.text), 0)]:
+            spans += [Span(*line.span(), "?") for line in _TRIMMED.finditer(self.text, at, start)]
+            at = max(at, end)
+        return replace(self, spans=tuple(sorted(spans, key=lambda s: s.start)), partial=False)
+
+    def _repr_html_(self) -> str:
+        from farfield.core.html import in_notebook
+
+        return in_notebook(self)
+
     @classmethod
     def from_tokens(
         cls,
@@ -114,10 +250,16 @@ class Document:
         *,
         columns: Iterable[Iterable[str] | Iterable[Sequence[str]]] = (),
     ) -> "Document":
-        """A document of one list of words, or of a list of such sentences.
+        """Return a document of given words. Its text has spaces between them, a sentence a line.
 
-        `tags` (in any scheme) and each of `columns` have the same shape. The text is the words
-        joined by spaces, one sentence a line.
+        Args:
+            sentences: One list of words, or a list of such sentences.
+            tags: A tag for each word in the same shape, in IO, IOB1, IOB2, BILOU, IOBES or BMES.
+            id: What messages and reports call the document.
+            columns: Further values for each word, each in the same shape, for templates to use.
+
+        >>> ff.Document.from_tokens(["Dana", "Marsh"], ["B-PER", "I-PER"]).spans[0].text
+        'Dana Marsh'
         """
         lines = _sentences(sentences, "tokens")
         words = list(chain.from_iterable(lines))
@@ -136,6 +278,23 @@ class Document:
                 start, stop = starts[first], stops[end - 1]
                 spans.append(Span(start, stop, label, text[start:stop]))
         return cls(text, tuple(spans), id, tokens=tokens)
+
+
+def _span(span: Span) -> dict[str, Any]:
+    found = {"start": int(span.start), "end": int(span.end), "label": span.label, "text": span.text}
+    if span.confidence is not None:
+        found["confidence"] = round(float(span.confidence), 4)
+    return found
+
+
+def _change(change: Change) -> dict[str, Any]:
+    return {
+        "before": list(map(_span, change.before)),
+        "after": list(map(_span, change.after)),
+        "rule": change.rule,
+        "reason": change.reason,
+        "evidence": list(map(_span, change.evidence)),
+    }
 
 
 def _sentences(values: Iterable[Any], what: str) -> list[list[str]]:

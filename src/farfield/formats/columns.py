@@ -2,25 +2,38 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 
-# A question mark says that nobody has labelled the word.
-TAG = re.compile(r"O|\?|[BIESLU]-\S.*")
+from farfield.core.labels import read_tags
+from farfield.formats.tags import TAG, is_tag
+
 DOCUMENT_MARK = re.compile(r"\ufeff?\s*(?:(?i:-+docstart-*)|DOCSTART-*)(?:\s|$)")
 NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:[ _]id)?\s*(?:=\s*(.*\S))?")
 # CoNLL-U lists contractions ("3-4") and implied words ("5.1") beside the words themselves.
 NOT_A_WORD = re.compile(r"\d+[-.]\d+")
 _METADATA = re.compile(r"#\s*(?:newpar\b|[\w.:-]+(?: \w+)?\s+=(?:\s|$))|# [\w.:-]+=")
 _TAG_AMONG_FEATURES = re.compile(r"(?:^|\|)(?:NER?|ner|name)=([^|]+)")
+# NameTag numbers each span, and lists the outermost first: ORG_1-LOC_2.
+_NUMBERED_SPAN = re.compile(r"(.+?)_\d+(?=-|$)")
 _BLANKS = re.compile(r"[ \t]+")
+# The syntactic chunks of CoNLL-2000 and of CoNLL-2003, English and German.
+_CHUNKS = frozenset("NP VP PP ADJP ADVP SBAR PRT CONJP INTJ LST UCP NC VC PC".split())  # noqa: SIM905
 
 
 @dataclass(frozen=True)
 class Columns:
-    """`tag` is None where there is none. `marked`: most tags are O or like B-x.
+    """The layout of a file. Columns are counted from 0.
 
-    `prefixed`: some are like B-x. `numbered`: the first column counts each sentence's words.
+    Args:
+        tabs: Whether tabs separate the columns.
+        count: How many every line has. Tags of nested spans may follow them.
+        word: The column of the words.
+        tag: The column of the tags, if there is one.
+        marked: Whether most of its tags are O or like B-x.
+        prefixed: Whether some are like B-x.
+        numbered: Whether the first column counts each sentence's words.
+        rivals: The other columns that could be the tags.
     """
 
     tabs: bool
@@ -30,6 +43,7 @@ class Columns:
     marked: bool
     prefixed: bool
     numbered: bool
+    rivals: tuple[int, ...] = ()
 
     def split(self, line: str) -> list[str]:
         """The cells of a stripped line, by whichever separator gives the right number."""
@@ -42,20 +56,39 @@ class Columns:
                 return cells
         return _SPLITS[not self.tabs](line)
 
+    def fits(self, cells: list[str]) -> bool:
+        """Whether a line has the file's columns, and after them only tags of nested spans."""
+        if len(cells) <= self.count:
+            return len(cells) == self.count
+        return self.marked and _has_nested(cells, self.count)
+
     def is_comment(self, line: str) -> bool:
         """Whether a line that starts with # is a comment, since # can also be a word."""
         if self.numbered or _METADATA.match(line):
             return True
         cells = self.split(line)
         if len(cells) != self.count:
-            return not (self.marked and len(cells) > 1 and TAG.fullmatch(cells[-1]))
-        return self.marked and self.tag is not None and not TAG.fullmatch(cells[self.tag])
+            return not (self.marked and len(cells) > 1 and is_tag(cells[-1]))
+        return (
+            self.marked
+            and self.tag is not None
+            and not is_tag(cells[min(self.tag, self.count - 1)])
+        )
 
     def tags(self, cells: Iterable[str]) -> list[str]:
         """The tags in these cells of the tag column."""
-        if self.numbered and not self.marked and self.count == 10:
-            return [found[1] if (found := _TAG_AMONG_FEATURES.search(c)) else "O" for c in cells]
+        if self.numbered and not self.marked and self.count == 10 and self.tag == 9:
+            return list(_tags_among_features(cells))
         return ["O" if cell == "_" else cell for cell in cells]
+
+
+def _tags_among_features(cells: Iterable[str]) -> Iterator[str]:
+    before = None
+    for cell in cells:
+        tag = found[1] if (found := _TAG_AMONG_FEATURES.search(cell)) else "O"
+        span = None if TAG.fullmatch(tag) else _NUMBERED_SPAN.match(tag)
+        yield tag if span is None else ("I-" if span[0] == before else "B-") + span[1]
+        before = span and span[0]
 
 
 def _at_tabs(line: str) -> list[str]:
@@ -75,28 +108,98 @@ def word_lines(text: str) -> list[str]:
 
 
 def mostly_tags(cells: list[str]) -> bool:
-    return 2 * sum(TAG.fullmatch(cell) is not None for cell in cells) > len(cells)
+    return 2 * sum(map(is_tag, cells)) > len(cells)
 
 
-def columns_of(lines: list[str]) -> Columns:
-    """The layout that most of these lines have."""
+def columns_of(lines: list[str], *, labels: bool = False, tag: int | None = None) -> Columns:
+    """Return the layout that most of these lines have.
+
+    Args:
+        lines: As `word_lines` gives them.
+        labels: Whether the tags will be read. If not, of several tag columns the last is taken,
+            which leaves the others as features.
+        tag: The tag column, if the user has said which it is.
+    """
     tabs = 2 * sum("\t" in line for line in lines) > len(lines)
     spaces = 2 * sum(" " in line for line in lines) > len(lines)
-    split = _SPLITS[0 if tabs else 1 if spaces else 2]
-    rows = [split(line) for line in lines]
-    counts = Counter(map(len, rows))
-    count = counts.most_common(1)[0][0] if rows else 1
-    table = [list(column) for column in zip(*(r for r in rows if len(r) == count), strict=True)]
+    rows = list(map(_SPLITS[0 if tabs else 1 if spaces else 2], lines))
+    count = _column_count(rows)
+    rows = [row for row in rows if len(row) == count or _has_nested(row, count)]
+    table = [list(column) for column in zip(*rows, strict=False)][:count]
     numbered = count > 1 and _counts_words(table[0])
     word = int(numbered)
     marked = [c for c, column in enumerate(table) if mostly_tags(column)]
-    tag = count - 1 if count - 1 > word else None
-    if marked and marked[-1] > word and (numbered or set(table[-1]) != {"_"}):
-        tag = marked[-1]
+    found = Columns(
+        tabs, count, word, count - 1 if count - 1 > word else None, False, False, numbered
+    )
+    if tag is not None:
+        found = replace(found, tag=tag, word=word + (tag == word))
+    elif marked and marked[-1] > word and (labels or numbered or set(table[-1]) != {"_"}):
+        candidates = _without_chunks({c: table[c] for c in marked if c > word})
+        chosen = _outer(candidates) if labels else marked[-1]
+        found = replace(found, tag=chosen, rivals=tuple(c for c in candidates if c != chosen))
     elif count == 2 and marked == [0] and len(table[0]) > 2:
-        word, tag = 1, 0
-    prefixed = tag is not None and any(cell[:2] in ("B-", "I-") for cell in table[tag])
-    return Columns(tabs, count, word, tag, tag in marked, prefixed, numbered)
+        found = replace(found, word=1, tag=0)
+    if found.tag is None or not table:
+        return found
+    column = min(found.tag, count - 1)
+    prefixed = any(cell[:2] in ("B-", "I-") for cell in table[column])
+    return replace(found, marked=column in marked, prefixed=prefixed)
+
+
+def _has_nested(cells: list[str], count: int) -> bool:
+    tags = cells[count - 1 :]
+    return (
+        1 < count < len(cells)
+        and all(map(TAG.fullmatch, tags))
+        and (tags[0] != "O" or set(tags) == {"O"})
+    )
+
+
+def _column_count(rows: list[list[str]]) -> int:
+    """The usual number, unless the shortest rows are whole and the longer add nested spans."""
+    counts = Counter(map(len, rows))
+    if not counts:
+        return 1
+    least = min(counts)
+    ragged = all(_has_nested(row, least) for row in rows if len(row) > least)
+    outer = [row[least - 1] for row in rows]
+    # One row that has lost its last column is a fault, and does not make the others ragged.
+    if ragged and 5 * counts[least] >= len(rows) and not _are_chunks(outer):
+        return least
+    return counts.most_common(1)[0][0]
+
+
+def _labels(column: list[str]) -> list[str]:
+    return [cell[2:] for cell in column if cell[1:2] == "-"]
+
+
+def _are_chunks(column: list[str]) -> bool:
+    labels = _labels(column)
+    return 2 * sum(label in _CHUNKS for label in labels) > len(labels)
+
+
+def _without_chunks(columns: dict[int, list[str]]) -> dict[int, list[str]]:
+    """Leave out chunks: those with the usual names, or that cover a long text with other labels."""
+    *_, last = columns.values()
+
+    def covers_text(column: list[str]) -> bool:
+        labels = _labels(column)
+        dense = len(column) >= 50 and len(labels) > 0.7 * len(column)
+        return dense and bool(_labels(last)) and set(labels).isdisjoint(_labels(last))
+
+    return {c: x for c, x in columns.items() if not (_are_chunks(x) or covers_text(x))} or columns
+
+
+def _outer(columns: dict[int, list[str]]) -> int:
+    """Return the first column with spans if the last holds spans nested in it, else the last."""
+    spans = {c: {(a, b) for a, b, _ in read_tags([column])} for c, column in columns.items()}
+    last = max(columns)
+    first = next((c for c in columns if spans[c]), last)
+    inside = sum(any(tag != "O" for tag in columns[first][a:b]) for a, b in spans[last])
+    # The same spans again are another opinion on them, as when `tag` has added a column.
+    repeated = 2 * len(spans[first] & spans[last]) > len(spans[first])
+    return first if inside >= 0.9 * len(spans[last]) and not repeated else last
 
 
 def _counts_words(cells: list[str]) -> bool:

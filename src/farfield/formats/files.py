@@ -17,6 +17,7 @@ from typing import Any
 
 from farfield.core import limits
 from farfield.errors import FarfieldError
+from farfield.formats.tags import TagOptions
 
 PathLike = str | os.PathLike[str]
 STANDARD_INPUT = "-"
@@ -66,6 +67,7 @@ class Input:
         alone: Whether it is the only input, so that ids need not name it.
         encoding: That of a text without a BOM. By default UTF-8, else Windows-1252.
         interactive: Pass on each line of a pipe as it arrives, without waiting for a full block.
+        tags: What the user has said about its tags.
     """
 
     def __init__(
@@ -75,10 +77,11 @@ class Input:
         alone: bool = True,
         encoding: str | None = None,
         interactive: bool = False,
+        tags: TagOptions = TagOptions(),  # noqa: B008
     ) -> None:
         self.path = None if path == STANDARD_INPUT else Path(path)
         self.name = "standard input" if self.path is None else str(self.path)
-        self.alone, self.encoding = alone, encoding
+        self.alone, self.encoding, self.tags = alone, encoding, tags
         self.suffix = suffix_of(self.name)
         self._unread = _blocks(self.path, self.name, interactive)
         self.head = next(self._unread, b"")

@@ -1,19 +1,19 @@
-"""A JSON record as a document: farfield's own, doccano's, Label Studio's and Prodigy's."""
+"""The JSON records of one file as documents."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 from farfield.core import limits
 from farfield.core.document import Document, Span
 from farfield.errors import FarfieldError
-from farfield.formats.files import log
+from farfield.formats.annotations import SHAPE, is_rejected, objects, refuse_unknown_spans, spans_in
+from farfield.formats.files import Input, log
+from farfield.formats.tags import TagReader, is_number, is_tag
 
-_SPAN_KEYS = ("spans", "entities", "label", "labels")
-_TAG_KEYS = ("tags", "ner_tags", "labels")
-_SHAPE = 'A record looks like {"text": "...", "spans": [{"start": 0, "end": 4, "label": "PER"}]}.'
+_WORD_KEYS = ("tokens", "words")
+_TAG_KEYS = ("tags", "ner_tags", "labels", "ner", "ner_labels", "bio_tags", "label", "entities")
 
 
 @dataclass(frozen=True)
@@ -23,53 +23,151 @@ class Record:
     keys: tuple[str, ...]
 
 
-def document_of(record: Any, place: str, labels: bool) -> Document | None:
-    """None for a record that its annotator rejected. `place` is for messages."""
-    if not isinstance(record, dict):
-        raise FarfieldError(f"{place}: expected a JSON object, found {record!r:.60}. {_SHAPE}")
-    id = record.get("id") if type(record.get("id")) in (str, int) else None
-    if id is not None:
-        place += f" (id {id!s:.80})"
-    if labels and _rejected(record):
-        log.warning("%s was rejected, skipped or never annotated, so it is left out.", place)
-        return None
-    try:
-        document = _content(record, place, labels)
-    except FarfieldError as error:
-        raise FarfieldError(f"{place}: {error}") from error
-    limits.check_size(len(document.text), place)
-    own = {"text", "spans", *["id"] * (id is not None), *["changes"] * _has_changes(record)}
-    meta = {key: value for key, value in record.items() if key not in own}
-    return replace(document, id=id, meta=meta, source=Record(tuple(record)))
+class Records:
+    """Reads one file's records in turn, and remembers what concerns several of them."""
+
+    def __init__(self, file: Input, labels: bool) -> None:
+        self._labels, self._options = labels, file.tags
+        keys = "|".join(
+            _TAG_KEYS if file.tags.column is None else [re.escape(str(file.tags.column))]
+        )
+        by_word = labels and any(f'"{key}"' in file.opening for key in _WORD_KEYS)
+        lists = re.findall(rf'"(?:{keys})":\s*\[([^][{{}}]*)', file.opening) if by_word else []
+        self._spelling = TagReader(file.tags, re.findall(r'"([^"]*)"', "".join(lists)), file.name)
+        self._warned: set[str] = set()
+        self._answers: dict[tuple[str, str], Document] = {}
+        self._tasks: dict[tuple[str, int], int] = {}
+
+    def document(self, record: Any, place: str) -> Document | None:
+        """Return None for a record that is left out or kept for `rest`."""
+        if not isinstance(record, dict):
+            raise FarfieldError(f"{place}: expected a JSON object, found {record!r:.60}. {SHAPE}")
+        id = record.get("id") if type(record.get("id")) in (str, int) else None
+        if id is not None:
+            place += f" (id {id!s:.80})"
+        if self._labels and is_rejected(record):
+            log.warning("%s was rejected, skipped or never annotated, so it is left out.", place)
+            return None
+        try:
+            document = self._content(record, place)
+        except FarfieldError as error:
+            raise FarfieldError(f"{place}: {error}") from error
+        limits.check_size(len(document.text), place)
+        own = {"text", "spans", *["id"] * (id is not None), *["changes"] * _has_changes(record)}
+        meta = {key: value for key, value in record.items() if key not in own}
+        document = replace(document, id=id, meta=meta, source=Record(tuple(record)))
+        if not self._labels:
+            return document
+        if record.get("_view_id") == "ner" and document.spans:
+            self._add_answer(repr(record.get("_input_hash")), document)
+            return None
+        if "annotation_id" in record or "_input_hash" in record:
+            self._compare(repr(record.get("_input_hash", id)), document, place)
+        return document
+
+    def rest(self) -> Iterator[Document]:
+        """Yield a document for each text that has Prodigy's yes-or-no answers."""
+        return iter(self._answers.values())
+
+    def _add_answer(self, input_hash: str, document: Document) -> None:
+        first = self._answers.get((input_hash, document.text), document)
+        spans = sorted({*first.spans, *document.spans}, key=lambda s: (s.start, -s.end, s.label))
+        self._answers[input_hash, document.text] = replace(first, spans=tuple(spans), partial=True)
+
+    def _compare(self, task: str, document: Document, place: str) -> None:
+        spans = hash(frozenset(document.spans))
+        if self._tasks.setdefault((task, hash(document.text)), spans) != spans:
+            log.warning(
+                "%s labels the same text as an earlier record, but differently, and both are read. "
+                "Keep one annotation of each task.",
+                place,
+            )
+
+    def _content(self, record: dict[str, Any], place: str) -> Document:
+        def warn(message: str) -> None:
+            if message not in self._warned:
+                self._warned.add(message)
+                log.warning("%s: %s. Later records like it are not reported.", place, message)
+
+        words = next((record[k] for k in _WORD_KEYS if isinstance(record.get(k), list)), None)
+        if "text" not in record and words is not None:
+            tags = self._tags(record, len(words), beside_text=False) if self._labels else None
+            return Document.from_tokens(words, tags)
+        text = _text(record)
+        if not self._labels:
+            return Document(text)
+        if (
+            self._options.column not in record
+            and (spans := spans_in(record, text, warn)) is not None
+        ):
+            return Document(text, spans)
+        if words and (tags := self._tags(record, len(words), beside_text=True)):
+            words = [word.get("text") if isinstance(word, dict) else word for word in words]
+            return _aligned(Document.from_tokens(words, tags), text)
+        refuse_unknown_spans(record)
+        if words is None and any(_are_tags(record.get(key)) for key in _TAG_KEYS):
+            raise FarfieldError('found a tag for each word, but no words. List them in "tokens".')
+        return Document(text)
+
+    def _tags(self, record: dict[str, Any], count: int, *, beside_text: bool) -> list[Any] | None:
+        """Return a tag for each word. Beside a text, "tags" and "labels" may describe all of it."""
+        if isinstance(named := self._options.column, str):
+            if named not in record:
+                raise FarfieldError(f"found no {named!r} among the keys {list(record)!r:.200}.")
+            keys = [named]
+        else:
+            lists = [key for key in _TAG_KEYS if isinstance(record.get(key), list)]
+            keys = [key for key in lists if len(record[key]) == count or _are_tags(record[key])]
+            if not beside_text:
+                keys = keys or [key for key in _TAG_KEYS[:4] if record.get(key) is not None]
+        if not keys:
+            if likely := [k for k, v in record.items() if k not in _WORD_KEYS and _are_tags(v)]:
+                raise FarfieldError(
+                    f"if {likely[0]!r:.60} holds the tags, give it as --tag-column."
+                )
+            if not beside_text:
+                refuse_unknown_spans(record)
+            return None
+        tags = record[keys[0]]
+        if not isinstance(tags, list):
+            raise FarfieldError(f"the tags must be a list of strings, found {tags!r:.60}.")
+        if tags and all(isinstance(sentence, list) for sentence in tags):
+            return [self._standard(sentence) for sentence in tags]
+        return self._standard(tags)
+
+    def _standard(self, tags: list[Any]) -> list[str]:
+        if not (all(isinstance(tag, str) for tag in tags) or all(map(is_number, tags))):
+            raise FarfieldError(f"expected a tag for each word, found {tags!r:.60}.")
+        # spaCy writes a hyphen for a word that nobody has labelled.
+        unknown = "?" if "O" in tags else "-"
+        return [unknown if tag == "-" else tag for tag in self._spelling.standard(tags)]
 
 
-def _rejected(record: dict[str, Any]) -> bool:
-    if "_input_hash" in record or "spans" in record:
-        return record.get("answer") in ("reject", "ignore")
-    return "data" in record and "annotations" in record and not _annotations(record)
+def _are_tags(value: Any) -> bool:
+    strings = isinstance(value, list) and all(isinstance(each, str) for each in value)
+    return (
+        strings
+        and all(map(is_tag, value))
+        and any(tag[:2] in ("B-", "I-", "S-", "U-") for tag in value)
+    )
 
 
 def _has_changes(record: dict[str, Any]) -> bool:
     """Whether an earlier run of farfield left its explanations, which would now be stale."""
-    return any({"before", "after", "rule"} <= set(each) for each in _objects(record.get("changes")))
+    return any({"before", "after", "rule"} <= set(each) for each in objects(record.get("changes")))
 
 
-def _objects(value: Any) -> list[dict[str, Any]]:
-    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
-
-
-def _annotations(record: dict[str, Any]) -> list[dict[str, Any]]:
-    return [each for each in _objects(record.get("annotations")) if not each.get("was_cancelled")]
-
-
-def _content(record: dict[str, Any], place: str, labels: bool) -> Document:
-    if "text" not in record and isinstance(record.get("tokens"), list):
-        tags = next((record[key] for key in _TAG_KEYS if key in record), None) if labels else None
-        if tags is not None and not isinstance(tags, list):
-            raise FarfieldError(f"the tags must be a list of strings, found {tags!r:.60}.")
-        return Document.from_tokens(record["tokens"], tags)
-    text = _text(record)
-    return Document(text, _spans(text, _marks(record, place)) if labels else ())
+def _aligned(tagged: Document, text: str) -> Document:
+    """Move the spans of some words to their text. If it is spelt otherwise, keep the words."""
+    own, others = ([at for at, c in enumerate(x) if not c.isspace()] for x in (tagged.text, text))
+    if "".join(tagged.text.split()) != "".join(text.split()):
+        return tagged
+    moved = dict(zip(own, others, strict=True))
+    spans = []
+    for span in tagged.spans:
+        if inside := [moved[at] for at in range(span.start, span.end) if at in moved]:
+            spans.append(Span(inside[0], inside[-1] + 1, span.label))
+    return Document(text, tuple(spans))
 
 
 def _text(record: dict[str, Any]) -> str:
@@ -84,105 +182,4 @@ def _text(record: dict[str, Any]) -> str:
         return text
     if "text" in record:
         raise FarfieldError(f'"text" must be a string, found {text!r:.60}.')
-    raise FarfieldError(f'found no "text" among the keys {list(record)!r:.200}. {_SHAPE}')
-
-
-def _marks(record: dict[str, Any], place: str) -> list[Any]:
-    if "spans" not in record and (annotations := _annotations(record)):
-        if "result" not in annotations[0]:
-            return annotations
-        if len(annotations) > 1:
-            log.warning("%s has %d annotations; the last is used.", place, len(annotations))
-        values = _objects([each.get("value") for each in _objects(annotations[-1].get("result"))])
-        return [value for value in values if "labels" in value or "start" in value]
-    if (own := record.get("spans")) is not None and not isinstance(own, list):
-        raise FarfieldError(f'"spans" must be a list, found {own!r:.60}. {_SHAPE}')
-    if own is not None:
-        return own
-    # A "label" that holds plain strings classifies the whole text.
-    for key in _SPAN_KEYS:
-        if isinstance(found := record.get(key), list) and any(
-            isinstance(each, list | dict) for each in found
-        ):
-            return found
-    # Label Studio's short export uses the name of the project's control.
-    named = (value for value in record.values() if any("labels" in v for v in _objects(value)))
-    return next(named, [])
-
-
-def _spans(text: str, marks: Iterable[Any]) -> tuple[Span, ...]:
-    spans = [span for mark in marks for span in _parsed(mark)]
-    if not all(_quotes(text, span) for span in spans):
-        recounted = from_utf16(text, spans)
-        if all(_quotes(text, span) for span in recounted):
-            spans = recounted
-    for span in spans:
-        if not 0 <= span.start < span.end <= len(text):
-            raise FarfieldError(
-                f"the span {span.label} at {span.start}-{span.end} is empty or outside the text, "
-                f"which has {len(text)} characters. Offsets count code points; end is exclusive."
-            )
-        if not _quotes(text, span):
-            raise FarfieldError(
-                f"the span {span.label} at {span.start}-{span.end} says {span.text!r:.60}, but the "
-                f"text there is {text[span.start : span.end]!r:.60}. Correct the offsets."
-            )
-    return tuple(replace(span, text="") if span.text else span for span in spans)
-
-
-def _parsed(mark: Any) -> Iterator[Span]:
-    given = mark
-    if isinstance(mark, list) and len(mark) == 3:
-        mark = dict(zip(("start", "end", "label"), mark, strict=True))
-    if not isinstance(mark, dict):
-        mark = {}
-    start, end = (mark.get(key, mark.get(f"{key}_offset")) for key in ("start", "end"))
-    names = mark["labels"] if isinstance(mark.get("labels"), list) else [mark.get("label")]
-    quoted, confidence = mark.get("text"), mark.get("confidence")
-    for name in names or [None]:
-        if not (_is_whole(start) and _is_whole(end) and isinstance(name, str) and name.strip()):
-            raise FarfieldError(
-                f"a span needs whole numbers start and end, and a label; found {given!r:.100}."
-            )
-        yield Span(
-            int(start),
-            int(end),
-            name.strip(),
-            quoted if isinstance(quoted, str) else "",
-            confidence if isinstance(confidence, float) else None,
-        )
-
-
-def _is_whole(value: Any) -> bool:
-    if isinstance(value, str):
-        return value.isdecimal() and len(value) < 10
-    return type(value) is int or (type(value) is float and value.is_integer())
-
-
-def _quotes(text: str, span: Span) -> bool:
-    """Whether the words that a span quotes, if any, are those at its offsets."""
-    found = text[span.start : span.end]
-    # Label Studio writes a line break inside a quotation as a backslash and an n.
-    return not span.text or found == span.text or _bare(found) == _bare(span.text)
-
-
-def _bare(text: str) -> str:
-    return "".join(text.replace("\\n", "").split())
-
-
-def from_utf16(text: str, spans: list[Span]) -> list[Span]:
-    """Tools that run in a browser may count an emoji as two."""
-    wide = re.finditer("[\U00010000-\U0010ffff]", text)
-    return without([found.start() + count for count, found in enumerate(wide)], spans)
-
-
-def without(positions: list[int], spans: list[Span]) -> list[Span]:
-    """The spans after these positions, which are in order, are taken out of their text."""
-    return [
-        replace(
-            span,
-            start=span.start - bisect_left(positions, span.start),
-            end=span.end - bisect_left(positions, span.end),
-        )
-        for span in spans
-    ]
+    raise FarfieldError(f'found no "text" among the keys {list(record)!r:.200}. {SHAPE}')

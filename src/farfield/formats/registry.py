@@ -63,8 +63,14 @@ def format_named(name: str) -> Format:
 
 def format_of(file: Input) -> Format:
     _import_readers()
-    # The tasks are slow to import, and all that they add are vocabularies of XML.
-    if (found := _first_to_recognise(file)) is not _FORMATS["xml"]:
+    # The tasks are slow to import, and all that they add are vocabularies of XML and of JSON.
+    found = _first_to_recognise(file)
+    ours = (
+        found is _FORMATS["jsonl"]
+        and file.opening.startswith(('{"id"', '{"text"'))
+        and '"text"' in file.opening
+    )
+    if ours or found not in (_FORMATS["xml"], _FORMATS["jsonl"]):
         return found
     import_built_ins()
     return _first_to_recognise(file)

@@ -38,14 +38,20 @@ def cells_of(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line], delimiter=delimiter)) if len(line) < 100_000 else []
 
 
-def rows(file: Input, header: Header) -> Iterator[tuple[int, list[str]]]:
+def rows(file: Input, header: Header, *, quoted: bool = True) -> Iterator[tuple[int, list[str]]]:
     """Yield the line number and the cells of each row, as many as the header has."""
     width, first = len(header.names), header.lines_before + 2
     lines: Iterable[str] = (line + "\n" for line in islice(file.lines(), first - 1, None))
     delimiter = header.delimiter if width > 1 else _NO_DELIMITER
     # Where the header has a space after each delimiter, so have the rows, before their quotes.
     spaced = width > 1 and all(name.startswith(" ") for name in header.names[1:])
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True)
+    reader = csv.reader(
+        lines,
+        delimiter=delimiter,
+        quotechar='"' if quoted else None,
+        skipinitialspace=spaced,
+        strict=True,
+    )
     number = first
     try:
         for cells in reader:

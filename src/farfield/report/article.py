@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 
 from farfield.core.document import Change, Document, Span
+from farfield.core.html import Mark, Palette, escaped, excerpt, marked
 from farfield.core.labels import covers
-from farfield.report.markup import Mark, Palette, escaped, excerpt, marked
 
 _TITLES = {"local": "Local model", "whole": "Whole document", "gold": "Gold"}
 

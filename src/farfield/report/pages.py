@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 
 from farfield.core.document import Document, Span
+from farfield.core.html import Palette, escaped, excerpt
 from farfield.core.labels import OUTSIDE
 from farfield.errors import FarfieldError
 from farfield.evaluation import Scores
 from farfield.formats.atomic import atomic, encoded
 from farfield.report.article import Article
-from farfield.report.markup import Palette, escaped, excerpt
 from farfield.tagger.evaluating import Evaluation
 from farfield.tagger.style import style_rules
 from farfield.tagger.tagger import Tagger

@@ -97,6 +97,11 @@ def labelled(documents: Iterable[Document], tagger: Tagger) -> list[Document]:
     found = list(documents) if isinstance(documents, Iterable) else [documents]
     if not all(isinstance(document, Document) for document in found):
         raise FarfieldError("evaluation needs Documents. For a file, pass farfield.read(path).")
+    if partial := [document for document in found if document.partial]:
+        raise FarfieldError(
+            f"{partial[0].name} is only partly labelled, as by yes-or-no answers, so a right span "
+            "could count as wrong. Score against documents that are labelled in full."
+        )
     if not any(document.spans for document in found):
         raise FarfieldError("these documents have no labelled spans to score against.")
     return list(map(FINISHERS[tagger.finish], found)) if tagger.finish else found

@@ -106,7 +106,7 @@ class Tagger:
         """Tag a stream of documents in order, a batch at a time."""
         if isinstance(documents, str) or not isinstance(documents, Iterable):
             raise FarfieldError("tag_many takes several documents. For one, use tag.")
-        batches = groups(map(_as_document, documents), self.group_by)
+        batches = groups(_as_documents(documents), self.group_by)
         return chain.from_iterable(self._share(group, local, decoder) for group in batches)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -173,7 +173,22 @@ def unpickle(data: bytes, code: list[Any], device: str | None) -> Tagger:
 
 
 def _as_document(value: Any) -> Document:
-    return value if isinstance(value, Document) else Document(value)
+    if isinstance(value, Document):
+        return replace(value, partial=False) if value.partial else value
+    return Document(value)
+
+
+def _as_documents(values: Iterable[Any]) -> Iterator[Document]:
+    for row, value in enumerate(values):
+        if not isinstance(value, str | Document):
+            # A pandas column is indexed by labels of its own, which a list is not.
+            labels = getattr(values, "index", None)
+            named = f" (index {list(labels)[row]!r})" if isinstance(labels, Iterable) else ""
+            raise FarfieldError(
+                f"row {row}{named} is {value!r:.60}, where a text must be a string or a Document. "
+                'In pandas, fill missing values with fillna("").'
+            )
+        yield _as_document(value)
 
 
 def _size(document: Document) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from farfield.core.document import Document, Span
 from farfield.errors import FarfieldError
 from farfield.formats.files import Input, log, read_text
-from farfield.formats.records import from_utf16, without
+from farfield.formats.offsets import from_utf16, without
 from farfield.formats.registry import Documents, Evidence, reader
 
 _SPAN = re.compile(r"T\S*\s+(\S+)\s+(\d{1,10} +\d{1,10}(?:;\d{1,10} +\d{1,10})*)(?:\s(.*))?")
@@ -33,12 +33,12 @@ def read_brat(file: Input, labels: bool) -> Documents:
     if file.path is None:
         raise FarfieldError("brat data is a pair of files, so it cannot come on standard input.")
     source, standoff = (
-        Input(file.path.with_suffix(".txt"), alone=file.alone),
+        Input(file.path.with_suffix(".txt"), alone=file.alone, encoding=file.encoding),
         file.path.with_suffix(".ann"),
     )
     raw = source.text(keep_breaks=True)
     text = re.sub("\r\n?", "\n", raw)
-    marks = list(_marks(standoff)) if labels else []
+    marks = list(_marks(standoff, file.encoding)) if labels else []
     # Offsets may count a BOM and carriage returns or not, whichever the text has today. The
     # quotations tell which way they were counted.
     readings = [
@@ -65,8 +65,8 @@ def read_brat(file: Input, labels: bool) -> Documents:
     yield Document(text, tuple(spans), source.id())
 
 
-def _marks(path: Path) -> Iterator[_Mark]:
-    for number, line in enumerate(map(str.strip, read_text(path).split("\n")), 1):
+def _marks(path: Path, encoding: str | None) -> Iterator[_Mark]:
+    for number, line in enumerate(map(str.strip, read_text(path, encoding).split("\n")), 1):
         if found := _SPAN.fullmatch(line):
             places = (map(int, part.split()) for part in found[2].split(";"))
             yield _Mark(number, [Span(a, b, found[1]) for a, b in places], found[3] or "")

@@ -12,17 +12,18 @@ from farfield.formats.columns import (
     DOCUMENT_MARK,
     NEW_DOCUMENT,
     NOT_A_WORD,
-    TAG,
     Columns,
     columns_of,
     word_lines,
 )
 from farfield.formats.files import Input, log
 from farfield.formats.registry import Documents, Evidence, reader
+from farfield.formats.tags import TAG, TagReader
 
 _SUFFIXES = {".conll", ".conllu", ".conllup", ".iob", ".iob2", ".bio", ".bioes", ".tsv"}
 _SENTENCE_END = re.compile(r"(?m)^[.!?。]([ \t].{0,200})?\r?$")
 _SPREADSHEET = re.compile(r"""(?:[,;]"?|\t")(?:O|[BI]-[\w-]+)"?$""")
+_LABEL_STUDIO = re.compile(r"-DOCSTART- -X- O\r?\n\S+ -X- _ ")
 # Without marks, a corpus of any size would be one document.
 UNMARKED_LINES = 10_000
 
@@ -63,17 +64,31 @@ def _recognises(file: Input) -> bool:
 
 @reader("conll", _recognises, Evidence.LAYOUT)
 def read_conll(file: Input, labels: bool) -> Documents:
-    columns = columns_of(lines := word_lines(file.opening))
+    lines = word_lines(file.opening)
     if 2 * sum(bool(_SPREADSHEET.search(line[-100:])) for line in lines) > len(lines):
         raise FarfieldError(
             f"{file.name}: the columns are quoted, or separated by commas or semicolons. "
-            "Save the file with tabs between the columns, and without quotation marks."
+            "Add a header such as word,tag, or save it with tabs and without quotation marks."
         )
-    if labels and columns.tag not in (None, 0, columns.count - 1):
-        log.warning("%s: the tags are taken from column %d.", file.name, (columns.tag or 0) + 1)
-    for number, part in enumerate(_parts(file, columns), 1):
+    columns = _columns(file, lines, labels)
+    first = (
+        (cells[columns.tag] for cells in map(columns.split, lines) if len(cells) > columns.tag)
+        if labels and columns.tag is not None
+        else None
+    )
+    tags = None if first is None else TagReader(file.tags, first, file.name)
+    if (
+        by_sentence := bool(_LABEL_STUDIO.match(file.opening))
+        and file.opening.count("-DOCSTART-") == 1
+    ):
+        log.warning(
+            "%s has Label Studio's one document mark for all its tasks, so each run of lines is "
+            "read as a document. Its JSON export keeps the texts as they were.",
+            file.name,
+        )
+    for number, part in enumerate(_parts(file, columns, by_sentence), 1):
         try:
-            document = _document(part, part.id or file.id(number), columns, labels, file.name)
+            document = _document(part, part.id or file.id(number), columns, tags, labels, file.name)
         except FarfieldError as error:
             yield error
             continue
@@ -88,7 +103,29 @@ def read_conll(file: Input, labels: bool) -> Documents:
         yield document
 
 
-def _parts(file: Input, columns: Columns) -> Iterator[_Part]:
+def _columns(file: Input, lines: list[str], labels: bool) -> Columns:
+    given = file.tags.column if labels else None
+    if isinstance(given, str):
+        raise FarfieldError(f"{file.name} has no column named {given!r}. Give its number, from 1.")
+    columns = columns_of(lines, labels=labels, tag=given and given - 1)
+    if not (labels and lines) or columns.tag is None:
+        return columns
+    widest = max(len(cells) for cells in map(columns.split, lines) if columns.fits(cells))
+    if columns.tag >= widest or columns.word >= columns.count:
+        raise FarfieldError(f"{file.name}: --tag-column is {given}, but found {widest} columns.")
+    others = [*columns.rivals, *range(columns.count, widest)]
+    if given is None and (others or columns.tag not in (0, columns.count - 1)):
+        log.warning(
+            "%s: the tags are taken from column %d%s. --tag-column chooses another.",
+            file.name,
+            columns.tag + 1,
+            "".join(f", not {other + 1}" for other in others[:1])
+            + " or a later one" * (len(others) > 1),
+        )
+    return columns
+
+
+def _parts(file: Input, columns: Columns, by_sentence: bool) -> Iterator[_Part]:
     part, size = _Part(1), 0
     for number, line in enumerate(file.lines(), 1):
         size += len(line) + 1
@@ -96,7 +133,8 @@ def _parts(file: Input, columns: Columns) -> Iterator[_Part]:
             limits.check_size(size, f"{file.name}, line {part.first_line}")
         if not line or line.isspace():
             part.lines.append("")
-            if not part.marked and part.has_words and len(part.lines) >= UNMARKED_LINES:
+            full = not part.marked and len(part.lines) >= UNMARKED_LINES
+            if part.has_words and (full or by_sentence):
                 yield part
                 part, size = _Part(number + 1), 0
             continue
@@ -117,7 +155,14 @@ def _parts(file: Input, columns: Columns) -> Iterator[_Part]:
         yield part
 
 
-def _document(part: _Part, id: str | int, columns: Columns, labels: bool, name: str) -> Document:
+def _document(
+    part: _Part,
+    id: str | int,
+    columns: Columns,
+    spelling: TagReader | None,
+    labels: bool,
+    name: str,
+) -> Document:
     rows: list[list[str]] = []
     places: list[int] = []
     cuts = [0]
@@ -129,7 +174,7 @@ def _document(part: _Part, id: str | int, columns: Columns, labels: bool, name: 
             rows.append(columns.split(line))
             places.append(place)
     for place, row in zip(places, rows, strict=True):
-        if len(row) != columns.count:
+        if len(row) != columns.count and not columns.fits(row):
             raise FarfieldError(
                 f"{name}, line {part.first_line + place}: found {len(row)} "
                 f"column{'s' * (len(row) != 1)} where other lines have {columns.count}. "
@@ -139,14 +184,20 @@ def _document(part: _Part, id: str | int, columns: Columns, labels: bool, name: 
                     else "Give every word the same columns."
                 )
             )
-    table = [list(column) for column in zip(*rows, strict=True)] or [[]] * columns.count
+    table = [list(column) for column in zip(*rows, strict=False)][: columns.count]
+    table = table or [[]] * columns.count
 
     def in_sentences(column: list[str]) -> list[list[str]]:
         return [column[first:end] for first, end in pairwise(cuts)]
 
     tags = None
-    if labels and columns.tag is not None:
-        tags = columns.tags(table[columns.tag])
+    if spelling is not None and columns.tag is not None:
+        column = columns.tag
+        cells = [row[column] if column < len(row) else "O" for row in rows]
+        try:
+            tags = spelling.standard(columns.tags(cells))
+        except FarfieldError as error:
+            raise FarfieldError(f"{name}, line {part.first_line + places[0]}: {error}") from error
         if wrong := _not_tags(set(tags), columns):
             t = next(t for t, tag in enumerate(tags) if tag in wrong)
             raise FarfieldError(
@@ -178,5 +229,6 @@ def _not_tags(tags: set[str], columns: Columns) -> set[str]:
     prefixed = columns.prefixed or any(tag[:2] in ("B-", "I-") for tag in tags)
     if columns.marked and prefixed:
         return {tag for tag in tags if not TAG.fullmatch(tag)}
-    misspelt = {tag for tag in tags if tag[:2] in ("B_", "b-")}
+    # Brackets are how the CoNLL tasks of 2005 and 2012 mark spans.
+    misspelt = {tag for tag in tags if re.match(r"B_|b-|\(\w+\*|\*\)", tag)}
     return misspelt | (tags & {"0", "o"} if columns.marked or prefixed else set())

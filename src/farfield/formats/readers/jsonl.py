@@ -2,44 +2,72 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
 from farfield.core import limits
 from farfield.errors import FarfieldError
 from farfield.formats.files import Input
-from farfield.formats.records import document_of
+from farfield.formats.records import Records
 from farfield.formats.registry import Documents, Evidence, reader
 
-_RECORDS = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+_RECORDS = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|[\s\[]+"(?:[^"\\\n]|\\.)*+"\s*,\s*\{\s*"')
 # An array, or an object printed over several lines.
-_NOT_BY_LINE = re.compile(r"\s*(\[\s*(\{|\]\s*$)|\{\s*\n)")
-_BETWEEN_RECORDS = re.compile(r"[][,\s]*")
+_NOT_BY_LINE = re.compile(r"\s*(\[\s*(\{|\[|\]\s*$)|\{\s*\n)")
+# A bracket before a string begins one of spaCy's pairs.
+_BETWEEN_RECORDS = re.compile(r'(?:[],\s]|\[(?=\s*[^\s"]))*+')
 
 
-def _recognises(file: Input) -> bool:
+def recognises(file: Input) -> bool:
     return file.suffix in (".jsonl", ".json", ".ndjson") or bool(_RECORDS.match(file.opening))
 
 
-@reader("jsonl", _recognises, Evidence.SYNTAX)
+@reader("jsonl", recognises, Evidence.SYNTAX)
 def read_jsonl(file: Input, labels: bool) -> Documents:
-    for place, record in _by_value(file) if _NOT_BY_LINE.match(file.opening) else _by_line(file):
+    records = Records(file, labels)
+    if _NOT_BY_LINE.match(file.opening):
+        yield from _documents(_by_value(file), records)
+    else:
+        yield from in_lines(enumerate(file.lines(), 1), file.name, records)
+    yield from records.rest()
+
+
+def in_lines(lines: Iterable[tuple[int, str]], name: str, records: Records) -> Documents:
+    """Yield the documents of these numbered lines."""
+    return _documents(_by_line(lines, name), records)
+
+
+def _documents(values: Iterator[tuple[str, Any]], records: Records) -> Documents:
+    for place, record in _unpaired(values):
         if isinstance(record, FarfieldError):
             yield record
             continue
         try:
             _check_nesting(record, place)
-            if (document := document_of(record, place, labels)) is not None:
+            if (document := records.document(record, place)) is not None:
                 yield document
         except FarfieldError as error:
             yield error
 
 
-def _by_line(file: Input) -> Iterator[tuple[str, Any]]:
-    for number, line in enumerate(file.lines(), 1):
+def _unpaired(values: Iterator[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
+    """Make a record of each of spaCy's pairs: [text, {"entities": [...]}]."""
+    for place, value in values:
+        match value:
+            case [str(text), dict(labels)]:
+                yield place, {"text": text, **labels}
+            case {"classes": list(), "annotations": list(pairs)} if "text" not in value:
+                numbered = enumerate(filter(None, pairs), 1)
+                yield from _unpaired((f"{place}, pair {n}", pair) for n, pair in numbered)
+            case _:
+                yield place, value
+
+
+def _by_line(lines: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[str, Any]]:
+    for number, line in lines:
         if line and not line.isspace():
-            place = f"{file.name}, line {number}"
+            place = f"{name}, line {number}"
             try:
                 yield place, json.loads(line.strip().removeprefix("\ufeff"))
             except (ValueError, RecursionError) as error:

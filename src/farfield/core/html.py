@@ -5,12 +5,14 @@ import html
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from farfield.core.document import Span
+from farfield.core.document import Document, Span
 
 # A browser would drop a NUL and turn a carriage return into a line feed.
 _CONTROLS = {0: "\ufffd", 13: "&#13;"}
 # Hues far apart, in OKLCH; past these the golden angle spreads the rest.
 _HUES = (255, 150, 65, 330, 200, 20, 105, 295)
+# A notebook keeps its output in its file.
+_SHOWN_CHARACTERS = 100_000
 
 
 def escaped(value: object) -> str:
@@ -28,9 +30,12 @@ class Palette:
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
 
-    def style(self, label: str) -> str:
+    def hue(self, label: str) -> int:
         number = self.numbers.setdefault(label, len(self.numbers))
-        return f'style="--hue:{_HUES[number] if number < len(_HUES) else number * 137 % 360}"'
+        return _HUES[number] if number < len(_HUES) else number * 137 % 360
+
+    def style(self, label: str) -> str:
+        return f'style="--hue:{self.hue(label)}"'
 
     def chip(self, label: str) -> str:
         return f'<span class="chip" {self.style(label)}>{escaped(label)}</span>'
@@ -40,10 +45,11 @@ class Palette:
 
 
 class Mark(NamedTuple):
-    """A span, and the attributes of its element."""
+    """A span, the attributes of its element, and HTML to follow its text inside the element."""
 
     span: Span
     attributes: str
+    caption: str = ""
 
 
 def marked(text: str, start: int, end: int, marks: Sequence[Mark]) -> str:
@@ -54,12 +60,13 @@ def marked(text: str, start: int, end: int, marks: Sequence[Mark]) -> str:
     heapq.heapify(waiting)
     parts: list[str] = []
     ends: list[int] = []
+    captions: list[str] = []
     at = start
 
     def advance(to: int) -> None:
         nonlocal at
         while ends and ends[-1] <= to:
-            parts.append(escaped(text[at : ends[-1]]) + "</mark>")
+            parts.append(escaped(text[at : ends[-1]]) + captions.pop() + "</mark>")
             at = ends.pop()
         parts.append(escaped(text[at:to]))
         at = to
@@ -73,5 +80,31 @@ def marked(text: str, start: int, end: int, marks: Sequence[Mark]) -> str:
             heapq.heappush(waiting, (stop, negative_end, label, number, rest))
         parts.append(f"<mark {attributes}>")
         ends.append(stop)
+        captions.append(marks[number].caption)
     advance(end)
     return "".join(parts)
+
+
+def in_notebook(document: Document) -> str:
+    """Return the text with its spans marked. It carries its own styles, as a notebook requires."""
+    palette, end = Palette(), min(len(document.text), _SHOWN_CHARACTERS)
+    marks = []
+    for span in document.spans:
+        if span.end <= end:
+            title = span.label + ("" if span.confidence is None else f", {span.confidence:.0%}")
+            colour = f"background:hsla({palette.hue(span.label)},80%,60%,.3);color:inherit"
+            style = f"{colour};border-radius:.3em;padding:.1em .25em"
+            marks.append(Mark(span, f'title="{escaped(title)}" style="{style}"', _caption(span)))
+    rest = f" … ({len(document.text) - end:,} more characters)" * (end < len(document.text))
+    changes = "".join(f"<li>{escaped(c.rule)}: {escaped(c.reason)}</li>" for c in document.changes)
+    # The classes keep MathJax from reading the text between two dollar signs as a formula.
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore">'
+        '<div dir="auto" style="white-space:pre-wrap;line-height:1.9">'
+        f"{marked(document.text, 0, end, marks)}{rest}</div>"
+        f"{f'<ul>{changes}</ul>' if changes else ''}</div>"
+    )
+
+
+def _caption(span: Span) -> str:
+    return f'<small style="font-weight:bold;margin-left:.4em">{escaped(span.label)}</small>'
