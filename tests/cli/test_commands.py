@@ -5,8 +5,8 @@ import pytest
 from support.files import marked, orders
 
 import farfield as ff
-from farfield.cli.marked import coloured
 from farfield.formats import writers
+from farfield.formats.writers.text import coloured
 
 NOTE = "Send 3 crates to Dana Marsh in Zeldam today."
 COLUMNS = "-DOCSTART- -X- O\n\nit N {0}\nit V O\n\nit V O\nit N {0}\n"

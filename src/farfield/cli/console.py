@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from farfield.errors import FarfieldError
+from farfield.formats.outputs import harmless as harmless
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -18,13 +18,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 log = logging.getLogger("farfield")
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SECONDS_BETWEEN_LINES = 10
-
-
-def harmless(text: str) -> str:
-    """Text in which nothing can command a terminal."""
-    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def say(message: str) -> None:

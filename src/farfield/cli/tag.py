@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from farfield.core.document import Document
 
 
-# These show the model too, or are meant for a terminal, so `write` does not have them.
-_VIEWS = ("html", "record", "text")
+# These need the model too, so `write` does not have them.
+_VIEWS = ("html", "record")
 
 
 def tag(
@@ -103,10 +103,10 @@ def _target_of(output: Path | None) -> str:
 def _renderer(
     target: str, labels: tuple[str, ...], on_terminal: bool
 ) -> Callable[["Document"], str]:
-    from farfield.cli.marked import coloured, marked
+    from farfield.formats.writers.text import coloured
 
-    if target == "text":
-        return coloured if on_terminal else marked
+    if target == "text" and on_terminal:
+        return coloured
     return partial(_record, labels) if target == "record" else WRITERS[target].render
 
 

@@ -3,6 +3,7 @@
 import logging
 import os
 import pkgutil
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import import_module
@@ -11,7 +12,14 @@ from typing import Generic, Protocol, TypeVar, cast
 
 from farfield.errors import FarfieldError, unknown
 
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
 log = logging.getLogger("farfield")
+
+
+def harmless(text: str) -> str:
+    """Text in which nothing can command a terminal."""
+    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 class OutputFormat(Protocol):

@@ -16,7 +16,7 @@ def write(
     Args:
         documents: One document or many.
         path: The file, which is packed if its name ends in .gz.
-        format: "jsonl" or "conll". By default the path's suffix tells, else it is "jsonl".
+        format: "jsonl", "conll" or "text". By default the suffix tells, else it is "jsonl".
 
     >>> import os
     >>> ff.write(ff.read("examples/orders.conll"), os.devnull, format="jsonl")

@@ -4,21 +4,24 @@ import os
 import zlib
 from collections.abc import Iterator
 
-from rich.style import Style
-
-from farfield.cli.console import harmless
 from farfield.core.document import Document, Span
+from farfield.formats.outputs import harmless
+
+SUFFIXES = ()
 
 _COLOURS = ("cyan", "green", "magenta", "yellow", "bright_blue", "red")
 
 
-def marked(document: Document) -> str:
+def render(document: Document) -> str:
     return "".join(text for text, _ in _pieces(document))
 
 
 def coloured(document: Document) -> str:
+    """The same for a terminal."""
+    from rich.style import Style
+
     if os.environ.get("NO_COLOR"):
-        return marked(document)
+        return render(document)
     return "".join(
         Style.parse(style).render(text) if style else text for text, style in _pieces(document)
     )
