@@ -51,7 +51,36 @@ def train(
     checkpoint: str | os.PathLike[str] | None = None,
     _pool: Pool | None = None,
 ) -> Tagger:
-    """Train a tagger by a task's recipe. docs/api.md describes each argument."""
+    """Train a tagger on labelled documents, by a task's recipe.
+
+    Args:
+        documents: Documents with their right spans. For a file, pass `read(path)`.
+        task: "generic", "entities", "references", "resume", "seminars" or a registered name.
+            By default that of `start`, else "generic".
+        kind: The local model: "crf", "hmm" or "memm".
+        weights: A weight for each document in the CRF's loss.
+        dev: Labelled documents to stop early on.
+        unlabelled: Documents for an HMM's Baum-Welch.
+        start: A tagger, or anything that `load` takes, to adapt.
+        templates: Feature templates to use in place of the task's.
+        extra_templates: Feature templates to add.
+        lexicons: By name, a list of phrases or a dict from words to classes, each a new feature.
+        constraints: Constraints to add as they are.
+        fit: Constraints to add, with strengths fitted on held-out predictions.
+        task_constraints: Whether to have the task's own constraints.
+        stacking: The second stage, in place of the task's.
+        group_by: The `meta` key by which neighbouring documents share a style.
+        c1: The L1 penalty, by default the task's.
+        c2: The L2 penalty, by default the task's.
+        iterations: The most iterations for each model, by default the task's.
+        seed: The seed of the held-out folds.
+        threads: By default FARFIELD_THREADS, or one a core. The model does not depend on it.
+        progress: Called with a stage's name, its iteration, its most iterations and the loss.
+        checkpoint: A file to keep progress in, and to resume from.
+
+    >>> ff.train([ff.Document("Ship it to Hull", [ff.Span(11, 15, "town")])])
+    <Tagger for generic: town>
+    """
     check_count("seed", seed, 0)
     base = start if start is None or isinstance(start, Tagger) else load(start)
     settings = Settings(
@@ -99,6 +128,20 @@ def cross_validate(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Evaluation:
+    """Score each fold with a tagger that is trained as this one was, but on the other folds.
+
+    Args:
+        tagger: Says how to train. Whatever was fitted for it is fitted anew in each fold.
+        documents: Labelled documents. If each has a `fold` in its meta, those are the folds.
+        folds: How many folds.
+        decoder: As for `Tagger.tag`.
+        seed: The seed that deals the documents into folds.
+        progress: As for `train`.
+
+    >>> orders = list(ff.read("examples/orders.jsonl"))
+    >>> ff.cross_validate(ff.train(orders), orders, folds=2)
+    <Evaluation: F1 ... local, ... whole-document>
+    """
     gold, settings = labelled(documents, tagger), settings_of(tagger)
     if settings is None:
         start, recipe = tagger if tagger.model.pretrained else None, inferred_recipe(tagger)
@@ -115,6 +158,14 @@ def cross_validate(
 
 
 def read_rules(path: str | os.PathLike[str]) -> Rules:
+    """Read a TOML file of constraints: `.constraints` to use as they are, and `.fit` to fit.
+
+    Args:
+        path: A file with a table for each constraint, whose keys are its arguments in Python.
+
+    >>> ff.read_rules("examples/talks.toml").constraints[0].name
+    'SameValue(stime)'
+    """
     return parse_rules(read_text(path), os.fspath(path))
 
 

@@ -9,15 +9,31 @@ from types import ModuleType
 
 
 class FarfieldError(Exception):
-    """Bad input, or a request that cannot be met. The message is meant for the user."""
+    """Bad input, or a request that cannot be met. The message names the place and the cause.
+
+    >>> ff.Document(7)
+    Traceback (most recent call last):
+    farfield.errors.FarfieldError: a document's text must be a string, not int. ...
+    """
 
 
 class InfeasibleError(FarfieldError):
-    """It is proven that no labelling meets the hard constraints."""
+    """It is proven that no labelling meets the hard constraints.
+
+    >>> ff.decode(ff.Lattice([[0]], [[0]], ["a"]), [ff.Reentry("a", 1, min_entries=2)])
+    Traceback (most recent call last):
+    farfield.errors.InfeasibleError: no labelling of these 1 positions meets Reentry(...
+    """
 
 
 class BudgetError(FarfieldError):
-    """The search ended before it found a labelling that meets the hard constraints."""
+    """The search ended before it found a labelling that meets the hard constraints.
+
+    >>> lattice = ff.Lattice([[1, 0]] * 9, [[0, 0], [0, 0]], ["O", "S-a"])
+    >>> ff.decode(lattice, [ff.Rule(lambda spans: ["few"] * (9 - len(spans)), theta=0)], budget=1)
+    Traceback (most recent call last):
+    farfield.errors.BudgetError: the search found no labelling of the lattice that meets ...
+    """
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> FarfieldError:

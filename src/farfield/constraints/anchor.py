@@ -24,8 +24,16 @@ from farfield.errors import FarfieldError
 @register_constraint("anchor@1")
 @dataclass(frozen=True, init=False)
 class Anchor(Constraint):
-    """The position `at`, or each in a range (start, end), has one of `labels`; with `exclude`,
-    none of them. A negative position counts from the end.
+    """Fix the label of some positions, or rule labels out there.
+
+    Args:
+        at: A position, which counts from the end if it is negative, or a range (start, end).
+        labels: One label, or several of which any will do.
+        exclude: Whether the positions must have none of the labels instead.
+
+    >>> lattice = ff.Lattice([[3, 0], [0, 2], [1, 0]], [[0, 0], [0, 0]], ["a", "b"])
+    >>> ff.decode(lattice, [ff.Anchor(-1, "b")]).labels
+    ['a', 'b', 'b']
     """
 
     form = Form.UNARY

@@ -30,9 +30,16 @@ Mention = tuple[int, int, int]  # a span as its first token, its end token and i
 
 @dataclass(frozen=True)
 class Violation:
-    """One breach of a rule: why, the span at fault, and the spans that show it.
+    """One breach of a rule. Local search edits the spans that it names, and explanations cite them.
 
-    It multiplies the labelling's weight by the rule's theta, `count` times.
+    Args:
+        reason: What is wrong, in words.
+        span: The span at fault, if there is one.
+        evidence: The spans that show it.
+        count: How many times it multiplies the labelling's weight by the rule's theta.
+
+    >>> ff.Violation("there is no total", count=2).reason
+    'there is no total'
     """
 
     reason: str

@@ -50,6 +50,16 @@ class SameValue(_OneLabel):
     """All spans of a label have one value: theta for each token of a span that differs.
 
     The value that counts as right is the one with the most tokens.
+
+    Args:
+        label: The label whose spans must agree.
+        normaliser: The registered function that turns text into a value, such as "number@1".
+        theta: The factor on each violation, from 0, which forbids, to 1, which is free.
+
+    >>> document = ff.Document.from_tokens(["3pm", "4pm", "3pm"])
+    >>> lattice = ff.Lattice([[0, 5], [0, 1], [0, 5]], [[0] * 2] * 2, ["O", "S-time"])
+    >>> ff.decode(lattice, [ff.SameValue("time")], document).labels
+    ['S-time', 'O', 'S-time']
     """
 
     label: str
@@ -70,6 +80,16 @@ class LastWord(_OneLabel):
     """A span's last word has its label wherever it occurs: theta for each place where it has not.
 
     Tokens that the normaliser cannot read, such as punctuation, are not words.
+
+    Args:
+        label: The label of the spans.
+        normaliser: The registered function that turns text into a value, such as "number@1".
+        theta: The factor on each violation, from 0, which forbids, to 1, which is free.
+
+    >>> document = ff.Document.from_tokens(["Marsh", "or", "Marsh"])
+    >>> lattice = ff.Lattice([[0, 5], [5, 0], [1, 0]], [[0] * 2] * 2, ["O", "S-name"])
+    >>> ff.decode(lattice, [ff.LastWord("name")], document).labels
+    ['S-name', 'O', 'S-name']
     """
 
     label: str
@@ -86,7 +106,20 @@ class LastWord(_OneLabel):
 @register_constraint("distinct-values@1")
 @dataclass(frozen=True)
 class DistinctValues(_OneLabel):
-    """A label has so many different values: theta for each one too many or too few."""
+    """A label has so many different values: theta for each one too many or too few.
+
+    Args:
+        label: The label whose values are counted.
+        normaliser: The registered function that turns text into a value, such as "number@1".
+        at_least: The fewest values.
+        at_most: The most values, or None for any number.
+        theta: The factor on each violation, from 0, which forbids, to 1, which is free.
+
+    >>> document = ff.Document.from_tokens(["3pm", "4pm", "3pm"])
+    >>> lattice = ff.Lattice([[0, 5], [0, 1], [0, 5]], [[0] * 2] * 2, ["O", "S-time"])
+    >>> ff.decode(lattice, [ff.DistinctValues("time", at_most=1)], document).labels
+    ['S-time', 'O', 'S-time']
+    """
 
     label: str
     normaliser: str = "plain@1"
@@ -123,7 +156,17 @@ class DistinctValues(_OneLabel):
 class Order(_FieldConstraint):
     """One label's values come before another's: theta for each pair of spans where they do not.
 
-    With by="position", it is their places in the text that are compared.
+    Args:
+        first_label: The label of the smaller, or earlier, spans.
+        second_label: The label of the larger, or later, ones.
+        normaliser: The registered function that turns text into a value, such as "number@1".
+        by: Whether to compare the spans by "value" or by "position" in the text.
+        theta: The factor on each violation, from 0, which forbids, to 1, which is free.
+
+    >>> document = ff.Document.from_tokens(["9", "5"])
+    >>> lattice = ff.Lattice([[1, 0], [0, 3]], [[0, 0], [0, 0]], ["S-low", "S-high"])
+    >>> ff.decode(lattice, [ff.Order("low", "high", "number@1")], document).labels
+    ['S-high', 'S-high']
     """
 
     first_label: str

@@ -26,11 +26,24 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Rule(Constraint):
-    """`function(spans)` or `function(spans, document)` yields Violations; each costs `theta`.
+    """A constraint written as a function from a document's spans to its violations.
 
-    With `labels` it sees only their spans, and is called again only when one of those changes.
-    `tally()` makes an object with add(span), remove(span) and count(), which the search then
-    uses in place of the function; the function still gives the reasons.
+    A model file holds no code, so a tagger with a Rule cannot be saved: see `Constraint`.
+
+    Args:
+        function: Takes the spans, and the document if it has a second parameter. It yields a
+            `Violation`, or just a reason, for each breach.
+        theta: The factor on each violation, from 0, which forbids, to 1, which is free.
+        labels: If given, it sees only their spans, and is called only when one of those changes.
+        tally: Makes an object with add(span), remove(span) and count(), which the search then
+            uses in place of the function. The function still gives the reasons.
+        name: What explanations call it, by default the function's name.
+
+    >>> def only_one(spans):
+    ...     return [ff.Violation("there is one already", span) for span in spans[1:]]
+    >>> lattice = ff.Lattice([[3, 0], [0, 2], [1, 0]], [[0, 0], [0, 0]], ["a", "b"])
+    >>> ff.decode(lattice, [ff.Rule(only_one, labels="a")]).labels
+    ['a', 'b', 'b']
     """
 
     function: Callable[..., Iterable[Violation | str] | None]

@@ -14,9 +14,16 @@ from farfield.errors import FarfieldError
 
 @dataclass(frozen=True)
 class Labelling:
-    """A tag for each position. `score` is the path's own plus the logs of the factors applied.
+    """What a decoder returns.
 
-    `exact` says that no labelling scores higher.
+    Args:
+        labels: A tag for each position.
+        score: The path's score in the lattice, plus the logs of the constraints' factors.
+        exact: Whether it is proven that no labelling scores higher.
+
+    >>> lattice = ff.Lattice([[3, 0], [0, 2], [1, 0]], [[0, 0], [0, 0]], ["a", "b"])
+    >>> ff.decode(lattice)
+    Labelling(labels=['a', 'b', 'a'], score=6.0, exact=True)
     """
 
     labels: list[str]
@@ -25,10 +32,21 @@ class Labelling:
 
 
 class Lattice:
-    """Natural-log scores (T, K) and transitions (K, K) for K labels; -inf forbids.
+    """Any model's scores for T positions and K tags, as natural logs. A score of -inf forbids.
 
-    `offsets` cut the T positions into independent sequences. With `well_formed`, whatever the
-    labels' tag scheme rules out, such as I-PER after O, is set to -inf in the lattice's copy.
+    The four arguments become attributes, as copies. You may change them: each call that takes a
+    lattice checks it again.
+
+    Args:
+        scores: (T, K), each tag's score at each position.
+        transitions: (K, K), the score of the column's tag after the row's.
+        labels: The K tags: bare labels, or tags in IO, IOB2, IOBES or BILOU.
+        offsets: Positions from 0 to T that cut it into independent sequences.
+        well_formed: Whether to forbid what the tag scheme rules out, such as I-PER after O.
+
+    >>> lattice = ff.Lattice([[3, 0], [0, 2], [1, 0]], [[0, 0], [0, 0]], ["a", "b"])
+    >>> lattice.marginals()[2].round(2).tolist()
+    [0.73, 0.27]
     """
 
     scores: Floats

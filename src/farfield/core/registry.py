@@ -84,8 +84,14 @@ FUNCTIONS: Registry[TextFunction] = Registry("function")
 def register(name: str, function: TextFunction) -> None:
     """Name a function of a word or a span's text, so that templates and rules can use it.
 
-    It returns a string, a list of strings, a NumPy vector, or None for no value. Register it before
-    training, and again before loading the model. If its behaviour changes, give it a new name.
+    A model file holds only the name. Register it before training, and again before loading.
+
+    Args:
+        name: A name with a version. If the function's behaviour changes, give it a new one.
+        function: Takes a string, and returns a string, a list of strings, a NumPy vector, or None.
+
+    >>> ff.register("plural@1", lambda word: "yes" if word.endswith("s") else None)
+    >>> tagger = ff.train(ff.read("examples/orders.jsonl"), extra_templates=["plural@1[1]"])
     """
     if not callable(function):
         raise FarfieldError(f"{name} must be a function of one string, not {function!r}.")

@@ -28,9 +28,21 @@ def n_best(
     *,
     budget: int | None = None,
 ) -> list[Labelling]:
-    """The `n` best legal labellings, best first, or all if there are fewer.
+    """Return the n highest-scoring labellings that meet the constraints, best first.
 
-    One is `exact` if it is proven that only those before it score higher.
+    The list is shorter if fewer are legal. A labelling is `exact` if it is proven that only
+    those before it score higher.
+
+    Args:
+        lattice: The scores of one document.
+        constraints: What multiplies each labelling's weight.
+        n: How many to return.
+        document: Its text, with one token for each position, for constraints that read words.
+        budget: As for `decode`.
+
+    >>> lattice = ff.Lattice([[3, 0], [0, 2], [1, 0]], [[0, 0], [0, 0]], ["a", "b"])
+    >>> [best.labels for best in ff.n_best(lattice, [ff.Reentry("a", 0)], n=2)]
+    [['a', 'b', 'b'], ['a', 'a', 'a']]
     """
     check_count("n", n, 1)
     constraints, batch = as_constraints(constraints), context_for(lattice, document).batch

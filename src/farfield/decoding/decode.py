@@ -20,10 +20,23 @@ def decode(
     decoder: Decoder = "auto",
     budget: int | None = None,
 ) -> Labelling:
-    """The best labelling of a lattice under constraints.
+    """Return the best labelling of a lattice under constraints. `Tagger.tag` finds the same one.
 
-    Constraints that read words need the `document`, with one token for each position.
-    `budget` is the number of states that the search under Reentry rules may make.
+    Args:
+        lattice: The scores of one document.
+        constraints: What multiplies each labelling's weight.
+        document: Its text, with one token for each position, for constraints that read words.
+        decoder: "auto" for Viterbi and search; "gibbs" or a `Gibbs` for the annealed sampler.
+        budget: A limit on each solver's work: the states of the exact search, by default a million
+            or more, and the paths that local search tries.
+
+    Raises:
+        InfeasibleError: No labelling meets the hard constraints.
+        BudgetError: The search ended before it found one that does.
+
+    >>> lattice = ff.Lattice([[3, 0], [0, 2], [1, 0]], [[0, 0], [0, 0]], ["a", "b"])
+    >>> ff.decode(lattice, [ff.Reentry("a", 0)])
+    Labelling(labels=['a', 'b', 'b'], score=5.0, exact=True)
     """
     context = context_for(lattice, document)
     return labelling(lattice, *Plan(as_constraints(constraints), decoder, budget).best(context))
@@ -39,7 +52,21 @@ def sample(
     thin: int = 10,
     seed: int = 0,
 ) -> list[Labelling]:
-    """Draw `n` labellings in proportion to their weights, one every `thin` Gibbs sweeps."""
+    """Draw labellings in proportion to their weights under the constraints, by Gibbs sampling.
+
+    Args:
+        lattice: The scores of one document.
+        constraints: What multiplies each labelling's weight.
+        document: Its text, with one token for each position, for constraints that read words.
+        n: How many to draw.
+        burn_in: The sweeps before the first counts.
+        thin: The sweeps between two samples.
+        seed: The same seed gives the same samples.
+
+    >>> lattice = ff.Lattice([[3, 0], [0, 2], [1, 0]], [[0, 0], [0, 0]], ["a", "b"])
+    >>> {drawn.labels[0] for drawn in ff.sample(lattice, [ff.Anchor(0, "b")], n=5)}
+    {'b'}
+    """
     for name, value, least in (
         ("n", n, 0),
         ("burn_in", burn_in, 0),

@@ -25,7 +25,17 @@ _SCORES_A_CALL = 2_000_000
 
 @dataclass(frozen=True)
 class Gibbs:
-    """The annealed sampler: `sweeps` passes in which the temperature falls from 1 to nearly 0."""
+    """The annealed Gibbs sampler of Finkel, Grenager and Manning (2005), as a `decoder`.
+
+    Args:
+        sweeps: The passes over the tokens, in which the temperature falls from 1 to nearly 0.
+        schedule: How it falls: "linear" or "geometric".
+        seed: The same seed gives the same result.
+
+    >>> lattice = ff.Lattice([[3, 0], [0, 2], [1, 0]], [[0, 0], [0, 0]], ["a", "b"])
+    >>> ff.decode(lattice, decoder=ff.Gibbs(200, seed=1)).labels
+    ['a', 'b', 'a']
+    """
 
     sweeps: int = 1000
     _: KW_ONLY

@@ -28,11 +28,21 @@ def verify_and_anchor(
     verifier: Verifier | None = None,
     budget: int | None = None,
 ) -> Labelling:
-    """Decode; where one of `labels` occurs more than once, anchor the right one and decode again.
+    """Decode; where a label occurs more than once, anchor the right occurrence and decode again.
 
-    The verifier gets the occurrences as spans, each with its mean marginal as confidence, and
-    returns the right one, or None to let them all stand. Without `document`, the spans' offsets
-    count positions. By default, the one with most marginal probability in all is right.
+    Args:
+        lattice: The scores of one document.
+        constraints: What multiplies each labelling's weight.
+        document: As for `decode`. Without it, the offsets of spans count positions.
+        labels: The labels to verify, by default all.
+        verifier: Takes a label's occurrences as spans, each with its mean marginal as confidence.
+            It returns the right one, or None to let all stand. By default, the one with the most
+            marginal probability in all is right.
+        budget: As for `decode`.
+
+    >>> lattice = ff.Lattice([[3, 0], [0, 2], [1, 0]], [[0, 0], [0, 0]], ["a", "b"])
+    >>> ff.verify_and_anchor(lattice, labels="a", verifier=lambda spans: spans[-1]).labels
+    ['b', 'b', 'a']
     """
     context, constraints = context_for(lattice, document), as_constraints(constraints)
     tags = tags_of(lattice)

@@ -78,7 +78,19 @@ class Evaluation:
 def evaluate(
     tagger: Tagger, documents: Iterable[Document], *, decoder: Decoder = "auto"
 ) -> Evaluation:
-    """Tag labelled documents in full and locally, and score both against their labels."""
+    """Tag labelled documents in full and with the local model alone, and score both.
+
+    The result prints as a table. It has `f1`, the scores `whole` and `local`, and the `gain`.
+
+    Args:
+        tagger: The model to score.
+        documents: Documents with their right spans, which it did not learn from.
+        decoder: As for `Tagger.tag`.
+
+    >>> orders = list(ff.read("examples/orders.jsonl"))
+    >>> ff.evaluate(ff.train(orders[:18]), orders[18:])
+    <Evaluation: F1 ... local, ... whole-document>
+    """
     gold = labelled(documents, tagger)
     unknown = sorted({span.label for d in gold for span in d.spans} - set(tagger.labels))
     note = f"The model has no label {', '.join(unknown)}; those spans count as missed."

@@ -8,9 +8,14 @@ from farfield.tagger.tagger import Tagger
 
 
 def style_rules(tagger: Tagger, document: str | Document) -> list[str]:
-    """The rules of a document's style: "author ends at ':' before a capitalised word (21 of 22)".
+    r"""Return the rules of a document's style in words, as mined from the local model's labels.
 
-    They are mined from the local model's labels. A tagger without a second stage gives none.
+    Args:
+        tagger: A model with a second stage. Any other gives no rules.
+        document: A text or a `Document`, with one sequence for each reference or entry.
+
+    >>> ff.style_rules(ff.load("references"), "Voss I: Salt. Marsh Rev 1998, 2:1-20.\n" * 4)[0]
+    'author ends ... (4 of 4)'
     """
     stage = tagger.second_stage
     given = document if isinstance(document, Document) else Document(document)

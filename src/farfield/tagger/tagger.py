@@ -34,10 +34,17 @@ _MOST_THREADS = 4
 @component("tagger@1")
 @dataclass(frozen=True, eq=False, repr=False)
 class Tagger:
-    """Made by `train` or `load`. It holds no state, so threads may share one.
+    """A local model, with all that the whole document adds to it. `train` and `load` make one.
 
-    `inner` has a tagger for each label with labels inside it. Confidence is read from the
-    scores multiplied by `sharpness`, which is fitted so that it is calibrated.
+    It never changes, so threads may share one, and it can be pickled. `task`, `labels` and
+    `constraints` say what it was trained for, what it can find and what it applies to outer labels.
+
+    The other fields are private. `inner` has a tagger for each label with labels inside it.
+    Confidence is read from the scores multiplied by `sharpness`, which is fitted to calibrate it.
+
+    >>> tagger = ff.train(ff.read("examples/orders.jsonl"))
+    >>> tagger.task
+    'generic'
     """
 
     task: str
@@ -73,7 +80,15 @@ class Tagger:
         return tuple(sorted((*self.model.tags.labels, *nested)))
 
     def with_constraints(self, constraints: Iterable[Constraint]) -> "Tagger":
-        """A tagger that applies these constraints as well as its own."""
+        """Return a tagger that applies these constraints as well as its own.
+
+        Args:
+            constraints: Any that need no fitting. One on `a/b` acts within each span of `a`.
+
+        >>> tagger = ff.train([ff.Document("to Hull", [ff.Span(3, 7, "town")])])
+        >>> tagger.with_constraints([ff.Reentry("town", 0)]).constraints[0].name
+        "Reentry('town', 0)"
+        """
         given = as_constraints(constraints)
         routed = nesting.route(given, self.inner)
         nesting.check_labels(routed[None], self.model.tags)
@@ -82,12 +97,29 @@ class Tagger:
         return replace(self, constraints=own, inner=inner, added=added)
 
     def tokenise(self, document: str | Document) -> Document:
-        """The document with the tokens that are the positions of its lattice."""
+        """Return the document with the tokens that are the positions of its lattice, for `decode`.
+
+        Args:
+            document: A text, or a `Document`, which keeps any tokens that it has.
+
+        >>> tagger = ff.train(ff.read("examples/orders.jsonl"))
+        >>> ff.decode(tagger.lattice("Ship it"), [ff.Agreement()], tagger.tokenise("Ship it")).exact
+        True
+        """
         document = _as_document(document)
         return replace(document, tokens=self._batch([document]).tokens[0])
 
     def lattice(self, document: str | Document, *, local: bool = False) -> Lattice:
-        """The scores of the outer labels before any constraint, for `decode`."""
+        """Return the scores of the outer labels before any constraint, for `decode`.
+
+        Args:
+            document: A text or a `Document`.
+            local: Whether to leave out the second stage too.
+
+        >>> tagger = ff.train(ff.read("examples/orders.jsonl"))
+        >>> len(tagger.lattice("Ship it to Hull"))
+        4
+        """
         batch = self._batch([_as_document(document)])
         lattice = self.model.lattice(batch)
         return (
@@ -97,20 +129,47 @@ class Tagger:
     def tag(
         self, document: str | Document, *, local: bool = False, decoder: Decoder = "auto"
     ) -> Document:
-        """The document with predicted spans. `local` turns off constraints and second stage."""
+        """Return the document with predicted `spans`, and the `changes` to the local model's.
+
+        Args:
+            document: A text, or a `Document`, whose own spans are ignored.
+            local: Whether to use the local model alone, without constraints or second stage.
+            decoder: "auto", or "gibbs" or a `Gibbs` for the annealed sampler.
+
+        >>> tagger = ff.train([ff.Document("Ship it to Hull", [ff.Span(11, 15, "town")])])
+        >>> [(span.label, span.text) for span in tagger.tag("Ship it to York").spans]
+        [('town', 'York')]
+        """
         return self._tag([_as_document(document)], local, decoder)[0]
 
     def tag_many(
         self, documents: Iterable[str | Document], *, local: bool = False, decoder: Decoder = "auto"
     ) -> Iterator[Document]:
-        """Tag a stream of documents in order, a batch at a time."""
+        """Tag a stream of documents lazily and in order. It is faster than one `tag` call each.
+
+        Args:
+            documents: Texts or `Document`s.
+            local: Whether to use the local model alone, without constraints or second stage.
+            decoder: "auto", or "gibbs" or a `Gibbs` for the annealed sampler.
+
+        >>> tagger = ff.train(ff.read("examples/orders.jsonl"))
+        >>> [document.text for document in tagger.tag_many(["one", "two"])]
+        ['one', 'two']
+        """
         if isinstance(documents, str) or not isinstance(documents, Iterable):
             raise FarfieldError("tag_many takes several documents. For one, use tag.")
         batches = groups(_as_documents(documents), self.group_by)
         return chain.from_iterable(self._share(group, local, decoder) for group in batches)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model file. It appears whole or not at all."""
+        """Write the model file, which `load` opens. It appears whole or not at all.
+
+        Args:
+            path: The file, by convention with the suffix .ff.
+
+        >>> tagger = ff.train(ff.read("examples/orders.jsonl"))
+        >>> tagger.save("orders.ff")
+        """
         data = model_file.dumps(self)
         with atomic(Path(path)) as file:
             file.write(data)

@@ -15,7 +15,16 @@ _OPENED: dict[str, Tagger] = {}
 
 
 def load(model: str | os.PathLike[str], *, device: str | None = None) -> Tagger:
-    """A model file, a bundled model's name, or `hf:NAME`, for which `device` can be chosen."""
+    """Open a model.
+
+    Args:
+        model: A model file; a bundled model's name, such as "entities", "references" or "resume";
+            or "hf:NAME" for a token classifier on the Hugging Face Hub or in a folder.
+        device: The torch device for a transformer, by default an accelerator if there is one.
+
+    >>> ff.load("entities").labels
+    ('LOC', 'ORG', 'PER')
+    """
     if isinstance(model, str) and model.startswith("hf:"):
         return pretrained_tagger(model.removeprefix("hf:"), device)
     if isinstance(model, str) and model in BUNDLED:

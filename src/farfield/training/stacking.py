@@ -29,10 +29,22 @@ _ERRORS = ("cross-fold", "under-trained")
 @component("stacking@1")
 @dataclass(frozen=True)
 class Stacking:
-    """A second stage, for `train(stacking=...)`. docs/stacking.md describes each setting.
+    """A second stage that learns each document's style, for `train(stacking=...)`.
 
-    variant: "style", or one of the six of Kluegl et al. 2012: "none" (their CRF), "stacked-crf",
-    "descriptive", "ripper", "more" and "max".
+    Args:
+        variant: "style", or one of the six of Kluegl et al. (2012): "none" (their CRF),
+            "stacked-crf", "descriptive", "ripper", "more" and "max".
+        errors: Where training gets realistic errors of the local model: "cross-fold" or
+            "under-trained".
+        base_iterations: The iterations of the under-trained model.
+        views: What rules see of a token, from coarse to fine. By default the task's.
+        labels: The labels whose transitions get rules. By default the variant's.
+        window: How many tokens to either side a rule may look at.
+        selectors: The most conditions in a subgroup.
+        rules: The subgroups kept for each transition.
+        threshold: The least F1 of a subgroup.
+
+    >>> tagger = ff.train(ff.read("examples/orders.conll"), stacking=ff.Stacking("style"))
     """
 
     variant: str = "style"

@@ -36,10 +36,19 @@ _NEGLIGIBLE = 0.02
 @register_constraint("agreement@1")
 @dataclass(frozen=True, eq=False)
 class Agreement(Constraint):
-    """Rewards a capitalised token for taking the label that related tokens probably have.
+    """Reward a capitalised token for taking the label that related tokens probably have.
 
     Being no name counts as a label, so a missed mention can be recovered. The evidence is the
     lattice's own marginals, which makes the factor a product over positions.
+
+    Args:
+        strength: A multiplier on all its weights. `train(fit=...)` fits the weights themselves.
+
+    >>> document = ff.Document.from_tokens([["Dr", "Marsh", "left"], ["Ask", "Marsh"]])
+    >>> scores = [[9, 0, 0], [0, 9, 0], [9, 0, 0], [9, 0, 0], [1, 0, 0]]
+    >>> lattice = ff.Lattice(scores, [[0] * 3] * 3, ["O", "B-PER", "B-LOC"], [0, 3, 5])
+    >>> ff.decode(lattice, [ff.Agreement()], document).labels[-1]
+    'B-PER'
     """
 
     form = Form.UNARY

@@ -42,11 +42,19 @@ _STRENGTHS = (0.0, 0.01, 0.02, 0.04, 0.08, 0.15, 0.3, 0.6, 1.0)
 @register_constraint("consistency@1")
 @dataclass(frozen=True, eq=False)
 class Consistency(Constraint):
-    """Mentions with the same words, and short forms of longer ones, should share a label.
+    """Penalise mentions with the same words, or short forms of longer ones, for differing in label.
 
     Each pair that disagrees is one violation. Its factor is theta to the power of `strength`
-    times the length of the shorter mention. Fitting counts the thetas, which are otherwise
-    exp(-4), and chooses the strength if none is given, which is otherwise 1.
+    times the length of the shorter mention. Fitting counts the thetas, which are otherwise exp(-4).
+
+    Args:
+        strength: The exponent's multiplier. If it is None, fitting chooses it; unfitted, it is 1.
+
+    >>> document = ff.Document.from_tokens([["Dr", "Marsh", "left"], ["Ask", "Marsh"]])
+    >>> scores = [[9, 0, 0], [0, 9, 0], [9, 0, 0], [9, 0, 0], [0, 4, 5]]
+    >>> lattice = ff.Lattice(scores, [[0] * 3] * 3, ["O", "B-PER", "B-LOC"], [0, 3, 5])
+    >>> ff.decode(lattice, [ff.Consistency()], document).labels[-1]
+    'B-PER'
     """
 
     compiled = True

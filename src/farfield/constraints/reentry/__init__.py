@@ -39,12 +39,21 @@ _SPAN = "span:"
 @register_constraint("reentry@1")
 @dataclass(frozen=True, init=False)
 class Reentry(Constraint):
-    """Weigh a labelling by how often it enters a group of labels.
+    """Weigh a labelling by how often it enters a group of labels. Decoding under it is exact.
 
-    The first entry multiplies the weight by `first` and the n-th re-entry by factors[n - 1], of
-    which the last repeats. 0 forbids, below 1 penalises and above 1 rewards. Fewer than
-    `min_entries` entries are forbidden. Entries are counted over the whole lattice, or `within`
-    each "sequence", each "span:LABEL" of a parent label, or a range (start, end) of positions.
+    A factor of 0 forbids, below 1 penalises and above 1 rewards.
+
+    Args:
+        labels: One label, or several that form one group.
+        factors: The n-th re-entry multiplies the weight by factors[n - 1]. The last repeats.
+        first: The factor on the first entry.
+        min_entries: Fewer entries than this are forbidden.
+        within: Where entries are counted: in the whole lattice, in each "sequence", in each
+            "span:LABEL" of a parent label, or in a range (start, end) of positions.
+
+    >>> lattice = ff.Lattice([[3, 0], [0, 2], [1, 0]], [[0, 0], [0, 0]], ["a", "b"])
+    >>> ff.decode(lattice, [ff.Reentry("a", 0)]).labels
+    ['a', 'b', 'b']
     """
 
     form = Form.COUNTING
@@ -120,7 +129,17 @@ class Reentry(Constraint):
 @component("fitted-reentry@1")
 @dataclass(frozen=True, init=False)
 class FittedReentry(Constraint):
-    """Stands for a Reentry on each of `labels`, by default all, whose factors training finds."""
+    """Ask `train(fit=...)` for a `Reentry` on each label that held-out predictions show to need one.
+
+    Args:
+        labels: The labels to try, by default all.
+        within: As for `Reentry`.
+
+    >>> orders = ff.read("examples/orders.jsonl")
+    >>> tagger = ff.train(orders, fit=[ff.FittedReentry(within="sequence")])
+    >>> all(isinstance(rule, ff.Reentry) for rule in tagger.constraints)
+    True
+    """
 
     needs_fitting = True
 

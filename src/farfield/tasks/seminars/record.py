@@ -13,9 +13,17 @@ _FIELDS = ("stime", "etime", "speaker", "location")
 
 
 def record(document: Document, labels: Iterable[str] | None = None) -> dict[str, Any]:
-    """The id and one value for each label: the surest if its spans disagree, None if it has none.
+    """Return a tagged document's id and one value for each label, or None where it has no span.
 
-    `stime` and `etime` are HH:MM, and `speaker` is a list that has each person once.
+    If a label's spans disagree, the value with the most confidence wins. For a seminar, `stime`
+    and `etime` are HH:MM, and `speaker` is a list that has each person once.
+
+    Args:
+        document: A document with spans.
+        labels: The keys, by default the labels of the tagger that found the spans.
+
+    >>> ff.record(ff.Document("Ship it to Hull", [ff.Span(11, 15, "town")], id=7))
+    {'id': 7, 'town': 'Hull'}
     """
     if not isinstance(document, Document):
         raise FarfieldError(f"a record is made of a tagged Document, not {document!r:.60}.")
