@@ -12,7 +12,7 @@ import farfield as ff
 
 
 def run_scorer(corpora: Path, measure: str, gold: Path, predicted: Path) -> dict[str, float]:
-    command = [sys.executable, corpora / "tools/score.py", measure, gold, predicted]
+    command = [sys.executable, Path(__file__).with_name("score.py"), measure, gold, predicted]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 

@@ -153,7 +153,9 @@ def gains() -> None:
 
 @cache
 def scorer() -> object:
-    specification = importlib.util.spec_from_file_location("score", CORPORA / "tools/score.py")
+    specification = importlib.util.spec_from_file_location(
+        "score", Path(__file__).with_name("score.py")
+    )
     module = importlib.util.module_from_spec(specification)
     specification.loader.exec_module(module)
     return module

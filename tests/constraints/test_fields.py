@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 from pytest import approx
-from support.templates import TAGS, legal_paths, log_factor, recount, some_templates, tiny
+from support.fields import TAGS, legal_paths, log_factor, recount, some_field_constraints, tiny
 
 import farfield as ff
 from farfield.constraints.values import number, sort_key
@@ -19,7 +19,7 @@ def test_running_counts_equal_a_recount(seed):
         context_for(lattice, document),
         legal_paths(lattice),
     )
-    scorers = [(rule, rule.scorer(context)) for rule in some_templates(random)]
+    scorers = [(rule, rule.scorer(context)) for rule in some_field_constraints(random)]
     for choice in random.integers(len(paths), size=40):
         path = paths[choice][0]
         for rule, scorer in scorers:

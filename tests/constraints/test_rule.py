@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from pytest import approx
-from support.templates import said_twice, tiny
+from support.fields import said_twice, tiny
 
 import farfield as ff
 

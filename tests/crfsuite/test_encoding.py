@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from farfield._kernels import dicts
 from farfield.crfsuite.encoding import Encoder
 from farfield.crfsuite.vocabulary import vocabulary_from
 from farfield.errors import FarfieldError
@@ -86,3 +87,13 @@ def test_no_reference_is_kept_or_lost():
     before = sys.getrefcount(value), sys.getrefcount(inner)
     Encoder(vocabulary_from(), learn=True).add(tokens)
     assert (sys.getrefcount(value), sys.getrefcount(inner)) == before
+
+
+def test_without_a_gil_the_kernel_reads_only_a_private_copy(monkeypatch):
+    tokens, read, encode = [{"word": "a", "inner": {"n": 2}}, ["b"]], [], dicts.encode
+    expected = encoded(*tokens)
+    monkeypatch.setattr("farfield.crfsuite.encoding._FREE_THREADED", True)
+    monkeypatch.setattr(dicts, "encode", lambda *a: read.append(a[0]) or encode(*a))
+    Encoder(vocabulary_from(), learn=True).add(tokens)
+    assert read and id(tokens) not in read
+    assert encoded(*tokens) == expected

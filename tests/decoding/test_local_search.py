@@ -4,14 +4,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pytest
 from pytest import approx
-from support.templates import (
+from support.fields import (
     TAGS,
     legal_paths,
     log_factor,
+    long_problem,
     mentions,
     recount,
     said_twice,
-    some_templates,
+    some_field_constraints,
     tiny,
 )
 
@@ -51,7 +52,7 @@ def by_hand(rules, words, path):
 
 def everything(random, length):
     return [
-        *some_templates(random),
+        *some_field_constraints(random),
         ff.Reentry("b", [float(random.choice([0.3, 2.0])), 0]),
         ff.Anchor(int(random.integers(length)), "a", exclude=True),
         ff.Consistency(0.4),
@@ -175,3 +176,16 @@ def test_an_empty_document_cannot_hold_a_required_value(decoder):
     required = ff.DistinctValues("a", at_least=1, theta=0)
     with pytest.raises(ff.InfeasibleError, match="DistinctValues"):
         ff.decode(lattice, [required], ff.Document.from_tokens([]), decoder=decoder)
+
+
+def test_the_hill_climber_finds_the_optimum_of_long_documents():
+    """Over 64 tokens no ranked paths are tried, so this is the search that real documents get."""
+    found = wanted = 0
+    for seed in range(60):
+        document, lattice, rules, best, start = long_problem(seed, hard=0)
+        score = ff.decode(lattice, rules, document).score
+        assert start - 1e-9 <= score <= best + 1e-9
+        wanted += best > start + 1e-9
+        found += best > start + 1e-9 and score == approx(best)
+    assert wanted > 25
+    assert found >= 0.85 * wanted

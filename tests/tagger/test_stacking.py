@@ -116,3 +116,29 @@ def test_train_takes_the_settings():
     assert tagger.second_stage.miner.selectors == 2
     with pytest.raises(ff.FarfieldError, match="nome"):
         ff.train(TRAIN[:3], stacking=replace(stacking, labels=["nome"]), iterations=5)
+
+
+def test_the_reason_counts_the_votes_of_the_other_lines():
+    tagger, checked = trained("style"), 0
+    for document in tagger.tag_many(TEST):
+        local = tagger.tag(document, local=True).spans
+        for change in document.changes:
+            assert {span.label for span in change.evidence} <= {"name", "topic"}
+            assert set(change.evidence) <= set(local)
+            found = re.search(
+                r"(\w+) ends at (\d+) of the (\d+) tokens like '\[(.)\] \w+'$", change.reason
+            )
+            if not found:
+                continue
+            # Count by hand where that sign stands before a word in the other lines.
+            label, votes, alike, sign = found.groups()
+            line = document.text.count("\n", 0, change.after[0].start)
+            places = [
+                match.end() - 1
+                for match in re.finditer(re.escape(sign) + " ", document.text)
+                if document.text.count("\n", 0, match.start()) != line
+            ]
+            ends = sum(span.label == label and span.end in places for span in local)
+            assert (int(alike), int(votes)) == (len(places), pytest.approx(ends, abs=3))
+            checked += 1
+    assert checked > 5

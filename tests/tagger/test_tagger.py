@@ -111,3 +111,16 @@ def test_misuse_is_named(tagger):
         tagger.tag("Text.", decoder="gibs")
     with pytest.raises(ff.FarfieldError, match=r"farfield\.Rule"):
         tagger.with_constraints([len])
+
+
+def test_a_pickle_holds_the_model_file_and_any_rule(tagger):
+    ruled = tagger.with_constraints([ff.Rule(list, theta=1)])
+    data = pickle.dumps(ruled)
+    assert b"farfield-model" in data and b"farfield.models" not in data
+    assert pickle.loads(data).constraints[-1] == ruled.constraints[-1]
+
+
+def test_tag_many_needs_several_documents(tagger):
+    for wrong in None, 7, ff.Document("one"):
+        with pytest.raises(ff.FarfieldError, match="several documents"):
+            tagger.tag_many(wrong)

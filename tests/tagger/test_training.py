@@ -5,6 +5,7 @@ import pytest
 from support.news import stories
 
 import farfield as ff
+from farfield.core.batch import batch_of
 from farfield.tagger import model_file
 
 STORIES = list(stories(12, seed=3))
@@ -142,3 +143,30 @@ def test_bad_arguments_are_named(arguments, message):
 def test_documents_without_spans_are_reported(caplog):
     ff.train([*orders(3), ff.Document("Read me first.", id="README")], iterations=2)
     assert "1 of 4 documents have no spans" in caplog.text and "README" in caplog.text
+
+
+def test_a_new_label_leaves_what_was_fitted_for_the_old_ones():
+    old = ff.train(STORIES, "entities", iterations=20)
+    lesson = ff.Document.from_tokens(["It", "cost", "40", "euros"], ["O", "O", "B-SUM", "I-SUM"])
+    new = ff.train([lesson], start=old)
+    document = old.tokenise(STORIES[0])
+    lattice, batch = old.lattice(document), batch_of([document], None)
+    added = len(new.model.tags) - len(lattice.labels)
+    wider = ff.Lattice(
+        np.pad(lattice.scores, ((0, 0), (0, added)), constant_values=-np.inf),
+        np.pad(lattice.transitions, (0, added)),
+        new.model.tags.names,
+        lattice.offsets,
+    )
+    before = old.constraints[0].potentials(lattice, batch)
+    unfitted = ff.Agreement().potentials(lattice, batch)
+    assert np.abs(before - unfitted).max() > 0.1
+    # The second is what a released model holds after it was adapted to a new label.
+    for rule in new.constraints[0], old.constraints[0]:
+        assert rule.potentials(wider, batch)[:, :-added] == pytest.approx(before, abs=1e-5)
+
+
+def test_a_second_crf_refuses_a_new_label_before_it_can_fail_on_a_document():
+    old = ff.train(STORIES, iterations=4, stacking=ff.Stacking("stacked-crf"))
+    with pytest.raises(ff.FarfieldError, match="cannot learn a new one"):
+        ff.train([ff.Document("40", spans((0, 2, "SUM")))], start=old)

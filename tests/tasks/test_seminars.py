@@ -77,3 +77,13 @@ def test_a_record_has_each_value_once():
         "location": "Room 1",
     }
     assert ff.record(replace(document, spans=()), ["total"]) == {"id": "x", "total": None}
+
+
+def test_a_record_of_another_task_has_that_tasks_keys():
+    lesson = ff.Document("Ann in Hull", [ff.Span(0, 3, "speaker"), ff.Span(7, 11, "town")])
+    tagger = ff.train([lesson])
+    assert ff.record(tagger.tag(lesson)) == {"id": None, "speaker": "Ann", "town": "Hull"}
+    assert ff.record(tagger.tag("")) == {"id": None, "speaker": None, "town": None}
+    assert ff.record(ff.Document("Hull")) == {"id": None}
+    place = ff.Document("Hull", [ff.Span(0, 4, "location")])
+    assert ff.record(place) == {"id": None, "location": "Hull"}

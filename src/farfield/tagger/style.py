@@ -14,8 +14,8 @@ def style_rules(tagger: Tagger, document: str | Document) -> list[str]:
         tagger: A model with a second stage. Any other gives no rules.
         document: A text or a `Document`, with one sequence for each reference or entry.
 
-    >>> ff.style_rules(ff.load("references"), "Voss I: Salt. Marsh Rev 1998, 2:1-20.\n" * 4)[0]
-    'author ends ... (4 of 4)'
+    >>> ff.style_rules(ff.load("references"), "Voss I: Salt. Marsh Rev 1998, 2:1-20.\n" * 4)
+    [...'author is followed by title (4 of 4)'...]
     """
     stage = tagger.second_stage
     given = document if isinstance(document, Document) else Document(document)

@@ -129,7 +129,7 @@ class Reentry(Constraint):
 @component("fitted-reentry@1")
 @dataclass(frozen=True, init=False)
 class FittedReentry(Constraint):
-    """Ask `train(fit=...)` for a `Reentry` on each label that held-out predictions show to need one.
+    """Ask `train(fit=...)` for a `Reentry` on each label that held-out predictions show needs one.
 
     Args:
         labels: The labels to try, by default all.

@@ -84,7 +84,7 @@ def said_twice(spans):
             yield ff.Violation("said twice", other, (one,))
 
 
-def some_templates(random, hard=0.25):
+def some_field_constraints(random, hard=0.25):
     def theta():
         return 0.0 if random.random() < hard else float(np.exp(-random.uniform(0.3, 4)))
 
@@ -102,3 +102,28 @@ def some_templates(random, hard=0.25):
 
 def log_factor(theta, count):
     return 0.0 if not count else count * math.log(theta) if theta else -math.inf
+
+
+def long_problem(seed, hard, doubtful=6):
+    """A few doubtful words among many that can only be O, with constraints on them.
+
+    Returns the document, its lattice, the constraints, the best score by enumeration, and the
+    score of the Viterbi path.
+    """
+    random = np.random.default_rng(seed)
+    short, small = tiny(random, doubtful)
+    rules, words, cut = (
+        some_field_constraints(random, hard),
+        short.text.split(),
+        int(small.offsets[1]),
+    )
+    scored = [
+        (own, own + sum(log_factor(rule.theta, recount(rule, words, path)) for rule in rules))
+        for path, own in legal_paths(small)
+    ]
+    filler = ["."] * 70
+    scores = np.insert(small.scores, [cut] * len(filler), [0, *[-np.inf] * 4], axis=0)
+    offsets = [0, cut, *range(cut + 1, cut + len(filler) + 1), len(scores)]
+    lattice = ff.Lattice(scores, small.transitions, TAGS, offsets)
+    document = ff.Document.from_tokens([words[:cut], *map(list, filler), words[cut:]])
+    return document, lattice, rules, max(total for _, total in scored), max(scored)[1]
