@@ -126,16 +126,16 @@ def test_the_reason_counts_the_votes_of_the_other_lines():
             assert {span.label for span in change.evidence} <= {"name", "topic"}
             assert set(change.evidence) <= set(local)
             found = re.search(
-                r"(\w+) ends at (\d+) of the (\d+) tokens like '\[(.)\] \w+'$", change.reason
+                r"(\w+) ends at (\d+) of the (\d+) tokens like '\w+\[(.)\]'$", change.reason
             )
             if not found:
                 continue
-            # Count by hand where that sign stands before a word in the other lines.
+            # Count by hand where that sign follows a word in the other lines.
             label, votes, alike, sign = found.groups()
             line = document.text.count("\n", 0, change.after[0].start)
             places = [
-                match.end() - 1
-                for match in re.finditer(re.escape(sign) + " ", document.text)
+                match.end()
+                for match in re.finditer(re.escape(sign), document.text)
                 if document.text.count("\n", 0, match.start()) != line
             ]
             ends = sum(span.label == label and span.end in places for span in local)

@@ -75,7 +75,11 @@ def inner_examples(documents: Iterable[Document]) -> dict[str, list[Document]]:
             f"{len(strays)} inner spans lie in no span of their outer label; they are left out. "
             f"The first is {span.label} at {span.start} in {document.name}."
         )
-    return {label: found for label, found in examples.items() if any(d.spans for d in found)}
+    return {
+        label: found
+        for label, found in examples.items()
+        if any(s.label != UNKNOWN for d in found for s in d.spans)
+    }
 
 
 def report_unlabelled(documents: Sequence[Document]) -> None:
