@@ -1,0 +1,48 @@
+"""Word classes from word vectors, by spherical k-means."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from farfield._kernels.arrays import Float32s, Ints
+
+SIZES = (100, 400, 1600)
+# The centres are fitted on a sample, and hardly move after this many iterations.
+_SAMPLE, _ITERATIONS = 100_000, 12
+_CHUNK = 4096
+
+
+def cluster(vectors: Float32s, sizes: Sequence[int] = SIZES, seed: int = 0) -> list[Ints]:
+    """For each size, the class (N,) of each of the vectors (N, D), whose commonest come first.
+
+    Common words count for more, or most classes would go to misspellings and numbers.
+    """
+    points = _unit(vectors - vectors[:_SAMPLE].mean(axis=0))
+    random = np.random.default_rng(seed)
+    weights = (np.arange(len(points), dtype=np.float32) + 1000) ** -0.75
+    # Sorting by exponential draws over weights samples without replacement.
+    drawn = np.argsort(random.exponential(size=len(points)) / weights)[:_SAMPLE]
+    sample = points[drawn]
+    return [_nearest(points, _centres(sample, size)) for size in sizes]
+
+
+def _centres(points: Float32s, size: int) -> Float32s:
+    centres = points[:size].copy()
+    for _ in range(_ITERATIONS):
+        classes = _nearest(points, centres)
+        order = classes.argsort()
+        used, firsts = np.unique(classes[order], return_index=True)
+        for number, members in zip(used, np.split(order, firsts[1:]), strict=True):
+            centres[number] = points[members].sum(axis=0)
+        centres = _unit(centres)
+    return centres
+
+
+def _nearest(points: Float32s, centres: Float32s) -> Ints:
+    chunks = (points[first : first + _CHUNK] for first in range(0, len(points), _CHUNK))
+    return np.concatenate([(chunk @ centres.T).argmax(axis=1) for chunk in chunks], dtype=np.int32)
+
+
+def _unit(vectors: Float32s) -> Float32s:
+    lengths = np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+    return np.asarray(vectors / lengths, np.float32)
