@@ -18,6 +18,9 @@ from farfield.errors import FarfieldError
 T = TypeVar("T")
 Tokeniser = Callable[[str], Tokens]
 
+# The soft hyphen, the zero-width space, direction marks, the word joiner, the byte order mark.
+INVISIBLE = "\xad\u200b\u200e\u200f\u2060\ufeff"
+
 
 def code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
@@ -54,7 +57,13 @@ class Batch:
     @cached_property
     def _interned(self) -> tuple[Ints, Vocabulary]:
         distinct = Vocabulary(len(self), int((self.ends - self.starts).sum()))
-        return distinct.add(self.codes, self.starts, self.ends), distinct
+        codes, starts, ends = self.codes, self.starts, self.ends
+        if any(skips := [tokens.skip_invisible for tokens in self.tokens]):
+            hidden = np.isin(codes, code_points(INVISIBLE)) & np.repeat(skips, np.diff(self.bases))
+            places = np.append(0, np.cumsum(~hidden)).astype(np.int32)
+            codes, starts, ends = codes[~hidden], places[starts], places[ends]
+            codes.flags.writeable = False  # as code points always are, so that intern compiles once
+        return distinct.add(codes, starts, ends), distinct
 
     @property
     def types(self) -> Ints:

@@ -82,6 +82,8 @@ class Tokens:
     ends: Ints
     offsets: Ints
     columns: tuple[tuple[str, ...], ...] = ()
+    # Whether features see each token without its soft hyphens and other invisible characters.
+    skip_invisible: bool = False
 
     def __len__(self) -> int:
         return len(self.starts)

@@ -109,4 +109,4 @@ def _some(tokens: Tokens, sequences: Bools) -> Tokens:
     kept = spread(sequences, tokens.offsets).nonzero()[0]
     offsets = np.cumsum([0, *np.diff(tokens.offsets)[sequences]], dtype=np.int32)
     columns = tuple(tuple(column[t] for t in kept) for column in tokens.columns)
-    return Tokens(tokens.starts[kept], tokens.ends[kept], offsets, columns)
+    return Tokens(tokens.starts[kept], tokens.ends[kept], offsets, columns, tokens.skip_invisible)

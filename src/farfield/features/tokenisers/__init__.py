@@ -1,0 +1,16 @@
+"""Text to tokens and sequences, with offsets kept."""
+
+from farfield.features.tokenisers.base import TOKENISERS, line_numbers
+from farfield.features.tokenisers.custom import register_tokeniser
+from farfield.features.tokenisers.records import line_pieces, lines, pieces
+from farfield.features.tokenisers.released import words
+
+__all__ = [
+    "TOKENISERS",
+    "line_numbers",
+    "line_pieces",
+    "lines",
+    "pieces",
+    "register_tokeniser",
+    "words",
+]

@@ -1,0 +1,31 @@
+"""The registry of tokenisers, and what they share."""
+
+import numpy as np
+
+from farfield._kernels.arrays import Bools, Ints
+from farfield.core.batch import Tokeniser, code_points
+from farfield.core.document import Tokens
+from farfield.core.registry import Registry
+
+TOKENISERS: Registry[Tokeniser] = Registry("tokeniser")
+
+
+def line_numbers(text: str, positions: Ints) -> Ints:
+    """How many line breaks come before each position."""
+    breaks = (code_points(text) == 10).nonzero()[0]
+    return np.asarray(breaks.searchsorted(positions), np.int32)
+
+
+def tokens_of(starts: Ints, ends: Ints, heads: Bools | None = None) -> Tokens:
+    """`heads` marks the tokens that begin a sequence. Without it there is one sequence."""
+    cuts = np.zeros(len(starts) + 1, np.bool_)
+    if heads is not None:
+        cuts[:-1] = heads
+    cuts[0] = cuts[-1] = True
+    return Tokens(
+        starts.astype(np.int32), ends.astype(np.int32), cuts.nonzero()[0].astype(np.int32)
+    )
+
+
+def begins_line(text: str, starts: Ints) -> Bools:
+    return np.diff(line_numbers(text, starts), prepend=-1) > 0
