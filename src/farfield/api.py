@@ -34,6 +34,7 @@ def train(
     dev: Iterable[Document] = (),
     unlabelled: Iterable[Document] = (),
     start: Tagger | str | os.PathLike[str] | None = None,
+    tokeniser: str | None = None,
     templates: Sequence[str] | None = None,
     extra_templates: Sequence[str] = (),
     lexicons: Mapping[str, Mapping[str, str] | Iterable[str]] | None = None,
@@ -98,6 +99,7 @@ def train(
         c1=c1,
         c2=c2,
         iterations=iterations,
+        tokeniser=tokeniser,
     )
     recipe = settings.recipe(base, threads)
     job = TrainingJob(

@@ -179,7 +179,8 @@ def mark_paragraphs(text: Text, starts: Ints, ends: Ints, lines: Ints, heads: Bo
     """Mark the first token of each line that does not go on from a hard-wrapped one.
 
     A line was wrapped if it is about as wide as its neighbours and reads like prose: it is wide,
-    or many of its words are in small letters and a sentence ends soon.
+    or shows two of these signs: many words in small letters, a sentence's end soon after it, and
+    a wrapped line before it.
     lines (number of lines + 4, LINE_COLUMNS) starts as zeros.
     """
     codes, classes = text
@@ -204,7 +205,8 @@ def mark_paragraphs(text: Text, starts: Ints, ends: Ints, lines: Ints, heads: Bo
         full = _FULL * min(around, _UNWRAPPED_WIDTH) <= width + ends[t] - starts[t] + 1
         small = line[_SMALL] + below[_SMALL] >= _LEAST_SMALL_SHARE * (line[_WORDS] + below[_WORDS])
         stops = below[_STOPS] + lines[n + 2, _STOPS] + lines[n + 3, _STOPS]
-        prose = width >= _SURE_WIDTH or (small and (width >= _PROSE_WIDTH or stops > 0))
+        signs = long(small) + long(stops > 0) + long(not heads[line[_FIRST]])
+        prose = width >= _SURE_WIDTH or signs >= 2 or (small and width >= _PROSE_WIDTH)
         bullet = long(codes[starts[t]]) in (_HYPHEN, _STAR, _BULLET)
         listing = bullet or codes[starts[t - 1]] == _COLON
         heads[t] |= listing or not (full and prose) or width > _UNWRAPPED_WIDTH

@@ -34,6 +34,14 @@ def train(
         Option("--from", metavar="MODEL", help="Adapt this model, or fit penalties for hf:NAME."),
     ] = None,
     rules: options.Rules = None,
+    tokeniser: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="How raw text is cut: words, split-words, pieces, characters, spaces or lines.  "
+            "[default: the one that fits the data]",
+        ),
+    ] = None,
     template: Annotated[
         list[str] | None,
         Option(metavar="TEXT", help="Add a feature template, such as 'column2[-1]'. Repeatable."),
@@ -112,6 +120,7 @@ def train(
             dev=read_labelled(dev or ()),
             unlabelled=read(unlabelled or (), labels=False, skip_bad=skip_bad, encoding=encoding),
             start=base,
+            tokeniser=tokeniser,
             templates=None if templates is None else read_list(templates, encoding),
             extra_templates=template or (),
             lexicons=read_lexicons(lexicon or (), encoding),

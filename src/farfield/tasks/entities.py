@@ -10,6 +10,7 @@ from farfield.constraints.base import Constraint
 from farfield.constraints.consistency import Consistency
 from farfield.features.lexicons import Lexicon
 from farfield.features.templates import window
+from farfield.features.tokenisers.choosing import CANDIDATES
 from farfield.models.chain import Options
 from farfield.tagger import model_file
 from farfield.training.recipe import Recipe, register_task
@@ -60,9 +61,10 @@ def word_classes() -> dict[str, Lexicon]:
 def recipe(kind: str) -> Recipe:
     general = Recipe(
         "entities",
-        "words@1",
+        "words@2",
         (*WORD_TEMPLATES, *CLASS_TEMPLATES),
         word_classes(),
+        tokenisers=CANDIDATES,
         kind=kind,
         options=Options(c2=0.1, max_iterations=100),
         fitted=(Agreement(), Consistency()),

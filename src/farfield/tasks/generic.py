@@ -1,6 +1,7 @@
 """A sound recipe for any spans in any text."""
 
 from farfield.features.templates import window
+from farfield.features.tokenisers.choosing import CANDIDATES
 from farfield.models.chain import Options
 from farfield.training.recipe import Recipe, register_task
 
@@ -27,4 +28,6 @@ TEMPLATES = (
 @register_task("generic")
 def recipe(kind: str) -> Recipe:
     options = Options(c2=0.1)
-    return Recipe("generic", "pieces@1", TEMPLATES, kind=kind, options=options)
+    return Recipe(
+        "generic", "pieces@2", TEMPLATES, tokenisers=CANDIDATES, kind=kind, options=options
+    )

@@ -81,6 +81,7 @@ def inferred_recipe(tagger: Tagger) -> Recipe:
     """
     kinds = (kind for kind in TRAINERS if COMPONENTS.entries.get(f"{kind}@1") is type(tagger.model))
     recipe = replace(task_recipe(tagger.task, next(kinds, "crf")), group_by=tagger.group_by)
+    recipe = replace(recipe, tokeniser=tagger.tokeniser, tokenisers=())
     if encoder := tagger.model.features():
         recipe = replace(recipe, templates=encoder.templates, lexicons=encoder.lexicons)
     own = [c for c in tagger.constraints if c not in tagger.added]

@@ -17,6 +17,7 @@ from farfield.decoding.plan import Plan
 from farfield.deferred import import_built_ins
 from farfield.errors import FarfieldError, unknown
 from farfield.features.tokenisers import TOKENISERS
+from farfield.features.tokenisers.choosing import choose_tokeniser, spacing_is_lost
 from farfield.models.base import TRAINERS, TrainingData
 from farfield.tagger import nesting
 from farfield.tagger.tagger import Tagger
@@ -75,6 +76,8 @@ def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: Trainin
     if recipe.kind not in TRAINERS:
         raise unknown("kind of model", recipe.kind, TRAINERS)
     start = job.start
+    if recipe.tokenisers and not start:
+        recipe = _for_tokens_of(documents, recipe)
     tokeniser = start.tokeniser if start else recipe.tokeniser
     join = partial(batch_of, tokeniser=TOKENISERS[tokeniser], group_by=recipe.group_by)
     batch = join(documents)
@@ -126,6 +129,16 @@ def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: Trainin
             recipe.task, tokeniser, model, stage, group_by=recipe.group_by, finish=recipe.finish
         )
     return _fit_constraints(tagger, recipe, held_out)
+
+
+def _for_tokens_of(documents: Sequence[Document], recipe: Recipe) -> Recipe:
+    """The recipe with the tokeniser that fits the data, and only templates that the data shows."""
+    tokeniser = choose_tokeniser(documents, recipe.tokeniser, recipe.tokenisers)
+    templates = recipe.templates
+    if all(map(spacing_is_lost, documents)):
+        # Every gap would be a space in training, and the model would be lost where there is none.
+        templates = tuple(each for each in templates if "gap@1" not in each) or templates
+    return replace(recipe, tokeniser=tokeniser, templates=templates)
 
 
 def _weights(batch: Batch) -> Floats | None:

@@ -40,14 +40,15 @@ class Recipe:
 
     Args:
         task: The task's name.
-        tokeniser: "pieces@1", "words@1", "lines@1" or another registered name.
+        tokeniser: "pieces@2", "words@2", "lines@1" or another registered name.
         templates: The feature templates, such as "lower@1[-1] & shape@1".
         constraints: Constraints to use as they are.
         fitted: Constraints to fit on held-out predictions, in turn.
 
-    The other fields are private. `inner` gives the recipe for the labels inside an outer label, by
-    default this one without its constraints. `prepare` is applied to each training document, and
-    `finish` names what is applied to each tagged one. `train` replaces `train_tagger`.
+    The other fields are private. One of `tokenisers` replaces `tokeniser` if it fits the data
+    better. `inner` gives the recipe for the labels inside an outer label, by default this one
+    without its constraints. `prepare` is applied to each training document, and `finish` names what
+    is applied to each tagged one. `train` replaces `train_tagger`.
 
     >>> ff.Recipe("talks", "pieces@1", ("lower@1", "shape@1"), fitted=(ff.SameValue("room"),)).task
     'talks'
@@ -58,6 +59,7 @@ class Recipe:
     templates: tuple[str, ...]
     lexicons: Mapping[str, Lexicon] = field(default_factory=dict)
     _: KW_ONLY
+    tokenisers: tuple[str, ...] = ()
     min_count: int = 1
     scheme: str = "bio"
     kind: str = "crf"

@@ -7,6 +7,7 @@ from typing import Any
 from farfield.constraints.base import Constraint
 from farfield.errors import FarfieldError
 from farfield.features.lexicons import Lexicon
+from farfield.features.tokenisers.choosing import full_name
 from farfield.tagger.tagger import Tagger
 from farfield.training.recipe import Recipe, task_recipe
 from farfield.training.stacking import Stacking
@@ -30,6 +31,7 @@ class Settings:
     c1: float | None = None
     c2: float | None = None
     iterations: int | None = None
+    tokeniser: str | None = None
 
     def __post_init__(self) -> None:
         if self.stacking is not None and not isinstance(self.stacking, Stacking):
@@ -50,6 +52,11 @@ class Settings:
                     "an adapted model keeps its second stage. Train a new one instead."
                 )
             recipe = replace(recipe, constraints=(), fitted=(), second_stage=None)
+        if self.tokeniser is not None:
+            name = full_name(self.tokeniser)
+            if start and start.tokeniser != name:
+                raise FarfieldError(f"an adapted model keeps its tokeniser, {start.tokeniser}.")
+            recipe = replace(recipe, tokeniser=name, tokenisers=(name,))
         if not self.task_constraints:
             recipe = replace(recipe, constraints=(), fitted=())
         if self.stacking:

@@ -10,7 +10,7 @@ import regex
 
 from farfield._kernels.arrays import Ints, Longs
 from farfield.core.document import Document, Tokens
-from farfield.errors import unknown
+from farfield.errors import FarfieldError, unknown
 from farfield.features.tokenisers.base import TOKENISERS
 from farfield.features.tokenisers.prose import UNSPACED_SCRIPTS
 
@@ -28,17 +28,19 @@ _MOST_CUT_SPANS = 0.01
 _UNWRITTEN = regex.compile(
     rf"""[ ](?=[,.;:!?%)\]}}]+(?:\s|$)|['’](?:s|re|ve|ll|d|m)\b|n't\b)
     | (?<=(?:^|\s)[(\[{{$£#@])[ ]
-    | (?<=\w)[ ](?=[-/'’][ ]\w) | (?<=\w[ ][-/'’])[ ](?=\w) | (?<=\d[ ]\.)[ ](?=\d)
     | (?<=[{UNSPACED_SCRIPTS}]\p{{M}}*)[ ] | [ ](?=[{UNSPACED_SCRIPTS}])
     | (?<=(?:^|\s)[^\W_])[ ](?=[^\W_][ ][^\W_](?:\s|$))
     | (?<=(?:^|\s)[^\W_][ ][^\W_])[ ](?=[^\W_](?:\s|$))""",
     regex.VERBOSE,
 )
+# Those around a sign that joins words. In data whose tokens hold hyphens, " - " is a real dash.
+_AROUND_JOINER = regex.compile(r"(?<=\w) (?=[-/'’] \w)|(?<=\w [-/'’]) (?=\w)|(?<=\d \.) (?=\d)")
+_HYPHENATED, _DASHED = regex.compile(r"\w-\w"), regex.compile(r"\w - \w")
 
 
 @dataclass(frozen=True)
 class _Fit:
-    """How far a tokeniser is from given tokens: the share lost, and that of sequences cut."""
+    """How far a tokeniser is from given tokens: those lost, and misplaced sequence ends, a token."""
 
     lost: float
     cut: float
@@ -47,6 +49,11 @@ class _Fit:
 
 def full_name(name: str) -> str:
     """The name of a registered tokeniser. Without a version, it stands for the latest."""
+    if not isinstance(name, str):
+        raise FarfieldError(
+            f"a tokeniser is given by its name, not as {name!r:.60}. "
+            "Name one of your own with farfield.register_tokeniser."
+        )
     if name in TOKENISERS:
         return name
     versions = [known for known in TOKENISERS.entries if known.partition("@")[0] == name]
@@ -62,9 +69,11 @@ def choose_tokeniser(documents: Sequence[Document], default: str, others: Sequen
     """
     names = list(dict.fromkeys((default, *others)))
     if given := _sample([d for d in documents if d.tokens is not None and len(d.tokens)]):
-        texts = [_as_written(d.text, d.tokens) for d in given if d.tokens is not None]
+        whole = "\n".join(document.text for document in given)
+        split = len(_DASHED.findall(whole)) >= len(_HYPHENATED.findall(whole))
+        texts = [_as_written(d.text, d.tokens, split) for d in given if d.tokens is not None]
         fits = {name: _fit(name, texts) for name in names}
-        best = min(names, key=lambda name: fits[name].lost + fits[name].cut)
+        best = min(names, key=lambda name: fits[name].lost + fits[name].cut / 2)
         if fits[best].lost > _MOST_LOST_TOKENS:
             log.warning(
                 f"the tokeniser {best} reproduces only {1 - fits[best].lost:.0%} of the training "
@@ -93,12 +102,13 @@ def _sample(documents: list[Document]) -> list[Document]:
     return documents[:: sum(len(d.text) for d in documents) // _SAMPLE_CHARACTERS + 1]
 
 
-def _as_written(text: str, tokens: Tokens) -> tuple[str, Tokens]:
+def _as_written(text: str, tokens: Tokens, split_hyphens: bool) -> tuple[str, Tokens]:
     """A guess at the running text that these tokens were cut from, with their places in it."""
     if not _all_apart(tokens):
         return text, tokens
-    gone = np.array([found.start() for found in _UNWRITTEN.finditer(text)], np.int32)
-    gone = gone[np.isin(gone, tokens.ends)]
+    patterns = (_UNWRITTEN, _AROUND_JOINER) if split_hyphens else (_UNWRITTEN,)
+    spaces = [found.start() for pattern in patterns for found in pattern.finditer(text)]
+    gone = np.intersect1d(np.array(spaces, np.int32), tokens.ends)
     cuts = pairwise([-1, *gone.tolist(), len(text)])
     written = "".join([text[before + 1 : after] for before, after in cuts])
     starts, ends = (a - gone.searchsorted(a).astype(np.int32) for a in (tokens.starts, tokens.ends))

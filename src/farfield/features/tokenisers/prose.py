@@ -48,7 +48,7 @@ _PATTERNS = {
     CASELESS: r"[\p{L}\p{N}]",
     OTHER: r"(?s:.)",
 }
-_CLASS = regex.compile("|".join(f"({pattern})" for pattern in _PATTERNS.values()))
+_CLASSES = [(number, regex.compile(pattern)) for number, pattern in _PATTERNS.items()]
 # The class of each code point, or 0 until it is first met.
 _KNOWN = np.zeros(0x110000, np.uint8)
 
@@ -74,8 +74,8 @@ def _classes(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
         return classes
     for code in np.unique(codes[classes == 0]).tolist():
         # A composed letter takes its base's class, as it does when typed in two parts.
-        found = _CLASS.match(unicodedata.normalize("NFD", chr(code))[0])
-        _KNOWN[code] = list(_PATTERNS)[(found and found.lastindex or 0) - 1]
+        base = unicodedata.normalize("NFD", chr(code))[0]
+        _KNOWN[code] = next(found for found, pattern in _CLASSES if pattern.match(base))
     return _KNOWN.take(codes)
 
 
