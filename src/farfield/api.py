@@ -10,7 +10,7 @@ from farfield.constraints.rules_file import Rules, parse_rules
 from farfield.core.document import Document
 from farfield.decoding.plan import Decoder
 from farfield.errors import FarfieldError, check_count, check_number
-from farfield.features.lexicons import lexicon
+from farfield.features.lexicons import Entries, lexicon
 from farfield.formats.files import read_text
 from farfield.models.chain import Pool
 from farfield.tagger.evaluating import Evaluation, labelled
@@ -37,7 +37,7 @@ def train(
     tokeniser: str | None = None,
     templates: Sequence[str] | None = None,
     extra_templates: Sequence[str] = (),
-    lexicons: Mapping[str, Mapping[str, str] | Iterable[str]] | None = None,
+    lexicons: Mapping[str, Entries] | None = None,
     constraints: Iterable[Constraint] = (),
     fit: Iterable[Constraint] = (),
     task_constraints: bool = True,

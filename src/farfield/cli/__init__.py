@@ -11,7 +11,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from farfield import __version__
-from farfield.cli import console, evaluate, inspect, references, resume, tag, train
+from farfield.cli import classes, console, evaluate, inspect, references, resume, tag, train
 from farfield.errors import FarfieldError
 
 app = typer.Typer(
@@ -26,6 +26,7 @@ for _command in (
     tag.tag,
     evaluate.evaluate,
     inspect.inspect,
+    classes.classes,
     references.references,
     resume.resume,
 ):

@@ -12,6 +12,11 @@ _SAMPLE, _ITERATIONS = 100_000, 12
 _CHUNK = 4096
 
 
+def default_sizes(words: int) -> list[int]:
+    """Those of SIZES that leave a class ten words on average, or else one smaller size."""
+    return [size for size in SIZES if 10 * size <= words] or [max(words // 10, 2)]
+
+
 def cluster(vectors: Float32s, sizes: Sequence[int] = SIZES, seed: int = 0) -> list[Ints]:
     """For each size, the class (N,) of each of the vectors (N, D), whose commonest come first.
 

@@ -222,7 +222,11 @@ def fit_encoder(
     if not distinct:
         raise FarfieldError("a model needs at least one template.")
     values: dict[str, tuple[str, ...]] = {view: () for atoms in distinct for view, _ in atoms}
-    used = {name: entries for name, entries in (lexicons or {}).items() if name in values}
+    used = {
+        name: each
+        for name, each in (lexicons or {}).items()
+        if values.keys() & {*each.word_views(name), *each.batch_views(name)}
+    }
     entries = tuple(np.zeros((0, len(atoms)), np.int32) for atoms in distinct)
     return Encoder(tuple(distinct.values()), used, values, (), entries).extended(batch, min_count)[
         0

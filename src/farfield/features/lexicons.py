@@ -2,16 +2,33 @@
 
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
 from farfield.core.batch import Batch
-from farfield.core.registry import component
+from farfield.core.registry import TextFunction, component
 from farfield.errors import FarfieldError
-from farfield.features.views import Column, spread
+from farfield.features.tables import word_table
+from farfield.features.views import BatchView, Column, spread
+
+Entries = Mapping[str, str | Sequence[str]] | Iterable[str]
+
+
+class Lexicon(Protocol):
+    """What a lexicon offers to templates, given the name under which a model holds it."""
+
+    def word_views(self, name: str) -> dict[str, TextFunction]:
+        """Its views that are functions of one word."""
+
+    def batch_views(self, name: str) -> dict[str, BatchView]:
+        """Its views that depend on a token's neighbours."""
+
+    def templates(self, name: str) -> tuple[str, ...]:
+        """The templates that a recipe gains when a user adds it."""
 
 
 @component("word-classes@1")
@@ -32,6 +49,15 @@ class WordClasses:
             if word[:end] in self.classes:
                 return "~" + self.classes[word[:end]]
         return None
+
+    def word_views(self, name: str) -> dict[str, TextFunction]:
+        return {name: self}
+
+    def batch_views(self, name: str) -> dict[str, BatchView]:
+        return {}
+
+    def templates(self, name: str) -> tuple[str, ...]:
+        return (name,)
 
 
 @component("gazetteer@1")
@@ -70,13 +96,21 @@ class Gazetteer:
                 codes[first] = 4 if first == last else 1
         return Column(codes, [None, "first", "inner", "last", "only"])
 
+    def word_views(self, name: str) -> dict[str, TextFunction]:
+        return {}
 
-Lexicon = WordClasses | Gazetteer
+    def batch_views(self, name: str) -> dict[str, BatchView]:
+        return {name: self.column}
+
+    def templates(self, name: str) -> tuple[str, ...]:
+        return (name,)
 
 
-def lexicon(name: str, entries: Mapping[str, str] | Iterable[str]) -> Lexicon:
-    """Word classes from a mapping, or a gazetteer from a list of phrases."""
+def lexicon(name: str, entries: Entries) -> Lexicon:
+    """Word classes from a mapping to one class or to several, or a gazetteer from phrases."""
     if isinstance(entries, Mapping):
+        if entries and all(isinstance(value, list | tuple) for value in entries.values()):
+            return word_table(name, {str(word): value for word, value in entries.items()})
         return WordClasses({str(word): str(value) for word, value in entries.items()})
     if isinstance(entries, str) or not isinstance(entries, Iterable):
         raise FarfieldError(

@@ -1,14 +1,13 @@
 """The template language: views at offsets, joined by `&`, as in "lower@1[-1] & shape@1"."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 
-from farfield.core.batch import Batch
 from farfield.core.registry import FUNCTIONS, TextFunction
 from farfield.errors import FarfieldError, unknown
-from farfield.features.lexicons import Gazetteer, Lexicon
-from farfield.features.views import VIEWS, Column, given_column
+from farfield.features.lexicons import Lexicon
+from farfield.features.views import VIEWS, BatchView, given_column
 
 Atom = tuple[str, int]  # a view and its offset from the token
 
@@ -35,15 +34,21 @@ def window(view: str, offsets: Iterable[int]) -> tuple[str, ...]:
 
 def resolve(
     views: Iterable[str], lexicons: Mapping[str, Lexicon]
-) -> tuple[dict[str, TextFunction], dict[str, Callable[[Batch], Column]]]:
+) -> tuple[dict[str, TextFunction], dict[str, BatchView]]:
     """The code behind each name: the functions of a word, and the views of a whole batch."""
     functions: dict[str, TextFunction] = {}
-    placed: dict[str, Callable[[Batch], Column]] = {}
+    placed: dict[str, BatchView] = {}
+    of_words: dict[str, TextFunction] = {}
+    of_batches: dict[str, BatchView] = {}
+    for name, lexicon in lexicons.items():
+        # Of two lexicons with a view of one name, the later counts: a user's follows a recipe's.
+        of_words |= lexicon.word_views(name)
+        of_batches |= lexicon.batch_views(name)
     for name in views:
-        if isinstance(found := lexicons.get(name), Gazetteer):
-            placed[name] = found.column
-        elif found is not None:
-            functions[name] = found
+        if name in of_batches:
+            placed[name] = of_batches[name]
+        elif name in of_words:
+            functions[name] = of_words[name]
         elif column := _COLUMN.fullmatch(name):
             placed[name] = partial(given_column, number=int(column[1]))
         elif name in FUNCTIONS:
@@ -51,6 +56,7 @@ def resolve(
         elif name in VIEWS:
             placed[name] = VIEWS[name]
         else:
-            error = unknown("view", name, [*FUNCTIONS.entries, *VIEWS.entries, *lexicons])
+            known = [*FUNCTIONS.entries, *VIEWS.entries, *of_words, *of_batches]
+            error = unknown("view", name, known)
             raise FarfieldError(f"{error} Add one of your own with farfield.register first.")
     return functions, placed

@@ -22,7 +22,8 @@ class Column:
     values: Sequence[Value]
 
 
-VIEWS: Registry[Callable[[Batch], Column]] = Registry("view")
+BatchView = Callable[[Batch], Column]
+VIEWS: Registry[BatchView] = Registry("view")
 
 
 def spread(values: NDArray[np.generic], cuts: Ints) -> Ints:

@@ -1,7 +1,7 @@
 """Files with an entry a line: templates, gazetteers and word classes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from farfield.errors import FarfieldError
@@ -18,9 +18,9 @@ def read_list(path: Path, encoding: str | None = None) -> list[str]:
 
 def read_lexicons(
     paths: Iterable[Path], encoding: str | None = None
-) -> dict[str, list[str] | dict[str, str]]:
-    """Each file under its stem: word classes if every line is WORD<tab>CLASS, else phrases."""
-    lexicons: dict[str, list[str] | dict[str, str]] = {}
+) -> dict[str, list[str] | Mapping[str, Sequence[str]]]:
+    """Each file under its stem: word classes if lines are WORD<tab>CLASS..., else phrases."""
+    lexicons: dict[str, list[str] | Mapping[str, Sequence[str]]] = {}
     for path in paths:
         name = re.sub(r"[^\w-]", "-", path.name.split(".")[0])
         if name in lexicons:
@@ -29,9 +29,12 @@ def read_lexicons(
         rows = [entry.split("\t") for entry in entries]
         if all(len(row) == 2 for row in rows):
             lexicons[name] = {word.strip(): value.strip() for word, value in rows}
+        elif len(rows[0]) > 2 and all(len(row) == len(rows[0]) for row in rows):
+            lexicons[name] = {word.strip(): classes for word, *classes in rows}
         elif any(len(row) > 1 for row in rows):
             raise FarfieldError(
-                f"{path}: write either one phrase on each line, or a word, a tab and its class."
+                f"{path}: write either one phrase on each line, or a word and its classes, "
+                "with tabs between them and as many on every line."
             )
         else:
             lexicons[name] = entries

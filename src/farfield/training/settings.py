@@ -62,6 +62,7 @@ class Settings:
         if self.stacking:
             recipe = replace(recipe, second_stage=self.stacking.over(recipe.second_stage))
         templates = recipe.templates if self.templates is None else self.templates
+        added = [each for name, found in self.lexicons.items() for each in found.templates(name)]
         given = {
             "c1": self.c1,
             "c2": self.c2,
@@ -71,7 +72,7 @@ class Settings:
         options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
         return replace(
             recipe,
-            templates=(*templates, *self.extra_templates, *self.lexicons),
+            templates=(*templates, *self.extra_templates, *added),
             lexicons={**recipe.lexicons, **self.lexicons},
             options=replace(recipe.options, **options),
             constraints=(*recipe.constraints, *self.constraints),

@@ -40,7 +40,7 @@ _HYPHENATED, _DASHED = regex.compile(r"\w-\w"), regex.compile(r"\w - \w")
 
 @dataclass(frozen=True)
 class _Fit:
-    """How far a tokeniser is from given tokens: those lost, and misplaced sequence ends, a token."""
+    """How far a tokeniser is from given tokens: the share lost, and wrong sequence ends."""
 
     lost: float
     cut: float
