@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import farfield as ff
 from farfield.tasks.references import batch, writers
 
 MARSH = "Marsh, D. (1999). Tides of the inner sea. Journal of Harbours, 4(2), 3-19."
@@ -89,9 +90,12 @@ def test_other_processes_give_the_same_library_and_the_same_warnings(farfield, p
     write(
         "papers/c.txt", "Müller, A. (2001). Ebb and flood. Canal Review, 1, 2-3.", encoding="cp1252"
     )
-    alone = farfield("references", "papers")
-    assert "Windows-1252" in alone.err
-    assert farfield("references", "papers", *options.split()) == alone
+    alone, spread = (
+        farfield("references", "papers"),
+        farfield("references", "papers", *options.split()),
+    )
+    assert spread.out == alone.out
+    assert spread.err.count("warning: papers/c.txt is not UTF-8") == 1
 
 
 def test_each_line_gives_one_item(farfield, monkeypatch):
@@ -139,3 +143,34 @@ def test_a_table_whose_rows_are_in_doubt_is_refused(farfield, lines, message):
     write("in.csv", *lines)
     printed = farfield("references", "in.csv", "--column", "ref", status=1)
     assert message in printed.err and printed.out == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "lines", "message"),
+    [
+        ("a.bbl", [r"\begin{thebibliography}{1}", r"\bibitem{a} " + MARSH], "is LaTeX"),
+        ("a.csv", [MARSH, VELD], "--column"),
+        ("a.txt", ["id;reference", f"1;{MARSH}", f"2;{VELD}"], "--column"),
+        ("a.txt", [f'{n},"{line}"' for n, line in enumerate([MARSH, VELD])], "--column"),
+        ("a.enw", ["%0 Journal Article", "%A Marsh, D."], "EndNote"),
+    ],
+)
+def test_what_is_not_a_list_is_refused_by_name(farfield, name, lines, message):
+    write(name, *lines)
+    assert message in farfield("references", name, status=1).err
+
+
+def test_a_list_in_another_encoding(farfield):
+    line = "Иванов И. И. Приливы и отливы. М.: Наука, 1999. 200 с."
+    write("list.txt", line, encoding="cp1251")
+    for options in [], ["--each-line"]:
+        [item] = json.loads(
+            farfield("references", "list.txt", "--encoding", "cp1251", *options).out
+        )
+        assert item["custom"]["source"] == line
+
+
+def test_the_finders_labels_can_be_written_out_and_its_model_replaced(farfield, papers, model):
+    farfield("references", "papers", "--lines", "-o", "lines.jsonl")
+    assert [span.text for span in next(ff.read("lines.jsonl")).spans] == [MARSH, VELD]
+    assert "model" in farfield("references", "papers/a.txt", "--finder", model, status=1).err

@@ -174,11 +174,11 @@ def test_bad_data_is_located(X, y, message):
     "parameters",
     [
         {"c2": -1},
-        {"c1": "0.1"},
+        {"c1": "much"},
         {"linesearch": "Exact"},
         {"algorithm": "sgd"},
         {"c1": 0.1, "algorithm": "ap"},
-        {"max_iterations": 2.5},
+        {"max_iterations": -1},
         {"gamma": 0, "algorithm": "arow"},
         {"n_jobs": 0},
         {"random_state": "x"},

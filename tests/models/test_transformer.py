@@ -9,7 +9,7 @@ from pytest import approx
 
 import farfield as ff
 from farfield.core.labels import tag_set
-from farfield.models.transformer import _let_inner_tags_begin, windows
+from farfield.models.transformer import _let_inner_tags_begin, standard_names, windows
 from farfield.tasks.pretrained import words_or_ideographs
 
 TAGS = ("O", "B-PER", "I-PER")
@@ -50,7 +50,7 @@ def test_a_missing_extra_names_the_install_command(monkeypatch):
         ff.load("hf:some/model")
 
 
-def save_tiny(folder, head="BertForTokenClassification", layers=1):
+def save_tiny(folder, head="BertForTokenClassification", layers=1, tags=TAGS):
     import torch
     import transformers
 
@@ -58,7 +58,7 @@ def save_tiny(folder, head="BertForTokenClassification", layers=1):
     config = transformers.BertConfig(
         vocab_size=len(PIECES), hidden_size=8, num_hidden_layers=layers, num_attention_heads=1,
         intermediate_size=8, max_position_embeddings=24, initializer_range=1.0,
-        id2label=dict(enumerate(TAGS)),
+        id2label=dict(enumerate(tags)),
     )  # fmt: skip
     model = getattr(transformers, head)(config).eval()
     if not layers:
@@ -112,7 +112,13 @@ def test_training_fits_only_penalties_and_the_file_holds_the_name(tmp_path):
 def test_what_cannot_be_used_is_refused(tmp_path):
     save_tiny(tmp_path / "bare", "BertModel")
     save_tiny(tmp_path / "tiny")
+    save_tiny(tmp_path / "texts", "BertForSequenceClassification")
+    save_tiny(tmp_path / "unnamed", tags=["LABEL_0", "LABEL_1"])
+    save_tiny(tmp_path / "numbers", tags=["0", "1", "2"])
     for folder, device, message in (
+        ("texts", None, "is a sequence classifier"),
+        ("unnamed", None, "such as LABEL_0.*id2label"),
+        ("numbers", None, "such as 0.*id2label"),
         ("bare", None, "not trained to label tokens"),
         ("", None, "cannot load hf:"),
         ("missing", None, "no such folder"),
@@ -121,3 +127,41 @@ def test_what_cannot_be_used_is_refused(tmp_path):
     ):
         with pytest.raises(ff.FarfieldError, match=message):
             ff.load(f"hf:{tmp_path / folder}", device=device)
+
+
+@pytest.mark.parametrize(
+    ("names", "meant"),
+    [
+        ("0 B-PER I-PER", "O B-PER I-PER"),
+        ("OTHER PER LOC", "O PER LOC"),
+        ("O OTHER PER", "O OTHER PER"),
+        ("o b-per i-per", "O B-per I-per"),
+        ("O B_PER I_PER", "O B-PER I-PER"),
+        ("O PER-B PER-I", "O B-PER I-PER"),
+        ("O B I", "O B-ENTITY I-ENTITY"),
+        ("[PAD] O B-PER X [CLS]", "O O B-PER O O"),
+        ("NOUN X E_MAIL", "NOUN X E_MAIL"),
+    ],
+)
+def test_odd_label_names_are_respelt(names, meant):
+    assert standard_names(tuple(names.split())) == tuple(meant.split())
+
+
+@pytest.mark.extras
+@pytest.mark.parametrize(
+    ("odd", "plain"),
+    [("B_PER 0 I_PER", "B-PER O I-PER"), ("M-x O B-x E-x S-x", "I-x O B-x E-x S-x")],
+)
+def test_odd_label_names_give_the_spans_of_plain_ones(tmp_path, odd, plain):
+    found = []
+    for folder, names in (tmp_path / "odd", odd), (tmp_path / "plain", plain):
+        save_tiny(folder, tags=names.split())
+        found.append(ff.load(f"hf:{folder}").tag("Dana met us. Marsh met Dana Marsh.").spans)
+    assert found[0] == found[1] != ()
+
+
+@pytest.mark.extras
+def test_the_labels_of_padding_count_toward_no_label(tmp_path):
+    save_tiny(tmp_path, tags=["[PAD]", "O", "PER", "[SEP]"])
+    lattice = ff.load(f"hf:{tmp_path}").lattice("Dana met us.")
+    assert lattice.labels == ("O", "PER") and np.exp(lattice.scores).sum(1) == approx(1, abs=1e-5)

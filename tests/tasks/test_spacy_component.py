@@ -36,3 +36,16 @@ def test_inner_spans_are_kept_in_the_span_group():
     doc = nlp(document.text)
     assert found(doc.ents) == [(9, 21, "job")]
     assert found(doc.spans["farfield"]) == [(9, 21, "job"), (17, 21, "job/employer")]
+
+
+def test_the_model_survives_to_bytes_and_is_scored_by_evaluate():
+    import spacy
+
+    saved, nlp = spacy.blank("en"), spacy.blank("en")
+    saved.add_pipe("farfield").tagger = ff.train([labelled("hired as [job cook] today")] * 3)
+    nlp.add_pipe("farfield")
+    nlp.from_bytes(saved.to_bytes())
+    text, truth = "hired as cook today", {"entities": [(9, 13, "job"), (14, 19, "date")]}
+    assert found(nlp(text).ents) == [(9, 13, "job")]
+    scores = nlp.evaluate([spacy.training.Example.from_dict(nlp.make_doc(text), truth)])
+    assert (scores["ents_p"], scores["ents_r"]) == (1.0, 0.5)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import chain, islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from farfield.cli import console, options
+from farfield.errors import FarfieldError
 from farfield.tasks.references.writers import WRITERS
 
 if TYPE_CHECKING:
@@ -46,6 +48,20 @@ def references(
         bool, Option("--notes", help="After a list, add the works that only the notes cite.")
     ] = False,
     model: options.OwnModel = "references",
+    finder: Annotated[
+        str | None, Option(metavar="MODEL", help="Your own model for finding and cutting lists.")
+    ] = None,
+    note_model: Annotated[
+        str | None, Option(metavar="MODEL", help="Your own model for the citations in notes.")
+    ] = None,
+    lines: Annotated[
+        bool,
+        Option(
+            "--lines",
+            help="Write each file's lines with the finder's labels, as JSON Lines to correct and "
+            "to train on with --from finder.",
+        ),
+    ] = False,
     local: options.Local = False,
     encoding: options.Encoding = None,
     skip_bad: Annotated[
@@ -59,13 +75,19 @@ def references(
     by_row = each_line or column is not None
     if each_line and column is not None:
         raise BadParameter("give either it or --column.", param_hint="--each-line")
-    if by_row and (per_file or notes):
-        flag = "--per-file" if per_file else "--notes"
-        raise BadParameter("it is for papers and lists, not for rows.", param_hint=flag)
+    for flag, given in {"--per-file": per_file, "--notes": notes, "--lines": lines}.items():
+        if given and by_row:
+            raise BadParameter("it is for papers and lists, not for rows.", param_hint=flag)
     output = None if str(output) == "-" else output
+    if lines:
+        if to or cluster:
+            raise BadParameter("it takes neither --to nor --cluster.", param_hint="--lines")
+        console.check_output(output, *paths, finder)
+        console.emit(_labelled_lines(paths, finder, encoding, skip_bad), output)
+        return
     folder = output if per_file and output is not None and output.is_dir() else None
     if folder is None:
-        console.check_output(output, *paths, model)
+        console.check_output(output, *paths, model, finder, note_model)
     target = to or (WRITERS.name_for(output) if output and not folder else WRITERS.default)
 
     from farfield.formats.files import check_encoding
@@ -76,13 +98,13 @@ def references(
     files, alone = find_files(paths)
     places = [] if folder is None else _places(files, folder, WRITERS[target].SUFFIXES[0], paths)
     with ExitStack() as stack:
-        if cluster is None:
-            parser, spread = batch.Parser(model, local, notes, encoding), _on_all_cores
-        else:
+        parser = batch.Parser(model, finder, note_model, local, notes, encoding)
+        spread: Map = _on_all_cores
+        if cluster is not None:
             from farfield.cluster import connect
 
-            parser = batch.Parser(options.tagger_from(model, None, None), local, notes, encoding)
-            spread = stack.enter_context(connect(cluster)).map  # type: ignore[assignment]
+            parser = parser.with_models()
+            spread = stack.enter_context(connect(cluster)).map
         count = stack.enter_context(
             console.progress("row" if by_row else "file", None if by_row else len(files), output)
         )
@@ -105,6 +127,28 @@ def references(
         if not alone:
             found = library.with_unique_ids(found)
         console.emit(WRITERS[target].write(_begun(found)), output)
+
+
+def _labelled_lines(
+    paths: list[str], finder: str | None, encoding: str | None, skip_bad: bool
+) -> Iterator[str]:
+    from farfield.formats.files import Input
+    from farfield.formats.reading import find_files
+    from farfield.formats.writers.jsonl import render
+    from farfield.tasks.loading import load
+    from farfield.tasks.references.finding import labelled_lines
+
+    tagger = load(finder or "finder")
+    for path in find_files(paths)[0]:
+        try:
+            file = Input(path)
+            document = labelled_lines(file.data(), file.name, encoding, tagger)
+        except FarfieldError as error:
+            if not skip_bad:
+                raise
+            console.log.warning("skipped %s", error)
+        else:
+            yield render(replace(document, id=file.name))
 
 
 def _on_all_cores(

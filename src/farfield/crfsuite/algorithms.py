@@ -23,7 +23,9 @@ _LARGE = 20.0
 
 
 @dataclass(frozen=True, eq=False)
-class Job:
+class TrainingRun:
+    """What an algorithm is given: the data, the features that have weights, and their start."""
+
     problem: Problem
     support: Support
     start: Float32s
@@ -41,7 +43,7 @@ def norm(vector: Float32s) -> float:
     return math.sqrt(np.einsum("i,i", vector, vector))
 
 
-def lbfgs(job: Job) -> Iterator[Iteration]:
+def lbfgs(job: TrainingRun) -> Iterator[Iteration]:
     epsilon = job.settings["epsilon"]
     optimiser = descending(job.problem, job.support, job.options, start=job.start)
     # This lets the encoded data be freed before the optimiser takes its memory.
@@ -49,26 +51,26 @@ def lbfgs(job: Job) -> Iterator[Iteration]:
     with optimiser as descent:
         evaluations = descent.evaluations
         while descent.step():
-            facts = {
+            statistics = {
                 "loss": descent.loss,
                 "feature_norm": norm(descent.state.weights),
                 "error_norm": descent.gradient_norm,
                 "linesearch_trials": descent.evaluations - evaluations,
                 "linesearch_step": descent.length,
             }
-            yield descent.state.weights, facts
-            if facts["error_norm"] <= epsilon * max(1.0, facts["feature_norm"]):
+            yield descent.state.weights, statistics
+            if statistics["error_norm"] <= epsilon * max(1.0, statistics["feature_norm"]):
                 return
             evaluations = descent.evaluations
 
 
-class _Online:
+class _OnlineState:
     """The data and the table of weights that a pass works on.
 
     Each large attribute is divided by its largest value, and its weights are scaled back after.
     """
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: TrainingRun) -> None:
         problem, self._support, self._rng = job.problem, job.support, job.rng
         if problem.gold.ndim == 2:
             raise InputError("partly labelled sequences need algorithm='lbfgs'.")
@@ -109,30 +111,36 @@ class _Online:
 
 
 def _margin(
-    job: Job, rule: int, setting: float = 0.0, *, sensitive: bool = True, average: bool = True
+    job: TrainingRun,
+    rule: int,
+    setting: float = 0.0,
+    *,
+    sensitive: bool = True,
+    average: bool = True,
 ) -> Iterator[Iteration]:
-    state, count = _Online(job), len(job.support)
-    room = 2 * (state.most_entries + state.longest) + 1
-    delta, touched = np.zeros(count + room), np.zeros(room, np.int64)
-    companion = np.full(count, job.settings.get("variance", 0.0))
-    scratch, clock = (*state.arguments, delta, touched, companion), 0
+    state, count = _OnlineState(job), len(job.support)
+    capacity = 2 * (state.most_entries + state.longest) + 1
+    delta, touched = np.zeros(count + capacity), np.zeros(capacity, np.int64)
+    # For AROW each weight's variance. Otherwise the sum of its changes, each times its number.
+    auxiliary = np.full(count, job.settings.get("variance", 0.0))
+    scratch, updates = (*state.arguments, delta, touched, auxiliary), 0
     for _ in range(job.settings["max_iterations"]):
         order = state.shuffled()
         run: Callable[..., float] = online.margin_pass
-        loss = run(order, *scratch, rule, setting, sensitive, clock)
-        clock += len(order)
-        weights = state.get() - companion / (clock + 1) if average else state.get()
+        loss = run(order, *scratch, rule, setting, sensitive, updates)
+        updates += len(order)
+        weights = state.get() - auxiliary / (updates + 1) if average else state.get()
         yield state.unscaled(weights), {"loss": loss}
         if loss / len(order) < job.settings["epsilon"]:
             return
 
 
-def perceptron(job: Job) -> Iterator[Iteration]:
+def perceptron(job: TrainingRun) -> Iterator[Iteration]:
     """Collins (2002), averaged."""
     return _margin(job, online.PERCEPTRON)
 
 
-def passive_aggressive(job: Job) -> Iterator[Iteration]:
+def passive_aggressive(job: TrainingRun) -> Iterator[Iteration]:
     """Crammer et al. (2006)."""
     settings = job.settings
     rule = (online.PA, online.PA_I, online.PA_II)[settings["pa_type"]]
@@ -140,54 +148,54 @@ def passive_aggressive(job: Job) -> Iterator[Iteration]:
     return _margin(job, rule, settings["c"], sensitive=sensitive, average=average)
 
 
-def arow(job: Job) -> Iterator[Iteration]:
+def arow(job: TrainingRun) -> Iterator[Iteration]:
     """Adaptive regularisation of weights, with a diagonal covariance."""
     return _margin(job, online.AROW, job.settings["gamma"], average=False)
 
 
-def l2sgd(job: Job) -> Iterator[Iteration]:
+def l2sgd(job: TrainingRun) -> Iterator[Iteration]:
     """Stochastic gradient descent, whose step falls as 1 / t from a rate found on a sample."""
-    state, settings, labels = _Online(job), job.settings, job.problem.labels
+    state, settings, labels = _OnlineState(job), job.settings, job.problem.labels
     scratch = (np.zeros(1, np.bool_), np.zeros((state.longest + labels + LANES, labels)))
     everything, start = state.shuffled(), state.get()
-    shrink = 2 * settings["c2"] / len(everything)
+    decay = 2 * settings["c2"] / len(everything)
 
-    def sweep(order: Longs, rate: float, clock: int = 0) -> float:
+    def run_epoch(order: Longs, rate: float, updates: int = 0) -> float:
         run: Callable[..., float] = online.sgd_pass
-        loss = run(order, *state.arguments, *scratch, rate, shrink, clock)
-        loss += shrink / 2 * len(order) * norm(state.get()) ** 2
+        loss = run(order, *state.arguments, *scratch, rate, decay, updates)
+        loss += decay / 2 * len(order) * norm(state.get()) ** 2
         return loss if math.isfinite(loss) else math.inf
 
     def trial(rate: float) -> float:
-        loss = sweep(everything[: settings["calibration_samples"]], rate)
+        loss = run_epoch(everything[: settings["calibration_samples"]], rate)
         state.set(start)
         return loss
 
     rate, best, losses = _calibrated(trial, settings), start, [math.inf]
     for epoch in range(settings["max_iterations"]):
-        clock = epoch * len(everything)
-        losses.append(sweep(state.shuffled(), rate, clock))
+        updates = epoch * len(everything)
+        losses.append(run_epoch(state.shuffled(), rate, updates))
         if losses[-1] <= min(losses):
             best = state.get()
-        facts = {"loss": losses[-1], "learning_rate": rate / (1 + rate * shrink * clock)}
-        yield state.unscaled(best), facts
+        statistics = {"loss": losses[-1], "learning_rate": rate / (1 + rate * decay * updates)}
+        yield state.unscaled(best), statistics
         earlier = losses[max(0, len(losses) - 1 - settings["period"])]
-        if earlier - losses[-1] <= settings["delta"] * losses[-1]:
+        if settings["period"] and earlier - losses[-1] <= settings["delta"] * losses[-1]:
             return
 
 
 def _calibrated(trial: Callable[[float], float], settings: Mapping[str, Any]) -> float:
     """The best rate, going up and then down from calibration_eta while rates beat doing nothing."""
-    idle, factor, losses = trial(0.0), settings["calibration_rate"], dict[float, float]()
-    for first, onward in ((1, factor), (1 / factor, 1 / factor)):
+    initial_loss, factor, losses = trial(0.0), settings["calibration_rate"], dict[float, float]()
+    for first, multiplier in ((1, factor), (1 / factor, 1 / factor)):
         rate, candidates = settings["calibration_eta"] * first, 0
         while candidates < settings["calibration_candidates"]:
             if len(losses) >= settings["calibration_max_trials"]:
                 break
             losses[rate] = trial(rate)
-            if losses[rate] >= idle and onward > 1:
+            if losses[rate] >= initial_loss and multiplier > 1:
                 break
-            rate, candidates = rate * onward, candidates + (losses[rate] < idle)
+            rate, candidates = rate * multiplier, candidates + (losses[rate] < initial_loss)
     return min(losses, key=losses.__getitem__)
 
 

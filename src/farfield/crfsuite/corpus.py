@@ -13,7 +13,7 @@ from farfield.crfsuite.encoding import Encoder, Features, is_sequence, sequences
 from farfield.crfsuite.errors import InputError
 
 # A token's label, or the labels that it may have, or None if it may have any.
-Hint: TypeAlias = str | Iterable[str] | None
+PartialLabel: TypeAlias = str | Iterable[str] | None
 
 _MISSING = object()
 
@@ -26,7 +26,7 @@ class Labels:
     gold: Ints | Bools
 
 
-def side_by_side(first: Any, second: Any, names: tuple[str, str]) -> Iterator[tuple[Any, Any]]:
+def paired(first: Any, second: Any, names: tuple[str, str]) -> Iterator[tuple[Any, Any]]:
     """Pairs of sequences, of which there must be equally many."""
     pairs = zip_longest(*map(sequences_of, (first, second), names), fillvalue=_MISSING)
     for number, pair in enumerate(pairs):
@@ -46,14 +46,18 @@ def label_list(labels: Any, length: int | None, place: str) -> list[Any]:
     return found
 
 
-def choices(hint: Any, place: str) -> list[str] | None:
-    """The labels that a hint allows; None for all."""
-    if hint is None:
+def choices(partial: Any, place: str) -> list[str] | None:
+    """The labels that a partial label allows; None for all."""
+    if partial is None:
         return None
-    found = [hint] if isinstance(hint, str | bytes) or not isinstance(hint, Iterable) else [*hint]
+    found = (
+        [partial]
+        if isinstance(partial, str | bytes) or not isinstance(partial, Iterable)
+        else [*partial]
+    )
     if not found or not all(isinstance(label, str | bytes) for label in found):
         raise InputError(
-            f"{place} is {hint!r:.60}. A label is a string; a set of them means any of those, "
+            f"{place} is {partial!r:.60}. A label is a string; a set of them means any of those, "
             "and None means unknown."
         )
     names = [
@@ -66,31 +70,31 @@ def choices(hint: Any, place: str) -> list[str] | None:
 def read_labelled(
     encoder: Encoder,
     sequences: Iterable[Features],
-    labellings: Iterable[Iterable[Hint]],
+    labellings: Iterable[Iterable[PartialLabel]],
     known: Sequence[str] = (),
     names: tuple[str, str] = ("X", "y"),
 ) -> Labels:
     """Encode the sequences, and number their labels after the known ones, as they first appear."""
     index = {label: number for number, label in enumerate(known)}
-    gold, vague, template = array("i"), dict[int, list[int]](), names[0] + "[{}]"
-    for number, (sequence, labelling) in enumerate(side_by_side(sequences, labellings, names)):
+    gold, ambiguous, template = array("i"), dict[int, list[int]](), names[0] + "[{}]"
+    for number, (sequence, labelling) in enumerate(paired(sequences, labellings, names)):
         place = f"{names[1]}[{number}]"
         labels = label_list(labelling, encoder.add(sequence, template), place)
         try:
             gold.extend([index[label] for label in labels])
         except (KeyError, TypeError):
-            for t, hint in enumerate(labels):
-                allowed = choices(hint, f"{place}[{t}]") or ()
+            for t, partial in enumerate(labels):
+                allowed = choices(partial, f"{place}[{t}]") or ()
                 numbers = [index.setdefault(label, len(index)) for label in allowed]
                 if len(numbers) > 1:
-                    vague[len(gold)] = numbers
+                    ambiguous[len(gold)] = numbers
                 gold.append(numbers[0] if numbers else -1)
     path = np.array(gold, np.int32)
     if not (path >= 0).any():
         raise InputError(f"{names[0]} and {names[1]} hold no labelled token.")
-    if not vague and path.min() >= 0:
+    if not ambiguous and path.min() >= 0:
         return Labels(tuple(index), path)
     possible = (path[:, None] == np.arange(len(index))) | (path[:, None] < 0)
-    for position, numbers in vague.items():
+    for position, numbers in ambiguous.items():
         possible[position, numbers] = True
     return Labels(tuple(index), possible)

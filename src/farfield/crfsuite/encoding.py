@@ -27,6 +27,40 @@ _TEXT = (str, bytes)
 _COLLECTIONS = (list, tuple, set, frozenset)
 
 
+class ItemSequence:
+    """One sequence's features as attributes and their values, as in python-crfsuite.
+
+    Every method that takes a sequence takes one of these too.
+
+    Args:
+        pyseq: For each token, a dict of features or a list of attributes.
+
+    >>> from farfield.crfsuite import ItemSequence
+    >>> ItemSequence([{"word": "Ada", "length": 3}, ["end"]]).items()
+    [{'word:Ada': 1.0, 'length': 3.0}, {'end': 1.0}]
+    """
+
+    def __init__(self, pyseq: "Features | ItemSequence") -> None:
+        tokens = (_plain(token, f"pyseq[{t}]") for t, token in enumerate(_tokens(pyseq, "pyseq")))
+        self._items = [
+            {name.decode("utf-8", "surrogateescape"): value for name, value in token.items()}
+            for token in tokens
+        ]
+
+    def items(self) -> list[dict[str, float]]:
+        """Return a dict of attributes and their values for each token."""
+        return list(self)
+
+    def __iter__(self) -> Iterator[dict[str, float]]:
+        return map(dict, self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __repr__(self) -> str:
+        return f"<ItemSequence of size {len(self)}>"
+
+
 class Encoder:
     """Takes sequences one at a time and keeps none of their objects.
 
@@ -36,7 +70,7 @@ class Encoder:
     __slots__ = ("_learn", "_work", "ids", "offsets", "rows", "values", "vocabulary")
 
     def __init__(self, vocabulary: Vocabulary, *, learn: bool = False) -> None:
-        self.vocabulary = vocabulary.roomier() if learn else vocabulary
+        self.vocabulary = vocabulary.grown() if learn else vocabulary
         self._learn = learn
         self._work = np.empty(96, np.int64)
         self.rows = np.zeros(64, np.int64)
@@ -73,7 +107,7 @@ class Encoder:
             if outcome == dicts.UNUSUAL:
                 tokens = self._copied(tokens, place)
             else:
-                self._make_room(outcome, position + len(tokens))
+                self._grow(outcome, position + len(tokens))
 
     def attributes(self) -> Attributes:
         """All that was added, but for empty sequences."""
@@ -88,11 +122,11 @@ class Encoder:
     def _place(self, place: str) -> str:
         return place.format(len(self.offsets) - 1)
 
-    def _make_room(self, lack: int, positions: int) -> None:
-        if lack == dicts.NO_ROOM_FOR_NAME:
+    def _grow(self, full: int, positions: int) -> None:
+        if full == dicts.NO_ROOM_FOR_NAME:
             self._work = np.empty(4 * len(self._work), np.int64)
-        elif lack == dicts.NO_ROOM_FOR_NAMES:
-            self.vocabulary = self.vocabulary.roomier()
+        elif full == dicts.NO_ROOM_FOR_NAMES:
+            self.vocabulary = self.vocabulary.grown()
         elif positions >= len(self.rows):
             self.rows = _longer(self.rows, 2 * positions)
         else:
@@ -118,6 +152,7 @@ def sequences_of(values: Any, name: str) -> Iterator[Any]:
 
 
 def _tokens(sequence: Any, place: str) -> list[Any]:
+    # python-crfsuite's own class of this name cannot be iterated.
     if type(sequence).__name__ == "ItemSequence":
         return list(sequence.items())
     if not is_sequence(sequence):

@@ -1,4 +1,4 @@
-"""Errors that code written for sklearn-crfsuite already catches."""
+"""Errors that code written for sklearn-crfsuite or python-crfsuite already catches."""
 
 import sys
 
@@ -7,6 +7,14 @@ from farfield.errors import FarfieldError
 
 class InputError(FarfieldError, ValueError):
     """Bad data, a bad parameter or a bad model file."""
+
+
+class UnreadableModelError(InputError, OSError):
+    """A model file that cannot be opened."""
+
+
+class MissingModelError(UnreadableModelError, FileNotFoundError):
+    """A model file that does not exist."""
 
 
 def not_fitted(message: str) -> Exception:

@@ -15,20 +15,26 @@ from numpy.typing import ArrayLike
 from farfield.constraints.base import Constraint
 from farfield.core.lattice import Lattice, part
 from farfield.crfsuite import model_file
-from farfield.crfsuite.corpus import Hint
+from farfield.crfsuite.corpus import PartialLabel
 from farfield.crfsuite.encoding import Features, sequences_of
 from farfield.crfsuite.errors import InputError, not_fitted
+from farfield.crfsuite.explaining import register_with_eli5
 from farfield.crfsuite.log import TrainingLog
 from farfield.crfsuite.metrics import flat_accuracy_score
 from farfield.crfsuite.model import Model
 from farfield.crfsuite.model_file import FilePath
 from farfield.crfsuite.parameters import Parameters
-from farfield.crfsuite.predicting import Scored, best_labels, ranking
+from farfield.crfsuite.predicting import (
+    ScoredSequences,
+    best_labels,
+    n_best_labels,
+    sequence_scores,
+)
 from farfield.crfsuite.tagger import Tagger
 from farfield.crfsuite.training import train
 from farfield.formats.atomic import check_writable
 
-Hints: TypeAlias = Iterable[Hint]
+PartialLabels: TypeAlias = Iterable[PartialLabel]
 Constraints: TypeAlias = Iterable[Constraint] | None
 
 
@@ -37,6 +43,35 @@ class CRF(Parameters):
 
     X is a list of sequences, each a list with the features of each token. Where labels are given,
     None stands for an unknown one, and a set for any of its members.
+
+    Args:
+        algorithm: "lbfgs" (the default), "l2sgd", "ap", "pa" or "arow".
+        c1: The L1 penalty, 0 by default.
+        c2: The L2 penalty, 1 by default.
+        max_iterations: The most iterations. None, here and elsewhere, stands for the default.
+        min_freq: Features whose values add up to less than this get no weight.
+        all_possible_states, all_possible_transitions: Give weights to pairs never seen together.
+        epsilon, period, delta: Stop when the relative gradient is below epsilon, or when the loss
+            falls by less than the share delta in period iterations.
+        num_memories: How many past steps L-BFGS keeps.
+        calibration_eta, calibration_rate, calibration_samples, calibration_candidates,
+            calibration_max_trials: How l2sgd searches for its learning rate.
+        pa_type, c, error_sensitive, averaging: The slack, step, margin and averaging of pa.
+        variance, gamma: The initial variance of arow, and the cost of changing its weights.
+        linesearch, max_linesearch, trainer_cls: Accepted, but without effect.
+        verbose: Print a line for each iteration.
+        keep_tempfiles: Keep the temporary file that `modelfile` names.
+        model_filename: Where `fit` saves the model, and where an unfitted CRF reads it.
+        well_formed: Never predict what the tag scheme rules out, such as I-PER after O.
+        constraints: Those that `predict`, `score` and `predict_nbest` use.
+        warm_start: Have `fit` begin from the present weights.
+        n_jobs: The threads for lbfgs, by default one for each core.
+        random_state: The seed with which the other algorithms shuffle.
+
+    >>> from farfield.crfsuite import CRF
+    >>> X, y = [[{"word": "Ada"}, {"word": "left"}]], [["PER", "O"]]
+    >>> CRF(c2=0.1).fit(X, y).predict(X)
+    [['PER', 'O']]
     """
 
     training_log_: TrainingLog | None = None
@@ -47,13 +82,21 @@ class CRF(Parameters):
     def fit(
         self,
         X: Iterable[Features],
-        y: Iterable[Hints],
+        y: Iterable[PartialLabels],
         X_dev: Iterable[Features] | None = None,
-        y_dev: Iterable[Hints] | None = None,
+        y_dev: Iterable[PartialLabels] | None = None,
         *,
         sample_weight: ArrayLike | None = None,
     ) -> Self:
-        """Train, reading X and y once. Each iteration's scores on X_dev go to `training_log_`."""
+        """Train, and return the CRF.
+
+        Args:
+            X: The sequences. They are read once, so a generator will do.
+            y: Their labels.
+            X_dev: Sequences to score after each iteration, in `training_log_`.
+            y_dev: Their labels.
+            sample_weight: How much each sequence counts.
+        """
         if (X_dev is None) != (y_dev is None):
             raise InputError("give both X_dev and y_dev, or neither.")
         if self.trainer_cls is not None:
@@ -61,9 +104,11 @@ class CRF(Parameters):
         if self.model_filename is not None:
             check_writable(self.model_filename)
         dev = None if X_dev is None or y_dev is None else (X_dev, y_dev)
-        earlier = self._found() if self.warm_start else None
-        model, log = train(self._settings(), (X, y), dev, sample_weight, earlier)
-        self._adopt(model, log)
+        earlier = self._model_if_any() if self.warm_start else None
+        model, log = train(
+            self._settings(), (X, y), dev, sample_weight, earlier, observe=self._report
+        )
+        self._set_model(model, log)
         if self.model_filename is not None:
             self.save(self.model_filename)
         return self
@@ -72,15 +117,19 @@ class CRF(Parameters):
         self,
         X: Iterable[Features],
         *,
-        known: Iterable[Hints | None] | None = None,
+        known: Iterable[PartialLabels | None] | None = None,
         constraints: Constraints = None,
         groups: Iterable[Hashable] | None = None,
         words: Iterable[Sequence[str]] | None = None,
     ) -> list[list[str]]:
-        """The best labels for each sequence that agree with the `known` ones.
+        """Return the most probable labels for each sequence.
 
-        `constraints` replace the estimator's own. They see each sequence as a document, or else
-        those with equal `groups` as one. Some, such as Consistency, need the tokens' `words`.
+        Args:
+            X: The sequences.
+            known: For each token its label, a set of possible labels, or None.
+            constraints: These replace the estimator's own.
+            groups: Constraints see sequences with equal groups as one document; else each is one.
+            words: Each sequence's tokens, which constraints such as Consistency compare.
         """
         return self._predict(self._scored(X), known, constraints, groups, words)
 
@@ -88,43 +137,51 @@ class CRF(Parameters):
         self,
         xseq: Features,
         *,
-        known: Hints | None = None,
+        known: PartialLabels | None = None,
         constraints: Constraints = None,
         words: Sequence[str] | None = None,
     ) -> list[str]:
-        if known is None and not self.well_formed and not self._rules(constraints):
-            return best_labels(self._fitted(), xseq)
-        scored = Scored(self._fitted(), [xseq], "xseq")
+        """Return the most probable labels for one sequence, with the arguments of `predict`."""
+        if known is None and not self.well_formed and not self._constraints_for(constraints):
+            return best_labels(model := self._fitted(), sequence_scores(model, xseq))
+        scored = ScoredSequences(self._fitted(), [xseq], "xseq")
         return self._predict(scored, _one(known), constraints, None, _one(words))[0]
 
     def predict_marginals(
-        self, X: Iterable[Features], *, known: Iterable[Hints | None] | None = None
+        self, X: Iterable[Features], *, known: Iterable[PartialLabels | None] | None = None
     ) -> list[list[dict[str, float]]]:
         """Each label's probability at each token, given what is known but not the constraints."""
         return self._marginals(self._scored(X), known)
 
     def predict_marginals_single(
-        self, xseq: Features, *, known: Hints | None = None
+        self, xseq: Features, *, known: PartialLabels | None = None
     ) -> list[dict[str, float]]:
-        return self._marginals(Scored(self._fitted(), [xseq], "xseq"), _one(known))[0]
+        """Return each label's probability at each token of one sequence."""
+        return self._marginals(ScoredSequences(self._fitted(), [xseq], "xseq"), _one(known))[0]
 
     def predict_nbest(
         self,
         X: Iterable[Features],
         n: int,
         *,
-        known: Iterable[Hints | None] | None = None,
+        known: Iterable[PartialLabels | None] | None = None,
         constraints: Constraints = None,
     ) -> list[list[tuple[list[str], float]]]:
         """Each sequence's n best (labels, probability). Constraints change only the ranking."""
-        scored, rules = self._scored(X), self._rules(constraints)
+        scored, rules = self._scored(X), self._constraints_for(constraints)
         lattice = scored.lattice(known, well_formed=self.well_formed)
-        return [ranking(part(lattice, *own), rules, n) for own in pairwise(scored.bounds)]
+        return [n_best_labels(part(lattice, *own), rules, n) for own in pairwise(scored.bounds)]
 
     def predict_nbest_single(
-        self, xseq: Features, n: int, *, known: Hints | None = None, constraints: Constraints = None
+        self,
+        xseq: Features,
+        n: int,
+        *,
+        known: PartialLabels | None = None,
+        constraints: Constraints = None,
     ) -> list[tuple[list[str], float]]:
-        return ranking(self.lattice(xseq, known=known), self._rules(constraints), n)
+        """Return one sequence's n best (labels, probability), best first."""
+        return n_best_labels(self.lattice(xseq, known=known), self._constraints_for(constraints), n)
 
     def fit_reentry(self, X: Iterable[Features], y: Iterable[Iterable[str]]) -> list[Constraint]:
         """Penalties on repeating a label within a sequence, for `constraints`.
@@ -132,14 +189,14 @@ class CRF(Parameters):
         They are chosen to lower the errors on X, which the model should not have learned from.
         """
         scored = self._scored(X)
-        return scored.fitted_rules(scored.lattice(well_formed=self.well_formed), y)
+        return scored.fitted_constraints(scored.lattice(well_formed=self.well_formed), y)
 
-    def lattice(self, xseq: Features, *, known: Hints | None = None) -> Lattice:
+    def lattice(self, xseq: Features, *, known: PartialLabels | None = None) -> Lattice:
         """One sequence's scores, for farfield.decode."""
-        scored = Scored(self._fitted(), [xseq], "xseq")
+        scored = ScoredSequences(self._fitted(), [xseq], "xseq")
         return scored.lattice(_one(known), well_formed=self.well_formed)
 
-    def score(self, X: Iterable[Features], y: Iterable[Hints]) -> float:
+    def score(self, X: Iterable[Features], y: Iterable[PartialLabels]) -> float:
         """The share of tokens that get the right label."""
         return flat_accuracy_score(y, self.predict(X))
 
@@ -149,34 +206,38 @@ class CRF(Parameters):
 
     @property
     def classes_(self) -> list[str] | None:
-        return list(model.labels) if (model := self._found()) else None
+        """The labels, in the order in which training met them, or None before `fit`."""
+        return list(model.labels) if (model := self._model_if_any()) else None
 
     @property
     def attributes_(self) -> list[str] | None:
-        return model.vocabulary.names() if (model := self._found()) else None
+        """The attributes that have a weight."""
+        return model.vocabulary.names() if (model := self._model_if_any()) else None
 
     @property
     def num_attributes_(self) -> int | None:
-        return len(model.vocabulary) if (model := self._found()) else None
+        """How many attributes have a weight."""
+        return len(model.vocabulary) if (model := self._model_if_any()) else None
 
     @property
     def state_features_(self) -> dict[tuple[str, str], float] | None:
         """The weight of each (attribute, label) that has one."""
-        return model.state_features if (model := self._found()) else None
+        return model.state_features if (model := self._model_if_any()) else None
 
     @property
     def transition_features_(self) -> dict[tuple[str, str], float] | None:
         """The weight of each (label, next label) that has one."""
-        return model.transition_features if (model := self._found()) else None
+        return model.transition_features if (model := self._model_if_any()) else None
 
     @property
     def size_(self) -> int | None:
         """The size of the model file, in bytes."""
-        return len(model_file.serialise(model)) if (model := self._found()) else None
+        return len(model_file.serialise(model)) if (model := self._model_if_any()) else None
 
     @property
     def tagger_(self) -> Tagger | None:
-        if model := self._found():
+        """The model with the interface of python-crfsuite's Tagger."""
+        if model := self._model_if_any():
             self._tagger = self._tagger or Tagger(model, self.well_formed)
             self._tagger.well_formed = self.well_formed
         return self._tagger
@@ -200,34 +261,59 @@ class CRF(Parameters):
         before = self.model_filename
         super().set_params(**params)
         if self.model_filename not in (before, None) and Path(self.model_filename or "").is_file():
-            self._adopt(None)
+            self._set_model(None)
         return self
 
     def __sklearn_is_fitted__(self) -> bool:
-        return self._found() is not None
+        return self._model_if_any() is not None
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_tagger": None, "_temporary": None}
+        """A pickle holds the bytes of a model file, so that it names no class but this one."""
+        model, log = self._model, self.training_log_
+        return vars(self) | {
+            "_model": None if model is None else model_file.serialise(model),
+            "training_log_": None if log is None else log.as_plain(),
+            "_tagger": None,
+            "_temporary": None,
+        }
 
-    def _adopt(self, model: Model | None, log: TrainingLog | None = None) -> None:
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        # Released pickles hold the objects themselves.
+        if isinstance(model := state.get("_model"), bytes):
+            self._model = model_file.parse(model, "the pickled model")
+        if isinstance(log := state.get("training_log_"), dict):
+            self.training_log_ = TrainingLog.from_plain(log)
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type[Self]:
+        """eli5 asks for this to choose an explainer, and may be imported at any time before."""
+        register_with_eli5(CRF, CRF._fitted)
+        return type(self)
+
+    def _report(self, log: TrainingLog) -> None:
+        if self.verbose:
+            print(log.log[-1], end="", flush=True)
+
+    def _set_model(self, model: Model | None, log: TrainingLog | None = None) -> None:
         self._model, self.training_log_, self._tagger, self._temporary = model, log, None, None
 
-    def _found(self) -> Model | None:
+    def _model_if_any(self) -> Model | None:
         """The model, which is read from model_filename if there has been no fit."""
         if self._model is None and self.model_filename and Path(self.model_filename).exists():
             self._model = model_file.read(self.model_filename)
         return self._model
 
     def _fitted(self) -> Model:
-        if (model := self._found()) is None:
+        if (model := self._model_if_any()) is None:
             missing = f", and there is no file {self.model_filename}" if self.model_filename else ""
             raise not_fitted(f"this CRF is not fitted{missing}. Call fit, or load a model.")
         return model
 
-    def _scored(self, X: Iterable[Features]) -> Scored:
-        return Scored(self._fitted(), sequences_of(X, "X"), "X[{}]")
+    def _scored(self, X: Iterable[Features]) -> ScoredSequences:
+        return ScoredSequences(self._fitted(), sequences_of(X, "X"), "X[{}]")
 
-    def _rules(self, constraints: Constraints) -> list[Constraint]:
+    def _constraints_for(self, constraints: Constraints) -> list[Constraint]:
         chosen = self.constraints if constraints is None else constraints
         if chosen is None:
             return []
@@ -235,20 +321,20 @@ class CRF(Parameters):
 
     def _predict(
         self,
-        scored: Scored,
-        known: Iterable[Hints | None] | None,
+        scored: ScoredSequences,
+        known: Iterable[PartialLabels | None] | None,
         constraints: Constraints,
         groups: Iterable[Hashable] | None,
         words: Iterable[Sequence[str]] | None,
     ) -> list[list[str]]:
-        rules = self._rules(constraints)
+        rules = self._constraints_for(constraints)
         if not rules and known is None and not self.well_formed:
-            return scored.spelled(scored.best_path())
+            return scored.labels_of(scored.best_path())
         lattice = scored.lattice(known, well_formed=self.well_formed)
-        return scored.spelled(scored.constrained_path(lattice, rules, groups, words))
+        return scored.labels_of(scored.constrained_path(lattice, rules, groups, words))
 
     def _marginals(
-        self, scored: Scored, known: Iterable[Hints | None] | None
+        self, scored: ScoredSequences, known: Iterable[PartialLabels | None] | None
     ) -> list[list[dict[str, float]]]:
         lattice = scored.lattice(known, well_formed=self.well_formed)
         rows = lattice.marginals().tolist()
@@ -256,9 +342,18 @@ class CRF(Parameters):
 
 
 def load(path: FilePath) -> CRF:
-    """A fitted CRF from a CRFsuite model file. Fitting it again leaves the file alone."""
+    """Return a fitted CRF from a CRFsuite model file. Fitting it again leaves the file alone.
+
+    Args:
+        path: The file, written by farfield, CRFsuite, python-crfsuite or sklearn-crfsuite.
+
+    >>> from farfield import crfsuite
+    >>> trained = crfsuite.CRF().fit([[["Ada"], ["left"]]], [["PER", "O"]])
+    >>> crfsuite.load(trained.modelfile.name).classes_
+    ['PER', 'O']
+    """
     crf = CRF()
-    crf._adopt(model_file.read(path))
+    crf._set_model(model_file.read(path))
     return crf
 
 

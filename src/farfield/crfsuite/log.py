@@ -1,5 +1,6 @@
 """The record of a training, with the fields of python-crfsuite's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -22,6 +23,8 @@ class LabelScore(NamedTuple):
 
 @dataclass
 class TrainingLog:
+    """The sizes and times of a training, a dict for each iteration, and the lines of its log."""
+
     featgen_num_features: int
     featgen_seconds: float
     training_seconds: float = 0.0
@@ -32,6 +35,25 @@ class TrainingLog:
     @property
     def last_iteration(self) -> dict[str, Any] | None:
         return self.iterations[-1] if self.iterations else None
+
+    def as_plain(self) -> dict[str, Any]:
+        """Return the fields without any of farfield's classes, for a pickle."""
+        return vars(self) | {"iterations": _with_scores(self.iterations, tuple)}
+
+    @classmethod
+    def from_plain(cls, fields: dict[str, Any]) -> "TrainingLog":
+        log = cls(**fields)
+        log.iterations = _with_scores(log.iterations, LabelScore._make)
+        return log
+
+
+def _with_scores(
+    iterations: list[dict[str, Any]], kind: Callable[[Any], Any]
+) -> list[dict[str, Any]]:
+    return [
+        each | {"scores": {label: kind(score) for label, score in each["scores"].items()}}
+        for each in iterations
+    ]
 
 
 def summary(iteration: dict[str, Any]) -> str:

@@ -13,17 +13,11 @@ from farfield.models.chain import ChainWeights
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """As in CRFsuite, the start and end weights are 0."""
+    """The labels, the attributes and their weights. As in CRFsuite, start and end weights are 0."""
 
     labels: tuple[str, ...]
     vocabulary: Vocabulary
     weights: ChainWeights
-
-    def __reduce__(self) -> tuple[object, ...]:
-        # Most weights are 0.
-        cells = np.flatnonzero(self.weights.states)
-        states = self.weights.states.reshape(-1)[cells]
-        return model_of, (self.labels, self.vocabulary, cells, states, self.weights.transitions)
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
@@ -55,7 +49,10 @@ def model_of(
     amounts: np.ndarray,
     transitions: np.ndarray,
 ) -> Model:
-    """A model whose flat table of state weights has these amounts in these cells."""
+    """Return a model whose flat table of state weights has these amounts in these cells.
+
+    Released pickles name this function, so it keeps its name, its place and its arguments.
+    """
     states, none = np.zeros((len(vocabulary), len(labels)), np.float32), np.zeros(len(labels))
     np.add.at(states.reshape(-1), cells, amounts.astype(np.float32))
     return Model(labels, vocabulary, ChainWeights(states, np.array(transitions), none, none))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from farfield._kernels.arrays import Longs
 from farfield._kernels.names import Bytes
 from farfield.crfsuite import cqdb
-from farfield.crfsuite.errors import InputError
+from farfield.crfsuite.errors import InputError, MissingModelError, UnreadableModelError
 from farfield.crfsuite.model import Model, model_of
 from farfield.crfsuite.vocabulary import vocabulary_from
 from farfield.formats.atomic import atomic
@@ -34,7 +34,8 @@ def read(path: FilePath) -> Model:
     try:
         content = Path(path).read_bytes()
     except OSError as error:
-        raise InputError(f"cannot read the model {path}: {error.strerror}.") from error
+        kind = MissingModelError if isinstance(error, FileNotFoundError) else UnreadableModelError
+        raise kind(f"cannot read the model {path}: {error.strerror}.") from error
     return parse(content, str(path))
 
 
@@ -90,11 +91,11 @@ def _features(chunk: Bytes, labels: int, attributes: int) -> NDArray[Any]:
         raise InputError(f"{count} features do not make {len(chunk)} bytes")
     features = chunk[_CHUNK.size :].view(_FEATURE)
     sources = np.where(features["kind"] == _STATE, attributes, labels)
-    sound = (features["kind"] <= _TRANSITION) & (features["source"] < sources)
+    valid = (features["kind"] <= _TRANSITION) & (features["source"] < sources)
     with np.errstate(invalid="ignore"):
-        sound &= (features["label"] < labels) & (np.abs(features["weight"]) <= _LARGEST_WEIGHT)
-    if not sound.all():
-        raise InputError(f"feature {sound.argmin()} is {features[sound.argmin()]}")
+        valid &= (features["label"] < labels) & (np.abs(features["weight"]) <= _LARGEST_WEIGHT)
+    if not valid.all():
+        raise InputError(f"feature {valid.argmin()} is {features[valid.argmin()]}")
     return features
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from farfield._kernels import logspace
-from farfield._kernels.arrays import Ints
+from farfield._kernels.arrays import Floats, Ints
 from farfield._kernels.chain import fill_path, viterbi, workspace
 from farfield._kernels.states import state_scores
 from farfield._kernels.vectors import LANES
@@ -23,7 +23,7 @@ from farfield.core.lattice import (
     position_scores,
     tags_of,
 )
-from farfield.crfsuite.corpus import Hint, choices, label_list, side_by_side
+from farfield.crfsuite.corpus import PartialLabel, choices, label_list, paired
 from farfield.crfsuite.encoding import Encoder, Features, sequences_of
 from farfield.crfsuite.errors import InputError
 from farfield.crfsuite.model import Model
@@ -45,7 +45,7 @@ class Predictions(list[T]):
         return list(self)
 
 
-class Scored:
+class ScoredSequences:
     """Sequences' scores (T, K) laid end to end. `bounds` cut them, empty ones included.
 
     In `place`, {} stands for a sequence's number.
@@ -63,7 +63,7 @@ class Scored:
     def split(self, flat: list[T]) -> Predictions[list[T]]:
         return Predictions([flat[first:end] for first, end in pairwise(self.bounds)])
 
-    def spelled(self, path: Ints) -> Predictions[list[str]]:
+    def labels_of(self, path: Ints) -> Predictions[list[str]]:
         labels = self.model.labels
         return self.split([labels[number] for number in path.tolist()])
 
@@ -71,19 +71,21 @@ class Scored:
         return viterbi(self.scores, self.model.weights.transitions, self.offsets)
 
     def lattice(
-        self, known: Iterable[Iterable[Hint] | None] | None = None, *, well_formed: bool = False
+        self,
+        known: Iterable[Iterable[PartialLabel] | None] | None = None,
+        *,
+        well_formed: bool = False,
     ) -> Lattice:
         """The lattice in which only labellings that agree with what is known remain."""
-        transitions, labels = self.model.weights.transitions, self.model.labels
-        # Lattice's own checks would refuse an empty label, which CRFsuite allows.
-        lattice = Lattice._adopt(self.scores.copy(), transitions.copy(), labels, self.offsets)
-        if well_formed:
-            lattice = assemble(lattice.scores, transitions, tags_of(lattice), self.offsets)
-        for number, first, hints in () if known is None else self._beside(known, "known"):
-            for t, hint in enumerate(hints):
-                if hint is not None:
+        labels = self.model.labels
+        lattice = lattice_of(self.model, self.scores, self.offsets, well_formed)
+        for number, first, partial_labels in (
+            () if known is None else self._aligned_with(known, "known")
+        ):
+            for t, partial in enumerate(partial_labels):
+                if partial is not None:
                     place = f"{self._named('known', number)}[{t}]"
-                    names = choices(hint, place) or ()
+                    names = choices(partial, place) or ()
                     allowed = [self.model.number(label, place) for label in names]
                     lattice.scores[first + t, np.delete(np.arange(len(labels)), allowed)] = -np.inf
         if well_formed and known is not None:
@@ -115,7 +117,7 @@ class Scored:
         gathered = Lattice(scores, lattice.transitions, labels, offsets, well_formed=False)
         path = np.empty(len(rows), np.int32)
         if words is not None:
-            sentences = [found for _, _, found in self._beside(words, "words")]
+            sentences = [found for _, _, found in self._aligned_with(words, "words")]
             texts = [
                 Document.from_tokens([sentences[number] for number in members], id=name)
                 for name, members in documents.items()
@@ -131,13 +133,13 @@ class Scored:
             path[rows[first:end]] = decoded.path
         return path
 
-    def fitted_rules(self, lattice: Lattice, y: Iterable[Iterable[str]]) -> list[Constraint]:
+    def fitted_constraints(self, lattice: Lattice, y: Iterable[Iterable[str]]) -> list[Constraint]:
         from farfield.constraints.reentry import FittedReentry
         from farfield.training.validation import Validation
 
         gold = [
             self.model.number(label, f"y[{number}][{t}]")
-            for number, _, labels in self._beside(y, "y")
+            for number, _, labels in self._aligned_with(y, "y")
             for t, label in enumerate(labels)
         ]
         if not gold:
@@ -158,9 +160,11 @@ class Scored:
         name = self.place.format if groups is None else "group {!r}".format
         return {name(key): numbers for key, numbers in members.items()}
 
-    def _beside(self, values: Iterable[Any], name: str) -> Iterable[tuple[int, int, list[Any]]]:
+    def _aligned_with(
+        self, values: Iterable[Any], name: str
+    ) -> Iterable[tuple[int, int, list[Any]]]:
         """Each sequence's number, its first position, and its values, one for each token."""
-        pairs = side_by_side(pairwise(self.bounds), values, ("X", name))
+        pairs = paired(pairwise(self.bounds), values, ("X", name))
         for number, ((first, end), found) in enumerate(pairs):
             found = [None] * (end - first) if found is None else found
             yield number, first, label_list(found, end - first, self._named(name, number))
@@ -169,18 +173,31 @@ class Scored:
         return f"{name}[{number}]" if "{}" in self.place else name
 
 
-def best_labels(model: Model, xseq: Features) -> list[str]:
-    """Plain Viterbi for one sequence, where a batch's bookkeeping would take most of the time."""
-    encoder, weights, labels = Encoder(model.vocabulary), model.weights, model.labels
+def sequence_scores(model: Model, xseq: Features) -> Floats:
+    """Return one sequence's scores (T, K). A batch's bookkeeping would take most of the time."""
+    encoder = Encoder(model.vocabulary)
     length = encoder.add(xseq, "xseq")
-    scores = np.empty((length + 2 * LANES, len(labels)))
-    rows, path = encoder.rows[: length + 1], np.empty(length, np.int32)
-    state_scores(weights.states, rows, encoder.ids, encoder.values, scores.ravel())
-    offsets = np.array(encoder.offsets, np.int32)
-    fill_path(
-        scores[:length], weights.transitions, offsets, workspace(offsets, len(labels), 1), path
-    )
+    scores = np.empty((length + 2 * LANES, len(model.labels)))
+    rows = encoder.rows[: length + 1]
+    state_scores(model.weights.states, rows, encoder.ids, encoder.values, scores.ravel())
+    return scores[:length]
+
+
+def best_labels(model: Model, scores: Floats) -> list[str]:
+    """Return the Viterbi labels for one sequence's scores."""
+    labels, offsets = model.labels, np.array([0, len(scores)], np.int32)
+    path = np.empty(len(scores), np.int32)
+    fill_path(scores, model.weights.transitions, offsets, workspace(offsets, len(labels), 1), path)
     return [labels[number] for number in path.tolist()]
+
+
+def lattice_of(model: Model, scores: Floats, offsets: Ints, well_formed: bool) -> Lattice:
+    transitions = model.weights.transitions
+    # Lattice's own checks would refuse an empty label, which CRFsuite allows.
+    lattice = Lattice._adopt(scores.copy(), transitions.copy(), model.labels, offsets)
+    return (
+        assemble(lattice.scores, transitions, tags_of(lattice), offsets) if well_formed else lattice
+    )
 
 
 def probabilities(lattice: Lattice, paths: Iterable[Ints]) -> list[float]:
@@ -190,7 +207,7 @@ def probabilities(lattice: Lattice, paths: Iterable[Ints]) -> list[float]:
     return [float(np.exp(min(path_score(lattice, path) - total, 0))) for path in paths]
 
 
-def ranking(
+def n_best_labels(
     lattice: Lattice, constraints: Iterable[Constraint], count: int
 ) -> list[tuple[list[str], float]]:
     """One sequence's best labellings under the constraints, each with its probability without."""

@@ -1,4 +1,4 @@
-"""What `CRF.tagger_` is: the methods of pycrfsuite.Tagger."""
+"""python-crfsuite's Tagger, which is also what `CRF.tagger_` is."""
 
 import threading
 from collections.abc import Iterable
@@ -35,38 +35,63 @@ class Info:
 
 
 class Tagger:
-    """Each thread has its own current sequence. Opening another model does not change the CRF."""
+    """Labels sequences with a CRFsuite model file, as pycrfsuite.Tagger does.
 
-    def __init__(self, model: Model, well_formed: bool) -> None:
-        self._opened: Model | None = model
+    Make one without arguments, and `open` a model. Each thread has its own current sequence.
+
+    Args:
+        model: For `CRF.tagger_`, the CRF's model. Opening another does not change the CRF.
+        well_formed: Never predict what the tag scheme rules out, such as I-PER after O.
+
+    >>> from farfield import crfsuite as pycrfsuite
+    >>> crf = pycrfsuite.CRF().fit([[["Ada"], ["left"]]], [["PER", "O"]])
+    >>> tagger = pycrfsuite.Tagger()
+    >>> with tagger.open(crf.modelfile.name):
+    ...     tagger.tag([["Ada"], ["left"]]), tagger.marginal("PER", 0) > 0.5
+    (['PER', 'O'], True)
+    """
+
+    def __init__(self, model: Model | None = None, well_formed: bool = False) -> None:
+        self._opened = model
         self.well_formed = well_formed
         self._current = threading.local()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Tagger, (self._opened, self.well_formed)
+    def __getstate__(self) -> dict[str, Any]:
+        content = None if self._opened is None else model_file.serialise(self._opened)
+        return vars(self) | {"_opened": content, "_current": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._use(state["_opened"] and model_file.parse(state["_opened"], "the pickled model"))
 
     def open(self, name: model_file.FilePath) -> "closing[Tagger]":
+        """Read a model file. The result can be used in a `with` statement, which closes it."""
         return self._use(model_file.read(name))
 
     def open_inmemory(self, value: bytes) -> "closing[Tagger]":
+        """The same for the content of a model file."""
         return self._use(model_file.parse(bytes(value), "the model in memory"))
 
     def close(self) -> None:
+        """Forget the model."""
         self._use(None)
 
     def labels(self) -> list[str]:
+        """Return the model's labels."""
         return list(self._model.labels)
 
     def set(self, xseq: Features) -> None:
         """Make this the sequence that tag, marginal and probability refer to."""
-        scored = predicting.Scored(self._model, [xseq], "xseq")
-        self._current.lattice = scored.lattice(well_formed=self.well_formed)
-        self._current.marginals = None
+        self._current.scores = predicting.sequence_scores(self._model, xseq)
+        self._current.lattice = self._current.marginals = None
 
     def tag(self, xseq: Features | None = None) -> list[str]:
+        """Return the most probable labels for this sequence, or else for the current one."""
         if xseq is not None:
             self.set(xseq)
-        return labelling(self._lattice, best_path(self._lattice), 0, True).labels
+        if self.well_formed:
+            return labelling(self._lattice, best_path(self._lattice), 0, True).labels
+        return predicting.best_labels(self._model, self._scores)
 
     def marginal(self, y: str, pos: int) -> float:
         """The probability of label y at a position."""
@@ -85,6 +110,7 @@ class Tagger:
         return predicting.probabilities(self._lattice, [np.array(path, np.int32)])[0]
 
     def info(self) -> Info:
+        """Return the model's header, labels, attributes and weights."""
         model = self._model
         values = model_file.HEADER.unpack_from(model_file.serialise(model))
         header = {
@@ -131,8 +157,18 @@ class Tagger:
         return self._opened
 
     @property
-    def _lattice(self) -> Lattice:
-        lattice: Lattice | None = getattr(self._current, "lattice", None)
-        if lattice is None:
+    def _scores(self) -> Floats:
+        scores: Floats | None = getattr(self._current, "scores", None)
+        if scores is None:
             raise InputError("this thread has given the tagger no sequence. Call set(xseq) first.")
+        return scores
+
+    @property
+    def _lattice(self) -> Lattice:
+        scores = self._scores
+        lattice: Lattice | None = self._current.lattice
+        if lattice is None:
+            offsets = np.unique(np.array([0, len(scores)], np.int32))
+            lattice = predicting.lattice_of(self._model, scores, offsets, self.well_formed)
+            self._current.lattice = lattice
         return lattice

@@ -13,44 +13,50 @@ from farfield._kernels.arrays import Float32s, Floats
 from farfield._kernels.chain import viterbi
 from farfield._kernels.threads import thread_count
 from farfield.core.labels import tag_set
-from farfield.crfsuite.algorithms import ALGORITHMS, Job, norm
-from farfield.crfsuite.corpus import Hint, read_labelled
+from farfield.crfsuite.algorithms import ALGORITHMS, TrainingRun, norm
+from farfield.crfsuite.corpus import PartialLabel, read_labelled
 from farfield.crfsuite.encoding import Encoder, Features
 from farfield.crfsuite.errors import InputError
 from farfield.crfsuite.log import TrainingLog, held_out_scores, summary
 from farfield.crfsuite.model import Model, model_of
-from farfield.crfsuite.settings import resolve
+from farfield.crfsuite.settings import UNLIMITED, resolve
 from farfield.crfsuite.vocabulary import Vocabulary, vocabulary_from
 from farfield.models.chain import ChainWeights, Options
 from farfield.models.chain.problem import Problem, build_problem
 from farfield.models.chain.support import Support, support_of
 
-Labelled = tuple[Iterable[Features], Iterable[Iterable[Hint]]]
+Labelled = tuple[Iterable[Features], Iterable[Iterable[PartialLabel]]]
 
 
 def train(
     parameters: Mapping[str, Any],
     data: Labelled,
     dev: Labelled | None,
-    sample_weight: ArrayLike | None,
-    earlier: Model | None,
+    sample_weight: ArrayLike | None = None,
+    earlier: Model | None = None,
+    *,
+    observe: Callable[[TrainingLog], None],
 ) -> tuple[Model, TrainingLog]:
-    """Train with a CRF's parameters, going on from an earlier model if there is one."""
+    """Train with a CRF's parameters, going on from an earlier model if there is one.
+
+    `observe` is given the log whenever it gains a line: before the first iteration, and after each.
+    """
     began = time.perf_counter()
     algorithm, settings = resolve(parameters)
-    options, rng = _options(settings, parameters["n_jobs"]), _generator(parameters["random_state"])
+    options = _options(settings, parameters.get("n_jobs"))
+    rng = _generator(parameters.get("random_state"))
 
     encoder = Encoder(earlier.vocabulary if earlier else vocabulary_from(), learn=True)
     labels = read_labelled(encoder, *data, earlier.labels if earlier else ())
-    importance = _importance(sample_weight, encoder.offsets)
+    sample_weights = _sample_weights(sample_weight, encoder.offsets)
     tags, vocabulary = tag_set(labels.names), encoder.vocabulary
     problem = build_problem(
-        encoder.attributes(), labels.gold, tags, sample_weights=importance, well_formed=False
+        encoder.attributes(), labels.gold, tags, sample_weights=sample_weights, well_formed=False
     )
     initial = [_widened(earlier.weights, len(tags))] if earlier else []
     support = support_of(problem, options, initial)
     weights = support.pack(initial[0]) if initial else np.zeros(len(support), np.float32)
-    assess = _assessor(dev, vocabulary, labels.names, support) if dev else None
+    score_dev = _dev_scorer(dev, vocabulary, labels.names, support) if dev else None
 
     # No name is looked up from here on.
     vocabulary = replace(vocabulary, table=np.zeros(0, np.int64))
@@ -63,15 +69,21 @@ def train(
 
     def say(line: str) -> None:
         log.log.append(line + "\n")
-        if parameters["verbose"]:
-            print(line, flush=True)
+        observe(log)
 
     say(f"{algorithm}: {len(problem.gold)} tokens, {len(tags)} labels, {len(support)} features")
-    iterations = ALGORITHMS[algorithm](Job(problem, support, weights, options, settings, rng))
+    iterations = ALGORITHMS[algorithm](
+        TrainingRun(problem, support, weights, options, settings, rng)
+    )
     del problem
-    for number, (weights, facts) in enumerate(iterations, 1):
-        iteration = {"num": number, "scores": {}, **facts, **(assess(weights) if assess else {})}
-        iteration["feature_norm"] = facts.get("feature_norm") or norm(weights)
+    for number, (weights, statistics) in enumerate(iterations, 1):
+        iteration = {
+            "num": number,
+            "scores": {},
+            **statistics,
+            **(score_dev(weights) if score_dev else {}),
+        }
+        iteration["feature_norm"] = statistics.get("feature_norm") or norm(weights)
         iteration["active_features"] = int(np.count_nonzero(weights != 0))
         iteration["time"] = seconds = time.perf_counter() - tick
         tick, log.training_seconds = tick + seconds, log.training_seconds + seconds
@@ -92,7 +104,7 @@ def _options(settings: Mapping[str, Any], n_jobs: Any) -> Options:
         c2=settings.get("c2", 0.0),
         max_iterations=settings["max_iterations"],
         tolerance=settings.get("delta", 0.0),
-        period=settings.get("period", 1),
+        period=settings.get("period") or UNLIMITED,
         memories=settings.get("num_memories", 1),
         ceiling=30.0,
         min_count=settings["min_freq"],
@@ -110,7 +122,7 @@ def _generator(random_state: Any) -> np.random.Generator:
         raise InputError(f"random_state must be a seed from 0 up, not {random_state!r}.") from None
 
 
-def _importance(sample_weight: Any, offsets: list[int]) -> Floats | None:
+def _sample_weights(sample_weight: Any, offsets: list[int]) -> Floats | None:
     """The weights of the sequences that are not empty."""
     if sample_weight is None:
         return None
@@ -122,8 +134,8 @@ def _importance(sample_weight: Any, offsets: list[int]) -> Floats | None:
         raise InputError(
             f"sample_weight has {len(weights)} numbers for {len(offsets) - 1} sequences."
         )
-    if not (sound := (weights >= 0) & (weights <= 1e15)).all():
-        at = sound.argmin()
+    if not (valid := (weights >= 0) & (weights <= 1e15)).all():
+        at = valid.argmin()
         raise InputError(f"sample_weight[{at}] is {weights[at]}, not a number from 0 to 1e15.")
     weights = weights[np.diff(offsets) > 0]
     if not weights.any():
@@ -152,7 +164,7 @@ def _widened(weights: ChainWeights, labels: int) -> ChainWeights:
     )
 
 
-def _assessor(
+def _dev_scorer(
     dev: Labelled, vocabulary: Vocabulary, labels: tuple[str, ...], support: Support
 ) -> Callable[[Float32s], dict[str, Any]]:
     encoder = Encoder(vocabulary)
@@ -161,12 +173,12 @@ def _assessor(
     if gold.ndim == 2:
         gold = np.where(gold.sum(axis=1) == 1, gold.argmax(axis=1), -1)
 
-    def assess(vector: Float32s) -> dict[str, Any]:
+    def score_dev(vector: Float32s) -> dict[str, Any]:
         weights = support.unpack(vector)
         path = viterbi(weights.state_scores(attributes), weights.transitions, attributes.offsets)
         return held_out_scores(truth.names, gold.astype(np.int32), path, attributes.offsets)
 
-    return assess
+    return score_dev
 
 
 def _pruned(

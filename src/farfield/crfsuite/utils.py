@@ -10,5 +10,13 @@ T = TypeVar("T")
 
 
 def flatten(y: Iterable[Iterable[T]]) -> list[T]:
-    """The items of all the sequences, in one list."""
+    """Return the items of all the sequences in one list.
+
+    Args:
+        y: The sequences.
+
+    >>> from farfield.crfsuite.utils import flatten
+    >>> flatten([["PER", "O"], ["O"]])
+    ['PER', 'O', 'O']
+    """
     return list(chain.from_iterable(y))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -23,9 +22,6 @@ class Vocabulary:
     def __len__(self) -> int:
         return self.count
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return vocabulary_of, self.runs()
-
     def runs(self) -> tuple[Bytes, Longs, Longs]:
         """The text, and where each name starts in it and how long it is."""
         bounds = self.bounds[: self.count + 1]
@@ -39,17 +35,20 @@ class Vocabulary:
         text, starts, sizes = self.runs()
         return vocabulary_of(text, starts[numbers], sizes[numbers])
 
-    def roomier(self) -> "Vocabulary":
+    def grown(self) -> "Vocabulary":
         """A copy that can take more names."""
-        crowded = 2 * self.count >= len(self.bounds) - 2
-        capacity = max(2 * (len(self.bounds) - 1), 1024) if crowded else len(self.bounds) - 1
+        half_full = 2 * self.count >= len(self.bounds) - 2
+        capacity = max(2 * (len(self.bounds) - 1), 1024) if half_full else len(self.bounds) - 1
         return vocabulary_of(*self.runs(), capacity, len(self.text) + 16 * capacity)
 
 
 def vocabulary_of(
     source: Bytes, starts: Longs, sizes: Longs, capacity: int = 0, spare_bytes: int = 0
 ) -> Vocabulary:
-    """The names that lie at these places of `source`, which must be within it."""
+    """The names that lie at these places of `source`, which must be within it.
+
+    Released pickles name this function, so it keeps its name, its place and its arguments.
+    """
     count = len(starts)
     bounds = np.zeros(max(count, capacity) + 1, np.int64)
     bounds[1 : count + 1] = sizes.cumsum()

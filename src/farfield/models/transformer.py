@@ -1,5 +1,7 @@
 """Any Hugging Face token classifier as the local model."""
 
+import logging
+import re
 import sys
 import threading
 from collections.abc import Iterator, Sequence
@@ -14,15 +16,21 @@ import numpy as np
 
 from farfield._kernels.arrays import Floats, Ints, Longs
 from farfield.core.batch import Batch
-from farfield.core.labels import TagSet, tag_set
+from farfield.core.labels import OUTSIDE, TagSet, tag_set
 from farfield.core.lattice import Lattice, assemble
 from farfield.core.registry import component
 from farfield.errors import FarfieldError, require
+from farfield.formats.tags import TagOptions, TagReader, is_number
 from farfield.models.base import Model
 
 # Models that accept more were seldom taught on more, and attention costs the square.
 _LONGEST_WINDOW = 512
 _PIECES_AT_ONCE = 2048
+# The labels that some classifiers were taught to give to padding and to special tokens.
+_PADDING = re.compile(r"(?i)[\[<](?:pad|cls|sep|unk|mask|/?s)[\]>]|pad|-100")
+_OTHER_OUTSIDES = ("0", "o", "-", "_", "out", "outside", "other", "none", "b-o", "i-o")
+
+log = logging.getLogger("farfield")
 
 
 @component("transformer@1")
@@ -43,7 +51,7 @@ class Transformer(Model):
 
     @property
     def tags(self) -> TagSet:
-        return tag_set(self.names)
+        return tag_set(tuple(dict.fromkeys(standard_names(self.names))))
 
     def on(self, device: str | None) -> "Transformer":
         """The same model on a torch device. None takes an accelerator if there is one."""
@@ -60,8 +68,13 @@ class Transformer(Model):
         pieces, heads = network.pieces(batch)
         views = list(windows(heads[batch.offsets].tolist(), network.room))
         logs = network.classify(pieces, heads[:-1], views)
-        _let_inner_tags_begin(logs, self.tags, batch.offsets)
-        return assemble(logs, np.zeros((len(self.names),) * 2), self.tags, batch.offsets)
+        tags, meant = self.tags, np.array(standard_names(self.names))
+        if len(tags) < len(meant):
+            logs = np.stack(
+                [np.logaddexp.reduce(logs[:, meant == tag], 1) for tag in tags.names], 1
+            )
+        _let_inner_tags_begin(logs, tags, batch.offsets)
+        return assemble(logs, np.zeros((len(tags),) * 2), tags, batch.offsets)
 
 
 def load_transformer(name: str, device: str | None = None) -> Transformer:
@@ -72,7 +85,34 @@ def load_transformer(name: str, device: str | None = None) -> Transformer:
         name = str(folder.resolve())
     elif name[0] in "./~":
         raise FarfieldError(f"cannot load hf:{name}: there is no such folder.")
-    return Transformer(name, _network(name, device).names).on(device)
+    model = Transformer(name, _network(name, device).names).on(device)
+    if unnamed := [tag for tag in model.tags.names if re.fullmatch(r"(?:LABEL_)?\d+", tag)]:
+        raise FarfieldError(
+            f"hf:{name} has labels such as {unnamed[0]}, which do not say what they mark or which "
+            "means no label. Save a copy whose config.json has tags like O and B-PER in id2label."
+        )
+    if OUTSIDE not in model.tags.names:
+        log.warning("hf:%s has no tag O, so every word will be in a span.", name)
+    return model
+
+
+@lru_cache(maxsize=16)
+def standard_names(names: tuple[str, ...]) -> tuple[str, ...]:
+    """Return a classifier's labels spelt as O and B-PER. Several may come to the same."""
+    tags = [
+        re.sub(r"^([bimeslu]-|[BIMESLU]_)(?=.)", lambda x: x[0][0].upper() + "-", n.strip())
+        for n in names
+    ]
+    if not any(tag.startswith(("B-", "I-")) for tag in tags):
+        tags = [name.strip() for name in names]
+    prefixed = any(tag.startswith(("B-", "I-")) for tag in tags)
+    tags = [
+        OUTSIDE if _PADDING.fullmatch(tag) or (prefixed and tag == "X") else tag for tag in tags
+    ]
+    if OUTSIDE not in names and not all(tag.isdecimal() for tag in tags):
+        tags = [OUTSIDE if tag.lower() in _OTHER_OUTSIDES else tag for tag in tags]
+    spelling = TagReader(TagOptions(), tags, "the classifier")
+    return tuple(tag if is_number(tag) else spelling.standard([tag])[0] for tag in tags)
 
 
 class Window(NamedTuple):
@@ -187,6 +227,12 @@ def _network(name: str, device: str | None) -> _Network:
     if any("classifier" in key for key in loading["missing_keys"]):
         raise FarfieldError(
             f"hf:{name} was not trained to label tokens, so its answers would be random. "
+            "Choose a token classifier, such as hf:dslim/bert-base-NER."
+        )
+    # Such a head has the shape of a token classifier's, so it loads without complaint.
+    if re.search("SequenceClassification|MultipleChoice", str(model.config.architectures)):
+        raise FarfieldError(
+            f"hf:{name} is a sequence classifier: it labels whole texts, not their words. "
             "Choose a token classifier, such as hf:dslim/bert-base-NER."
         )
     if len(tokenizer) <= len(tokenizer.all_special_ids):

@@ -38,6 +38,21 @@ class Component:
         tagged = self.tagger.tag_many((doc.text for doc in ahead), local=self._local)
         return map(_marked, behind, tagged)
 
+    def score(self, examples: Iterable[Any], **settings: Any) -> dict[str, Any]:
+        """Return what `nlp.evaluate` reports for spaCy's own recogniser: ents_f and its kin."""
+        return dict(require("spacy.scorer", "spacy").get_ner_prf(examples))
+
+    def to_bytes(self, exclude: Iterable[str] = ()) -> bytes:
+        from farfield.tagger import model_file
+
+        return model_file.dumps(self.tagger)
+
+    def from_bytes(self, data: bytes, exclude: Iterable[str] = ()) -> "Component":
+        from farfield.tagger import model_file
+
+        self.tagger = model_file.loads(data, "the pipeline's farfield model")
+        return self
+
     def to_disk(self, path: Path, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
         self.tagger.save(Path(path, _FILE))
@@ -71,5 +86,6 @@ require("spacy", "spacy").Language.factory(
     "farfield",
     default_config={"model": "entities", "local": False},
     assigns=["doc.ents", "doc.spans", "token.ent_iob", "token.ent_type"],
+    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
     func=create,
 )

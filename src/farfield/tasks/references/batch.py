@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -37,6 +37,8 @@ class Parser:
     """`parse_references` with its settings. A model given by name is loaded once a process."""
 
     model: "str | Tagger"
+    finder: "str | Tagger | None" = None
+    note_model: "str | Tagger | None" = None
     local: bool = False
     notes: bool = False
     encoding: str | None = None
@@ -47,7 +49,8 @@ class Parser:
         """Return the items, or what is wrong with the source. A fault of the model is raised."""
         from farfield.tasks.references.parser import parse_references
 
-        tagger = _loaded(self.model, self.run) if isinstance(self.model, str) else self.model
+        tagger = self._opened(self.model)
+        finder, note_model = (x and self._opened(x) for x in (self.finder, self.note_model))
         if isinstance(source.content, FarfieldError):
             return source.content
         try:
@@ -57,10 +60,20 @@ class Parser:
                 local=self.local,
                 name=source.name,
                 notes=self.notes,
+                finder=finder or "finder",
+                note_model=note_model or "notes",
                 encoding=self.encoding,
             )
         except FarfieldError as error:
             return error if source.name in str(error) else FarfieldError(f"{source.name}: {error}")
+
+    def with_models(self) -> "Parser":
+        """Return it with the models in place of their names, for workers that lack the files."""
+        finder, note_model = (x and self._opened(x) for x in (self.finder, self.note_model))
+        return replace(self, model=self._opened(self.model), finder=finder, note_model=note_model)
+
+    def _opened(self, model: "str | Tagger") -> "Tagger":
+        return _loaded(model, self.run) if isinstance(model, str) else model
 
 
 def crashed(source: Source) -> Outcome:
@@ -115,7 +128,7 @@ def _source(path: PathLike) -> Source:
         return Source(str(path), error)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=3)
 def _loaded(model: str, run: UUID) -> "Tagger":
     from farfield.tasks.loading import load
 
