@@ -34,7 +34,7 @@ def outcome(problems):
 
 
 def rows(title, problems, switches):
-    outcome(problems[:2])  # loads the kernels
+    outcome(problems[:4])  # loads the kernels
     full = None
     for name, switch in {"none": nullcontext(), **switches}.items():
         with switch:
@@ -57,6 +57,14 @@ def once_each(count, labels, length, rules, least=0):
     ]
 
 
+def nearly_legal(count, labels, length):
+    """Sections in order, each interrupted now and then: many broken rules, but no hard choice."""
+    problems = once_each(count, labels, length, labels)
+    for lattice, _ in problems:
+        lattice.scores += 3 * np.repeat(np.eye(labels), length // labels, axis=0)
+    return problems
+
+
 def exact():
     def no_expansion(*arguments):
         arguments[-1][:] = UNPROVEN
@@ -70,7 +78,7 @@ def exact():
     switch = {"expansion": patch.object(exact_search, "expand", no_expansion)}
     yield from rows("200 with 3 rules", once_each(200, 8, 80, 3), switch)
     switch = {"pruned search": patch.object(exact_search, "pruned_search", unproven)}
-    yield from rows("50 with 12 rules", once_each(50, 12, 12, 12), switch)
+    yield from rows("10 long ones with 12 rules", nearly_legal(10, 12, 6000), switch)
     switches = {
         "multipliers": patch.object(relaxation, "_multipliers", plain),
         "beams for a legal path": patch.object(relaxation, "_find_legal_path", lambda *_: None),
@@ -89,37 +97,31 @@ def documents(count, length, constraints):
 
 
 def local():
-    def fields(theta):
-        return [
-            ff.SameValue("a", theta=theta),
-            ff.LastWord("b", theta=theta),
-            ff.Order("a", "b", "number@1", theta=theta),
-            ff.DistinctValues("b", at_least=1, theta=theta),
-        ]
-
     def off(owner, name, result=None):
         return patch.object(owner, name, lambda *_: result)
 
+    def fields(theta):
+        return [
+            ff.SameValue("a", theta=theta),
+            ff.Order("a", "b", "number@1", theta=theta),
+            ff.DistinctValues("b", at_most=2, theta=theta),
+        ]
+
+    climber = local_search.HillClimber
     switches = {
-        "hill climbing": off(local_search.HillClimber, "climb"),
-        "group moves": off(local_search, "group_moves", ()),
-        "sets of edits": off(local_search.HillClimber, "_combine", False),
-        "greedy pass": off(local_search.HillClimber, "_sweep"),
-        "trades": off(local_search.HillClimber, "_traded", []),
-        "retreat": off(local_search, "_retreat"),
-        "ranked paths": off(local_search, "_try_ranked_paths", False),
+        "hill climbing": off(climber, "climb"),
+        "its moves of groups": off(local_search, "group_moves", ()),
+        "its greedy pass": off(climber, "_keep_each_that_pays"),
     }
-    yield from rows("30 of 100 tokens, soft", documents(30, 100, fields(0.05)), switches)
-    yield from rows(
-        "10 of 100 tokens, hard",
-        documents(10, 100, fields(0)),
-        {k: v for k, v in switches.items() if k != "hill climbing"},
-    )
-    yield from rows(
-        "30 of 12 tokens, hard",
-        documents(30, 12, fields(0)),
-        {k: switches[k] for k in ("ranked paths", "retreat")},
-    )
+    soft = [*fields(0.05), ff.LastWord("b", theta=0.05)]
+    yield from rows("30 of 100 tokens, soft", documents(30, 100, soft), switches)
+    switches = {
+        "its sets of edits": off(climber, "_try_sets", False),
+        "banning and decoding again": off(local_search, "_ban_and_decode"),
+    }
+    yield from rows("12 of 200 tokens, hard", documents(12, 200, fields(0)), switches)
+    switch = {"ranked paths": off(local_search, "_try_ranked_paths", False)}
+    yield from rows("30 of 12 tokens, hard", documents(30, 12, fields(0)), switch)
     switch = {"its own search": off(ff.Consistency, "search")}
     yield from rows("20 under Consistency", documents(20, 100, [ff.Consistency(0.2)]), switch)
 

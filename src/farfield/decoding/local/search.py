@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
-from operator import gt, lt
+from operator import gt
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +58,7 @@ def local_search(
     if climber.best.hard_violations:
         climber.climb(8 * _MISSES)
     if climber.best.hard_violations:
-        _retreat(context, rules, climber, budget)
+        _ban_and_decode(context, rules, climber, budget)
         climber.climb(_MISSES)
     exact = _try_ranked_paths(context, rules, upper_bound, climber, budget)
     if climber.best.hard_violations:
@@ -104,7 +104,6 @@ class HillClimber:
         self._upper_bound = sum(scorer.upper_bound for scorer in scorers)
         self.broken: list[Scorer] = []
         self.best = self._base = self.evaluate(start, 0.0)
-        self._trades: list[Candidate] = []
 
     def evaluate(self, path: Ints, gain: float) -> Candidate:
         factors = [scorer.log_factor(path) for scorer in self.scorers]
@@ -146,10 +145,7 @@ class HillClimber:
             ]
             for scorer, _ in violated:
                 mentions += likely_misses(self._context, scorer, base.path, misses)
-            traded = self._traded()
-            fresh = [
-                mention for mention in dict.fromkeys(mentions + traded) if mention not in visited
-            ]
+            fresh = [mention for mention in dict.fromkeys(mentions) if mention not in visited]
             if finished and not fresh:
                 return
             stretches = fresh[: _PLACES + misses]
@@ -166,10 +162,10 @@ class HillClimber:
             )
             edits = single_edits(editor, stretches + earlier, 6 if plain else 16)
             if plain:
-                edits = _promising(edits, [found for _, found in violated], traded)
-            edits = self._try_each(edits[:_TRIALS], plain, traded)
-            if not (complete := self._combine(edits, _TRIALS // 16 if plain else _TRIALS)):
-                self._sweep(edits)
+                edits = _promising(edits, [found for _, found in violated])
+            edits = self._try_each(edits[:_TRIALS], plain)
+            if not (complete := self._try_sets(edits, _TRIALS // 16 if plain else _TRIALS)):
+                self._keep_each_that_pays(edits)
             finished = self.best is base or (complete and plain)
             # The search lasts longer while it mends hard rules, and ends soon if it finds nothing.
             mended = self.best.hard_violations < base.hard_violations
@@ -181,11 +177,11 @@ class HillClimber:
             return -math.inf
         return self.best.score - self._upper_bound - self._base.gain + _EPSILON
 
-    def _try_each(self, edits: list[Edit], plain: bool, traded: list[Mention]) -> list[Edit]:
+    def _try_each(self, edits: list[Edit], plain: bool) -> list[Edit]:
         """The edits worth combining.
 
-        If `plain`, that is the best for each place and effect, of those that gain in the lattice,
-        help some rule, or may complete a trade.
+        If `plain`, that is the best for each place and effect, of those that gain in the lattice
+        or help some rule.
         """
         kept: list[Edit] = []
         by_effect: dict[tuple[float, ...], list[Edit]] = {}
@@ -196,8 +192,7 @@ class HillClimber:
                 continue
             rivals = by_effect.setdefault(tuple(trial.factors), [])
             helps = edit.gain > 0 or any(map(gt, trial.factors, self._base.factors))
-            completes = any(edit.first < end and first < edit.end for first, end, _ in traded)
-            if (helps or completes) and not touches(edit, rivals):
+            if helps and not touches(edit, rivals):
                 rivals.append(edit)
                 kept.append(edit)
         return kept
@@ -206,27 +201,9 @@ class HillClimber:
         base, gain = self._base, sum(edit.gain for edit in edits)
         if not edits or gain <= self._floor() or self._trials_left <= 0:
             return None
-        trial = self.offer(edited(base.path, edits), base.gain + gain)
-        if trial is not self.best and len(self._trades) < 2:
-            new, old = trial.factors, base.factors
-            if any(map(gt, new, old)) and any(map(lt, new, old)):
-                self._trades.append(trial)
-        return trial
+        return self.offer(edited(base.path, edits), base.gain + gain)
 
-    def _traded(self) -> list[Mention]:
-        """Where edits that mended one rule broke another. A further edit there may pay."""
-        trades, self._trades = self._trades, []
-        return [
-            mention
-            for trade in trades
-            if trade.gain - self._base.gain > self._floor()
-            for scorer, factor in zip(self.scorers, trade.factors, strict=True)
-            if factor < 0
-            for penalty in penalties(self._context, scorer, trade.path)[:4]
-            for mention in penalty.mentions
-        ]
-
-    def _combine(self, edits: list[Edit], limit: int) -> bool:
+    def _try_sets(self, edits: list[Edit], limit: int) -> bool:
         """Try sets of the edits, which are in order, cheapest first. True if none is left."""
         heap: list[tuple[float, tuple[int, ...]]] = [(-edits[0].gain, (0,))] if edits else []
         trials = 0.0
@@ -246,7 +223,7 @@ class HillClimber:
                     heapq.heappush(heap, (loss, (*chosen, following)))
         return not heap
 
-    def _sweep(self, edits: list[Edit]) -> None:
+    def _keep_each_that_pays(self, edits: list[Edit]) -> None:
         """Keep each edit that pays by itself, on top of what this round has changed already."""
         for edit in edits:
             best, around = self.best, slice(max(edit.first - 1, 0), edit.end + 1)
@@ -259,10 +236,8 @@ class HillClimber:
                 self.offer(edited(best.path, [edit]), best.gain + edit.gain)
 
 
-def _promising(
-    edits: list[Edit], violated: list[list[Penalty]], traded: list[Mention]
-) -> list[Edit]:
-    """The edits that cost less than all the violations that they reach, or may complete a trade."""
+def _promising(edits: list[Edit], violated: list[list[Penalty]]) -> list[Edit]:
+    """The edits that cost less than all the violations that they reach."""
     stakes = [
         (
             list({mention for penalty in found for mention in penalty.mentions}),
@@ -273,8 +248,7 @@ def _promising(
     return [
         edit
         for edit in edits[:_TRIALS]
-        if _reaches(edit, traded)
-        or edit.gain + sum(stake for mentions, stake in stakes if _reaches(edit, mentions)) > 0
+        if edit.gain + sum(stake for mentions, stake in stakes if _reaches(edit, mentions)) > 0
     ]
 
 
@@ -282,7 +256,7 @@ def _reaches(edit: Edit, mentions: Sequence[Mention]) -> bool:
     return any(edit.first <= end and first <= edit.end for first, end, _ in mentions)
 
 
-def _retreat(
+def _ban_and_decode(
     context: ScoringContext, rules: Sequence[Constraint], climber: HillClimber, budget: int | None
 ) -> None:
     """Decode again and again, each time with the spans that broke a hard rule ruled out."""
