@@ -12,8 +12,10 @@ _REGISTERING = (
     "tasks/*.py",
     "tasks/*/**/recipe.py",
 )
+_NEEDS_AN_EXTRA = "spacy_component.py"
 
 for _pattern in _REGISTERING:
     for _file in sorted(_ROOT.glob(_pattern)):
         _parts = _file.relative_to(_ROOT.parent).with_suffix("").parts
-        import_module(".".join(_parts).removesuffix(".__init__"))
+        if _file.name != _NEEDS_AN_EXTRA:
+            import_module(".".join(_parts).removesuffix(".__init__"))
