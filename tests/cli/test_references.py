@@ -112,7 +112,9 @@ def test_a_table_comes_back_with_new_columns(farfield, monkeypatch, delimiter):
     monkeypatch.setattr(batch, "ROWS_A_TASK", 3)
     rows = [["1", MARSH], ["=2", ""], [], ["4", VELD.replace(" Journal", "\nJournal")]]
     with Path("in.csv").open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file, delimiter=delimiter).writerows([["Export"], ["id", "Reference"], *rows])
+        csv.writer(file, delimiter=delimiter).writerows(
+            [["Export"], ["id", "Reference"], *rows, []]
+        )
     farfield("references", "in.csv", "--column", "reference", "-o", "out.csv")
     with Path("out.csv").open(encoding="utf-8-sig", newline="") as file:
         back = list(csv.DictReader(file, delimiter=delimiter))

@@ -151,6 +151,13 @@ def test_which_column_holds_the_tags(tmp_path, rows, column, meant):
     assert spans(read(tmp_path, "a.conll", "\n".join(rows), tag_column=column)) == [meant]
 
 
+def test_ids_and_offsets_before_the_words_are_not_the_words(tmp_path, caplog):
+    words = ["Dana", "left", "for", "Oslo", "on", "4", "May", "."]
+    rows = [f"doc/7 {10 * n} {word} {'O' if n else 'B-PER'}" for n, word in enumerate(words)]
+    [document] = read(tmp_path, "a.conll", "\n".join(rows))
+    assert document.words() == [words] and "words are taken from column 3" in caplog.text
+
+
 def test_a_tag_column_that_is_not_there_is_refused():
     with pytest.raises(ff.FarfieldError, match="--tag-column is 5, but found 4 columns"):
         list(ff.read(CASES / "two-tag-columns.tsv", tag_column=5))

@@ -305,7 +305,7 @@ def _sentences(values: Iterable[Any], what: str) -> list[list[str]]:
     items = list(values)
     lines = [items] if any(isinstance(item, str) for item in items) else items
     for line in lines:
-        if not isinstance(line, Iterable) or not all(isinstance(word, str) for word in line):
+        if not isinstance(line, Iterable) or not all(map(isinstance, line, repeat(str))):
             raise FarfieldError(f"{what} must be a list of strings, or of such lists: {line!r:.80}")
     return [list(line) for line in lines if len(line)]
 

@@ -142,6 +142,12 @@ def columns_of(lines: list[str], *, labels: bool = False, tag: int | None = None
         found = replace(found, word=1, tag=0)
     if found.tag is None or not table:
         return found
+    word = next(
+        (c for c in range(found.word, min(found.tag, count)) if not _are_ids(table[c])), None
+    )
+    # A column in capitals is a feature, such as the part of speech of words that are numbers.
+    if word is not None and not "".join(table[word]).isupper():
+        found = replace(found, word=word)
     column = min(found.tag, count - 1)
     prefixed = any(cell[:2] in ("B-", "I-") for cell in table[column])
     return replace(found, marked=column in marked, prefixed=prefixed)
@@ -200,6 +206,14 @@ def _outer(columns: dict[int, list[str]]) -> int:
     # The same spans again are another opinion on them, as when `tag` has added a column.
     repeated = 2 * len(spans[first] & spans[last]) > len(spans[first])
     return first if inside >= 0.9 * len(spans[last]) and not repeated else last
+
+
+def _are_ids(cells: list[str]) -> bool:
+    """Whether a column cannot be the words: it is all one id, or nearly all numbers."""
+    numbers = sum(cell[0].isdigit() for cell in cells)
+    return len(cells) >= 8 and (
+        (len(set(cells)) == 1 and not cells[0].isalpha()) or numbers >= 0.9 * len(cells)
+    )
 
 
 def _counts_words(cells: list[str]) -> bool:

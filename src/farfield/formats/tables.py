@@ -52,7 +52,7 @@ def rows(file: Input, header: Header, *, quoted: bool = True) -> Iterator[tuple[
         skipinitialspace=spaced,
         strict=True,
     )
-    number = first
+    number, blank_lines = first, list[int]()
     try:
         for cells in reader:
             if any(map(str.strip, cells[width:])):
@@ -60,7 +60,13 @@ def rows(file: Input, header: Header, *, quoted: bool = True) -> Iterator[tuple[
                     f"{file.name}, line {number}: found {len(cells)} cells where the header has "
                     f"{width}. Put quotation marks around a cell that contains {delimiter!r}."
                 )
-            yield number, (cells + [""] * width)[:width]
+            # Blank lines after the last row are no rows, unless that is how an empty one looks.
+            if cells or width == 1:
+                yield from ((line, [""] * width) for line in blank_lines)
+                yield number, (cells + [""] * width)[:width]
+                blank_lines.clear()
+            else:
+                blank_lines.append(number)
             number = first + reader.line_num
     except csv.Error as error:
         raise FarfieldError(

@@ -113,6 +113,8 @@ def _columns(file: Input, lines: list[str], labels: bool) -> Columns:
     widest = max(len(cells) for cells in map(columns.split, lines) if columns.fits(cells))
     if columns.tag >= widest or columns.word >= columns.count:
         raise FarfieldError(f"{file.name}: --tag-column is {given}, but found {widest} columns.")
+    if columns.word > columns.numbered and columns.tag > columns.word:
+        log.warning("%s: the words are taken from column %d.", file.name, columns.word + 1)
     others = [*columns.rivals, *range(columns.count, widest)]
     if given is None and (others or columns.tag not in (0, columns.count - 1)):
         log.warning(

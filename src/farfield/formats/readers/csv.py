@@ -97,7 +97,7 @@ def _parts(file: Input, header: Header, word: int) -> Iterator[_Part]:
         cells = [cell.strip() for cell in cells]
         # An empty cell for the sentence or the document continues the one above.
         own = cells[sentence] if sentence is not None else ""
-        ended |= not any(cells) or own not in ("", current)
+        ended |= not any(cells) if sentence is None else own not in ("", current)
         current = own or current
         if not cells[word] and not any(TAG.fullmatch(cell) and cell != "O" for cell in cells):
             continue
