@@ -240,13 +240,18 @@ def test_a_docbin(tmp_path):
         read(tmp_path, "train.spacy", data[:-9])
 
 
-@pytest.mark.parametrize(("encoding", "word"), [("cp1251", "Москва"), ("gbk", "北京")])
+@pytest.mark.parametrize(
+    ("encoding", "word"), [("cp1251", "Москва"), ("gbk", "北京"), ("utf-32", "北京")]
+)
 def test_an_encoding_can_be_named(tmp_path, caplog, encoding, word):
     content = f"-DOCSTART- O\n\n{word} B-LOC\n"
     for data in content.encode(encoding), content.encode("utf-8-sig"):
         assert spans(read(tmp_path, "a.conll", data, encoding=encoding)) == [[(word, "LOC")]]
     assert not caplog.text
-    read(tmp_path, "a.conll", content.encode(encoding))
+
+
+def test_the_warning_about_windows_1252_names_the_option(tmp_path, caplog):
+    read(tmp_path, "a.txt", "Москва".encode("cp1251"))
     assert "--encoding" in caplog.text
 
 

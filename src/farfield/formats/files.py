@@ -24,7 +24,8 @@ STANDARD_INPUT = "-"
 _BLOCK = 1 << 18
 # Two ASCII bytes in a row are never inside a character, in UTF-8 or in UTF-16.
 _WHOLE_CHARACTERS = re.compile(rb"(?s).*[\x00-\x7f]{2}|")
-_BOMS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
+# Those of UTF-8 and UTF-16. That of UTF-32 begins like one of them.
+_BOM = re.compile(rb"\xef\xbb\xbf|\xff\xfe(?!\0\0)|\xfe\xff")
 
 log = logging.getLogger("farfield")
 
@@ -212,7 +213,7 @@ def _decoded(
     check_encoding(given)
     decoder, encoding, line = None, "ascii", 1
     for block in chain(blocks, [b""]):
-        if decoder is None and given and not block.startswith(_BOMS):
+        if decoder is None and given and not _BOM.match(block):
             encoding, decoder = given, codecs.getincrementaldecoder(given)()
         # ASCII reads the same in UTF-8 and Windows-1252, so the choice can wait.
         if decoder is None and not block.isascii():

@@ -35,24 +35,24 @@ def _place(names: list[str], pattern: re.Pattern[str]) -> int | None:
     return found[-1] if found else None
 
 
-def _header(file: Input) -> Header | None:
+def _header(file: Input, opening: str) -> Header | None:
     def fits(names: list[str]) -> bool:
         others = (_place(names, pattern) for pattern in (_TAG, _SENTENCE))
         told = file.tags.column in names or any(place is not None for place in others)
         return told and _place(names, _WORD) is not None
 
-    return None if "-DOCSTART-" in file.opening else find_header(file.opening, fits)
+    return find_header(opening, fits) if _WORD.search(opening.lower()) else None
 
 
 def _recognises(file: Input) -> bool:
-    header = _header(file)
     # In a text, a line further down could look like a header by chance.
-    return header is not None and (not header.lines_before or file.suffix in (".csv", ".tsv"))
+    opening = file.opening if file.suffix in (".csv", ".tsv") else file.opening.partition("\n")[0]
+    return _header(file, opening[:20_000]) is not None and "-DOCSTART-" not in file.opening
 
 
 @reader("csv", _recognises, Evidence.SYNTAX)
 def read_csv(file: Input, labels: bool) -> Documents:
-    header = _header(file)
+    header = _header(file, file.opening)
     if header is None or (word := _place(header.names, _WORD)) is None:
         raise FarfieldError(f"{file.name}: found no header such as sentence,word,tag. Add one.")
     tag = _tag_column(header.names, file, labels)
