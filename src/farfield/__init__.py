@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from farfield.tagger.evaluating import evaluate
     from farfield.tagger.style import style_rules
     from farfield.tagger.tagger import Tagger
+    from farfield.tasks.references.evaluation import evaluate_references
     from farfield.tasks.references.parser import parse_references
     from farfield.tasks.references.writers import format_references
     from farfield.tasks.resume.parsing import parse_resume
@@ -71,6 +72,7 @@ _HOMES = {
     "cross_validate": "api",
     "decode": "decoding.decode",
     "evaluate": "tagger.evaluating",
+    "evaluate_references": "tasks.references.evaluation",
     "format_references": "tasks.references.writers",
     "load": "api",
     "n_best": "decoding.alternatives",
@@ -119,6 +121,7 @@ __all__ = [
     "cross_validate",
     "decode",
     "evaluate",
+    "evaluate_references",
     "format_references",
     "load",
     "n_best",

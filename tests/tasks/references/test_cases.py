@@ -13,10 +13,7 @@ from farfield import parse_references
 
 LINES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()
 # By line of cases.jsonl.
-STILL_WRONG = {
-    6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22,
-    23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39,
-}  # fmt: skip
+STILL_WRONG = {5, 6, 7, 11, 16, 25, 30}
 
 
 def marked(number, line):

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 import farfield as ff
 from farfield.tasks.references.conventions import reconciled, widened
-from farfield.tasks.references.cues import trimmed
+from farfield.tasks.references.cues import CUES
+
+trimmed = CUES.trimmed
 
 
 def marked(markup):

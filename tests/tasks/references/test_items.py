@@ -1,4 +1,4 @@
-"""From spans to CSL, with the spans given as <label text>, so that no model is involved."""
+"""From spans to CSL, with the spans given as <label text>, so that no tagger is involved."""
 
 import re
 
@@ -6,34 +6,40 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from farfield import Document, Span
+import farfield as ff
 from farfield.tasks.references.finding import Entry
-from farfield.tasks.references.items import csl_items
+from farfield.tasks.references.items import items_of, list_of
 from farfield.tasks.references.items.dates import parse_date
 from farfield.tasks.references.items.identifiers import identifiers
+from farfield.tasks.references.items.model import TYPE_CHANCES
+from farfield.tasks.references.items.types import TYPES
+
+VESK = "<author <author/family Vesk>, <author/given O.>>"
 
 
-def items(*marked):
-    text, spans = "", []
-    for label, inside, outside in re.findall(r"<(\w+) ([^>]*)>|([^<]+)", "\n".join(marked)):
-        spans += [Span(len(text), len(text) + len(inside), label, confidence=0.9)] if label else []
-        text += inside + outside
-    return csl_items([Entry(line, line) for line in text.split("\n")], Document(text, tuple(spans)))
+def items(*marked, kind="book", unsure=(), **entry):
+    text, spans, opened = "", [], []
+    for label, closer, plain in re.findall(r"<([\w/]+) |(>)|([^<>]+)", "\n".join(marked)):
+        opened += [(len(text), label)] * bool(label)
+        text += plain
+        if closer:
+            start, label = opened.pop()
+            spans.append(ff.Span(start, len(text), label, confidence=0.4 if label in unsure else 1))
+    meta = {TYPES: [kind] * len(marked), TYPE_CHANCES: [1.0] * len(marked)}
+    entries = [Entry(line, line, **entry) for line in text.split("\n")]
+    return items_of(entries, ff.Document(text, tuple(spans), meta=meta), ff.load("references"))
 
 
-def test_both_span_conventions_give_the_same_item():
-    (inside,) = items(
-        "<author Vesk, O.> <date (2004).> <title “Tolls.”> <journal Salt Review,> "
-        "<volume 12(3),> <pages pp. 5–9.>"
-    )
-    (outside,) = items(
-        "<author Vesk, O.> (<date 2004>). “<title Tolls>.” <journal Salt Review>, "
-        "<volume 12>(<issue 3>), pp. <pages 5–9>."
-    )
-    assert inside.pop("custom")["source"] == outside["custom"]["source"]
-    assert outside.pop("custom")["confidence"] == pytest.approx(0.9**7, abs=1e-3)
-    assert inside == outside
-    assert inside == {
+ARTICLE = (
+    f"{VESK} (<date 2004>). “<title Tolls>.” <journal Salt Review>, "
+    "<volume 12>(<issue 3>), pp. <pages 5–9>."
+)
+
+
+def test_spans_become_variables():
+    (item,) = items(ARTICLE, kind="article-journal", page=7)
+    assert item.pop("custom").keys() == {"source", "confidence", "page"}
+    assert item == {
         "id": "vesk2004",
         "type": "article-journal",
         "author": [{"family": "Vesk", "given": "O."}],
@@ -47,90 +53,102 @@ def test_both_span_conventions_give_the_same_item():
 
 
 @pytest.mark.parametrize(
-    ("rest", "expected"),
+    ("doubt", "named"),
     [
-        ("<location York>: <publisher Gate>", {"type": "book"}),
-        ("<publisher Gate>, <pages 240> p.", {"type": "book", "number-of-pages": "240"}),
-        ("In <editor Okoro> (Ed.), <booktitle Salt>", {"type": "chapter"}),
-        ("In <booktitle Proc. of SALT>", {"type": "paper-conference"}),
-        ("<tech PhD thesis>, <institution York>", {"type": "thesis", "publisher": "York"}),
-        ("<tech Working Paper No. 7>", {"type": "report", "genre": "Working Paper", "number": "7"}),
-        ("<url https://example.org/a>.", {"type": "webpage", "URL": "https://example.org/a"}),
-        ("<journal arXiv preprint arXiv:2113.00001>", {"type": "article", "number": "2113.00001"}),
-        ("<journal Salt. avril> <date 2016>", {"issued": {"date-parts": [[2016, 4]]}}),
-        ("<journal Salt>. <volume 2016>:<pages 1-8>", {"issued": {"date-parts": [[2016]]}}),
-        (
-            "<date 2010>. <journal Salt> (<date Jan. 2010>), <date 1714–1747>",
-            {"page": "1714-1747", "issued": {"date-parts": [[2010, 1]]}},
-        ),
-        ("[<tech Online>] <url https://example.org>", {"type": "webpage", "genre": None}),
-        ("(<date 1867>) [<date 1990>]", {"type": "document"}),
-        ("<date [1867] 1990>", {"original-date": {"date-parts": [[1867]]}}),
-        ("(<date in press>)", {"status": "in press", "issued": None}),
-        ("(<date n.d.>) <note Accessed 3 May 2011>", {"issued": None, "note": None}),
+        ({"unsure": ["journal"]}, ["container-title"]),
+        ({"unsure": ["author/given"]}, ["author"]),
+        ({"confidence": 0.5}, ["source"]),
     ],
 )
-def test_types_and_variables(rest, expected):
-    (item,) = items(f"<author Vesk, O.> <title Tolls>. {rest}")
+def test_any_doubt_lowers_the_confidence_and_is_named(doubt, named):
+    sure, unsure = (items(ARTICLE, kind="article-journal", **each)[0] for each in ({}, doubt))
+    assert unsure["custom"]["confidence"] < sure["custom"]["confidence"] - 0.01
+    assert unsure["custom"]["doubtful"] == named
+
+
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [
+        ("<publisher Gate>, <pages 240> p.", {"number-of-pages": "240", "page": None}),
+        ("<pages 136> с.", {"number-of-pages": "136"}),
+        ("<pages str. 12 – 19>", {"page": "12-19"}),
+        ("<tech PhD thesis>, <institution York>", {"genre": "PhD thesis", "publisher": "York"}),
+        ("<tech Working Paper No. 7>", {"genre": "Working Paper", "number": "7"}),
+        ("<title https://example.org/a>.", {"URL": "https://example.org/a", "note": None}),
+        (
+            "<journal arXiv preprint arXiv:2113.00001>",
+            {"container-title": None, "archive": "arXiv"},
+        ),
+        ("<date 2010>. <journal Salt> (<date Jan. 2010>)", {"issued": {"date-parts": [[2010, 1]]}}),
+        ("<date [1867] 1990>", {"original-date": {"date-parts": [[1867]]}}),
+        ("(<note Original work published 1867>)", {"original-date": {"date-parts": [[1867]]}}),
+        ("<note 2 vols>.", {"number-of-volumes": "2", "note": None}),
+        ("(<date in press>)", {"status": "in press", "issued": None}),
+        ("(<date n.d.>) Accessed <date 3 May 2011>", {"issued": None, "note": None}),
+    ],
+)
+def test_variables(rest, expected):
+    (item,) = items(f"{VESK} <title Tolls>. {rest}")
     assert {variable: item.get(variable) for variable in expected} == expected
 
 
-def test_a_missing_title_is_looked_for_only_where_one_is_expected():
-    page, article = items(
-        "<author WSF>. <journal Ferry Goals>. <url https://example.org>",
-        "<author O. Vesk>, <journal Phys. Salt> <volume 3>, <pages 7> (<date 1999>)",
-    )
-    assert (page["title"], page["type"]) == ("Ferry Goals", "webpage")
-    assert "title" not in article
+def test_the_type_says_what_a_lone_container_is_and_where_a_missing_year_may_be():
+    marked = f"{VESK} <booktitle 2019 Salt Conference>"
+    (book,), (paper,) = items(marked), items(marked, kind="paper-conference")
+    assert book["title"] == paper["container-title"] == "2019 Salt Conference"
+    assert "issued" not in book and paper["issued"] == {"date-parts": [[2019]]}
 
 
-def test_what_a_reference_cannot_do_without_is_taken_from_its_neighbours():
-    report, article, later = items(
-        "<institution Salt Office> (<date 2004>). <title Tolls>.",
-        "<author Vesk, O.> <title Who paid the ferryman? Salt Rev>. <volume 3>, <pages 7-9>",
-        "<date 2005>. <title Tolls>.",
-    )
-    assert report["author"] == [{"literal": "Salt Office"}]
-    assert (article["title"], article["container-title"]) == ("Who paid the ferryman?", "Salt Rev")
-    assert later["author"] == article["author"]
+def person(family, role="author"):
+    return f"<{role}/given A.> <{role}/family {family}>"
 
 
-def test_an_author_that_was_missed_is_not_replaced_by_the_one_before():
-    _, missed = items("<author Vesk, O.> <title Tolls>.", "<date WSF 2017>. <title Members>.")
-    assert "author" not in missed
-
-
-def test_a_quoted_title_ends_at_its_closing_mark():
-    (item,) = items("<author Vesk, O.>, <title “Tolls,” Version 4>, <date 2005>")
-    assert (item["title"], item["note"]) == ("Tolls", "Version 4")
+def initials(item):
+    return "".join(name["family"][0] for name in item.get("author") or item["editor"])
 
 
 def test_dashes_repeat_the_names_before_and_keys_stay_unique():
     openings = [
-        "<author Vesk, O., and N. Okoro>",
+        f"<author {person('Vesk')} and {person('Okoro')}>",
         "<author ———>",
-        "<author ——, and D. Marsh>",
-        "<author ——, and R. Finch>",
+        f"<author ——, and {person('Marsh')}>",
+        f"<author ——, and {person('Finch')}>",
         "<author ——, ——>",
-        "<author Ders.>",
+        "<author <author/family Ders>.>",
+        "",
         "<author ___>, eds.",
     ]
-    found = items(*(f"{opening} (<date 2004>) <title Tolls>" for opening in openings))
-    assert ["".join(n["family"][0] for n in i.get("author") or i["editor"]) for i in found] == [
-        *("VO", "VO", "VOM", "VOF", "VO", "VO", "VO")
-    ]
+    found = items(*(f"{opening} (<date 2004>) <title Tolls>".strip() for opening in openings))
+    assert list(map(initials, found)) == ["VO", "VO", "VOM", "VOF", "VO", "VO", "VO", "VO"]
     assert "author" not in found[-1]
     assert [item["id"] for item in found[:3]] == ["vesk2004", "vesk2004-2", "vesk2004-3"]
 
 
+def test_an_author_that_was_missed_is_not_replaced_by_the_one_before():
+    _, missed = items(f"{VESK} <title Tolls>.", "<date WSF 2017>. <title Members>.")
+    assert "author" not in missed
+
+
 def test_a_dash_repeats_the_names_but_not_their_role():
     _, own, chapter = items(
-        "<editor Vesk, Omar (Hrsg.)> (<date 2001>): <title Zoll>",
+        f"<editor {person('Vesk', 'editor')}> (Hrsg.) (<date 2001>): <title Zoll>",
         "<author Ders.> (<date 2002>): <title Salz>",
-        "<author Ders.> (<date 2003>): <title Watt>. In: <editor ders./Okoro, N.> (Hrsg.)",
+        f"<author Ders.>: <title Watt>. In: <editor ders./{person('Okoro', 'editor')}> (Hrsg.)",
     )
-    assert own["author"] == [{"family": "Vesk", "given": "Omar"}] and "editor" not in own
+    assert own["author"] == [{"family": "Vesk", "given": "A."}] and "editor" not in own
     assert [name["family"] for name in chapter["editor"]] == ["Vesk", "Okoro"]
+
+
+def test_authors_that_are_printed_twice_count_once():
+    (item,) = items(f"{VESK} <title Tolls> / <author {person('Vesk')}, {person('Okoro')}>")
+    assert initials(item) == "VO"
+
+
+def test_marks_in_a_reference_become_its_italics():
+    entries = [Entry("", "A b", italics=((2, 3),)), Entry("", "<b>C</b> <i>d e</i> 1<2")]
+    document = list_of(entries)
+    assert document.text == "A b\nC d e 1<2"
+    assert [document.text[start:end] for start, end in document.meta["italics"]] == ["b", "d e"]
 
 
 @pytest.mark.parametrize(
@@ -145,6 +163,8 @@ def test_a_dash_repeats_the_names_but_not_their_role():
         ("4/23/2021", [[2021, 4, 23]]),
         ("3/4/2021", [[2021]]),
         ("February 31, 2021", [[2021, 2]]),
+        ("16 марта 2025", [[2025, 3, 16]]),
+        ("２０２３ 年 9 月", [[2023, 9]]),
         ("1988–1992", [[1988], [1992]]),
     ],
 )
@@ -164,6 +184,15 @@ def test_dates_give_only_what_is_certain(text, parts):
         ("PMID: 12345678; PMCID: PMC123456", {"PMID": "12345678", "PMCID": "PMC123456"}),
         ("ISBN 978-0-00-000000-2.", {"ISBN": "978-0-00-000000-2"}),
         ("[cited 2002 Jul 9]", {"accessed": {"date-parts": [[2002, 7, 9]]}}),
+        ("(2015), 1502.99871.", {"archive": "arXiv", "number": "1502.99871"}),
+        ("https://example.org/a/b. html (see it)", {"URL": "https://example.org/a/b.html"}),
+        (
+            "https://example.org/salt- and-tides. Leeds",
+            {"URL": "https://example.org/salt-and-tides"},
+        ),
+        ("https://example.org/ and elsewhere", {"URL": "https://example.org/"}),
+        ("(дата обращения: 16.03.2025)", {"accessed": {"date-parts": [[2025, 3, 16]]}}),
+        ("（2021年4月5日閲覧）", {"accessed": {"date-parts": [[2021, 4, 5]]}}),
         ("vol. 10.1234, 2113.00001", {}),
     ],
 )
@@ -172,23 +201,15 @@ def test_identifiers_are_known_by_their_shape(text, expected):
 
 
 WORDS = "Vesk O. van de y Jr. III and & , ; / ( ) [ ] — . et al. eds. In 2004 12 May WHO of 王 é"
-LABELS = "author author editor title journal booktitle date volume pages tech note url isbn"
 
 
-@given(
-    st.lists(
-        st.tuples(
-            st.sampled_from(LABELS.split()),
-            st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=6).map(" ".join),
-        ),
-        min_size=1,
-        max_size=5,
-    )
-)
-def test_whatever_the_labels_nothing_is_invented(spans):
-    (item,) = items(" ".join(f"<{label} {text}>" for label, text in spans))
-    source = item.pop("custom")["source"]
-    names = [name for role in ("author", "editor") for name in item.pop(role, [])]
-    values = [value for each in (item, *names) for value in each.values() if isinstance(value, str)]
-    assert all(word in source for value in values[2:] for word in re.findall(r"\w+", value))
-    assert all(name.get("family") or name.get("literal") for name in names)
+@given(st.lists(st.lists(st.sampled_from(WORDS.split()), max_size=14).map(" ".join), max_size=4))
+def test_whatever_the_text_nothing_is_invented(strings):
+    for item, source in zip(ff.parse_references(strings), strings, strict=True):
+        assert 0 <= item.pop("custom")["confidence"] <= 1
+        names = [name for role in ("author", "editor") for name in item.pop(role, [])]
+        assert all(name.get("family") or name.get("literal") for name in names)
+        own = [value for value in item.values() if isinstance(value, str)][2:]
+        assert all(word in source for value in own for word in re.findall(r"\w+", value))
+        parts = [word for name in names for part in name.values() for word in part.split()]
+        assert all(word in " ".join(strings) for word in parts)

@@ -1,4 +1,10 @@
+import json
+from pathlib import Path
+
+import pytest
+
 import farfield as ff
+from farfield.tasks.references.tokens import reference_pieces
 
 LIST = """\
 Okoro, N. (2009). Weighing salt at the border. In L. V. Tarrasch & E. Finch-Adair (Eds.), \
@@ -59,3 +65,21 @@ def test_adapting_learns_a_house_style_and_keeps_the_rest():
     adapted = ff.train([shelved(range(24))], start="references", iterations=15)
     assert fields(adapted.tag(test)) == fields(test) != fields(bundled.tag(test))
     assert fields(adapted.tag(LIST)) == fields(bundled.tag(LIST))
+
+
+def test_a_model_trained_by_the_first_release_labels_as_it_did_and_gives_whole_items():
+    path = Path(__file__).with_name("released.ff")
+    saved = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
+    spans = ff.load(path).tag(saved["text"]).spans
+    assert [[s.start, s.end, s.label] for s in spans] == [span[:3] for span in saved["spans"]]
+    assert [s.confidence for s in spans] == pytest.approx([s[3] for s in saved["spans"]], abs=1e-3)
+    (item,) = ff.parse_references([LIST.splitlines()[0]], model=path)
+    assert (item["type"], item["author"]) == ("chapter", [{"family": "Okoro", "given": "N."}])
+
+
+def test_ideographs_and_words_without_a_space_between_are_tokens():
+    text = "inProc 第3巻のデータ e\u0301Te\nx"
+    tokens = reference_pieces(text)
+    words = [text[start:end] for start, end in zip(tokens.starts, tokens.ends, strict=True)]
+    assert words == ["in", "Proc", "第", "3", "巻", "の", "データ", "e\u0301Te", "x"]
+    assert tokens.offsets.tolist() == [0, 8, 9]

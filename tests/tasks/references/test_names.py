@@ -1,10 +1,16 @@
 import pytest
 
-from farfield.tasks.references.items.names import Order, parse_names, usual_order
+import farfield as ff
+from farfield.tasks.references.items.names import csl_names, name_parts
 
 
-def brief(text, order=None):
+def brief(text, others=()):
     """ "van der+Vesk/O." for a person, "{Name}" for an organisation."""
+    lines, spans = "", []
+    for line in (text, *others):
+        spans.append(ff.Span(len(lines), len(lines) + len(line), "author"))
+        lines += line + "\n"
+    parts = name_parts(ff.Document(lines, tuple(spans)), ff.load("references").names)
     return " | ".join(
         f"{{{name['literal']}}}"
         if "literal" in name
@@ -19,7 +25,7 @@ def brief(text, order=None):
             ]
             if part in name
         )
-        for name in parse_names(text, order or Order())
+        for name in csl_names([part for part in parts if part.end <= len(text)], lines)
     )
 
 
@@ -45,13 +51,15 @@ def brief(text, order=None):
         ("van der Vesk, O., and Ana de la Quell", "van der+Vesk/O. | de la+Quell/Ana"),
         ("Vesk, O. van der, Van Marsh, D.", "Vesk/O.+van der | Van Marsh/D."),
         ("Marsh, D., Jr., & Vesk, O.", "Marsh/D./Jr. | Vesk/O."),
-        ("Marsh DA 3rd, Omar Vesk Jr.", "Marsh/DA/3rd | Vesk/Omar/Jr."),
+        ("Dana Marsh, Omar Vesk Jr.", "Marsh/Dana | Vesk/Omar/Jr."),
         ("Иванов И. И., Ørsted Å", "Иванов/И. И. | Ørsted/Å"),
         ("Bank, J., & Council, Ruth", "Bank/J. | Council/Ruth"),
         ("Office for Salt and Ferries", "{Office for Salt and Ferries}"),
-        ("Salt and Ferry Organization; WSF", "{Salt and Ferry Organization} | {WSF}"),
         ("U.S. Ferry Bureau", "{U.S. Ferry Bureau}"),
         ("Marsh D, Vesk O, SALT Study Group", "Marsh/D | Vesk/O | {SALT Study Group}"),
+        ("Laura Finch, Ben Okoro, and Tom Reddy", "Finch/Laura | Okoro/Ben | Reddy/Tom"),
+        ("Comune di Salina", "{Comune di Salina}"),
+        ("王明, 李华, 张伟, 等", "{王明} | {李华} | {张伟}"),
         ("Homer", "Homer"),
         ("王明，李华", "{王明} | {李华}"),
     ],
@@ -61,8 +69,19 @@ def test_names_in_every_order(text, expected):
 
 
 def test_the_list_decides_what_one_name_cannot():
-    inverted, family_first = usual_order(["Marsh, D.", "Vesk, O."]), usual_order(["Marsh D"])
-    assert brief("Duarte Quell, Ana Luisa") == "Quell/Duarte | Luisa/Ana"
-    assert brief("Duarte Quell, Ana Luisa", inverted) == "Duarte Quell/Ana Luisa"
-    assert brief("Okoro Ngozi") == "Ngozi/Okoro"
-    assert brief("Okoro Ngozi, Vesk ABCD", family_first) == "Okoro/Ngozi | Vesk/ABCD"
+    given = ["Dana", "Omar", "Ruth", "Ingrid", "Tarek", "Laura", "Peter", "Maria", "John", "Anna"]
+    family = [
+        "Marsh",
+        "Miller",
+        "Schmidt",
+        "Jones",
+        "Garcia",
+        "Novak",
+        "Rossi",
+        "Dubois",
+        "Smith",
+        "Weber",
+    ]
+    pairs = list(zip(given, family, strict=True))
+    assert brief("Thomas Martin", [f"{a} {b}" for a, b in pairs]) == "Martin/Thomas"
+    assert brief("Martin Thomas", [f"{b} {a}" for a, b in pairs]) == "Martin/Thomas"

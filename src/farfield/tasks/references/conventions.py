@@ -6,8 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from farfield.core.document import Document, Span
-from farfield.tasks.references.cues import LEADING, TRAILING, core
+from farfield.tasks.references.cues import CUES
+from farfield.training.gold import UNKNOWN
 
+LEADING, TRAILING, core = CUES.leading, CUES.trailing, CUES.core
 _NUMBER = r"\d+[A-Za-z]?(?:\s*[-–/]\s*\d+)?"
 _VOLUME_PARTS = re.compile(
     rf"""(?:(?P<date>(?:19|20)\d\d)\s*;\s*)?
@@ -23,7 +25,7 @@ _ISSUE_CUE = re.compile(rf"\W*{LEADING['issue']}", re.I)
 _EDITOR_CUE = re.compile(rf"[.,]?\s*\(\s*{TRAILING['editor']}\.?\s*\)", re.I)
 _EDITION = re.compile(rf"\w+\.?\s*{TRAILING['edition']}", re.I)
 _DOI_AS_URL = re.compile(r"https?\W+(?:dx\W+)?doi\W+org", re.I)
-_OPENERS = re.compile(r"(?:[(\[{<“„‘‚（]\s*|(?<!\S)(?:«\s*|[\"'»]+))*\Z")
+_OPENERS = re.compile(r"(?:[(\[{<“„‘‚（［「『《〈【]\s*|(?<!\S)(?:«\s*|[\"'»]+))*\Z")
 _SIGNS = re.compile(r"[\W_]*")
 _BEFORE = {label: re.compile(rf"(?:{cue}[\W_]*)+\Z", re.I) for label, cue in LEADING.items()}
 _AFTER = {label: re.compile(rf"(?:[\W_]*{cue})*", re.I) for label, cue in TRAILING.items()}
@@ -37,7 +39,7 @@ def reconciled(document: Document) -> Document:
 
 def _fields(span: Span, text: str) -> Iterator[Span]:
     label = span.label
-    if "/" in label:
+    if "/" in label or label == UNKNOWN:
         yield span
         return
     start, end = (span.start + offset for offset in core(label, span.text))

@@ -5,8 +5,9 @@ next and the chain can learn their order. `trimmed` takes the cues off again.
 """
 
 import re
+from collections.abc import Mapping
 from copy import copy
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from farfield.core.document import Change, Document, Span
 from farfield.tagger.tagger import FINISHERS
@@ -31,7 +32,7 @@ _ONLINE = (
     "|disponível|sur|en|em|ligne|à|recuperado|retirado|de"
 )
 # What may stand before a field and after it. A bare "Ed" before a name is a given name.
-_CUES = {
+RELEASED_CUES = {
     "editor": (
         f"{_IN}|en(?= )|(?!(?-i:Ed|Red) (?!by))(?:{_EDITOR})(?:\\.? (?:{_BY})\\b)?",
         f"{_EDITOR}",
@@ -47,51 +48,140 @@ _CUES = {
     "url": (f"(?:{_ONLINE})(?![.-]\\w)", ""),
     "isbn": ("is[bs]n(?:-1[03])?", ""),
 }
-_SIGNS = " \t\r\xa0.,;:()[]{}<>\"'“”„‟‘’‚«»‹›-‐‑–—/=*|，。：；（）"
-_SIGN = f"[{re.escape(_SIGNS)}]"
+RELEASED_SIGNS = " \t\r\xa0.,;:()[]{}<>\"'“”„‟‘’‚«»‹›-‐‑–—/=*|，。：；（）"
+# What version 2 adds, in the same form.
+_MORE_CUES = {
+    "editor": (
+        "editado por|organizado por|sous la direction de|dirigé par|unter Mitarbeit von"
+        "|(?:под )?(?:(?:общ|науч|отв|гл)\\. ?)?ред(?:акцией)?|сост|在",
+        "eds?\\. (?:&|and) trans|organizadore?s?|coordinadore?s?"
+        "|a cura|ред|сост|主编|编著|[编編]|編著|編集|監修",
+    ),
+    "translator": (
+        "tradução(?: de)?|traduzido por|traduzione di|пер(?:евод)?(?:\\. с [а-я]{2,6})?",
+        "пер|[译訳]|監訳",
+    ),
+    "journal": ("(?:en|em)(?=\\s*:)|(?:in|en|em)$", ""),
+    "booktitle": ("(?:en|em)$|в кн|в сб|见(?=[:：])", "所収"),
+    "volume": ("том|т(?=\\. ?\\d)|anno|ano|№|第", "[卷巻]"),
+    "issue": ("вып(?:уск)?|№|numero|第", "[期号號]"),
+    "pages": (
+        "article(?: no)?|art|стр|[сc](?=\\. ?\\d)|p[aá]ginas?|第",
+        "[сf]|стр|p[aá]gs?|[页頁]|ページ",
+    ),
+    "edition": ("第", "изд|edição|edizione|版"),
+    "url": ("режим доступа|disponibile|su|adresse|adresa", ""),
+}
+_MORE_SIGNS = "、．［］【】「」『』《》〈〉／・·•\u3000"
 _PAIRS = {"(": ")", "[": "]", "“": "”", "„": "“", "«": "»", "»": "«", "‘": "’", '"': '"'}
+_MORE_PAIRS = dict(zip("（「『《〈【", "）」』》〉】", strict=True))
 _LETTER = r"[^\W\d_]"
-
-
-def _any_of(words: str) -> str:
-    return f"(?<!{_LETTER})(?:{words})(?!{_LETTER})" if words else "(?!)"
-
-
-LEADING = {label: _any_of(before) for label, (before, _) in _CUES.items()}
-TRAILING = {label: _any_of(after) for label, (_, after) in _CUES.items()}
-_HEADS = {
-    label: re.compile(f"(?:{_SIGN}*+{cue}){{1,4}}", re.I)
-    for label, cue in LEADING.items()
-    if _CUES[label][0]
-}
-_TAILS = {
-    label: re.compile(f"{cue}\\Z", re.I) for label, cue in TRAILING.items() if _CUES[label][1]
-}
+_SPACED_LETTER = r"[^\W\d_\u3040-\u9fff]"
 _DITTO = re.compile(r"[-‐‑–—―_]{2,}|[—–―]")
-_ENCLOSING = re.compile('[][()“”„«»‘"]')
 # "Smith, J." and "J. A." end in an initial's own stop; in "Smith J." it ends the field.
 _LAST_INITIAL = re.compile(rf"(?:[.,]\s*-?{_LETTER}|\b(?:al|Jr|Sr|u\. ?a))\Z")
 _LAST_ABBREVIATION = re.compile(rf"\.(?:\s*{_LETTER}{{2,7}}|.* {_LETTER}{{2,4}})\Z")
 
 
-# Years, volumes, journals and places recur, within a list and from one to the next.
-@lru_cache(4096)
-def core(label: str, text: str) -> tuple[int, int]:
-    """The start and end of the field itself within `text`. They are equal if it holds none."""
-    end = len(text.rstrip(_SIGNS))
-    start = 0 if text[:1].isalnum() else len(text) - len(text.lstrip(_SIGNS))
-    if label in NAMES and start and (ditto := _DITTO.search(text, 0, start)):
-        start, end = ditto.start(), max(end, ditto.end())
-    if label in _HEADS and (head := _HEADS[label].match(text, start, end)):
-        start = len(text) - len(text[head.end() :].lstrip(_SIGNS))
-    if label in _TAILS and (tail := _TAILS[label].search(text, max(start + 1, end - 24), end)):
-        end = len(text[: tail.start()].rstrip(_SIGNS))
-    if start >= end:
-        return 0, 0
-    after = text[end : end + 1]
-    if (after == "." and _abbreviates(label, text, start, end)) or (after, label) == ("/", "url"):
-        end += 1
-    return _balanced(text, start, end) if _ENCLOSING.search(text, start, end) else (start, end)
+class Cues:
+    """The words that may stand before and after each field, and the signs that may surround any.
+
+    `letter` is the pattern of a character that must not touch a cue word.
+    """
+
+    def __init__(
+        self,
+        words: Mapping[str, tuple[str, str]],
+        signs: str,
+        pairs: Mapping[str, str] = _PAIRS,
+        letter: str = _LETTER,
+    ) -> None:
+        def any_of(cues: str) -> str:
+            return f"(?<!{letter})(?:{cues})(?!{letter})" if cues else "(?!)"
+
+        self.leading = {label: any_of(before) for label, (before, _) in words.items()}
+        self.trailing = {label: any_of(after) for label, (_, after) in words.items()}
+        self._signs, self._pairs = signs, pairs
+        marks = "".join([*pairs, *pairs.values()]).replace("’", "")  # mostly an apostrophe
+        self._enclosing = re.compile(f"[{re.escape(marks)}]")
+        self._heads = {
+            label: f"(?i)(?:[{re.escape(signs)}]*+{cue}){{1,4}}"
+            for label, cue in self.leading.items()
+            if words[label][0]
+        }
+        self._tails = {
+            label: f"(?i){cue}\\Z" for label, cue in self.trailing.items() if words[label][1]
+        }
+        # Years, volumes, journals and places recur, within a list and from one to the next.
+        self.core = lru_cache(4096)(self._core)
+
+    def _core(self, label: str, text: str) -> tuple[int, int]:
+        """The start and end of the field itself within `text`. They are equal if it holds none."""
+        signs = self._signs
+        end = len(text.rstrip(signs))
+        start = 0 if text[:1].isalnum() else len(text) - len(text.lstrip(signs))
+        if label in NAMES and start and (ditto := _DITTO.search(text, 0, start)):
+            start, end = ditto.start(), max(end, ditto.end())
+        if label in self._heads and (head := _compiled(self._heads[label]).match(text, start, end)):
+            start = len(text) - len(text[head.end() :].lstrip(signs))
+        if label in self._tails and (
+            tail := _compiled(self._tails[label]).search(text, max(start + 1, end - 24), end)
+        ):
+            end = len(text[: tail.start()].rstrip(signs))
+        if start >= end:
+            return 0, 0
+        after = text[end : end + 1]
+        if (after == "." and _abbreviates(label, text, start, end)) or (after, label) == (
+            "/",
+            "url",
+        ):
+            end += 1
+        enclosed = self._enclosing.search(text, start, end)
+        return self._balanced(text, start, end) if enclosed else (start, end)
+
+    def _balanced(self, text: str, start: int, end: int) -> tuple[int, int]:
+        """Take back the brackets and quotation marks whose partners are inside."""
+        for opener, closer in self._pairs.items():
+            opened, closed = text.count(opener, start, end), text.count(closer, start, end)
+            if opener == closer and opened % 2:
+                inner = text.index(opener, start, end)
+                opened, closed = (1, 0) if text[inner - 1].isspace() else (0, 1)
+            if opened > closed and (found := text.find(closer, end, end + 2)) >= 0:
+                end = found + 1
+            elif closed > opened and start and text[start - 1] == opener:
+                start -= 1
+        return start, end
+
+    def cores(self, spans: tuple[Span, ...]) -> tuple[Span, ...]:
+        """Each span without its cues. One that holds nothing else is dropped."""
+        found = []
+        for span in spans:
+            text = span.text
+            start, end = self.core(span.label, text)
+            if end - start == len(text) or "/" in span.label:
+                found.append(span)
+            elif end:
+                first = span.start
+                found.append(
+                    Span(first + start, first + end, span.label, text[start:end], span.confidence)
+                )
+        return tuple(found)
+
+    def trimmed(self, document: Document) -> Document:
+        """The document with punctuation and cue words outside its spans."""
+        changes = []
+        for change in document.changes:
+            before, after = self.cores(change.before), self.cores(change.after)
+            if before != after:
+                evidence = self.cores(change.evidence)
+                changes.append(Change(before, after, change.rule, change.reason, evidence))
+        # The spans only shrank, so they need no second check.
+        result = copy(document)
+        vars(result).update(spans=self.cores(document.spans), changes=tuple(changes))
+        return result
+
+
+_compiled = cache(re.compile)
 
 
 def _abbreviates(label: str, text: str, start: int, end: int) -> bool:
@@ -106,46 +196,18 @@ def _abbreviates(label: str, text: str, start: int, end: int) -> bool:
     return followed or bool(pattern.search(text, max(start, end - 20), end))
 
 
-def _balanced(text: str, start: int, end: int) -> tuple[int, int]:
-    """Take back the brackets and quotation marks whose partners are inside."""
-    for opener, closer in _PAIRS.items():
-        opened, closed = text.count(opener, start, end), text.count(closer, start, end)
-        if opener == closer and opened % 2:
-            inner = text.index(opener, start, end)
-            opened, closed = (1, 0) if text[inner - 1].isspace() else (0, 1)
-        if opened > closed and (found := text.find(closer, end, end + 2)) >= 0:
-            end = found + 1
-        elif closed > opened and start and text[start - 1] == opener:
-            start -= 1
-    return start, end
+def _joined(label: str) -> tuple[str, str]:
+    before, after = (
+        "|".join(filter(None, both))
+        for both in zip(_MORE_CUES.get(label, ("", "")), RELEASED_CUES[label], strict=True)
+    )
+    return before, after
 
 
-def cores(spans: tuple[Span, ...]) -> tuple[Span, ...]:
-    """Each span without its cues. One that holds nothing else is dropped."""
-    found = []
-    for span in spans:
-        text = span.text
-        start, end = core(span.label, text)
-        if end - start == len(text) or "/" in span.label:
-            found.append(span)
-        elif end:
-            first = span.start
-            found.append(
-                Span(first + start, first + end, span.label, text[start:end], span.confidence)
-            )
-    return tuple(found)
-
-
-@FINISHERS("reference-cores@1")
-def trimmed(document: Document) -> Document:
-    """The document with punctuation and cue words outside its spans."""
-    changes = []
-    for change in document.changes:
-        before, after = cores(change.before), cores(change.after)
-        if before != after:
-            evidence = cores(change.evidence)
-            changes.append(Change(before, after, change.rule, change.reason, evidence))
-    # The spans only shrank, so they need no second check.
-    result = copy(document)
-    vars(result).update(spans=cores(document.spans), changes=tuple(changes))
-    return result
+CUES = Cues(
+    {label: _joined(label) for label in RELEASED_CUES},
+    RELEASED_SIGNS + _MORE_SIGNS,
+    _PAIRS | _MORE_PAIRS,
+    _SPACED_LETTER,
+)
+FINISHERS.add("reference-cores@2", CUES.trimmed)

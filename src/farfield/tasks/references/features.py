@@ -1,263 +1,295 @@
-"""What the local model sees of a reference: words, their clauses, and the landmarks around."""
+"""What the models of fields, names and types see of a reference."""
 
-from dataclasses import dataclass
-from itertools import repeat
+from dataclasses import replace
 
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Ints
 from farfield.core.batch import Batch
+from farfield.core.registry import FUNCTIONS
 from farfield.features.templates import window
-from farfield.features.views import VIEWS, Column, spread
-from farfield.tasks.references.vocabulary import KINDS, kind
+from farfield.features.views import Column, spread
+from farfield.tasks.references import context
+from farfield.tasks.references.context import CODES, Reading
+from farfield.tasks.references.vocabulary import form, kind
+from farfield.tasks.references.word_table import FIELDS, bundled_table
 
-_NAMES = (
-    *("other", "year", "d", "dd", "ddd", "dddd", "ddddd", "X", "XX", "XXX", "XXXX", "Xx", "x"),
-    *("xx", "p", "S", "abstract", "roman", "caseless", *".,:;()[]\"'-—?/", *KINDS),
-)
-_CODES = {name: code for code, name in enumerate(_NAMES)}
-_NUMBERS = ("d", "dd", "ddd", "dddd", "ddddd")
-# The word that speaks for a clause, the most telling last.
-_TOPICS = (
-    *("other", "Xx", "X", "dd", "xx", "abstract", "link-word", "year", "month", "place"),
-    *("collection", "series", "institution", "report", "journal", "publisher", "meeting"),
-    *("translator", "edition", "editor", "access", "identifier", "web"),
-)
+# A document's meta may hold the (start, end) of each stretch of its text that is in italics.
+ITALICS = "italics"
+
+_MARGINS = ("barely", "likely", "surely")
+_GUESSES = (*(f"{margin} {field}" for field in FIELDS for margin in _MARGINS), "unknown", "none")
+_UNKNOWN, _NONE = len(_GUESSES) - 2, len(_GUESSES) - 1
+_QUOTES = "“”„«»\"‘’‚'‹›「」『』《》〈〉"
 
 
-@dataclass(frozen=True, eq=False)
-class _Reading:
-    """Each token's kind (T,), whether it touches the one before, and its reference's extent."""
-
-    kinds: Ints
-    joined: Bools
-    firsts: Ints
-    ends: Ints
-
-    def of(self, *names: str, at: int = 0) -> Bools:
-        """Whether the token `at` places on is of one of these kinds."""
-        wanted = np.zeros(len(_NAMES), np.bool_)
-        wanted[[_CODES[name] for name in names]] = True
-        return self.shifted(wanted.take(self.kinds), at)
-
-    def shifted(self, marks: Bools, at: int) -> Bools:
-        if not at:
-            return marks
-        places = np.arange(at, len(marks) + at, dtype=np.int32)
-        inside = places < self.ends if at > 0 else places >= self.firsts
-        return marks.take(places, mode="clip") & inside
-
-    def count(self, marks: Bools) -> Ints:
-        """How many marked tokens of its reference come before each token."""
-        before: Ints = np.cumsum(marks, dtype=np.int32) - marks
-        return before - before.take(self.firsts)
-
-    def ahead(self, marks: Bools) -> Bools:
-        """Whether a marked token of its reference comes after each token."""
-        seen = np.cumsum(marks, dtype=np.int32)
-        return seen.take(self.ends - 1) > seen
-
-    def last(self, values: Ints) -> Ints:
-        """The nearest value other than 0 before each token, or 0."""
-        marks = values > 0
-        found = np.append(0, values[marks]).take(np.cumsum(marks) - marks)
-        return np.where(self.count(marks) > 0, found, 0)
-
-    def next(self, values: Ints) -> Ints:
-        marks = values > 0
-        return np.where(self.ahead(marks), np.append(values[marks], 0).take(np.cumsum(marks)), 0)
+def _read(batch: Batch) -> Reading:
+    """A dash between spaces parts fields, as in GOST, and "//" is that standard's "in"."""
+    found = context.read(batch, kind)
+    of, joined, kinds = found.of, found.joined, found.kinds.copy()
+    after_sign = of(".", "]", ")", ",", at=-1)
+    kinds[of("-") & ~joined & after_sign] = CODES["—"]
+    kinds[of("/") & of("/", at=1) & ~of(":", at=-1)] = CODES["—"]
+    kinds[of("/") & of("/", at=-1) & ~of(":", at=-2)] = CODES["in"]
+    return replace(found, kinds=kinds)
 
 
-def _read(batch: Batch) -> _Reading:
-    kinds = np.fromiter(map(_CODES.get, map(kind, batch.vocabulary), repeat(0)), np.int32)
-    cuts = batch.offsets
-    joined = batch.starts == np.roll(batch.ends, 1)
-    return _Reading(kinds[batch.types], joined, spread(cuts[:-1], cuts), spread(cuts[1:], cuts))
+def _costs(batch: Batch) -> Ints:
+    """The word table's costs (vocabulary, fields)."""
+    return bundled_table().costs_of(batch.vocabulary)
 
 
-def _stops(batch: Batch) -> Bools:
-    """Full stops that end no initial or abbreviation, as far as length can tell."""
-    reading = batch.memo(_read)
-    long = np.roll(batch.ends - batch.starts > 3, 1) | reading.of(")", "]", '"', at=-1)
-    return (reading.of(".") & long) | reading.of("?")
+def _guess(costs: Ints, margins: tuple[int, int]) -> Ints:
+    """For each row, the cheapest field and by how much, as an index into _GUESSES."""
+    ranked = np.sort(costs, axis=1)
+    codes = len(_MARGINS) * costs.argmin(axis=1) + np.digitize(ranked[:, 1] - ranked[:, 0], margins)
+    return np.where(ranked[:, -1] > 0, codes, _UNKNOWN).astype(np.int32)
 
 
-def _clauses(batch: Batch) -> Ints:
-    """The token at which each run of words begins, then T. A run keeps its closing signs."""
-    reading = batch.memo(_read)
-    closes = reading.of(*',:;)]"—') | batch.memo(_stops)
-    signs = reading.of(*".,:;)]?")
-    heads = (reading.shifted(closes, -1) | reading.of("(", "[")) & ~signs
-    heads |= reading.of(".", at=-1) & reading.shifted(closes, -2) & ~signs
-    heads[batch.offsets[:-1]] = True
-    return np.append(heads.nonzero()[0], len(batch)).astype(np.int32)
+def word_field(reading: Reading) -> Column:
+    batch = reading.batch
+    return Column(_guess(batch.memo(_costs), (2, 5)).take(batch.types), _GUESSES)
 
 
-def _topics(batch: Batch) -> Ints:
-    ranks = np.array([_TOPICS.index(name) if name in _TOPICS else 0 for name in _NAMES], np.int32)
-    ranks[[_CODES[name] for name in _NUMBERS]] = _TOPICS.index("dd")
-    return np.maximum.reduceat(ranks.take(batch.memo(_read).kinds), batch.memo(_clauses)[:-1])
+def word_rarities(reading: Reading) -> Column:
+    """Whether the word is at home, possible or out of place as a name, in a title, as a place."""
+    costs = reading.batch.memo(_costs)
+    given, family, title, place = np.digitize(costs[:, [0, 1, 2, 6]], [3, 8]).T
+    codes = np.where(costs.any(axis=1), 27 * given + 9 * family + 3 * title + place, 81)
+    return Column(codes.take(reading.batch.types), [*map(str, range(81)), "unknown"])
 
 
-@VIEWS("spaced@1")
-def spaced(batch: Batch) -> Column:
-    """Unlike gap@1, this is the same whether a reference opens its list or not."""
-    return Column(batch.memo(_read).joined, ["yes", "no"])
+def name_part(reading: Reading) -> Column:
+    """How much commoner the word is as a given name than as a family name."""
+    costs = reading.batch.memo(_costs)
+    codes = np.digitize(costs[:, 1] - costs[:, 0], [-7, -4, -1, 2, 5, 8])
+    codes[costs[:, :2].min(axis=1) > 6] = 7
+    codes[~costs.any(axis=1)] = 8
+    return Column(codes.take(reading.batch.types), [*"0123456", "no name", "unknown"])
 
 
-@VIEWS("clause-topic@1")
-def clause_topic(batch: Batch) -> Column:
-    return Column(spread(batch.memo(_topics), batch.memo(_clauses)), _TOPICS)
+def _summed_guesses(batch: Batch, cuts: Ints) -> Ints:
+    """Naive Bayes over each stretch between cuts. Given and family names count as one field."""
+    costs = batch.memo(_costs).copy()
+    costs[:, 0] = costs[:, :2].min(axis=1)
+    costs[:, 1] = costs.max(axis=1)
+    return _guess(np.add.reduceat(costs.take(batch.types, axis=0), cuts[:-1]), (3, 9))
 
 
-def _neighbour_topic(batch: Batch, step: int) -> Column:
-    cuts, reading = batch.memo(_clauses), batch.memo(_read)
-    edge = (
-        cuts[1:] == reading.ends[cuts[:-1]] if step > 0 else cuts[:-1] == reading.firsts[cuts[:-1]]
+def _clause_guesses(batch: Batch) -> Ints:
+    return _summed_guesses(batch, batch.memo(_read).clauses)
+
+
+def clause_field(reading: Reading) -> Column:
+    return Column(spread(reading.batch.memo(_clause_guesses), reading.clauses), _GUESSES)
+
+
+def next_clause_field(reading: Reading) -> Column:
+    return Column(reading.of_neighbour(reading.batch.memo(_clause_guesses), 1, _NONE), _GUESSES)
+
+
+def last_clause_field(reading: Reading) -> Column:
+    return Column(reading.of_neighbour(reading.batch.memo(_clause_guesses), -1, _NONE), _GUESSES)
+
+
+def phrase_field(reading: Reading) -> Column:
+    """As `clause_field`, over the shorter stretches that any full stop or conjunction ends."""
+    cuts = np.union1d(reading.clauses, reading.of(".", "and", "/", "·", at=-1).nonzero()[0])
+    return Column(spread(_summed_guesses(reading.batch, cuts), cuts), _GUESSES)
+
+
+def _words(batch: Batch) -> Bools:
+    return np.fromiter(map(str.isalnum, batch.vocabulary), np.bool_).take(batch.types)
+
+
+def _telling(word: str) -> str:
+    return word if form(word) == "han" else kind(word)
+
+
+def _clause_word(reading: Reading, pick: np.ufunc, default: int) -> Column:
+    batch, cuts = reading.batch, reading.clauses
+    places = np.where(batch.memo(_words), np.arange(len(batch)), default)
+    chosen = pick.reduceat(places, cuts[:-1]).clip(cuts[:-1], cuts[1:] - 1)
+    types, codes = np.unique(batch.types[chosen], return_inverse=True)
+    return Column(spread(codes, cuts), [_telling(batch.vocabulary[k]) for k in types.tolist()])
+
+
+def clause_first(reading: Reading) -> Column:
+    """The kind of the clause's first word, or that word if it is an ideograph."""
+    return _clause_word(reading, np.minimum, len(reading.kinds))
+
+
+def clause_last(reading: Reading) -> Column:
+    return _clause_word(reading, np.maximum, 0)
+
+
+def clause_words(reading: Reading) -> Column:
+    """How many words and how many initials the clause has, and how many words are in lower case."""
+    batch, cuts = reading.batch, reading.clauses
+    small = np.fromiter(map(str.islower, batch.vocabulary), np.bool_).take(batch.types)
+    initials = reading.of("X", "S")
+    counts = (
+        np.minimum(np.add.reduceat(marks.astype(np.int32), cuts[:-1]), most)
+        for marks, most in ((batch.memo(_words) & ~initials, 5), (initials, 2), (small, 2))
     )
-    topics = np.where(edge, len(_TOPICS), np.roll(batch.memo(_topics), -step))
-    return Column(spread(topics, cuts), (*_TOPICS, "none"))
+    codes = np.ravel_multi_index(tuple(counts), (6, 3, 3))
+    return Column(spread(codes, cuts), list(map(str, np.ndindex(6, 3, 3))))
 
 
-@VIEWS("next-clause-topic@1")
-def next_clause_topic(batch: Batch) -> Column:
-    return _neighbour_topic(batch, 1)
+def clauses_before(reading: Reading) -> Column:
+    heads = np.zeros(len(reading.kinds), np.bool_)
+    heads[reading.clauses[:-1]] = True
+    return Column(np.minimum(reading.count(heads) + heads - 1, 4), [*"0123", "4+"])
 
 
-@VIEWS("last-clause-topic@1")
-def last_clause_topic(batch: Batch) -> Column:
-    return _neighbour_topic(batch, -1)
+def prose_before(reading: Reading) -> Column:
+    """How many earlier clauses read like a title, and whether a later one does."""
+    prose = np.zeros(len(reading.kinds), np.bool_)
+    guesses, title = reading.batch.memo(_clause_guesses), len(_MARGINS) * FIELDS.index("title")
+    likely = (guesses == title + 1) | (guesses == title + 2)
+    prose[reading.clauses[1:][likely] - 1] = True
+    own = spread(likely, reading.clauses)
+    later = spread(reading.ahead(prose)[reading.clauses[1:] - 1], reading.clauses)
+    codes = 4 * np.minimum(reading.count(prose), 2) + 2 * own + later
+    return Column(codes, list(map(str, np.ndindex(3, 2, 2))))
 
 
-@VIEWS("clause-length@1")
-def clause_length(batch: Batch) -> Column:
-    cuts = batch.memo(_clauses)
-    codes = np.digitize(np.diff(cuts), [3, 4, 5, 7, 10])
-    return Column(spread(codes, cuts), ["1-2", "3", "4", "5-6", "7-9", "10+"])
-
-
-@VIEWS("clause-end@1")
-def clause_end(batch: Batch) -> Column:
-    cuts = batch.memo(_clauses)
-    return Column(spread(batch.memo(_read).kinds[cuts[1:] - 1], cuts), _NAMES)
-
-
-@VIEWS("stops-before@1")
-def stops_before(batch: Batch) -> Column:
+def _quotes(batch: Batch) -> Ints:
+    """Each quotation mark's number from 1, by its shape and by whether a space precedes it."""
     reading = batch.memo(_read)
-    count = reading.count(batch.memo(_stops) | reading.of(":"))
-    return Column(np.minimum(count, 4), ["0", "1", "2", "3", "4+"])
+    shapes = np.fromiter(map(_QUOTES.find, batch.vocabulary), np.int32).take(batch.types)
+    words = batch.memo(_words)
+    apostrophe = reading.of("'") & reading.joined & np.roll(reading.joined & words, -1)
+    return np.where((shapes < 0) | apostrophe, 0, 2 * shapes + reading.joined + 1)
 
 
-_LANDMARKS = (
-    *("none", "year", "in", "editor", "range", "pages", "volume", "quote", "web", "place:"),
-    "publisher",
+_QUOTE_NAMES = ("none", *(f"{space}{mark}" for mark in _QUOTES for space in ("_", "")))
+
+
+def last_quote(reading: Reading) -> Column:
+    return Column(reading.last(reading.batch.memo(_quotes)), _QUOTE_NAMES)
+
+
+def next_quote(reading: Reading) -> Column:
+    return Column(reading.next(reading.batch.memo(_quotes)), _QUOTE_NAMES)
+
+
+def italic(reading: Reading) -> Column:
+    """Whether a token is in italics, or comes before or after some. Most text does not say."""
+    batch = reading.batch
+    edges = np.zeros(len(batch.text) + 1, np.int32)
+    for base, document in zip(batch.bases.tolist(), batch.documents, strict=False):
+        if stretches := document.meta.get(ITALICS):
+            places = np.clip(np.reshape(stretches, (-1, 2)), 0, len(document.text)) + base
+            np.add.at(edges, places, (1, -1))
+    slanted = np.cumsum(edges).take(batch.starts) > 0
+    # A sign takes after the word before it, since typesetters treat it either way.
+    words = batch.memo(_words)
+    slanted = np.where(words, slanted, reading.last(words * (slanted + 1)) == 2)
+    begins = slanted & ~reading.shifted(slanted, -1)
+    codes = np.where(reading.count(begins) > 0, 2 + reading.ahead(begins), reading.ahead(begins))
+    codes = np.where(slanted, 3 + np.minimum(reading.count(begins) + begins, 2), codes)
+    return Column(codes, ["unknown", "before", "after", "between", "first", "later"])
+
+
+context.register_views(2, _read)
+for _view in (
+    *(word_field, word_rarities, name_part, clause_field, next_clause_field, last_clause_field),
+    *(phrase_field, clause_first, clause_last, clause_words, clauses_before, prose_before),
+    *(last_quote, next_quote),
+):
+    context.register_view(f"{_view.__name__.replace('_', '-')}@1", _view, _read)
+context.register_view("reference-italic@1", italic, _read)
+
+
+@FUNCTIONS("ideograph@1")
+def ideograph(word: str) -> str | None:
+    """A token of Chinese or Japanese. Pairs of them stand in for the words that have no spaces."""
+    return word if form(word) in ("han", "hiragana") else None
+
+
+KIND, FORM, ITALIC = "reference-kind@2", "reference-form@2", "reference-italic@1"
+_IDEOGRAPHS = ("ideograph@1[-1] & ideograph@1", "ideograph@1 & ideograph@1[1]")
+_FORMS = (
+    f"{FORM} & length@1",
+    f"{FORM}[-1] & length@1[-2] & {FORM}[-2]",
+    f"spaced@2 & {FORM} & spaced@2[1]",
+    f"{FORM}[-1] & spaced@2 & {FORM}",
+    f"{FORM}[-3] & {FORM}[-2] & {FORM}[-1]",
+    f"{FORM}[-2] & {FORM}[-1] & {FORM}",
+    f"{FORM}[-1] & {FORM} & {FORM}[1]",
+    f"{FORM} & {FORM}[1] & {FORM}[2]",
+    f"{FORM}[1] & {FORM}[2] & {FORM}[3]",
 )
-
-
-def _landmarks(batch: Batch) -> Ints:
-    """The tokens that tell how far a reference has got, as indices into _LANDMARKS."""
-    reading = batch.memo(_read)
-    of = reading.of
-    marks = (
-        of("year"),
-        of("in") & (of(*".,\"'?)-—", at=-1) | of(":", at=1)),
-        of("editor"),
-        of("-", "—") & of(*_NUMBERS, at=-1) & of(*_NUMBERS, at=1),
-        of("pages") | (of("p", "S") & of(".", at=1) & of(*_NUMBERS, at=2)),
-        of("volume", "issue"),
-        of('"'),
-        of("web", "doi"),
-        of("place") & of(":", ",", "/", ".", at=1),
-        of("publisher"),
-    )
-    codes = np.zeros(len(batch), np.int32)
-    for code, marked in enumerate(marks, 1):
-        codes[marked] = code
-    return codes
-
-
-@VIEWS("last-landmark@1")
-def last_landmark(batch: Batch) -> Column:
-    return Column(batch.memo(_read).last(batch.memo(_landmarks)), _LANDMARKS)
-
-
-@VIEWS("next-landmark@1")
-def next_landmark(batch: Batch) -> Column:
-    return Column(batch.memo(_read).next(batch.memo(_landmarks)), _LANDMARKS)
-
-
-@VIEWS("container-cues@1")
-def container_cues(batch: Batch) -> Column:
-    """Whether "in" and an editor's cue lie behind the token, ahead of it, or nowhere."""
-    reading, landmarks = batch.memo(_read), batch.memo(_landmarks)
-    inside, editor = (
-        np.where(reading.count(marks) > 0, 1, 2 * reading.ahead(marks))
-        for marks in (landmarks == _LANDMARKS.index(name) for name in ("in", "editor"))
-    )
-    sides = ("none", "behind", "ahead")
-    return Column(3 * inside + editor, [f"in {a}, editor {b}" for a in sides for b in sides])
-
-
-@VIEWS("locators-ahead@1")
-def locators_ahead(batch: Batch) -> Column:
-    """What follows tells a book's subtitle from the name of a journal."""
-    reading, landmarks = batch.memo(_read), batch.memo(_landmarks)
-    pages = reading.ahead((landmarks == 4) | (landmarks == 5))
-    numbers = np.where(pages, 2, reading.ahead(reading.of(*_NUMBERS)))
-    names = [f"{a}{b}" for a in ("none", "number", "pages") for b in ("", ", imprint")]
-    return Column(2 * numbers + reading.ahead(landmarks >= 9), names)
-
-
-@VIEWS("enclosure@1")
-def enclosure(batch: Batch) -> Column:
-    """Whether the token is in brackets, in quotation marks, or in a web address or DOI."""
-    reading = batch.memo(_read)
-    of, joined = reading.of, reading.joined
-    codes = (reading.count(of("(", "[")) > reading.count(of(")", "]"))).astype(np.int32)
-    codes[reading.count(of('"')) % 2 == 1] = 2
-    chunks = np.append((~joined).nonzero()[0], len(batch)).astype(np.int32)
-    doi = of("dd") & of(".", at=1) & of("dddd", "ddddd", "year", at=2) & of("/", at=3)
-    linked = np.logical_or.reduceat(of("web") | doi, chunks[:-1]) & (np.diff(chunks) > 3)
-    codes[spread(linked, chunks) > 0] = 3
-    return Column(codes, ["none", "brackets", "quotes", "link"])
-
-
-_KIND, _FORM = "reference-kind@1", "reference-form@1"
 
 TEMPLATES = (
     "bias@1",
-    *window("folded@1", range(-2, 3)),
-    *window(_KIND, range(-4, 5)),
-    "prefix4@1",
+    *window("folded@1", range(-2, 2)),
+    *window(KIND, range(-4, 5)),
+    *_IDEOGRAPHS,
+    "ideograph@1[-2] & ideograph@1[-1]",
     "suffix3@1",
-    f"{_FORM} & length@1",
-    f"{_FORM}[-1] & length@1[-2] & {_FORM}[-2]",
-    f"spaced@1 & {_FORM} & spaced@1[1]",
-    f"{_FORM}[-1] & spaced@1 & {_FORM}",
-    f"{_KIND}[-2] & {_KIND}[-1]",
-    f"{_KIND}[-1] & {_KIND}",
-    f"{_KIND} & {_KIND}[1]",
-    f"{_KIND}[1] & {_KIND}[2]",
-    f"{_FORM}[-3] & {_FORM}[-2] & {_FORM}[-1]",
-    f"{_FORM}[-2] & {_FORM}[-1] & {_FORM}",
-    f"{_FORM}[-1] & {_FORM} & {_FORM}[1]",
-    f"{_FORM} & {_FORM}[1] & {_FORM}[2]",
-    f"{_FORM}[1] & {_FORM}[2] & {_FORM}[3]",
+    *_FORMS,
+    f"{KIND}[-2] & {KIND}[-1]",
+    f"{KIND}[-1] & {KIND}",
+    f"{KIND} & {KIND}[1]",
+    f"{KIND}[1] & {KIND}[2]",
     "in-sequence@1",
-    "stops-before@1",
-    f"enclosure@1 & {_FORM}",
-    "enclosure@1[-1] & enclosure@1",
-    "clause-topic@1 & clause-length@1",
-    f"clause-topic@1 & {_FORM}[-1]",
-    "clause-topic@1 & clause-end@1",
-    "clause-end@1 & next-clause-topic@1",
-    "last-clause-topic@1 & clause-topic@1",
-    "last-landmark@1 & next-landmark@1",
-    f"last-landmark@1 & {_FORM}[-1]",
-    f"next-landmark@1 & {_FORM}[-1]",
-    "container-cues@1",
-    f"container-cues@1 & {_FORM}[-1]",
-    f"locators-ahead@1 & {_FORM}[-1]",
-    "locators-ahead@1 & container-cues@1",
+    "stops-before@2 & prose-before@1",
+    f"prose-before@1 & {FORM}[-1]",
+    f"enclosure@2 & {FORM}",
+    "enclosure@2[-1] & enclosure@2",
+    "last-quote@1 & next-quote@1",
+    f"last-quote@1 & {FORM}[-1]",
+    "clause-topic@2 & clause-length@2",
+    f"clause-topic@2 & {FORM}[-1]",
+    "clause-topic@2 & clause-end@2",
+    "clause-end@2 & next-clause-topic@2",
+    "last-clause-topic@2 & clause-topic@2",
+    "clause-first@1",
+    "clause-last@1",
+    f"clause-words@1 & {FORM}[-1]",
+    "last-landmark@2 & next-landmark@2",
+    f"last-landmark@2 & {FORM}[-1]",
+    f"next-landmark@2 & {FORM}[-1]",
+    f"container-cues@2 & {FORM}[-1]",
+    f"locators-ahead@2 & {FORM}[-1]",
+    "locators-ahead@2 & container-cues@2",
+    f"word-field@1 & {FORM}",
+    "word-rarities@1",
+    "word-field@1[1]",
+    f"word-field@1[-2] & {FORM}[-1]",
+    f"phrase-field@1 & {FORM}[-1]",
+    f"clause-field@1 & {FORM}[-1]",
+    "clause-field@1 & clauses-before@1",
+    "clause-field@1 & next-clause-field@1",
+    "last-clause-field@1 & clause-field@1",
+    "clause-field@1 & locators-ahead@2",
+    f"{ITALIC}[-1] & {ITALIC} & {FORM}[-1]",
+    f"{ITALIC} & clause-field@1",
+    f"{ITALIC} & container-cues@2",
+)
+
+NAME_TEMPLATES = (
+    "bias@1",
+    *window("folded@1", (-1, 0, 1)),
+    *window(KIND, range(-2, 3)),
+    *_IDEOGRAPHS,
+    "suffix3@1",
+    *_FORMS,
+    f"name-part@1 & {FORM}",
+    f"name-part@1 & name-part@1[1] & {FORM}[-1]",
+    f"name-part@1[-1] & name-part@1 & {FORM}[1]",
+    f"name-part@1[-2] & {FORM}[-1] & name-part@1",
+    f"name-part@1 & {FORM}[1] & name-part@1[2]",
+    f"word-field@1 & {FORM}",
+    "word-rarities@1",
+    "phrase-field@1",
+    "clause-field@1 & clause-topic@2",
+    "clause-words@1 & clause-end@2",
+    f"clause-words@1 & clauses-before@1 & {FORM}",
+    "clause-first@1",
+    "clause-last@1",
+    "clause-end@2 & next-clause-topic@2",
+    "clause-field@1 & next-clause-field@1",
 )

@@ -18,3 +18,8 @@ UNDATED = (
     r"(?i:\bn\. ?d\b|\bo\. ?J\b|\bs\. ?[dfa]\.|no date|in press|forthcoming|submitted|to appear"
     r"|unpublished|in prep\w*|im Druck|im Erscheinen|sous presse|à paraître|en prensa)"
 )
+OTHERS = (
+    r"(?:\bet\.?|&|\band|\be) ?al(?:ii|\.|\b)|\band (?:\d+ )?(?:others|colleagues|co-?authors)\b"
+    r"|\bu\. ?a\.|\bet (?:coll\.|autres)|\by (?:otros|cols?\.)|\be (?:outros|altri|cols?\.)"
+    r"|\be\.a\.|\[?\bи др\.?\]?|\[et al\.\]|等|ほか|他"
+)

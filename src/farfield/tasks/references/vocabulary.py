@@ -1,10 +1,11 @@
 """The kinds of word in a reference, which carry what one language teaches over to another.
 
-Model files name `reference-kind@1`, so a change to these lists needs a new version of it.
+Model files name `reference-kind@1` and `@2`, so a change to these lists needs a new version.
 """
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from farfield.core.registry import FUNCTIONS
 
@@ -94,7 +95,55 @@ _WORDS = {
         singapore delhi seoul cham usa uk germany france italy spain canada japan china australia
         netherlands switzerland england california massachusetts ny nj""",
 }
-_KIND_OF = {word: kind for kind, words in reversed(_WORDS.items()) for word in words.split()}
+# What version 2 adds. A word that is in both tables takes its kind from this one.
+_MORE_WORDS = {
+    "editor": "редакцией ред сост organizador organizadores organização coordinadores curatela",
+    "translator": "пер перевод tradução traduzione tradotto traduzido",
+    "edition": "изд издание aum ampl atual",
+    "pages": "стр páginas pagine",
+    "volume": "том anno ano",
+    "issue": "вып выпуск numero fascicolo №",
+    "month": """fevereiro março maio junho julho setembro outubro novembro dezembro fev
+        abr ago ene dic gennaio febbraio aprile maggio giugno luglio settembre ottobre
+        dicembre января февраля марта апреля мая июня июля августа сентября октября ноября
+        декабря printemps été automne hiver""",
+    "and": "и",
+    "others": "др col coll autres otros outros altri alli",
+    "particle": "dal degli bin ibn",
+    "link-word": """в на по для с к о об от из при как над под между без na nas nos ao aos com
+        uma um nella nelle sulla sul tra fra hacia desde via using based""",
+    "journal": """jmlr tacl pami tpami jama bmj lancet plos pnas jhep nature cadernos estudos
+        quaderni rassegna bollettino boletim annali вестник журнал известия вопросы труды записки
+        доклады успехи обозрение бюллетень""",
+    "newspaper": """times post herald guardian tribune telegraph gazette daily news newspaper bbc
+        cnn reuters zeitung monde figaro devoir libération país diario folha jornal corriere
+        repubblica stampa газета коммерсантъ ведомости""",
+    "meeting": """anais congresso simpósio simposio encontro seminário seminario jornadas atti
+        convegno conférence conferencia conferência journées annual материалы конференции конф
+        конференция тезисы симпозиума""",
+    "collection": "сборник сб энциклопедия словарь enciclopedia dizionario diccionario kommentar",
+    "series": "серия сер coleção collana série lnai lipics",
+    "publisher": """издательство юрайт наука питер физматлит просвещение эксмо editrice
+        éditeur edições ieee acm pmlr crc oup curran pearson reilly""",
+    "institution": """faculdade facultad faculté facoltà departamento département dipartimento
+        istituto escola escuela ministério ministero ayuntamiento comune prefeitura secretaria
+        conseil consejo conselho fundação fundación fondation fondazione asociación associação
+        government parliament treasury authority bank consortium collaboration corporation team
+        group университет университета институт министерство центр академия банк служба""",
+    "thesis": """thesis dissertation diss phd doctoral master masters msc bachelor diplomarbeit
+        magisterarbeit masterarbeit bachelorarbeit doktorarbeit habilitationsschrift thèse mémoire
+        doctorat maîtrise tesis tese tesi dissertação mestrado doutorado doctorado maestría laurea
+        dottorato monografia дис дисс диссертация автореф канд""",
+    "report": "relatório rapporto отчет отчёт препринт rfc standard гост patent пат",
+    "software": "software package version program computer dataset github toolkit versão версия",
+    "access": """acessado acedido consultato accesso accès visité besucht aufgerufen обращения дата
+        доступа режим электронный ресурс текст línea disponibile last""",
+    "identifier": "rxiv abs eprint ssrn zbl",
+    "signal": "see cf compare vgl siehe voir véase ver vide cfr vedi см",
+    "place": """москва спб петербург ленинград киев новосибирск екатеринбург казань минск томск
+        brasília alegre horizonte campinas curitiba coimbra porto napoli venezia padova bari pisa
+        dc""",
+}
 # German compounds take the kind of their last part.
 _HEADS = {
     **dict.fromkeys(("verlag", "verlagsanstalt", "verlagsgesellschaft"), "publisher"),
@@ -113,6 +162,12 @@ _SIGNS = {
     **dict.fromkeys("“”„«»‟″‹›", '"'),
     **dict.fromkeys("‘’‚`´′", "'"),
     **dict(zip("，．。：；（）!{}", ",..:;()?[]", strict=True)),
+}
+_MORE_SIGNS = {
+    **dict.fromkeys("「」『』《》〈〉", '"'),
+    **dict.fromkeys("~〜～－", "-"),
+    **dict.fromkeys("⸺⸻", "—"),
+    **dict(zip("、／［］【】〔〕？！・·&＆", ",/[][][]??··&&", strict=True)),
 }
 
 
@@ -146,13 +201,25 @@ def _form(word: str) -> str:
     return "Xx"
 
 
-def _kind(word: str) -> str:
-    """A listed word's kind, and any other token's form."""
+def _wider_form(word: str) -> str:
+    """The same, and aware of the scripts and the punctuation of Chinese and Japanese."""
+    if word in _MORE_SIGNS:
+        return _MORE_SIGNS[word]
+    if "\u3040" <= word[0] < "\u3100":
+        return "hiragana" if word[0] < "\u30a0" else "katakana"
+    return "han" if "\u3400" <= word[0] < "\ua000" else _form(word)
+
+
+def _kind(listed: Mapping[str, str], capitals: str, form: Callable[[str], str], word: str) -> str:
+    """A listed word's kind, and any other token's form.
+
+    Two capitals are initials, unless they are among `capitals`.
+    """
     lower = word.lower()
     if word in ("p", "S"):
         return word
-    if lower in _KIND_OF and (len(word) > 2 or not word.isupper() or lower in ("vs", "uk", "ny")):
-        return _KIND_OF[lower]
+    if lower in listed and (len(word) > 2 or not word.isupper() or lower in capitals.split()):
+        return listed[lower]
     if len(word) > 6:
         for head, found in _HEADS.items():
             if lower.endswith(head):
@@ -161,10 +228,18 @@ def _kind(word: str) -> str:
             return "abstract"
     if len(word) > 1 and not word.strip("IVX"):
         return "roman"
-    return _form(word)
+    return form(word)
 
 
-form, kind = _Remembered(_form).__getitem__, _Remembered(_kind).__getitem__
-FUNCTIONS.add("reference-form@1", form)
-FUNCTIONS.add("reference-kind@1", kind)
-KINDS = tuple(_WORDS)
+def _by_word(table: Mapping[str, str]) -> dict[str, str]:
+    return {word: kind for kind, words in reversed(list(table.items())) for word in words.split()}
+
+
+_LISTED = _by_word(_WORDS) | _by_word(_MORE_WORDS)
+form = _Remembered(_wider_form).__getitem__
+kind = _Remembered(partial(_kind, _LISTED, "vs uk ny nj dc", _wider_form)).__getitem__
+released_form = _Remembered(_form).__getitem__
+released_kind = _Remembered(partial(_kind, _by_word(_WORDS), "vs uk ny", _form)).__getitem__
+FUNCTIONS.add("reference-form@2", form)
+FUNCTIONS.add("reference-kind@2", kind)
+KINDS = tuple(_WORDS | _MORE_WORDS)

@@ -1,97 +1,107 @@
-"""From a tagged list to CSL-JSON items: what takes the whole list to decide."""
+"""From the entries of a list to CSL-JSON items."""
 
-import math
 import re
 import unicodedata
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any
+from typing import TYPE_CHECKING
 
+from farfield._kernels.arrays import Floats
 from farfield.core.document import Document, Span
 from farfield.tagger.tagger import Tagger
-from farfield.tasks.references.finding import Entry
-from farfield.tasks.references.items.fields import Fields, read_fields, with_title
-from farfield.tasks.references.items.item import Item, csl_fields, item_type
-from farfield.tasks.references.items.names import Name, Order, parse_names, usual_order
-from farfield.tasks.references.items.phrases import plain
+from farfield.tasks.references.features import ITALICS
+from farfield.tasks.references.items.confidence import doubtful, evidence, variable_chances
+from farfield.tasks.references.items.fields import Fields, read_fields
+from farfield.tasks.references.items.item import Item, csl_fields
+from farfield.tasks.references.items.model import TYPE_CHANCES, ReferenceTagger, with_item_models
+from farfield.tasks.references.items.people import people_of
+from farfield.tasks.references.items.types import TYPES
 
-_ROLES = ("author", "editor", "translator")
-# "In: ders. (Hrsg.)" says that the book's editor is the chapter's author.
-_SAME = re.compile(r"(?:ders|dies|id|ead|idem|eadem)(?:\.|$|(?=[/;,]))[/;, ]*", re.I)
+if TYPE_CHECKING:
+    from farfield.tasks.references.finding import Entry
+
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+# Databases and reference managers export a reference with these marks in it.
+_MARK = re.compile(r"<(/?)(i|em|b|strong|su[bp]|sc|scp|u|italic|bold)>", re.I)
 
 
-def parse_entries(entries: Sequence[Entry], tagger: Tagger, *, local: bool = False) -> list[Item]:
+def parse_entries(entries: Sequence["Entry"], tagger: Tagger, *, local: bool = False) -> list[Item]:
     """One item for each entry, in order. The entries are read as one list, with one style."""
-    text = "\n".join(plain(entry.text) for entry in entries)
-    return csl_items(entries, tagger.tag(text, local=local))
+    if not entries:
+        return []
+    model = with_item_models(tagger)
+    return items_of(entries, model.annotate(list_of(entries), local=local), model)
 
 
-def csl_items(entries: Sequence[Entry], tagged: Document) -> list[Item]:
-    """One item for each entry. Line n of the tagged document is the text of entry n."""
-    spans = _by_line(entries, tagged)
-    fields = [read_fields(entry.text, own) for entry, own in zip(entries, spans, strict=True)]
-    titled = sum(bool(each.first("title")) for each in fields) > 0.7 * len(fields)
-    fields = [with_title(each, titled) for each in fields]
-    order = usual_order(each.first("author") for each in fields)
+def items_of(entries: Sequence["Entry"], annotated: Document, model: ReferenceTagger) -> list[Item]:
+    """The items of entries whose list has its spans and its types."""
+    fields, bodies = read_items(annotated)
+    chances = model.calibration(evidence_of(annotated, fields, bodies)).tolist()
+    types = annotated.meta[TYPE_CHANCES]
     keys: Counter[str] = Counter()
     items = []
-    for entry, own, each, names in zip(entries, spans, fields, _names(fields, order), strict=True):
-        body = {**names, **csl_fields(each)}
-        label = "citation-number" if entry.label.isdigit() else "citation-label"
+    for entry, each, body, chance, typed in zip(
+        entries, fields, bodies, chances, types, strict=True
+    ):
         if entry.label:
-            body[label] = entry.label
-        sure = math.prod(1.0 if span.confidence is None else span.confidence for span in own)
-        custom = {"source": entry.source, "confidence": round(sure if own else 0.0, 3)}
-        key = _unique_key(body, keys)
-        items.append({"id": key, "type": item_type(each, body), **body, "custom": custom})
+            body["citation-number" if entry.label.isdigit() else "citation-label"] = entry.label
+        whole = chance * entry.confidence if each.spans or each.shaped else 0.0
+        variables = variable_chances(each, typed) | {"source": entry.confidence}
+        custom = {"source": entry.source, "confidence": round(whole, 3)}
+        if names := doubtful(variables, whole):
+            custom["doubtful"] = names
+        if entry.page:
+            custom["page"] = entry.page
+        items.append({"id": _unique_key(body, keys), **body, "custom": custom})
     return items
 
 
-def _by_line(entries: Sequence[Entry], tagged: Document) -> list[list[Span]]:
-    starts = [0, *accumulate(len(entry.text) + 1 for entry in entries)]
-    found: list[list[Span]] = [[] for _ in entries]
-    for span in tagged.spans:
+def list_of(entries: Sequence["Entry"]) -> Document:
+    """The entries as the models see them: one a line, with their italics in `meta`."""
+    lines, italics, at = [], [], 0
+    for entry in entries:
+        text, own = _unmarked(entry.text) if "<" in entry.text else (entry.text, [])
+        stretches = entry.italics if len(text) == len(entry.text) else own
+        italics += [(at + start, at + end) for start, end in stretches]
+        lines.append(text.replace("\n", " "))
+        at += len(text) + 1
+    return Document("\n".join(lines), meta={ITALICS: italics})
+
+
+def _unmarked(marked: str) -> tuple[str, list[tuple[int, int]]]:
+    """The text without marks such as <i>, and the stretches that they set in italics."""
+    italics, removed, opened = [], 0, 0
+    for mark in _MARK.finditer(marked):
+        at, removed = mark.start() - removed, removed + len(mark[0])
+        if mark[2].lower() in ("i", "em", "italic"):
+            italics += [(opened, at)] * bool(mark[1])
+            opened = at
+    return _MARK.sub("", marked), italics
+
+
+def read_items(annotated: Document) -> tuple[list[Fields], list[Item]]:
+    """The fields and the CSL variables of each line of a list with nested spans and types."""
+    lines = annotated.text.split("\n")
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    spans: list[list[Span]] = [[] for _ in lines]
+    for span in sorted(annotated.spans, key=lambda span: span.start):
         line = bisect_right(starts, span.start) - 1
-        start, end = span.start - starts[line], min(span.end, starts[line + 1] - 1) - starts[line]
-        if start < end and "/" not in span.label:
-            found[line].append(Span(start, end, span.label, confidence=span.confidence))
-    return found
+        start, end = span.start - starts[line], min(span.end - starts[line], len(lines[line]))
+        if start < end:
+            text = lines[line][start:end]
+            spans[line].append(Span(start, end, span.label, text, span.confidence))
+    fields = list(map(read_fields, lines, spans))
+    each = zip(fields, annotated.meta[TYPES], people_of(fields), strict=True)
+    return fields, [{"type": kind, **names, **csl_fields(own, kind)} for own, kind, names in each]
 
 
-def _names(fields: Sequence[Fields], order: Order) -> Iterator[dict[str, list[Name]]]:
-    """Each reference's people, with a dash read as those of the reference before."""
-    previous: list[Name] = []
-    repeated: list[Name] = []  # what the last dash stood for
-    for each in fields:
-        names = {
-            role: [
-                name
-                for text in each.all(role)
-                # Editors inside a reference are seldom inverted, whatever its authors are.
-                for name in parse_names(text, order if role == each.opening_role else Order())
-            ]
-            for role in _ROLES
-        }
-        role = each.opening_role or "author"
-        if each.dashes:
-            if each.dashes > 1:
-                repeated = previous[: each.dashes]
-            elif not (names[role] and repeated):
-                repeated = previous
-            names[role] = [*map(dict, repeated), *names[role]]
-        else:
-            repeated = []
-        if role == "author" and (same := _SAME.match(each.first("editor"))):
-            others = parse_names(each.first("editor")[same.end() :], Order())
-            names["editor"] = [*map(dict, names["author"]), *others]
-        previous = names[role]
-        yield {role: people for role, people in names.items() if people}
+def evidence_of(annotated: Document, fields: Sequence[Fields], items: Sequence[Item]) -> Floats:
+    return evidence(fields, items, annotated.meta[TYPE_CHANCES])
 
 
-def _unique_key(body: dict[str, Any], used: Counter[str]) -> str:
+def _unique_key(body: Item, used: Counter[str]) -> str:
     """marsh2004, then marsh2004-2."""
     name = (body.get("author") or body.get("editor") or [{}])[0]
     words = name.get("family", "").replace(" ", "") or name.get("literal") or body.get("title", "")

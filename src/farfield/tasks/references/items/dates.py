@@ -2,23 +2,24 @@
 
 import calendar
 import re
+import unicodedata
 from typing import Any
 
 from farfield.tasks.references.patterns import YEAR
 
 _MONTH_NAMES = (
-    "january januar jänner janvier enero janeiro gennaio januari",
-    "february februar février fevrier febrero fevereiro febbraio februari",
-    "march märz mars marzo março maart mrz",
-    "april avril abril aprile",
-    "may mai mayo maio maggio mei",
-    "june juni juin junio junho giugno",
-    "july juli juillet julio julho luglio",
-    "august août aout agosto augustus",
-    "september septembre septiembre setembro settembre",
-    "october oktober octobre octubre outubro ottobre",
-    "november novembre noviembre novembro",
-    "december dezember décembre diciembre dezembro dicembre",
+    "january januar jänner janvier enero janeiro gennaio januari января январь",
+    "february februar février fevrier febrero fevereiro febbraio februari февраля февраль",
+    "march märz mars marzo março maart mrz марта",
+    "april avril abril aprile апреля апрель",
+    "may mai mayo maio maggio mei мая май",
+    "june juni juin junio junho giugno июня июнь",
+    "july juli juillet julio julho luglio июля июль",
+    "august août aout agosto augustus августа",
+    "september septembre septiembre setembro settembre сентября сентябрь",
+    "october oktober octobre octubre outubro ottobre октября октябрь",
+    "november novembre noviembre novembro ноября ноябрь",
+    "december dezember décembre diciembre dezembro dicembre декабря декабрь",
 )
 # Every name may be cut short, to three letters or more. Only "jui" is then in doubt.
 _MONTHS = {
@@ -30,7 +31,7 @@ _MONTHS = {
 }
 _SEASONS = {"spring": 1, "summer": 2, "autumn": 3, "fall": 3, "winter": 4}
 _YEAR = re.compile(YEAR)
-_ISO = re.compile(rf"({YEAR})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)(?!\d)")
+_ISO = re.compile(rf"({YEAR}) ?[-–/.年] ?(\d\d?) ?(?:[-–/.月] ?(\d\d?)(?!\d)|月)")
 _NUMERIC = re.compile(rf"(?<!\d)(\d\d?)([-/. ]) ?(\d\d?)\2 ?({YEAR})")
 _RANGE = re.compile(rf"({YEAR}) ?[-–] ?({YEAR})")
 _DAY = re.compile(r"(?<![\d:;(])(\d\d?)(?:st|nd|rd|th|er)?(?![\d(:])")
@@ -42,10 +43,11 @@ def month_of(word: str) -> int | None:
 
 def parse_date(text: str) -> dict[str, Any] | None:
     """A CSL date with as many parts as the text gives beyond doubt, or None without a year."""
+    text = unicodedata.normalize("NFKC", text)
     if not (year := _YEAR.search(text)):
         return None
     if iso := _ISO.search(text):
-        return _date(*map(int, iso.groups()))
+        return _date(*map(int, iso.groups(0)))
     if numeric := _NUMERIC.search(text):
         first, second = int(numeric[1]), int(numeric[3])
         if numeric[2] == "." or first > 12 or first == second:

@@ -12,67 +12,97 @@ _ARCHIVES = (
     "|math|cs|q-bio|q-alg|alg-geom|dg-ga|chao-dyn|solv-int|cmp-lg|patt-sol|adap-org|funct-an"
 )
 _OLD_ID = rf"(?:{_ARCHIVES})(?:\.[A-Za-z-]{{2,9}})?/\d{{7}}(?:v\d+)?"
+# Without "arXiv" before it, an id must begin with a year and a month and stand by itself.
+_BARE_ID = r"(?<=[ \[(])(?:0[7-9]|[1-3]\d)(?:0[1-9]|1[0-2])\.\d{4,5}(?:v\d+)?(?![\w/-]|\.\w)"
 _ARXIV = re.compile(
-    rf"(?:(?:ar[Xχ]iv(?: e-?prints?| preprint)?|CoRR)(?:\.org)?[\s:,./]*(?:vol\. )?){{1,2}}"
-    rf"(?:abs/|pdf/)?(?P<id>\d{{4}}\. ?\d{{4,5}}(?:v\d+)?|{_OLD_ID})(?: ?\[[a-z-]+(?:\.[\w-]+)?\])?"
-    rf"|(?<![\w/])(?P<old>{_OLD_ID})",
+    r"(?:(?:ar ?[Xχ]iv(?: e-?prints?| pre-?print)?|CoRR)(?:\.org)?[\s:,./]{0,4}(?:vol\. )?){1,2}"
+    rf"(?:abs/|pdf/)?(?P<id>\d{{4}}\. ?\d{{4,5}}(?:v\d+)?|{_OLD_ID})"
+    r"(?: ?\[[a-z-]{2,12}(?:\.[\w-]{2,12})?\])?"
+    rf"|(?<![\w/])(?P<bare>{_OLD_ID}|{_BARE_ID})",
     re.I,
 )
+# Extraction may put a space into an address: after a sign, and before what still looks like one.
+_GAP = (
+    r"(?:(?<=[-/_=.~%?&]) | (?=[./]\w))"
+    r"(?=(?:s?html?|pdf|php|aspx?|org|com)\b|(?!doi|https?:|www\.|arxiv)(?-i:[a-z\d./])"
+    r"[\w%]{0,80}+(?:[/_=]|-\w{1,40}+[-./]|\.(?-i:[a-z]{2})))"
+)
+_ADDRESS = r"[^\s<>\"“”«»，。；（）「」『』]++"
 _DOI = re.compile(
-    r"(?:(?:https?: ?// ?)?(?:dx\. ?|www\.)?doi\. ?org/ ?|\bdoi[:.\s]*){0,2}"
-    r"(?<![\d.])(?P<id>10\. ?\d{4,9} ?(?:/|%2F) ?[^\s\"“”]+)",
+    r"(?:(?:https?: ?// ?)?(?:dx\. ?|www\.)?doi\. ?org/ ?|\bdoi[:：.\s]{0,4}){0,2}"
+    r"(?<![\d.])(?P<id>10\. ?\d{4,9} ?(?:/|%2F) ?[^\s\"“”，。；]++"
+    rf"(?:{_GAP}[^\s\"“”]++)*)",
     re.I,
 )
-_URL = re.compile(r"(?:(?:https?|ftp): ?// ?|(?<![\w.])www\.)[^\s<>\"“”]+", re.I)
+_URL = re.compile(
+    rf"(?:(?:https?|ftp) ?: ?/ ?/ ?|(?<![\w.])www\.){_ADDRESS}(?:{_GAP}{_ADDRESS})*", re.I
+)
 _NUMBERS = {
     "PMID": re.compile(r"\b(?:PubMed )?(?:PMID|PubMed):? ?(\d{4,9})\b", re.I),
     "PMCID": re.compile(r"\b(?:PubMed Central )?(?:PMCID:? ?)?(PMC\d{4,9})\b"),
-    "ISBN": re.compile(r"\bISBN(?:-1[03])?:? ?((?:97[89][- ]?)?(?:\d[-‐– ]?){9}[\dX])", re.I),
-    "ISSN": re.compile(r"\be?ISSN:? ?(\d{4}[-–]?\d{3}[\dX])", re.I),
+    "ISBN": re.compile(r"\bISBN(?:-1[03])? ?:? ?((?:97[89][- ]?)?(?:\d[-‐– ]?){9}[\dX])", re.I),
+    "ISSN": re.compile(r"\be?ISSN ?:? ?(\d{4}[-–]?\d{3}[\dX])", re.I),
 }
 _MONTH = r"[^\W\d_]{3,10}\.?"
 _DATE = (
-    rf"\d\d?[./-] ?\d\d?[./-] ?{YEAR}|{YEAR}-\d\d-\d\d|{YEAR},? {_MONTH} \d\d?(?!\d)"
-    rf"|(?:\d\d?(?:st|nd|rd|th|\.)? (?:de )?)?{_MONTH},? (?:de )?"
+    rf"\d\d?[./-] ?\d\d?[./-] ?{YEAR}|{YEAR} ?[-–/.年] ?\d\d? ?[-–/.月] ?\d\d?(?: ?日)?"
+    rf"|{YEAR},? {_MONTH} \d\d?(?!\d)"
+    rf"|(?:\d\d?(?:st|nd|rd|th|er|\.)? (?:de )?)?{_MONTH},? (?:de )?"
     rf"(?:\d\d?(?:st|nd|rd|th)?,? )?{YEAR}"
 )
 _ACCESSED = re.compile(
-    r"\b(?:(?:last|date|zuletzt|letzter) )?(?:accessed|access date|retrieved|viewed|visited|cited"
-    r"|(?:ab|auf)gerufen|zugriff|zugegriffen|geprüft|stand(?=:)|consulté|consultado|recuperado"
-    rf"|acesso|geraadpleegd)(?: (?:on|am|vom|le|el|em|op|online))?[:,]? ?(?P<date>{_DATE})",
+    r"(?:\b(?:(?:last|date|zuletzt|letzter|ultimo|último|última|dernière|fecha de|date of) )?"
+    r"(?:accessed|access(?: date)?|retrieved|viewed|visited|cited|seen|consulted"
+    r"|(?:ab|auf)gerufen|abruf|zugriff|zugegriffen|geprüft|besucht|zitiert|stand(?=:)|consultée?"
+    r"|consultation|visité|cité|consultad[oa]|consulta|recuperado|visitado|citado|accedido|acceso"
+    r"|acesso|acessado|acedido|consultato|visitato|citato|accesso|geraadpleegd"
+    r"|дата (?:обращения|обр\.|доступа))(?: (?:on|am|vom|le|el|em|en|il|op|online))?"
+    r"|(?:最終)?(?:アクセス|閲覧)日?|参照|入手|访问(?:日期|时间|于)|引用日期)"
+    rf" ?[:：,]? ?(?P<date>{_DATE})"
+    rf"|\[(?P<bracketed>{YEAR}-\d\d-\d\d)\]"
+    rf"|(?P<before>{YEAR} ?[/年] ?\d\d? ?[/月] ?\d\d? ?日?)"
+    r" ?(?:最終)?(?:アクセス|閲覧|参照|取得|访问)",
     re.I,
 )
-_MEDIUM = re.compile(
-    r"\[(?:(?i:(?:[a-z ]+ )?(?:on-?line|internet)|en l[ií]nea|en ligne|electronic version)"
-    r"|(?:[JMCDR]|EB)(?:/OL)?)\]"
+_PARTNERS = {")": "(", "]": "[", ">": "<", "}": "{"}
+# Most references hold none of these shapes, which one look at their lower case shows.
+_SIGN_OF_URL, _SIGN_OF_ARXIV = re.compile(r"/ ?/|www\."), re.compile(r"\d\. ?\d{4}|/\d{7}")
+_SIGN_OF_NUMBER = re.compile("pmid|pubmed|pmc|is[bs]n")
+_SIGN_OF_DATE = re.compile(
+    "acc|ace|retr|view|visit|cit|seen|consul|ruf|griff|geprüft|besucht|zit|stand|recup|geraad|дата"
+    r"|\d\]|[年/] ?\d|-\d\d-"
 )
-_CLOSERS = {")": "(", "]": "[", ">": "<", "}": "{"}
+
+Stretch = tuple[int, int]
 
 
-def identifiers(text: str) -> tuple[dict[str, Any], list[tuple[int, int]]]:
+def identifiers(text: str) -> tuple[dict[str, Any], list[Stretch]]:
     """The CSL fields that shapes give, and the stretches of the text that they take up."""
     fields: dict[str, Any] = {}
-    taken = [marker.span() for marker in _MEDIUM.finditer(text)]
-    for match in _URL.finditer(text):
+    taken: list[Stretch] = []
+    lower = text.lower()
+    for match in _URL.finditer(text) if _SIGN_OF_URL.search(lower) else ():
         address = _without_punctuation(match[0])
         taken.append((match.start(), match.start() + len(address)))
-        if not re.search(r"\bdoi\.(?:org|$)|\bdoi$", address):
+        if not re.search(r"\bdoi\. ?(?:org|$)|\bdoi$", address):
             fields.setdefault("URL", address.replace(" ", ""))
-    for match in _DOI.finditer(text):
+    for match in _DOI.finditer(text) if "10." in text else ():
         doi = _without_punctuation(match["id"])
         taken.append((match.start(), match.start("id") + len(doi)))
-        if doi in fields.get("URL", ""):
-            doi = re.sub(r"[?#&].*|/(?:full|abstract|e?pdf|meta)$|\.pdf$", "", doi)
-        fields.setdefault("DOI", unquote(doi.replace(" ", "")).replace("–", "-").replace("‐", "-"))
-    for match in _ARXIV.finditer(text):
+        if "DOI" not in fields:
+            if doi in fields.get("URL", ""):
+                doi = re.sub(r"[?#&].*|/(?:full|abstract|e?pdf|meta)$|\.pdf$", "", doi)
+            fields["DOI"] = unquote(doi.replace(" ", "")).replace("–", "-").replace("‐", "-")
+    for match in _ARXIV.finditer(text) if _SIGN_OF_ARXIV.search(text) else ():
         taken.append(match.span())
         fields.setdefault("archive", "arXiv")
-        fields.setdefault("number", (match["id"] or match["old"]).replace(" ", ""))
-    for field, pattern in _NUMBERS.items():
+        fields.setdefault("number", (match["id"] or match["bare"]).replace(" ", ""))
+    for field, pattern in _NUMBERS.items() if _SIGN_OF_NUMBER.search(lower) else ():
         if found := pattern.search(text):
             taken.append(found.span())
             fields[field] = found[1]
-    if (seen := _ACCESSED.search(text)) and (date := parse_date(seen["date"])):
+    seen = _ACCESSED.search(text) if _SIGN_OF_DATE.search(lower) else None
+    if seen and (date := parse_date(seen["date"] or seen["bracketed"] or seen["before"])):
         taken.append(seen.span())
         fields["accessed"] = date
     return fields, taken
@@ -80,9 +110,8 @@ def identifiers(text: str) -> tuple[dict[str, Any], list[tuple[int, int]]]:
 
 def _without_punctuation(address: str) -> str:
     """Take off what the sentence added: stops, and brackets that were opened outside."""
-    while address[-1] in ".,;:'’" or (
-        address[-1] in _CLOSERS
-        and address.count(address[-1]) > address.count(_CLOSERS[address[-1]])
-    ):
-        address = address[:-1]
-    return address
+    excess = {closer: address.count(closer) - address.count(o) for closer, o in _PARTNERS.items()}
+    end = len(address)
+    while (last := address[end - 1]) in ".,;:'’．" or excess.get(last, 0) > 0:
+        excess[last], end = excess.get(last, 0) - 1, end - 1
+    return address[:end]

@@ -1,51 +1,46 @@
-"""One reference's fields as CSL variables, and its type. Every value is a piece of its text."""
+"""One reference's fields as CSL variables. Every value is a piece of its text."""
 
 import re
 from typing import Any
 
 from farfield.tasks.references.items.dates import parse_date
-from farfield.tasks.references.items.fields import MEETING, Fields
+from farfield.tasks.references.items.fields import Fields
 from farfield.tasks.references.patterns import UNDATED, YEAR
+from farfield.tasks.references.vocabulary import kind
 
 Item = dict[str, Any]
 
-_STATUS = re.compile(UNDATED)
-_CUE_WORDS = re.compile(
-    r"\b(?:retrieved|available|online|from|at|url|doi|internet|in|accessed|arxiv|e-prints?)\b", re.I
-)
+# Works that are not part of another. If one has only a container's title, that is its own.
+WHOLE_WORKS = ("book", "report", "thesis", "webpage", "software", "dataset", "manuscript")
+
+_STATUS, _YEAR = re.compile(UNDATED), re.compile(YEAR)
 _NO_DATE = re.compile(r"\w\. ?\w\.?|no date", re.I)
 _REPRINT = re.compile(
     rf"\[({YEAR})\]\W{{0,3}}({YEAR})|({YEAR})\W{{0,3}}\[({YEAR})\]|({YEAR})/({YEAR})"
 )
-_EXTENT = re.compile(r"\.? ?(?:pp?|pages|S|Seiten)\b\.?(?! ?\d)")
-_NUMBERED = re.compile(r"(.*?)[\s,:]*(?:\b(?:No|Nr|Number)\b[.:]*|#)?\s*(\S*\d\S*)", re.I)
-_SERIAL_PROCEEDINGS = re.compile(r"acad|\bsoc|\bnatl?\b|\broy|of the IEEE$|^Proc\W+IEEE$", re.I)
-_GENRES = {
-    "thesis": r"thes[ie]s|dissert|\bdiss\b|ph\.? ?d|thèse|tesis?\b|\btese\b|mémoire|habilitation"
-    r"|(?:diplom|master|magister|bachelor|doktor)-?arbeit",
-    "patent": r"\bpatent|brevet",
-    "speech": r"presented|presentation|poster|vortrag|lecture\b",
-    "dataset": r"data ?set|data file",
-    "software": r"software|computer program|\bpackage\b",
-    "motion_picture": r"motion picture|\bfilm\b|\bdvd\b",
-    "manuscript": r"manus[ck]ript|unpublished",
-    "personal_communication": r"(?:personal|private) comm",
-    "article": r"preprint|e-print",
-    "report": r"report|\brep\b|\bpapers?\b|bericht|papier|rapport|informe|\bmemo|document de",
-}
-_PREPRINT_SERVER = re.compile(r"\w*[rχ][xχ]iv\b|CoRR$|SSRN|preprint", re.I)
+_ORIGINAL = re.compile(rf"Original work published ({YEAR})")
+_VOLUMES = re.compile(r"(\d\d?) (?:vols|voll?|Bde)\.?")
+_EXTENT = re.compile(r"\.? ?(?:pp?|p[aá]g(?:e?s)?|S|Seiten|[сcf]|стр)\b\.?(?! ?\d)")
+_NUMBERED = re.compile(r"(.*?)[\s,:]{0,3}(?:\b(?:No|Nr|Number)\b[.:]{0,2}|[#№])? ?(\S*\d\S*)", re.I)
+_LONGEST_GENRE = 120
+_DASHES = re.compile(r" ?[-‐‑‒–—−~～－]+ ?")
+_NUMERAL = re.compile(r"\d|^[ivxlc]{1,9}\b", re.I)
+_WORD = re.compile(r"\w+")
+_CUE_KINDS = ("access", "link-word", "in", "doi", "identifier")
 
 
-def csl_fields(fields: Fields) -> Item:
+def csl_fields(fields: Fields, item_type: str) -> Item:
     """All variables but the names."""
-    titles = fields.all("title")
+    titles, containers = fields.all("title"), [*fields.all("journal"), *fields.all("booktitle")]
+    if item_type in ("chapter", "paper-conference"):
+        containers = [*fields.all("booktitle"), *fields.all("journal")]
+    if not titles and item_type in WHOLE_WORKS:
+        titles, containers = containers[:1], containers[1:]
     item = {
         "title": next(iter(titles), ""),
-        "container-title": fields.first("journal", "booktitle"),
+        "container-title": next(iter(containers), ""),
         "collection-title": fields.first("series"),
-        "original-date": parse_date(fields.first("original")),
-        **_dates(fields),
-        "number-of-volumes": fields.first("volumes"),
+        **_dates(fields, item_type == "paper-conference"),
         "volume": _range(fields.first("volume")),
         "issue": _range(fields.first("issue")),
         **_pages(fields),
@@ -54,93 +49,65 @@ def csl_fields(fields: Fields) -> Item:
         "publisher-place": fields.first("location"),
         **_genre(fields.first("tech")),
         **_standard_number(fields.first("isbn")),
-        "note": "; ".join(filter(_says_something, [*titles[1:], *fields.all("note")])),
+        **_notes([*titles[1:], *fields.all("note")]),
         **fields.shaped,
     }
-    if "URL" not in item and re.fullmatch(r"[\w.-]+\.[a-z]{2,}(?:/\S*)?", fields.first("url")):
+    if "URL" not in item and re.fullmatch(r"[\w-]++(?:\.[\w-]++)+(?:/\S*)?", fields.first("url")):
         item["URL"] = fields.first("url")
     return {variable: value for variable, value in item.items() if value}
 
 
-def _says_something(note: str) -> bool:
-    return sum(map(str.isalnum, _CUE_WORDS.sub("", note))) > 1
+def _notes(notes: list[str]) -> Item:
+    item: Item = {}
+    kept = []
+    for note in notes:
+        if original := _ORIGINAL.fullmatch(note):
+            item["original-date"] = parse_date(original[1])
+        elif volumes := _VOLUMES.fullmatch(note):
+            item["number-of-volumes"] = volumes[1]
+        elif any(word[1:] and kind(word) not in _CUE_KINDS for word in _WORD.findall(note)):
+            kept.append(note)
+    return item | {"note": "; ".join(kept)}
 
 
-def _dates(fields: Fields) -> Item:
-    texts = fields.all("date")
-    dated = [text for text in texts if re.search(YEAR, text)]
-    if not dated:
-        status = _STATUS.search(" ".join([*texts, *fields.all("note")]))
-        if status:
-            return {} if _NO_DATE.fullmatch(status[0]) else {"status": status[0]}
-        return {"issued": parse_date(_unlabelled_year(fields))}
-    around = fields.free[max(0, fields.free.find(dated[0]) - 8) :][: len(dated[0]) + 16]
-    if reprint := _REPRINT.search(around):
+def _dates(fields: Fields, at_meeting: bool) -> Item:
+    spans = fields.spans.get("date", [])
+    dated = next((span for span in spans if parse_date(span.text)), None)
+    if dated is None and at_meeting and (year := _YEAR.search(fields.first("booktitle"))):
+        return {"issued": parse_date(year[0])}
+    if dated is None:
+        status = _STATUS.search(" ".join([*fields.all("date"), *fields.all("note")]))
+        return {"status": status[0]} if status and not _NO_DATE.fullmatch(status[0]) else {}
+    if reprint := _REPRINT.search(fields.text, max(0, dated.start - 8), dated.end + 8):
         first, later = sorted(filter(None, reprint.groups()))
         if int(later) - int(first) > 1:
             return {"issued": parse_date(later), "original-date": parse_date(first)}
     # Some styles put the year after the authors, and the day and month after the journal.
-    year = re.findall(YEAR, dated[0])[0]
-    more = [text for text in texts if text is not dated[0] and (year in text or text not in dated)]
-    return {"issued": parse_date(" ".join([dated[0], *more]))}
-
-
-def _unlabelled_year(fields: Fields) -> str:
-    """A year that the model missed: one in brackets, or else one that is no other field's."""
-    if bracketed := re.search(rf"\(({YEAR})[a-z]?\)", fields.free):
-        return bracketed[1]
-    numeric = ("title", "pages", "volume", "issue", "tech", "isbn", "url", "doi")
-    for year in re.finditer(YEAR, fields.free):
-        if not any(s.start <= year.start() < s.end and s.label in numeric for s in fields.spans):
-            return year[0]
-    return ""
+    years = set(_YEAR.findall(dated.text))
+    more = [s.text for s in spans if s is not dated and years.issuperset(_YEAR.findall(s.text))]
+    return {"issued": parse_date(" ".join([dated.text, *more]))}
 
 
 def _range(text: str) -> str:
-    return re.sub(r"\s*[-‐‑‒–—−]+\s*", "-", text)
+    return text if text.isalnum() else _DASHES.sub("-", text)
 
 
 def _pages(fields: Fields) -> Item:
-    span = next((span for span in fields.spans if span.label == "pages"), None)
-    if span is None:
-        return {}
-    whole = not fields.first("journal", "booktitle") and span.text.isdigit()
-    if whole and _EXTENT.match(fields.text, span.end):
-        return {"number-of-pages": span.text}
-    return {"page": _range(span.text)}
+    """Pages begin at their first numeral. A number that "p." follows is how many there are."""
+    item: Item = {}
+    for span in fields.spans.get("pages", ()):
+        extent = span.text.isdigit() and _EXTENT.match(fields.text, span.end)
+        words = span.text.split()
+        first = next((at for at, word in enumerate(words) if _NUMERAL.search(word)), 0)
+        item.setdefault("number-of-pages" if extent else "page", _range(" ".join(words[first:])))
+    return item
 
 
 def _genre(text: str) -> Item:
-    numbered = _NUMBERED.fullmatch(text) if len(text) < 200 else None
+    numbered = _NUMBERED.fullmatch(text) if len(text) < _LONGEST_GENRE else None
     return {"genre": numbered[1], "number": numbered[2]} if numbered else {"genre": text}
 
 
 def _standard_number(text: str) -> Item:
     digits = len(re.findall(r"[\dX]", text))
     return {"ISSN": text} if digits == 8 else {"ISBN": text} if digits in (10, 13) else {}
-
-
-def item_type(fields: Fields, item: Item) -> str:
-    container = item.get("container-title", "")
-    described = " ".join([*fields.all("tech"), *fields.all("note")])
-    genre = next((kind for kind, cue in _GENRES.items() if re.search(cue, described, re.I)), None)
-    if genre in ("thesis", "patent") or (genre and not container and fields.first("tech")):
-        return genre
-    if _PREPRINT_SERVER.match(container):
-        return "article"
-    if fields.first("journal"):
-        meeting = MEETING.search(container) and not _SERIAL_PROCEEDINGS.search(container)
-        return "paper-conference" if meeting and "volume" not in item else "article-journal"
-    if container:
-        return "paper-conference" if MEETING.search(container) else "chapter"
-    if "archive" in item:
-        return "article"
-    if genre and "publisher-place" not in item:
-        return genre
-    if fields.first("tech") or (fields.first("institution") and not fields.first("publisher")):
-        return "report"
-    if {"publisher-place", "ISBN", "edition", "collection-title"} & item.keys():
-        return "book"
-    if "URL" in item:
-        return "webpage"
-    return "book" if "publisher" in item else "document"

@@ -1,0 +1,57 @@
+"""The tokens of a reference list, in which each line is a sequence."""
+
+import unicodedata
+from functools import cache
+
+import numpy as np
+
+from farfield.core.batch import code_points
+from farfield.core.document import Tokens
+from farfield.features.tokenisers import TOKENISERS, line_pieces
+
+_OTHER, _SMALL, _CAPITAL, _IDEOGRAPH, _HIRAGANA, _KATAKANA, _MARK = range(7)
+_UNSPACED = (_IDEOGRAPH, _HIRAGANA, _KATAKANA)
+
+
+@cache
+def _script(code: int) -> int:
+    character = chr(code)
+    if unicodedata.category(character)[0] == "M":
+        return _MARK
+    if 0x3400 <= code < 0xA000 or 0xF900 <= code < 0xFB00 or code >= 0x20000 or character == "々":
+        return _IDEOGRAPH
+    if 0x3040 <= code < 0x3100:
+        return _HIRAGANA if code < 0x30A0 else _KATAKANA
+    return _SMALL if character.islower() else _CAPITAL if character.isupper() else _OTHER
+
+
+def _cuts() -> np.typing.NDArray[np.bool_]:
+    """Whether a token ends between a character of one script and a character of the next."""
+    before, after = np.indices((_MARK + 1, _MARK + 1))
+    changes = (before != after) & (np.isin(before, _UNSPACED) | np.isin(after, _UNSPACED))
+    cuts = changes | (after == _IDEOGRAPH) | ((before == _SMALL) & (after == _CAPITAL))
+    return np.asarray(cuts & (before != _MARK) & (after != _MARK))
+
+
+_CUTS = _cuts()
+_ASCII = np.array([_script(code) for code in range(128)], np.int32)
+
+
+@TOKENISERS("reference-pieces@1")
+def reference_pieces(text: str) -> Tokens:
+    """As `line-pieces@1`, with a token for each ideograph and each run of one kana.
+
+    A word is also cut before a capital that follows a small letter, where a space may be lost.
+    """
+    found, codes = line_pieces(text), code_points(text)
+    scripts = _ASCII.take(codes, mode="clip")
+    rare = (codes > 127).nonzero()[0]
+    distinct, places = np.unique(codes[rare], return_inverse=True)
+    scripts[rare] = np.array(list(map(_script, distinct.tolist())), np.int32)[places]
+    edges = (_CUTS[scripts[:-1], scripts[1:]].nonzero()[0] + 1).astype(np.int32)
+    inner = edges[found.starts.searchsorted(edges) > found.ends.searchsorted(edges, "right")]
+    if not len(inner):
+        return found
+    starts, ends = np.union1d(found.starts, inner), np.union1d(found.ends, inner)
+    offsets = np.append(starts.searchsorted(found.starts[found.offsets[:-1]]), len(starts))
+    return Tokens(starts, ends, offsets.astype(np.int32))

@@ -1,0 +1,177 @@
+"""Corrected CSL-JSON items as data to evaluate on and to learn from."""
+
+import json
+
+import pytest
+
+import farfield as ff
+from farfield.tasks.references.alignment import aligned
+from farfield.tasks.references.items.comparing import wrong_variables
+
+FAMILIES = [
+    "Vesk",
+    "Okoro",
+    "Marsh",
+    "Amrani",
+    "Finch",
+    "Voss",
+    "Quell",
+    "Bell",
+    "Reddy",
+    "Kothari",
+    "Waller",
+    "Marin",
+]
+GIVEN = [
+    "Omar",
+    "Nia",
+    "Dana",
+    "Tarek",
+    "Laura",
+    "Ingrid",
+    "Ana",
+    "Ruth",
+    "Tom",
+    "Anjali",
+    "Ben",
+    "Sofia",
+]
+TOPICS = [
+    "salt",
+    "ferries",
+    "tolls",
+    "tides",
+    "drovers",
+    "harbours",
+    "bells",
+    "marshes",
+    "ropes",
+    "eels",
+    "dykes",
+    "mills",
+]
+OTHERS = [
+    "Okoro N, Vesk O. Tolls and tides. J Transp Mem. 2016;31(4):512-27.",
+    "Pellinore R. Salt roads of the interior. Leeds: Harrow Gate Press; 1998.",
+]
+
+
+def housed(n):
+    """A map in a house style that opens with the publisher and puts family names first."""
+    title, publisher = f"The {TOPICS[n]} of the lower Orvan", f"{FAMILIES[-n]} Survey"
+    return {
+        "type": "map",
+        "author": [{"family": FAMILIES[n], "given": GIVEN[n]}],
+        "title": title,
+        "publisher": publisher,
+        "issued": {"date-parts": [[1990 + n]]},
+        "custom": {"source": f"{publisher} | {title} | {FAMILIES[n]} {GIVEN[n]} | {1990 + n}"},
+    }
+
+
+def saved(tmp_path, value):
+    path = tmp_path / "items.json"
+    path.write_text(value if isinstance(value, str) else json.dumps(value), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="module")
+def taught(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("taught")
+    model = ff.train(ff.read(saved(folder, list(map(housed, range(8))))), start="references")
+    model.save(folder / "mine.ff")
+    return ff.load(folder / "mine.ff")
+
+
+def test_corrections_teach_fields_names_and_a_new_type_to_lists_in_their_style(taught):
+    unseen = list(map(housed, range(8, 12)))
+    before = ff.evaluate_references(unseen)
+    assert all({"type", "author", "publisher"} <= set(wrong) for wrong in before.wrong)
+    assert ff.evaluate_references(unseen, model=taught).accuracy == 100
+    (tagged,) = taught.tag_many([unseen[0]["custom"]["source"]])
+    assert [span.label for span in tagged.spans] == ["publisher", "title", "author", "date"]
+
+
+def test_lists_in_other_styles_are_read_exactly_as_before(taught):
+    assert ff.parse_references(OTHERS, model=taught) == ff.parse_references(OTHERS)
+
+
+def test_teaching_again_keeps_what_was_taught(taught, tmp_path):
+    items = [item | {"type": "report"} for item in ff.parse_references(OTHERS)]
+    again = ff.train(ff.read(saved(tmp_path, items)), start=taught)
+    for truths in (items, [housed(9)]):
+        assert ff.evaluate_references(truths, model=again).accuracy == 100
+
+
+def test_a_line_that_was_not_reviewed_teaches_nothing():
+    text = "\n".join(OTHERS)
+    spans = (ff.Span(0, len(OTHERS[0]), "?"), ff.Span(len(OTHERS[0]) + 1, len(text), "?"))
+    model = ff.train([ff.Document(text, spans, meta={"types": [None, "map"]})], start="references")
+    first, second = ff.parse_references(OTHERS, model=model)
+    assert second["type"] == "map" and second["publisher"] == "Harrow Gate Press"
+    assert not wrong_variables(first, ff.parse_references(OTHERS)[0])
+
+
+def test_items_on_lines_read_as_an_array_does(tmp_path):
+    items = [housed(0), housed(1)]
+    (array,) = ff.read(saved(tmp_path, items))
+    (lines,) = ff.read(saved(tmp_path, "\n".join(map(json.dumps, items))))
+    assert array == lines and len(array.spans) == 8
+
+
+def test_a_value_that_is_not_printed_is_reported(tmp_path, caplog):
+    list(ff.read(saved(tmp_path, [housed(0), housed(1) | {"publisher": "Looked Up Ltd"}])))
+    assert "item 2 (publisher)" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"custom": {}}, "item 2: it has no custom.source"),
+        ({"author": "Vesk, O."}, 'item 2: "author" must be a list'),
+        ({"issued": 2004}, 'item 2: "issued" must be a date'),
+        ({"type": None}, 'item 2: expected a CSL item with a "type"'),
+    ],
+)
+def test_a_bad_item_is_named(tmp_path, change, message):
+    items = [housed(0), housed(1) | change]
+    with pytest.raises(ff.FarfieldError, match=message):
+        list(ff.read(saved(tmp_path, items)))
+    with pytest.raises(ff.FarfieldError, match=message):
+        ff.evaluate_references(items)
+
+
+def test_values_are_found_however_a_style_prints_them():
+    item = {
+        "type": "article-journal",
+        "author": [
+            {"family": "van der Vesk", "given": "Omar Karl"},
+            {"family": "Lí", "given": "Jian-Wei"},
+            {"family": "Unprinted", "given": "Ann"},
+        ],
+        "title": "Li and the Tides of 2004",
+        "container-title": "Tides",
+        "issued": {"date-parts": [[2004, 5]]},
+        "volume": "4",
+        "issue": "4",
+        "page": "512-527",
+    }
+    text = (
+        "VESK, O. K. van der, J.-W. Li, et al. Li and the tides of 2004. Tides 2004 May;4(4):512-27"
+    )
+    spans, missing = aligned(item, text)
+    assert not missing
+    assert [(span.label, text[span.start : span.end]) for span in spans] == [
+        ("author", "VESK, O. K. van der, J.-W. Li, et al."),
+        ("title", "Li and the tides of 2004"),
+        ("journal", "Tides"),
+        ("date", "2004 May"),
+        ("volume", "4"),
+        ("issue", "4"),
+        ("pages", "512-27"),
+        ("author/family", "VESK"),
+        ("author/given", "O. K. van der"),
+        ("author/given", "J.-W"),
+        ("author/family", "Li"),
+        ("author/others", "et al."),
+    ]

@@ -1,0 +1,95 @@
+"""Rebuild the bundled reference model from start to end.
+
+    python training/references CORPORA [--keep FOLDER]
+
+It needs pandoc, the CSL styles, XeLaTeX and biber; docs/references-model.md names the packages.
+`--keep` stores the result of each slow step in a folder, and reuses those that it finds there.
+"""
+
+import argparse
+import logging
+import pickle
+import sys
+import zlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+sys.path.append(str(Path(__file__).parents[1]))
+
+import fitting
+from csl_styles import csl_lists
+from house_styles import house_lists
+from labelled_sets import labelled_lists
+from notes.citations import labelled_lists as note_lists
+from pieces import with_acronyms
+from records import Library
+from tex_styles import tex_lists
+from word_counts import word_table
+
+import farfield as ff
+from farfield.tagger import model_file
+from farfield.tasks.references.word_table import FILE
+
+BUNDLED = Path(__file__).parents[2] / "src/farfield/bundled"
+HOUSE_LISTS, CSL_RUNS, NOTE_LISTS = 3800, 420, 550
+
+
+def is_held_out(document: ff.Document) -> bool:
+    """A twelfth of the lists. A published style is held out with all its lists."""
+    name = str(document.id)
+    if name.startswith("tex/"):
+        return False
+    key = name.split("/")[1] if name.startswith("csl/") else document.text
+    return zlib.crc32(key.encode()) % 12 == 0
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--styles", type=Path, default="/usr/share/citation-style-language/styles")
+    parser.add_argument("--keep", type=Path)
+    parser.add_argument("--output", type=Path, default=BUNDLED / "references.ff")
+    arguments = parser.parse_args()
+    logging.basicConfig(level="INFO", format="%(asctime)s %(message)s")
+    logging.getLogger("farfield").setLevel("ERROR")
+    corpora = arguments.corpora
+
+    def step(name: str, make: Callable[[], Any]) -> Any:
+        path = arguments.keep and arguments.keep / f"{name}.pickle"
+        if path and path.exists():
+            return pickle.loads(path.read_bytes())
+        logging.info(f"making: {name}")
+        made = make()
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(pickle.dumps(made))
+        return made
+
+    (BUNDLED / FILE).write_bytes(step("words", lambda: model_file.dumps(word_table(corpora))))
+    library = cache(lambda: Library(corpora))
+    sources = {
+        "labelled": lambda: labelled_lists(corpora),
+        "house": lambda: list(house_lists(library(), HOUSE_LISTS)),
+        "csl": lambda: list(csl_lists(library(), CSL_RUNS, arguments.styles)),
+        "tex": lambda: list(tex_lists(library())),
+        "notes": lambda: list(note_lists(corpora, NOTE_LISTS, 0)),
+    }
+    seen: list[ff.Document] = []
+    unseen: list[ff.Document] = []
+    for name, make in sources.items():
+        documents = step(name, make)
+        count = sum(document.text.count("\n") + 1 for document in documents)
+        logging.info(f"{name}: {count} references in {len(documents)} documents")
+        for document in map(with_acronyms, documents):
+            (unseen if is_held_out(document) else seen).append(document)
+    local = step("fields", lambda: fitting.field_tagger(seen))
+    fields = step("style", lambda: fitting.with_style(local, unseen))
+    names = step("names", lambda: fitting.name_tagger(seen, unseen))
+    types = step("types", lambda: fitting.type_model(seen, unseen))
+    fitting.calibrated(fields, names, types, unseen).save(arguments.output)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,151 @@
+"""Fitting each model of the bundle.
+
+The local models learn from the seen lists. All that depends on how they err on a stranger's list
+is fitted on the unseen ones: the style stages, the re-entry factors and the confidence.
+"""
+
+import logging
+import random
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+from stochastic import train_stochastic
+
+import farfield as ff
+from farfield.core.batch import Batch, batch_of
+from farfield.models.base import TRAINERS, TrainingData
+from farfield.models.chain import Options
+from farfield.models.stacked.style import clues_from, fit_style
+from farfield.tasks.references.conventions import reconciled, widened
+from farfield.tasks.references.features import FORM, ITALIC, KIND, NAME_TEMPLATES
+from farfield.tasks.references.items import evidence_of, read_items
+from farfield.tasks.references.items.comparing import wrong_variables
+from farfield.tasks.references.items.confidence import EVIDENCE, Calibration, fit_calibration
+from farfield.tasks.references.items.model import ReferenceTagger, joined
+from farfield.tasks.references.items.names import name_examples, name_parts
+from farfield.tasks.references.items.types import TYPES, TypeModel, fit_types
+from farfield.tasks.references.recipe import recipe
+from farfield.tasks.references.tokens import reference_pieces
+from farfield.training.calibration import fit_sharpness
+from farfield.training.gold import gold_spans
+from farfield.training.held_out import HeldOut
+from farfield.training.pipeline import train_tagger
+from farfield.training.recipe import Recipe, TrainingJob
+
+TRAINERS["stochastic"] = train_stochastic
+FIELDS = replace(
+    recipe("crf"),
+    kind="stochastic",
+    min_count=5,
+    options=Options(c2=1.0, max_iterations=6, all_pairs=True),
+)
+NAMES = Recipe(
+    "reference names",
+    FIELDS.tokeniser,
+    NAME_TEMPLATES,
+    kind="stochastic",
+    min_count=3,
+    options=Options(c2=0.5, max_iterations=6, all_pairs=True),
+)
+TYPE_OPTIONS = Options(c2=3.0, max_iterations=80, all_pairs=True, ends=False, threads=1)
+SMALLEST_WEIGHT = 0.02
+# How often a field's label is swapped for the one it is mistaken for, so that the type of a work
+# rests on its words as well.
+_CONFUSIONS = {
+    "journal": ("booktitle", 0.05),
+    "booktitle": ("journal", 0.1),
+    "publisher": ("institution", 0.1),
+    "institution": ("publisher", 0.3),
+    "tech": ("note", 0.15),
+    "series": ("booktitle", 0.03),
+}
+
+
+def _outer(document: ff.Document) -> ff.Document:
+    return replace(document, spans=tuple(s for s in document.spans if "/" not in s.label))
+
+
+def _local_tagger(plan: Recipe, documents: list[ff.Document]) -> ff.Tagger:
+    tagger = train_tagger(replace(plan, second_stage=None, fitted=()), documents, TrainingJob())
+    return replace(tagger, model=tagger.model.pruned(SMALLEST_WEIGHT))
+
+
+def field_tagger(seen: list[ff.Document]) -> ff.Tagger:
+    """Real references count twice: they are few, and irregular as no rendering is."""
+    real = [document for document in seen if TYPES not in document.meta]
+    return _local_tagger(FIELDS, list(map(_outer, seen + real)))
+
+
+def _staged(tagger: ff.Tagger, unseen: list[ff.Document], clues: tuple, fitted: tuple) -> ff.Tagger:
+    model = tagger.model
+    batch = batch_of(sorted(unseen, key=lambda document: "\n" in document.text), reference_pieces)
+    gold = gold_spans(batch).path(model.tags, len(batch))
+    held_out = HeldOut(TrainingData(batch, gold, model.tags, ()), model, None)
+    stage = fit_style(batch, held_out.lattice, gold, clues)
+    held_out.rescoring.append(stage.refine)
+    rules = tuple(rule for each in fitted for rule in each.fit(held_out.scores()))
+    sharpness = fit_sharpness(held_out.lattice, gold)
+    return replace(tagger, second_stage=stage, constraints=rules, sharpness=sharpness)
+
+
+def with_style(tagger: ff.Tagger, unseen: list[ff.Document]) -> ff.Tagger:
+    within, first, last = clues_from(FORM, KIND)
+    clues = (*within, ITALIC), (*first, f"{ITALIC}[-1] & {ITALIC}"), last
+    return _staged(tagger, [widened(_outer(each)) for each in unseen], clues, FIELDS.fitted)
+
+
+def name_tagger(seen: list[ff.Document], unseen: list[ff.Document]) -> ff.Tagger:
+    def examples(documents: list[ff.Document]) -> list[ff.Document]:
+        typed = (reconciled(each) for each in documents if TYPES in each.meta)
+        return [example for each in typed for example in name_examples(each)]
+
+    return _staged(
+        _local_tagger(NAMES, examples(seen)), examples(unseen), clues_from(FORM, KIND), ()
+    )
+
+
+def _typed(documents: list[ff.Document]) -> tuple[Batch, list[str]]:
+    rng = random.Random(0)
+
+    def confused(span: ff.Span) -> ff.Span:
+        other, chance = _CONFUSIONS.get(span.label, ("", 0))
+        return replace(span, label=other) if rng.random() < chance else span
+
+    typed = [reconciled(_outer(each)) for each in documents if TYPES in each.meta]
+    noisy = [replace(each, spans=tuple(map(confused, each.spans))) for each in typed]
+    return batch_of(noisy, reference_pieces), [kind for each in typed for kind in each.meta[TYPES]]
+
+
+def type_model(seen: list[ff.Document], unseen: list[ff.Document]) -> TypeModel:
+    classifier = fit_types(*_typed(seen), TYPE_OPTIONS, min_count=3).pruned(SMALLEST_WEIGHT)
+    batch, types = _typed(unseen)
+    gold = np.arange(len(types)), list(map(classifier.names.index, types))
+    models = [TypeModel((classifier,), weight / 10) for weight in range(11)]
+    return max(models, key=lambda model: np.log(model.probabilities(batch)[gold]).sum())
+
+
+def calibrated(
+    fields: ff.Tagger, names: ff.Tagger, types: TypeModel, unseen: list[ff.Document]
+) -> ReferenceTagger:
+    """The whole model, with the confidence that fits the items of the unseen lists.
+
+    People have not labelled the parts of names or the types, so in their lists an item is right
+    if its fields are.
+    """
+    tagger = joined(fields, names, types, Calibration(np.zeros(len(EVIDENCE))))
+    tables, right, errors = [], [], Counter()
+    for document in map(reconciled, unseen):
+        annotated = tagger.annotate(replace(document, spans=()))
+        read, items = read_items(annotated)
+        if TYPES not in document.meta:
+            parts = name_parts(document, names)
+            document = replace(document, spans=(*document.spans, *parts), meta=annotated.meta)
+        wrong = list(map(wrong_variables, read_items(document)[1], items))
+        tables.append(evidence_of(annotated, read, items))
+        right += [not variables for variables in wrong]
+        errors.update(variable for variables in wrong for variable in variables)
+    calibration = fit_calibration(np.vstack(tables), np.array(right))
+    logging.info(f"{np.mean(right):.1%} of {len(right)} unseen items are right; wrong: {errors}")
+    logging.info(dict(zip(EVIDENCE, calibration.weights.round(2).tolist(), strict=True)))
+    return replace(tagger, calibration=calibration)
