@@ -23,8 +23,8 @@ from .stock import Stock
 
 BUNDLED = Path(__file__).parents[2] / "src/farfield/bundled"
 # Many short papers show the tagger more house styles; the ranker needs long ones.
-TAGGED_PAPERS, TAGGED_NOTES = 1600, 8
-RANKED_PAPERS, RANKED_NOTES = 300, 50
+TAGGED_PAPERS, TAGGED_NOTES = 2000, 8
+RANKED_PAPERS, RANKED_NOTES = 450, 50
 REAL_NOTES = 3500
 WEAK_SHARE = 40
 
@@ -57,8 +57,8 @@ def main() -> None:
     tagger.save(BUNDLED / "notes.ff")
     logging.info("training the ranker")
     unseen = islice(papers(stock, references, 1, RANKED_NOTES), RANKED_PAPERS)
-    # The tagger errs less on invented notes than on real ones, so a weaker one tags half of them.
-    taggers = cycle([tagger, train_tagger(notes[::WEAK_SHARE], stock)])
+    # The tagger errs less on invented notes than on real ones, so a weaker one tags a third.
+    taggers = cycle([tagger, tagger, train_tagger(notes[::WEAK_SHARE], stock)])
     ranker = fit_ranker(
         choice for pair in zip(unseen, taggers, strict=False) for choice in choices(*pair)
     )

@@ -28,10 +28,12 @@ _CODES = "BGB|UrhG|GG|StGB|ZPO|DSGVO|HGB|Grundgesetz|Urheberrecht|EUV/AEUV|BGB, 
 
 
 class Citer:
-    def __init__(self, stock: Stock, style: dict, rng: random.Random) -> None:
+    def __init__(self, stock: Stock, style: dict, rng: random.Random, raises: bool = False) -> None:
+        """`raises` allows editions in raised figures, which the model of fields never sees."""
         self.stock, self.style, self.rng = stock, style, rng
         self.language = style["language"]
         self.house = HouseStyle(style, rng, rng.choice([0, 0.02, 0.05, 0.2]))
+        self._raises = raises
         self._title_case = rng.random() < (0.85 if self.language == "en" else 0.6)
         self._most_names = rng.choice([2, 3, 3, 4])
         self._foreign = rng.choice([0, 0.1, 0.4]) * (self.language not in ("ru", "zh", "ja"))
@@ -51,6 +53,11 @@ class Citer:
         template = work.kind if work.kind in self.style else "book"
         extra = {"idem": idem, "pinpoint": self.rng.random() < 0.45}
         return self.house.expand(f"${template}", partial(self._value, work, extra))
+
+    def part_of(self, work: Work, note: int) -> list[Piece]:
+        """A chapter in full, of a book that this note has cited already."""
+        extra = {"note": note, "pinpoint": False}
+        return self.house.expand("$part_of", partial(self._value, work, extra))
 
     def repeat(self, template: str, work: Work, note: int) -> list[Piece]:
         """The "short" form of a work that was first cited in this note, or "again" for ibid."""
@@ -118,7 +125,11 @@ class Citer:
             case "paragraph":
                 return [Piece(f"{rng.randint(1, 400)}{rng.choice(['', '', 'a', 'd'])}", "note")]
             case "section":
-                return labelled(self.style["section"], "note")
+                return [p._replace(part="locator") for p in labelled(self.style[name], "note")]
+            case "brand":
+                return [p._replace(part="author") for p in labelled(self.style[name], "booktitle")]
+            case "raised":
+                return [Piece(rng.choice("²³⁴⁵") * ("edition" in values and self._raises))]
             case "pin":
                 return labelled(self.style["pin"], "pages")
             case "short_title":

@@ -59,7 +59,7 @@ def papers(stock: Stock, real: list[list[Piece]], seed: int, notes: int) -> Iter
 class _Writer:
     def __init__(self, stock: Stock, style: dict, real: list, rng: random.Random) -> None:
         self.stock, self.style, self.rng, self.language = stock, style, rng, style["language"]
-        self.citer = Citer(stock, style, rng)
+        self.citer = Citer(stock, style, rng, raises=True)
         self.real = real if self.language in ("en", "fr", "pt") and rng.random() < 0.2 else []
         self.italics = rng.random() < 0.6
         self.stale = rng.choice([0, 0, 0, 0.3, 1])
@@ -218,7 +218,7 @@ class _Writer:
     def _new_work(self, alone: bool = False) -> tuple[Work, list[Piece]]:
         rng = self.rng
         while True:
-            work, idem = self.citer.work(), False
+            work, idem, book_note = self.citer.work(), False, 0
             if self.promised and rng.random() < 0.3:
                 work = self.promised.pop()
             elif work.authors and self.first_notes and rng.random() < 0.2:
@@ -227,14 +227,21 @@ class _Writer:
                 earlier = self.meant[-1] if idem else rng.choice(list(self.first_notes))
                 idem = idem and bool(earlier.authors)
                 work.authors = earlier.authors + work.authors[1:] * (not idem)
+                if work.authors and "given" in work.authors[0] and not idem and rng.random() < 0.2:
+                    work.authors[0] = {**work.authors[0], "given": self._words("person").split()[0]}
                 if rng.random() < 0.2:
                     opening = earlier.values["title"].split()[:3]
                     work.values["title"] = " ".join([*opening, work.values["title"]])
-            elif work.kind == "chapter" and rng.random() < 0.3:
+            elif work.kind in ("chapter", "edited") and rng.random() < 0.35:
+                # A book of which a chapter is cited already, or another chapter of it.
                 for earlier in (each for each in self.first_notes if each.kind == "chapter"):
+                    title = work.values["title"] if work.authors else earlier.values["booktitle"]
                     work.editors = earlier.editors
-                    work.values = {**earlier.values, "title": work.values["title"]}
+                    work.values = {**earlier.values, "title": title}
+                    book_note = self.first_notes[earlier] * bool(work.authors)
             try:
+                if book_note and rng.random() < 0.5:
+                    return work, self.citer.part_of(work, book_note)
                 return work, self.citer.full(work, idem=idem)
             except MissingValue:
                 continue

@@ -13,13 +13,12 @@ _CLOSING = set(".,;:。，、")
 
 def with_parts(pieces: list[Piece]) -> list[Piece]:
     """One citation, in which each piece has its part; "sign" is that of a neighbour."""
-    parts, last, opening = [], "", ""
+    parts, last = [], ""
     for piece in pieces:
         field = piece.label.partition("/")[0]
-        opening = opening or field
         if piece.part or not field:
             part = piece.part
-        elif field == opening and field in ("author", "editor") and last in ("", "author", "back"):
+        elif field in ("author", "editor") and last in ("", "author", "back"):
             part = "author"
         elif field == "date" and last in ("author", "role", "idem", "date"):
             part = "date"
@@ -28,7 +27,8 @@ def with_parts(pieces: list[Piece]) -> list[Piece]:
         else:
             part = "locator" if field == "pages" else "imprint"
         parts.append(part)
-        last = part or last
+        announces_editors = not field and last == "author" and "in" in piece.text
+        last = "imprint" if announces_editors else part or last
     # A cue such as "in" or "pp." goes with the field that it announces.
     result, following = [], last
     for piece, part in zip(reversed(pieces), reversed(parts), strict=True):

@@ -15,9 +15,9 @@ KINDS = {
     "chapter": ("chapter", 16),
     "article": ("article-journal", 28),
     "thesis": ("thesis", 2),
-    "report": ("report", 5),
+    "report": ("report", 7),
     "news": ("article-newspaper", 4),
-    "web": ("webpage", 4),
+    "web": ("webpage", 5),
 }
 _SMALL_WORDS = re.compile("an?|and|as|at|but|by|for|from|in|into|of|on|or|the|to|with")
 _CHANCES = {"translator": 0.05, "series": 0.05, "edition": 0.16, "volume": 0.05, "volumes": 0.02}
@@ -94,7 +94,7 @@ def invent_work(stock: Stock, rng: random.Random, language: str, law: bool) -> W
             values["number"] = rng.choice([str(first), f"{rng.randint(1, 40)}/{year}"])
         if rng.random() < 0.6:
             values["site"] = draw(rng.choice(["newspaper", "body"]))
-    if kind in ("news", "web") and rng.random() < 0.15:
+    if kind in ("news", "web") and rng.random() < 0.25:
         authors = []
     if rng.random() < {"web": 1, "report": 0.35, "news": 0.35, "article": 0.07}.get(kind, 0):
         doi = kind == "article" and rng.random() < 0.7
@@ -125,6 +125,8 @@ def title(stock: Stock, rng: random.Random, language: str) -> str:
         more = topic(stock, rng, language, "title")
         sign = "" if text.endswith("?") else {"en": ":", "fr": " :"}.get(language, ".")
         text = f"{text}{sign} {more[0].upper()}{more[1:]}"
+    if rng.random() < 0.15:
+        text = re.sub(" (?:and|und) ", " & ", text)
     if language == "en" and rng.random() < 0.06:
         year = rng.randint(1400, 1950)
         text += f", {year}–{year + rng.randint(5, 70)}"

@@ -45,7 +45,7 @@ class Citation:
 
     @property
     def is_full(self) -> bool:
-        """Whether it says enough of a work to make an item of."""
+        """Whether it says where or when its work appeared, as well as what or whose it is."""
         titled = self.text("title") and (self.text("imprint") or self.text("date"))
         return bool(titled or (self.text("author", "idem") and self.text("imprint")))
 

@@ -170,13 +170,14 @@ class _Reading:
     def options(self, mention: Mention) -> dict[Work | None, list[str]]:
         """The features of each work that the mention might mean, a new one too, and of none."""
         keys = [*mention.names, *mention.title]
-        keys += [] if mention.shape == "full" else ["", str(mention.pointer)]
-        works = dict.fromkeys(work for key in keys for work in self._index.get(key, ()))
+        nearby = [] if mention.shape == "full" else ["", str(mention.pointer)]
+        works = dict.fromkeys(work for key in keys + nearby for work in self._index.get(key, ()))
         ranks = {work: rank for rank, work in enumerate(reversed(self._index[""]))}
         found: dict[Work | None, list[str]] = {None: self._of_none(mention)}
         for work in works:
             found[work] = self._features(mention, work, ranks.get(work, _MOST_PER_WORD))
-        if mention.citation.is_full:
+        # The tagger may have taken the title of a full citation for names, or missed its imprint.
+        if mention.citation.is_full or (mention.shape == "short" and len(keys) > 3):
             found[Work(mention)] = _of_new_work(mention)
         return found
 
@@ -201,6 +202,7 @@ class _Reading:
             f"names {names}",
             f"names {names}, of its names {_share(first.names, mention.names)}",
             f"names {names}, same case {same_case}",
+            f"same case {same_case}, pointer {pointer}",
             f"title {title}",
             f"title {title}, of its title {_share(first.title, mention.title)}",
             f"title {title}, opens alike {mention.title[:1] == first.title[:1]}",
@@ -232,6 +234,8 @@ def _of_new_work(mention: Mention) -> list[str]:
         f"names {bool(mention.names)}, prose {prose}",
         f"names {bool(mention.names)}, doubt {sure}",
         f"doubt {sure}",
+        f"full {citation.is_full}, dated {dated}, back {bool(citation.text('back'))}",
+        f"full {citation.is_full}, names {len(mention.names).bit_length()}",
         f"imprint {min(len(mention.imprint), 4)}",
         f"title {len(mention.title).bit_length()}",
     ]
