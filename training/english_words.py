@@ -106,7 +106,7 @@ def names(corpora: Path, wordnet: Path) -> Iterator[tuple[str, str]]:
                 if lemma[0].isupper():
                     yield lemma.replace("_", " "), kind
     edgar = Path(find_spec("edgar").origin).parent / "reference/data/company_tickers.parquet"
-    for company in pyarrow.parquet.read_table(edgar)["company"].to_pylist():
+    for company in pyarrow.parquet.read_table(edgar)["name"].to_pylist():
         full = re.sub(r" ?[/\\].*", "", company)
         yield from ((name, "organisation") for name in (full, LEGAL_FORM.sub("", full)))
     lists = dict.fromkeys(("organisations", "universities", "newspapers"), "organisation")

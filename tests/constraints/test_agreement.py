@@ -47,7 +47,7 @@ def test_evidence_is_the_mean_belief_about_the_other_tokens(context):
         "p,ptk->tk", weights, np.array(paths)[..., None] == np.array(lattice.labels)
     )
     words, width = document.text.lower().split(), len(lattice.labels)
-    found = evidence(lattice, batch_of([document], None), np.arange(len(words)))
+    found = evidence(ff.Agreement(), lattice, batch_of([document], None), np.arange(len(words)))
     for t, word in enumerate(words):
         others = [u for u, other in enumerate(words) if other == word and u != t]
         # No word here begins with a small letter, so all count as headline words.
@@ -75,7 +75,7 @@ def test_the_bias_is_the_evidence_times_the_weights(width):
     lattice = ff.Lattice(random.normal(size=(150, width)), np.zeros((width, width)), labels)
     weights = random.normal(size=(len(RELATIONS) * width + 1, width)).astype(np.float32)
     tokens, expected = relations_of(batch).tokens, np.zeros((150, width))
-    expected[tokens] = evidence(lattice, batch, np.arange(len(tokens))) @ weights
+    expected[tokens] = evidence(ff.Agreement(), lattice, batch, np.arange(len(tokens))) @ weights
     found = FittedAgreement(tags=labels, weights=weights).potentials(lattice, batch)
     assert found == approx(expected, abs=1e-4)
 

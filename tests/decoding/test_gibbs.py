@@ -72,3 +72,21 @@ def test_an_empty_lattice_has_an_empty_labelling():
 def test_senseless_settings_are_refused(settings):
     with pytest.raises(ff.FarfieldError, match=next(iter(settings))):
         ff.Gibbs(**settings)
+
+
+@pytest.mark.parametrize("room", [1, 1 << 15])
+def test_samples_follow_field_constraints_however_much_is_remembered(room, monkeypatch):
+    monkeypatch.setattr("farfield.decoding.gibbs._KNOWN_FACTORS", room)
+    document, lattice = context([["Ash", "Bay"], ["Ash", "Elm"]], "io", seed=3, scale=1)
+    words, joint = document.text.split(), {}
+    for path, score in all_paths(lattice):
+        found = mentions(cut(path, lattice.offsets))
+        values = [{tuple(words[a:b]) for a, b, label in found if label == own} for own in "ab"]
+        joint[path] = score + math.log(0.1) * (max(len(values[0]) - 1, 0) + (not values[1]))
+    rules = [
+        ff.DistinctValues("a", at_most=1, theta=0.1),
+        ff.DistinctValues("b", at_least=1, theta=0.1),
+    ]
+    samples = ff.sample(lattice, rules, document, n=4000, thin=1)
+    assert distance(samples, joint) < 0.06 < 0.15 < distance(samples, dict(all_paths(lattice)))
+    assert all(sample.score == approx(joint[tuple(sample.labels)]) for sample in samples[:200])

@@ -25,6 +25,7 @@ def trained(variant, **settings):
         templates=("lower@1", "lower@1[-1]", "lower@1[-2]", "lower@1[1]"),
         options=replace(plain.options, max_iterations=40),
         second_stage=ff.Stacking(variant, **settings),
+        fitted=(),
     )
     return train_tagger(stacked, TRAIN, TrainingJob())
 

@@ -2,12 +2,14 @@
 
 A draw from p^(1/temperature) is the argmax of log p + temperature * Gumbel noise. So an option
 can win only if its perturbed gain, plus all that the other constraints could still give (their
-`slack`), is positive. Only then is Python asked, and the draw stays exact.
+`slack`), is positive. Only then are their factors looked up, and Python asked for those not yet
+known, so the draw stays exact.
 """
 
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Floats, Ints, Longs, long
+from farfield._kernels.factors import UNKNOWN, Factors, choose, mixed, slack_of
 from farfield._kernels.jit import kernel, step
 from farfield._kernels.mentions import MentionCounts, count_mentions, rewrite
 
@@ -15,17 +17,15 @@ LONGEST_BLOCK = 48
 # Options this many temperatures behind have less than one chance in a million.
 _HOPELESS = 14.0
 
-SWEEP, POSITION, END, RANDOM = range(4)
+# WAITING is the number of options that wait for an answer from Python.
+SWEEP, POSITION, END, RANDOM, WAITING = range(5)
 
 
 @step
 def _uniform(state: Longs) -> float:
     """SplitMix64, as a number strictly between 0 and 1."""
     state[RANDOM] += 0x1E3779B97F4A7C15
-    z = np.uint64(state[RANDOM])
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return (float((z ^ (z >> np.uint64(31))) >> np.uint64(12)) + 0.5) / 2.0**52
+    return (float(np.uint64(mixed(state[RANDOM])) >> np.uint64(12)) + 0.5) / 2.0**52
 
 
 @step
@@ -89,27 +89,31 @@ def sweep(
     path: Ints,
     temperatures: Floats,
     blocks: Bools,
-    slack: float,
+    factors: Factors,
+    weight: float,
     state: Longs,
     sums: Floats,
     options: Ints,
     gains: Floats,
-) -> int:
+    question: Longs,
+) -> bool:
     """Run the sweeps from where `state` stands, one for each temperature in `temperatures`.
 
     A sweep redraws each token in order or, where `blocks` says so, runs of random length, which
-    are accepted by the Metropolis rule. A negative `slack` means no other constraints.
-    Otherwise this returns early with the number of `options` (K, LONGEST_BLOCK) for tokens
-    state[POSITION] to state[END], and their `gains`, for the caller to choose from. 0 means done.
+    are accepted by the Metropolis rule. This returns True early, with a `question` about one of
+    the `options` (K, LONGEST_BLOCK) for tokens state[POSITION] to state[END], if it needs a factor.
     """
     label_ids, heads, length, width = mentions[4], mentions[6], len(path), scores.shape[1]
-    linked, margin = len(mentions[1]) > 0, max(slack, 0.0)
+    linked, margin = len(mentions[1]) > 0, slack_of(factors, weight)
     while state[SWEEP] < len(temperatures):
         temperature, t = temperatures[state[SWEEP]], state[END]
         by_block = blocks[state[SWEEP]]
-        while t < length:
+        while t < length or state[WAITING]:
             count, end, reach = 0, t + 1, margin
-            if by_block:
+            waiting = state[WAITING] > 0
+            if waiting:
+                t, end, count, state[WAITING] = state[POSITION], state[END], state[WAITING], 0
+            elif by_block:
                 # Short blocks are accepted most often, but a long span moves only in a long one.
                 limit = t + 1 + int(_uniform(state) ** 3 * LONGEST_BLOCK)
                 while end < limit and not heads[end]:
@@ -148,20 +152,21 @@ def sweep(
                     noise = _gumbel(state)
                     for n in range(count):
                         gains[n] += temperature * (_gumbel(state) - noise)
-            best = 0
-            for n in range(count):
-                if linked and (by_block or gains[n] + reach > 0):
+            for n in range(count if linked and not waiting else 0):
+                if by_block or gains[n] + reach > 0:
                     gains[n] += rewrite(mentions, path, t, end, options[n])
                     rewrite(mentions, path, t, end, options[n])
-                elif linked:
+                else:
                     gains[n] = -np.inf
-                best = n if gains[n] > gains[best] else best
-            if count and gains[best] + margin > 0:
-                if slack >= 0:
-                    state[POSITION], state[END] = t, end
-                    return count
-                rewrite(mentions, path, t, end, options[best])
+            if count:
+                best = choose(factors, weight, path, t, end, options, gains[:count], question)
+                if best == UNKNOWN:
+                    state[POSITION], state[END], state[WAITING] = t, end, count
+                    return True
+                if best >= 0:
+                    rewrite(mentions, path, t, end, options[best])
+                    margin = slack_of(factors, weight)
             t = end
         state[SWEEP] += 1
         state[END] = 0
-    return 0
+    return False

@@ -120,12 +120,15 @@ class Scorer:
     upper_bound: the most that `log_factor` can be.
     missing_labels: the labels, by number, of which a new span anywhere may end a violation.
     None means all of them.
+    seen_labels: the labels, by number, on whose spans alone the factor depends. None means that
+    any tag may matter. The sampler remembers factors by these spans.
     pair_factors: if the factor is a product over pairs of mentions that share words, the tables
     `ngrams` and (`exact`, `within`) of _kernels/mentions.py, which the sampler's kernel can score.
     """
 
     upper_bound: float = 0.0
     missing_labels: Set[int] | None = None
+    seen_labels: Set[int] | None = None
     pair_factors: tuple[Ints, Floats] | None = None
 
     def log_factor(self, path: Ints) -> float:
@@ -232,6 +235,10 @@ class Constraint:
     def for_tags(self, tags: TagSet) -> "Constraint":
         """Return it for a model whose tag set has changed, with all that was fitted kept."""
         return self
+
+    def worth_fitting(self, batch: Batch, labelled: Bools) -> bool:
+        """Whether data with these tokens (T,) in spans is worth held-out predictions for `fit`."""
+        return True
 
     def fit(self, held_out: HeldOutScores) -> tuple["Constraint", ...]:
         """Return the constraints to use in its place, with strengths that suit the model.

@@ -5,13 +5,15 @@ from itertools import pairwise
 import numpy as np
 
 from farfield._kernels.arrays import Floats, Ints, Longs
-from farfield._kernels.mentions import MentionCounts, count_mentions, number_pairs
+from farfield._kernels.mentions import MentionCounts, count_mentions, number_ngrams, number_pairs
 from farfield._kernels.words import first_alike
 from farfield.constraints.counters import cuts_of
 from farfield.core.batch import Batch
 from farfield.core.document import Span
 from farfield.core.labels import OUTSIDE, TagSet
 from farfield.core.vocabulary import empty_table
+
+LONGEST_NAME = 8
 
 
 def repeats(left: Ints, right: Ints) -> tuple[Ints, int]:
@@ -40,6 +42,16 @@ def document_numbers(batch: Batch) -> Ints:
 def repeated_words(batch: Batch) -> tuple[Ints, int]:
     """A number for each token (T,) whose word its document repeats, or -1; and how many."""
     return repeats(batch.memo(document_numbers), batch.memo(folded_words))
+
+
+def repeated_ngrams(batch: Batch) -> Ints:
+    """(T, LONGEST_NAME): a number for the n words from t if its document repeats them, or -1."""
+    ngrams = np.full((len(batch), LONGEST_NAME), -1, np.int32)
+    numbers, count = batch.memo(repeated_words)
+    ngrams[:, 0] = numbers
+    spare = np.empty((4, len(batch)), np.int32)
+    number_ngrams(batch.memo(folded_words), count, empty_table(len(batch)), spare, ngrams)
+    return ngrams
 
 
 def mention_counts(

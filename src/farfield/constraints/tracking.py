@@ -142,6 +142,7 @@ class SpanScorer(Scorer):
     ) -> None:
         self.tally, self._tracker, self.missing_labels = tally, tracker, missing_labels
         self._log_theta = math.log(theta) if theta else -math.inf
+        self.seen_labels = label_ids
         tracker.subscribe(tally, label_ids)
 
     def count(self, path: Ints) -> float:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from farfield._kernels.arrays import Ints
 from farfield.core.batch import Batch
 from farfield.core.registry import Registry, Value
+from farfield.core.traits import CAPITAL, SMALL
 from farfield.errors import FarfieldError
 from farfield.features.tokenisers import line_numbers
 from farfield.features.words import folded
@@ -97,6 +98,19 @@ def in_document(batch: Batch) -> Column:
 def sequence_case(batch: Batch) -> Column:
     """Whether capitals in this sequence can mean anything: not so in headlines and tables."""
     return Column(spread(batch.case_of_sequences, batch.offsets), ["upper", "title", "prose"])
+
+
+@VIEWS("casing@1")
+def casing(batch: Batch) -> Column:
+    """How the sequence is cased. A title may leave a quarter of its words without a capital."""
+    traits, heads = batch.traits, batch.offsets[:-1]
+    capitals, small = (
+        np.add.reduceat((traits["sort"] == sort).take(batch.types), heads, dtype=np.int32)
+        for sort in (CAPITAL, SMALL)
+    )
+    cases = [capitals == 0, batch.case_of_sequences == 0, capitals >= 3 * small]
+    codes = np.select(cases, range(3), 3)
+    return Column(spread(codes, batch.offsets), ["lower", "upper", "title", "prose"])
 
 
 def given_column(batch: Batch, number: int) -> Column:

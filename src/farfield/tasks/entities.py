@@ -48,13 +48,24 @@ CLASS_TEMPLATES = (
     "coarse-class & coarse-class[1]",
     "class & brief@1",
 )
+_NAME_LIKENESS = ("like-person", "like-organisation", "like-place")
+NAME_TEMPLATES = (
+    "usual-case & brief@1",
+    "usual-case & brief@1 & sequence-case@1",
+    *window("usual-case", (-1, 1)),
+    *(template for view in _NAME_LIKENESS for template in window(view, range(-1, 2))),
+    *(f"{view} & brief@1" for view in (*_NAME_LIKENESS, "like-other-name")),
+    "listed-word",
+    "listed-word & brief@1",
+    "listed-phrase",
+)
 
 
 @cache
-def word_classes() -> dict[str, Lexicon]:
-    """Three groupings of English words, from coarse to fine. training/word_classes.py made them."""
-    data = (files("farfield") / "bundled" / "word-classes.ff").read_bytes()
-    return cast(dict[str, Lexicon], model_file.loads(data, "the bundled word classes"))
+def bundled_lexicons(name: str) -> dict[str, Lexicon]:
+    """The lexicons in a bundled file, which the script of that name in training/ made."""
+    data = (files("farfield") / "bundled" / f"{name}.ff").read_bytes()
+    return cast(dict[str, Lexicon], model_file.loads(data, f"the bundled {name}"))
 
 
 @register_task("entities")
@@ -62,8 +73,8 @@ def recipe(kind: str) -> Recipe:
     general = Recipe(
         "entities",
         "words@2",
-        (*WORD_TEMPLATES, *CLASS_TEMPLATES),
-        word_classes(),
+        (*WORD_TEMPLATES, *CLASS_TEMPLATES, *NAME_TEMPLATES),
+        bundled_lexicons("english-words"),
         tokenisers=CANDIDATES,
         kind=kind,
         options=Options(c2=0.1, max_iterations=100),

@@ -1,5 +1,6 @@
 """A sound recipe for any spans in any text."""
 
+from farfield.constraints.agreement import AgreementIfBetter
 from farfield.features.templates import window
 from farfield.features.tokenisers.choosing import CANDIDATES
 from farfield.models.chain import Options
@@ -27,7 +28,13 @@ TEMPLATES = (
 
 @register_task("generic")
 def recipe(kind: str) -> Recipe:
-    options = Options(c2=0.1)
     return Recipe(
-        "generic", "pieces@2", TEMPLATES, tokenisers=CANDIDATES, kind=kind, options=options
+        "generic",
+        "pieces@2",
+        TEMPLATES,
+        tokenisers=CANDIDATES,
+        kind=kind,
+        options=Options(c2=0.1),
+        fitted=(AgreementIfBetter(),),
+        folds=3,
     )

@@ -156,12 +156,14 @@ def _fit_constraints(tagger: Tagger, recipe: Recipe, held_out: HeldOut) -> Tagge
     constraints = [*tagger.constraints, *recipe.constraints]
     if tagger.second_stage:
         held_out.rescoring.append(tagger.second_stage.refine)
-    for unfitted in recipe.fitted:
+    labelled = held_out.data.tags.label_ids[held_out.gold] >= 0
+    wanted = [each for each in recipe.fitted if each.worth_fitting(held_out.batch, labelled)]
+    for unfitted in wanted:
         fitted = unfitted.fit(held_out.scores())
         held_out.rescoring.append(partial(_with_potentials, fitted))
         constraints += fitted
     sharpness = tagger.sharpness
-    if recipe.fitted or recipe.second_stage:
+    if wanted or recipe.second_stage:
         sharpness = fit_sharpness(held_out.lattice, held_out.gold)
     return replace(tagger, constraints=tuple(constraints), sharpness=sharpness)
 

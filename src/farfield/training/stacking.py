@@ -6,13 +6,14 @@ from dataclasses import KW_ONLY, dataclass, replace
 import numpy as np
 
 from farfield.core.lattice import Lattice
-from farfield.core.registry import component
+from farfield.core.registry import FUNCTIONS, component
 from farfield.errors import FarfieldError, check_count, unknown
 from farfield.models.base import SecondStage
 from farfield.models.crf import Crf
 from farfield.models.stacked.mining import Miner, check_settings
 from farfield.models.stacked.second_crf import fit_second_crf
 from farfield.models.stacked.style import clues_from, fit_style
+from farfield.models.stacked.transition_crf import fit_transition_crf
 from farfield.training.held_out import HeldOut
 
 # The paper's variants that mine rules: the learner, and how many of the commonest labels it serves.
@@ -89,24 +90,31 @@ class Stacking:
             return fit_style(batch, scores, held_out.gold, clues, held_out.report("style"))
         if not isinstance(model, Crf):
             raise FarfieldError(f"{self.variant} stacking needs a CRF. Use style, or kind crf.")
-        miner = None
-        if self.variant in _MINING:
-            learner, commonest = _MINING[self.variant]
-            miner = Miner(
-                learner,
-                self._labels(held_out, commonest),
-                tuple(dict.fromkeys(("brief@1", "lower@1", *views, "gap@1"))),
-                self.window,
-                self.selectors,
-                self.rules,
-                self.threshold,
-            )
-        scores = self._realistic(held_out)
-        return fit_second_crf(held_out.data, model, scores, miner, held_out.report("second CRF"))
+        scores, progress = self._realistic(held_out), held_out.report("second CRF")
+        if self.variant not in _MINING:
+            return fit_second_crf(held_out.data, model, scores, None, progress)
+        miner = self.miner(held_out, model)
+        return fit_transition_crf(held_out.batch, scores, held_out.gold, miner, progress=progress)
+
+    def miner(self, held_out: HeldOut, model: Crf) -> Miner:
+        """The rule learner. It sees the given views, or else the first CRF's, but no n-grams."""
+        learner, commonest = _MINING[self.variant]
+        encoder = model.encoder
+        own = [view for view in encoder.values if view in FUNCTIONS and view not in encoder.bags]
+        views = self.views or [view for view in own if not view.startswith(("prefix", "suffix"))]
+        return Miner(
+            learner,
+            self._labels(held_out, commonest),
+            tuple(dict.fromkeys(("brief@1", "lower@1", *views, "gap@1"))),
+            self.window,
+            self.selectors,
+            self.rules,
+            self.threshold,
+        )
 
     def _realistic(self, held_out: HeldOut) -> Lattice:
         """Scores of the training data with errors like those on new data."""
-        errors = self.errors or ("cross-fold" if self.variant == "style" else "under-trained")
+        errors = self.errors or ("under-trained" if self.variant == "stacked-crf" else "cross-fold")
         if errors == "cross-fold" or held_out.train is None:
             return held_out.lattice
         data = replace(

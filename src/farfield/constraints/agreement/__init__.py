@@ -1,14 +1,16 @@
-"""Unary potentials on each capitalised token, from the marginals of related tokens."""
+"""Unary potentials on each token of a possible mention, from the marginals of related tokens."""
 
 from dataclasses import dataclass, field, replace
+from typing import ClassVar, Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from farfield._kernels.arrays import Float32s, Floats, Ints, Longs
+from farfield._kernels.arrays import Bools, Float32s, Floats, Ints, Longs
 from farfield._kernels.pooling import Pool, relatives_means, sum_groups, weighted_means
 from farfield._kernels.vectors import aligned, padded
-from farfield.constraints.agreement.relations import RELATIONS, relations_of
+from farfield.constraints.agreement.mentions import MENTION_RELATIONS, mention_relations
+from farfield.constraints.agreement.relations import RELATIONS, Relations, relations_of
 from farfield.constraints.base import (
     Constraint,
     Form,
@@ -18,7 +20,7 @@ from farfield.constraints.base import (
     register_constraint,
 )
 from farfield.constraints.base import Scorer as Scorer
-from farfield.constraints.links import evidence_spans, first_and_last
+from farfield.constraints.links import evidence_spans, first_and_last, repeated_words
 from farfield.core.attributes import Attributes
 from farfield.core.batch import Batch
 from farfield.core.batch import batch_of as batch_of
@@ -31,15 +33,22 @@ from farfield.errors import FarfieldError, check_number
 _PSEUDO_COUNT = 0.3
 # Most marginals are all but zero. Fitting leaves those out, which makes its table sparse.
 _NEGLIGIBLE = 0.02
+_CELLS_AT_ONCE = 1 << 23
+# With fewer repeated words in spans than these, no gain could be told from chance.
+_LEAST_REPEATS, _LEAST_REPEATED_SHARE = 200, 0.1
+# The held-out F1 that is worth the slower tagging.
+_LEAST_GAIN = 0.002
 
 
 @register_constraint("agreement@1")
 @dataclass(frozen=True, eq=False)
 class Agreement(Constraint):
-    """Reward a capitalised token for taking the label that related tokens probably have.
+    """Reward a token for taking the label that related tokens of its document probably have.
 
     Being no name counts as a label, so a missed mention can be recovered. The evidence is the
-    lattice's own marginals, which makes the factor a product over positions.
+    lattice's own marginals, which makes the factor a product over positions. Unfitted, it relates
+    capitalised words. Fitted, it also learns how far to trust words without capitals, repeated
+    phrases and abbreviations.
 
     Args:
         strength: A multiplier on all its weights. `train(fit=...)` fits the weights themselves.
@@ -54,6 +63,8 @@ class Agreement(Constraint):
     form = Form.UNARY
     compiled = True
     name = "Agreement"
+    # Each relation's unfitted weight and its explanation.
+    relations: ClassVar[tuple[tuple[float, str], ...]] = RELATIONS
 
     strength: float = 1.0
 
@@ -61,48 +72,40 @@ class Agreement(Constraint):
         check_number("strength", self.strength)
 
     def potentials(self, lattice: Lattice, batch: Batch | None) -> Floats:
-        words = ScoringContext(lattice, batch).words(self.name)
-        related, pool, logs = (
-            words.memo(relations_of),
-            _pool(lattice, words),
-            np.zeros_like(lattice.scores),
-        )
+        related, pool = _pooled(self, lattice, ScoringContext(lattice, batch).words(self.name))
+        logs = np.zeros_like(lattice.scores)
         weights = _widened(self.weights_on(tags_of(lattice)))
         weighted_means(
             pool, related.also_small, weights, related.tokens, aligned(2 * weights.shape[1]), logs
         )
         return logs
 
+    @staticmethod
+    def relate(batch: Batch, lattice: Lattice, marginals: Floats) -> Relations:
+        """Which tokens are related under each of `relations`."""
+        return batch.memo(relations_of)
+
     def weights_on(self, tags: TagSet) -> Float32s:
         """The weights from each column of `evidence` to each tag."""
-        return (_unfitted_weights(tags) * self.strength).astype(np.float32)
+        return (_unfitted_weights(self.relations, tags) * self.strength).astype(np.float32)
 
     def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
-        batch, tags = held_out.batch, tags_of(held_out.lattice)
-        tokens = batch.memo(relations_of).tokens
-        table = evidence(held_out.lattice, batch, np.arange(len(tokens)))
-        rows, columns = (table > _NEGLIGIBLE).nonzero()
-        cuts = np.append(0, np.cumsum(np.bincount(tokens[rows], minlength=len(batch))))
-        ids, values = columns.astype(np.int32), table[rows, columns]
-        attributes = Attributes(cuts, ids, values, batch.offsets, table.shape[1])
-        # With little data the weights stay near the unfitted ones, not near zero.
-        weights = held_out.fit_unary(attributes, prior=self.weights_on(tags))
-        return (FittedAgreement(tags=tags.names, weights=weights),)
+        return (_fitted(MentionAgreement, self.strength, held_out),)
 
     def explain(
         self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
     ) -> list[Violation]:
-        tags, related = tags_of(lattice), batch.memo(relations_of)
+        tags, related = tags_of(lattice), _pooled(self, lattice, batch)[0]
         if not len(related.tokens):
             return [Violation("a neighbouring name changed")] * len(firsts)
         rows, relations = _strongest(self, batch, lattice, path, firsts, ends)
         width, label_ids = len(tags.labels) + 1, tags.label_ids.take(path.take(related.tokens)) + 1
-        groups = related.takes[np.minimum(relations, len(RELATIONS) - 1), rows]
-        groups[relations == len(RELATIONS)] = -1
+        groups = related.takes[np.minimum(relations, len(self.relations) - 1), rows]
+        groups[relations == len(self.relations)] = -1
         found = first_and_last(
             related.tokens, related.gives, label_ids, groups, label_ids[rows], width
         )
-        wordings = [*(wording for _, wording in RELATIONS), "it also occurs without a capital"]
+        wordings = [*(wording for _, wording in self.relations), "it also occurs without a capital"]
         names = ["no name", *tags.labels]
         shown = evidence_spans(batch, tags, path, found, firsts, ends)
         return [
@@ -123,19 +126,24 @@ class FittedAgreement(Agreement):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        shape = len(RELATIONS) * len(self.tags) + 1, len(self.tags)
+        shape = len(self.relations) * len(self.tags) + 1, len(self.tags)
         if self.weights.shape != shape or not np.isfinite(self.weights).all():
             raise FarfieldError("Agreement's weights do not fit its tags.")
+
+    @classmethod
+    def unfitted(cls, tags: TagSet, strength: float = 1.0) -> Self:
+        weights = _unfitted_weights(cls.relations, tags).astype(np.float32)
+        return cls(strength, tags=tags.names, weights=weights)
 
     def for_tags(self, tags: TagSet) -> Agreement:
         """New tags get the unfitted weights. On another tag scheme, all tags do."""
         if self.tags == tags.names:
             return self
         if not set(self.tags) <= set(tags.names):
-            return Agreement(self.strength)
+            return self.unfitted(tags, self.strength)
         columns = np.array([tags.names.index(name) for name in self.tags])
-        rows = np.append(np.arange(len(RELATIONS))[:, None] * len(tags) + columns, -1)
-        weights = _unfitted_weights(tags).astype(np.float32)
+        rows = np.append(np.arange(len(self.relations))[:, None] * len(tags) + columns, -1)
+        weights = _unfitted_weights(self.relations, tags).astype(np.float32)
         weights[np.ix_(rows, columns)] = self.weights
         return replace(self, tags=tags.names, weights=weights)
 
@@ -145,34 +153,101 @@ class FittedAgreement(Agreement):
         return (self.weights * self.strength).astype(np.float32)
 
 
-def _unfitted_weights(tags: TagSet) -> Floats:
+@component("fitted-agreement@2")
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MentionAgreement(FittedAgreement):
+    """Fitted agreement for mentions of any kind, with or without capitals."""
+
+    relations = MENTION_RELATIONS
+    relate = staticmethod(mention_relations)
+
+
+@dataclass(frozen=True, eq=False)
+class CapitalAgreement(Agreement):
+    """For a recipe: agreement that is fitted for capitalised words alone."""
+
+    needs_fitting = True
+
+    def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
+        return (_fitted(FittedAgreement, self.strength, held_out),)
+
+
+@dataclass(frozen=True, eq=False)
+class AgreementIfBetter(Agreement):
+    """For a recipe: agreement that is kept only if it helps on documents it was not fitted on."""
+
+    needs_fitting = True
+
+    def worth_fitting(self, batch: Batch, labelled: Bools) -> bool:
+        words = batch.memo(repeated_words)[0][labelled]
+        repeated = int((np.bincount(words[words >= 0]) - 1).clip(0).sum())
+        # Where most of the text is labelled, the spans are fields of records and not mentions.
+        sparse = 2 * len(words) < len(labelled)
+        return sparse and repeated >= max(_LEAST_REPEATS, _LEAST_REPEATED_SHARE * len(words))
+
+    def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
+        plain = held_out.decode([])
+        path, heads = plain.copy(), held_out.batch.offsets
+        units = held_out.bounds if len(held_out.bounds) > 2 else heads
+        odd = np.repeat(np.arange(len(units) - 1) % 2 == 1, np.diff(units))
+        for half in odd, ~odd:
+            trial = _fitted(MentionAgreement, self.strength, held_out, ~half)
+            path[half] = held_out.decode([trial])[half]
+        if held_out.span_f1(path) < held_out.span_f1(plain) + _LEAST_GAIN:
+            return ()
+        return super().fit(held_out)
+
+
+def _fitted(
+    kind: type[FittedAgreement], strength: float, held_out: HeldOutScores, used: Bools | None = None
+) -> FittedAgreement:
+    """Weights that make the right tags likeliest, at the tokens (T,) that are `used`."""
+    batch, lattice, tags = held_out.batch, held_out.lattice, tags_of(held_out.lattice)
+    rule = kind.unfitted(tags, strength)
+    tokens = _pooled(rule, lattice, batch)[0].tokens
+    wanted = np.arange(len(tokens)) if used is None else used[tokens].nonzero()[0]
+    parts = []
+    for chunk in np.array_split(wanted, len(wanted) * len(rule.weights) // _CELLS_AT_ONCE + 1):
+        table = evidence(rule, lattice, batch, chunk)
+        rows, columns = (table > _NEGLIGIBLE).nonzero()
+        parts.append((tokens[chunk[rows]], columns.astype(np.int32), table[rows, columns]))
+    places, ids, values = map(np.concatenate, zip(*parts, strict=True))
+    cuts = np.append(0, np.cumsum(np.bincount(places, minlength=len(batch))))
+    attributes = Attributes(cuts, ids, values, batch.offsets, len(rule.weights))
+    # With little data the weights stay near the unfitted ones, not near zero.
+    return kind(tags=tags.names, weights=held_out.fit_unary(attributes, rule.weights_on(tags)))
+
+
+def _unfitted_weights(relations: tuple[tuple[float, str], ...], tags: TagSet) -> Floats:
     """Each relation rewards the tags of the label that the related tokens have."""
     alike = tags.label_ids[:, None] == tags.label_ids
-    return np.vstack([*(weight * alike for weight, _ in RELATIONS), np.zeros(len(tags))])
+    return np.vstack([*(weight * alike for weight, _ in relations), np.zeros(len(tags))])
 
 
-def evidence(lattice: Lattice, batch: Batch, rows: Longs) -> Float32s:
-    """For these capitalised tokens: relatives' mean marginals by relation, then `also_small`."""
-    pool, labels = _pool(lattice, batch), len(lattice.labels)
-    means = np.zeros((len(rows), len(RELATIONS), pool[0].shape[1]), np.float32)
+def evidence(rule: Agreement, lattice: Lattice, batch: Batch, rows: Longs) -> Float32s:
+    """For these of the related tokens: relatives' mean marginals by relation, then `also_small`."""
+    (related, pool), labels = _pooled(rule, lattice, batch), len(lattice.labels)
+    means = np.zeros((len(rows), len(rule.relations), pool[0].shape[1]), np.float32)
     relatives_means(pool, rows, means)
-    flat = means[:, :, :labels].reshape(len(rows), len(RELATIONS) * labels)
-    return np.column_stack([flat, batch.memo(relations_of).also_small[rows]])
+    flat = means[:, :, :labels].reshape(len(rows), len(rule.relations) * labels)
+    return np.column_stack([flat, related.also_small[rows]])
 
 
-def _pool(lattice: Lattice, batch: Batch) -> Pool:
-    known: WeakKeyDictionary[Lattice, Pool] = batch.memo(_by_lattice)
-    if lattice not in known:
-        related = batch.memo(relations_of)
-        marginals = _widened(marginals_of(lattice).take(related.tokens, axis=0))
+def _pooled(rule: Agreement, lattice: Lattice, batch: Batch) -> tuple[Relations, Pool]:
+    known = batch.memo(_by_lattice).setdefault(lattice, {})
+    if rule.relate not in known:
+        everywhere = marginals_of(lattice)
+        related = rule.relate(batch, lattice, everywhere)
+        marginals = _widened(everywhere.take(related.tokens, axis=0))
         marginals[:, -1] = 1
         sums = aligned(related.groups * marginals.shape[1])
-        known[lattice] = marginals, related.gives, related.takes, sums, _PSEUDO_COUNT
-        sum_groups(known[lattice])
-    return known[lattice]
+        pool = marginals, related.gives, related.takes, sums, _PSEUDO_COUNT
+        sum_groups(pool)
+        known[rule.relate] = related, pool
+    return known[rule.relate]
 
 
-def _by_lattice(batch: Batch) -> WeakKeyDictionary[Lattice, Pool]:
+def _by_lattice(batch: Batch) -> WeakKeyDictionary[Lattice, dict[object, tuple[Relations, Pool]]]:
     return WeakKeyDictionary()
 
 
@@ -187,8 +262,8 @@ def _widened(table: Floats | Float32s) -> Float32s:
 def _strongest(
     rule: Agreement, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
 ) -> tuple[Ints, Ints]:
-    """For each run, the capitalised token and the relation that did most for its new tag."""
-    tokens, width = batch.memo(relations_of).tokens, len(lattice.labels)
+    """For each run, the token and the relation that did most for its new tag."""
+    tokens, width = _pooled(rule, lattice, batch)[0].tokens, len(lattice.labels)
     lows = np.minimum(tokens.searchsorted(firsts), len(tokens) - 1)
     highs = np.maximum(tokens.searchsorted(ends), lows + 1)
     sizes = np.minimum(highs - lows, 4)
@@ -197,8 +272,8 @@ def _strongest(
     weights, won = rule.weights_on(tags_of(lattice)).T, path[tokens[rows]]
     rivals = lattice.scores[tokens[rows]]
     rivals[np.arange(len(rows)), won] = -np.inf
-    leads = evidence(lattice, batch, rows) * (weights[won] - weights[rivals.argmax(axis=1)])
-    gains = np.full((len(lows), 4, len(RELATIONS) + 1), -np.inf)
+    leads = evidence(rule, lattice, batch, rows) * (weights[won] - weights[rivals.argmax(axis=1)])
+    gains = np.full((len(lows), 4, len(rule.relations) + 1), -np.inf)
     gains[run, step] = np.add.reduceat(leads, np.arange(0, leads.shape[1], width), axis=1)
     token, relation = np.divmod(gains.reshape(len(lows), -1).argmax(axis=1), gains.shape[2])
     return lows + token, relation

@@ -40,7 +40,7 @@ _LEGAL_FORMS = (
 class Relations:
     """Under relation r, token n is related to every other m with gives[r, m] == takes[r, n] >= 0.
 
-    tokens (N,): the capitalised tokens of a batch.
+    tokens (N,): the tokens of a batch that take part.
     also_small (N,): whether the document has the same word without a capital.
     gives, takes (R, N): numbers below `groups`, of which no two relations share any, or -1.
     """
@@ -94,10 +94,15 @@ def relations_of(batch: Batch) -> Relations:
         (slot, slot),
         (home, home),
     ]
+    return Relations(tokens, small[word] & (word >= 0), *stacked(rows))
+
+
+def stacked(rows: list[tuple[Ints, Ints]], first: int = 0) -> tuple[Ints, Ints, int]:
+    """`gives`, `takes` and `groups` from a pair for each relation, numbered on from `first`."""
     both = np.array(list(zip(*rows, strict=True)), np.int32)
     sizes = both.max(axis=(0, 2), initial=-1) + 1
-    both += (np.cumsum(sizes, dtype=np.int32) - sizes)[:, None] * (both >= 0)
-    return Relations(tokens, small[word] & (word >= 0), both[0], both[1], int(sizes.sum()))
+    both += (np.cumsum(sizes, dtype=np.int32) - sizes + first)[:, None] * (both >= 0)
+    return both[0], both[1], first + int(sizes.sum())
 
 
 def _among(hashes: Longs, words: tuple[str, ...]) -> Bools:

@@ -9,7 +9,7 @@ import numpy as np
 from farfield._kernels.arrays import Bools, Floats, Ints
 from farfield._kernels.mentions import MentionCounts as MentionCounts
 from farfield._kernels.mentions import count_mentions as count_mentions
-from farfield._kernels.mentions import number_ngrams, rewrite
+from farfield._kernels.mentions import rewrite
 from farfield.constraints.base import (
     Constraint,
     HeldOutScores,
@@ -20,20 +20,19 @@ from farfield.constraints.base import (
 )
 from farfield.constraints.consistency.search import relabel_conflicts
 from farfield.constraints.links import (
+    LONGEST_NAME,
     evidence_spans,
     first_and_last,
-    folded_words,
     mention_counts,
+    repeated_ngrams,
     repeated_words,
 )
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, tags_of
 from farfield.core.registry import component
-from farfield.core.vocabulary import empty_table
 from farfield.errors import FarfieldError, check_number
 
-LONGEST_NAME = 8
 _UNCOUNTED = -4.0
 _EVIDENCE = 5
 _STRENGTHS = (0.0, 0.01, 0.02, 0.04, 0.08, 0.15, 0.3, 0.6, 1.0)
@@ -145,16 +144,6 @@ def counted(rule: Consistency, batch: Batch, tags: TagSet, gold: Ints) -> Consis
     identical = whole.T @ whole - np.diag(whole.sum(axis=0))
     pairs = np.array([identical, inside.T @ whole])
     return CountedConsistency(rule.strength, kinds=tags.labels, pairs=pairs)
-
-
-def repeated_ngrams(batch: Batch) -> Ints:
-    """(T, LONGEST_NAME): a number for the n words from t if its document repeats them, or -1."""
-    ngrams = np.full((len(batch), LONGEST_NAME), -1, np.int32)
-    numbers, count = batch.memo(repeated_words)
-    ngrams[:, 0] = numbers
-    spare = np.empty((4, len(batch)), np.int32)
-    number_ngrams(batch.memo(folded_words), count, empty_table(len(batch)), spare, ngrams)
-    return ngrams
 
 
 def ngrams_in(context: ScoringContext) -> Ints:

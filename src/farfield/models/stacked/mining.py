@@ -8,7 +8,7 @@ import numpy as np
 
 from farfield._kernels.arrays import Bools, Ints, Longs
 from farfield.core.batch import Batch
-from farfield.core.labels import TagSet
+from farfield.core.labels import OUTSIDE, TagSet
 from farfield.core.registry import component
 from farfield.errors import FarfieldError, check_count, check_number, unknown
 from farfield.features.templates import resolve
@@ -57,10 +57,14 @@ class Miner:
         check_settings(self.window, self.selectors, self.rules, self.threshold)
         resolve(self.views, {})
 
+    def label_of_tags(self, tags: TagSet) -> Longs:
+        """Each tag's (K,) index in `labels`, which may hold O, or -1."""
+        index = [self.labels.index(x) if x in self.labels else -1 for x in (*tags.labels, OUTSIDE)]
+        return np.asarray(np.array(index)[tags.label_ids])
+
     def mine(self, batch: Batch, tags: TagSet, path: Ints) -> Iterator[Mined]:
         """The rules of each context in turn."""
-        index = [self.labels.index(x) if x in self.labels else -1 for x in (*tags.labels, None)]
-        label = np.array(index)[tags.label_ids[path]]
+        label = self.label_of_tags(tags)[path]
         following = shifted(label + 1, 1, batch.offsets) - 1
         changes = (label != following) & (label >= 0) & (following >= 0)
         targets = np.where(changes, label * len(self.labels) + following, -1)

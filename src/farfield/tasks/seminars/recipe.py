@@ -2,13 +2,13 @@
 
 import farfield.tasks.seminars.layout
 import farfield.tasks.seminars.values  # noqa: F401
-from farfield.constraints.agreement import Agreement
+from farfield.constraints.agreement import CapitalAgreement
 from farfield.constraints.base import Constraint
 from farfield.constraints.fields import DistinctValues, LastWord, Order, SameValue
 from farfield.features.templates import window
 from farfield.models.chain import Options
 from farfield.tasks import generic
-from farfield.tasks.entities import word_classes
+from farfield.tasks.entities import bundled_lexicons
 from farfield.training.recipe import IfLabelled, Recipe, register_task
 
 LAYOUT_TEMPLATES = (
@@ -65,8 +65,8 @@ def recipe(kind: str) -> Recipe:
         "seminars",
         "pieces@1",
         (*generic.TEMPLATES, *LAYOUT_TEMPLATES, *PHRASE_TEMPLATES, *CLASS_TEMPLATES),
-        word_classes(),
+        bundled_lexicons("word-classes"),
         kind=kind,
         options=Options(c2=0.1, tolerance=1e-3),
-        fitted=(Agreement(), *map(IfLabelled, (*PAPER_CONSTRAINTS, *_MORE_CONSTRAINTS))),
+        fitted=(CapitalAgreement(), *map(IfLabelled, (*PAPER_CONSTRAINTS, *_MORE_CONSTRAINTS))),
     )
