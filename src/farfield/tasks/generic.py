@@ -36,5 +36,4 @@ def recipe(kind: str) -> Recipe:
         kind=kind,
         options=Options(c2=0.1),
         fitted=(AgreementIfBetter(),),
-        folds=3,
     )
