@@ -78,22 +78,22 @@ def taught(tagger: ReferenceTagger, document: Document, options: Options) -> Ref
     before, bare = tagger.for_list(document), reconciled(document)
     known = {*tagger.model.tags.labels, UNKNOWN}
     spans = (s if s.label in known else replace(s, label=UNKNOWN) for s in _outer(bare).spans)
-    fields = _residual(before, [widened(replace(bare, spans=tuple(spans)))], TEMPLATES, options)
+    fields = residual(before, [widened(replace(bare, spans=tuple(spans)))], TEMPLATES, options)
     examples = list(name_examples(bare))
     correction = Correction(
         references=tuple(line for line in document.text.split("\n") if line.strip()),
         boundaries=tuple(sorted(set(boundaries(replace(tagger, corrections=()), document)))),
         fields=fields,
-        names=_residual(before.names, examples, NAME_TEMPLATES, options) if examples else None,
+        names=residual(before.names, examples, NAME_TEMPLATES, options) if examples else None,
         types=None,
     )
     corrected = replace(tagger, corrections=(*tagger.corrections, correction))
     # The types are learnt from the fields as the model will now label them.
-    types = _types(before, corrected.tag(document), document.meta[TYPES], options)
+    types = type_residual(before, corrected.tag(document), document.meta[TYPES], options)
     return replace(tagger, corrections=(*tagger.corrections, replace(correction, types=types)))
 
 
-def _residual(
+def residual(
     tagger: Tagger, documents: list[Document], templates: Sequence[str], options: Options
 ) -> Crf:
     """The CRF whose scores, added to the tagger's, best explain the documents."""
@@ -117,7 +117,7 @@ def _allowed(batch: Batch, tagger: Tagger) -> Bools:
     return allowed
 
 
-def _types(
+def type_residual(
     tagger: ReferenceTagger, tagged: Document, types: Sequence[str | None], options: Options
 ) -> Crf | None:
     """A line whose type is None was not reviewed, and is left out."""

@@ -71,7 +71,7 @@ class Correction:
 
 
 @dataclass(frozen=True, eq=False)
-class _Sum(Model):
+class ScoreSum(Model):
     """A model, and another whose scores add to it. The first may have gained tags since."""
 
     base: Model
@@ -120,8 +120,10 @@ class ReferenceTagger(Tagger):
         model, names, classifiers = self.model, self.names, self.types.classifiers
         for each in self.corrections:
             if each.suits(text, found):
-                model = _Sum(model, each.fields)
-                names = replace(names, model=_Sum(names.model, each.names)) if each.names else names
+                model = ScoreSum(model, each.fields)
+                names = (
+                    replace(names, model=ScoreSum(names.model, each.names)) if each.names else names
+                )
                 classifiers += (each.types,) if each.types else ()
         types = replace(self.types, classifiers=classifiers)
         return replace(tagger, model=model, names=names, types=types)
@@ -129,19 +131,22 @@ class ReferenceTagger(Tagger):
     def annotate(self, document: Document, *, local: bool = False) -> Document:
         """The list with its fields, the nested parts of its names, and each line's type in meta."""
         tagger = self.for_list(document)
-        tagged = tagger.tag(document, local=local)
+        return tagger.completed(tagger.tag(document, local=local), local=local)
+
+    def completed(self, tagged: Document, *, local: bool = False) -> Document:
+        """The same for a list whose fields are given."""
         spans = [span for span in tagged.spans if "/" not in span.label]
-        lines = document.text.count("\n") + 1
+        lines = tagged.text.count("\n") + 1
         types, chances = np.full(lines, "document", object), np.zeros(lines)
         batch = batch_of([tagged], reference_pieces)
         if len(batch):
-            found = tagger.types.probabilities(batch, local=local)
+            found = self.types.probabilities(batch, local=local)
             filled = line_numbers(batch.text, batch.starts[batch.offsets[:-1]])
-            types[filled] = np.array(tagger.types.names, object)[found.argmax(axis=1)]
+            types[filled] = np.array(self.types.names, object)[found.argmax(axis=1)]
             chances[filled] = found.max(axis=1)
-        meta = {**document.meta, TYPES: types.tolist(), TYPE_CHANCES: chances.tolist()}
-        parts = name_parts(tagged, tagger.names, local=local)
-        return Document(document.text, (*spans, *parts), document.id, meta=meta)
+        meta = {**tagged.meta, TYPES: types.tolist(), TYPE_CHANCES: chances.tolist()}
+        parts = name_parts(tagged, self.names, local=local)
+        return Document(tagged.text, (*spans, *parts), tagged.id, meta=meta)
 
 
 def joined(
