@@ -45,9 +45,9 @@ def evaluate(
     from farfield.tasks.references.evaluation import item_scores
 
     chosen = options.decoder_from(decoder, sweeps, schedule, seed)
-    documents = options.labelled_reader(format, skip_bad, encoding, tag_column, tag_names)(gold)
+    read = options.labelled_reader(format, skip_bad, encoding, tag_column, tag_names)
+    documents = list(read(gold))
     tagger = options.tagger_from(model, rules, device)
-    documents = list(documents)
     if folds is None and documents and all(ITEMS in document.meta for document in documents):
         scores = item_scores([document.meta[ITEMS] for document in documents], tagger)
         console.emit([f"{scores}\n\nThe spans of their fields:\n"])

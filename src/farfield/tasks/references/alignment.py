@@ -16,8 +16,7 @@ from farfield.tasks.references.items.dates import month_of
 from farfield.tasks.references.items.identifiers import identifiers
 from farfield.tasks.references.patterns import DITTO, OTHERS
 
-_SERIALS = ("article", "article-journal", "article-magazine", "article-newspaper")
-_SERIALS += ("legal_case", "legislation")
+_SERIALS = ("article", "legal_case", "legislation")  # the types that begin with one of these
 _ISSUED_BY_INSTITUTIONS = ("report", "thesis", "standard")
 _MINOR_TEXTS = {
     "collection-title": "series",
@@ -57,13 +56,13 @@ def aligned(
     The parts of names are nested spans, such as `author/family`. `also` has further
     (label, value) pairs to look for.
     """
-    page, kind = _Text(text), item.get("type")
+    page, kind = _Text(text), str(item.get("type"))
     for start, end in identifiers(text)[1]:
         piece = text[start:end]
         label = "url" if re.search("//|www", piece) else "doi" if "10." in piece[:9] else "note"
         if page.is_free(start, end):
             page.claim(start, end, label)
-    container = "journal" if kind in _SERIALS else "booktitle"
+    container = "journal" if kind.startswith(_SERIALS) else "booktitle"
     publisher = "institution" if kind in _ISSUED_BY_INSTITUTIONS else "publisher"
     missing = []
 

@@ -12,7 +12,7 @@ from farfield.core.labels import tag_set
 from farfield.core.lattice import assemble
 from farfield.core.registry import component
 from farfield.features.encoder import Encoder, fit_encoder
-from farfield.features.views import VIEWS, Column, spread
+from farfield.features.views import VIEWS, Column
 from farfield.models.chain import Options, fit_chain
 from farfield.models.crf import Crf
 from farfield.tasks.references.features import FORM, ITALIC, KIND
@@ -58,7 +58,7 @@ def _starts(batch: Batch) -> Ints:
     codes = batch.memo(_fields)
     begins = codes != np.roll(codes, 1)
     begins[batch.offsets[:-1]] = True
-    return codes * begins
+    return np.where(begins, codes, 0)
 
 
 @VIEWS("reference-field@1")
@@ -171,7 +171,7 @@ class TypeModel:
         chances = _softmax(scores)
         if local:
             return chances
-        lists = spread(np.arange(len(batch.bounds) - 1), batch.offsets.searchsorted(batch.bounds))
+        lists = np.repeat(np.arange(len(batch.documents)), np.diff(batch.offsets.searchsorted(batch.bounds)))
         keys = _present(batch) + (lists.astype(np.int64) << len(_MAIN))
         groups = np.unique(keys, return_inverse=True)[1]
         votes = np.zeros_like(chances)
