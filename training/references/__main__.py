@@ -19,6 +19,7 @@ from typing import Any
 sys.path.append(str(Path(__file__).parents[1]))
 
 import fitting
+from back_references import with_back_references
 from csl_styles import csl_lists
 from house_styles import house_lists
 from labelled_sets import labelled_lists
@@ -83,7 +84,8 @@ def main() -> None:
         count = sum(document.text.count("\n") + 1 for document in documents)
         logging.info(f"{name}: {count} references in {len(documents)} documents")
         for document in map(with_acronyms, documents):
-            (unseen if is_held_out(document) else seen).append(document)
+            printed = document if name in ("labelled", "notes") else with_back_references(document)
+            (unseen if is_held_out(document) else seen).append(printed)
     local = step("fields", lambda: fitting.field_tagger(seen))
     fields = step("style", lambda: fitting.with_style(local, unseen))
     names = step("names", lambda: fitting.name_tagger(seen, unseen))

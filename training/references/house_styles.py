@@ -15,7 +15,7 @@ import farfield as ff
 _GRAMMAR = tomllib.loads(Path(__file__).with_name("house_styles.toml").read_text(encoding="utf-8"))
 _TRADITIONS = {
     "en": {"": 81, "terse": 12, "note": 5, "gb": 2},
-    "pt": {"abnt": 65, "": 35},
+    "pt": {"abnt": 75, "": 25},
     "ru": {"gost": 88, "": 12},
     "zh": {"gb": 80, "chinese": 20},
 }
@@ -31,7 +31,7 @@ _NAME_FORMS = (
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
 _TOKEN = re.compile(r"\$[a-zA-Z_-]*[a-zA-Z]|\{\w+\}|\^[^^]*\^|[<>¦*]|[^${^<>¦*]+")
 _PENDING = "pending"  # the label of punctuation that waits for something to follow it
-_WIDE = str.maketrans(",.:()", "，．：（）")
+_WIDE, _WIDE_STOPS = str.maketrans(",.:()[]", "，．：（）［］"), str.maketrans(",.", "，．")
 
 
 @cache
@@ -156,9 +156,14 @@ class Style:
         return [self._widened(piece) for piece in done if piece.text]
 
     def _widened(self, piece: Piece) -> Piece:
+        if self.width in ("wide", "spaced") and piece.label == "pages":
+            return piece._replace(text=piece.text.replace("–", self.pick("dash")))
         if self.width == "narrow" or piece.part or piece.label not in ("", "author", "editor"):
             return piece
         text = re.sub("(?<=[.,:]) ", "", piece.text)
+        if self.width == "spaced":
+            text = re.sub("([.,:(])", r"\1 ", text).replace("[", "［").replace("]", "］")
+            return piece._replace(text=text.translate(_WIDE_STOPS))
         return piece._replace(text=text.translate(_WIDE) if self.width == "wide" else text)
 
     def _field(self, name: str) -> list[Piece]:
@@ -187,7 +192,18 @@ class Style:
             record[k] for k in ("collection-title", "collection-number") if k in record
         )
         container, volumes = record.get("container-title", ""), record.get("number-of-volumes")
+        rng = random.Random(record["title"])
+        if serial and container.endswith(".") and rng.random() < 0.1:
+            container += rng.choice((" (2)", " (3)", " (4)", " (N.S.)", " Ser. A"))
+        pages = f"{first}–{last}" if last else first
+        if last.isdigit() and "gb" in self.sections and rng.random() < 0.2:
+            pages += f"{rng.choice('+,，')}{int(last) + rng.randint(2, 40)}"
         values = {
+            "issn": (
+                rng.random() < 0.7 and f"{rng.randint(1000, 2999)}-{rng.randint(1000, 9999)}",
+                "isbn",
+            ),
+            "review": (rng.random() < 0.8 and f"MR{rng.randint(100000, 3999999)}", "note"),
             "title": (record["title"], "title"),
             "journal": (serial and container, "journal"),
             "booktitle": (not serial and container, "booktitle"),
@@ -196,7 +212,7 @@ class Style:
             "volume": (record.get("volume"), "volume"),
             "issue": (record.get("issue"), "issue"),
             "page": (first, "pages"),
-            "pages": (f"{first}–{last}" if last else first, "pages"),
+            "pages": (pages, "pages"),
             "extent": (record.get("number-of-pages"), "pages"),
             "publisher": (
                 record.get("publisher"),
@@ -308,6 +324,8 @@ class Style:
     def _name(self, person: Record, form: str, role: str) -> list[Piece]:
         if "literal" in person:
             name = person["literal"]
+            if len(name) == 2 and name > "\u3400" and self.habits["semicolons"]:
+                name = " ".join(name)  # set as wide as a name of three characters
             return [Piece(name.upper() if "abnt" in self.sections else name, role, "literal")]
         family, given = person["family"], person["given"]
         mark = self.habits["initial"]

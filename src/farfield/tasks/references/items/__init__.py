@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from farfield.tasks.references.finding import Entry
 
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+# Full-width letters and digits, which Chinese and Japanese typesetting has, read as plain ones.
+_NARROW = {code + 0xFEE0: chr(code) for code in range(48, 123) if chr(code).isalnum()} | {10: " "}
 # Databases and reference managers export a reference with these marks in it.
 _MARK = re.compile(r"<(/?)(i|em|b|strong|su[bp]|sc|scp|u|italic|bold)>", re.I)
 
@@ -65,7 +67,7 @@ def list_of(entries: Sequence["Entry"]) -> Document:
         text, own = _unmarked(entry.text) if "<" in entry.text else (entry.text, [])
         stretches = entry.italics if len(text) == len(entry.text) else own
         italics += [(at + start, at + end) for start, end in stretches]
-        lines.append(text.replace("\n", " "))
+        lines.append(text.translate(_NARROW))
         at += len(text) + 1
     return Document("\n".join(lines), meta={ITALICS: italics})
 

@@ -171,7 +171,9 @@ class TypeModel:
         chances = _softmax(scores)
         if local:
             return chances
-        lists = np.repeat(np.arange(len(batch.documents)), np.diff(batch.offsets.searchsorted(batch.bounds)))
+        lists = np.repeat(
+            np.arange(len(batch.documents)), np.diff(batch.offsets.searchsorted(batch.bounds))
+        )
         keys = _present(batch) + (lists.astype(np.int64) << len(_MAIN))
         groups = np.unique(keys, return_inverse=True)[1]
         votes = np.zeros_like(chances)
