@@ -1,37 +1,106 @@
-"""From a published paper to CSL-JSON, and from a hard-wrapped list to its references.
+"""From a document to its references.
 
-python benchmarks/papers.py CORPORA [papers|wrapped]
+python benchmarks/papers.py CORPORA [papers|ssoar|cutting|wrapped]
+
+papers and ssoar score the whole way to CSL-JSON. cutting and wrapped score the finder alone.
 """
 
 import json
 import sys
 import tempfile
 import textwrap
+import unicodedata
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
 from common import run_scorer, table
 
-from farfield import format_references, parse_references
-from farfield.tasks.references.finding import find_references
+import farfield as ff
+from farfield.tasks.references.finding import Entry, find_in
+from farfield.tasks.references.finding.sources import read_source
+
+# Neither these nor the errors on them were read while the finder was developed.
+HELD_OUT = {
+    *("acm-expository-writing", "chinese-sorting", "iclr-forgetting", "maths-model-structures"),
+    *("portuguese-schooling", "russian-graph-queries", "word-nitrogen"),
+}
+STAGES = ("Local", "With style", "With style and re-entry")
+
+
+def _paper(corpora: Path, paper: Path, local: bool = False) -> tuple[int, int, float]:
+    """How many references it has, how many items are found, and their F1."""
+    truth = paper.with_suffix(".json")
+    try:
+        items = ff.parse_references(paper, local=local)
+    except ff.FarfieldError:
+        items = []
+    with tempfile.TemporaryDirectory() as folder:
+        predicted = Path(folder, "predicted.json")
+        predicted.write_text(json.dumps(items), encoding="utf-8")
+        f1 = run_scorer(corpora, "paper", truth, predicted)["f1"]
+    return len(json.loads(truth.read_text(encoding="utf-8"))["references"]), len(items), f1
 
 
 def papers(corpora: Path) -> None:
     rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        predicted = Path(folder, "predicted.json")
-        for paper in sorted((corpora / "data/pdfs").glob("*.pdf")):
-            truth = paper.with_suffix(".json")
-            listed = len(json.loads(truth.read_text(encoding="utf-8"))["references"])
-            scores = []
-            for local in (True, False):
-                items = parse_references(paper, local=local)
-                predicted.write_text(format_references(items), encoding="utf-8")
-                scores.append(run_scorer(corpora, "paper", truth, predicted)["f1"])
-            rows.append([paper.stem, listed, len(items), *scores])
+    for paper in sorted((corpora / "data/pdfs").glob("*.pdf")):
+        listed, found, f1 = _paper(corpora, paper)
+        rows.append([paper.stem, listed, found, _paper(corpora, paper, local=True)[2], f1])
     _, listed, found, local, whole = zip(*rows, strict=True)
     rows.append(["all; F1 is the mean", sum(listed), sum(found), mean(local), mean(whole)])
     table(["Paper", "References", "Found", "F1, --local", "F1"], rows)
+
+
+def ssoar(corpora: Path) -> None:
+    paths = sorted((corpora / "data/ssoar/lists").glob("*.pdf"))
+    listed, found, f1 = zip(*(_paper(corpora, paper) for paper in paths), strict=True)
+    row = ["with a list", len(paths), sum(listed), sum(found), mean(f1)]
+    table(["SSOAR", "Papers", "References", "Found", "Mean F1"], [row])
+
+
+def _by_stage(source: str | Path) -> list[list[Entry]]:
+    document, finder = read_source(source, None, None)[0], ff.load("finder")
+    return [
+        find_in(document, finder, local=True).entries,
+        find_in(document, replace(finder, constraints=())).entries,
+        find_in(document, finder).entries,
+    ]
+
+
+def cutting(corpora: Path) -> None:
+    """An entry is right if it and the next begin where references do, and it holds no other."""
+    counts: dict[str, list[list[int]]] = {"developed on": [], "held out": []}
+    for truth in sorted((corpora / "data/documents").glob("*.json")):
+        items = json.loads(truth.read_text(encoding="utf-8"))["items"]
+        path = next(path for path in truth.parent.glob(f"{truth.stem}.*") if path != truth)
+        openings, row = [_letters(item["source"])[:40] for item in items], [len(items)]
+        for entries in _by_stage(path):
+            row += [len(entries), _well_cut(entries, openings)]
+        counts["held out" if truth.stem in HELD_OUT else "developed on"].append(row)
+    counts["all"] = [*counts["developed on"], *counts["held out"]]
+    rows = []
+    for part, own in counts.items():
+        listed, *sums = map(sum, zip(*own, strict=True))
+        f1 = [200 * sums[at + 1] / (listed + sums[at]) for at in range(0, len(sums), 2)]
+        worst = min(200 * row[-1] / (row[0] + row[-2]) for row in own)
+        rows.append([part, len(own), listed, *f1, worst])
+    table(["Documents", "Number", "References", *STAGES, "Worst document"], rows)
+
+
+def _well_cut(entries: list[Entry], openings: list[str]) -> int:
+    unmatched, begins = list(openings), []
+    for text in (_letters(entry.source) for entry in entries):
+        # The truth may leave out a number or a key.
+        own = next((opening for opening in unmatched if 0 <= text.find(opening) < 12), None)
+        begins.append(own is not None)
+        if own is not None:
+            unmatched.remove(own)
+    swallowing = [any(rest in _letters(entry.source) for rest in unmatched) for entry in entries]
+    return sum(
+        own and after and not swallows
+        for own, after, swallows in zip(begins, [*begins[1:], True], swallowing, strict=False)
+    )
 
 
 def wrapped(corpora: Path, corpus: str = "excite-de") -> None:
@@ -52,13 +121,13 @@ def wrapped(corpora: Path, corpus: str = "excite-de") -> None:
     }
     rows = []
     for layout, lay_out in layouts.items():
-        right = 0
+        right = [0] * len(STAGES)
         for references in lists:
-            entries = find_references("References\n" + lay_out(references))
-            found = {_letters(text) for entry in entries for text in (entry.source, entry.text)}
-            right += sum(_letters(text) in found for text in references)
-        rows.append([layout, 100 * right / sum(map(len, lists))])
-    table([f"Layout of {corpus}", "References cut exactly, %"], rows)
+            for stage, entries in enumerate(_by_stage("References\n" + lay_out(references))):
+                found = {_letters(text) for entry in entries for text in (entry.source, entry.text)}
+                right[stage] += sum(_letters(text) in found for text in references)
+        rows.append([layout, *(100 * count / sum(map(len, lists)) for count in right)])
+    table([f"Layout of {corpus}", *STAGES], rows)
 
 
 def _fill(text: str, indent: str = "") -> str:
@@ -66,10 +135,10 @@ def _fill(text: str, indent: str = "") -> str:
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.lower())))
 
 
 if __name__ == "__main__":
-    parts = {"papers": papers, "wrapped": wrapped}
+    parts = {"papers": papers, "ssoar": ssoar, "cutting": cutting, "wrapped": wrapped}
     for part in sys.argv[2:] or parts:
         parts[part](Path(sys.argv[1]))

@@ -158,3 +158,13 @@ def test_italics_bold_and_superscripts_are_ranges_of_the_tidied_text():
     assert [line.text[start:end] for start, end in line.italics] == ["Salt fields of old"]
     assert [line.text[start:end] for start, end in line.bolds] == ["of old 31"]
     assert [line.text[start:end] for start, end in line.superscripts] == ["12"]
+
+
+def test_a_font_that_is_read_as_mac_roman_is_mended_and_its_neighbours_are_not():
+    meant = ["Máster en análisis y visualización", "Bibliografía, págs. 12–19"]
+    misread = [text.encode("cp1252").decode("mac_roman") for text in meant]
+    sound = ["Dosis de 3 mg·kg y 4 mg·kg, según él", "García – señal"]
+    page = [(50, 100 + 14 * at, text, "Times-Roman", 10) for at, text in enumerate(misread)]
+    page += [(50, 128 + 14 * at, text, "Helvetica", 10) for at, text in enumerate(sound)]
+    assert body(drawn(page)) == meant + sound
+    assert body(drawn([(50, 100, "3 mg·kg or 4 mg·kg")])) == ["3 mg·kg or 4 mg·kg"]

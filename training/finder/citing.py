@@ -38,6 +38,7 @@ class Style:
             ["{}", "{}", "{}", "“{}”", "‘{}’", "« {} »" if language == "fr" else "{}"]
         )
         self.italic = pick([ITALIC, ITALIC, ""])
+        self.title_style = pick([BOLD, ITALIC, *[""] * 10])
         self.untitled = language == "en" and rng.random() < 0.14
         self.volume = pick(
             [
@@ -168,7 +169,10 @@ class Style:
             parts = [self.quoted.format(title), f"{self.words['in']} {container}"]
             parts += self.rng.sample([facts["P"], imprint], self.rng.randint(0, 2))
         else:
-            parts = [self.quoted.format(title), f"{container}, {self.volume.format(**facts)}"]
+            parts = [
+                marked(self.quoted.format(title), self.title_style),
+                f"{container}, {self.volume.format(**facts)}",
+            ]
         if self.dated_first:
             year = self.rng.choice([f"{year}a", f"{year}b", "n.d.", "in press", *[year] * 40])
             return self.year.format(year) + self.stop.join(parts)

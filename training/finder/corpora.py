@@ -58,6 +58,18 @@ class Corpora:
         return found
 
     @cached_property
+    def vocabulary(self) -> dict[str, list[str]]:
+        """For each language, the longer words of its titles. Only German keeps its capitals."""
+        found = {}
+        for language in self.fakers:
+            titles = [
+                record["title"] for source in self.records[language] for record in source[:800]
+            ]
+            words = [word for title in titles for word in re.findall(r"(?<= )[^\W\d]{5,}", title)]
+            found[language] = words if language == "de" else [word.lower() for word in words]
+        return found
+
+    @cached_property
     def lists(self) -> list[list[str]]:
         """Real references without their numbers, in groups that mostly share a style."""
         found = [_unnumbered(record) for name in ("grobid", "jats") for record in self._of(name)]

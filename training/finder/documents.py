@@ -15,14 +15,21 @@ from farfield.tasks.references.finding.segments import line_segments
 
 from .corpora import Corpora, Lines
 from .marks import CONTINUED, Truth
-from .plans import Planner
+from .plans import Paragraph, Planner
 from .printing import printed
 from .typing_up import in_word, typed
 
 # Of each thousand documents.
-_MIX = {"pdf paper": 370, "pdf list": 30, "text paper": 90, "text list": 300, "docx paper": 50}
-_MIX |= {"docx list": 30, "article": 100, "cut list": 30}
+_MIX = {
+    **{"pdf paper": 300, "pdf pasted": 25, "pdf vita": 8},
+    **{"text paper": 80, "text pasted": 420, "text vita": 4},
+    **{"docx paper": 30, "docx pasted": 25, "docx vita": 3},
+    **{"article": 70, "cut list": 35},
+}
+_PLANS = {"paper": Planner.paper, "pasted": Planner.pasted, "vita": Planner.vita}
 _SECTION = re.compile(r"(?:\d\.?(?:\d\.?)? |[A-Z]\.? )?[A-Z][A-Za-z' ]{5,40}")
+_WORD = re.compile(r"(?<![(\w])[A-Za-z]{2,}")
+_VOWELS = str.maketrans("aeiouAEIOU", "ouaeiOUAEI")
 _ZONES = {"headnote": "aside", "page": "aside", "toc": "index"}
 _CUT = {"ref-start": "reference", "ref-continue": "reference-continued", "other": "aside"}
 
@@ -44,10 +51,19 @@ def _document(kind: str, corpora: Corpora, rng: random.Random) -> ff.Document:
         return _from_text(_whole_lines([("list-heading", "References")] * rng.randrange(2) + lines))
     planner = Planner(corpora, rng)
     medium, content = kind.split()
-    plan = planner.paper() if content == "paper" else planner.pasted()
+    plan = _PLANS[content](planner)
+    if rng.random() < 0.08:
+        plan = [_in_unknown_language(paragraph) for paragraph in plan]
     if medium == "text":
         return _from_text(typed(planner, plan))
     return _from_lines(medium, printed(planner, plan) if medium == "pdf" else in_word(rng, plan))
+
+
+def _in_unknown_language(paragraph: Paragraph) -> Paragraph:
+    """With its vowels exchanged, a text keeps its form and has none of the listed words."""
+    notes = tuple(map(_in_unknown_language, paragraph.notes))
+    text = _WORD.sub(lambda word: word[0].translate(_VOWELS), paragraph.text)
+    return replace(paragraph, text=text, notes=notes)
 
 
 def _whole_lines(lines: Lines) -> list[tuple[str, Truth]]:

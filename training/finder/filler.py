@@ -4,11 +4,14 @@ import random
 import re
 from statistics import median
 
+from farfield.tasks.references.finding.features.shapes import CLASS_OF
+
 from .citing import Style
 from .corpora import Corpora
-from .marks import ITALIC, marked, plain
+from .marks import BOLD, ITALIC, marked, plain
 from .wording import wordings
 
+_ENGLISH = re.compile(r"\b[A-Za-z]{2,}\b")
 _COLOPHONS = (
     "© {year} {company}. All rights reserved.",
     "Received {day} March {year}; accepted {day} June {year}",
@@ -23,6 +26,15 @@ _COLOPHONS = (
     "{name}, geb. {year}, ist wissenschaftlicher Mitarbeiter an der Universität {city}. "
     "Arbeitsschwerpunkte: {title}.",
     "Publisher’s Note {company} remains neutral with regard to jurisdictional claims.",
+    "{name}, University of {city}, {city}, {year}.",
+    "{name}, {company}, {city}",
+    "{initials}, {company}, {city}, {year}.",
+    "{initials}, {city} University, {address}",
+    "Published: {day} February {year}",
+    "Eingereicht am: {day}.03.{year}",
+    "Citation: {reference}",
+    "How to Cite: {reference}",
+    "Originally published in: {reference}",
     "Cite this article as: {reference}",
     "How to cite this article: {reference}",
     "Empfohlene Zitierung / Suggested Citation: {reference}",
@@ -79,7 +91,7 @@ class Filler:
     def paragraphs(self, lines: int, zone: str = "body") -> list[str]:
         """Paragraphs that fill about so many lines. Real ones include tables and formulas."""
         rng = self.rng
-        if self.language != "en" and rng.random() < 0.9:
+        if self.language != "en" and rng.random() < (0.9 if self.unspaced else 0.35):
             counts = [rng.randint(1, 6) for _ in range(max(1, lines // 5))]
             return [" ".join(self.sentence() for _ in range(count)) for count in counts]
         stretch = rng.choice(self.corpora.zones[zone])
@@ -91,7 +103,32 @@ class Filler:
             if len(line) < full:
                 found.append(_joined(open_lines))
                 open_lines = []
-        return [*found, _joined(open_lines)] if open_lines else found
+        found += [_joined(open_lines)] if open_lines else []
+        foreign = self.language != "en" and not self.unspaced and rng.random() < 0.9
+        return [_ENGLISH.sub(self._translated, text) for text in found] if foreign else found
+
+    def _translated(self, match: re.Match[str]) -> str:
+        """A word of this language in place of an English one, which keeps real punctuation."""
+        word = match[0]
+        if word.lower() in CLASS_OF and CLASS_OF[word.lower()] in "fv&i":
+            found = self.word("glue")
+        elif word.islower() and len(word) > 3:
+            found = self.rng.choice(self.corpora.vocabulary[self.language])
+        else:
+            return word
+        return found.capitalize() if word[0].isupper() else found
+
+    def emphasised(self, text: str) -> str:
+        """Now and then with a phrase, or all of it, in italics or bold."""
+        rng, style = self.rng, self.rng.choice([ITALIC, ITALIC, ITALIC, BOLD])
+        if (draw := rng.random()) < 0.06:
+            return marked(text, style)
+        words = text.split(" ")
+        for _ in range(rng.randint(1, 3) * (draw < 0.35 and ITALIC not in text)):
+            at = rng.choice([0, rng.randrange(len(words)), rng.randrange(len(words))])
+            end = at + rng.randint(1, 7)
+            words[at:end] = [marked(" ".join(words[at:end]), style)]
+        return " ".join(words)
 
     def note(self) -> str:
         rng = self.rng
@@ -122,7 +159,8 @@ class Filler:
         ]
         columns = rng.choices(cells, k=rng.randint(1, 4))
         rows = ["\t".join(cell() for cell in columns) for _ in range(rng.randint(0, 10))]
-        caption = f"{self.word('caption')} {rng.randint(1, 9)}{rng.choice('.: ')} {self.title(90)}"
+        number = rng.choice([":", *(f" {rng.randint(1, 9)}{stop}" for stop in ".: ")])
+        caption = f"{self.word('caption')}{number} {self.title(90)}"
         cited = rng.choice([self.sentence(), "".join(self.style.reference())])
         return [caption, *rows, *[f"{self.word('source')} {cited}"] * (rng.random() < 0.4)]
 
@@ -168,6 +206,11 @@ class Filler:
     def series(self) -> list[str]:
         """The other titles that a series of reports advertises."""
         top = self.rng.randint(20, 200)
+        if self.rng.random() < 0.5:
+            form = self.rng.choice(["", "", "{:02}. ", "Nr. {} "])
+            return [
+                form.format(at + 1) + "".join(self.style.reference()) for at in range(top // 12)
+            ]
         form = self.rng.choice(["No. {n} {a}: {t}, {y}", "{n}/{y}\t{a}: {t}", "{n}\t{t}. {a}, {y}"])
         return [
             form.format(n=top - at, a=self.fake.name(), t=self.title(90), y=2015 - at // 4)
@@ -181,6 +224,7 @@ class Filler:
             day=rng.randint(1, 28),
             company=fake.company(),
             name=fake.name(),
+            initials=f"{fake.first_name()[0]}. {fake.first_name()[0]}. {fake.last_name()}",
             address=fake.address().replace("\n", ", "),
             email=fake.email(),
             city=fake.city(),

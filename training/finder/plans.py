@@ -11,10 +11,16 @@ from .marks import BOLD, ITALIC, OPENS, RAISED, marked, plain
 from .wording import LANGUAGES
 
 _NUMBERS = ["[{}] ", "[{}] ", "[{}]\t", "{}. ", "{}. ", "{}.\t", "{}) ", "({}) ", "{} ", "{}\t"]
-_NUMBERS += ["{}.", "[{}]", "{}", RAISED + "{}" + RAISED, "［{}］", "[{}]. ", "S{}. "]
+_NUMBERS += ["{}.", "[{}]", "{}", RAISED + "{}" + RAISED, "［{}］", "[{}]. ", "S{}. ", "[{}]\n"]
 _NOTE_NUMBERS = [f"{RAISED}{{}}{RAISED}{gap}" for gap in (" ", " ", " ", "", "", "\t")]
 _NOTE_NUMBERS += ["{} ", "{}\t", "{}\t", "{}. ", "{}.\t", "{}) ", "[{}] ", "({}) "]
-_DITTOS = ["———", "———", "—", "–", "——", "______", "---", "Ders.", "Id.", "", "", ""]
+_BUTTONS = [
+    "PubMed Abstract | Publisher Full Text",
+    "Google Scholar",
+    "Reference Source",
+    "CrossRef",
+]
+_DITTOS = ["———", "———", "—", "–", "——", "______", "---", "Ders.", "Id.", *[""] * 6]
 
 
 @dataclass(frozen=True)
@@ -46,9 +52,10 @@ class Planner:
         self._capitals, self._centred = rng.random() < 0.3, rng.random() < 0.25
         self._numbered, self._chapters = rng.random() < 0.5, rng.random() < 0.25
         first, rest = pick([(0, 0), (0, 0), (1, 0), (1.5, 0), (0, 1.5), (0, 2), (0, 0.7)])
-        size = pick([0.7, 0.75, 0.8, 0.8, 0.83, 0.83, 0.9, 0.9, 0.95, 1])
+        size = pick([0.7, 0.75, 0.8, 0.8, 0.83, 0.83, 0.9, 0.9, 0.95, 1, 1])
         self._note = Paragraph("note", "", size, first, rest, pick([0, 0, 0, 0.25, 0.6]))
         self._note_number = pick(_NOTE_NUMBERS)
+        self._note_style = pick([ITALIC, *[""] * 11])
         self._marks = pick([RAISED + "{}" + RAISED] * 6 + ["{}"])
         self._count = pick([0, 0, 0, rng.randint(1, 30), rng.randint(1, 180)])
         self._list_size = pick([0.75, 0.8, 0.85, 0.9, 0.9, 1, 1, 1])
@@ -60,26 +67,48 @@ class Planner:
         listed = rng.random() < 0.75
         notes = rng.choice([0, 0, 0.1, 0.4, 1] if listed else [0, 0.3, 1, 2, 2])
         endnotes: list[Paragraph] | None = [] if rng.random() < 0.25 else None
-        found = self._front() if rng.random() < 0.5 else []
+        found = self._front() if rng.random() < 0.6 else []
+        if listed and rng.random() < 0.03:  # the end of the article before, on the same page
+            others = self._sorted_list(self._works(5, False), self._entry(rng, 0.85), rng)
+            found = [*(replace(each, label="other-work") for each in others), *self._front()]
         found += self._body(rng.choice([1, 2, 3, 5]) + 2 * (not listed), notes, endnotes)
         if listed and rng.random() < 0.08:
             found += [*self._listed(rng.randint(3, 12)), *self._body(2, notes, endnotes)]
         if rng.random() < 0.3:
             found += [self.heading("after"), *self._prose(6, "acknowledgement")]
         ends = [[self.heading("notes"), *endnotes]] if endnotes else []
+        if endnotes and rng.random() < 0.3:
+            ends = [[replace(endnotes[0], above=1.2), *endnotes[1:]]]
         if listed:
-            ends.insert(rng.choice([0, 1, 1, 1]), self._listed(rng.choice([3, 6, 12, 20, 35])))
-        return [*found, *(paragraph for end in ends for paragraph in end), *self._back()]
+            ends.insert(
+                rng.choice([0, 1, 1, 1]),
+                self._listed(rng.choice([4, 7, 12, 20, 35]), 0.4 if endnotes else 0.17),
+            )
+        found += [*(paragraph for end in ends for paragraph in end), *self._back()]
+        if (listed or notes) and rng.random() < 0.1:
+            heading = replace(self.heading("series"), new_page=True)
+            found += [heading, *self._lines("other-work", self.filler.series(), rest=3, above=0.5)]
+        return found
+
+    def vita(self) -> list[Paragraph]:
+        """A CV, whose own publications are the only list that it has."""
+        found = []
+        for _ in range(self.rng.randint(1, 3)):
+            found += [self.heading("section"), *self._lines("body", self.filler.points(), rest=2)]
+        heading = replace(self.heading("works"), label="list-heading", new_page=False)
+        return [*found, heading, *self.references(self.rng.choice([5, 10, 20]))]
 
     def pasted(self) -> list[Paragraph]:
         """What is pasted or saved by itself: mostly a list, sometimes a scrap of something else."""
         rng, filler = self.rng, self.filler
-        if rng.random() < 0.12:
+        if rng.random() < 0.08:
             scraps = [self._prose(rng.choice([2, 5, 12]))] * 3
             return rng.choice([*scraps, self._lines("body", filler.points()), self._index()])
         found = self.references(rng.choice([1, 1, 1, 2, 2, 3, 3, 4, 5, 8, 12, 25]))
         if rng.random() < 0.3:
-            found.insert(0, self.heading("list"))
+            found.insert(
+                0, replace(self.heading(rng.choice([*["list"] * 9, "works"])), label="list-heading")
+            )
         elif len(found) > 2 and rng.random() < 0.15:
             title = Paragraph("heading", filler.title(32))
             found = [title, replace(found[0], above=1), *found[1:]]
@@ -108,7 +137,7 @@ class Planner:
 
     def _prose(self, lines: int, zone: str = "body") -> list[Paragraph]:
         return [
-            Paragraph("body", text, first=self._indent, above=self._between)
+            Paragraph("body", self.filler.emphasised(text), first=self._indent, above=self._between)
             for text in self.filler.paragraphs(lines, zone)
         ]
 
@@ -117,7 +146,11 @@ class Planner:
         found = [Paragraph("heading", marked(filler.title(90), BOLD), 1.6, centred=self._centred)]
         lines = rng.choice(self.corpora.zones["header"])[: rng.randint(2, 20)]
         found += self._lines("body", lines, size=rng.choice([0.8, 0.9, 1]))
-        found += self._lines("body", [filler.colophon()], size=0.85) * (rng.random() < 0.5)
+        for _ in range(rng.choice([0, 1, 1, 2, 3])):
+            text = re.sub(r"^[\w ]+:", lambda lead: marked(lead[0], BOLD), filler.colophon())
+            found += self._lines(
+                _colophon_label(text), [text], size=rng.choice([0.7, 0.85, 1, 1.2])
+            )
         if rng.random() < 0.3:
             found += [self.heading("contents"), *self._lines("index", filler.contents())]
         return found
@@ -138,7 +171,9 @@ class Planner:
                 found += self._lines("body", self.filler.points(), first=1, rest=rest, above=above)
             elif draw < 0.55:
                 quotation = self.filler.paragraphs(5)
-                found += self._lines("body", quotation, size=size, first=2, rest=2)
+                style, first = rng.choice([ITALIC, ""]), rng.choice([0, 2, 2])
+                quotation = [marked(text, style) for text in quotation]
+                found += self._lines("body", quotation, size=size, first=first, rest=2)
         return found
 
     def _annotated(
@@ -151,6 +186,7 @@ class Planner:
                 return stop[0]
             self._count += 1
             text = self._note_number.format(self._count) + self.filler.note()
+            text = marked(text.replace(ITALIC, ""), ITALIC) if self._note_style else text
             notes.append(replace(self._note, text=text))
             if self.rng.random() < 0.04:
                 notes.append(
@@ -167,10 +203,9 @@ class Planner:
     def _back(self) -> list[Paragraph]:
         rng, filler, found = self.rng, self.filler, []
         size = rng.choice([self._list_size, self._list_size, 0.8, 1])
-        if rng.random() < 0.3:
-            found += self._lines(
-                "body", [filler.colophon() for _ in range(rng.randint(1, 3))], size=size
-            )
+        if rng.random() < 0.4:
+            for text in [filler.colophon() for _ in range(rng.randint(1, 3))]:
+                found += self._lines(_colophon_label(text), [text], size=size)
         for _ in range(rng.choice([0, 0, 1, 1, 2])):
             if (draw := rng.random()) < 0.4:
                 heading = self.heading(rng.choice(["after", "after", "section"]))
@@ -180,21 +215,20 @@ class Planner:
                 found += [self.heading("after"), *self._lines("body", filler.points(), rest=1.5)]
             elif draw < 0.72:
                 found += self._lines("body", filler.table(), size=size)
-            elif draw < 0.92:
-                found += self._index()
             else:
-                heading = replace(self.heading("series"), new_page=True)
-                found += [heading, *self._lines("body", filler.series(), rest=3, above=0.5)]
+                found += self._index()
         return found
 
     def _index(self) -> list[Paragraph]:
         found = self._lines("index", self.filler.index(), size=self._list_size, rest=2)
         return [self.heading("index"), *found][self.rng.random() < 0.2 :]
 
-    def _listed(self, count: int) -> list[Paragraph]:
+    def _listed(self, count: int, untitled: float = 0.1) -> list[Paragraph]:
         """A list as it stands in a paper: mostly under a heading, and sometimes in parts."""
         rng = self.rng
         heading, found = self.heading("list"), self.references(count)
+        if count > 5 and rng.random() < 0.05:  # one that no list of headings has
+            heading = replace(heading, text=marked(self.filler.title(24), self._heading_style))
         found[0] = replace(found[0], above=rng.choice([0, 0.5, 1]))
         if count > 5 and rng.random() < 0.12:
             size = max(1, 0.85 * heading.size)
@@ -208,9 +242,9 @@ class Planner:
             at = rng.choice(starts)
             table = self._lines("aside", self.filler.table(), size=rng.choice([0.8, 0.9, 1]))
             found[at : at + 1] = [*table, replace(found[at], above=1.5)] if at else [found[at]]
-        if (draw := rng.random()) < 0.12 and count > 5:
-            return [replace(found[0], above=2), *found[1:]]
-        if draw < 0.15 and found[0].label == "reference":
+        if rng.random() < untitled:
+            return [replace(found[0], above=rng.choice([1, 2])), *found[1:]]
+        if rng.random() < 0.04 and found[0].label == "reference":
             text = f"{marked(self.filler.word('list') + ':', BOLD)} {OPENS['reference']}"
             return [replace(found[0], label="list-heading", text=text + found[0].text), *found[1:]]
         return [heading, *found]
@@ -219,23 +253,32 @@ class Planner:
         rng = self.rng
         design = random.Random(self._list_seed)  # the lists of one document look alike
         numbered = design.random() < {"ru": 0.9, "zh": 0.9, "de": 0.1}.get(self.language, 0.4)
-        first, rest = design.choice([(0, 1), (0, 1.5), (0, 2), (0, 3), (0, 0), (0, 0), (1.5, 0)])
-        above = design.choice([0, 0, 0, 0.2, 0.4, 0.6, 1] if first != rest else [0, 0.3, 0.5, 1, 1])
-        usual = Paragraph("reference", "", self._list_size, first, rest, above)
+        usual = self._entry(design, self._list_size)
         works = self._works(count, numbered)
         if numbered:
             found = self._numbered_list(works, usual, design.choice(_NUMBERS))
-        elif design.random() < 0.2:
+        elif design.random() < (0.45 if self.language == "ja" else 0.2):
             found = self._keyed_list(works, usual, design)
         else:
             found = self._sorted_list(works, usual, design)
+        if self.language == "en" and rng.random() < 0.05:
+            buttons = replace(usual, label="reference-continued", first=usual.rest, above=0)
+            for at in range(len(found), 0, -1):
+                text = marked(rng.choice(_BUTTONS), self._heading_style)
+                found[at:at] = [replace(buttons, text=text)] * (rng.random() < 0.8)
         if rng.random() < 0.08:  # put together by hand
             found = [self._disturbed(paragraph) for paragraph in found]
         if len(found) > 2 and rng.random() < 0.02:
             at = rng.randrange(1, len(found))
             annotation = " ".join(self.filler.sentence() for _ in range(4))
-            found.insert(at, replace(usual, label="aside", text=annotation, first=rest, above=0.5))
+            aside = replace(usual, label="aside", text=annotation, first=usual.rest, above=0.5)
+            found.insert(at, aside)
         return found
+
+    def _entry(self, design: random.Random, size: float) -> Paragraph:
+        first, rest = design.choice([(0, 1), (0, 1.5), (0, 2), (0, 3), (0, 0), (0, 0), (1.5, 0)])
+        above = design.choice([0, 0, 0, 0.2, 0.4, 0.6, 1] if first != rest else [0, 0.3, 0.5, 1, 1])
+        return Paragraph("reference", "", size, first, rest, above)
 
     def _works(self, count: int, numbered: bool) -> list[tuple[str, str]]:
         """The names of each work, where they are known, and the rest."""
@@ -245,9 +288,12 @@ class Planner:
             at = rng.randrange(max(1, len(real) - count))
             return [("", text[:900]) for text in real[at : at + count]]
         style, works, record = Style(self.corpora, self.language, rng), [], {}
+        wordy = rng.choice([0.03, 0.1, 0.6])  # the chance that a title reads like prose
         for _ in range(count):
             again = {"author": record["author"]} if works and rng.random() < 0.25 else {}
             record = style.record() | ({} if numbered else again)
+            if rng.random() < wordy:
+                record["title"] = self.filler.sentence()[:200].rstrip("。")
             works.append(style.reference(record))
             if rng.random() < 0.03:
                 works[-1] = "", rng.choice([self.filler.title(50) + ".", self.filler.fake.uri()])
@@ -273,7 +319,12 @@ class Planner:
             and numbers == sorted(numbers)
         ):
             return [replace(usual, text=f" {OPENS['reference']}".join(texts), first=0, rest=0)]
-        return [replace(usual, text=text) for text in texts]
+        continued = replace(usual, label="reference-continued", first=usual.rest, above=0)
+        return [
+            replace(continued if at else usual, text=line)
+            for text in texts
+            for at, line in enumerate(text.split("\n"))
+        ]
 
     def _grouped(self, texts: list[str]) -> list[str]:
         """Several works under one number, as chemists and physicists cite."""
@@ -307,7 +358,7 @@ class Planner:
     ) -> list[Paragraph]:
         if design.random() < 0.85:
             works = sorted(works, key=lambda work: plain(work[0] or work[1]).casefold())
-        ditto = design.choice(_DITTOS) if design.random() < 0.45 else None
+        ditto = design.choice(_DITTOS) if design.random() < 0.6 else None
         names_apart = ditto == "" and design.random() < 0.2
         found, before = [], None
         for names, rest in works:
@@ -331,3 +382,7 @@ class Planner:
             return paragraph
         changes = {"rest": rng.choice([0, 2])}, {"above": rng.choice([0, 1])}, {"size": 1.0}
         return replace(paragraph, **rng.choice(changes))
+
+
+def _colophon_label(text: str) -> str:
+    return "other-work" if re.match(r"[\w /]*([Cc]it|published in)[\w ]*:", plain(text)) else "body"

@@ -74,7 +74,9 @@ class _Press:
         language = planner.language
         self.fonts = _FAMILIES.get(language) or _FAMILIES[pick(["times", "times", "helvetica"])]
         self.latin = language not in _FAMILIES
-        self.columns = pick([1, 1, 1, 1, 1, 2, 2, 2, 3])
+        self.columns = pick([1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 3])
+        if rng.random() < 0.02:  # some fonts call themselves bold
+            self.fonts = self.fonts[2:] * 2
         self.size = pick([9, 10, 10, 11, 12, 12, 14] if self.columns == 1 else [8, 9, 9.5, 10])
         self.leading = pick([1.1, 1.2, 1.2, 1.2, 1.3] + [1.5, 1.75, 2] * (self.columns == 1))
         self.small_leading = pick([self.leading, min(self.leading, 1.2)])

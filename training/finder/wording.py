@@ -94,9 +94,16 @@ _WORDING = {
         "ja": "目次",
     },
     "series": {
-        "en": "Recent working papers|Also in this series|Previous issues|Forthcoming titles",
-        "de": "Bisher erschienen|In dieser Reihe sind erschienen|Publikationen des Instituts",
+        "en": "Recent working papers|Also in this series|Previous issues|Forthcoming titles"
+        "|Other publications of the Institute|Discussion Papers|List of publications",
+        "de": "Bisher erschienen|In dieser Reihe sind erschienen|Publikationen des Instituts"
+        "|Schriftenreihe|Arbeitsberichte des Zentrums|Neuere Veröffentlichungen",
         "fr": "Dans la même collection",
+    },
+    "works": {
+        "en": "Publications|Selected publications|List of publications|Journal publications",
+        "de": "Publikationen|Veröffentlichungen|Schriftenverzeichnis",
+        "ru": "Публикации",
     },
     "caption": {
         "en": "Table|Figure|Fig.",
@@ -160,7 +167,7 @@ _WORDING = {
         "it": "(consultato il 3 maggio {})",
         "ru": "(дата обращения: 12.03.{})",
         "zh": "[{}-03-12]",
-        "ja": "({}年3月12日閲覧)|(参照 {}-03-12)",
+        "ja": "({}年3月12日閲覧)|(参照 {}-03-12)|（閲覧日：{} 年 3 月 12 日）",
     },
     "see": {
         "en": "See|See also|See, e.g.,|Cf.|Quoted in|For a survey, see",

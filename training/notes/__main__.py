@@ -14,6 +14,7 @@ from pathlib import Path
 
 import farfield as ff
 from farfield.tagger import model_file
+from farfield.tasks.references.notes.linking import Ranker
 from farfield.tasks.references.notes.works import RANKER_FILE
 
 from .papers import papers
@@ -39,6 +40,15 @@ def train_tagger(notes: list[ff.Document], stock: Stock) -> ff.Tagger:
     return ff.train(notes, "notes", lexicons=lexicons, extra_templates=templates, threads=1)
 
 
+def train_ranker(tagger: ff.Tagger, notes: list[ff.Document], stock: Stock, real: list) -> Ranker:
+    unseen = islice(papers(stock, real, 1, RANKED_NOTES), RANKED_PAPERS)
+    # The tagger errs less on invented notes than on real ones, so a weaker one tags a third.
+    taggers = cycle([tagger, tagger, train_tagger(notes[::WEAK_SHARE], stock)])
+    return fit_ranker(
+        choice for pair in zip(unseen, taggers, strict=False) for choice in choices(*pair)
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
@@ -56,12 +66,7 @@ def main() -> None:
     tagger = replace(tagger, model=tagger.model.pruned(0.02))
     tagger.save(BUNDLED / "notes.ff")
     logging.info("training the ranker")
-    unseen = islice(papers(stock, references, 1, RANKED_NOTES), RANKED_PAPERS)
-    # The tagger errs less on invented notes than on real ones, so a weaker one tags a third.
-    taggers = cycle([tagger, tagger, train_tagger(notes[::WEAK_SHARE], stock)])
-    ranker = fit_ranker(
-        choice for pair in zip(unseen, taggers, strict=False) for choice in choices(*pair)
-    )
+    ranker = train_ranker(tagger, notes, stock, references)
     (BUNDLED / RANKER_FILE).write_bytes(model_file.dumps(ranker))
 
 

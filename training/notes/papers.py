@@ -26,6 +26,8 @@ _FRAMES = {
     "{~$signal$_|}$cite$tail{~$end|$end|$joint$cites$end}": 8,
     "$clause$_({~$small_signal$_|}$cites){~$end|, $clause$end}": 4,
 }
+# From this note on, a paper also holds citations that are easily taken for an earlier work.
+_WELL_INTO = 10
 _NAME_ORDER = ("given", "family")
 _ARTICLES = {
     "de": "der die das der die den dem des ein eine einer im in von mit auf für zu als und",
@@ -200,6 +202,8 @@ class _Writer:
         if chance < 0.37 or not self.first_notes:
             # Its full citation comes later, or was missed.
             work, note = self.citer.work(), rng.randint(1, self.note + 8)
+            if self.note > _WELL_INTO and self.first_notes and work.authors and rng.random() < 0.25:
+                work.authors = rng.choice(list(self.first_notes)).authors or work.authors
             self.promised += [work] * (rng.random() < 0.3)
             return work, self.citer.repeat("short", work, note)
         known = list(self.first_notes)
@@ -232,6 +236,9 @@ class _Writer:
                 if rng.random() < 0.2:
                     opening = earlier.values["title"].split()[:3]
                     work.values["title"] = " ".join([*opening, work.values["title"]])
+                elif self.note > _WELL_INTO and rng.random() < 0.12:
+                    # A sequel: only a number in its title, and its year, tell it apart.
+                    work.values["title"] = f"{earlier.values['title']} {rng.randint(2, 1900)}"
             elif work.kind in ("chapter", "edited") and rng.random() < 0.35:
                 # A book of which a chapter is cited already, or another chapter of it.
                 for earlier in (each for each in self.first_notes if each.kind == "chapter"):

@@ -20,9 +20,13 @@ Choice = tuple[list[list[str]], int]
 def choices(paper: Paper, tagger: ff.Tagger) -> list[Choice]:
     """Citations are the tagger's own, with its errors; earlier choices are the right ones."""
     meanings, in_full, citations = {}, {}, []
+    run_together = set()  # these mean several works, so no answer is right
     for at, tagged in enumerate(tagger.tag_many(paper.notes)):
         for citation in citations_in(tagged, at):
             citations.append(citation)
+            met = [s < citation.end and citation.start < e for s, e, _, _ in paper.meanings[at]]
+            if sum(met) > 1:
+                run_together.add(citation)
             middle = (citation.start + citation.end) / 2
             for start, end, work, full in paper.meanings[at]:
                 if start <= middle < end:
@@ -37,7 +41,8 @@ def choices(paper: Paper, tagger: ff.Tagger) -> list[Choice]:
         right = [w for w in options if w and meant and meanings.get(w.first.citation) is meant]
         earlier = [work for work in right if work.first is not mention]
         work = next(iter(earlier or (right if in_full.get(mention.citation) else [])), None)
-        found.append((list(options.values()), list(options).index(work)))
+        if run_together.isdisjoint([mention.citation, work and work.first.citation]):
+            found.append((list(options.values()), list(options).index(work)))
         return work
 
     link(citations, [str(at + 1) for at in range(len(paper.notes))], choose, list(listed))

@@ -189,6 +189,7 @@ def test_the_list_is_found_in_a_docx(style):
         ("https://example.org/a.|Accessed 2020.", "https://example.org/a. Accessed 2020."),
         ("https://example.org/|(accessed 2020)", "https://example.org/ (accessed 2020)"),
         ("url: http : / / example . org / a (seen)", "url: http://example.org/a (seen)"),
+        ("http://example.org/la- revanche. html In", "http://example.org/la-revanche.html In"),
         ("https:// doi. org/ 10. 5555/ s1- 2. In", "https://doi.org/10.5555/s1-2. In"),
     ],
 )

@@ -14,6 +14,7 @@ import pypdfium2.raw as pdfium
 from farfield._kernels import glyphs as kernel
 from farfield._kernels.arrays import Floats, Longs
 from farfield.errors import FarfieldError
+from farfield.formats.pdf.misread import MisreadFonts
 from farfield.formats.pdf.page import Link, Page
 from farfield.formats.pdf.runs import Glyphs, runs
 
@@ -61,7 +62,7 @@ def read_pages(data: bytes, name: str) -> list[Page]:
 
 
 def _pages(document: Any, name: str) -> Iterator[Page]:
-    characters = 0
+    characters, fonts = 0, MisreadFonts()
     for index in range(len(document)):
         page = document[index]
         text = page.get_textpage()
@@ -71,13 +72,14 @@ def _pages(document: Any, name: str) -> Iterator[Page]:
                 f"{name}: the PDF has more than {MAX_PAGES:,} pages or {MAX_CHARACTERS:,} "
                 "characters. Save the pages that you need as a file of their own."
             )
-        yield _page(document, page, text, index + 1)
+        yield _page(document, page, text, index + 1, fonts)
         page.close()
 
 
-def _page(document: Any, page: Any, text: Any, number: int) -> Page:
+def _page(document: Any, page: Any, text: Any, number: int, fonts: MisreadFonts) -> Page:
     box = page.get_bbox()
-    glyphs, angles = _glyphs(text.raw, box)
+    glyphs = fonts.mended(*_glyphs(text.raw, box))
+    angles = glyphs.angle
     distinct, firsts, counts = np.unique(angles, return_index=True, return_counts=True)
     by_angle = {int(distinct[at]): int(counts[at]) for at in np.argsort(firsts)}
     angle = max(by_angle, key=by_angle.__getitem__, default=0)
@@ -88,8 +90,8 @@ def _page(document: Any, page: Any, text: Any, number: int) -> Page:
     return Page(number, height, tuple(level), tuple(sideways), links)
 
 
-def _glyphs(text: Any, page: _Box) -> tuple[Glyphs, Longs]:
-    """The page's visible glyphs, and the angle of each in degrees anticlockwise."""
+def _glyphs(text: Any, page: _Box) -> tuple[Glyphs, list[str]]:
+    """The page's visible glyphs, and the names of their fonts."""
     count = max(0, pdfium.FPDFText_CountChars(text))
     facts, places = np.zeros((count, 4), np.int64), np.zeros((count, 3))
     boxes, matrices = np.zeros((count, 4), np.float32), np.zeros((count, 6), np.float32)
@@ -113,7 +115,7 @@ def _glyphs(text: Any, page: _Box) -> tuple[Glyphs, Longs]:
     size, angle, slanted = _shapes(
         matrices[firsts].astype(float), places[firsts, 2], box[firsts, 1] - box[firsts, 3]
     )
-    font, bold, italic = _fonts(text, facts[firsts, kernel.FONT], firsts)
+    (font, bold, italic), names = _fonts(text, facts[firsts, kernel.FONT], firsts)
     x, y, box, angles = x[kept], y[kept], box[kept], angle[owner]
     left, baseline, width = x - page[0], page[3] - y, box[:, 2] - x
     for turn in set(angle.tolist()) - {0}:
@@ -123,7 +125,8 @@ def _glyphs(text: Any, page: _Box) -> tuple[Glyphs, Longs]:
         width[turned] = box[turned, far] - box[turned, near]
     styles = size[owner], font[owner], bold[owner] > 0, (italic > 0)[owner] | slanted[owner]
     right = left + np.abs(width)
-    return Glyphs(characters[kept], left, right, baseline, *styles, space, guessed_space), angles
+    glyphs = Glyphs(characters[kept], left, right, baseline, angles, *styles, space, guessed_space)
+    return glyphs, names
 
 
 def _characters(codes: Longs) -> Any:
@@ -153,8 +156,8 @@ def _shapes(matrices: Floats, sizes: Floats, heights: Floats) -> tuple[Any, Long
     return np.round(size, 1), angle, np.abs(a * c + b * d) > _SLANT * area
 
 
-def _fonts(text: Any, handles: Longs, characters: Longs) -> Longs:
-    """Of each text object, as three rows: a number for its font's name, bold, and italic."""
+def _fonts(text: Any, handles: Longs, characters: Longs) -> tuple[Longs, list[str]]:
+    """Of each text object, as three rows: its font's number, bold, and italic. Then the names."""
     _, firsts, inverse = np.unique(handles, return_index=True, return_inverse=True)
     buffer, flags = ctypes.create_string_buffer(128), ctypes.c_int()
     numbers: dict[str, int] = {}
@@ -166,7 +169,7 @@ def _fonts(text: Any, handles: Longs, characters: Longs) -> Longs:
         row[0] = numbers.setdefault(name, len(numbers))
         row[1] = bool(_BOLD.search(name) or flags.value & _BOLD_FLAG)
         row[2] = bool(_ITALIC.search(name) or flags.value & _ITALIC_FLAG)
-    return found[inverse].T
+    return found[inverse].T, list(numbers)
 
 
 def _turned(x: Floats, y: Floats, angle: int, page: _Box) -> tuple[Floats, Floats]:

@@ -28,6 +28,7 @@ class Glyphs(NamedTuple):
     left: Floats
     right: Floats
     baseline: Floats
+    angle: Longs  # in degrees anticlockwise
     size: Floats
     font: Longs
     bold: Bools

@@ -1,6 +1,7 @@
 """From labelled lines to references and notes, one string each."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -196,7 +197,8 @@ def _styled(text: str, parts: Sequence[tuple[str, Line, int]]) -> _Styled:
     for part, line, offset in parts:
         own = np.zeros((3, len(part)), bool)
         for style, ranges in enumerate((line.italics, line.bolds, line.superscripts)):
-            for start, end in ranges:
+            first = max(bisect_left(ranges, (offset, 0)) - 1, 0)
+            for start, end in ranges[first : bisect_left(ranges, (offset + len(part), 0))]:
                 own[style, max(start - offset, 0) : max(end - offset, 0)] = True
         given.append(own[:, _is_alphanumeric(part)])
     letters, places = np.hstack(given), _is_alphanumeric(text)

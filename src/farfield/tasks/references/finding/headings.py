@@ -43,12 +43,13 @@ _OPENINGS = {
     r"|ringraziamenti|zusammenfassung|résumé|resum(?:en|o)|zur person|über d\w\w autor|impressum"
     r"|eidesstattliche|correspondence|affiliations?|pre-publication history|приложени[ея]"
     r"|сведения об|附 ?录|致 ?谢|作者简介|付録|謝辞))",
-    "colophon": r"©|\(c\) \d|Copyright\b|\(?(?:Manuscript r|R)eceived\b|(?:Submitted|Accepted)\b"
-    r"|Citation: |(?:How to c|C)ite this|Publisher['’]s [Nn]ote|Open Access|Disclaimer"
+    "colophon": r"©|\(c\) \d|Copyright\b|\(?(?:Manuscript r|R)eceived\b"
+    r"|(?:Submitted|Accepted|Published|Eingereicht)\b"
+    r"|Citation: |How to [Cc]ite|Cite this|Publisher['’]s [Nn]ote|Open Access|Disclaimer"
     r"|E-?mail|Corresponding author|(?:Dr|Prof)\. |Empfohlene Zit|收稿日期"
     r"|[\w .,’'()-]{5,70} (?:received (?:the|his|her|an?) |was born |is an? \w+ |geb\. )",
     "caption": r"(?i:(?:fig(?:ur[ae]|\.)|tab(?:le|leau|la|ell?[ae]|\.)|abb(?:ildung|\.)|таблица"
-    r"|рис(?:унок|\.)|[表图図]) ?S?[\dIVX]+\b)",
+    r"|рис(?:унок|\.)|[表图図]) ?(?:S?[\dIVX]+\b|:))",
     "source": r"(?:Sources?|Notes?|Quellen?|Fuente|Fonte|Источник|资料来源|出典) ?[:：]",
 }
 _OPENING = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _OPENINGS.items()))
@@ -56,12 +57,16 @@ _LIST_WORD = re.compile(
     r"l[ie]t+[eé]ratur|bibliogra|r[eé]f[eé]ren[cz]|sources|quellen|reading|lesen|citations|fuentes"
     r"|fonti|литератур|источник|文献|参考"
 )
+_SERIES_WORD = re.compile(
+    r"publi[ck]a[tcz]i|erschienen|reihe|\bseries\b|(?:working|discussion) papers|schriften"
+    r"|collection|titles|issues|berichte|veröffentlich|публикаци"
+)
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _LONGEST = 70
 
 
 def heading_kind(text: str) -> str:
-    """list, notes, index, after, colophon, caption, source, list-word, or ""."""
+    """list, notes, index, after, colophon, caption, source, list-word, series, or ""."""
     if text[0].islower():
         return ""
     short = len(text) <= _LONGEST and not (text[-1].isdigit() or text[-1] == ",")
@@ -69,4 +74,6 @@ def heading_kind(text: str) -> str:
         return str(match.lastgroup)
     if (match := _OPENING.match(text)) and (match.lastgroup != "after" or len(text) <= _LONGEST):
         return str(match.lastgroup)
-    return "list-word" if short and len(text) < 45 and _LIST_WORD.search(text.lower()) else ""
+    if short and len(text) < 45 and _LIST_WORD.search(text.lower()):
+        return "list-word"
+    return "series" if short and "," not in text and _SERIES_WORD.search(text.lower()) else ""

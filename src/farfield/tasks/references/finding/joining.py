@@ -30,6 +30,11 @@ _LOOSE_ADDRESS = re.compile(
     r"|(?:https?:// ?(?:dx\. ?)?doi\. org/ ?|https?:// (?=www)|\b(?=10\. \d{4,}/))"
     r"(?:[^\s]|(?<=[./-]) (?=[a-z\d]|[A-Z]+\d))++"
 )
+# Elsewhere in an address, a space is spurious where what stands beside it cannot end or begin one.
+_SPLIT_ADDRESS = re.compile(
+    r"(?:https?://|www\.|\b10\.\d{4,5}/)"
+    r"(?:\S|(?<=\w[-_=]) (?=[a-z\d])|(?<=\w\.) (?=(?:s?html?|pdf|php|aspx?|jsp)\b))++"
+)
 _UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff]{2}")
 
 
@@ -89,7 +94,10 @@ class Joiner:
 
 
 def _tightened(text: str) -> str:
-    return _LOOSE_ADDRESS.sub(lambda address: address[0].replace(" ", ""), text)
+    if "/" in text or "www" in text:
+        for pattern in (_LOOSE_ADDRESS, _SPLIT_ADDRESS):
+            text = pattern.sub(lambda address: address[0].replace(" ", ""), text)
+    return text
 
 
 def _continues_address(end: str, text: str, last: bool) -> bool:

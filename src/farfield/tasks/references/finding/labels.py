@@ -9,6 +9,7 @@ LIST_HEADING = "list-heading"
 HEADING = "heading"
 INDEX = "index"  # or table of contents
 ASIDE = "aside"  # a running head, or a table that interrupts a list
+OTHER_WORK = "other-work"  # named but not cited: "Cite this article as", the rest of a series
 BODY = "body"
 
 IN_LIST = (REFERENCE, PART, REFERENCE_CONTINUED)

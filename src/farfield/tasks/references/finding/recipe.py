@@ -11,7 +11,7 @@ from farfield.tasks.references.finding import labels
 from farfield.tasks.references.finding.features import described
 from farfield.tasks.references.finding.segments import line_segments
 from farfield.tasks.references.finding.style import CLUES, FitStyle
-from farfield.training.recipe import Recipe, register_task
+from farfield.training.recipe import IfLabelled, Recipe, register_task
 
 
 def _templates(*groups: str) -> tuple[str, ...]:
@@ -32,6 +32,8 @@ _WORDING = (
     "prose-near marks-near years-near figures-near cues-near prose-near&years-near",
     "marks-near&years-near figures-near&years-near prose-near[3] prose-near[-3] years-near[3]",
     "years-near[-3] cues-near[3] marks-near[3] medium&closed-near&capital-near",
+    "undated undated&medium undated&prose-near undated&prose-far prose-far&years-near signals",
+    "signals&form signals&between prose-far&series",
     "medium&closed-near&closed[-1] medium&capital-near&open1",
 )
 _MARKERS = (
@@ -47,12 +49,13 @@ _LAYOUT = (
     "medium&justified&room justified&indent room&room[1] gap&gap[1] resized resized[1]",
     "resized&gap resized&form size size&foot size&form face face[-1] face&length size&face",
     "foot&form foot&height foot&block medium&block size&height medium&edge edge&gap edge&gap[1]",
-    "foot&called edge&open1",
+    "foot&called edge&open1 open2&gap open2&room",
 )
 _OUTLINE = (
     "heading heading[-1] heading[1] heading&prominent heading&gap heading&closed[-1] heading&end1",
     "under under&distance under&medium under&form under&size under&foot under&prominent",
     "under&prose-near under&years-near under&heading lists lists&medium lists&extent lists&form",
+    "opened opened&under opened&medium under&signals under&open1 under&heading[-1]",
     "medium&extent extent&prose-near extent&years-near extent&form prominent&gap",
 )
 TEMPLATES = _templates(*_WORDING, *_MARKERS, *_LAYOUT, *_OUTLINE)
@@ -64,7 +67,7 @@ STYLE_TEMPLATES = _templates(
     "dates&by-indent depth ordered ordered&by-indent stretch&rival stretch&listed share&listed",
     "share&medium section&listed section&stretch section&list-size under&listed by-left&listed",
     "cut medium&gap medium&room medium&step heading form&series between open1 end1[-1] foot",
-    "face prominent edge",
+    "face prominent edge opened undated noted&stretch noted&under begun&rival begun&stretch",
 )
 
 
@@ -77,9 +80,12 @@ def recipe(kind: str) -> Recipe:
         min_count=4,
         scheme="io",
         kind=kind,
-        options=Options(c2=4.0, max_iterations=100, tolerance=1e-3, all_pairs=True),
+        options=Options(c2=8.0, max_iterations=75, tolerance=1e-3, all_pairs=True),
         second_stage=FitStyle(STYLE_TEMPLATES) if kind == "crf" else None,
-        fitted=(Reentry(labels.IN_LIST, (1, 1, 1)), Reentry(labels.LIST_HEADING, (1, 1))),
+        fitted=(
+            IfLabelled(Reentry((labels.REFERENCE, labels.REFERENCE_CONTINUED), 1)),
+            IfLabelled(Reentry(labels.LIST_HEADING, 1)),
+        ),
         folds=2,
         prepare=described,
         finish="span-a-segment@1",

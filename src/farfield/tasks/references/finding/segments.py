@@ -4,7 +4,7 @@ A cut only gives the model a choice. Both sides may well get labels that join th
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from farfield.tasks.references.patterns import UPPER, YEAR
 
 _REACH = 1500  # characters from one number or letter of a series to the next
 _NUMBER = re.compile(
-    rf"(?:^[ \t]*|(?<=[.;:)\]。．\d])[ \t])(?P<all>(?P<open>[\[(]?)(?P<n>\d{{1,3}})"
+    rf"(?:^[ \t]*+|(?<=[.;:)\]。．\d])[ \t])(?P<all>(?P<open>[\[(]?)(?P<n>\d{{1,3}})"
     rf"(?P<close>[\]).]?))(?=\s?(?:{UPPER}|[\u3040-\u9fff]))",
     re.M,
 )
@@ -25,7 +25,9 @@ _SEMICOLON = re.compile(
     rf"(?:{UPPER}(?:\.|[\w'’-]{{1,30}},?\s{{1,20}}{UPPER})|[Ii]bid))"
 )
 _YEAR = re.compile(YEAR)
-_RUN_IN = re.compile(r"^[ \t]*([^\W\d][\w ]{3,30})(?:[:：.\t][ \t]?(?=\S)| (?=\[1\]|1\. ))", re.M)
+_RUN_IN = re.compile(
+    r"^[ \t]*+([^\W\d][\w ]{3,30})(?:[:：.\t][ \t]?(?=[\w\[(])| (?=\[1\]|1\. ))", re.M
+)
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 
 
@@ -61,7 +63,11 @@ def _cuts(text: str) -> Iterator[tuple[int, str]]:
 @TOKENISERS("line-segments@1")
 def line_segments(text: str) -> Tokens:
     """Each line that is not blank, in one or more pieces, all in one sequence."""
-    pending = sorted(cuts(text), reverse=True)
+    return segments_of(text, cuts(text))
+
+
+def segments_of(text: str, places: Iterable[int]) -> Tokens:
+    pending = sorted(places, reverse=True)
     starts, ends = [], []
     for line in _LINE.finditer(text):
         starts.append(line.start())

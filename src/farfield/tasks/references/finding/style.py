@@ -26,10 +26,10 @@ from farfield.tasks.references.finding import labels
 from farfield.tasks.references.finding.features import (
     Columns,
     Described,
-    bins,
     descriptions,
     register_views,
 )
+from farfield.tasks.references.finding.features.binning import bins
 from farfield.training.held_out import HeldOut
 
 CLUES = ("left", "indent", "gap", "form", "open2", "opening", "ending", "room", "lead", "early")
@@ -207,6 +207,9 @@ def _extent(
     yield "stretch", 2 * bins(size, 1.5, 3.5, 8) + titled[stretch]
     yield "rival", bins(sizes.max() / (size + 1), 1.01, 4) + 4 * titled.any()
     yield "share", np.full(len(at), np.digitize(listed.mean(), (0.01, 0.1, 0.4, 0.7, 0.9)))
+    yield "noted", np.full(len(at), np.digitize(noted.sum(), (3, 15)))
+    begun = np.append(0, at[begins])[stretch]
+    yield "begun", bins(begun / len(at), 0.001, 0.15, 0.6) + 5 * (len(at) > 60)
     other = _latest(heading > _LIKELY)
     yield "section", np.where(announced > other, 2, other >= 0)
 
@@ -228,6 +231,6 @@ def _sorting_key(own: Described, at: int) -> str:
 
 _NAMES = (
     "scores guess listed is-note like-size list-size note-size list-gap resumes dates depth "
-    "ordered stretch rival share section"
+    "ordered stretch rival share section noted begun"
 )
 register_views([*_NAMES.split(), *(f"by-{clue}" for clue in CLUES)])

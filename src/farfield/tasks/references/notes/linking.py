@@ -52,7 +52,8 @@ class Mention:
 
     @cached_property
     def title(self) -> list[str]:
-        return _words(self.citation.text("title"))
+        text = self.citation.text("title")
+        return _words(text) + _NUMBER.findall(text)[:_MOST_WORDS]
 
     @cached_property
     def imprint(self) -> set[str]:
@@ -210,6 +211,7 @@ class _Reading:
             f"anywhere {anywhere}",
             f"anywhere {anywhere}, words {min(len(mention.names) + len(mention.title), 4)}",
             f"year {year}",
+            f"year {year}, title {title}",
             f"imprint {_share(list(mention.imprint), first.imprint)}",
             f"pointer {pointer}",
             f"pointer {pointer}, anywhere {anywhere}",
