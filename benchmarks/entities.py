@@ -1,14 +1,18 @@
 """Accuracy of the entity models. They read the words only, never the POS column."""
 
 import statistics
-import tempfile
 import time
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
+from importlib.util import find_spec
+from itertools import product
 
 import numpy as np
+from common import score as score_spans
 from common import table
 from conll import Corpus
+from entity_corpora import recased
 
 import farfield as ff
 from farfield.evaluation import paired_bootstrap, score
@@ -77,18 +81,61 @@ def gains(corpus: Corpus, recipes: tuple[str, ...]) -> None:
 
 
 def bundled(corpus: Corpus) -> None:
-    tagger, rows = ff.load("entities"), []
-    with tempfile.TemporaryDirectory() as folder:
-        kept = [replace(d, spans=[s for s in d.spans if s.label != "MISC"]) for d in corpus.test]
-        ff.write(kept, without_misc := Path(folder, "without-misc"), format="conll")
-        for path in corpus.corpora / "data/entities/open/uner-pud/test.conll", without_misc:
-            local, whole = (
-                corpus.score(tagger.tag_many(ff.read(path), local=flag), path)
-                for flag in (True, False)
-            )
-            figures = (whole[column] for column in ("PER", "ORG", "LOC", "f1"))
-            rows.append([path.name, *figures, local["f1"]])
-    table(["Bundled model on", "PER", "ORG", "LOC", "f1", "--local"], rows)
+    """Beside spaCy's small model, if it is installed. Both are given the corpora's own tokens."""
+    kept = [replace(d, spans=[s for s in d.spans if s.label != "MISC"]) for d in corpus.test]
+    tests = {
+        "uner-pud": list(ff.read(corpus.corpora / "data/entities/open/uner-pud/test.conll")),
+        "CoNLL without MISC": kept,
+        "the same in lower case": [recased(document, str.lower) for document in kept],
+        "the same in capitals": [recased(document, str.upper) for document in kept],
+    }
+    tagger = ff.load("entities")
+    rivals = {"farfield": tagger.tag_many, "`--local`": partial(tagger.tag_many, local=True)}
+    if find_spec("en_core_web_sm"):
+        rivals["en_core_web_sm"] = _spacy_tagger()
+    rows = []
+    for (test, gold), (name, tag) in product(tests.items(), rivals.items()):
+        if name != "en_core_web_sm" or test != "the same in capitals":
+            figures = score_spans(corpus.corpora, "spans", gold, tag(gold))
+            rows.append([test, name, *(figures[c] for c in ("PER", "ORG", "LOC", "f1"))])
+    table(["Test", "Tagger", "PER", "ORG", "LOC", "All"], rows)
+
+    news = ff.read(corpus.corpora / "data/entities/open-text/wikinews.jsonl", labels=False)
+    texts, rows = [ff.Document(document.text) for document in news][:100], []
+    for name in "farfield", "en_core_web_sm":
+        if name in rivals:
+            start = time.process_time()
+            list(rivals[name](texts))
+            spent = time.process_time() - start
+            rows.append([name, f"{sum(len(d.text.split()) for d in texts) / spent:,.0f}"])
+    table(["Raw text, met for the first time", "Words a CPU second"], rows)
+
+
+def _spacy_tagger() -> Callable[[list[ff.Document]], Iterator[ff.Document]]:
+    """Only its entity recogniser runs. Its labels and its leading "the" follow CoNLL's ways."""
+    import spacy
+
+    others = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
+    nlp = spacy.load("en_core_web_sm", exclude=others)
+    labels = {"PERSON": "PER", "ORG": "ORG", "GPE": "LOC", "LOC": "LOC", "FAC": "LOC"}
+
+    def prepared(document: ff.Document):
+        if (tokens := document.tokens) is None:
+            return document.text
+        words = [document.text[a:b] for a, b in zip(tokens.starts, tokens.ends, strict=True)]
+        heads = np.isin(np.arange(len(words)), tokens.offsets).tolist()
+        return spacy.tokens.Doc(nlp.vocab, words, sent_starts=heads)
+
+    def tag(documents: list[ff.Document]) -> Iterator[ff.Document]:
+        for document, doc in zip(documents, nlp.pipe(map(prepared, documents)), strict=True):
+            spans = []
+            for entity in (each for each in doc.ents if each.label_ in labels):
+                name = entity[1:] if entity[0].lower_ == "the" and entity[1:] else entity
+                name = name[:-1] if name[-1].lower_ in ("'s", "’s") and name[:-1] else name
+                spans.append(ff.Span(name.start_char, name.end_char, labels[entity.label_]))
+            yield replace(document, spans=spans)
+
+    return tag
 
 
 def transformer(corpus: Corpus) -> None:

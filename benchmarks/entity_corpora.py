@@ -1,6 +1,7 @@
 """The corpora of mentions other than CoNLL-2003, as documents."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -58,6 +59,6 @@ def wnut(corpora: Path, split: str) -> list[ff.Document]:
     return [ff.Document.from_tokens(words, tags) for words, tags in columns]
 
 
-def lower_cased(document: ff.Document) -> ff.Document:
+def recased(document: ff.Document, spell: Callable[[str], str]) -> ff.Document:
     spans = [replace(span, text="") for span in document.spans]
-    return replace(document, text=document.text.lower(), spans=spans, source=None)
+    return replace(document, text=spell(document.text), spans=spans, source=None)

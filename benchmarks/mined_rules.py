@@ -157,7 +157,7 @@ def main(corpora: Path, name: str) -> None:
     ]
     table(["Transitions found by", "Precision", "Recall", "Recall of the CRF's misses"], rows)
     among = counts["among"] / counts["wrong"]
-    print(f"\nOf the CRF's wrong words, {among:.0%} confuse two of the four labels.")
+    print(f"\nOf the CRF's wrong words, {among:.0%} confuse two labels that have rules.")
 
 
 if __name__ == "__main__":

@@ -23,8 +23,6 @@ from farfield.training.pipeline import train_tagger
 from farfield.training.recipe import TrainingJob
 
 FIELDS = ("stime", "etime", "speaker", "location")
-# The paper timed its constraints with 100 to 200 sweeps. Without constraints, 1,000 are run.
-SWEEPS = 100
 PAPER = {
     "local, Viterbi": (96.67, 97.36, 83.39, 89.98, 91.85),
     "three constraints, Gibbs": (97.11, 97.89, 84.16, 90.00, 92.29),
@@ -109,11 +107,12 @@ def sampler(folds: Folds) -> None:
         return [d for k in range(5) for d in taggers[k].tag_many(folds.fold(k), **how)]
 
     local = tag(local=True)
+    taggers[0].tag(folds.gold[0], decoder=ff.Gibbs(2))  # so that no row pays for loading kernels
     rows = [[f"paper: {name}", *figures, "", ""] for name, figures in PAPER.items()]
     for name, how in {
         "local, Viterbi": {"local": True},
         "local, Gibbs": {"local": True, "decoder": "gibbs"},
-        "three constraints, Gibbs": {"decoder": ff.Gibbs(SWEEPS)},
+        "three constraints, Gibbs": {"decoder": "gibbs"},
         "three constraints, default search": {},
     }.items():
         start = time.process_time()

@@ -1,4 +1,4 @@
-"""Rebuild the bundled word classes: k-means over the input embeddings of bert-base-cased.
+"""Rebuild the seminars task's word classes: k-means over bert-base-cased's input embeddings.
 
 python training/word_classes.py
 """

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
 
+from farfield.core.labels import OUTSIDE
 from farfield.core.lattice import Lattice
 from farfield.core.registry import FUNCTIONS, component
 from farfield.errors import FarfieldError, check_count, unknown
@@ -102,9 +103,11 @@ class Stacking:
         encoder = model.encoder
         own = [view for view in encoder.values if view in FUNCTIONS and view not in encoder.bags]
         views = self.views or [view for view in own if not view.startswith(("prefix", "suffix"))]
+        # Where punctuation lies outside the spans, fields meet only by way of O.
+        outside = [OUTSIDE] if OUTSIDE in model.names else []
         return Miner(
             learner,
-            self._labels(held_out, commonest),
+            (*self._labels(held_out, commonest), *outside),
             tuple(dict.fromkeys(("brief@1", "lower@1", *views, "gap@1"))),
             self.window,
             self.selectors,

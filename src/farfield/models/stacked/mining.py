@@ -114,7 +114,8 @@ class Miner:
     def in_words(self, rule: Mined) -> str:
         ordered = sorted(rule.conditions, key=lambda condition: (abs(condition[1]), condition[1]))
         where = " ".join(_condition(*condition) for condition in ordered)
-        before, after = self.labels[rule.before], self.labels[rule.after]
+        labels = self.labels[rule.before], self.labels[rule.after]
+        before, after = ("unlabelled text" if label == OUTSIDE else label for label in labels)
         return f"{before} ends {where}, and {after} begins ({rule.hits} of {rule.examples})"
 
 
