@@ -1,18 +1,27 @@
-"""The bundled résumé model on a corpus that it never learnt from, and on invented résumés.
+"""The bundled résumé model on corpora and templates that it never learnt from.
 
-python benchmarks/resumes.py CORPORA
+python benchmarks/resumes.py CORPORA WORK [rendercv] [templates] [lines] [samples]
+
+WORK holds the typesetters and what they made; see training/resumes/__main__.py.
 """
 
+import functools
+import json
+import operator
 import random
 import sys
+import tempfile
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from common import score, table
+from score import resume as resume_score
 
 import farfield as ff
 
-TESTS = Path(__file__).parents[1] / "tests"
+ROOT = Path(__file__).parents[1]
+PEOPLE = 15  # in each held-out template
 FIELDS = ("title", "employer", "dates", "location")
 # None of these is among the words that the model's résumés are made of.
 STAND_INS = {
@@ -49,8 +58,8 @@ def figures(corpora: Path, tagger: ff.Tagger, gold: list[ff.Document], local: bo
     return [lines, *(spans.get(f"experience/{field}", "") for field in FIELDS)]
 
 
-def invented() -> None:
-    sys.path.append(str(TESTS))
+def samples(corpora: Path, work: Path) -> None:
+    sys.path.append(str(ROOT / "tests"))
     from support.resumes import EXPECTED, SAMPLES, compare
 
     rows = []
@@ -61,7 +70,7 @@ def invented() -> None:
     table(("Invented résumés", "Fields", "Right", "%"), rows)
 
 
-def main(corpora: Path) -> None:
+def lines(corpora: Path, work: Path) -> None:
     folder, bundled, dice = corpora / "data/sections/resumes", ff.load("resume"), random.Random(0)
     test = list(ff.read(folder / "test.jsonl"))
     named = [with_names(document, dice) for document in test]
@@ -74,8 +83,74 @@ def main(corpora: Path) -> None:
     )
     rows = ([name, *figures(corpora, bundled, *run)] for name, *run in runs)
     table(("Test résumés", "Lines", *(field.title() for field in FIELDS)), rows)
-    invented()
+
+
+def without(tagger: ff.Tagger, style: bool, reentry: bool) -> ff.Tagger:
+    """The cascade with its style stages, its re-entry rules or both turned off at every level."""
+    return replace(
+        tagger,
+        second_stage=None if style else tagger.second_stage,
+        constraints=() if reentry else tagger.constraints,
+        inner={label: without(each, style, reentry) for label, each in tagger.inner.items()},
+    )
+
+
+def variants() -> dict[str, ff.Tagger]:
+    bundled = ff.load("resume")
+    return {
+        "Field F1": bundled,
+        "No style": without(bundled, True, False),
+        "No re-entry": without(bundled, False, True),
+        "Neither": without(bundled, True, True),
+    }
+
+
+def judged(truth: dict, found: dict) -> tuple[int, int, bool]:
+    """Fields right, fields on both sides, and whether the number of jobs is right."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = Path(folder, "truth.json"), Path(folder, "found.json")
+        for path, value in zip(paths, (truth, found), strict=True):
+            path.write_text(json.dumps(value), encoding="utf-8")
+        counts = resume_score(*paths)
+    return counts["right"], counts["fields"], len(truth["work"]) == len(found.get("work", []))
+
+
+def field_table(groups: dict[str, list[tuple[dict, Path]]]) -> None:
+    models = variants()
+    results = {
+        name: [
+            [judged(t, ff.parse_resume(pdf, model=m)) for t, pdf in some] for m in models.values()
+        ]
+        for name, some in groups.items()
+    }
+    results["All"] = [
+        functools.reduce(operator.iadd, columns, [])
+        for columns in zip(*results.values(), strict=True)
+    ]
+    rows = (
+        [name, f"{sum(x[2] for x in columns[0])} of {len(columns[0])}"]
+        + [200 * sum(x[0] for x in column) / sum(x[1] for x in column) for column in columns]
+        for name, columns in results.items()
+    )
+    table(("Template", "Right number of jobs", *models), rows)
+
+
+def rendercv(corpora: Path, work: Path) -> None:
+    folder = corpora / "data/sections/rendercv"
+    truth = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
+    field_table({pdf.stem: [(truth, pdf)] for pdf in sorted(folder.glob("*.pdf"))})
+
+
+def templates(corpora: Path, work: Path) -> None:
+    sys.path.append(str(ROOT / "training/resumes"))
+    from corpus import as_printed, in_template
+    from templates import HELD_OUT
+
+    people = {name: in_template(name, PEOPLE, work) for name in HELD_OUT}
+    field_table({k: [(as_printed(x, pdf), pdf) for x, pdf in some] for k, some in people.items()})
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    for part in (rendercv, templates, lines, samples):
+        if part.__name__ in sys.argv[3:] or not sys.argv[3:]:
+            part(Path(sys.argv[1]), Path(sys.argv[2]).resolve())

@@ -1,6 +1,5 @@
 """The head of an entry: which fields stand where, what joins them, and how dates are written."""
 
-import calendar
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -13,9 +12,8 @@ _DATE_FORMS = {
     "{short}-{year}": 0.2, "{day:02}/{month:02}/{year}": 0.4, "{long} {day}, {year}": 0.3,
     "{day} {short} {year}": 0.2, "{season} {year}": 0.3,
 }  # fmt: skip
-_RANGE_SIGNS = {" – ": 6, " - ": 5, " to ": 4, "–": 1.5, "-": 2, " — ": 1, "\nto\n": 0.7,
-                " -\n": 0.3, " until ": 0.1, "\t": 0.15, "- ": 0.2}  # fmt: skip
-_NOW = {"Present": 8, "Current": 3, "present": 3, "Now": 0.5, "ongoing": 0.3, "date": 0.2}
+_RANGE_SIGNS = {" – ": 6, " - ": 5, " to ": 4, "–": 1.5, "-": 2, " — ": 1, " until ": 0.1,
+                "- ": 0.2}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,10 @@ class DateStyle:
 
     @classmethod
     def draw(cls, dice: Inventor) -> "DateStyle":
-        return cls(dice.weighted(_DATE_FORMS), dice.weighted(_RANGE_SIGNS), dice.weighted(_NOW))
+        form, sign = dice.weighted(_DATE_FORMS), dice.weighted(_RANGE_SIGNS)
+        if dice.code == "es" and form == "{long} {year}" and dice.chance(0.6):
+            form = "{long} de {year}"
+        return cls(form, sign.replace("to", dice.language.to), dice.choice(dice.language.now))
 
     def date(self, dice: Inventor, year: int) -> str:
         month = dice.randint(1, 12)
@@ -35,15 +36,16 @@ class DateStyle:
             yy=year % 100,
             month=month,
             day=dice.randint(1, 28),
-            short=calendar.month_abbr[month],
-            long=calendar.month_name[month],
+            short=dice.language.short_months[month - 1],
+            long=dice.language.months[month - 1],
             season=dice.one("Spring", "Summer", "Fall"),
         )
 
     def period(self, dice: Inventor, start: int, end: int | None) -> str:
         first = self.date(dice, start)
         if end is None:
-            return f"Since {first}" if dice.chance(0.03) else first + self.sign + self.now
+            since = dice.chance(0.2 if dice.foreign else 0.03)
+            return f"{dice.language.since} {first}" if since else first + self.sign + self.now
         if dice.chance(0.04):
             return dice.one(first, f"Summer {start}", f"June{self.sign}August {start}")
         return first + self.sign + self.date(dice, end)
@@ -52,18 +54,19 @@ class DateStyle:
 # t title, e employer, l location, d dates; g degree with its subject, s school; n a project's name,
 # k what it was made with.
 JOB_ORDERS = {"teld": 7, "tdel": 6, "eldt": 3, "eltd": 5, "dtel": 4, "delt": 2, "edtl": 1.5,
-              "tedl": 3, "etdl": 2, "tled": 0.7, "dtle": 0.3, "etld": 0.7, "tdle": 0.2}  # fmt: skip
+              "tedl": 3, "etdl": 2, "tled": 0.7, "dtle": 0.3, "etld": 2, "tdle": 0.2,
+              "detl": 0.5, "dlte": 0.3}  # fmt: skip
 STUDY_ORDERS = {"gsld": 6, "gdsl": 5, "sldg": 3, "slgd": 5, "dgsl": 3, "dslg": 2, "sdgl": 1,
-                "gsdl": 2, "sgdl": 1}  # fmt: skip
+                "gsdl": 2, "sgdl": 3, "sgld": 2}  # fmt: skip
 PROJECT_ORDERS = {"nkd": 3, "ndk": 2, "dnk": 0.5}
 _SIGNS = {", ": 5, " | ": 4, " – ": 2, " - ": 2, " — ": 1.5, " · ": 0.7, " • ": 0.7, " / ": 0.3}
 _CAPTIONS = {
     "t": ("Position", "Title", "Role", "Job Title", "Designation"),
     "e": ("Employer", "Company", "Organization"),
     "l": ("Location",),
-    "d": ("Dates", "Duration", "Period"),
+    "d": ("Dates", "Duration", "Period", "Year", "From"),
     "g": ("Degree", "Qualification"),
-    "s": ("School", "Institution"),
+    "s": ("School", "Institution", "University"),
     "n": ("Project",),
     "k": ("Technologies", "Tools"),
 }
@@ -79,21 +82,30 @@ class HeadStyle:
     column_names: str = ""
 
     @classmethod
-    def draw(cls, dice: Inventor, orders: dict[str, float], without: str = "") -> "HeadStyle":
+    def draw(
+        cls, dice: Inventor, orders: dict[str, float], without: str = "", flat: float = 1.0
+    ) -> "HeadStyle":
+        """`flat` is the weight of heads that have only spaces between their fields."""
         order = "".join(field for field in dice.weighted(orders) if field not in without)
         names = {field: dice.choice(_CAPTIONS[field]) for field in order}
-        kind = dice.weighted({"signs": 14, "flat": 4.5, "stacked": 1.5, "table": 1, "form": 0.6})
-        if order[0] == "t" and dice.chance(0.03):
+        kind = dice.weighted(
+            {"signs": 14, "flat": flat, "stacked": 2.5, "table": 1.3, "form": 1, "line": 3.5}
+        )
+        if order[0] == "t" and dice.chance(0.02) and "d" in order:
             lead = {"t": dice.one("Worked as ", "Working as a ")}
             return cls("ted", ("", " at ", dice.one(" from ", ", ", " (")), lead)
         if kind == "form":
-            return cls(order, ("\n",) * len(order), {f: f"{name}: " for f, name in names.items()})
+            sign = dice.one(": ", "\t")
+            return cls(order, ("\n",) * len(order), {f: name + sign for f, name in names.items()})
         if kind == "table":
             header = "\t".join(names.values()) * dice.chance(0.7)
             return cls(order, ("\t",) * len(order), {}, header)
         sign = dice.weighted(_SIGNS)
         pairs = zip(" " + order, order, strict=False)
-        return cls(order, tuple(_joint(dice, kind, sign, a + b) for a, b in pairs), {})
+        joints = [_joint(dice, kind, sign, a + b) for a, b in pairs]
+        if kind == "line":
+            joints = [dice.one(sign, ", ") if joint == "\n" else joint for joint in joints]
+        return cls(order, tuple(joints), {})
 
     def write(self, fields: Mapping[str, str]) -> str:
         text, pending = "", ""
@@ -123,9 +135,11 @@ def _joint(dice: Inventor, kind: str, sign: str, pair: str) -> str:
     if pair[1] == "d":
         return dice.weighted({"\t": 6, "\n": 3, sign: 4, " (": 1.5, " ": 1, "    ": 1})
     if pair[0] == "d":
-        first = {"\n": 6, "\t": 2.5, sign: 1.5, ": ": 0.4, "   ": 0.6}
+        first = {"\n": 6, "\t": 2.5, sign: 1.5, ": ": 0.6, "   ": 0.6, " ": 1}
         return dice.weighted(first)
     if pair[1] in "lk":
-        return dice.weighted({"\t": 3, "\n": 2, sign: 3, " (": 0.5})
+        return dice.weighted({"\t": 4, "\n": 2, sign: 3, " – ": 0.7, " (": 0.5})
     at = {" at ": 1.5, " @ ": 0.3} if pair in ("te", "gs") else {": ": 0.3}
-    return dice.weighted({"\n": 8, sign: 6, ", ": 1, "\t": 0.7, **at})
+    if pair[0] == "l":
+        return dice.weighted({"\n": 8, sign: 2, "\t": 0.7})
+    return dice.weighted({"\n": 8, sign: 5, ", ": 3, "\t": 0.7, " ": 0.3, **at})

@@ -3,7 +3,9 @@
 import random
 from typing import TypeVar
 
+import gazetteers
 import stock
+from languages import LANGUAGES
 
 from farfield.tasks.resume.vocabulary import CLASSES, STATES
 
@@ -33,6 +35,12 @@ class Inventor(random.Random):
     Made-up words are mixed in throughout, so that the model learns to do without its word lists.
     """
 
+    def __init__(self, seed: int | str, language: str | None = None) -> None:
+        super().__init__(seed)
+        self.code = language or self.weighted({"en": 79, "de": 7, "fr": 7, "es": 7})
+        self.language, self.foreign = LANGUAGES[self.code], self.code != "en"
+        self.country = self.choice(gazetteers.COUNTRIES[self.code])
+
     def chance(self, probability: float) -> bool:
         return self.random() < probability
 
@@ -51,6 +59,20 @@ class Inventor(random.Random):
 
     def some(self, options: list[str], made_up: float = 0.2) -> str:
         return self.coined() if self.chance(made_up) else self.choice(options)
+
+    def word(self) -> str:
+        """Any word of the language, in small letters."""
+        return self.choice(gazetteers.mimesis(self.code, "text", "words")).lower()
+
+    def words(self, low: int, high: int) -> str:
+        """Words in a row as in a sentence of the language, though they mean nothing."""
+
+        def noun() -> str:
+            word = self.word() if self.chance(0.8) else self.coined().lower()
+            word = word.title() if self.code == "de" and self.chance(0.6) else word
+            return f"{self.choice(self.language.links)} " * self.chance(0.5) + word
+
+        return " ".join([self.word(), *self.several(noun, low - 1, high - 1)])
 
     def listed(self, name: str, made_up: float = 0.0) -> str:
         word = self.some(LISTED[name], made_up)
@@ -73,12 +95,16 @@ class Inventor(random.Random):
         middle = self.weighted(
             {"": 12, f" {self.acronym()[0]}.": 3, f" {self.some(stock.GIVEN)}": 1.5, " van": 0.3}
         )
-        family = self.some(stock.FAMILY, 0.6) + f"-{self.coined()}" * self.chance(0.08)
-        return "Dr. " * self.chance(0.02) + f"{self.some(stock.GIVEN, 0.6)}{middle} {family}"
+        given = self.some(self.one(stock.GIVEN, gazetteers.names("first")), 0.3)
+        family = self.some(self.one(stock.FAMILY, gazetteers.names("last")), 0.4)
+        family += f"-{self.coined()}" * self.chance(0.08)
+        return "Dr. " * self.chance(0.02) + f"{given}{middle} {family}"
 
     def town(self) -> str:
+        towns, sizes = zip(*self.choices(gazetteers.cities()[self.country], k=5), strict=True)
         return self.weighted(
             {
+                self.choices(towns, sizes)[0]: 40 if self.foreign else 7,
                 self.choice(stock.TOWNS): 4,
                 self.listed("city"): 3,
                 self.coined(): 3,
@@ -87,6 +113,8 @@ class Inventor(random.Random):
         )
 
     def region(self, style: str) -> str:
+        if self.foreign or (style == "region" and self.chance(0.3)):
+            return self.choice(self.one(self.language.countries, gazetteers.countries(self.code)))
         if style == "state":
             return self.choice(sorted(STATES))
         return self.choice(stock.REGIONS) if self.chance(0.25) else self.listed("region", 0.1)
@@ -94,14 +122,34 @@ class Inventor(random.Random):
     def place(self, style: str) -> str:
         if self.chance(0.04):
             return self.one("Remote", "Remote", self.region("region"))
-        if self.chance(0.03):
-            town, region = self.town(), self.region("region")
-            return self.one(f"Greater {town} Area", f"{town}, {region}, {self.region('region')}")
+        if style == "free" or self.chance(0.03):
+            return self._free_place()
         if style == "town":
             return self.town()
         return f"{self.town()}, {self.region(style)}" + ", USA" * self.chance(0.03)
 
+    def _free_place(self) -> str:
+        """Whatever people type into the box for a place."""
+        town, country = self.town(), self.choice(self.language.countries)
+        region, area = self.listed("region", 0.4), self.choice(self.language.areas).format(town)
+        site = self.one("Office", "Campus", "HQ", "Plant", "Site", "County", "Valley", "Region")
+        return self.weighted(
+            {
+                f"{town}, {region}, {country}": 6,
+                area: 4,
+                f"{area}, {country}": 1.5,
+                f"{town}, {self.region('state')}": 3,
+                f"{town}, {self.one(region, country)}": 3,
+                self.one(town, town, country, town.lower()): 3,
+                f"{self.one(town, self.some(stock.SCENERY), self.area())} {site}": 1,
+                f"{town}{self.one(' / ', ' & ', ' and ', ' - ', ' | ')}{self.town()}": 1,
+                self.one("Remote", "Worldwide", "Online", f"{town} (Remote)", self.street()): 1,
+            }
+        )
+
     def topic(self) -> str:
+        if self.foreign or self.chance(0.15):
+            return self.words(1, 2)
         return self.choice(stock.TOPICS)
 
     def area(self) -> str:
@@ -119,6 +167,10 @@ class Inventor(random.Random):
         )
 
     def _plain_title(self) -> str:
+        if self.chance(0.75 if self.foreign else 0.25):
+            return self.choice(gazetteers.titles(self.code))
+        if self.chance(0.15):
+            return self.choice(stock.MODERN_TITLES)
         role = self.choice(_COMMON_ROLES).title() if self.chance(0.5) else self.listed("role", 0.1)
         rank = self.one("Senior", "Sr.", "Lead", self.listed("rank"), self.listed("rank"))
         head = self.one("Director", "Head", "Vice President", "VP", "Manager", "Assistant Director")
@@ -149,6 +201,15 @@ class Inventor(random.Random):
         )
 
     def employer(self) -> str:
+        if self.chance(0.3):
+            name = self.choice(gazetteers.companies(self.code))
+            # People shorten a company's name, or add the part that they worked in.
+            short = name.split()[0].rstrip(",")
+            part = self.one("Research", "Labs", "AI", self.listed("field"), self.town())
+            return self.weighted({name: 6, short: 2, f"{short} {part}": 1})
+        if self.chance(0.06):
+            first, second = self.word().title(), self.one(self.word().title(), self.coined())
+            return self.one(first, f"{first} {second}", first + second, second.lower() + ".io")
         name = self.weighted(
             {
                 self.coined(): 5,
@@ -164,7 +225,7 @@ class Inventor(random.Random):
             {"": 4, f" {self.choice(stock.TRADES)}": 4, f" {self.listed('body')}": 5,
              f" {self.listed('field')} {self.listed('body')}": 1.5}
         )  # fmt: skip
-        firm = self.one(" ", " ", ", ") + self.choice(stock.FIRMS)
+        firm = self.one(" ", " ", ", ") + self.choice(self.language.firms)
         return self.weighted(
             {
                 name + kind + firm * self.chance(0.25): 30,
@@ -178,7 +239,9 @@ class Inventor(random.Random):
 
     def school(self) -> str:
         name = self.one(self.town(), self.coined(), f"{self.some(stock.SCENERY)} {self.coined()}")
-        school = self.choice(stock.SCHOOLS).format(name)
+        school = self.choice(self.language.schools).format(name)
+        if self.chance(0.15):
+            return self.choice(gazetteers.mimesis(self.code, "person", "university"))
         campus = self.one(", ", " at ", " - ") + self.town()
         return self.weighted(
             {
@@ -186,11 +249,27 @@ class Inventor(random.Random):
                 school + campus: school.startswith("Univ") * 3,
                 f"{self.acronym()} {self.town()}": 1,
                 self.acronym(): 0.5,
+                self.one(self.coined(), f"{self.coined()} {self.some(stock.SCENERY)}"): 1,
+                f"{school} {self.one('-', '–')} {self.coined()} School of {self.subject()}": 0.5,
             }
         )
 
     def subject(self) -> str:
-        return self.choice(stock.SUBJECTS) if self.chance(0.7) else self.area()
+        return self.choice(self.language.subjects) if self.chance(0.7) else self.area()
+
+    def degree(self) -> str:
+        return self.choice(stock.LONG_DEGREES if self.chance(0.1) else self.language.degrees)
+
+    def heading(self, section: str) -> str:
+        usual, rare = self.language.headings[section]
+        return self.choice(stock.items(rare if self.chance(0.25) else usual))
+
+    def duration(self) -> str:
+        year, years, month, months = self.language.units
+        a, b = self.randint(0, 9), self.randint(0, 11)
+        parts = [f"{a} {year if a == 1 else years}" * bool(a)]
+        parts += [f"{b} {month if b == 1 else months}" * bool(b)]
+        return " ".join(filter(None, parts)) or f"1 {month}"
 
     def thing(self) -> str:
         return self.weighted(
@@ -199,7 +278,8 @@ class Inventor(random.Random):
                 f"{self.topic()} {self.choice(stock.THINGS)}": 3,
                 self.choice(stock.THINGS): 3,
                 self.topic(): 2,
-                f"{self.coined().lower()} {self.coined().lower()}": 3,
+                f"{self.coined().lower()} {self.word()}": 1.5,
+                self.words(1, 4): 4,
                 f"{self.randint(2, 400)} {self.choice(stock.THINGS)}": 1,
                 self.choice(stock.TOOLS): 0.7,
                 f"the {self.area()} {self.one('team', 'Department', 'Program')}": 0.8,
@@ -224,6 +304,10 @@ class Inventor(random.Random):
         return self.weighted(makers)()
 
     def duty(self, tense: int = 0) -> str:
+        if self.foreign:
+            opening = self.one(self.choice(self.language.openings), self.word().title())
+            tool = f" {self.choice(stock.TOOLS)}" * self.chance(0.2)
+            return f"{opening} {self.choice(self.language.links)} {self.words(2, 10)}{tool}"
         verb = self.choice(stock.VERBS)[tense]
         start = self.weighted(
             {verb: 14, "responsible for": 1.5, self.coined().lower() + "ed" * (not tense): 4,
@@ -233,6 +317,8 @@ class Inventor(random.Random):
         return sentence_case(f"{start} {self.thing()}{''.join(self.several(self._tail, 0, 3))}")
 
     def pitch(self) -> str:
+        if self.foreign:
+            return f"{self.one(self.title(), self.word().title())} {self.words(5, 14)}."
         quality, title = self.choice(stock.QUALITIES), self.one(self.title(), self.title().lower())
         start = self.one(
             f"{quality} {title} with {self.randint(2, 25)}{self.one('', '+')}"
@@ -296,11 +382,24 @@ class Inventor(random.Random):
             "References available upon request",
             f"{self.person()}, {self.title()}, {self.employer()}",
             f"{self.person()}\n{self.title()}\n{self.phone()}\n{self.email(self.person())}",
-            f"{self.coined()}, {self.acronym()[0]}. ({self.randint(1999, 2025)}). "
-            f"{sentence_case(self.thing())}{self._tail()}. Journal of {self.subject()}, 12(3).",
+            f"{self.paper()} {self.one('—', '-', 'at')} {self.venue()}"
+            f" ({self.randint(1999, 2025)})",
+            f"{self.paper()} (US Patent {self.randint(7, 11)},{self.randint(100, 999)},012)",
             "Willing to relocate",
             "Full clean driving licence",
             self.duty(),
+        )
+
+    def paper(self) -> str:
+        title = f"{self.thing()} {self.one('for', 'in', 'of', 'with', 'via')} {self.words(2, 5)}"
+        return self.one(sentence_case(title), titled(title), f"{self.coined()}: {titled(title)}")
+
+    def venue(self) -> str:
+        return self.one(
+            f"Journal of {self.subject()}",
+            f"{self.acronym()} {self.randint(2005, 2025)}",
+            f"Proceedings of the {self.area()} Conference",
+            f"{self.coined()} Press",
         )
 
     def project(self) -> str:
@@ -339,3 +438,36 @@ class Inventor(random.Random):
         kind = self.one("Street", "St.", "Ave", "Road", "Drive", "Lane", "Way", "Blvd", "Gardens")
         number, side = self.randint(1, 9999), self.one("", "", "N. ")
         return f"{number} {side}{self.some(stock.SCENERY, 0.5)} {kind}{flat}"
+
+    def headline(self) -> str:
+        more = {"": 12, f" | {self.area()}": 2, f" at {self.employer()}": 1.5}
+        return self.title() + self.weighted(more | {f" with a love of {self.topic()}": 0.5})
+
+    def detail(self) -> str:
+        """An item under an item. It often has a year and names, as the head of an entry does."""
+        year = self.randint(2005, 2026)
+        return self.one(
+            f"{self.venue()} {self.one('paper', 'talk', 'poster')} on {self.topic()}",
+            f"{titled(self.thing())} ({year})",
+            f"{self.project()}, {year} – {year + 1}",
+            f"{self.one('Client', 'Partner', 'Project')}: {self.employer()}",
+            self.award(),
+            self.duty(),
+        )
+
+    def grade(self) -> str:
+        mark = f"3.{self.randint(1, 99)}"
+        return self.one(
+            f"GPA: {mark}", f"{mark}/4.0 GPA", f"GPA: {mark}/4.00, {self.choice(stock.PRIZES)}",
+            "Magna Cum Laude", "First Class Honours", "Dean's List", "Note: 1,7", "Mention bien",
+        )  # fmt: skip
+
+    def study_notes(self) -> list[str]:
+        courses = ", ".join(self.several(self.subject, 2, 6))
+        return [
+            self.grade(),
+            f"{self.one('Relevant coursework', 'Modules', 'Coursework')}: {courses}",
+            f"{self.one('Thesis', 'Dissertation', 'Final project')}: {self.paper()}",
+            f"{self.one('Advisor', 'Supervisor')}: {self.one('Prof. ', '')}{self.person()}",
+            self.one(self.award(), self.duty(), f"Member, {self.membership()}"),
+        ]

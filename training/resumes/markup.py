@@ -1,40 +1,72 @@
-"""Spans written into the text, so that pieces can be joined and wrapped before offsets exist."""
+"""A résumé's source: text with its labels written into it, and the paragraphs that it makes.
+
+The outermost label is a section. Inside it come `heading` or `entry`, then the kind of paragraph
+(`item`, `subitem`, `subheading`), `aside` for what stands in an entry's side column, and fields.
+"""
 
 import re
-from dataclasses import replace
-
-from farfield import Document, Span
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 OPEN, NAMED, CLOSE = "\x01", "\x02", "\x03"
-_MARK = re.compile(f"{OPEN}([^{NAMED}]*){NAMED}|{CLOSE}")
+_MARK = re.compile(f"{OPEN}([^{NAMED}]*){NAMED}|{CLOSE}|\n|\t")
+KINDS = ("heading", "subheading", "item", "subitem")
+_STRUCTURE = (*KINDS, "entry", "aside", "sidebar")
+
+
+@dataclass
+class Paragraph:
+    """`cells` stand apart on one line. Each is a list of (text, field)."""
+
+    section: str
+    part: int  # numbers the sections
+    entry: int | None
+    kind: str = "text"
+    aside: bool = False
+    sidebar: bool = False
+    spaced: bool = False  # follows an empty line
+    cells: list[list[tuple[str, str]]] = field(default_factory=lambda: [[]])
 
 
 def marked(label: str, text: str) -> str:
-    """Text that will become a span."""
     return f"{OPEN}{label}{NAMED}{text}{CLOSE}"
 
 
-def unmarked(markup: str) -> str:
-    return _MARK.sub("", markup)
-
-
-def document(markup: str, seed: int) -> Document:
-    text, sections, spans, stack, at = "", [], [], [], 0
-    for mark in _MARK.finditer(markup):
-        text, at = text + markup[at : mark.start()], mark.end()
-        if mark[1]:
-            stack.append((mark[1], len(text)))
-        else:
-            label = "/".join(name for name, _ in stack)
-            body = text[stack.pop()[1] :]
-            span = Span(len(text) - len(body.lstrip()), len(text.rstrip()), label)
-            if stack:
-                spans.append(span)
-            elif sections and sections[-1].label == label:
-                # Tagging cannot tell neighbouring sections of one kind apart.
-                sections[-1] = replace(sections[-1], end=span.end)
-            else:
-                sections.append(span)
-    return Document(
-        text, tuple(sorted(sections + spans, key=lambda span: (span.start, -span.end))), seed
+def unmarked(markup: str, kept: tuple[str, ...] = KINDS) -> str:
+    """Without fields and entries."""
+    return re.sub(
+        f"{OPEN}([^{NAMED}]*){NAMED}", lambda m: m[0] if m[1] in kept else f"{OPEN}{NAMED}", markup
     )
+
+
+def paragraphs(markup: str) -> Iterator[Paragraph]:
+    stack: list[str] = []
+    at, part, entry, spaced, current = 0, 0, 0, False, None
+    for mark in _MARK.finditer(markup + "\n"):
+        text, at = markup[at : mark.start()], mark.end()
+        if text:
+            section, *inner = (name for name in stack if name and name != "sidebar")
+            current = current or Paragraph(
+                section,
+                part,
+                entry if "entry" in inner else None,
+                next((name for name in inner if name in KINDS), "text"),
+                "aside" in inner,
+                "sidebar" in stack,
+                spaced,
+            )
+            current.cells[-1].append((text, "".join(x for x in inner if x not in _STRUCTURE)))
+        if mark[0] == "\n":
+            if current:
+                current.cells = [cell for cell in current.cells if cell]
+                yield current
+            spaced, current = current is None, None
+        elif mark[0] == "\t":
+            if current:
+                current.cells.append([])
+        elif mark[0] == CLOSE:
+            stack.pop()
+        else:
+            part += stack in ([], ["sidebar"])
+            entry += mark[1] == "entry"
+            stack.append(mark[1])

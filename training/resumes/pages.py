@@ -1,87 +1,130 @@
-"""Whole résumés. Each draws one style and keeps to it, as people do."""
+"""The sources of whole résumés. Each draws one style and keeps to it, as people do."""
 
-import textwrap
+from dataclasses import replace
 
 import stock
 from heads import JOB_ORDERS, PROJECT_ORDERS, STUDY_ORDERS, DateStyle, HeadStyle
 from invent import Inventor, sentence_case, titled
-from markup import document, marked, unmarked
+from markup import marked, unmarked
 
-from farfield import Document
-
-_OPTIONAL = {"accomplishments": 0.3, "certifications": 0.3, "activities": 0.3, "projects": 0.3,
-             "languages": 0.25, "interests": 0.2, "other": 0.25}  # fmt: skip
-_HEADING_FORMS = {"{}": 6, "## {}": 7, "{}:": 1.5, "{}\n----------": 1, "=== {} ===": 0.2,
-                  "________________\n{}": 0.2, "**{}**": 0.2}  # fmt: skip
-_WITH_ENTRIES = ("experience", "education", "projects", "activities", "contact")
-
-
-def resume(seed: int) -> Document:
-    return document(Page(Inventor(seed)).write(), seed)
+_OPTIONAL = {"accomplishments": 0.25, "certifications": 0.25, "activities": 0.25, "projects": 0.25,
+             "languages": 0.25, "interests": 0.2, "other": 0.2, "publications": 0.15}  # fmt: skip
+_WITH_ENTRIES = ("experience", "education", "projects", "activities", "contact", "publications")
+_SHORT = ("contact", "skills", "languages", "interests", "certifications", "accomplishments")
 
 
 class Page:
-    def __init__(self, dice: Inventor) -> None:
-        self.dice = dice
+    """`medium` is pdf, docx, md, txt, or "copied": text that has lost all of its layout.
+
+    A `brief` résumé costs little to learn from, and shows more ways to begin and to list entries.
+    """
+
+    def __init__(self, dice: Inventor, medium: str, brief: bool = False) -> None:
+        self.dice, self.medium, self.brief = dice, medium, brief
+        laid_out, copied = medium in ("pdf", "docx"), medium == "copied"
         self.person = dice.person()
-        self.anonymous = dice.chance(0.08)
-        self.width = dice.weighted({10_000: 5, 130: 2, 100: 2, 78: 1.5, 50: 0.5})
-        self.bullet = dice.weighted({"• ": 6, "": 6, "- ": 2, "* ": 1, "▪ ": 0.3, "  - ": 0.4})
+        self.anonymous = dice.chance(0.6 if copied else 0.02)
         self.stop = dice.one(".", ".", "")
-        self.heading_form = dice.weighted(_HEADING_FORMS)
-        self.heading_case = dice.weighted({str: 5, str.upper: 5, str.capitalize: 1})
-        self.headings = dice.weighted({"above": 22, "none": 1, "beside": 1})
-        self.airy = dice.chance(0.6)
-        self.between_entries = "\n\n" if self.airy and dice.chance(0.8) else "\n"
+        self.heading_case = dice.weighted({str: 5, str.upper: 0.5 if copied else 5})
+        self.headings = dice.weighted({"above": 22, "none": 22 * copied + 0.3, "inline": 0.5})
+        self.airy = not copied and dice.chance(0.8)
+        self.between_entries = "\n\n" if self.airy and dice.chance(0.5 if brief else 0.85) else "\n"
         self.dates = DateStyle.draw(dice)
-        self.places = dice.weighted({"state": 6, "region": 3, "town": 2})
-        self.jobs = HeadStyle.draw(dice, JOB_ORDERS, "l" * dice.chance(0.3))
+        if copied and dice.chance(0.2):
+            self.dates = replace(self.dates, sign=dice.one("\nto\n", "\nto\n", " -\n"))
+        self.places = dice.weighted({"state": 6, "region": 3, "town": 2, "free": 1})
+        self.aside = dice.weighted({"": 7, "d": 2, "dl": 0.5, "ld": 1}) if laid_out else ""
+        self.flat = 40 if copied else 0.7
+        self.jobs = self._head_style(JOB_ORDERS, "l" * dice.chance(0.25))
         self.shouted = dice.weighted({"": 12, "t": 1, "e": 1.5, "te": 0.3})
-        self.taglines = dice.chance(0.04)
-        self.run_on = dice.chance(0.08)
-        self.grouped = dice.chance(0.12)
+        self.taglines, self.durations = dice.chance(0.04), dice.chance(0.12)
+        self.run_on = copied and dice.chance(0.15)
+        self.grouped = not self.aside and not self.anonymous and dice.chance(0.15)
+        self.subheadings = dice.sample(
+            stock.SUBHEADINGS, dice.weighted({0: 80 if copied else 16, 1: 2, 2: 1.5})
+        )
+        self.nested = dice.chance(0.2)
         self.withheld = dice.choice(stock.WITHHELD_EMPLOYERS), dice.choice(stock.WITHHELD_PLACES)
-        self.loose_commas = dice.chance(0.3 if self.anonymous else 0.02)
-        self.head_bullet = dice.weighted({"": 12, "• ": 1, "- ": 0.3, "1. ": 0.2})
+        self.loose_commas = dice.chance(0.6 if self.anonymous else 0.01)
+        self.head_item = dice.weighted({None: 20, 0: 2, 1: 1}) if not self.aside else None
+        self.sidebar = laid_out and not self.aside and self.headings == "above"
+        self.sidebar &= dice.chance(0.3)
+        self.long = 3 if copied else 1
         self.year = dice.randint(2005, 2027)
 
+    def _head_style(self, orders: dict[str, float], without: str) -> HeadStyle:
+        style = HeadStyle.draw(self.dice, orders, without + self.aside, self.flat)
+        if self.brief and orders is STUDY_ORDERS and not style.captions and self.dice.chance(0.5):
+            joints = [", " if joint in ("\n", " ") else joint for joint in style.joints]
+            return replace(style, joints=tuple(joints))
+        return style
+
     def write(self) -> str:
+        dice, order = self.dice, self._order()
+        gap = "\n\n" if self.airy else "\n"
+        apart = not self.anonymous and self.headings != "none"
+        apart &= dice.chance(0.8 if self.sidebar else 0.08)
+        if apart:
+            order.insert(dice.choice((0, 0, 0, dice.randint(0, len(order)))), "contact")
+        short = (*_SHORT, "education") if dice.chance(0.3) else _SHORT
+        beside = [name for name in order if self.sidebar and name in short]
+        top = self._top(apart)
+        side = [top] if beside and dice.chance(0.2) else []
+        main = [] if side else [top]
+        for at, name in enumerate(order):
+            (side if name in beside else main).append(self._section(name, at))
+        return gap.join(filter(None, [*main, side and marked("sidebar", gap.join(side))]))
+
+    def _order(self) -> list[str]:
         dice = self.dice
-        main = ["experience", "education"][:: dice.weighted({1: 3, -1: 1})]
+        if self.medium == "copied" and dice.chance(0.92):
+            # Résumé builders propose this order, and few people change it.
+            shares = [("summary", 0.92), ("skills", 0.75), ("accomplishments", 0.25),
+                      ("experience", 1), ("education", 1), ("certifications", 0.08),
+                      ("activities", 0.12), ("languages", 0.05), ("interests", 0.05),
+                      ("accomplishments", 0.06), ("skills", 0.9), ("other", 0.08)]  # fmt: skip
+            order = [name for name, share in shares if dice.chance(share)]
+            if dice.chance(0.12):
+                order.remove("education")
+                order.insert(order.index("experience"), "education")
+            return order
+        if self.brief:
+            return ["summary"] * dice.chance(0.2) + dice.sample(["experience", "education"], 2)
         rest = [name for name, share in _OPTIONAL.items() if dice.chance(share)]
         dice.shuffle(rest)
-        order = main + rest
+        order = ["experience", "education"][:: dice.weighted({1: 3, -1: 1})] + rest
         if rest and dice.chance(0.35):
             order.insert(dice.randint(0, 1), order.pop())
-        for _ in range(dice.weighted({0: 1, 1: 7, 2: 2.5})):
+        for _ in range(dice.weighted({0: 1, 1: 7, 2: 2})):
             order.insert(dice.choice((0, len(order), dice.randint(0, len(order)))), "skills")
         if dice.chance(0.1):
             order.insert(dice.randint(1, len(order)), "experience")
         if dice.chance(0.7):
             order.insert(0 if dice.chance(0.9) else dice.randint(0, len(order)), "summary")
-        sidebar = not self.anonymous and self.headings != "none" and dice.chance(0.18)
-        if sidebar:
-            order.insert(dice.choice((0, 0, dice.randint(0, len(order)))), "contact")
-        parts = [self._top(sidebar), *(self._section(name, at) for at, name in enumerate(order))]
-        return ("\n\n" if self.airy else "\n").join(filter(None, parts))
+        return order
 
-    def _top(self, sidebar: bool) -> str:
+    def _top(self, details_apart: bool) -> str:
         dice = self.dice
-        more = {"": 12, f" | {dice.area()}": 2, f" at {dice.employer()}": 0.7}
-        line = dice.title() + dice.weighted(more | {f" with a love of {dice.topic()}": 0.5})
-        headline = marked(
-            "headline", dice.weighted({line: 6, line.upper(): 3, line.capitalize(): 1})
-        )
+        line = dice.headline()
+        line = dice.weighted({line: 6, line.upper(): 3, line.capitalize(): 1})
         if self.anonymous:
-            return headline * dice.chance(0.8)
-        name = marked("name", self.person.upper() if dice.chance(0.3) else self.person)
+            return marked("headline", dice.one(line, dice.title().upper())) * dice.chance(0.9)
+        name = self.person.upper() if dice.chance(0.3) else self.person
+        name = marked("name", name.replace(" ", "\n", dice.chance(0.06)))
         name += dice.weighted({"": 12, f", {dice.one('PhD', 'CPA', 'MBA', dice.acronym())}": 1})
-        name = dice.weighted({name: 20, f"Name: {name}": 1, f"# {name}": 0.5})
-        name = dice.weighted({"": 14, "Curriculum Vitae\n": 0.5, "RESUME\n": 0.5}) + name
+        name = dice.weighted({"": 20, "Name: ": 1.5, "Resume of ": 0.3, "CV – ": 0.3}) + name
         gap = dice.one("\n", "\n", "\n\n") if self.airy else "\n"
-        details = "" if sidebar else self._details()
+        if dice.chance(0.3 if self.brief else 0.1):
+            kind = f"{dice.one(dice.area(), dice.title(), dice.word().title())} "
+            kind += dice.one("Resume", "CV", "Résumé") + dice.one("", " Template", " Example")
+            title = marked("title of page", dice.one(kind, dice.choice(stock.TITLES)))
+            name = title + dice.one(gap, "\n\n") + name
+        details = "" if details_apart else self._details()
+        headline = marked("headline", line)
         if details and dice.chance(0.6):
-            whole = _contact(name + dice.weighted({gap: 12, "\t": 1, " | ": 0.5}) + details)
+            whole = _contact(
+                name + dice.weighted({gap: 12, "\t": 1.5, " | ": 0.5, " ": 1}) + details
+            )
             return whole + (gap + headline) * dice.chance(0.12)
         parts = [_contact(name), headline * dice.chance(0.9), details and _contact(details)]
         return gap.join(filter(None, parts))
@@ -89,24 +132,24 @@ class Page:
     def _details(self) -> str:
         dice = self.dice
         code = dice.one("", "", f" {dice.randint(10000, 99999)}", f" {dice.acronym()[:2]}4 7PL")
-        home = marked("location", dice.place(self.places) + code)
+        place = dice.place(self.places)
+        home = marked("location", f"{code} {place}".strip() if dice.foreign else place + code)
         if dice.chance(0.35):
             home = marked("address", dice.street()) + dice.one(", ", ", ", "\n", " | ") + home
         found = [
-            (dice.one("Address", "Location"), home, 0.8),
-            (dice.one("Phone", "Tel", "Mobile", "M"), dice.phone(), 0.9),
+            (dice.one("Address", "Location", "Adresse"), home, 0.8),
+            (dice.one("Phone", "Tel", "Mobile", "M", "Cell", "Telefon"), dice.phone(), 0.9),
             (dice.one("Email", "E-mail", "E"), dice.email(self.person), 1),
             (dice.one("Web", "LinkedIn", "Portfolio"), dice.link(self.person), 0.5),
             ("GitHub", dice.link(self.person), 0.25),
-            ("", dice.one("Nationality: Irish", "Date of birth: 4 May 1990", "US Citizen"), 0.08),
+            ("", dice.one("Nationality: Irish", "Date of birth: 4 May 1990", "US Citizen"), 0.1),
             ("", f"Department of {dice.subject()}, {dice.school()}", 0.04),
         ]
         if dice.chance(0.5):
             found.insert(dice.randint(1, 3), found.pop(0))
-        caption = dice.weighted({"": 8, "{}: ": 3, "{}\t": 0.5, "{}\n": 0.3})
-        sign = dice.weighted(
-            {"\n": 6, " | ": 5, " • ": 2, " · ": 1, "\t": 1.5, ", ": 0.4, " ": 0.6}
-        )
+        caption = dice.weighted({"": 8, "{}: ": 4, "{}\t": 0.7, "{}\n": 0.5})
+        signs = {"\n": 6, " | ": 5, " • ": 2, " · ": 1, "\t": 2, ", ": 0.4, " ": 0.8}
+        sign = "\n" if self.sidebar else dice.weighted(signs)
         text = ""
         for name, value, share in found:
             if dice.chance(share):
@@ -116,21 +159,20 @@ class Page:
 
     def _section(self, name: str, position: int) -> str:
         dice = self.dice
-        usual, rare = stock.HEADINGS[name]
-        words = self.heading_case(dice.choice(stock.items(rare if dice.chance(0.25) else usual)))
-        body = getattr(self, f"_{name}")()
-        if name not in _WITH_ENTRIES and self.headings == "above" and dice.chance(0.4):
+        words, body = self.heading_case(dice.heading(name)), getattr(self, f"_{name}")()
+        if name not in _WITH_ENTRIES and self.headings == "above" and dice.chance(0.25):
             # People put anything under any heading, and the heading decides.
-            body = "\n".join(dice.several(self._anything, 1, 3))
+            body = "\n".join(dice.several(self._anything, 1, 2))
+        if name == "skills" and self.medium == "copied" and dice.chance(0.4):
+            words = self.heading_case("Skills")
+        if name == "other" and dice.chance(0.3):
+            words = self.heading_case(titled(dice.words(1, 2)))
         bare = name == "summary" and position == 0 and dice.chance(0.15)
         if self.headings == "none" or bare or (name == "contact" and dice.chance(0.3)):
             return marked(name, body)
-        if name not in _WITH_ENTRIES and dice.chance(0.9 if self.headings == "beside" else 0.03):
-            return marked(name, f"{words}: {body}")
-        form = self.heading_form if dice.chance(0.97) else dice.weighted(_HEADING_FORMS)
-        lines = form.split("\n")
-        heading = "\n".join(marked("heading", x.format(words)) if "{" in x else x for x in lines)
-        return marked(name, heading + ("\n\n" if self.airy and dice.chance(0.4) else "\n") + body)
+        if name not in _WITH_ENTRIES and dice.chance(0.9 if self.headings == "inline" else 0.02):
+            return marked(name, f"{words}: {unmarked(body, ())}")
+        return marked(name, f"{marked('heading', words)}\n{body}")
 
     def _anything(self) -> str:
         dice = self.dice
@@ -139,41 +181,49 @@ class Page:
         makers[lambda: self._short_list(dice.one(dice.title, dice.area, dice.employer), 5)] = 2
         return unmarked(dice.weighted(makers)())
 
-    def _wrapped(self, text: str, hang: str = "") -> str:
-        if len(text) <= self.width or "\n" in text or "\t" in text:
-            return text
-        return textwrap.fill(text, self.width, subsequent_indent=hang, break_on_hyphens=False)
-
-    def _list(self, items: list[str], bullet: str | None = None) -> str:
-        bullet = self.bullet if bullet is None else bullet
-        return "\n".join(self._wrapped(bullet + item, " " * len(bullet)) for item in items)
-
     def _short_list(self, make, most: int) -> str:
-        return self._list(self.dice.several(make, 1, most), self.dice.one(self.bullet, ""))
+        lines = self.dice.several(make, 1, most)
+        return _items(lines) if self.dice.chance(0.5) else "\n".join(lines)
 
     def _duties(self) -> str:
         dice = self.dice
         tense = dice.chance(0.3)
-        duties = dice.several(lambda: dice.duty(tense), 1, dice.choice((2, 4, 7)))
+        duties = dice.several(
+            lambda: dice.duty(tense), 1, 1 if self.brief else dice.choice((2, 3, 5)) * self.long
+        )
         if dice.chance(0.15):
-            return self._wrapped(" ".join(duty + dice.one(".", ".", ".", "") for duty in duties))
+            return " ".join(duty + dice.one(".", ".", ".", "") for duty in duties)
         duties = [duty + self.stop for duty in duties]
         if dice.chance(0.15):
             terse = (lambda: titled(dice.thing()), dice.area, lambda: titled(dice.duty()))
             for _ in range(dice.randint(1, 3)):
                 duties.insert(dice.randint(0, len(duties)), sentence_case(dice.choice(terse)()))
-        lines = [self._list([duty]) for duty in duties]
+        lines = [marked("item", duty) for duty in duties]
+        if self.nested and dice.chance(0.6):
+            inner = [marked("subitem", text) for text in dice.several(dice.detail, 1, 3)]
+            lines.insert(dice.randint(1, len(lines)), "\n".join(inner))
         if dice.chance(0.12):
-            lines.insert(0, self._wrapped(dice.duty() + "."))
-        if dice.chance(0.08):
+            lines.insert(0, dice.duty() + ".")
+        if dice.chance(0.05):
             caption = dice.choice(stock.SUBHEADINGS)
             lines.insert(dice.randrange(len(lines)), caption + dice.one(":", ":", ""))
         if dice.chance(0.06):
             lines.append(f"{dice.one('Technologies', 'Skills', 'Tools', 'Stack')}: {self._tools()}")
         return "\n".join(lines)
 
-    def _tools(self) -> str:
-        return ", ".join(self.dice.several(lambda: self.dice.some(stock.TOOLS), 1, 5))
+    def _description(self) -> str:
+        """A job's text, which some résumés divide by subheadings that are named like sections."""
+        dice = self.dice
+        parts = [self._duties()] if not self.subheadings or dice.chance(0.4) else []
+        for words in self.subheadings:
+            if dice.chance(0.8):
+                listed = any(word in words for word in ("Skill", "Tech", "Tool"))
+                body = self._tools(dice.one(", ", " • ", " | ")) if listed else self._duties()
+                parts.append(f"{marked('subheading', words)}\n{body}")
+        return ("\n\n" if self.airy and self.year % 2 else "\n").join(parts)
+
+    def _tools(self, sign: str = ", ") -> str:
+        return sign.join(self.dice.several(lambda: self.dice.some(stock.TOOLS), 1, 5))
 
     def _place(self) -> str:
         place = self.withheld[1] if self.anonymous else self.dice.place(self.places)
@@ -193,117 +243,149 @@ class Page:
             "l": self._place(),
             "d": self._period(end - 2, None if not number and dice.chance(0.6) else end),
         }
-        if dice.chance(0.04):
-            fields["d"] += dice.one(" (2 years 3 months)", " · 1 yr 4 mos", " (Contract)")
+        if self.durations:
+            form = "\n{}" if self.aside else (" ({})", " · {}", "\n{}")[self.year % 3]
+            fields["d"] += form.format(dice.duration())
         if self.taglines:
             fields["e"] += dice.one(f" ({dice.tagline()})", f" – {dice.tagline()}")
         elif dice.chance(0.02):
             fields["e"] += dice.one(" · Full-time", f" ({dice.topic()})", " (acquired in 2019)")
-        missing = dice.weighted({"": 40, "l": 2, "d": 0.7, "e": 0.4})
-        return {field: text for field, text in fields.items() if field != missing}
+        missing = dice.weighted({"": 40, "l": 3, "d": 2, "e": 0.4, "dl": 1})
+        return {field: text for field, text in fields.items() if field not in missing}
 
-    def _entry(self, head: str, body: str) -> str:
-        joint = " " if self.run_on and not self.bullet and self.dice.chance(0.7) else "\n"
-        joint = "\n\n" if self.airy and self.year % 5 == 0 else joint
-        return marked("entry", self.head_bullet + head + joint * bool(body) + body)
+    def _entry(self, style: HeadStyle, fields: dict[str, str], body: str, more: str = "") -> str:
+        lines = (style.write(fields) + more).split("\n")
+        if (
+            self.head_item is not None
+            and self.head_item < len(lines)
+            and "\n" not in self.dates.sign
+        ):
+            # Some people give a bullet to the first or the second line of an entry's head.
+            lines[self.head_item] = marked("item", lines[self.head_item])
+        aside = "\n".join(fields[field] for field in self.aside if field in fields)
+        joint = " " if self.run_on and self.dice.chance(0.7) else "\n"
+        joint = "\n\n" if self.airy and self.year % 7 == 0 else joint
+        text = "\n".join(lines) + joint * bool(body) + body
+        return marked("entry", (marked("aside", aside) + "\n") * bool(aside) + text)
 
     def _experience(self, employer=None) -> str:
         dice, entries = self.dice, []
-        described = dice.chance(0.4 if self.jobs.column_names or self.head_bullet else 0.92)
-        for number in range(dice.randint(1, 2 if employer else 5)):
+        described = dice.chance(0.4 if self.jobs.column_names or self.head_item == 0 else 0.88)
+        for number in range(
+            dice.randint(1, 2) if employer else dice.randint(1 + self.long // 2, 5)
+        ):
             name = self.withheld[0] if self.anonymous else (employer or dice.employer)()
             fields = self._job_fields(number, name)
             if self.grouped and "e" in fields and dice.chance(0.6):
                 entries += self._promotions(number, fields)
             else:
-                body = self._duties() if described and dice.chance(0.93) else ""
-                entries.append(self._entry(self.jobs.write(fields), body))
+                body = self._description() if described and dice.chance(0.93) else ""
+                entries.append(self._entry(self.jobs, fields, body))
         return self._table(self.jobs, entries)
 
     def _promotions(self, number: int, fields: dict[str, str]) -> list[str]:
         """One employer over several jobs. With dates of its own, it is an entry of its own."""
         dice = self.dice
         top = fields["e"] + (dice.one(", ", "\t", " – ") + fields["l"] if "l" in fields else "")
-        form = dice.one("{t}\t{d}", "{t} ({d})", "{t}, {d}", "{t}\n{d}", "{t} | {d}")
+        form = ("{t}\t{d}", "{t} ({d})", "{t}, {d}", "{t}\n{d}", "{t} | {d}")[self.year % 5]
         roles = [self._job_fields(number + step, "-") for step in range(dice.randint(2, 3))]
         heads = [form.format(**role) for role in roles if "d" in role]
-        if "d" in fields and heads and dice.chance(0.4):
-            stay = dice.weighted({f"\t{fields['d']}": 3, "\n4 years 7 months": 1})
-            about = "\n" + self._wrapped(dice.tagline() + ".")
-            first = [marked("entry", top + stay + about * dice.chance(0.3))]
+        if "d" in fields and heads and dice.chance(0.35):
+            about = f"\n{dice.tagline()}." * dice.chance(0.3)
+            first = [marked("entry", f"{top}\t{fields['d']}{about}")]
         else:
+            top += f"\n{dice.duration()}" * self.durations
             first, heads = [], ["\n".join([top, *heads[:1]]), *heads[1:]]
-        return first + [self._entry(head, self._duties()) for head in heads]
+        described = dice.chance(0.8)
+        return first + [marked("entry", x + f"\n{self._duties()}" * described) for x in heads]
 
     def _table(self, style: HeadStyle, entries: list[str]) -> str:
         return self.between_entries.join(filter(None, [style.column_names, *entries]))
 
     def _education(self) -> str:
         dice, entries = self.dice, []
-        style = HeadStyle.draw(
-            dice, STUDY_ORDERS, "l" * dice.chance(0.45) + "d" * dice.chance(0.08)
-        )
-        sign = dice.weighted({" in ": 6, ", ": 4, " ": 2, ": ": 1, " : ": 0.5, " - ": 1, "\n": 0.6})
-        ranges = dice.chance(0.5)
+        style = self._head_style(STUDY_ORDERS, "l" * dice.chance(0.45) + "d" * dice.chance(0.06))
+        link = {"fr": " en ", "es": " en "}.get(dice.code, " in ")
+        sign = dice.weighted({link: 6, ", ": 4, " ": 2, ": ": 1, " : ": 0.5, " - ": 1, "\n": 0.6})
+        by_year = dice.chance(0.6)
+        ranges, shape = dice.chance(0.5), dice.weighted({"usual": 14, "reversed": 1.5, "apart": 1})
         for number in range(dice.randint(1, 3)):
             year = self.year - 6 - 3 * number
-            degree = marked("degree", dice.choice(stock.DEGREES)) + sign
-            degree += marked("area", dice.subject()) + f", Minor in {dice.subject()}" * dice.chance(
-                0.04
-            )
+            degree, area = marked("degree", dice.degree()), marked("area", dice.subject())
+            both = degree + sign + area + f", Minor in {dice.subject()}" * dice.chance(0.04)
+            if shape == "reversed":
+                both = area + (", {}", " ({})", " - {}", "\n{}", "\t{}")[self.year % 5].format(
+                    degree
+                )
             cue = dice.weighted({"": 10, "Graduated ": 0.6, "Expected ": 0.6, "Class of ": 0.2})
-            single = cue + marked("dates", self.dates.date(dice, year))
+            single = cue + marked("dates", str(year) if by_year else self.dates.date(dice, year))
+            whole = marked("degree", dice.choice(stock.WHOLE_DEGREES))
             fields = {
-                "g": marked("degree", dice.choice(stock.WHOLE_DEGREES))
-                if dice.chance(0.2)
-                else degree,
+                "g": whole if dice.chance(0.15) else both,
                 "s": marked("school", dice.school()),
                 "l": self._place(),
                 "d": self._period(year - 4, year) if ranges != dice.chance(0.15) else single,
             }
-            fields.pop(
-                dice.weighted({"": 30, "g": 1, "d": 1.5, "l": 2, "s": 2 * bool(number)}), None
-            )
-            grade = dice.one(f"GPA: 3.{dice.randint(1, 99)}", "3.8/4.0 GPA", "Magna Cum Laude",
-                             "First Class Honours", "Dean's List")  # fmt: skip
-            head = style.write(fields) + (dice.one(", ", " | ", "\t") + grade) * dice.chance(0.1)
+            if shape == "apart":
+                fields |= {
+                    "g": degree,
+                    "s": fields["s"] + (", ", " – ", "\n")[self.year % 3] + area,
+                }
+            missing = dice.weighted({"": 30, "g": 1, "d": 3, "l": 2, "dl": 2, "s": bool(number)})
+            fields = {field: text for field, text in fields.items() if field not in missing}
+            more = (dice.one(", ", " | ", "\t") + dice.grade()) * dice.chance(0.1)
             notes = [
-                grade,
-                f"{dice.one('Relevant coursework', 'Modules', 'Coursework')}: "
-                + ", ".join(dice.several(dice.subject, 2, 6)),
-                f"Thesis: {titled(dice.thing())} in {dice.subject()}",
-                dice.one(dice.award(), dice.duty(), f"Member, {dice.membership()}"),
+                note for note in dice.study_notes() if dice.chance(0.08 if self.brief else 0.2)
             ]
-            notes = [note for note in notes if dice.chance(0.17)]
-            notes += dice.several(dice.subject, 3, 9) if dice.chance(0.04) else []
-            notes += dice.several(dice.credential, 1, 3) if dice.chance(0.04) else []
-            entries.append(self._entry(head, self._list(notes)))
+            notes += dice.several(dice.subject, 3, 9) if dice.chance(0.03) else []
+            notes += dice.several(dice.credential, 1, 3) if dice.chance(0.04 * self.long) else []
+            body = _items(notes) if self.year % 3 else "\n".join(notes)
+            entries.append(self._entry(style, fields, body, more))
         return self._table(style, entries)
 
     def _projects(self) -> str:
         dice, entries = self.dice, []
-        style = HeadStyle.draw(
-            dice, PROJECT_ORDERS, "k" * dice.chance(0.5) + "d" * dice.chance(0.5)
-        )
+        style = self._head_style(PROJECT_ORDERS, "k" * dice.chance(0.5) + "d" * dice.chance(0.5))
         sign = dice.one(": ", " – ", " - ") if dice.chance(0.25) else None
         for number in range(dice.randint(1, 4)):
             name, year = marked("name", dice.project()), self.year - number
             about = f"{dice.one('A', 'An', 'Open-source')} {dice.topic()} tool for {dice.thing()}."
             if sign:
                 entries.append(
-                    marked("entry", self._list([name + sign + dice.one(about, dice.duty())]))
+                    marked("entry", _items([name + sign + dice.one(about, dice.duty())]))
                 )
                 continue
             when = dice.one(self._period(year, year), marked("dates", self.dates.date(dice, year)))
             extra = self._tools() if dice.chance(0.85) else dice.link(self.person)
-            head = style.write({"n": name, "k": extra, "d": when})
-            entries.append(self._entry(head, dice.one(about, self._duties(), self._duties())))
+            body = dice.one(about, self._duties(), self._duties())
+            entries.append(self._entry(style, {"n": name, "k": extra, "d": when}, body))
         return self.between_entries.join(entries)
+
+    def _publications(self) -> str:
+        dice, entries = self.dice, []
+        form = dice.one(
+            "{n}\t{d}\n{a}\n{v}", "{n}\t{d}\n{a}\n{i} ({v})", "{n}\n{a}\n{v}, {d}", "{n}\n{v}\t{d}",
+            "{d}\t{n}\n{a}\n{v}", "{a} ({d}). {n}. {v}.", "{a}. “{n}.” {v}, {d}.", "{n}, {v}, {d}",
+            "{n}", "{n} ({d})", "{a}\n{n}\n{v}, {d}", "{n}\n{v}\n{d}",
+        )  # fmt: skip
+        as_items = "\n" not in form and dice.chance(0.6)
+        for number in range(dice.randint(1, 4)):
+            year = self.year - number
+            text = form.format(
+                n=marked("name", dice.paper()),
+                d=marked("dates", self.dates.date(dice, year) if "\n" in form else str(year)),
+                a=", ".join(dice.several(dice.person, 1, 4)),
+                v=dice.venue(),
+                i=f"10.{dice.randint(1000, 9999)}/{dice.coined().lower()}.{year}.{number}",
+            )
+            entries.append(marked("entry", _items([text]) if as_items else text))
+        return ("\n" if as_items else self.between_entries).join(entries)
 
     def _activities(self) -> str:
         dice = self.dice
-        if dice.chance(0.5):
+        if dice.chance(0.5) and not self.anonymous:
             return self._experience(lambda: dice.one(dice.membership(), dice.employer()))
+        as_items = dice.chance(0.6)
 
         def line() -> str:
             role = marked(
@@ -312,32 +394,35 @@ class Page:
             body, sign = marked("employer", dice.membership()), dice.one(", ", " – ")
             head = dice.one(body, role + sign + body, body + sign + role)
             head += f", {self._period(self.year - 4, self.year)}" * dice.chance(0.35)
-            return marked("entry", self.bullet + dice.weighted({head: 5, dice.duty(): 1}))
+            text = dice.weighted({head: 5, dice.duty(): 1})
+            return marked("entry", marked("item", text) if as_items else text)
 
         return "\n".join(dice.several(line, 1, 4))
 
     def _skills(self) -> str:
         dice = self.dice
         case = dice.choice((sentence_case, sentence_case, titled, str))
-        sign = dice.weighted({", ": 8, " | ": 1, " • ": 1, "; ": 0.7, "\t": 0.7})
+        sign = dice.weighted({", ": 8 * self.long, " | ": 1, " • ": 1, "; ": 0.7, "\t": 0.7})
+        sign = ", " if self.sidebar and sign == "\t" else sign
 
         def row(most: int) -> str:
+            most = min(most, 4) if sign == "\t" else most
             return sign.join(dice.several(lambda: case(dice.skill()), 2, most))
 
-        kind = dice.weighted({"list": 4, "row": 3, "groups": 3})
+        kind = dice.weighted({"list": 4, "row": 3, "groups": 3 / self.long})
         if kind == "list":
-            return self._list(dice.several(lambda: case(dice.skill()), 3, 12))
+            lines = dice.several(lambda: case(dice.skill()), 3, 8 + 4 * self.long)
+            return _items(lines) if dice.chance(0.6) else "\n".join(lines)
         if kind == "row":
-            return self._wrapped(row(dice.choice((6, 12, 35))))
+            return row(dice.choice((6, 12, 25)) * self.long)
         joint = dice.weighted({": ": 8, "\t": 1, "\n": 1, ":\n": 0.5})
         groups = dice.sample(stock.SKILL_GROUPS, dice.randint(2, 4))
-        return self._list([group + joint + row(7) for group in groups], dice.one(self.bullet, ""))
+        lines = [marked("caption", group) + joint + row(7) for group in groups]
+        return _items(lines) if joint == ": " and dice.chance(0.4) else "\n".join(lines)
 
     def _summary(self) -> str:
         sentences = self.dice.several(self.dice.pitch, 1, 4)
-        return (
-            self._list(sentences) if self.dice.chance(0.2) else self._wrapped(" ".join(sentences))
-        )
+        return _items(sentences) if self.dice.chance(0.2) else " ".join(sentences)
 
     def _accomplishments(self) -> str:
         return self._duties() if self.dice.chance(0.4) else self._short_list(self.dice.award, 4)
@@ -347,22 +432,30 @@ class Page:
 
     def _languages(self) -> str:
         dice = self.dice
-        form = dice.one("{} ({})", "{}: {}", "{} – {}", "{}", "{}\t{}", "{1} in {0}")
-        tongues = dice.sample(stock.TONGUES, dice.randint(1, 4))
-        known = [sentence_case(form.format(t, dice.choice(stock.FLUENCY))) for t in tongues]
-        return self._list(known) if dice.chance(0.5) else ", ".join(known)
+        form = dice.one("{} ({})", "{}: {}", "{} – {}", "{}", "{}\t{}", "{1} in {0}", "{}\n{}")
+        tongues = dice.sample(dice.language.tongues, dice.randint(1, 4))
+        known = [sentence_case(form.format(t, dice.choice(dice.language.fluency))) for t in tongues]
+        if "\n" in form or "\t" in form:
+            return "\n".join(known)
+        return dice.one(_items(known), "\n".join(known), ", ".join(known))
 
     def _interests(self) -> str:
-        liked = self.dice.sample(stock.PASTIMES, self.dice.randint(2, 6))
-        if self.dice.chance(0.3):
-            return self._list(list(map(sentence_case, liked)))
-        return self._wrapped(sentence_case(self.dice.one("", "", "I enjoy ") + ", ".join(liked)))
+        dice = self.dice
+        liked = dice.sample(stock.PASTIMES, dice.randint(2, 6))
+        liked = [dice.topic() for _ in liked] if dice.foreign else liked
+        if dice.chance(0.3):
+            return _items(list(map(sentence_case, liked)))
+        return sentence_case(dice.one("", "", "I enjoy ") + ", ".join(liked))
 
     def _other(self) -> str:
         return self._short_list(self.dice.aside, 3)
 
     def _contact(self) -> str:
         return marked("entry", self._details())
+
+
+def _items(texts: list[str]) -> str:
+    return "\n".join(marked("item", text) for text in texts)
 
 
 def _contact(text: str) -> str:

@@ -182,7 +182,9 @@ GADGETS = words(
 
 SUBHEADINGS = items(
     """Key Achievements; Responsibilities; Highlights; Projects; Accomplishments; Duties; Training;
-    Leadership; Selected Results; Key Contributions; Clients"""
+    Leadership; Selected Results; Key Contributions; Clients; Skills; Technologies;
+    Achievements; Overview; Core Skills; Key Projects; Awards; Tech Stack; About; Tools;
+    Technical Skills; Profile; Key Responsibilities; Skills Used"""
 )
 
 # For each section: the usual headings, then rarer ones, some of them in no word list.
@@ -229,9 +231,39 @@ HEADINGS = {
         "Projects; Personal Projects; Selected Projects",
         "Academic Projects; Open Source; Portfolio; Project Experience; Things I Made",
     ),
+    "publications": (
+        "Publications; Selected Publications",
+        "Papers; Journal Articles; Research Publications; Conference Papers; Writing",
+    ),
     "contact": ("Contact; Contact Information; Personal Details", "Details; Get in Touch; Links"),
     "other": (
-        "References; Publications; Additional Information; Presentations",
-        "Referees; Patents; Other; Miscellaneous; Talks; Availability; Security Clearance; Press",
+        "References; Additional Information; Presentations",
+        "Referees; Patents; Invited Talks; Other; Miscellaneous; Talks; Availability; Security Clearance; Press",
     ),
 }
+
+# What stands above the name on a template that was filled in, or on a formal résumé.
+TITLES = items(
+    """Curriculum Vitae; Résumé; RESUME; CV; Sample Resume; Functional Resume Sample; Professional
+    CV Template; Student Resume Example; Combination Resume Format; Modern Resume Template; Example
+    CV; Graduate CV Example; Executive Resume; Lebenslauf; Currículum Vitae; Confidential"""
+)
+LONG_DEGREES = items(
+    """Bachelor of Science - BS; Bachelor of Arts - BA; Master of Science - MS; Bachelor's degree;
+    Master's degree; Bachelor's Degree; Bachelor of Science (BS); Bachelor of Science (B.S.); Master
+    of Business Administration - MBA; Master of Business Administration (M.B.A.); Doctor of
+    Philosophy - PhD; Doctor of Philosophy (Ph.D.); Bachelor of Technology - BTech; Bachelor of
+    Engineering (B.E.); Associate's degree; Engineer's degree; Master of Arts (M.A.); Nanodegree;
+    Bachelor of Commerce (B.Com.); Postgraduate Degree; Exchange Semester; Study Abroad; Minor;
+    Executive Education; Diploma of Education; Bachelor of Applied Science - BASc"""
+)
+MODERN_TITLES = items(
+    """Software Engineer; Senior Software Engineer; Software Developer; Founder; Co-Founder; CEO;
+    Founder & CEO; Cofounder and COO; Chief Technology Officer; Product Manager; Product Owner; Data
+    Scientist; Data Analyst; Machine Learning Engineer; Research Assistant; Teaching Assistant;
+    Software Engineering Intern; Intern; Summer Analyst; Board Member; Member of Technical Staff;
+    Tech Lead; Scrum Master; Full Stack Developer; Frontend Developer; UX/UI Designer; Owner;
+    Partner; Advisor; Angel Investor; PhD Candidate; Postdoctoral Researcher; Working Student;
+    Freelancer; SDE II; SRE; DevOps Engineer; Account Executive; Consultant; Volunteer; Mentor;
+    Various roles; Customer Success; Growth; Engineering; Internship; Open Source Contributor"""
+)

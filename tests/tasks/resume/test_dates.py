@@ -34,6 +34,12 @@ from farfield.tasks.resume.dates import Period, periods, read_period
         ("01.02.2024", "2024-02-01", "2024-02-01"),
         ("01/02/2024", "2024", "2024"),
         ("February 30, 2020", "2020", "2020"),
+        ("März 2019 bis Dez. 2020", "2019-03", "2020-12"),
+        ("seit Oktober 2021", "2021-10", None),
+        ("févr. 2018 – aujourd’hui", "2018-02", None),
+        ("juin 2016 à août 2017", "2016-06", "2017-08"),
+        ("enero de 2020 - la actualidad", "2020-01", None),
+        ("abr. 2015 – dic. 2016", "2015-04", "2016-12"),
         ("lately", None, None),
     ],
 )

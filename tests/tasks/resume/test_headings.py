@@ -1,6 +1,6 @@
 import pytest
 
-from farfield.tasks.resume.headings import Heading, heading_of, judge_headings
+from farfield.tasks.resume.headings import Heading, section_named
 
 
 @pytest.mark.parametrize(
@@ -14,23 +14,21 @@ from farfield.tasks.resume.headings import Heading, heading_of, judge_headings
         ("Academic Qualifications", "education"),
         ("Programming Languages", "skills"),
         ("Language Skills", "languages"),
+        ("Selected Publications", "publications"),
+        ("BERUFLICHER WERDEGANG", "experience"),
+        ("Fähigkeiten und Kenntnisse", "skills"),
+        ("Expériences professionnelles", "experience"),
+        ("Centres d’intérêt", "interests"),
+        ("Formation continue", "certifications"),
+        ("Formación académica", "education"),
     ],
 )
 def test_a_heading_is_known_by_its_words(line, section):
-    assert heading_of(line) == Heading(section, sure=True)
+    assert section_named(line) == Heading(section, sure=True)
 
 
-@pytest.mark.parametrize("line", ["Gained experience.", "Skills 2019", "Harbour Master", ""])
+@pytest.mark.parametrize(
+    "line", ["Gained experience.", "Skills 2019", "Harbour Master", "Rock Formation", ""]
+)
 def test_other_lines_are_not(line):
-    assert heading_of(line) is None
-
-
-def test_the_sure_headings_show_what_the_others_look_like():
-    lines = ["## Education", "Training", "## Training", "## Boats I Have Sunk", "SKILLS"]
-    assert judge_headings(lines, [False] * 5) == [
-        "education sure",
-        None,
-        "education marked",
-        "unknown marked",
-        "skills unlike",
-    ]
+    assert section_named(line) is None

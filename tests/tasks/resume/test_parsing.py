@@ -12,7 +12,8 @@ from reportlab.pdfgen.canvas import Canvas
 from support.resumes import EXPECTED, SAMPLES, compare
 
 import farfield as ff
-from farfield.tasks.resume.headings import heading_of, inline_heading
+from farfield.tasks.resume.dates import DURATION
+from farfield.tasks.resume.headings import inline_section, section_named
 from farfield.tasks.resume.sources import read_lines
 
 # The fields that the bundled model gets wrong. Each other field of each sample must be right.
@@ -22,6 +23,8 @@ KNOWN_ERRORS = {
 }
 
 DATE = re.compile(r"[12]\d{3}(-[01]\d(-[0-3]\d)?)?")
+_URI_PART = r"(?:[\w.~:/?@!$&'()*+,;=-]|%[\da-fA-F]{2})*"
+URI = re.compile(rf"[a-zA-Z]+://{_URI_PART}(?:#{_URI_PART})?", re.ASCII)
 LISTS = {"highlights", "keywords", "courses"}
 
 
@@ -35,11 +38,13 @@ def strings(value, key=""):
     elif isinstance(value, list):
         for item in value:
             yield from strings(item, key)
+    elif key == "confidence":
+        assert 0 <= value <= 1
     else:
         assert isinstance(value, str)
         assert value
         assert DATE.fullmatch(value) or not key.lower().endswith("date")
-        assert re.fullmatch(r"(?i)[a-z]+://[!-~]+", value) or key != "url"
+        assert URI.fullmatch(value) or key != "url"
         yield key, value
 
 
@@ -56,14 +61,18 @@ def test_each_field_of_an_invented_resume(name):
 
 
 @pytest.mark.parametrize("name", EXPECTED)
-def test_no_word_is_lost_but_headings_and_captions(name):
+def test_no_word_is_lost_but_headings_captions_and_durations(name):
     kept = " ".join(text for _, text in strings(ff.parse_resume(SAMPLES / name))).lower()
     kept += " address telephone phone cell mobile home email mail name class"
     for line in read_lines((SAMPLES / name).read_bytes(), name):
-        inline = inline_heading(line.text)
+        inline = inline_section(line.text)
         text = line.text[inline[1] :] if inline else line.text
-        lost = [word for word in re.findall(r"\w{4,}", text.lower()) if word not in kept]
-        assert not lost or heading_of(text), text
+        lost = [
+            word
+            for word in re.findall(r"\w{4,}", DURATION.sub("", text).lower())
+            if word not in kept
+        ]
+        assert not lost or section_named(text), text
 
 
 def test_the_example_in_full():
@@ -143,6 +152,11 @@ def blank_docx():
         ("cv.docx", blank_docx, "no text"),
         ("cv.txt", lambda: " \n\n", "empty"),
         ("cv.rtf", lambda: r"{\rtf1 Ann Lee}", "RTF"),
+        ("cv.bib", lambda: "% Nightingale, 1820–1910", "BibTeX"),
+        ("cv.txt", lambda: "@book{lee,\n  title = {Nightingale, 1820–1910}}", "BibTeX"),
+        ("cv.txt", lambda: "TY  - BOOK\nER  - ", "RIS"),
+        ("cv.txt", lambda: '{"basics": {}}', "JSON"),
+        ("cv.txt", lambda: "name,born,died\nNightingale,1820,1910\n", "CSV"),
     ],
 )
 def test_a_file_without_readable_text_gets_a_message(name, make, message, tmp_path):
@@ -154,3 +168,63 @@ def test_a_model_of_another_task_is_refused():
     other = ff.train([ff.Document("a b", (ff.Span(0, 1, "x"),))], task="generic")
     with pytest.raises(ff.FarfieldError, match="generic task"):
         ff.parse_resume(SAMPLES / "nurse.txt", model=other)
+
+
+@pytest.mark.parametrize("name", ["nurse.txt", "developer.md", "chef.docx", "sales.pdf"])
+def test_bytes_and_file_objects_give_what_the_path_does(name):
+    path = SAMPLES / name
+    with path.open("rb") as file:
+        given = [path.read_bytes(), io.BytesIO(path.read_bytes()), file]
+        assert list(map(ff.parse_resume, given)) == [ff.parse_resume(path)] * 3
+
+
+def test_text_is_passed_by_name_or_as_an_open_file():
+    text = (SAMPLES / "nurse.txt").read_text(encoding="utf-8")
+    expected = ff.parse_resume(SAMPLES / "nurse.txt")
+    assert ff.parse_resume(text=text) == ff.parse_resume(io.StringIO(text)) == expected
+    for arguments in ([text], [], [7]):
+        with pytest.raises(ff.FarfieldError, match=r"text=|open file"):
+            ff.parse_resume(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("line", "phone"),
+    [
+        ("Dayton, OH 45402 | (937) 555-0142", "(937) 555-0142"),
+        ("Dayton, OH 45402 937.555.0142", "937.555.0142"),
+        ("Tel. 030 / 12345678", "030 / 12345678"),
+        ("06 12 34 56 78", "06 12 34 56 78"),
+        ("+44 (0)20 7946 0123", "+44 (0)20 7946 0123"),
+        ("Born 12.05.1990, Dayton 45402-1234", None),
+        ("Nurse, 1820–1910", None),
+    ],
+)
+def test_a_phone_number_is_kept_as_it_is_written(line, phone):
+    assert ff.parse_resume(text=f"Ann Lee\n{line}")["basics"].get("phone") == phone
+
+
+def test_a_link_becomes_a_valid_uri():
+    resume = ff.parse_resume(text="Ann Lee\nann@example.org\nhttps://ann.example/100%/a%20b#x#y")
+    assert resume["basics"]["url"] == "https://ann.example/100%25/a%20b#x%23y"
+
+
+@pytest.mark.parametrize(
+    ("heading", "title", "employer", "dates"),
+    [
+        ("Berufserfahrung", "Pflegefachkraft", "Klinikum Nord GmbH", "März 2019 – Okt. 2021"),
+        ("Expérience professionnelle", "Chef de rayon", "Marché Lenoir", "mars 2019 – oct. 2021"),
+        ("Experiencia laboral", "Jefa de ventas", "Aceites Sol S.L.", "marzo 2019 – octubre 2021"),
+    ],
+)
+def test_a_job_in_another_language(heading, title, employer, dates):
+    text = f"Ann Lee\nann@example.org\n\n{heading}\n\n{dates}\n{title}, {employer}\n"
+    assert ff.parse_resume(text=text)["work"] == [
+        {"name": employer, "position": title, "startDate": "2019-03", "endDate": "2021-10"}
+        | {"dates": dates}
+    ]
+
+
+def test_a_resume_is_surer_than_other_text():
+    prose = "It was a dark night.\n\nThe ferry had left Hull in 1999, and nobody knew where to."
+    found = ff.parse_resume(text=prose), ff.parse_resume(SAMPLES / "developer.md")
+    assert found[0]["meta"]["confidence"] < 0.5 < found[1]["meta"]["confidence"]

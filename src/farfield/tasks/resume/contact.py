@@ -1,11 +1,10 @@
-"""JSON Resume's basics. Patterns find addresses, numbers and links better than a model would."""
+"""JSON Resume's basics. E-mail addresses, phone numbers and links have a fixed syntax."""
 
 import re
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
-from farfield.tasks.resume.dates import PERIOD
-from farfield.tasks.resume.headings import heading_of
+from farfield.tasks.resume.headings import section_named
 from farfield.tasks.resume.lists import Record, trimmed
 from farfield.tasks.resume.outline import Part
 from farfield.tasks.resume.page import Page
@@ -21,12 +20,16 @@ LINK = re.compile(
     re.VERBOSE,
 )
 _EMAIL = re.compile(r"(?<![\w.+'-])\w[\w.+'-]{0,63}@[\w-]+(?:\.[\w-]+)+")
-_PHONE = re.compile(
-    r"(?<![\w/#])(?:\(?\+\d{1,3}\)?[ .‑–-]?)?(?:\(\d{1,5}\)[ .‑–-]?)?"
-    r"\d{1,15}(?:(?:[ .‑–-]| - )\d{1,12}){0,5}(?: ?(?:x|ext\.?) ?\d{1,5})?(?![\w/])"
-)
+# A number without its country's code may be of any country. These have the commonest shapes.
+_COUNTRIES = ("US", "GB", "IN", "DE", "FR", "ES", "AU", "MX", "BR")
+_LEAST_DIGITS = 7
 _POSTCODE = re.compile(
     r"\b(?:\d{5}-\d{4}|\d{4,6}|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d)\b"
+)
+_DATES_AND_CODES = re.compile(
+    r"(?<![\d+.-])(?<!\d )(?:(?:1[89]|20)\d\d ?[-–—] ?(?:1[89]|20)\d\d|\d{5}-\d{4}"
+    r"|\d\d?[./-]\d\d?[./-](?:19|20)\d\d|(?:19|20)\d\d-[01]\d-[0-3]\d)(?![.-]?\d)"
+    r"|(?<=[A-Z]{2} )\d{5}(?= )"
 )
 _NETWORKS = {
     name.lower(): name
@@ -41,6 +44,8 @@ _CAPTION = re.compile(
 )
 # How far down an e-mail address or a number is the writer's own, whatever section it fell in.
 _TOP = 400
+# Contact details that are longer than this are something else.
+_SEARCHED = 5000
 
 
 def basics(parts: Sequence[Part], page: Page) -> tuple[Record, list[str]]:
@@ -57,7 +62,7 @@ def basics(parts: Sequence[Part], page: Page) -> tuple[Record, list[str]]:
     hidden = [target for target in targets if target.startswith(("mailto:", "tel:"))]
     wider = "\n".join([text, *hidden, *page.margins, page.text[:_TOP].rpartition("\n")[0]])
     email, phone = "".join(_EMAIL.findall(wider)[:1]), _phone(LINK.sub("\n", wider))
-    written = LINK.findall(text)
+    written = LINK.findall(text[:_SEARCHED])
     urls = _distinct([*filter(LINK.match, targets), *written])
     site = next((url for url in urls if "network" not in _profile(url)), None)
     for used in sorted(filter(None, (email, phone, *written)), key=len, reverse=True):
@@ -76,23 +81,31 @@ def basics(parts: Sequence[Part], page: Page) -> tuple[Record, list[str]]:
 
 
 def _is_news(text: str) -> bool:
-    heading = heading_of(text)
+    heading = section_named(text)
     is_caption = _CAPTION.fullmatch(text) or (heading and heading.section == "contact")
     return any(map(str.isalnum, text)) and not is_caption
 
 
 def _phone(text: str) -> str | None:
-    for found in _PHONE.findall(text):
-        other = PERIOD.fullmatch(found) or _POSTCODE.fullmatch(found)
-        if 7 <= sum(map(str.isdigit, found)) <= 15 and not other:
-            return str(found)
-    return None
+    """The first number that some country could have, as it is written."""
+    from phonenumbers import Leniency, PhoneNumberMatcher
+
+    text = _DATES_AND_CODES.sub("\n", text[:_SEARCHED].replace("\t", "\n"))
+    found = (
+        match
+        for country in _COUNTRIES
+        for match in PhoneNumberMatcher(text, country, Leniency.POSSIBLE)
+        if sum(map(str.isdigit, match.raw_string)) >= _LEAST_DIGITS
+    )
+    first = min(found, key=lambda match: (match.start, -match.end), default=None)
+    return first and first.raw_string
 
 
 def as_url(link: str) -> str:
-    """A link as a valid URI."""
+    """Return a link as a valid URI. A % that begins no escape is escaped itself."""
     whole = link if re.match(r"(?i)[a-z]+://", link) else f"https://{link}"
-    return quote(whole, safe=":/?#@!$&'()*+,;=%")
+    address, mark, fragment = re.sub(r"%(?![\da-fA-F]{2})", "%25", whole).partition("#")
+    return mark.join(quote(part, safe=":/?@!$&'()*+,;=%") for part in (address, fragment))
 
 
 def _distinct(links: Iterable[str]) -> list[str]:

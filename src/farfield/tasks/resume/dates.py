@@ -4,47 +4,93 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)(?![a-z])\.?"
-)
-_PART = rf"(?:{_MONTH}|spring|summers?|fall|autumn|winter|q[1-4])"
+_ENGLISH_MONTHS = """jan january; feb february; mar march; apr april; may; jun june; jul july;
+    aug august; sep sept september; oct october; nov november; dec december"""
+_OTHER_MONTHS = """januar jänner jän janvier janv enero ene; februar février févr fév fevrier
+    febrero; märz mär mrz maerz mars marzo; avril avr abril abr; mai mayo; juni juin junio;
+    juli juillet juil julio; août aout agosto ago; septembre septiembre setiembre;
+    oktober okt octobre octubre; novembre noviembre;
+    dezember dez décembre déc decembre diciembre dic"""
+MONTH_NUMBERS = {
+    name: number
+    for names in (_ENGLISH_MONTHS, _OTHER_MONTHS)
+    for number, month in enumerate(names.split(";"), 1)
+    for name in month.split()
+}
 _YEAR = r"(?:19[4-9]\d|20[0-4]\d)"
 _NUMBER = r"(?:0?[1-9]|1[0-2])"
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])"
-_DATE = rf"""(?:
-      {_MONTH}\ {_DAY}(?:st|nd|rd|th)?,?\ {_YEAR}
-    | (?:{_DAY}(?:st|nd|rd|th)?\ (?={_MONTH}))?{_PART}(?:,?\s*|[-/]|\ of\ ){_YEAR}
-    | {_PART}\ ?['’‘-]\d\d | {_MONTH}\ \d\d(?=\s*(?:[-–—]|to\b|$))
-    | {_DAY}[/.-]{_DAY}[/.-]{_YEAR} | {_DAY}/{_DAY}/\d\d
-    | {_NUMBER}\ ?[/.]\ ?{_YEAR} | {_NUMBER}-{_YEAR}
-    | {_YEAR}[-/.](?:0[1-9]|1[0-2])(?:[-/.][0-3]\d)?(?![\d/.]\d|/)
-    | {_YEAR}\ {_MONTH} | {_YEAR}
-    | {_NUMBER}/\d\d(?=\s*(?:[-–—]|to\b))
-)(?!\d)"""
-_NOW = r"(?:present(?:\ day)?|current(?:ly)?|now|today|ongoing|(?:to\ |till\ )?date)\b"
-_TO = r"\s*(?:[-‐‑‒–—―−－~→]+|\b(?:to|until|till|through|thru)\b)\s*"
-_FLAGS = re.IGNORECASE | re.VERBOSE | re.MULTILINE
 
-PERIOD = re.compile(
-    rf"""(?<![\w$€£/])(?=[\dadfjmnoqsw])(?:
-      (?P<start>{_DATE}|{_PART})(?:{_TO}|\t|\ (?=present\b))
-      (?:(?P<end>{_DATE}|{_NUMBER}/\d\d\b)|(?P<now>{_NOW}))
-    | (?P<year>{_YEAR})\ ?[-–—/]\ ?(?P<short>\d\d)(?![\d/%])
-    | (?P<since>since\ )?(?P<only>{_DATE})(?P<open>\ ?[-–—](?=\ *(?:$|[\t)])))?
-    )""",
-    _FLAGS,
+
+@dataclass(frozen=True)
+class DateWords:
+    """The words of dates, each as alternatives in a verbose pattern."""
+
+    months: str
+    seasons: str
+    of: str
+    to: str
+    now: str
+    since: str
+
+    @property
+    def month(self) -> str:
+        return rf"(?:{self.months})(?![a-z])\.?"
+
+    def pattern(self) -> re.Pattern[str]:
+        """Compile the pattern of a date or a range of dates."""
+        month, part = self.month, rf"(?:{self.month}|{self.seasons})"
+        day = rf"""(?:
+              {month}\ {_DAY}(?:st|nd|rd|th)?,?\ {_YEAR}
+            | (?:{_DAY}(?:st|nd|rd|th)?\ (?={month}))?{part}(?:,?\s*|[-/]|\ (?:{self.of})\ ){_YEAR}
+            | {part}\ ?['’‘-]\d\d | {month}\ \d\d(?=\s*(?:[-–—]|to\b|$))
+            | {_DAY}[/.-]{_DAY}[/.-]{_YEAR} | {_DAY}/{_DAY}/\d\d
+            | {_NUMBER}\ ?[/.]\ ?{_YEAR} | {_NUMBER}-{_YEAR}
+            | {_YEAR}[-/.](?:0[1-9]|1[0-2])(?:[-/.][0-3]\d)?(?![\d/.]\d|/)
+            | {_YEAR}\ {month} | {_YEAR}
+            | {_NUMBER}/\d\d(?=\s*(?:[-–—]|to\b))
+        )(?!\d)"""
+        to = rf"\s*(?:[-‐‑‒–—―−－~→]+|\b(?:{self.to})\b)\s*"
+        return re.compile(
+            rf"""(?<![\w$€£/])(?=[\dadefhjmnoqswéi])(?:
+              (?P<start>{day}|{part})(?:{to}|\t|\ (?=present\b))
+              (?:(?P<end>{day}|{_NUMBER}/\d\d\b)|(?P<now>(?:{self.now})\b))
+            | (?P<year>{_YEAR})\ ?[-–—/]\ ?(?P<short>\d\d)(?![\d/%])
+            | (?P<since>(?:{self.since})\ )?(?P<only>{day})(?P<open>\ ?[-–—](?=\ *(?:$|[\t)])))?
+            )""",
+            re.IGNORECASE | re.VERBOSE | re.MULTILINE,
+        )
+
+
+ENGLISH = DateWords(
+    "|".join(_ENGLISH_MONTHS.replace(";", "").split()),
+    "spring|summers?|fall|autumn|winter|q[1-4]",
+    "of",
+    "to|until|till|through|thru",
+    r"present(?:\ day)?|current(?:ly)?|now|today|ongoing|(?:to\ |till\ )?date",
+    "since",
 )
+_WORDS = DateWords(
+    "|".join(MONTH_NUMBERS),
+    f"{ENGLISH.seasons}|frühjahr|sommer|herbst|été|automne|hiver|otoño|invierno",
+    f"{ENGLISH.of}|del?",
+    f"{ENGLISH.to}|bis|à|au?|hasta",
+    rf"{ENGLISH.now}|heute|aktuell|jetzt|laufend|gegenwart|présent|aujourd['’]hui|en\ cours"
+    r"|ce\ jour|actuel(?:lement)?|presente|(?:la\ )?actual(?:idad|mente)?|hoy",
+    f"{ENGLISH.since}|seit|depuis|desde",
+)
+PERIOD = _WORDS.pattern()
+_UNIT = r"\d{1,2} (?:years?|yrs?|months?|mos?|jahre?|monate?|ans?|mois|años?|mes(?:es)?)\b"
+DURATION = re.compile(rf"(?i)\(?(?:{_UNIT}(?:,? {_UNIT})?|less than a year)\)?")
 _DAY_AND_MONTH = re.compile(r"(?<![\d/])(\d\d?)/(\d\d?)/")
 _SOME_YEAR = re.compile(r"\d\d")
 
 
-def periods(text: str) -> list[re.Match[str]]:
+def periods(text: str, pattern: re.Pattern[str] = PERIOD) -> list[re.Match[str]]:
     """Every date and range of dates in a text."""
     if not _SOME_YEAR.search(text):
         return []
-    return [found for found in PERIOD.finditer(text) if _SOME_YEAR.search(found[0])]
+    return [found for found in pattern.finditer(text) if _SOME_YEAR.search(found[0])]
 
 
 def is_range(period: re.Match[str]) -> bool:
@@ -93,8 +139,8 @@ def _iso(text: str, day_first: bool | None = None) -> str | None:
     written = numbers.pop(at)
     year = int(written) if len(written) == 4 else 1950 + (int(written) - 50) % 100
     parts = list(map(int, numbers))
-    if named := re.search(_MONTH, text, re.IGNORECASE):
-        parts.insert(0, _MONTHS.index(named[0][:3].lower()) + 1)
+    if named := re.search(_WORDS.month, text.lower()):
+        parts.insert(0, MONTH_NUMBERS[named[0].rstrip(".")])
     elif len(parts) == 2 and at > 0:
         if parts[0] > 12 or "." in text or (day_first and parts[1] <= 12):
             parts.reverse()

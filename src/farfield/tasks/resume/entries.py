@@ -23,6 +23,8 @@ def with_entries(document: Document) -> Document:
         label = f"{section.label}/{ENTRY}"
         if "/" in section.label or any(s.label == label or s.label.count("/") > 1 for s in fields):
             continue
+        if any(span.label.endswith("/?") for span in fields):
+            continue  # Where fields are unknown, so is where they repeat.
         starts = list(_entry_starts(document.text, section, fields))
         stops = [*starts, *(heading.start for heading in headings), section.end]
         for start in starts:

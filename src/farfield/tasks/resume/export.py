@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from farfield.tasks.resume import contact, lists
+from farfield.tasks.resume.cell_views import unbulleted
 from farfield.tasks.resume.dates import is_range, periods, read_period
 from farfield.tasks.resume.headings import BULLET
-from farfield.tasks.resume.lists import Record, trimmed, unbulleted
+from farfield.tasks.resume.lists import Record, trimmed
 from farfield.tasks.resume.outline import Entry, Part
 from farfield.tasks.resume.page import Page
 
@@ -28,7 +29,9 @@ def json_resume(parts: Sequence[Part], page: Page) -> Record:
     found: dict[str, list[Any]] = defaultdict(list)
     left: list[tuple[str, str, Sequence[str]]] = [("contact", "", rest)]
     for part in parts:
-        if part.section in _MAKERS:
+        if part.section == "publications" and not part.entries:
+            found["publications"] += lists.dated_items(part.lines, "name", "releaseDate")
+        elif part.section in _MAKERS:
             key, make = _MAKERS[part.section]
             found[key] += map(make, part.entries)
             left.append((part.section, part.heading, part.lines))
@@ -38,12 +41,16 @@ def json_resume(parts: Sequence[Part], page: Page) -> Record:
             left.append((part.section, part.heading, part.lines))
     labels = found.pop("headline", [])
     basics |= {"label": "".join(labels[:1]), "summary": "\n".join(found.pop("summary", []))}
-    written = repr((basics, found))
+    written = {*contact.LINK.findall(repr((basics, found)))}
     links = {link: None for part in parts if part.section != "contact" for link in part.links}
     left += [
         ("headline", "", labels[1:]),
         ("margins", "", page.margins),
-        ("links", "", [link for link in links if link not in written]),
+        (
+            "links",
+            "",
+            [link for link in links if link.rstrip("/") not in written and link not in written],
+        ),
     ]
     unparsed = [
         {"section": section, "heading": heading, "text": "\n".join(lines)}
@@ -141,9 +148,19 @@ def _project(entry: Entry) -> Record:
     }
 
 
+def _publication(entry: Entry) -> Record:
+    return {
+        "name": entry.fields.get("name"),
+        "releaseDate": read_period(entry.fields.get("dates", "")).end,
+        "url": next(map(contact.as_url, filter(contact.LINK.fullmatch, entry.links)), None),
+        "summary": "\n".join([*entry.notes, *map(unbulleted, entry.lines)]),
+    }
+
+
 _MAKERS: dict[str, tuple[str, Callable[[Entry], Record]]] = {
     "experience": ("work", _job),
     "activities": ("volunteer", lambda entry: _job(entry, "organization")),
     "education": ("education", _study),
     "projects": ("projects", _project),
+    "publications": ("publications", _publication),
 }

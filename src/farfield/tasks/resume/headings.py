@@ -1,8 +1,8 @@
 """Which lines look like section headings, and of which section."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -57,9 +57,40 @@ _PHRASES = tuple(
         (r"^(professional|continuing) (development|education|training)", "certifications"),
     )
 )
+# Without accents. Publications had no section of their own when the English keys were fixed.
+_MORE_KEYS = by_word(
+    experience="""berufserfahrung berufserfahrungen werdegang erfahrung erfahrungen berufspraxis
+        praktika arbeitserfahrung parcours stages emplois experiencia trayectoria practicas
+        historial professionnelle professionnelles""",
+    education="""ausbildung bildung studium schulbildung bildungsweg akademischer schulischer schule
+        formation formations etudes diplomes cursus scolarite educacion formacion estudios
+        academicos academique""",
+    skills="""kenntnisse fahigkeiten kompetenzen starken qualifikationen fachkenntnisse informatique
+        atouts savoir principales habilidades aptitudes competencias conocimientos informatica""",
+    summary="""zusammenfassung profil kurzprofil mich berufsziel propos objectif perfil extracto
+        resumen objetivo sobre""",
+    accomplishments="""auszeichnungen preise stipendien erfolge prix realisations premios logros
+        reconocimientos""",
+    activities="""ehrenamt ehrenamtliche ehrenamtliches engagement mitgliedschaften benevolat
+        associative activites voluntariado actividades""",
+    certifications="""zertifikate zertifizierungen weiterbildung weiterbildungen fortbildung
+        fortbildungen certificats certificaciones certificados cursos""",
+    languages="sprachen sprachkenntnisse fremdsprachen langues linguistiques idiomas lenguas",
+    interests="interessen hobbys freizeit interet interets dinteret loisirs intereses aficiones",
+    projects="projekte projekterfahrung projets proyectos",
+    publications="publications papers publikationen veroffentlichungen publicaciones",
+    contact="""kontakt kontaktdaten personliche coordonnees personnelles contacto contactar
+        personales""",
+    other="referenzen sonstiges vortrage divers complementaires referencias otros adicional",
+)
+_MORE_MODIFIERS = frozenset(
+    """und beruflicher berufliche praktische edv top uber daten angaben tatigkeiten ausgewahlte
+    weitere besondere et de experience experiences professionnel competences techniques centres
+    faire vie informations personnels continue laboral profesional academica complementaria datos
+    mi informacion tecnicas conference journal peer reviewed""".split()  # noqa: SIM905
+)
 _WORDS = re.compile(r"[^\W\d_]+|[&/,+]")
 _SPACED = re.compile(r"(?<!\w\w)(?<=\w) (?=\w(?!\w))")
-_MARKS = re.compile(r"[#=*_\[<~-]*")
 _INLINE = re.compile(r"([^:\t]{4,40}?)(?::\s|\t| {3})\s*(?=\S)")
 RULE = re.compile(r"(?:[-=_~*─━═—–·.] ?){3,}")
 BULLET = re.compile(r"(?:[•◦▪▫■□●○◆◇►▸▹➢➤➔→✓✔❖‣⁃·∙\ue000-\uf8ff]\s*|(?:[-–—*+>o]|\d{1,2}[.)])\s+)")
@@ -75,7 +106,7 @@ class Heading:
 
 @lru_cache(maxsize=4096)
 def heading_of(line: str) -> Heading | None:
-    """The section that a line would name if it were a heading."""
+    """Return the section that an English line would name if it were a heading."""
     if len(line) > 70 or line.endswith((".", ",")) or re.search(r"\d\d", line):
         return None
     words = _WORDS.findall(_SPACED.sub("", line).lower())
@@ -109,49 +140,29 @@ def _unglued(word: str) -> list[str]:
     return [word]
 
 
-def inline_heading(line: str) -> tuple[Heading, int] | None:
-    """A heading that shares its line with the section's text, and where that text begins."""
+@lru_cache(maxsize=4096)
+def section_named(line: str) -> Heading | None:
+    """Return the section that a line would name, in English, German, French or Spanish."""
+    if len(line) > 70 or re.search(r"\d\d|[.,]$", line):
+        return None
+    plain = unicodedata.normalize("NFD", _SPACED.sub("", line).lower()).encode("ascii", "ignore")
+    words = re.findall(r"[a-z]{2,}", plain.decode())
+    keys = [_MORE_KEYS[word] for word in words if word in _MORE_KEYS]
+    known = all(
+        word in _MORE_KEYS or word in _MORE_MODIFIERS or word in _MODIFIERS for word in words
+    )
+    english = heading_of(line)
+    if not keys or not known:
+        return english
+    # The first key word decides, but "formation continue" and the like are courses.
+    further = keys[0] == "education" and {"continue", "complementaria"} & {*words}
+    return Heading("certifications" if further else keys[0], not line[0].islower())
+
+
+def inline_section(
+    line: str, named: Callable[[str], Heading | None] = section_named
+) -> tuple[Heading, int] | None:
+    """Return a heading that shares its line with the section's text, and where that begins."""
     found = _INLINE.match(line)
-    heading = found and not BULLET.match(line) and heading_of(found[1])
+    heading = found and not BULLET.match(line) and named(found[1])
     return (heading, found.end()) if found and heading and heading.sure else None
-
-
-def _style(line: str, following: str) -> tuple[str, bool, bool]:
-    marks = _MARKS.match(line)
-    mark = "bullet" if BULLET.match(line) else marks[0][:3] if marks else ""
-    return mark or "underlined" * bool(RULE.fullmatch(following)), line.isupper(), line[-1] == ":"
-
-
-def judge_headings(lines: Sequence[str], after_blank: Sequence[bool]) -> list[str | None]:
-    """For each line of a résumé, "SECTION EVIDENCE" if it could be a heading.
-
-    One résumé sets all its headings alike, so the sure ones show what the others look like.
-    """
-    found = [heading_of(line) for line in lines]
-    styles = list(map(_style, lines, [*lines[1:], ""]))
-    votes: Counter[tuple[str, bool, bool]] = Counter()
-    spaced = []
-    for at, heading in enumerate(found):
-        if heading and heading.sure:
-            votes[styles[at]] += 3 if heading.section in ("experience", "education") else 1
-            spaced.append(after_blank[at])
-    usual = max(votes, key=votes.__getitem__, default=None)
-    blanks = 2 * sum(spaced) > len(spaced)
-    shared = "gutter" if len(spaced) < 2 else "inline"
-    judged: list[str | None] = []
-    for line, heading, style, blank in zip(lines, found, styles, after_blank, strict=True):
-        alike = style == usual
-        marked = alike and (bool(style[0]) or (any(style) and blank >= blanks))
-        if heading and heading.sure:
-            judged.append(f"{heading.section} {'sure' if alike else 'unlike'}")
-        elif inline := inline_heading(line):
-            judged.append(f"{inline[0].section} {shared}")
-        elif heading and (marked or (alike and blank >= blanks)):
-            judged.append(
-                f"{heading.section} {'marked' if marked else 'spaced' * blanks or 'weak'}"
-            )
-        elif marked and len(line) < 45 and not re.search(r"\d\d|\t", line):
-            judged.append(f"unknown {'marked' if style[0] else 'weak'}")
-        else:
-            judged.append(None)
-    return judged

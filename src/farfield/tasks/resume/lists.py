@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from farfield.tasks.resume.cell_views import case_of, unbulleted
 from farfield.tasks.resume.dates import is_range, periods, read_period
-from farfield.tasks.resume.headings import BULLET
-from farfield.tasks.resume.line_views import case_of
 
 Record = dict[str, Any]
 
@@ -16,18 +15,15 @@ _CAPTIONED = re.compile(r"([^:,;()]{2,45}):\s+(?=\S)|([^:,;()\t]{2,30})\t(?=[^\t
 _SET_OFF = re.compile(r"(?:^|[,(|–—\t-]\s*)$")
 _LEVEL = re.compile(
     r"(?i)\b(?:native|mother tongue|fluent|bilingual|basic|beginner|elementary|intermediate"
-    r"|advanced|conversational|proficient|professional|limited|good|fair|expert|[abc][12])\b"
+    r"|advanced|conversational|proficient|professional|limited|good|fair|expert|[abc][12]"
+    r"|muttersprache|fließend|grundkenntnisse|verhandlungssicher|langue maternelle|courant"
+    r"|notions|bilingüe|bilingue|nativo|avanzado|intermedio|básico)\b"
 )
-
-
-def unbulleted(line: str) -> str:
-    bullet = BULLET.match(line)
-    return line[bullet.end() :] if bullet else line
 
 
 def trimmed(text: str) -> str:
     """Without the signs that joined it to its neighbours."""
-    return " ".join(re.sub(r"\(\W*\)|\[\W*\]", " ", text).strip(SEPARATORS).split())
+    return " ".join(re.sub(r"\(\W{0,9}\)|\[\W{0,9}\]", " ", text).strip(SEPARATORS).split())
 
 
 def split_items(text: str) -> list[str]:
@@ -93,7 +89,9 @@ def dated_items(lines: Sequence[str], name: str, date: str = "date") -> list[Rec
     """One record a line. A single date at either end of it, or alone below it, is its date."""
     found: list[Record] = []
     for line in map(unbulleted, lines):
-        dates = [each for each in periods(line) if _SET_OFF.search(line, 0, each.start())]
+        dates = [
+            x for x in periods(line) if _SET_OFF.search(line[max(x.start() - 3, 0) : x.start()])
+        ]
         text, day = line, None
         if len(dates) == 1 and not is_range(dates[0]):
             before, after = line[: dates[0].start()], line[dates[0].end() :]

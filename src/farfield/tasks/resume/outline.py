@@ -4,20 +4,22 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from operator import attrgetter
 
 from farfield.core.document import Document, Span
+from farfield.tasks.resume.cell_views import CAPTION, unbulleted
+from farfield.tasks.resume.dates import DURATION
 from farfield.tasks.resume.entries import HEADING
-from farfield.tasks.resume.headings import heading_of, inline_heading
-from farfield.tasks.resume.lists import trimmed, unbulleted
-from farfield.tasks.resume.page import HEADING_MARK, Page
+from farfield.tasks.resume.headings import BULLET, inline_section, section_named
+from farfield.tasks.resume.lists import trimmed
+from farfield.tasks.resume.page import Page
+from farfield.tasks.resume.released.rewriting import HEADING_MARK
 
-_WITH_FIELDS = ("contact", "experience", "education", "activities", "projects")
+_WITH_FIELDS = ("contact", "experience", "education", "activities", "projects", "publications")
 _CUT = "\0"  # where a field was taken out of its line
 _CUE = re.compile(
-    r"(?i)at|in|from|as|graduated|class of|job title|title|position|role|designation|employer"
-    r"|company|organi[sz]ation|location|dates?|duration|period|degree|major|school|institution"
-    r"|project|work(?:ed|ing) as(?: an?)?"
+    r"(?i)at|in|as|en|bei|chez|graduated|expected|class of|work(?:ed|ing) as(?: an?)?"
 )
 
 
@@ -68,18 +70,18 @@ def _under_headings(tagged: Document) -> Iterator[tuple[str, Span]]:
         headings = [
             span
             for span in _inside(tagged.spans, section)
-            if span.label == f"{section.label}/{HEADING}" and not inline_heading(span.text)
+            if span.label == f"{section.label}/{HEADING}" and not inline_section(span.text)
         ]
         starts = [section.start, *(heading.end for heading in headings)]
         ends = [*(heading.start for heading in headings), section.end]
         names = ["", *(h.text.removeprefix(HEADING_MARK).rstrip(":") for h in headings)]
         for name, start, end in zip(names, starts, ends, strict=True):
-            inline = None if name else inline_heading(text[start:end].partition("\n")[0])
+            inline = None if name else inline_section(text[start:end].partition("\n")[0])
             if inline and inline[0].section == section.label:
                 name, start = trimmed(text[start : start + inline[1]]), start + inline[1]
             if text[start:end].strip():
                 yield name, Span(start, end, section.label, text[start:end])
-            elif name and not heading_of(name):
+            elif name and not section_named(name):
                 # With nothing under it, it is probably no heading.
                 yield "", Span(start, start, "other", name)
 
@@ -101,14 +103,21 @@ def _entry(span: Span, found: Iterable[Span], links: list[str]) -> Entry:
         # Where no rule forbade a second span of a field, it stays text.
         firsts.setdefault(each.label.rpartition("/")[2], each)
     lines = _lines_without(span, firsts.values(), _CUT)
+    # What stands beside an item is no part of it, and a duration says no more than the dates.
+    lines = [x for line in lines for x in (line.split("\t") if BULLET.match(line) else [line])]
+    lines = [line for line in lines if not DURATION.fullmatch(line)]
     heads = (re.sub(rf"\(\s*{_CUT}\s*\)", _CUT, unbulleted(x)) for x in lines if _CUT in x)
     notes = (trimmed(piece) for head in heads for piece in head.split(_CUT))
     return Entry(
         {name: _value(each.text) for name, each in firsts.items()},
-        [note for note in notes if _says_something(note) and not _CUE.fullmatch(note)],
+        [note for note in notes if _says_something(note) and not _is_caption(note)],
         [line for line in lines if _CUT not in line],
         links,
     )
+
+
+def _is_caption(note: str) -> bool:
+    return bool(_CUE.fullmatch(note) or CAPTION.fullmatch(note) or DURATION.fullmatch(note))
 
 
 def _value(text: str) -> str:
@@ -128,8 +137,8 @@ def _sharing(entries: Sequence[Entry], place: str, role: str) -> Iterator[Entry]
             yield replace(entry, fields=shared | about | fields) if role in fields else entry
             about = {}
             continue
-        leads = next(name for name in fields if name in (place, role)) == place
-        shared = {name: fields[name] for name in (place, "location") if leads and name in fields}
+        above = list(takewhile(lambda name: name != role, fields))
+        shared = {name: fields[name] for name in (place, "location") if {place, name} <= {*above}}
         if role in fields or role not in following.fields or place in following.fields:
             yield entry
         else:

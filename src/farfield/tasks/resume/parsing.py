@@ -1,33 +1,117 @@
-"""From a résumé's file to JSON Resume."""
+"""From a résumé's file or text to JSON Resume."""
 
 import os
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import Any
+from statistics import fmean
+from typing import IO, Any
 
+from farfield.core.document import Document
+from farfield.core.limits import check_size
 from farfield.errors import FarfieldError
 from farfield.formats.files import Input
+from farfield.formats.layout import Line
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.loading import load
 from farfield.tasks.resume.export import json_resume
+from farfield.tasks.resume.layout import CELLS
 from farfield.tasks.resume.outline import outline
-from farfield.tasks.resume.page import page_of
-from farfield.tasks.resume.sources import read_lines
+from farfield.tasks.resume.page import Page, page_of
+from farfield.tasks.resume.released import rewriting
+from farfield.tasks.resume.sources import read_lines, text_lines
+
+Source = str | os.PathLike[str] | bytes | bytearray | IO[bytes] | IO[str]
+
+_JUDGED = ("experience/entry/", "education/entry/", "contact/entry/name")
 
 
 def parse_resume(
-    path: str | os.PathLike[str], *, model: Tagger | str | os.PathLike[str] = "resume"
+    path: Source | None = None,
+    *,
+    text: str | None = None,
+    model: Tagger | str | os.PathLike[str] = "resume",
+    encoding: str | None = None,
 ) -> dict[str, Any]:
-    """The résumé in a text, Markdown, PDF or DOCX file, as JSON Resume. "-" is standard input."""
-    if not isinstance(path, str | os.PathLike):
-        raise FarfieldError(f"expected the path of a résumé, found {path!r:.80}.")
-    with closing(Input(path)) as file:
-        page = page_of(read_lines(file.data(), file.name))
+    """Parse a résumé in text, Markdown, PDF or DOCX, and return it as JSON Resume.
+
+    `meta.confidence`, from 0 to 1, is the mean confidence of the name and of the fields of jobs and
+    degrees. `meta.unparsed` keeps the text that fits no field.
+
+    Args:
+        path: The file: its path ("-" is standard input), its bytes, or an open file object.
+        text: In place of `path`, the résumé itself as plain text or Markdown.
+        model: A model trained for the resume task, or its file.
+        encoding: That of a text file, if it is not UTF-8, UTF-16 or Windows-1252.
+
+    >>> job = ff.parse_resume("examples/resume.md")["work"][0]
+    >>> job["position"], job["name"], job["startDate"]
+    ('Survey Technician', 'Deltaline Dredging', '2021-03')
+    >>> ff.parse_resume(text="Ann Lee\\nann@example.org")["basics"]
+    {'name': 'Ann Lee', 'email': 'ann@example.org'}
+    """
+    tagger = resume_tagger(model)
+    page = read_page(path, tagger, text=text, encoding=encoding)
+    # Without its finishing step, the tagger keeps the entries among the spans.
+    return resume_of(replace(tagger, finish=None).tag(page.document), page)
+
+
+def read_page(
+    source: Source | None, tagger: Tagger, *, text: str | None = None, encoding: str | None = None
+) -> Page:
+    """Read a résumé's file, or else its text, as the page that this tagger expects."""
+    if (source is None) == (text is None) or not isinstance(text, str | None):
+        raise FarfieldError("give either a résumé's file, or the résumé as a string with text=.")
+    lines = _text(text, "the text") if text is not None else _read(source, encoding)
+    return page_of(lines) if tagger.tokeniser == CELLS else rewriting.page_of(lines)
+
+
+def resume_of(tagged: Document, page: Page) -> dict[str, Any]:
+    """Return the JSON Resume of a page's document, tagged with its entries among the spans."""
+    resume = json_resume(list(outline(tagged, page)), page)
+    return resume | {"meta": {"confidence": _confidence(tagged), **resume.get("meta", {})}}
+
+
+def resume_tagger(model: Tagger | str | os.PathLike[str]) -> Tagger:
+    """Load a model if need be, and check that it is one for résumés."""
     tagger = model if isinstance(model, Tagger) else load(model)
     if tagger.task != "resume":
         raise FarfieldError(
             f"this model was trained for the {tagger.task} task. Use one trained for resume."
         )
-    # Without its finishing step, the tagger keeps the entries among the spans.
-    tagged = replace(tagger, finish=None).tag(page.text)
-    return json_resume(list(outline(tagged, page)), page)
+    return tagger
+
+
+def _read(source: Any, encoding: str | None) -> Sequence[Line]:
+    if isinstance(source, str) and "\n" in source:
+        raise FarfieldError("a string is taken as a path. Pass a résumé's own text as text=.")
+    if isinstance(source, str | os.PathLike):
+        with closing(Input(source)) as file:
+            return read_lines(file.data(), file.name, encoding)
+    name, content = "the résumé", source
+    if not isinstance(source, bytes | bytearray | memoryview):
+        try:
+            name, content = str(getattr(source, "name", name)), source.read()
+        except AttributeError:
+            raise FarfieldError(
+                f"expected a résumé's path, bytes or open file, found {source!r:.80}."
+            ) from None
+        except (OSError, ValueError) as error:
+            raise FarfieldError(
+                f"cannot read the file: {error}. Open it with mode 'rb'."
+            ) from error
+    if isinstance(content, str):
+        return _text(content, name)
+    return read_lines(bytes(content), name, encoding)
+
+
+def _text(text: str, name: str) -> Sequence[Line]:
+    check_size(len(text), name)
+    return text_lines(text.removeprefix("\ufeff"), name)
+
+
+def _confidence(tagged: Document) -> float:
+    """The mean over the main fields, where a résumé that lacks a name or entries counts a zero."""
+    fields = [span for span in tagged.spans if span.label.startswith(_JUDGED)]
+    kinds = {span.label.startswith("contact") for span in fields}
+    return round(fmean([*(span.confidence or 0 for span in fields), *[0] * (2 - len(kinds))]), 2)

@@ -1,7 +1,8 @@
 """What the section and entry models see of a line."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise
 
@@ -10,10 +11,13 @@ import numpy as np
 from farfield.core.batch import Batch
 from farfield.core.registry import FUNCTIONS
 from farfield.features.views import VIEWS, Column, breaks_before
-from farfield.tasks.resume.dates import is_range, periods
-from farfield.tasks.resume.headings import BULLET, RULE, heading_of, judge_headings
+from farfield.tasks.resume.dates import ENGLISH, is_range, periods
+from farfield.tasks.resume.headings import BULLET, RULE, Heading, heading_of, inline_section
+from farfield.tasks.resume.layout import column
 from farfield.tasks.resume.vocabulary import word_class
 
+PERIOD = ENGLISH.pattern()
+_MARKS = re.compile(r"[#=*_\[<~-]*")
 _PIECE = re.compile(r"[^\W\d_]+|\d+|\S")
 _WORD = re.compile(r"[^\W\d_]{4,}")
 _REACH = re.compile(
@@ -26,10 +30,49 @@ _CUES = {
 }  # fmt: skip
 
 
-def column(values: Iterable[str | None]) -> Column:
-    index: dict[str | None, int] = {}
-    codes = [index.setdefault(value, len(index)) for value in values]
-    return Column(np.array(codes, np.int32), list(index))
+def inline_heading(line: str) -> tuple[Heading, int] | None:
+    return inline_section(line, heading_of)
+
+
+def _style(line: str, following: str) -> tuple[str, bool, bool]:
+    marks = _MARKS.match(line)
+    mark = "bullet" if BULLET.match(line) else marks[0][:3] if marks else ""
+    return mark or "underlined" * bool(RULE.fullmatch(following)), line.isupper(), line[-1] == ":"
+
+
+def judge_headings(lines: Sequence[str], after_blank: Sequence[bool]) -> list[str | None]:
+    """For each line of a résumé, "SECTION EVIDENCE" if it could be a heading.
+
+    One résumé sets all its headings alike, so the sure ones show what the others look like.
+    """
+    found = [heading_of(line) for line in lines]
+    styles = list(map(_style, lines, [*lines[1:], ""]))
+    votes: Counter[tuple[str, bool, bool]] = Counter()
+    spaced = []
+    for at, heading in enumerate(found):
+        if heading and heading.sure:
+            votes[styles[at]] += 3 if heading.section in ("experience", "education") else 1
+            spaced.append(after_blank[at])
+    usual = max(votes, key=votes.__getitem__, default=None)
+    blanks = 2 * sum(spaced) > len(spaced)
+    shared = "gutter" if len(spaced) < 2 else "inline"
+    judged: list[str | None] = []
+    for line, heading, style, blank in zip(lines, found, styles, after_blank, strict=True):
+        alike = style == usual
+        marked = alike and (bool(style[0]) or (any(style) and blank >= blanks))
+        if heading and heading.sure:
+            judged.append(f"{heading.section} {'sure' if alike else 'unlike'}")
+        elif inline := inline_heading(line):
+            judged.append(f"{inline[0].section} {shared}")
+        elif heading and (marked or (alike and blank >= blanks)):
+            judged.append(
+                f"{heading.section} {'marked' if marked else 'spaced' * blanks or 'weak'}"
+            )
+        elif marked and len(line) < 45 and not re.search(r"\d\d|\t", line):
+            judged.append(f"unknown {'marked' if style[0] else 'weak'}")
+        else:
+            judged.append(None)
+    return judged
 
 
 def cues_of(classes: Iterable[str]) -> str:
@@ -76,7 +119,7 @@ def form(line: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def dated(line: str) -> str:
     """Whether a line holds a range or a date, and whether that is all of it or inside prose."""
-    found = periods(line[:300])
+    found = periods(line[:300], PERIOD)
     if not found:
         return "none"
     period = next(filter(is_range, found), found[0])

@@ -12,8 +12,9 @@ import numpy as np
 from farfield.core.batch import Batch
 from farfield.core.registry import FUNCTIONS
 from farfield.features.views import VIEWS, Column, line_offsets
-from farfield.tasks.resume import line_views
 from farfield.tasks.resume.dates import is_range, periods
+from farfield.tasks.resume.layout import column
+from farfield.tasks.resume.released import line_views
 from farfield.tasks.resume.vocabulary import word_class
 
 FUNCTIONS.add("resume-word@1", word_class)
@@ -50,7 +51,7 @@ def _describe(batch: Batch) -> list[Column]:
                 words += [(*near, joints[t], dates[t], *phrases[t]) for t in own]
             else:
                 words += [(*row, *[None] * len(_OF_HEAD))] * (b - a)
-    return [line_views.column(word[at] for word in words) for at in range(len(_OF_LINE + _OF_HEAD))]
+    return [column(word[at] for word in words) for at in range(len(_OF_LINE + _OF_HEAD))]
 
 
 def _joints(text: str, places: list[tuple[int, int]]) -> list[str]:
@@ -66,7 +67,7 @@ def _dates(text: str, places: list[tuple[int, int]]) -> list[str]:
     """Where each word stands in a date or a range."""
     base, marks = places[0][0], ["no"] * len(places)
     starts = np.array([start - base for start, _ in places])
-    for period in periods(text[base : places[-1][1]]):
+    for period in periods(text[base : places[-1][1]], line_views.PERIOD):
         first, end = starts.searchsorted(period.span()).tolist()
         kind = "range" if is_range(period) else "date"
         marks[first:end] = [f"{kind} inner"] * (end - first)

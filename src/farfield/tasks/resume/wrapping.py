@@ -1,0 +1,202 @@
+"""Printed lines to paragraphs. A small CRF labels each cell `wrapped`, `item` or `text`.
+
+A wrapped cell goes on with the cell above it. An item begins an item of a list, whose bullet many
+PDFs draw as a shape.
+"""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from farfield.tasks.loading import bundled
+from farfield.tasks.resume.cell_views import cues, form, kinds, unbulleted
+from farfield.tasks.resume.cells import Cell
+from farfield.tasks.resume.dates import periods
+from farfield.tasks.resume.headings import BULLET, section_named
+from farfield.tasks.resume.layout import Features, add_views, bucket, document_of
+from farfield.tasks.resume.layout_views import compared, look_of
+from farfield.tasks.resume.words import lists_of
+
+WRAPPED, ITEM, TEXT = "wrapped", "item", "text"
+TEMPLATES = (
+    "bias@1",
+    "resume-form@2",
+    "resume-cues@2",
+    "resume-dated@2",
+    "resume-heading@2",
+    "cell-style@1",
+    "cell-size@1",
+    "cell-row@1",
+    "cell-fit@1",
+    "cell-step@1",
+    "cell-joint@1",
+    "cell-upper@1",
+    "cell-retyped@1",
+    "cell-whole@1",
+    "cell-fit@1 & cell-width@1",
+    "cell-fit@1 & cell-joint@1",
+    "cell-fit@1 & cell-slack@1",
+    "cell-fit@1 & cell-retyped@1 & cell-step@1",
+    "cell-slack@1 & cell-width@1",
+    "cell-upper@1 & cell-hang@1",
+    "cell-upper@1 & resume-cues@2",
+    "cell-hang@1 & cell-step@1",
+    "cell-hang@1 & resume-form@2",
+    "cell-joint@1 & cell-width@1",
+    "cell-inset@1 & resume-form@2",
+    "cell-inset@1 & cell-hang@1 & cell-style@1",
+    "resume-cues@2 & resume-cues@2[1]",
+)
+
+_LOOK_BACK = 8
+_SIGN = re.compile(r"^(?:[-*]|[^\w\s] )")
+_CUT_ADDRESS = re.compile(r"(?:\w@|www\.|://|\w\.\w{2,3}/)\S*$")
+
+
+def cells_above(cells: Sequence[Cell]) -> list[int | None]:
+    """Return for each cell the nearest one over it in an earlier row, which it may go on with."""
+    found: list[int | None] = []
+    row = 0
+    for at, cell in enumerate(cells):
+        row = row if cell.beside else at
+        earlier = range(row - 1, max(row - _LOOK_BACK, 0) - 1, -1)
+        found.append(next((k for k in earlier if _is_over(cells[k], cell)), None))
+    return found
+
+
+def _is_over(upper: Cell, cell: Cell) -> bool:
+    if not cell.page:
+        return not upper.beside and not cell.beside
+    overlap = min(upper.right, cell.right) - max(upper.left, cell.left)
+    narrower = min(upper.right - upper.left, cell.right - cell.left)
+    return (
+        upper.sidebar == cell.sidebar
+        and overlap > 0.4 * narrower
+        and upper.left
+        < cell.right - (0.5 * (cell.right - cell.left) if upper.beside and not cell.beside else 0)
+    )
+
+
+def _against_above(cells: Sequence[Cell]) -> Features:
+    found: Features = defaultdict(list)
+    # The right edge of a column shows in the longest lines that begin where a line does.
+    rights, edges = defaultdict(list), defaultdict[bool, float](float)
+    for cell in cells:
+        edges[cell.sidebar] = max(edges[cell.sidebar], cell.right)
+        for band in (-1, 0, 1):
+            rights[cell.sidebar, cell.left // 20 + band].append(cell.right)
+    for ends in rights.values():
+        ends.sort()
+    bullets, base = any(BULLET.match(cell.text) for cell in cells), cells[0]
+    for cell, above in zip(cells, cells_above(cells), strict=True):
+        inset = cell.left - base.left
+        if not cell.beside and not 3 < inset < 45:
+            base = cell
+        found["inset"].append(f"{3 < inset < 45} {bullets} {bool(cell.page)} {cell.depth}")
+        upper = cell if above is None else cells[above]
+        ends = rights[upper.sidebar, upper.left // 20]
+        after = cells[above + 1] if above is not None else cell
+        edge = min(ends[-1], after.left) if after.beside and cell.page else ends[-1]
+        values = _relation(upper, cell, edge, edges[upper.sidebar], ends)
+        for name, value in values.items():
+            found[name].append("none" if above is None or not upper.right else value)
+    return found
+
+
+def _relation(
+    upper: Cell, cell: Cell, edge: float, far: float, ends: list[float]
+) -> dict[str, str]:
+    first, last = cell.text[:60].split()[0], upper.text[-60:].split()[-1]
+    letter = max(upper.right - upper.left, 1) / len(upper.text)
+    end = upper.right + letter * (len(first) + 1)
+    full = len(ends) - bisect_left(ends, ends[-1] - 8 * letter)
+    ending = kinds(last)[-1]
+    ending = ending if len(ending) == 1 or ending in ("link", "small", "month") else "word"
+    start = "small" if first[0].islower() else "capital" if first[0].isupper() else kinds(first)[0]
+    tail, head = upper.text[-30:], cell.text[:30]
+    dates = [p for p in periods(f"{tail} {head}") if p.start() < len(tail) < p.end() - 1]
+    heading = len(upper.text) < 30 and section_named(f"{upper.text} {cell.text[:40]}")
+    step = (cell.top - upper.bottom) / cell.size
+    is_heading, is_address = bool(heading and heading.sure), bool(_CUT_ADDRESS.search(last))
+    level = upper.level or cell.level > 0
+    same_style = upper.style_at(len(upper.text) - 2) == cell.style_at(1)
+    return {
+        "fit": f"{bucket((edge - end) / letter, -3, 0, 3, 8, 20)} {min(full, 3)}",
+        "slack": bucket((far - end) / letter, 0, 5, 15, 40),
+        "width": f"{bucket(len(upper.text), 12, 20, 32, 50, 70, 150)} {bool(cell.page)}",
+        "step": "page" if cell.page != upper.page else bucket(step, 1.1, 1.25, 1.45, 1.7, 1.9, 2.3),
+        "joint": f"{ending} {start}",
+        "upper": f"{form(upper.text)} {cues(upper.text)[:1] in '@DUK'} {cell.sidebar}",
+        "hang": f"{bucket(cell.left - upper.left, -20, -1.5, 1.5, 22)} {bool(cell.page)}",
+        "retyped": f"{compared(cell.size, upper.size)} {same_style} {level}",
+        "whole": f"{bool(dates)} {is_heading} {is_address} "
+        f"{tail.count('(') > tail.count(')')} {look_of(upper) == look_of(cell)}",
+    }
+
+
+add_views(
+    ("fit", "slack", "width", "step", "joint", "upper", "hang", "retyped", "whole", "inset"),
+    _against_above,
+)
+
+
+def paragraphs(cells: Sequence[Cell]) -> list[Cell]:
+    """Return the cells with wrapped ones joined, and a bullet before each item."""
+    document = document_of(cells)
+    starts = [0]
+    for cell in cells:
+        starts.append(starts[-1] + len(cell.text) + 1)
+    labels = [TEXT] * len(cells)
+    for span in bundled("resume-wrapping").tag(document).spans:
+        first, end = bisect_left(starts, span.start), bisect_left(starts, span.end)
+        labels[first:end] = [span.label] * (end - first)
+    return [
+        joined([cells[at] for at in run], labels[run[0]] == ITEM) for run in runs(cells, labels)
+    ]
+
+
+def runs(cells: Sequence[Cell], labels: Sequence[str]) -> list[list[int]]:
+    """Return the cells of each paragraph, in the order of their first cells."""
+    found: list[list[int]] = []
+    open_runs: dict[int | None, list[int]] = {}
+    for at, above in enumerate(cells_above(cells)):
+        if labels[at] != WRAPPED or above not in open_runs:
+            found.append([])
+        open_runs[at] = open_runs.pop(above) if found[-1] else found[-1]
+        open_runs[at].append(at)
+    return found
+
+
+def joined(lines: Sequence[Cell], is_item: bool) -> Cell:
+    """Return one paragraph's lines as a cell. Every kind of bullet becomes "•"."""
+    parts, joints = list(lines), []
+    for at, below in enumerate(parts[1:]):
+        upper = parts[at]
+        last, first = upper.text[-200:].split()[-1], below.text[:60].split()[0]
+        if last.endswith("\xad") or _is_hyphenated(last, first, bool(upper.page)):
+            parts[at], joint = upper.part(0, len(upper.text) - 1), ""
+        elif _CUT_ADDRESS.search(last) and first[0] not in "(|•" and last[-1] not in ",;":
+            joint = "" if last[-1] in "-/_@" or last == upper.text else " "
+        else:
+            joint = "" if re.search(r"\w[-/]$", last) else " "
+        joints.append(joint)
+    whole = parts[0].then(list(zip(joints, parts[1:], strict=True)))
+    if not is_item and not BULLET.match(whole.text):
+        return whole
+    item = unbulleted(whole.text) if BULLET.match(whole.text) else _SIGN.sub("", whole.text)
+    if not item:
+        return whole
+    bullet = replace(whole, text="•", bolds=(), italics=())
+    return bullet.then([(" ", whole.part(len(whole.text) - len(item), len(whole.text)))])
+
+
+def _is_hyphenated(last: str, first: str, printed: bool) -> bool:
+    """Whether a typesetter broke one word here: its halves are not both words themselves."""
+    halves = re.fullmatch(r"\(?([^\W\d_]{2,})- ([^\W\d_]{2,})\W*", f"{last} {first}")
+    if not printed or not halves or not first[0].islower():
+        return False
+    return lists_of(halves[1] + halves[2]) != "-" or not all(
+        "w" in lists_of(x) for x in halves.groups()
+    )

@@ -1,0 +1,39 @@
+import itertools
+
+import numpy as np
+
+import farfield as ff
+from farfield.core.batch import batch_of
+from farfield.core.lattice import best_path
+from farfield.tasks.resume.cells import Cell
+from farfield.tasks.resume.layout import cell_tokens, document_of
+from farfield.tasks.resume.style import _log_partition
+
+
+def test_the_log_partition_is_that_of_all_paths():
+    rng = np.random.default_rng(0)
+    scores, transitions = rng.normal(size=(5, 3)), rng.normal(size=(3, 3))
+    total = sum(
+        np.exp(scores[range(5), path].sum() + transitions[path[:-1], path[1:]].sum())
+        for path in itertools.product(range(3), repeat=5)
+    )
+    assert np.isclose(_log_partition(ff.Lattice(scores, transitions, "abc")), np.log(total))
+
+
+def test_the_sure_jobs_show_which_doubtful_line_begins_one():
+    """Every job begins in bold. Of two lines that lean the wrong way, style rights both."""
+    entries = ff.load("resume").inner["experience"]
+    cells = [
+        Cell("Words", top=12.0 * at, bottom=12.0 * at, bolds=((0, 5),) * (at % 3 == 0))
+        for at in range(15)
+    ]
+    names = entries.model.tags.names
+    begin, inside = names.index("B-entry"), names.index("I-entry")
+    wanted = np.where(np.arange(15) % 3 == 0, begin, inside)
+    scores = np.full((15, len(names)), -20.0)
+    scores[range(15), wanted] = 0
+    scores[9, inside] = scores[13, begin] = 0.2
+    lattice = ff.Lattice(scores, np.zeros((len(names), len(names))), names)
+    refined = entries.second_stage.refine(batch_of([document_of(cells)], cell_tokens), lattice)
+    assert (best_path(lattice) != wanted).sum() == 2
+    assert best_path(refined).tolist() == wanted.tolist()

@@ -1,0 +1,58 @@
+"""Rebuild the bundled word lists: python training/resumes/lists.py
+
+Each word gets a letter for each list that it is in. Only common words are listed, so that the
+invented résumés, which draw on the whole of each source, have unlisted ones as real résumés do.
+"""
+
+import gzip
+import re
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import gazetteers
+from languages import LANGUAGES
+
+BUNDLED = Path(__file__).parents[2] / "src/farfield/bundled/resume-words.txt.gz"
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]{2,}", text.lower())
+
+
+def word_lists() -> dict[str, set[str]]:
+    titles = [_words(title) for code in LANGUAGES for title in set(gazetteers.titles(code))]
+    firms = {name for code in LANGUAGES for name in gazetteers.companies(code)}
+    in_titles = Counter(word for title in titles for word in title)
+    in_firms = Counter(word for name in firms for word in _words(name))
+    heads = Counter(
+        words[-1 if code in ("en", "de") else 0]
+        for code in LANGUAGES
+        for words in map(_words, set(gazetteers.titles(code)))
+        for _ in range(1 if code == "en" else 2)
+        if words
+    )
+    cities = [
+        (_words(name), size) for found in gazetteers.cities().values() for name, size in found
+    ]
+    common = {w.lower() for code in LANGUAGES for w in gazetteers.mimesis(code, "text", "words")}
+    towns = [(words[-1], size) for words, size in cities if words and words[-1] not in common]
+    countries = (_words(name) for code in LANGUAGES for name in gazetteers.countries(code))
+    return {
+        "r": {w for w, n in heads.items() if n >= 4 and 2 * n > in_titles[w] and in_firms[w] < 3},
+        "t": {w for w, n in in_titles.items() if n >= 6 and n > 10 * in_firms[w]},
+        "o": {w for w, n in in_firms.items() if n >= 3 and 10 * n >= in_titles[w]},
+        "C": {word for word, size in towns if size >= 250_000},
+        "c": {word for word, size in towns if 50_000 <= size < 250_000},
+        "n": {words[0] for words in countries if len(words) == 1},
+        "g": {name.lower() for name in gazetteers.names("first")[::2] if name.isalpha()},
+        "w": {word for word in common if word.isalpha()},
+    }
+
+
+if __name__ == "__main__":
+    letters = defaultdict(str)
+    for letter, words in word_lists().items():
+        for word in words:
+            letters[word] += letter
+    lines = "".join(f"{word} {letters[word]}\n" for word in sorted(letters))
+    BUNDLED.write_bytes(gzip.compress(lines.encode(), mtime=0))
