@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from farfield.formats.reading import read
     from farfield.formats.writing import write
     from farfield.report.pages import write_report
+    from farfield.tagger.correcting import correct
     from farfield.tagger.evaluating import evaluate
     from farfield.tagger.style import style_rules
     from farfield.tagger.tagger import Tagger
@@ -69,6 +70,7 @@ _HOMES = {
     "Stacking": "training.stacking",
     "Tagger": "tagger.tagger",
     "Violation": "constraints.base",
+    "correct": "tagger.correcting",
     "cross_validate": "api",
     "decode": "decoding.decode",
     "evaluate": "tagger.evaluating",
@@ -118,6 +120,7 @@ __all__ = [
     "Stacking",
     "Tagger",
     "Violation",
+    "correct",
     "cross_validate",
     "decode",
     "evaluate",

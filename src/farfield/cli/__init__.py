@@ -11,7 +11,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from farfield import __version__
-from farfield.cli import classes, console, evaluate, inspect, references, resume, tag, train
+from farfield.cli import classes, console, evaluate, inspect, references, resume, serve, tag, train
 from farfield.errors import FarfieldError
 
 app = typer.Typer(
@@ -29,6 +29,7 @@ for _command in (
     classes.classes,
     references.references,
     resume.resume,
+    serve.serve,
 ):
     app.command()(_command)
 

@@ -2,10 +2,10 @@
 
 import heapq
 import html
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from farfield.core.document import Document, Span
+from farfield.core.document import Change, Document, Span
 
 # A browser would drop a NUL and turn a carriage return into a line feed.
 _CONTROLS = {0: "\ufffd", 13: "&#13;"}
@@ -37,11 +37,27 @@ class Palette:
     def style(self, label: str) -> str:
         return f'style="--hue:{self.hue(label)}"'
 
+    def attributes(self, label: str) -> str:
+        """What gives a <mark> its colour, and the name that is written after it."""
+        name = escaped(label.rpartition("/")[2])
+        return f'{self.style(label)} data-label="{escaped(label)}" data-name="{name}"'
+
     def chip(self, label: str) -> str:
         return f'<span class="chip" {self.style(label)}>{escaped(label)}</span>'
 
     def quoted(self, span: Span) -> str:
         return f"<bdi>{excerpt(span.text)}</bdi> {self.chip(span.label)}"
+
+
+def change_html(change: Change, quote: Callable[[Span, str], str]) -> str:
+    """What changed and why. `quote` gets each span, and "local" or "whole" for its side."""
+    before = ", ".join(quote(span, "local") for span in change.before) or "<i>no span</i>"
+    after = ", ".join(quote(span, "whole") for span in change.after) or "<i>no span</i>"
+    evidence = ", ".join(quote(span, "whole") for span in change.evidence)
+    return (
+        f"<p>{before} → {after}</p><p><b>{escaped(change.rule)}</b>: {escaped(change.reason)}</p>"
+        + (f'<p class="evidence">Evidence: {evidence}</p>' if evidence else "")
+    )
 
 
 class Mark(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 
 from farfield.core.document import Change, Document, Span
-from farfield.core.html import Mark, Palette, escaped, excerpt, marked
+from farfield.core.html import Mark, Palette, change_html, escaped, excerpt, marked
 from farfield.core.labels import covers
 
 _TITLES = {"local": "Local model", "whole": "Whole document", "gold": "Gold"}
@@ -119,12 +119,7 @@ class Article:
 
     def _mark(self, pane: str, number: int) -> Mark:
         span = self._panes[pane].spans[number]
-        attributes = [
-            f'id="{self.anchor(pane, number)}"',
-            self._palette.style(span.label),
-            f'data-label="{escaped(span.label)}"',
-            f'data-name="{escaped(span.label.rpartition("/")[2])}"',
-        ]
+        attributes = [f'id="{self.anchor(pane, number)}"', self._palette.attributes(span.label)]
         if span.confidence is not None:
             attributes.append(f'data-confidence="{span.confidence:.0%}"')
         if (change := self._reasons.get((pane, number))) is not None:
@@ -138,15 +133,7 @@ class Article:
         return Mark(span, " ".join([*attributes, f'tabindex="{0 if stop else -1}"']))
 
     def _change(self, number: int, change: Change) -> str:
-        before = ", ".join(self._link(span, "local") for span in change.before) or "<i>no span</i>"
-        after = ", ".join(self._link(span, "whole") for span in change.after) or "<i>no span</i>"
-        evidence = ", ".join(self._link(span, "whole") for span in change.evidence)
-        return (
-            f'<li id="{self.anchor("change", number)}"><p>{before} → {after}</p>'
-            f"<p><b>{escaped(change.rule)}</b>: {escaped(change.reason)}</p>"
-            + (f'<p class="evidence">Evidence: {evidence}</p>' if evidence else "")
-            + "</li>"
-        )
+        return f'<li id="{self.anchor("change", number)}">{change_html(change, self._link)}</li>'
 
     def _link(self, span: Span, pane: str) -> str:
         quoted = self._palette.quoted(span)

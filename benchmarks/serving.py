@@ -1,0 +1,133 @@
+"""`farfield serve` on loopback: one citation's latency, a soak, and a correction on the page.
+
+python benchmarks/serving.py CORPORA [latency] [page] [soak] [--seconds 120]
+"""
+
+import argparse
+import http.client
+import json
+import os
+import random
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import median, quantiles
+from urllib.parse import urlencode
+
+import psutil
+from common import table
+
+import farfield as ff
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from support.serving import Server, chromium, settled
+
+# From the click to the first frame after the page has drawn the answer.
+TIMED_CLICK = """async (button) => {
+  const start = performance.now();
+  button.click();
+  while (document.body.ariaBusy === "true") await new Promise((done) => setTimeout(done));
+  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  return performance.now() - start;
+}"""
+
+
+def citations(corpora, count):
+    found = []
+    for path in sorted((corpora / "data/pdfs").glob("*.pdf")):
+        found += [item["custom"]["source"] for item in ff.parse_references(path)]
+        if len(found) >= count:
+            return found[:count]
+    return found
+
+
+def latency(server, corpora):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port)
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+
+    def over_http(string):
+        connection.request("POST", "/api/processCitation", urlencode({"citations": string}), form)
+        assert b"<biblStruct" in connection.getresponse().read()
+
+    times = {over_http: [], lambda string: ff.parse_references([string]): []}
+    for string in citations(corpora, 300):
+        for call, own in times.items():
+            start = time.perf_counter()
+            call(string)
+            own.append(1000 * (time.perf_counter() - start))
+    served, called = map(median, times.values())
+    table(["Python, ms", "HTTP, ms", "Allowed, ms"], [[called, served, 2 * called + 5]])
+
+
+def page(server, corpora):
+    text = "\n".join(
+        f"[{n}] {x.lstrip('[]0123456789. ')}" for n, x in enumerate(citations(corpora, 100), 1)
+    )
+    [id] = server.post("/review/documents?model=references", json={"text": text}).json()["ids"]
+    with chromium() as browser:
+        tab = browser.new_page(viewport={"width": 1280, "height": 800})
+        tab.goto(f"{server.url}/#document={id}")
+        settled(tab)
+        times = []
+        for _ in range(20):
+            tab.locator("#review a").first.click()
+            other = tab.locator("#labels button[aria-pressed=false]").first
+            times.append(other.evaluate(TIMED_CLICK))
+            assert tab.text_content("#status") == "Saved"
+        row = [tab.locator(".line").count(), median(times), quantiles(times, n=10)[-1]]
+    table(["References", "Median, ms", "90th percentile, ms"], [row])
+
+
+def soak(server, corpora, seconds):
+    files = sorted((corpora / "data/pdfs").glob("*.pdf"), key=lambda path: path.stat().st_size)[:10]
+    right = {
+        path.read_bytes(): json.loads(ff.format_references(ff.parse_references(path)))
+        for path in files
+    }
+    end = time.monotonic() + seconds
+
+    def client(seed):
+        rng, outcomes = random.Random(seed), Counter()
+        while time.monotonic() < end:
+            data = sent = rng.choice(list(right))
+            if damaged := rng.random() < 0.1:
+                cut = rng.randrange(len(data))
+                sent = data[:cut] + rng.choice([b"", rng.randbytes(2000) + data[cut + 2000 :]])
+            answer = server.post("/v1/references", files={"file": ("paper.pdf", sent)})
+            if not answer.ok:
+                assert answer.json()["error"]
+            verdict = (
+                "error" if not answer.ok else "right" if answer.json() == right[data] else "other"
+            )
+            outcomes["damaged" if damaged else "sound", answer.status_code, verdict] += 1
+        return outcomes
+
+    memory = []
+    with ThreadPoolExecutor(8) as threads:
+        clients = [threads.submit(client, seed) for seed in range(8)]
+        for step in range(1, 9):
+            time.sleep(seconds / 8)
+            processes = psutil.Process(server.process.pid), *server.workers()
+            sizes = [round(each.memory_info().rss / 1e6) for each in processes]
+            memory.append([round(step * seconds / 8), sizes[0], ", ".join(map(str, sizes[1:]))])
+            if step == 4:
+                processes[1].kill()
+        outcomes = sum((each.result() for each in clients), Counter())
+    table(["File", "Status", "Answer", "Requests"], [[*k, n] for k, n in sorted(outcomes.items())])
+    table(["Seconds", "Server, MB", "Workers, MB"], memory)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("parts", nargs="*", default=["latency", "page", "soak"])
+    parser.add_argument("--seconds", type=float, default=120)
+    given = parser.parse_args()
+    parts = {"latency": latency, "page": page, "soak": lambda *a: soak(*a, given.seconds)}
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as running:
+        for part in given.parts:
+            parts[part](running, given.corpora)
+            print(f"\nLoad average: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")

@@ -1,0 +1,98 @@
+"""The OpenAPI description of the routes under /v1/."""
+
+from typing import Any
+
+from farfield import __version__
+from farfield.tasks.references.writers import WRITERS
+
+Schema = dict[str, Any]
+
+_STRING: Schema = {"type": "string"}
+_FLAG: Schema = {"type": "boolean", "default": False}
+_ERRORS = {
+    "400": "A parameter is missing or wrong.",
+    "403": "The Host or the Origin is another site's.",
+    "408": "The upload was too slow.",
+    "413": "The upload is too large.",
+    "422": "The input cannot be read, or holds nothing to parse.",
+    "500": "The worker crashed.",
+    "501": "The server has no model of this kind.",
+    "503": "The queue is full. Try again.",
+    "504": "The work took too long.",
+}
+
+
+def _object(required: Schema, optional: Schema | None = None) -> Schema:
+    return {"type": "object", "required": list(required), "properties": required | (optional or {})}
+
+
+def _list(items: Schema) -> Schema:
+    return {"type": "array", "items": items}
+
+
+def _json(description: str, schema: Schema) -> Schema:
+    return {"description": description, "content": {"application/json": {"schema": schema}}}
+
+
+def _query(name: str, description: str, schema: Schema) -> Schema:
+    return {"name": name, "in": "query", "description": description, "schema": schema}
+
+
+def _post(name: str, summary: str, queries: list[Schema], body: Schema, answer: Schema) -> Schema:
+    file = _object({"file": {"type": "string", "contentMediaType": "application/octet-stream"}})
+    bodies = {"application/json": {"schema": body}, "multipart/form-data": {"schema": file}}
+    errors = {status: _json(why, _object({"error": _STRING})) for status, why in _ERRORS.items()}
+    operation = {
+        "operationId": name,
+        "summary": summary,
+        "parameters": queries,
+        "requestBody": {"required": True, "content": bodies},
+        "responses": {"200": answer, **errors},
+    }
+    return {"post": operation}
+
+
+def description(models: list[str]) -> Schema:
+    offset = {"type": "integer", "description": "In Unicode code points."}
+    place = {"start": offset, "end": offset, "label": _STRING, "text": _STRING}
+    spans = _list(_object(place, {"confidence": {"type": "number"}}))
+    change = {"before": spans, "after": spans, "rule": _STRING, "reason": _STRING}
+    changes = _list(_object(change, {"evidence": spans}))
+    document = _object({"text": _STRING, "spans": spans}, {"changes": changes})
+    kinds = {"enum": ["references", "resume", "text"]}
+    offers = _list(_object({"name": _STRING, "kind": kinds, "labels": _list(_STRING)}))
+    text = _object({"text": _STRING})
+    common = [
+        _query("model", "By default the first that suits.", {"type": "string", "enum": models}),
+        _query("encoding", "That of a plain text file, if it is not UTF-8.", _STRING),
+    ]
+    local = _query("local", "Turn off all constraints and the second stage.", _FLAG)
+    notes = _query("notes", "Add the works that only the notes cite.", _FLAG)
+    to = _query("to", "The format.", {"type": "string", "enum": WRITERS.names(), "default": "csl"})
+    items = _json("CSL-JSON, or the format chosen.", _list(_object({"type": _STRING})))
+    items["content"]["*/*"] = {"schema": _STRING}
+    listing = {"200": _json("The models.", _object({"models": offers}))}
+    paths = {
+        "/v1/models": {
+            "get": {"operationId": "models", "summary": "List the models.", "responses": listing}
+        },
+        "/v1/tag": _post(
+            "tag",
+            "Find the spans in a text, or in each document of a file.",
+            [*common, local],
+            text,
+            _json("The tagged documents.", _object({"documents": _list(document)})),
+        ),
+        "/v1/references": _post(
+            "references",
+            "Parse a pasted list, a paper, or strings that are one reference each.",
+            [*common, to, local, notes],
+            {"anyOf": [text, _object({"references": _list(_STRING)})]},
+            items,
+        ),
+        "/v1/resume": _post(
+            "resume", "Parse a résumé.", common, text, _json("JSON Resume.", {"type": "object"})
+        ),
+    }
+    info = {"title": "farfield", "version": __version__}
+    return {"openapi": "3.1.0", "info": info, "paths": paths}

@@ -1,0 +1,1 @@
+"""The page's side of the service: documents under review, their edits, and teaching."""

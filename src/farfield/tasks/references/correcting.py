@@ -1,0 +1,80 @@
+"""A reference list read again under a person's corrections of fields, names and types."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from farfield.core.document import Document, Span
+from farfield.models.chain import Options
+from farfield.tagger.correcting import redecoded
+from farfield.tagger.correcting.spans import Cover, imposed, is_blank
+from farfield.tagger.tagger import Tagger
+from farfield.tasks.references.cues import NAMES
+from farfield.tasks.references.features import NAME_TEMPLATES
+from farfield.tasks.references.items.model import (
+    TYPE_CHANCES,
+    ReferenceTagger,
+    ScoreSum,
+    with_item_models,
+)
+from farfield.tasks.references.items.names import name_examples
+from farfield.tasks.references.items.types import TYPES
+from farfield.tasks.references.teaching import residual, type_residual
+
+NAME_PARTS = tuple(
+    f"{role}/{part}"
+    for role in NAMES
+    for part in ("family", "given", "literal", "suffix", "others")
+)
+ITEM_TYPES = (
+    *("article-journal", "paper-conference", "book", "chapter", "thesis", "report", "article"),
+    *("webpage", "article-magazine", "article-newspaper", "dataset", "software", "patent"),
+    *("standard", "legal_case", "legislation", "manuscript", "speech", "document"),
+)
+# Few iterations, since a person is waiting.
+_OPTIONS = Options(c2=0.2, max_iterations=12, all_pairs=True, fixed_transitions=True, threads=1)
+_MOST_NAME_LISTS = 20
+
+
+def corrected_list(
+    tagger: Tagger, document: Document, corrections: Sequence[Span], types: Mapping[int, str]
+) -> Document:
+    """What `ReferenceTagger.annotate` gives, with these spans and these lines' types fixed."""
+    model = with_item_models(tagger).for_list(document)
+    fields = redecoded(model, document, [span for span in corrections if "/" not in span.label])
+    plain = model.completed(fields)
+    adapted = _with_types(_with_names(model, plain, corrections), fields, plain, types)
+    found = imposed(plain if adapted is model else adapted.completed(fields), corrections)
+    kinds = [types.get(n, kind) for n, kind in enumerate(found.meta[TYPES])]
+    chances = [1.0 if n in types else p for n, p in enumerate(found.meta[TYPE_CHANCES])]
+    meta = {**found.meta, TYPES: kinds, TYPE_CHANCES: chances}
+    return replace(found, meta=meta, changes=fields.changes)
+
+
+def _with_names(
+    model: ReferenceTagger, plain: Document, corrections: Sequence[Span]
+) -> ReferenceTagger:
+    """The model, adapted to the lists of names in which a part was corrected."""
+    found = Cover(plain.spans)
+    mended = [
+        span
+        for span in corrections
+        if "/" in span.label and found.at(span.start, span.end, 1) != [span] * (not is_blank(span))
+    ]
+    latest = Cover(x for s in mended[-_MOST_NAME_LISTS:] for x in found.at(s.start, s.end, 0))
+    spans = (s for s in imposed(plain, corrections).spans if latest.at(s.start, s.end, 0))
+    if not mended or not (examples := list(name_examples(replace(plain, spans=tuple(spans))))):
+        return model
+    more = residual(model.names, examples, NAME_TEMPLATES, _OPTIONS)
+    return replace(model, names=replace(model.names, model=ScoreSum(model.names.model, more)))
+
+
+def _with_types(
+    model: ReferenceTagger, fields: Document, plain: Document, types: Mapping[int, str]
+) -> ReferenceTagger:
+    """The model, adapted to the known types if it has one of them wrong."""
+    guesses = plain.meta[TYPES]
+    if all(guesses[line] == kind for line, kind in types.items()):
+        return model
+    more = type_residual(model, fields, [types.get(n) for n in range(len(guesses))], _OPTIONS)
+    classifiers = (*model.types.classifiers, *filter(None, [more]))
+    return replace(model, types=replace(model.types, classifiers=classifiers))
