@@ -1,9 +1,9 @@
 """A simulated reviewer, who mends the least sure error first until none is left.
 
-    python benchmarks/reviewer.py CORPORA [--entities MODEL] [--split testb] [--only names|references]
+python benchmarks/reviewer.py CORPORA [--entities MODEL] [--split testb] [--only names|references]
 
 Without decoding again, a correction only changes its own span. The figure is the number of errors
-at the start over the number of corrections made, so any new error that one causes counts against it.
+at the start over the number of corrections made, so a new error that one causes counts against it.
 """
 
 import argparse

@@ -60,9 +60,11 @@ def test_public_names_and_signatures_are_kept():
     assert set(SIGNATURES) <= set(today)
     for name, released in SIGNATURES.items():
         positional = [parameter for parameter in released if parameter[0] != "*"]
-        added = set(today[name]) - set(released)
-        assert today[name][: len(positional)] == positional, name
-        assert set(released) <= set(today[name]), name
+        # A parameter that had no default may gain one.
+        now = [p.partition("=")[0] if p.partition("=")[0] in released else p for p in today[name]]
+        added = set(now) - set(released)
+        assert now[: len(positional)] == positional, name
+        assert set(released) <= set(now), name
         assert all("=" in parameter or parameter.startswith("*-") for parameter in added), name
 
 

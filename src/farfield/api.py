@@ -63,6 +63,7 @@ def train(
         dev: Labelled documents to stop early on.
         unlabelled: Documents for an HMM's Baum-Welch.
         start: A tagger, or anything that `load` takes, to adapt.
+        tokeniser: The name of a tokeniser. By default, the one that best fits the data.
         templates: Feature templates to use in place of the task's.
         extra_templates: Feature templates to add.
         lexicons: By name, a list of phrases or a dict from words to classes, each a new feature.

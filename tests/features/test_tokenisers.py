@@ -155,9 +155,9 @@ def test_a_model_of_characters_in_rows_reads_raw_text():
 
 
 def test_a_chosen_tokeniser_is_saved(tmp_path):
-    ff.register_tokeniser("cells@1", lambda text: text.split(";"))
+    ff.register_tokeniser("semicolons@1", lambda text: text.split(";"))
     row = ff.Document("red wine; 12", [ff.Span(0, 8, "item")])
-    ff.train([row], tokeniser="cells").save(tmp_path / "m.ff")
+    ff.train([row], tokeniser="semicolons").save(tmp_path / "m.ff")
     assert ff.load(tmp_path / "m.ff").tokenise("a b; c").tokens.starts.tolist() == [0, 5]
     ff.register_tokeniser("changing@1", lambda text: text.upper().split())
     with pytest.raises(ff.FarfieldError, match="'RED', which is not in the text"):

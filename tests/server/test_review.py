@@ -16,7 +16,10 @@ from farfield.server.review.teaching import held_out, teach
 from farfield.server.uploads import Upload
 
 HERE, EXAMPLES = Path(), Path(__file__).parents[2] / "examples"
-LIST = "[1] Tam L. Locks and weirs. Leeds: Aire Press; 2004.\n[2] Okoro N. Tolls. Canal Rev. 2016;3:1-9."
+LIST = (
+    "[1] Tam L. Locks and weirs. Leeds: Aire Press; 2004.\n"
+    "[2] Okoro N. Tolls. Canal Rev. 2016;3:1-9."
+)
 
 
 def opened(model, text):

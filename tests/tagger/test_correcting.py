@@ -93,5 +93,5 @@ def test_moving_the_end_of_a_trimmed_field_frees_the_words_let_go():
 def test_bad_arguments_are_refused(tagger):
     with pytest.raises(ff.FarfieldError, match="outside the text"):
         ff.correct(tagger, "short", [ff.Span(2, 9, "PER")])
-    with pytest.raises(ff.FarfieldError, match="Use farfield.load"):
+    with pytest.raises(ff.FarfieldError, match=r"Use farfield\.load"):
         ff.correct("entities", labelled("[a b]"), [])

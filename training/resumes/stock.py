@@ -238,7 +238,8 @@ HEADINGS = {
     "contact": ("Contact; Contact Information; Personal Details", "Details; Get in Touch; Links"),
     "other": (
         "References; Additional Information; Presentations",
-        "Referees; Patents; Invited Talks; Other; Miscellaneous; Talks; Availability; Security Clearance; Press",
+        "Referees; Patents; Invited Talks; Other; Miscellaneous; Talks; Availability; "
+        "Security Clearance; Press",
     ),
 }
 

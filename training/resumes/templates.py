@@ -232,7 +232,8 @@ def _europasscv(resume: dict) -> str:
         r"\begin{europasscv}\ecvpersonalinfo",
         r"\end{europasscv}",
         section=r"\ecvsection{<name>}<body>",
-        job=r"\ecvtitle{<dates>}{<position>}\ecvitem{}{<name>\newline <location>}\ecvitem{}{<body>}",
+        job=r"\ecvtitle{<dates>}{<position>}\ecvitem{}{<name>\newline <location>}"
+        r"\ecvitem{}{<body>}",
         study=r"\ecvtitle{<dates>}{<studyType>, <area>}\ecvitem{}{<institution>, <location>}"
         r"\ecvitem{}{<body>}",
         line=r"\ecvblueitem{<name>}{<text>}",

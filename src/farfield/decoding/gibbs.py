@@ -100,7 +100,8 @@ class Sampler:
         # The kernel scores one constraint on pairs of mentions. It calls back for the others.
         in_kernel = next((scorer for scorer in scorers if scorer.pair_factors), Scorer())
         no_pairs = np.full((len(start), 1), -1, np.int32), np.zeros((2, *[len(tags.labels)] * 2))
-        ngrams, self._log_thetas = in_kernel.pair_factors or no_pairs
+        ngrams, log_thetas = in_kernel.pair_factors or no_pairs
+        self._log_thetas: Floats = log_thetas
         self._mentions, _ = mention_counts(ngrams, self._log_thetas, tags, offsets, self.path)
         self._known = _KnownFactors([s for s in scorers if s is not in_kernel], tags, self.path)
 

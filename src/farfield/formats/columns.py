@@ -142,13 +142,12 @@ def columns_of(lines: list[str], *, labels: bool = False, tag: int | None = None
         found = replace(found, word=1, tag=0)
     if found.tag is None or not table:
         return found
-    word = next(
-        (c for c in range(found.word, min(found.tag, count)) if not _are_ids(table[c])), None
-    )
-    # A column in capitals is a feature, such as the part of speech of words that are numbers.
-    if word is not None and not "".join(table[word]).isupper():
-        found = replace(found, word=word)
+    before_tags = range(found.word, min(found.tag, count))
+    first = next((c for c in before_tags if not _are_ids(table[c])), None)
     column = min(found.tag, count - 1)
+    # A column in capitals is a feature, such as the part of speech of words that are numbers.
+    if first is not None and not "".join(table[first]).isupper():
+        found = replace(found, word=first)
     prefixed = any(cell[:2] in ("B-", "I-") for cell in table[column])
     return replace(found, marked=column in marked, prefixed=prefixed)
 

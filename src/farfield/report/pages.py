@@ -31,7 +31,16 @@ def write_report(
     *,
     tagger: Tagger | None = None,
 ) -> None:
-    """Write tagged documents, or an evaluation, as one page. `tagger` adds the mined rules."""
+    """Write tagged documents, or an evaluation, as one HTML page that needs no other file.
+
+    Args:
+        results: Documents from `tag`, or what `evaluate` returned.
+        path: The file to write. It appears whole or not at all.
+        tagger: The tagger that was used, to show the rules of each document's style.
+
+    >>> tagger = ff.train(ff.read("examples/orders.jsonl"))
+    >>> ff.write_report([tagger.tag("Ship it to Hull")], "orders.html")
+    """
     if isinstance(results, Evaluation):
         pieces = evaluation_page(results, tagger=tagger)
     else:

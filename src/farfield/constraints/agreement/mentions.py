@@ -106,7 +106,7 @@ def _phrase_groups(
     group[:], mention[firsts] = -1, sizes
     found = np.zeros(total, np.bool_)
     matches = phrases[ngrams[tokens]]
-    for size in (matches >= 0).any(axis=0).nonzero()[0] + 1:
+    for size in np.flatnonzero((matches >= 0).any(axis=0)) + 1:
         rows = (matches[:, size - 1] >= 0).nonzero()[0]
         places = tokens[rows, None] + np.arange(size)
         group[places] = matches[rows, size - 1, None] * LONGEST_NAME + np.arange(size)

@@ -112,8 +112,8 @@ class Resumes(Kind):
         with upload.as_file() as path:
             found = read_page(path, tagger, encoding=upload.encoding)
         cells = layout_of(found.document)[0].cells if tagger.tokeniser == CELLS else None
-        context = {"links": found.links, "margins": found.margins}
-        context |= {"cells": cells and [asdict(cell) for cell in cells]}
+        saved = [asdict(cell) for cell in cells] if cells else None
+        context = {"links": found.links, "margins": found.margins, "cells": saved}
         return [Review(name=upload.name, kind="resume", text=found.text, context=context)]
 
     def document(self, review: Review) -> Document:

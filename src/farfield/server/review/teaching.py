@@ -24,7 +24,7 @@ from farfield.tasks.references.items.types import TYPES
 _PARTS = 4
 
 
-def has_lessons(review: Review) -> bool:
+def is_corrected(review: Review) -> bool:
     return bool(review.corrections or any(review.meta.get(TYPES, ())))
 
 
@@ -33,7 +33,7 @@ def held_out(reviews: Sequence[Review]) -> tuple[list[Review], list[Review]]:
     if len(reviews) >= _PARTS:
         tested = list(reviews[_PARTS - 1 :: _PARTS])
         return [review for n, review in enumerate(reviews, 1) if n % _PARTS], tested
-    learnt, tested, numbers = [], [], count(1)
+    learnt, tested, numbers = list[Review](), [], count(1)
     for review in reviews:
         outer = Cover(review.corrections)
         # A span goes with the line on which the outermost correction around it begins.
@@ -79,7 +79,7 @@ def _trained(reviews: Sequence[Review], start: Tagger | None, step: str) -> Tagg
     documents = [
         replace(KINDS[r.kind].document(r), spans=r.training_spans(r.corrections))
         for r in reviews
-        if has_lessons(r)
+        if is_corrected(r)
     ]
     return train(documents, start=start, progress=progress)
 
@@ -132,7 +132,7 @@ class Teacher:
         ):
             raise Refusal(400, "there is nothing to learn yet. Mark or accept some spans first.")
         self.state = {"model": model, "running": True, "stage": "Starting", "fraction": 0}
-        job = partial(teach, list(filter(has_lessons, reviews)), source, file)
+        job = partial(teach, list(filter(is_corrected, reviews)), source, file)
         self._task = asyncio.create_task(asyncio.to_thread(self._run, model, job))
 
     def _run(self, model: str, job: partial[dict[str, Any]]) -> None:

@@ -62,7 +62,7 @@ class Cell:
 
     def then(self, others: Sequence[tuple[str, "Cell"]]) -> "Cell":
         """Return this cell with others after it, each behind the text that joins it on."""
-        texts, bolds, italics, links, at = [], [], [], [], 0
+        texts, bolds, italics, links, at = [], [], [], list[str](), 0
         for joint, cell in [("", self), *others]:
             at += len(joint)
             bolds += [(a + at, b + at) for a, b in cell.bolds]

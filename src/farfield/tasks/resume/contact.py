@@ -98,7 +98,7 @@ def _phone(text: str) -> str | None:
         if sum(map(str.isdigit, match.raw_string)) >= _LEAST_DIGITS
     )
     first = min(found, key=lambda match: (match.start, -match.end), default=None)
-    return first and first.raw_string
+    return first.raw_string if first else None
 
 
 def as_url(link: str) -> str:

@@ -40,7 +40,7 @@ def head_pieces(text: str) -> Tokens:
     """As `pieces` in the head of an entry. Each cell of its description is one token."""
     found, cells = pieces(text), cell_tokens(text)
     cuts = found.starts.searchsorted([*cells.starts, len(text)]).tolist()
-    heads = []
+    heads: list[int] = []
     for number, (first, end) in enumerate(pairwise(cuts)):
         cell = text[cells.starts[number] : cells.ends[number]]
         near = number < _HEAD_CELLS and len(cell) < _SHORT
@@ -90,7 +90,7 @@ def _entry(
 
 def _of_cells(cells: Sequence[Cell]) -> list[tuple[str, ...]]:
     """For each cell: its row and place in it, its form and cues, its neighbours', and its size."""
-    found, row, place = [], -1, 0
+    found, row, place = list[tuple[str, ...]](), -1, 0
     held = [*(cues(cell.text) for cell in cells), "edge"]
     ranks = sorted({(-round(2 * cell.size), cell.level or 9) for cell in cells[:_HEAD_CELLS]})
     for at, cell in enumerate(cells):

@@ -3,10 +3,8 @@
 Each feature is a column with one value a segment, and the view `finder-NAME@1`.
 """
 
-import sys
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -14,19 +12,17 @@ from typing import Any
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Floats, Longs
+from farfield._kernels.arrays import Longs
 from farfield.core.batch import Batch
 from farfield.core.document import Document, Tokens
 from farfield.features.tokenisers import line_numbers
 from farfield.features.views import VIEWS, Column
 from farfield.formats.layout import Line
 from farfield.tasks.references.finding.features.counting import counting
-from farfield.tasks.references.finding.features.geometry import Geometry, geometry_of, quantile
+from farfield.tasks.references.finding.features.geometry import Geometry, geometry_of
 from farfield.tasks.references.finding.features.outline import outline
 from farfield.tasks.references.finding.features.setting import lead, setting, standing
-from farfield.tasks.references.finding.features.shapes import CLASS_OF, class_of, tokens_of
 from farfield.tasks.references.finding.features.wording import wording
-from farfield.tasks.references.finding.headings import heading_kind
 from farfield.tasks.references.finding.layout import Layout, layout_of
 from farfield.tasks.references.finding.numbering import Marker, marker_of
 from farfield.tasks.references.finding.segments import cuts, segments_of
