@@ -60,7 +60,8 @@ def resembling(batch: Batch, free: Lattice, anchored: Lattice, places: Places) -
 def _surroundings(batch: Batch, places: Places, wrong: Bools) -> tuple[Ints, Ints]:
     """The tokens around corrections, and their cuts into sequences. Mended errors come first."""
     taken = np.zeros(len(batch), np.bool_)
-    for first, end in sorted(places[::-1], key=lambda place: not wrong[slice(*place)].any()):
+    newest_first = places[::-1]
+    for first, end in sorted(newest_first, key=lambda place: not wrong[slice(*place)].any()):
         low = batch.offsets[batch.offsets.searchsorted(first, "right") - 1]
         high = batch.offsets[batch.offsets.searchsorted(end)]
         taken[max(low, first - _CONTEXT) : min(high, end + _CONTEXT, first + _MOST_TOKENS)] = True
