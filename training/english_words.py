@@ -23,8 +23,9 @@ from sklearn.neural_network import MLPClassifier
 from spacy.strings import hash_string
 
 import farfield as ff
+from farfield._kernels.spelling import LONGEST_PHRASE
 from farfield.features.clustering import cluster
-from farfield.features.tables import LONGEST_PHRASE, PhraseTable, WordTable, phrase_table
+from farfield.features.tables import PhraseTable, WordTable, phrase_table
 from farfield.features.tokenisers.prose import whole_words
 from farfield.tagger import model_file
 

@@ -4,11 +4,12 @@ Within kernels, the K labels are padded to a width W of whole vectors.
 """
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
 from farfield._kernels import logspace
-from farfield._kernels.arrays import Bools, Floats, Ints, long
+from farfield._kernels.arrays import Bools, Floats, Ints, ints, long
 from farfield._kernels.jit import kernel, step
 from farfield._kernels.vectors import (
     DOUBLE_LANES,
@@ -74,8 +75,8 @@ def span_probabilities(
     out = np.zeros(len(firsts))
     if not len(firsts):
         return out
-    spans = [np.ascontiguousarray(each, np.int32) for each in (path, firsts, ends)]
-    for first, end in _run(scores, transitions, offsets, continues.flatten(), *spans, out):
+    spans = ints(path), ints(firsts), ints(ends)
+    for first, end in _run(scores, transitions, offsets, continues.ravel(), *spans, out):
         inside = slice(*firsts.searchsorted((first, end)))
         out[inside] = logspace.span_probabilities(
             scores[first:end],
@@ -98,22 +99,30 @@ def _plain(scores: Floats, transitions: Floats, offsets: Ints) -> tuple[Floats, 
 
 def workspace(offsets: Ints, labels: int, tables: int) -> Floats:
     """Rows for the padded transitions, and for some tables as long as the longest sequence."""
-    longest = int(offsets[-1] if len(offsets) < 3 else (offsets[1:] - offsets[:-1]).max())
-    rows, width = 2 * labels + 3 + tables * longest, -(-labels // DOUBLE_LANES) * DOUBLE_LANES
+    length, width = offsets.item(-1), -(-labels // DOUBLE_LANES) * DOUBLE_LANES
+    if length <= _SHORT:
+        return np.empty((2 * labels + 3 + tables * length, width))
+    rows = 2 * labels + 3 + tables * int((offsets[1:] - offsets[:-1]).max())
     spare = np.empty(rows * width + DOUBLE_LANES)
-    # A vector that straddles two cache lines loads at half the speed. Short jobs do not notice.
-    skip = -spare.ctypes.data % 64 // 8 if offsets[-1] > _SHORT else 0
+    # A vector that straddles two cache lines loads at half the speed.
+    skip = -spare.ctypes.data % 64 // 8
     return spare[skip : skip + rows * width].reshape(rows, width)
 
 
 def _run(scores: Floats, transitions: Floats, offsets: Ints, *rest: np.ndarray) -> list[list[int]]:
     """Run forward-backward. Returns the bounds of the sequences that must be done in logs."""
     scores, transitions, offsets = _plain(scores, transitions, offsets)
-    relative = transitions - max(transitions.max(), -1e300)
-    steps = np.exp(np.maximum(relative, _FLOOR)) * (relative > -np.inf)
-    doubtful = np.zeros(len(offsets) - 1, np.bool_)
+    steps, doubtful = _steps(transitions.tobytes()), np.zeros(len(offsets) - 1, np.bool_)
     fill_marginals(scores, steps, offsets, workspace(offsets, len(steps), 3), doubtful, *rest)
-    return [offsets[s : s + 2].tolist() for s in doubtful.nonzero()[0]]
+    return [offsets[s : s + 2].tolist() for s in doubtful.nonzero()[0].tolist()]
+
+
+@lru_cache(maxsize=8)
+def _steps(table: bytes) -> Floats:
+    """Transitions as factors of at most 1. On a short text this would take as long as the rest."""
+    transitions = np.frombuffer(table).reshape(math.isqrt(len(table) // 8), -1)
+    relative = transitions - max(transitions.max(), -1e300)
+    return np.asarray(np.exp(np.maximum(relative, _FLOOR)) * (relative > -np.inf))
 
 
 @kernel

@@ -1,4 +1,6 @@
-"""From a position's attributes to its score for each label."""
+"""From a position's attributes to its score for each label, and sums over those scores."""
+
+import math
 
 from farfield._kernels.arrays import Float32s, Floats, Ints, Longs
 from farfield._kernels.jit import kernel
@@ -48,3 +50,23 @@ def state_scores(states: Float32s, rows: Longs, ids: Ints, values: Float32s, out
                 if row > last_safe:
                     for k in range(labels):
                         scores[k] += table[row + k] * value[e] if weighted else table[row + k]
+
+
+@kernel
+def add_at_ends(scores: Floats, offsets: Ints, start: Floats, end: Floats) -> None:
+    """Add start (K,) to the first row of each sequence, and end (K,) to its last."""
+    for s in range(len(offsets) - 1):
+        for k in range(len(start) if offsets[s] < offsets[s + 1] else 0):
+            scores[offsets[s], k] += start[k]
+            scores[offsets[s + 1] - 1, k] += end[k]
+
+
+@kernel
+def forbids(scores: Floats, transitions: Floats, offsets: Ints, path: Ints) -> bool:
+    """Whether a score or a transition on the path is -inf."""
+    found = False
+    for s in range(len(offsets) - 1):
+        for t in range(offsets[s], offsets[s + 1]):
+            found |= scores[t, path[t]] == -math.inf
+            found |= t > offsets[s] and transitions[path[t - 1], path[t]] == -math.inf
+    return found

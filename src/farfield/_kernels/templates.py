@@ -76,14 +76,15 @@ def look_up(
     values (V, T). before, after (T,): how many tokens of its sequence lie on each side.
     atoms (A, 3): view, offset, radix. plans (P, 4): a template's first and end atom, its first
     slot, and its hash mask, or 0 if the key is itself the slot. `keys` is not empty.
-    tile (P + 1, TILE) is scratch space.
+    tile (P + 1, up to TILE) is scratch space.
     """
+    most = tile.shape[1]
     length, filled, cells, out = len(before), 0, pointer(tile), pointer(ids)
-    spare = shift(cells, len(plans) * TILE)
-    for low in range(0, length, TILE):
-        size = min(TILE, length - low)
+    spare = shift(cells, len(plans) * most)
+    for low in range(0, length, most):
+        size = min(most, length - low)
         for p in range(len(plans)):
-            found = shift(cells, p * TILE)
+            found = shift(cells, p * most)
             for i in range(size):
                 found[i] = 0
             for a in range(plans[p, 0], plans[p, 1]):
@@ -105,7 +106,7 @@ def look_up(
                     found[i] = table[max(found[i], 0)] | found[i] >> 63
         for i in range(size):
             for p in range(len(plans)):
-                attribute = cells[p * TILE + i]
+                attribute = cells[p * most + i]
                 out[filled] = attribute
                 filled += attribute >= 0
             rows[low + i + 1] = filled

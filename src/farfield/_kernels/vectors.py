@@ -32,7 +32,9 @@ def padded(count: int) -> int:
 
 
 def aligned(count: int) -> Float32s:
-    """Zeros that begin on a cache line."""
+    """Zeros that begin on a cache line, unless they are too few for that to be worth the asking."""
+    if count < 8192:
+        return np.zeros(count, np.float32)
     spare = np.zeros(count + LANES, np.float32)
     skip = -spare.ctypes.data % 64 // 4
     return spare[skip : skip + count]

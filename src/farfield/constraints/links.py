@@ -6,6 +6,7 @@ import numpy as np
 
 from farfield._kernels.arrays import Floats, Ints, Longs
 from farfield._kernels.mentions import MentionCounts, count_mentions, number_ngrams, number_pairs
+from farfield._kernels.spelling import CASELESS
 from farfield._kernels.words import first_alike
 from farfield.constraints.counters import cuts_of
 from farfield.core.batch import Batch
@@ -26,17 +27,18 @@ def repeats(left: Ints, right: Ints) -> tuple[Ints, int]:
 def numbered(hashes: Longs) -> Ints:
     """Equal hashes get equal numbers, from 0."""
     numbers = np.empty(len(hashes), np.int32)
-    first_alike(np.array(hashes), empty_table(len(hashes)), numbers)
+    first_alike(np.ascontiguousarray(hashes), empty_table(len(hashes)), numbers)
     return numbers
 
 
 def folded_words(batch: Batch) -> Ints:
     """A number for each token's (T,) word, whatever its case."""
-    return numbered(batch.traits["folded"]).take(batch.types)
+    return numbered(batch.traits[CASELESS]).take(batch.types)
 
 
 def document_numbers(batch: Batch) -> Ints:
-    return np.repeat(np.arange(len(batch.documents), dtype=np.int32), np.diff(batch.bounds))
+    bounds = batch.bounds
+    return np.arange(len(batch.documents), dtype=np.int32).repeat(bounds[1:] - bounds[:-1])
 
 
 def repeated_words(batch: Batch) -> tuple[Ints, int]:
@@ -46,7 +48,8 @@ def repeated_words(batch: Batch) -> tuple[Ints, int]:
 
 def repeated_ngrams(batch: Batch) -> Ints:
     """(T, LONGEST_NAME): a number for the n words from t if its document repeats them, or -1."""
-    ngrams = np.full((len(batch), LONGEST_NAME), -1, np.int32)
+    ngrams = np.empty((len(batch), LONGEST_NAME), np.int32)
+    ngrams.fill(-1)
     numbers, count = batch.memo(repeated_words)
     ngrams[:, 0] = numbers
     spare = np.empty((4, len(batch)), np.int32)

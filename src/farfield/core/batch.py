@@ -1,15 +1,20 @@
 """Tokenised documents laid end to end, so that one kernel call serves them all."""
 
+import weakref
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import accumulate
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from farfield._kernels.arrays import Ints
+from farfield._kernels.arrays import Ints, Longs, ints
+from farfield._kernels.spelling import Spelling, describe_sequences
+from farfield.core.caching import cached
+from farfield.core.characters import code_points
 from farfield.core.document import Document, Span, Tokens, spans_of
+from farfield.core.lattice import Lattice
 from farfield.core.limits import check_size
 from farfield.core.traits import traits_of
 from farfield.core.vocabulary import Remembered, Vocabulary
@@ -20,10 +25,6 @@ Tokeniser = Callable[[str], Tokens]
 
 # The soft hyphen, the zero-width space, direction marks, the word joiner, the byte order mark.
 INVISIBLE = "\xad\u200b\u200e\u200f\u2060\ufeff"
-
-
-def code_points(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +50,14 @@ class Batch:
     def __len__(self) -> int:
         return len(self.starts)
 
-    @cached_property
+    @cached
     def codes(self) -> NDArray[np.uint32]:
         """The code points of `text`."""
         return code_points(self.text)
 
-    @cached_property
+    @cached
     def _interned(self) -> tuple[Ints, Vocabulary]:
-        distinct = Vocabulary(len(self), int((self.ends - self.starts).sum()))
+        distinct = Vocabulary(len(self), len(self.text))
         codes, starts, ends = self.codes, self.starts, self.ends
         if any(skips := [tokens.skip_invisible for tokens in self.tokens]):
             hidden = np.isin(codes, code_points(INVISIBLE)) & np.repeat(skips, np.diff(self.bases))
@@ -70,7 +71,7 @@ class Batch:
         """Each token's (T,) index in `vocabulary`."""
         return self._interned[0]
 
-    @cached_property
+    @cached
     def vocabulary(self) -> list[str]:
         """The distinct words, with accents composed. Two entries may then be equal."""
         return self._interned[1].words()
@@ -79,25 +80,40 @@ class Batch:
         """The function's row for each word of `vocabulary`."""
         return function(self._interned[1])
 
-    @cached_property
-    def traits(self) -> NDArray[np.void]:
-        """A record for each word of `vocabulary`; see core.traits."""
-        return self.by_word(traits_of)
+    @cached
+    def spelling(self) -> Spelling:
+        """The words of `vocabulary` as kernels read them."""
+        return self._interned[1].spelling()
 
-    @cached_property
-    def case_of_sequences(self) -> NDArray[np.int8]:
-        """For each sequence (S,): 0 without small letters, 1 if no word begins with one, else 2."""
-        return np.maximum.reduceat(self.traits["case"].take(self.types), self.offsets[:-1])
+    @cached
+    def traits(self) -> Longs:
+        """A column for each word of `vocabulary`; see core.traits."""
+        return traits_of(self.spelling)
 
-    @cached_property
+    @cached
+    def cases(self) -> Ints:
+        """How each token's sequence is cased (2, T), by the views `sequence-case` and `casing`."""
+        cases = np.empty((2, len(self)), np.int32)
+        describe_sequences(self.traits, self.types, self.offsets, cases)
+        return cases
+
+    @cached
     def _memos(self) -> dict[Any, Any]:
         return {}
 
     def memo(self, compute: Callable[["Batch"], T]) -> T:
         """compute(self), worked out once however many parts ask."""
-        if compute not in self._memos:
-            self._memos[compute] = compute(self)
-        return cast(T, self._memos[compute])
+        memos = self._memos
+        found: T = memos[compute] if compute in memos else memos.setdefault(compute, compute(self))
+        return found
+
+    def of_lattice(self, lattice: Lattice, compute: Callable[[Lattice], T]) -> T:
+        """compute(lattice), worked out once while that lattice of this batch is the latest."""
+        known, found = self._memos.get((compute, "of a lattice"), (None, None))
+        if known is None or known() is not lattice:
+            found = compute(lattice)
+            self._memos[compute, "of a lattice"] = weakref.ref(lattice), found
+        return cast(T, found)
 
     def spans(
         self,
@@ -107,12 +123,13 @@ class Batch:
         confidences: Iterable[float | None] | None = None,
     ) -> list[Span]:
         """Runs of tokens as spans, each with offsets into its own document."""
-        bases = self.bases[self.bounds.searchsorted(firsts, "right") - 1]
-        starts, stops = self.starts[firsts], self.ends[ends - 1]
-        text = self.text
+        starts, stops, text = self.starts.take(firsts), self.ends.take(ends - 1), self.text
         texts = [text[a:b] for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
+        if len(self.documents) > 1:
+            bases = self.bases[self.bounds.searchsorted(firsts, "right") - 1]
+            starts, stops = starts - bases, stops - bases
         known = [None] * len(texts) if confidences is None else confidences
-        return spans_of((starts - bases).tolist(), (stops - bases).tolist(), labels, texts, known)
+        return spans_of(starts.tolist(), stops.tolist(), labels, texts, known)
 
 
 def batch_of(
@@ -144,8 +161,12 @@ def _join(documents: Sequence[Document], tokens: Sequence[Tokens], group_by: str
     text = "".join([document.text + "\n" for document in documents])
     if len(text) >= 2**31:
         raise FarfieldError("these documents hold over 2 billion characters. Use fewer at once.")
-    bases = np.cumsum([0, *(len(document.text) + 1 for document in documents)], dtype=np.int32)
-    bounds = np.cumsum([0, *map(len, tokens)], dtype=np.int32)
+    bases = np.array([0, *accumulate(len(document.text) + 1 for document in documents)], np.int32)
+    bounds = np.array([0, *accumulate(map(len, tokens))], np.int32)
+    if len(tokens) == 1:
+        [own] = tokens
+        starts, ends, cuts = ints(own.starts), ints(own.ends), ints(own.offsets)
+        return Batch(tuple(documents), (own,), text, bases, starts, ends, cuts, bounds, bounds)
     shifts = np.repeat(bases[:-1], bounds[1:] - bounds[:-1])
     nothing = np.zeros(0, np.int32)
     offsets = [each.offsets[:-1] + first for each, first in zip(tokens, bounds, strict=False)]

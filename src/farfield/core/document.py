@@ -40,11 +40,14 @@ class Span:
     confidence: float | None = field(default=None, compare=False)
 
 
+_SETTERS = [vars(Span)[name].__set__ for name in Span.__slots__]
+
+
 def spans_of(starts: Sequence[int], *columns: Iterable[Any]) -> list[Span]:
     """Spans from a column for each field, in a third of the time that calling Span takes."""
     spans = list(map(object.__new__, repeat(Span, len(starts))))
-    for name, column in zip(Span.__slots__, (starts, *columns), strict=True):
-        deque(map(vars(Span)[name].__set__, spans, column), maxlen=0)
+    for setter, column in zip(_SETTERS, (starts, *columns), strict=True):
+        deque(map(setter, spans, column), 0)
     return spans
 
 

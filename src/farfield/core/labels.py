@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Ints
+from farfield._kernels.arrays import Bools, Floats, Ints, ints
 from farfield._kernels.runs import find_runs
 from farfield.errors import FarfieldError, unknown
 
@@ -78,6 +78,17 @@ class TagSet:
     def __len__(self) -> int:
         return len(self.names)
 
+    @cached_property
+    def bans(self) -> tuple[Floats, ...]:
+        """`may_follow`, `may_start` and `may_end` as scores to add: 0, or -inf."""
+        return tuple(
+            np.where(x, 0, -np.inf) for x in (self.may_follow, self.may_start, self.may_end)
+        )
+
+    @cached_property
+    def _both_in_span(self) -> Bools:
+        return np.diag(self.label_ids >= 0)
+
     def mask(self, label: str) -> Bools:
         """The tags (K,) that a name covers: itself if it is a tag, else those of its label."""
         inside = np.array([*(covers(label, other) for other in self.labels), False])
@@ -88,7 +99,7 @@ class TagSet:
 
     def spans(self, path: Ints, offsets: Ints) -> tuple[Ints, Ints, Ints]:
         """The first token, the end token and the kind of each span of a path."""
-        firsts, ends = self._runs(path, path, offsets, np.diag(self.label_ids >= 0))
+        firsts, ends = self._runs(path, path, offsets, self._both_in_span)
         return firsts, ends, self.label_ids.take(path.take(firsts))
 
     def differences(self, path: Ints, other: Ints, offsets: Ints) -> tuple[Ints, Ints]:
@@ -96,7 +107,7 @@ class TagSet:
         return self._runs(path, other, offsets, ~np.eye(len(self), dtype=np.bool_))
 
     def _runs(self, path: Ints, other: Ints, offsets: Ints, wanted: Bools) -> tuple[Ints, Ints]:
-        path, other, offsets = (np.ascontiguousarray(a, np.int32) for a in (path, other, offsets))
+        path, other, offsets = ints(path), ints(other), ints(offsets)
         runs = np.empty((2, len(path)), np.int32)
         count = find_runs(path, other, offsets, self.continues, wanted, runs)
         return runs[0, :count], runs[1, :count]

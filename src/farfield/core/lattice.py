@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from farfield._kernels import chain
 from farfield._kernels.arrays import Floats, Ints
+from farfield._kernels.states import add_at_ends, forbids
 from farfield.core.labels import TagSet, tag_set
 from farfield.errors import FarfieldError
 
@@ -82,9 +83,9 @@ class Lattice:
 
     def _forbid_ill_formed(self) -> None:
         tags = tags_of(self)
-        self.transitions = np.where(tags.may_follow, self.transitions, -np.inf)
-        self.scores[self.offsets[:-1, None], ~tags.may_start] = -np.inf
-        self.scores[self.offsets[1:, None] - 1, ~tags.may_end] = -np.inf
+        follow, start, end = tags.bans
+        self.transitions = self.transitions + follow
+        add_at_ends(self.scores, self.offsets, start, end)
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -132,7 +133,7 @@ def tags_of(lattice: Lattice) -> TagSet:
 
 def assemble(scores: Floats, transitions: Floats, tags: TagSet, offsets: Ints) -> Lattice:
     """A well-formed lattice of a model's own arrays, unchecked. It takes over `scores`."""
-    lattice = Lattice._adopt(scores, transitions, tags.names, offsets)
+    lattice = Lattice._adopt(np.ascontiguousarray(scores), transitions, tags.names, offsets)
     lattice._forbid_ill_formed()
     return lattice
 
@@ -153,6 +154,10 @@ def part(lattice: Lattice, first: int, end: int) -> Lattice:
 def best_path(lattice: Lattice) -> Ints:
     """Plain Viterbi. Where no path exists, the one returned scores -inf."""
     return chain.viterbi(lattice.scores, lattice.transitions, lattice.offsets)
+
+
+def is_forbidden(lattice: Lattice, path: Ints) -> bool:
+    return forbids(lattice.scores, lattice.transitions, lattice.offsets, path)
 
 
 def position_scores(lattice: Lattice, path: Ints) -> Floats:

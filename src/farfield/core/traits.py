@@ -1,48 +1,39 @@
-"""What whole-document constraints need to know of each word, worked out once a word."""
+"""What views and whole-document constraints need to know of each word, as a table (TRAITS, N).
 
-import struct
+EXACT, CASELESS, UNDOTTED, STEM: a hash of the word; of it in lower case; of that without full
+    stops; and of its start in lower case.
+ACRONYM: its letters, ten bits each, if it may be an acronym; else -1. INITIAL: its first letter.
+SORT: CAPITAL, SMALL, DIGIT, or the code point of its first character.
+CASE: 2 if it begins with a small letter, 1 if it has one, else 0.
+CHECKSUM: its `checksum`, by which gazetteers know it.
+"""
+
+import unicodedata
+from functools import lru_cache
+from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
 
-from farfield.core.vocabulary import Remembered
+from farfield._kernels.arrays import Longs
+from farfield._kernels.spelling import CHECKSUM, TRAITS, Spelling, describe_words
 
-LONGEST_ACRONYM = 6
-# The sort of a word, by its first character. Any other character is its own code point.
-CAPITAL, SMALL, DIGIT = -1, -2, -3
-
-_STEM = 4
-_RECORD = struct.Struct("=qqqqqiib7x")
-_FIELDS = np.dtype(
-    [
-        ("exact", "i8"),  # a hash of the word
-        ("folded", "i8"),  # a hash of the word in lower case
-        ("undotted", "i8"),  # the same, without full stops
-        ("stem", "i8"),  # a hash of its start in lower case
-        ("acronym", "i8"),  # its letters, ten bits each, if it may be an acronym; else -1
-        ("initial", "i4"),  # its first letter, in ten bits
-        ("sort", "i4"),
-        ("case", "i1"),  # 2 if it begins with a small letter, 1 if it has one, else 0
-    ],
-    align=True,
-)
+_CRC_TABLE = np.array([crc32(bytes([byte]), 0xFFFFFFFF) ^ 0xFFFFFFFF for byte in range(256)])
 
 
-def _describe_all(words: list[str]) -> NDArray[np.void]:
-    return np.frombuffer(b"".join(map(_describe, words)), _FIELDS)
+def traits_of(spelling: Spelling) -> Longs:
+    codes, bounds = spelling[:2]
+    traits = np.empty((TRAITS, len(bounds) - 1), np.int64)
+    describe_words(spelling, _CRC_TABLE, traits)
+    for n in (traits[CHECKSUM] < 0).nonzero()[0].tolist():
+        word = str(codes[bounds[n] : bounds[n + 1]].data, "utf-32-le", "surrogatepass")
+        traits[CHECKSUM, n] = checksum(word)
+    return traits
 
 
-def _describe(word: str) -> bytes:
-    first, lower, acronym = word[0], word.lower(), -1
-    if word.isupper() and 2 <= len(letters := word.replace(".", "")) <= LONGEST_ACRONYM:
-        acronym = sum((ord(letter) & 1023) << 10 * place for place, letter in enumerate(letters))
-    if first.isalpha():
-        sort = CAPITAL if first.isupper() else SMALL
-    else:
-        sort = DIGIT if first.isdigit() else ord(first)
-    case = 2 if first.islower() else word != word.upper()
-    hashes = hash(word), hash(lower), hash(lower.replace(".", "")), hash(lower[:_STEM])
-    return _RECORD.pack(*hashes, acronym, ord(first) & 1023, sort, case)
-
-
-traits_of = Remembered(_describe_all, _FIELDS)
+@lru_cache(maxsize=1 << 14)
+def checksum(word: str) -> int:
+    """Return a word's CRC-32, whatever its case, accents and full stops."""
+    if not word.isascii():
+        parts = unicodedata.normalize("NFD", word.replace("’", "'"))
+        word = "".join(part for part in parts if not unicodedata.combining(part))
+    return crc32((word.replace(".", "") or word).lower().encode(errors="replace"))

@@ -1,5 +1,6 @@
 """Distinct words as code points, which become strings only when something must read them."""
 
+import re
 import threading
 import unicodedata
 from collections.abc import Callable
@@ -10,16 +11,22 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from farfield._kernels.arrays import Ints
+from farfield._kernels.spelling import Spelling
 from farfield._kernels.words import Codes, intern
+from farfield.core.characters import FACTS, code_points, packed
 
 # Words remembered between batches. Most tokens of any text are among its commonest words.
 _REMEMBERED = 1 << 16
 _LETTERS_A_WORD = 16
+# `words` changes the first two. In lower case, İ is longer, and Σ depends on where its word ends.
+_TROUBLESOME = re.compile("[\r\xa0İΣ]")
 
 
 def empty_table(entries: int) -> Ints:
     """A hash table that this many entries leave at least half empty."""
-    return np.full(2 << entries.bit_length(), -1, np.int32)
+    table = np.empty(2 << entries.bit_length(), np.int32)
+    table.fill(-1)
+    return table
 
 
 class Vocabulary:
@@ -59,6 +66,22 @@ class Vocabulary:
         if "\r" in text or "\xa0" in text:
             words = [word.replace("\r", "").replace("\xa0", " ") or word for word in words]
         return words
+
+    def spelling(self) -> Spelling:
+        """The same as `words` gives, for kernels. Most text needs no string made of any word."""
+        bounds = self._bounds[: self._count + 1]
+        codes = self._spelt[: bounds[-1]]
+        text = str(codes.data, "utf-32-le", "surrogatepass")
+        if _TROUBLESOME.search(text) or not unicodedata.is_normalized("NFC", text):
+            words = self.words()
+            codes, bounds = packed(words)
+            lower = packed(list(map(str.lower, words)))
+        else:
+            codes.flags.writeable = False  # as code points always are, so that kernels compile once
+            lower = code_points(text.lower()), bounds
+        if not text.isascii():
+            FACTS.of(codes)
+        return codes, bounds, *lower, FACTS.known
 
 
 class Remembered:

@@ -19,7 +19,7 @@ from farfield._kernels.arrays import Bools, Floats, Ints
 from farfield.constraints.base import Constraint, Form, ScoringContext, context_of
 from farfield.constraints.places import is_whole
 from farfield.core.batch import Batch
-from farfield.core.lattice import Lattice, best_path, position_scores, rescored
+from farfield.core.lattice import Lattice, best_path, is_forbidden, position_scores, rescored
 from farfield.decoding.exact.search import search, search_many
 from farfield.decoding.gibbs import Gibbs, Sampler, cooling, random_sampler
 from farfield.decoding.local.search import local_search
@@ -141,8 +141,8 @@ class Plan:
         return path, exact
 
     def _check_possible(self, lattice: Lattice, best: Ints, batch: Batch | None) -> None:
-        blocked = (position_scores(lattice, best) == -np.inf).nonzero()[0]
-        if len(blocked):
+        if is_forbidden(lattice, best):
+            blocked = (position_scores(lattice, best) == -np.inf).nonzero()[0]
             sequence = lattice.offsets.searchsorted(blocked[0], "right") - 1
             where = f"sequence {sequence} of the lattice"
             if batch is not None:

@@ -4,18 +4,18 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Float32s, Ints, Longs
-from farfield._kernels.templates import TILE, fill_table, look_up
 from farfield.core.attributes import Attributes
 from farfield.core.batch import Batch
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.lexicons import Lexicon
+from farfield.features.lookup import Lookup, lookup_for
 from farfield.features.templates import Atom, parse
 from farfield.features.values import Numbering, column_of, names_in
 from farfield.features.views import spread
@@ -66,7 +66,7 @@ class Encoder:
         """The id of each template's first attribute, then the number of attributes."""
         return np.cumsum([0, *map(len, self.entries)])
 
-    @property
+    @cached_property
     def count(self) -> int:
         return int(self.firsts[-1])
 
@@ -78,43 +78,46 @@ class Encoder:
         return np.asarray(np.ravel_multi_index(tuple(self.entries[template].T), radices), np.int64)
 
     @cached_property
-    def _tables(self) -> tuple[Longs, Longs, Ints, Longs]:
-        """The arguments `atoms`, `plans`, `slots` and `keys` of look_up."""
+    def _lookup(self) -> Lookup:
+        templates = []
+        for atoms, bounds in zip(self._atoms, pairwise(self.firsts.tolist()), strict=True):
+            if atoms[0][0] not in self.bags:
+                row_of, radices = self._numbering.views.index, self._radices(atoms)
+                own = [
+                    (row_of(v), at, radix) for (v, at), radix in zip(atoms, radices, strict=True)
+                ]
+                templates.append((own, *bounds))
         keys = np.concatenate([self._keys(p) for p in range(len(self.templates))])
-        atoms: list[tuple[int, int, int]] = []
-        plans, tables, base = [], [np.zeros(0, np.int32)], 0
-        for p, template in enumerate(self._atoms):
-            if template[0][0] in self.bags:
-                continue
-            first, end = self.firsts[p : p + 2].tolist()
-            radices = self._radices(template)
-            hashed = math.prod(radices) > 4 << max(end - first, 1 << 14).bit_length()
-            size = 4 << (end - first).bit_length() if hashed else math.prod(radices)
-            tables.append(np.full(size, -1, np.int32))
-            if hashed:
-                fill_table(keys, first, end, tables[-1])
-            else:
-                tables[-1][keys[first:end]] = np.arange(first, end)
-            plans.append((len(atoms), len(atoms) + len(template), base, size - 1 if hashed else 0))
-            base += size
-            for (view, offset), radix in zip(template, radices, strict=True):
-                atoms.append((self._numbering.views.index(view), offset, radix))
-        return (
-            np.array(atoms, np.int64).reshape(-1, 3),
-            np.array(plans, np.int64).reshape(-1, 4),
-            np.concatenate(tables),
-            np.append(keys, -1),
-        )
+        return lookup_for(templates, keys)
+
+    @cached_property
+    def _parted(self) -> tuple[Lookup, list[int], dict[int, Lookup]]:
+        rest, of_words = self._lookup.parted(self._numbering.word_views)
+        return rest, rest.views(), of_words
 
     def encode(self, batch: Batch) -> Attributes:
-        atoms, plans, slots, keys = self._tables
-        before, after = batch.memo(_reach)
-        rows = np.zeros(len(batch) + 1, np.int64)
-        ids = np.empty(len(batch) * len(plans) + 1, np.int32)
-        tile = np.empty((len(plans) + 1, TILE), np.int64)
-        values = self._numbering.table(batch)
-        look_up(values, before, after, atoms, plans, slots, keys, tile, rows, ids)
-        ids, amounts = ids[: rows[-1]], None
+        return self._attributes(batch, self._lookup, self._numbering.table(batch))
+
+    def encode_apart(self, batch: Batch) -> tuple[Attributes, list[tuple[Attributes, Ints]]]:
+        """`encode` for a long batch, which finds what depends on one word once for each word.
+
+        Returns the tokens' other attributes. Then, for each offset: the attributes that each
+        distinct word gives the token it is that far from, and which of them each token gets.
+        """
+        rest, views, of_words = self._parted
+        by_word, reach = self._numbering.by_word(batch), batch.memo(_reach)
+        # One more word stands for what lies beyond a sequence.
+        words, edge = np.pad(by_word, ((0, 0), (0, 1))), by_word.shape[1]
+        alone, found = np.zeros(edge + 1, np.int32), []
+        for offset, lookup in of_words.items():
+            rows, ids = lookup(words, alone, alone)
+            inside = reach[offset > 0] >= abs(offset)
+            neighbours = np.where(inside, np.roll(batch.types, -offset), np.int32(edge))
+            found.append((Attributes(rows, ids, None, alone[:1], self.count), neighbours))
+        return self._attributes(batch, rest, self._numbering.table(batch, by_word, views)), found
+
+    def _attributes(self, batch: Batch, lookup: Lookup, values: Ints) -> Attributes:
+        (rows, ids), amounts = lookup(values, *batch.memo(_reach)), None
         if self.bags:
             tokens, extra, sizes = map(
                 np.concatenate, zip(*self._bag_attributes(batch), strict=True)
@@ -228,12 +231,13 @@ def fit_encoder(
         if values.keys() & {*each.word_views(name), *each.batch_views(name)}
     }
     entries = tuple(np.zeros((0, len(atoms)), np.int32) for atoms in distinct)
-    return Encoder(tuple(distinct.values()), used, values, (), entries).extended(batch, min_count)[
-        0
-    ]
+    empty = Encoder(tuple(distinct.values()), used, values, (), entries)
+    return empty.extended(batch, min_count)[0]
 
 
 def _reach(batch: Batch) -> tuple[Ints, Ints]:
     """How many tokens of its sequence lie before, and after, each token."""
     places, cuts = np.arange(len(batch), dtype=np.int32), batch.offsets
+    if len(cuts) == 2:
+        return places, places[::-1].copy()
     return places - spread(cuts[:-1], cuts), spread(cuts[1:], cuts) - 1 - places

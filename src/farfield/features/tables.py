@@ -3,26 +3,29 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
-from zlib import crc32
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from farfield._kernels.arrays import Ints, ints
+from farfield._kernels.spelling import (
+    BUCKET_BITS,
+    CHECKSUM,
+    FILTER_BITS,
+    PHRASE_MULTIPLIER,
+    mark_phrases,
+)
 from farfield.core.batch import Batch
 from farfield.core.registry import TextFunction, component
-from farfield.core.vocabulary import Remembered
+from farfield.core.traits import checksum
 from farfield.errors import FarfieldError
-from farfield.features.views import BatchView, Column, spread
+from farfield.features.views import BatchView, Column
 
 Classes = NDArray[np.uint16]
 Hashes = NDArray[np.uint32]
 
 UNLISTED = "unlisted"
-LONGEST_PHRASE = 6
-_MULTIPLIER = np.uint32(0x9E3779B1)
-# Most runs of words are no phrase, which a table of their hashes' first bits shows at once.
-_FILTER_BITS = 21
 _PLACES = ("first", "inner", "last", "only")
 
 
@@ -38,24 +41,21 @@ class WordTable:
     columns: Mapping[str, Classes]
 
     def __post_init__(self) -> None:
-        if any(column.shape != (self.words.count("\n") + 1,) for column in self.columns.values()):
+        if any(column.shape != (len(self),) for column in self.columns.values()):
             raise FarfieldError("a table's classes do not fit its words.")
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return WordTable, (self.words, self.columns)
 
+    def __len__(self) -> int:
+        return self.words.count("\n") + 1
+
     @cached_property
-    def _rows(self) -> dict[str, int]:
+    def rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words.split("\n"))}
 
-    def _class_of(self, column: Sequence[int], word: str) -> str:
-        rows = self._rows
-        if (row := rows.get(word)) is None and (row := rows.get(word.lower())) is None:
-            row = rows.get(word.lower().strip("#@.").rpartition("-")[2])
-        return UNLISTED if row is None else str(column[row])
-
     def word_views(self, name: str) -> dict[str, TextFunction]:
-        return {view: partial(self._class_of, c.data) for view, c in self.columns.items()}
+        return {view: TableColumn(self, column) for view, column in self.columns.items()}
 
     def batch_views(self, name: str) -> dict[str, BatchView]:
         return {}
@@ -66,6 +66,27 @@ class WordTable:
         near = (f"{view}{offset}" for view in self.columns for offset in ("[-1]", "", "[1]"))
         pairs = f"{coarse}[-1] & {coarse}", f"{coarse} & {coarse}[1]"
         return (*near, f"{coarse}[-2]", f"{coarse}[2]", *pairs)
+
+
+@dataclass(frozen=True, eq=False)
+class TableColumn:
+    """One view of a word table."""
+
+    table: WordTable
+    classes: Classes
+
+    def __call__(self, word: str) -> str:
+        rows = self.table.rows
+        if (row := rows.get(word)) is None and (row := rows.get(word.lower())) is None:
+            row = rows.get(word.lower().strip("#@.").rpartition("-")[2])
+        return UNLISTED if row is None else str(self.classes.item(row))
+
+    def numbers(self, known: Sequence[str]) -> Ints:
+        """Each row's place among the `known` values from 1, or -1; then an unlisted word's."""
+        places = {value: place for place, value in enumerate(known, 1)}
+        numbers = [places.get(str(each), -1) for each in range(self.classes.max(initial=0) + 1)]
+        listed = np.array(numbers, np.int32).take(self.classes)
+        return np.append(listed, np.int32(places.get(UNLISTED, -1)))
 
 
 def word_table(name: str, entries: Mapping[str, Sequence[str]]) -> WordTable:
@@ -98,33 +119,27 @@ class PhraseTable:
 
     def __post_init__(self) -> None:
         fits = self.hashes.shape == self.classes.shape == (self.hashes.size,)
+        fits &= (self.hashes.dtype, self.classes.dtype) == (np.uint32, np.uint16)
         if not (fits and self.hashes.size and self.classes.max() < len(self.names)):
             raise FarfieldError("a table's classes do not fit its phrases.")
 
     @cached_property
-    def _filter(self) -> NDArray[np.bool_]:
-        present = np.zeros(1 << _FILTER_BITS, np.bool_)
-        present[self.hashes >> 32 - _FILTER_BITS] = True
-        return present
+    def _index(self) -> tuple[NDArray[np.uint8], Ints]:
+        """Most runs of words are no phrase, which their hashes' first bits show at once."""
+        present = np.zeros(1 << FILTER_BITS, np.bool_)
+        present[self.hashes >> 32 - FILTER_BITS] = True
+        firsts = self.hashes.searchsorted(np.arange(1 << BUCKET_BITS) << 32 - BUCKET_BITS)
+        return np.packbits(present, bitorder="little"), ints(firsts.clip(0, len(self.hashes) - 1))
 
     @cached_property
-    def _values(self) -> list[str | None]:
-        return [None, *(f"{name} {place}" for name in self.names for place in _PLACES)]
+    def _values(self) -> tuple[str | None, ...]:
+        return (None, *(f"{name} {place}" for name in self.names for place in _PLACES))
 
     def column(self, batch: Batch) -> Column:
-        words = batch.by_word(_word_hashes).take(batch.types)
-        limits, codes = spread(batch.offsets[1:], batch.offsets), np.zeros(len(batch), np.int32)
-        runs = words
-        for length in range(1, LONGEST_PHRASE + 1):
-            firsts = self._filter.take(runs >> 32 - _FILTER_BITS).nonzero()[0]
-            rows = self.hashes.searchsorted(runs[firsts]) % len(self.hashes)
-            found = (self.hashes[rows] == runs[firsts]) & (firsts + length <= limits[firsts])
-            if found.any():
-                places = [3] if length == 1 else [0, *[1] * (length - 2), 2]
-                base = 1 + len(_PLACES) * self.classes[rows[found], None].astype(np.int32)
-                codes[firsts[found, None] + np.arange(length)] = base + places
-            runs = runs[:-1] * _MULTIPLIER + words[length:]
-        return Column(codes, self._values)
+        codes, listed = np.zeros((2, len(batch)), np.int32), (self.hashes, self.classes)
+        checksums = batch.traits[CHECKSUM]
+        mark_phrases(checksums, batch.types, batch.offsets, *self._index, *listed, codes)
+        return Column(codes[0], self._values)
 
     def word_views(self, name: str) -> dict[str, TextFunction]:
         return {}
@@ -143,17 +158,7 @@ def phrase_table(phrases: Mapping[tuple[str, ...], str]) -> PhraseTable:
     for words, name in phrases.items():
         key = 0
         for word in words:
-            key = (key * int(_MULTIPLIER) + _hash(word)) % 2**32
+            key = (key * PHRASE_MULTIPLIER + checksum(word)) % 2**32
         classes[key] = names.index(name)
     hashes, numbers = np.array(sorted(classes.items())).T
     return PhraseTable(hashes.astype(np.uint32), numbers.astype(np.uint16), tuple(names))
-
-
-def _hash(word: str) -> int:
-    if not word.isascii():
-        parts = unicodedata.normalize("NFD", word.replace("’", "'"))
-        word = "".join(part for part in parts if not unicodedata.combining(part))
-    return crc32((word.replace(".", "") or word).lower().encode(errors="replace"))
-
-
-_word_hashes = Remembered(lambda words: np.fromiter(map(_hash, words), np.uint32), np.uint32)

@@ -10,6 +10,7 @@ from farfield.core.batch import Batch
 from farfield.core.registry import TextFunction, Value
 from farfield.core.vocabulary import Remembered
 from farfield.errors import FarfieldError
+from farfield.features.hashed import HashedViews
 from farfield.features.lexicons import Lexicon
 from farfield.features.templates import resolve
 from farfield.features.views import Column
@@ -27,24 +28,40 @@ class Numbering:
         bags: Sequence[str],
         lexicons: Mapping[str, Lexicon],
     ) -> None:
-        self._numbers: dict[str, dict[object, int]] = {
-            view: dict(zip(values, range(1, len(values) + 1), strict=True))
-            for view, values in known.items()
-        }
-        self._lexicons = lexicons
-        self._functions, self._placed = resolve([v for v in known if v not in bags], lexicons)
-        self.views = [*self._functions, *self._placed]
+        self._known, self._lexicons = known, lexicons
+        functions, self._placed = resolve([v for v in known if v not in bags], lexicons)
+        self._hashed = HashedViews(functions, known)
+        self._functions = {v: each for v, each in functions.items() if v not in self._hashed.views}
+        self.views = [*self._hashed.views, *self._functions, *self._placed]
+        self.word_views = len(functions)
         self._remembered = Remembered(self._of_words, np.int32, len(self._functions))
+        self._numbers: dict[str, dict[object, int]] = {}
+        self._latest: dict[str, tuple[object, Ints]] = {}
 
-    def table(self, batch: Batch) -> Ints:
-        """The value numbers (views, T). A function runs once a distinct word, not once a token."""
+    def table(self, batch: Batch, by_word: Ints | None = None, rows: Sequence[int] = ()) -> Ints:
+        """The value numbers (views, T). With `by_word`, only these rows are taken from that."""
         table = np.empty((len(self.views), len(batch)), np.int32)
-        by_word = batch.by_word(self._remembered).T
-        by_word.take(batch.types, axis=1, out=table[: len(by_word)], mode="clip")
-        for row, (view, compute) in enumerate(self._placed.items(), len(by_word)):
+        if by_word is None:
+            self.by_word(batch).take(batch.types, 1, table[: self.word_views], "clip")
+        else:
+            for row in (row for row in rows if row < self.word_views):
+                by_word[row].take(batch.types, 0, table[row], "clip")
+        for row, (view, compute) in enumerate(self._placed.items(), self.word_views):
             column = batch.memo(compute)
-            table[row] = self._number(view, column.values).take(column.codes)
+            values, numbers = self._latest.get(view, (None, table))
+            if values is not column.values:
+                numbers = self._number(view, column.values)
+                if isinstance(column.values, tuple):
+                    self._latest[view] = column.values, numbers
+            table[row] = numbers.take(column.codes)
         return table
+
+    def by_word(self, batch: Batch) -> Ints:
+        """The value numbers (word_views, N) of the distinct words, under the first `views`."""
+        numbers = self._hashed.numbers(batch)
+        if not self._functions:
+            return numbers
+        return np.concatenate([numbers, batch.by_word(self._remembered).T])
 
     def bag(self, batch: Batch, view: str) -> tuple[Longs, Ints, Float32s]:
         """(tokens, value numbers, amounts) for a view with any number of values a token."""
@@ -64,6 +81,8 @@ class Numbering:
         return tokens, numbers[places], amounts[places]
 
     def _number(self, view: str, values: Iterable[object]) -> Ints:
+        if view not in self._numbers:
+            self._numbers[view] = {value: n for n, value in enumerate(self._known[view], 1)}
         return np.fromiter(map(self._numbers[view].get, values, repeat(-1)), np.int32)
 
     def _of_words(self, words: Sequence[str]) -> Ints:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from farfield._kernels.arrays import Ints
 from farfield.core.batch import Batch
 from farfield.core.registry import Registry, Value
-from farfield.core.traits import CAPITAL, SMALL
 from farfield.errors import FarfieldError
 from farfield.features.tokenisers import line_numbers
 from farfield.features.words import folded
@@ -17,7 +16,10 @@ from farfield.features.words import folded
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Token t has the value values[codes[t]]: a string, a list of them, a vector or None."""
+    """Token t has the value values[codes[t]]: a string, a list of them, a vector or None.
+
+    A view whose values never change gives the same tuple each time, and they are numbered once.
+    """
 
     codes: NDArray[np.integer] | NDArray[np.bool_]
     values: Sequence[Value]
@@ -29,7 +31,7 @@ VIEWS: Registry[BatchView] = Registry("view")
 
 def spread(values: NDArray[np.generic], cuts: Ints) -> Ints:
     """One value for each stretch between cuts, repeated for each of its tokens."""
-    return np.repeat(values, cuts[1:] - cuts[:-1]).astype(np.int32, copy=False)
+    return values.repeat(cuts[1:] - cuts[:-1]).astype(np.int32, copy=False)
 
 
 def breaks_before(batch: Batch) -> Ints:
@@ -52,7 +54,7 @@ def _tenths(cuts: Ints) -> Column:
 
 @VIEWS("bias@1")
 def bias(batch: Batch) -> Column:
-    return Column(np.zeros(len(batch), np.int32), ["always"])
+    return Column(np.zeros(len(batch), np.int32), ("always",))
 
 
 @VIEWS("gap@1")
@@ -97,20 +99,13 @@ def in_document(batch: Batch) -> Column:
 @VIEWS("sequence-case@1")
 def sequence_case(batch: Batch) -> Column:
     """Whether capitals in this sequence can mean anything: not so in headlines and tables."""
-    return Column(spread(batch.case_of_sequences, batch.offsets), ["upper", "title", "prose"])
+    return Column(batch.cases[0], ("upper", "title", "prose"))
 
 
 @VIEWS("casing@1")
 def casing(batch: Batch) -> Column:
     """How the sequence is cased. A title may leave a quarter of its words without a capital."""
-    traits, heads = batch.traits, batch.offsets[:-1]
-    capitals, small = (
-        np.add.reduceat((traits["sort"] == sort).take(batch.types), heads, dtype=np.int32)
-        for sort in (CAPITAL, SMALL)
-    )
-    cases = [capitals == 0, batch.case_of_sequences == 0, capitals >= 3 * small]
-    codes = np.select(cases, range(3), 3)
-    return Column(spread(codes, batch.offsets), ["lower", "upper", "title", "prose"])
+    return Column(batch.cases[1], ("lower", "upper", "title", "prose"))
 
 
 def given_column(batch: Batch, number: int) -> Column:

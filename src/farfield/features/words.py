@@ -1,23 +1,18 @@
-"""The built-in functions of one word. For the lines@1 tokeniser, a word is a whole line."""
+"""The built-in functions of one word. For the lines@1 tokeniser, a word is a whole line.
+
+In tagging, a kernel stands in for the commonest of them: see hashed.py.
+"""
 
 import re
-import unicodedata
 from operator import itemgetter
 
+from farfield.core.characters import shape_of
 from farfield.core.registry import FUNCTIONS
 
 
 class _Shapes(dict[int, str]):
     def __missing__(self, code: int) -> str:
-        character = chr(code)
-        if character.isalpha():
-            shape = "X" if character.isupper() else "x"
-        elif character.isdigit():
-            shape = "d"
-        else:
-            shape = "-" if unicodedata.category(character) == "Pd" else character
-        self[code] = shape
-        return shape
+        return self.setdefault(code, shape_of(chr(code)))
 
 
 _SHAPES = _Shapes()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from farfield.features.encoder import Encoder, fit_encoder
 from farfield.models.base import TRAINERS, Model, TrainingData
 from farfield.models.chain import ChainWeights, fit_chain
 
+# From this many tokens on, words recur enough for each to be worth scoring once.
+_LONG_BATCH = 5_000
+
 
 @component("crf@1")
 @dataclass(frozen=True, eq=False)
@@ -27,7 +31,7 @@ class Crf(Model):
         if self.weights.states.shape != (self.encoder.count, len(self.names)):
             raise FarfieldError("a CRF's weights do not fit its attributes and tags.")
 
-    @property
+    @cached_property
     def tags(self) -> TagSet:
         return tag_set(self.names)
 
@@ -35,7 +39,13 @@ class Crf(Model):
         return self.encoder
 
     def lattice(self, batch: Batch) -> Lattice:
-        return self.weights.lattice(self.encoder.encode(batch), self.tags)
+        if len(batch) < _LONG_BATCH:
+            return self.weights.lattice(self.encoder.encode(batch), self.tags)
+        attributes, of_words = self.encoder.encode_apart(batch)
+        lattice = self.weights.lattice(attributes, self.tags)
+        if of_words:
+            lattice.scores += self.weights.word_scores(of_words)
+        return lattice
 
     def strongest(self, label: str, count: int) -> list[tuple[float, str]]:
         own = self.tags.label_ids == self.tags.labels.index(label)

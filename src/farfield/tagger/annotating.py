@@ -34,7 +34,7 @@ def annotate(
     if stage is not None or plan.unary or plan.searched:
         steps = [] if stage is None else [Step(stage, local, refined.scores, local.scores)]
         steps += [Step(c, refined, p) for c, p in zip(plan.unary, decoded.potentials, strict=True)]
-        plain = decoded.start if decoded.lattice is local else best_path(local)
+        plain = decoded.start if decoded.lattice is local else batch.of_lattice(local, best_path)
         for number, change in explain(batch, plain, decoded, plan.searched, steps, firsts, spans):
             changes[number].append(change)
     cuts = pairwise(firsts.searchsorted(batch.bounds).tolist())
@@ -48,8 +48,7 @@ def probabilities(lattice: Lattice, path: Ints, firsts: Ints, ends: Ints) -> Flo
     """How likely each of a path's spans is, with exactly its label and its two ends."""
     continues = tags_of(lattice).continues
     scores, transitions, offsets = lattice.scores, lattice.transitions, lattice.offsets
-    found = span_probabilities(scores, transitions, offsets, continues, path, firsts, ends)
-    return np.minimum(found, 1.0)
+    return span_probabilities(scores, transitions, offsets, continues, path, firsts, ends)
 
 
 def _discount_rivals(

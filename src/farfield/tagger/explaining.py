@@ -52,9 +52,9 @@ def explain(
 ) -> Iterator[tuple[int, Change]]:
     """Each change from the `plain` path to the decoded one, with its document's number."""
     path, tags = decoded.path, tags_of(decoded.lattice)
-    firsts, ends = tags.differences(plain, path, batch.offsets)
-    if not len(firsts):
+    if plain.tobytes() == path.tobytes():
         return
+    firsts, ends = tags.differences(plain, path, batch.offsets)
     numbers = (batch.bounds.searchsorted(firsts, "right") - 1).tolist()
     explanations = [_SAMPLED] * len(firsts)
 

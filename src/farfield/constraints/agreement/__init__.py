@@ -1,8 +1,8 @@
 """Unary potentials on each token of a possible mention, from the marginals of related tokens."""
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import ClassVar, Self
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from farfield.constraints.links import evidence_spans, first_and_last, repeated_
 from farfield.core.attributes import Attributes
 from farfield.core.batch import Batch
 from farfield.core.batch import batch_of as batch_of
-from farfield.core.labels import TagSet
+from farfield.core.labels import TagSet, tag_set
 from farfield.core.lattice import Lattice, marginals_of, tags_of
 from farfield.core.registry import component
 from farfield.errors import FarfieldError, check_number
@@ -73,8 +73,7 @@ class Agreement(Constraint):
 
     def potentials(self, lattice: Lattice, batch: Batch | None) -> Floats:
         related, pool = _pooled(self, lattice, ScoringContext(lattice, batch).words(self.name))
-        logs = np.zeros_like(lattice.scores)
-        weights = _widened(self.weights_on(tags_of(lattice)))
+        logs, weights = np.zeros(lattice.scores.shape), _wide_weights(self, lattice.labels)
         weighted_means(
             pool, related.also_small, weights, related.tokens, aligned(2 * weights.shape[1]), logs
         )
@@ -234,7 +233,7 @@ def evidence(rule: Agreement, lattice: Lattice, batch: Batch, rows: Longs) -> Fl
 
 
 def _pooled(rule: Agreement, lattice: Lattice, batch: Batch) -> tuple[Relations, Pool]:
-    known = batch.memo(_by_lattice).setdefault(lattice, {})
+    known = batch.of_lattice(lattice, _pools)
     if rule.relate not in known:
         everywhere = marginals_of(lattice)
         related = rule.relate(batch, lattice, everywhere)
@@ -247,8 +246,13 @@ def _pooled(rule: Agreement, lattice: Lattice, batch: Batch) -> tuple[Relations,
     return known[rule.relate]
 
 
-def _by_lattice(batch: Batch) -> WeakKeyDictionary[Lattice, dict[object, tuple[Relations, Pool]]]:
-    return WeakKeyDictionary()
+def _pools(lattice: Lattice) -> dict[object, tuple[Relations, Pool]]:
+    return {}
+
+
+@lru_cache(maxsize=16)
+def _wide_weights(rule: Agreement, tags: tuple[str, ...]) -> Float32s:
+    return _widened(rule.weights_on(tag_set(tags)))
 
 
 def _widened(table: Floats | Float32s) -> Float32s:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -16,6 +17,8 @@ _LONGEST_WORD = 30
 def abbreviations(batch: Batch) -> Longs:
     """A row for each definition: the first and the end token of the short form, then the long."""
     places = np.array(list(_definitions(batch.text)), np.int64).reshape(-1, 4)
+    if not len(places):
+        return places
     rows = batch.starts.searchsorted(places)
     rows[:, 2] = batch.ends.searchsorted(places[:, 2], "right")
     sequences = batch.offsets.searchsorted(rows, "right")
@@ -25,14 +28,16 @@ def abbreviations(batch: Batch) -> Longs:
 
 def _definitions(text: str) -> Iterator[tuple[int, int, int, int]]:
     for found in _BRACKETED.finditer(text):
-        letters = [character for character in found[1] if character.isalpha()]
-        if not letters or 2 * sum(map(str.isupper, letters)) < len(letters):
+        letters = "".join(filter(str.isalpha, found[1]))
+        if not letters or 2 * len(list(filter(str.isupper, letters))) < len(letters):
             continue
         reach = min(len(letters) + 5, 2 * len(letters) + 1)
-        begin = max(found.start() - reach * _LONGEST_WORD, 0)
-        words = list(_WORD.finditer(text, begin, found.start()))[-reach:]
-        if count := _words_spelling("".join(letters).lower(), [w[0].lower() for w in words]):
-            yield *found.span(1), words[-count].start(), words[-1].end()
+        end = found.start()
+        backwards = text[max(end - reach * _LONGEST_WORD, 0) : end][::-1]
+        words = list(islice(_WORD.finditer(backwards), reach))
+        spelt = [word[0][::-1].lower() for word in reversed(words)]
+        if count := _words_spelling(letters.lower(), spelt):
+            yield *found.span(1), end - words[count - 1].end(), end - words[0].start()
 
 
 def _words_spelling(letters: str, words: list[str]) -> int:
@@ -44,7 +49,8 @@ def _words_spelling(letters: str, words: list[str]) -> int:
     if len(letters) > 1 and sorted(letters) == sorted(w[0] for w in words[-len(letters) :]):
         return len(letters)
     for count in range(1, len(words) + 1):
-        rest = iter("".join(words[-count:]))
-        if next(rest) == letters[0] and all(letter in rest for letter in letters[1:]):
-            return count
+        if words[-count][0] == letters[0]:
+            rest = iter("".join(words[-count:]))
+            if all(letter in rest for letter in letters):
+                return count
     return 0

@@ -3,7 +3,8 @@
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Ints
-from farfield.core.batch import Tokeniser, code_points
+from farfield.core.batch import Tokeniser
+from farfield.core.characters import code_points
 from farfield.core.document import Tokens
 from farfield.core.registry import Registry
 
@@ -22,9 +23,8 @@ def tokens_of(starts: Ints, ends: Ints, heads: Bools | None = None) -> Tokens:
     if heads is not None:
         cuts[:-1] = heads
     cuts[0] = cuts[-1] = True
-    return Tokens(
-        starts.astype(np.int32), ends.astype(np.int32), cuts.nonzero()[0].astype(np.int32)
-    )
+    starts, ends = np.asarray(starts, np.int32), np.asarray(ends, np.int32)
+    return Tokens(starts, ends, cuts.nonzero()[0].astype(np.int32))
 
 
 def begins_line(text: str, starts: Ints) -> Bools:

@@ -10,7 +10,6 @@ from dataclasses import replace
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
 
 from farfield._kernels import tokens as kernels
 from farfield._kernels.arrays import Bools, Ints, Longs
@@ -27,13 +26,15 @@ from farfield._kernels.tokens import (
     STOP,
     UNSPACED,
 )
-from farfield.core.batch import INVISIBLE, code_points
+from farfield.core.batch import INVISIBLE
+from farfield.core.characters import CharacterTable, code_points
 from farfield.core.document import Tokens
 from farfield.features.tokenisers.base import TOKENISERS, begins_line, tokens_of
 
 UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 _MARK, _INVISIBLE = BREAK + 1, BREAK + 2
+_MARGIN = " " * PADDING
 _PATTERNS = {
     BREAK: r"[\n\f\v\x85\u2028\u2029]",
     _INVISIBLE: f"[{INVISIBLE}]",
@@ -49,8 +50,6 @@ _PATTERNS = {
     OTHER: r"(?s:.)",
 }
 _CLASSES = [(number, regex.compile(pattern)) for number, pattern in _PATTERNS.items()]
-# The class of each code point, or 0 until it is first met.
-_KNOWN = np.zeros(0x110000, np.uint8)
 
 
 def _word_list(words: str) -> Longs:
@@ -68,25 +67,23 @@ _OPENERS = _word_list(
 )
 
 
-def _classes(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
-    classes = _KNOWN.take(codes)
-    if classes.all():
-        return classes
-    for code in np.unique(codes[classes == 0]).tolist():
-        # A composed letter takes its base's class, as it does when typed in two parts.
-        base = unicodedata.normalize("NFD", chr(code))[0]
-        _KNOWN[code] = next(found for found, pattern in _CLASSES if pattern.match(base))
-    return _KNOWN.take(codes)
+def _class_of(character: str) -> int:
+    # A composed letter takes its base's class, as it does when typed in two parts.
+    base = unicodedata.normalize("NFD", character)[0]
+    return next(found for found, pattern in _CLASSES if pattern.match(base))
+
+
+_CLASS_TABLE = CharacterTable(_class_of, np.uint8)
 
 
 class _Text:
     """A text as the kernels see it, and the way back to offsets in the original."""
 
     def __init__(self, text: str) -> None:
-        codes = code_points(f"{' ' * PADDING}{text}{' ' * PADDING}").copy()
-        classes = _classes(codes)
+        codes = code_points(f"{_MARGIN}{text}{_MARGIN}").copy()
+        classes, self._one_line = _CLASS_TABLE.of(codes), text.isprintable()
         self._places: tuple[Longs, Longs] | None = None
-        if classes.max() >= _MARK:
+        if not text.isascii() and classes.max() >= _MARK:
             visible = (classes != _INVISIBLE).nonzero()[0]
             classes = classes[visible]
             after_space = np.isin(np.roll(classes, 1), (SPACE, BREAK))
@@ -111,7 +108,7 @@ class _Text:
         """Which of the tokens of `words` begin a sentence."""
         heads = np.zeros(len(starts), np.bool_)
         kernels.mark_sentences(self.arrays, _OPENERS, starts, ends, heads)
-        if breaks := np.count_nonzero(self.classes == BREAK):
+        if not self._one_line and (breaks := np.count_nonzero(self.classes == BREAK)):
             lines = np.zeros((breaks + 5, kernels.LINE_COLUMNS), np.int32)
             kernels.mark_paragraphs(self.arrays, starts, ends, lines, heads)
         return heads

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from farfield._kernels.arrays import Ints
-from farfield.core.batch import code_points
+from farfield.core.characters import code_points
 from farfield.core.document import Tokens
 from farfield.features.tokenisers.base import TOKENISERS, begins_line, tokens_of
 

@@ -1,11 +1,12 @@
 """A fitted chain."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from farfield._kernels.arrays import Float32s, Floats, Ints, Longs
-from farfield._kernels.states import state_scores
+from farfield._kernels.arrays import Float32s, Floats, Ints, Longs, ints
+from farfield._kernels.states import add_at_ends, state_scores
 from farfield._kernels.vectors import LANES
 from farfield.core.attributes import Attributes
 from farfield.core.labels import TagSet
@@ -53,23 +54,33 @@ class ChainWeights:
 
     def state_scores(self, attributes: Attributes) -> Floats:
         """What its attributes alone give each position for each tag (T, K)."""
-        count, width = self.states.shape
+        count = len(self.states)
         if attributes.count > count:
             raise FarfieldError(f"found {attributes.count} attributes, but weights for {count}.")
-        cells = len(attributes) * width
-        out = np.empty(cells + 2 * LANES)
-        state_scores(self.states, *arrays_of(attributes), out)
-        return out[:cells].reshape(-1, width)
+        return _summed(self.states, *arrays_of(attributes))
 
     def scores(self, attributes: Attributes) -> Floats:
         """The scores (T, K), with the weights for a sequence's start and end folded in."""
         scores = self.state_scores(attributes)
-        if len(scores):
-            scores[attributes.offsets[:-1]] += self.start
-            scores[attributes.offsets[1:] - 1] += self.end
+        add_at_ends(scores, ints(attributes.offsets), self.start, self.end)
         return scores
+
+    def word_scores(self, of_words: Sequence[tuple[Attributes, Ints]]) -> Floats:
+        """The scores (T, K) from the second result of `Encoder.encode_apart`."""
+        tables = [self.state_scores(attributes) for attributes, _ in of_words]
+        words, count = len(tables[0]), len(tables)
+        ids = np.column_stack([chosen + n * words for n, (_, chosen) in enumerate(of_words)])
+        rows = np.arange(0, ids.size + 1, count)
+        return _summed(np.concatenate(tables, dtype=np.float32), rows, ids.ravel(), NO_VALUES)
 
     def lattice(self, attributes: Attributes, tags: TagSet) -> Lattice:
         if len(tags) != len(self.start):
             raise FarfieldError(f"found {len(tags)} tags, but weights for {len(self.start)}.")
         return assemble(self.scores(attributes), self.transitions, tags, attributes.offsets)
+
+
+def _summed(states: Float32s, rows: Longs, ids: Ints, values: Float32s) -> Floats:
+    cells = (len(rows) - 1) * states.shape[1]
+    out = np.empty(cells + 2 * LANES)
+    state_scores(states, rows, ids, values, out)
+    return out[:cells].reshape(-1, states.shape[1])

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from farfield.core.batch import code_points
+from farfield.core.characters import code_points
 from farfield.core.document import Tokens
 from farfield.features.tokenisers import TOKENISERS, line_pieces
 
