@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -170,3 +171,11 @@ def test_a_second_crf_refuses_a_new_label_before_it_can_fail_on_a_document():
     old = ff.train(STORIES, iterations=4, stacking=ff.Stacking("stacked-crf"))
     with pytest.raises(ff.FarfieldError, match="cannot learn a new one"):
         ff.train([ff.Document("40", spans((0, 2, "SUM")))], start=old)
+
+
+def test_one_sentence_with_a_new_label_leaves_other_text_as_it_was():
+    text = (Path(__file__).parents[2] / "examples/news.txt").read_text("utf-8")
+    old = ff.load("entities")
+    new = ff.train([ff.Document("She took aspirin today.", [ff.Span(9, 16, "DRUG")])], start=old)
+    assert [span.text for span in new.tag("She took aspirin today.").spans] == ["aspirin"]
+    assert new.tag(text).spans == old.tag(text).spans

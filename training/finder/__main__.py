@@ -17,7 +17,7 @@ from .documents import documents
 from .printing import register_fonts
 
 OUTPUT = Path(__file__).parents[2] / "src/farfield/bundled/finder.ff"
-DOCUMENTS = 2600
+DOCUMENTS = 5200
 LEAST_WEIGHT = 0.02  # smaller ones are left out of the file
 
 

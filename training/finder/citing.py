@@ -30,7 +30,19 @@ class Style:
         self.name_style = pick([BOLD, ITALIC, SMALL, *[""] * 12])
         self.between = pick([", ", ", ", "; ", *["/", " / "] * (language == "de")])
         self.most_names = pick([1, 3, 3, 6, 30])
-        self.year = pick([" ({}). ", " ({}): ", " ({}) ", ". {}. ", ", {}. ", " {}: ", " ({}), "])
+        self.year = pick(
+            [
+                " ({}). ",
+                " ({}). ",
+                " ({}): ",
+                " ({}) ",
+                ". {}. ",
+                ", {}. ",
+                " {}: ",
+                ", {}: ",
+                " ({}), ",
+            ]
+        )
         self.dated_first = rng.random() < 0.6
         self.after_names = pick([". ", ". ", ", ", ": "])
         self.stop = pick([". ", ". ", ", "])
@@ -39,7 +51,7 @@ class Style:
         )
         self.italic = pick([ITALIC, ITALIC, ""])
         self.title_style = pick([BOLD, ITALIC, *[""] * 10])
-        self.untitled = language == "en" and rng.random() < 0.14
+        self.untitled = language == "en" and rng.random() < 0.2
         self.volume = pick(
             [
                 "{v}({i}), {p}",
@@ -50,7 +62,7 @@ class Style:
             ]
         )
         self.imprint = pick(["{c}: {p}", "{c}: {p}", "{p}, {c}", "{p}", "{c}"])
-        self.links = pick([0, 0, 0.1, 0.3, 0.9])
+        self.links = pick([0, 0, 0.1, 0.4, 0.9])
         self.doi = pick(["https://doi.org/", "doi:", "DOI: ", "doi: "])
         self.end = pick([".", ".", ".", ".", ""])
         self.tail = pick([" (cit. on p. {})", " {}", " [CrossRef]", " PMID: 2{}4871", *[""] * 20])

@@ -19,10 +19,10 @@ from .plans import Paragraph, Planner
 from .printing import printed
 from .typing_up import in_word, typed
 
-# Of each thousand documents.
+# How common each kind of document is. Pasted lists are short, so it takes many to count.
 _MIX = {
-    **{"pdf paper": 300, "pdf pasted": 25, "pdf vita": 8},
-    **{"text paper": 80, "text pasted": 420, "text vita": 4},
+    **{"pdf paper": 300, "pdf pasted": 40, "pdf vita": 8},
+    **{"text paper": 80, "text pasted": 1400, "text vita": 4},
     **{"docx paper": 30, "docx pasted": 25, "docx vita": 3},
     **{"article": 70, "cut list": 35},
 }

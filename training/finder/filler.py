@@ -30,6 +30,7 @@ _COLOPHONS = (
     "{name}, {company}, {city}",
     "{initials}, {company}, {city}, {year}.",
     "{initials}, {city} University, {address}",
+    "{initials}, {city} University, {city}, {year}–{year}.",
     "Published: {day} February {year}",
     "Eingereicht am: {day}.03.{year}",
     "Citation: {reference}",

@@ -20,7 +20,7 @@ _BUTTONS = [
     "Reference Source",
     "CrossRef",
 ]
-_DITTOS = ["———", "———", "—", "–", "——", "______", "---", "Ders.", "Id.", *[""] * 6]
+_DITTOS = ["———", "———", "—", "–", "——", "______", "---", "Ders.", "Id.", *[""] * 9]
 
 
 @dataclass(frozen=True)
@@ -82,11 +82,16 @@ class Planner:
         if listed:
             ends.insert(
                 rng.choice([0, 1, 1, 1]),
-                self._listed(rng.choice([4, 7, 12, 20, 35]), 0.4 if endnotes else 0.17),
+                self._listed(
+                    rng.choice([4, 7, 12, 20, 35]), 0.4 if endnotes else 0.3 if notes else 0.17
+                ),
             )
         found += [*(paragraph for end in ends for paragraph in end), *self._back()]
-        if (listed or notes) and rng.random() < 0.1:
+        if (listed or notes) and rng.random() < (0.14 if listed else 0.04):
             heading = replace(self.heading("series"), new_page=True)
+            if rng.random() < 0.4:  # named in full, and often set like the text
+                text = f"{plain(heading.text)} {self.filler.title(60)}{rng.choice(['', ':'])}"
+                heading = replace(heading, text=text, size=rng.choice([1, heading.size]))
             found += [heading, *self._lines("other-work", self.filler.series(), rest=3, above=0.5)]
         return found
 
@@ -261,6 +266,8 @@ class Planner:
             found = self._keyed_list(works, usual, design)
         else:
             found = self._sorted_list(works, usual, design)
+        if design.random() < 0.3:
+            found = [each for paragraph in found for each in _with_link_below(paragraph)]
         if self.language == "en" and rng.random() < 0.05:
             buttons = replace(usual, label="reference-continued", first=usual.rest, above=0)
             for at in range(len(found), 0, -1):
@@ -283,27 +290,28 @@ class Planner:
     def _works(self, count: int, numbered: bool) -> list[tuple[str, str]]:
         """The names of each work, where they are known, and the rest."""
         rng = self.rng
-        if self.language == "en" and rng.random() < 0.55:
+        if self.language == "en" and rng.random() < 0.45:
             real = rng.choice(self.corpora.lists)
             at = rng.randrange(max(1, len(real) - count))
             return [("", text[:900]) for text in real[at : at + count]]
         style, works, record = Style(self.corpora, self.language, rng), [], {}
         wordy = rng.choice([0.03, 0.1, 0.6])  # the chance that a title reads like prose
         for _ in range(count):
-            again = {"author": record["author"]} if works and rng.random() < 0.25 else {}
+            again = {"author": record["author"]} if works and rng.random() < 0.3 else {}
             record = style.record() | ({} if numbered else again)
             if rng.random() < wordy:
                 record["title"] = self.filler.sentence()[:200].rstrip("。")
             works.append(style.reference(record))
             if rng.random() < 0.03:
-                works[-1] = "", rng.choice([self.filler.title(50) + ".", self.filler.fake.uri()])
+                odd = [self.filler.title(rng.choice([8, 16, 50])) + ".", self.filler.fake.uri()]
+                works[-1] = "", rng.choices(odd, [4, 1])[0]
         return works if count > 2 or len(works[0][1]) > 50 else self._works(count, numbered)
 
     def _numbered_list(
         self, works: list[tuple[str, str]], usual: Paragraph, form: str
     ) -> list[Paragraph]:
         rng, texts = self.rng, list(map("".join, works))
-        if self.language == "en" and rng.random() < 0.25:
+        if self.language == "en" and rng.random() < 0.35:
             texts = self._grouped(texts)
         first = (
             rng.choice([1] * 6 + [rng.randint(2, 120)]) if len(texts) > 2 else rng.randint(1, 30)
@@ -382,6 +390,16 @@ class Planner:
             return paragraph
         changes = {"rest": rng.choice([0, 2])}, {"above": rng.choice([0, 1])}, {"size": 1.0}
         return replace(paragraph, **rng.choice(changes))
+
+
+def _with_link_below(paragraph: Paragraph) -> list[Paragraph]:
+    """Many lists begin a new line for a DOI or an address."""
+    link = re.search(r" (?=(?:https?://|doi: ?10|DOI: )[^\s]+$)", paragraph.text)
+    if not link:
+        return [paragraph]
+    below = replace(paragraph, label="reference-continued", first=paragraph.rest, above=0)
+    text = paragraph.text
+    return [replace(paragraph, text=text[: link.start()]), replace(below, text=text[link.end() :])]
 
 
 def _colophon_label(text: str) -> str:

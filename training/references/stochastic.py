@@ -25,7 +25,7 @@ _DAMPING = 0.3
 def train_stochastic(data: TrainingData) -> Crf:
     """`max_iterations` counts passes. The rate falls linearly to nothing."""
     encoder = fit_encoder(data.batch, data.templates, data.lexicons, data.min_count)
-    problem = build_problem(encoder.encode(data.batch), data.gold, data.tags)
+    problem = build_problem(encoder.encode(data.batch), data.allowed(), data.tags)
     support, rng = support_of(problem, data.options), np.random.default_rng(0)
     count = len(problem.importance)
     groups = rng.permutation(count) // _SEQUENCES_A_PAIR_OF_SHARDS

@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Protocol
 
+import numpy as np
+
 from farfield._kernels.arrays import Bools, Floats, Ints
 from farfield.constraints.base import Violation
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice
+from farfield.errors import FarfieldError
 from farfield.features.encoder import Encoder
 from farfield.features.lexicons import Lexicon
 from farfield.models.chain import Options, Pool
@@ -88,6 +91,20 @@ class TrainingData:
     progress: Callable[[int, float], None] | None = None
     checkpoint: Path | None = None
     pool: Pool | None = None
+
+    def allowed(self) -> Ints | Bools:
+        """The gold tags (T,), or with partial labels the tags (T, K) that each token may have."""
+        if self.unknown is None:
+            return self.gold
+        return np.eye(len(self.tags), dtype=np.bool_)[self.gold] | self.unknown[:, None]
+
+    def refuse_what_needs_a_crf(self) -> None:
+        if self.start is not None:
+            raise FarfieldError(
+                "only a CRF can be adapted to more data. Train a new model instead."
+            )
+        if self.unknown is not None or self.weights is not None:
+            raise FarfieldError("only a CRF learns from weights, or from spans labelled '?'.")
 
 
 Trainer = Callable[[TrainingData], Model]

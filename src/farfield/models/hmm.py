@@ -86,8 +86,7 @@ class Counts:
 
 
 def train_hmm(data: TrainingData) -> Hmm:
-    if data.start is not None:
-        raise FarfieldError("only a CRF can be adapted to more data. Train a new model instead.")
+    data.refuse_what_needs_a_crf()
     templates = [t for t in data.templates if not any(offset for _, offset in parse(t))]
     if not templates:
         raise FarfieldError("an HMM needs a template that reads only its own position.")

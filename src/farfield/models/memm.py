@@ -61,8 +61,7 @@ def _normalised(weights: ChainWeights, attributes: Attributes, tags: TagSet) -> 
 
 def train_memm(data: TrainingData) -> Memm:
     """Each position is a sequence of one to the CRF's trainer, with the tag before as attribute."""
-    if data.start is not None:
-        raise FarfieldError("only a CRF can be adapted to more data. Train a new model instead.")
+    data.refuse_what_needs_a_crf()
     encoder = fit_encoder(data.batch, data.templates, data.lexicons, data.min_count)
     tags, attributes = data.tags, encoder.encode(data.batch)
     before = np.roll(data.gold, 1)

@@ -111,8 +111,6 @@ def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: Trainin
         checkpoint=job.checkpoint,
         pool=job.pool,
     )
-    if recipe.kind != "crf" and (data.unknown is not None or data.weights is not None):
-        raise FarfieldError("only a CRF learns from weights, or from spans labelled '?'.")
     model = fixed or TRAINERS[recipe.kind](data)
     if data.unknown is not None:
         data = replace(data, gold=_completed(model.lattice(batch), data.gold, data.unknown))

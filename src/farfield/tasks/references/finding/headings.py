@@ -76,4 +76,5 @@ def heading_kind(text: str) -> str:
         return str(match.lastgroup)
     if short and len(text) < 45 and _LIST_WORD.search(text.lower()):
         return "list-word"
+    short = len(text) <= _LONGEST + 20 and not text[-1].isdigit() and text[-1] != "."
     return "series" if short and "," not in text and _SERIES_WORD.search(text.lower()) else ""

@@ -34,6 +34,7 @@ _WORDING = (
     "years-near[-3] cues-near[3] marks-near[3] medium&closed-near&capital-near",
     "undated undated&medium undated&prose-near undated&prose-far prose-far&years-near signals",
     "signals&form signals&between prose-far&series",
+    "cut&open3 open2&step length&open1&end1 end1[-1]&open1&medium",
     "medium&closed-near&closed[-1] medium&capital-near&open1",
 )
 _MARKERS = (
@@ -68,6 +69,7 @@ STYLE_TEMPLATES = _templates(
     "share&medium section&listed section&stretch section&list-size under&listed by-left&listed",
     "cut medium&gap medium&room medium&step heading form&series between open1 end1[-1] foot",
     "face prominent edge opened undated noted&stretch noted&under begun&rival begun&stretch",
+    "series-noted series-noted&listed open2&dates end2[-1]&open2 cut&dates length&open1",
 )
 
 
@@ -80,7 +82,7 @@ def recipe(kind: str) -> Recipe:
         min_count=4,
         scheme="io",
         kind=kind,
-        options=Options(c2=8.0, max_iterations=75, tolerance=1e-3, all_pairs=True),
+        options=Options(c2=6.0, max_iterations=75, tolerance=1e-3, all_pairs=True),
         second_stage=FitStyle(STYLE_TEMPLATES) if kind == "crf" else None,
         fitted=(
             IfLabelled(Reentry((labels.REFERENCE, labels.REFERENCE_CONTINUED), 1)),

@@ -34,6 +34,7 @@ from farfield.training.held_out import HeldOut
 
 CLUES = ("left", "indent", "gap", "form", "open2", "opening", "ending", "room", "lead", "early")
 _LIKELY = 0.4  # a line that is so likely to be in a list or a note counts towards its style
+_LONGEST_ENTRY = 8  # lines
 _SCALE = 5.0  # brings the first stage's scores near the size of the other features
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -116,8 +117,25 @@ def _style(own: Described, names: Any, marginals: Floats) -> Columns:
     columns |= {"list-size": in_list["like-size"], "note-size": in_notes["like-size"]}
     columns |= {"is-note": is_note, "listed": bins(listed, 0.02, 0.2, 0.5, 0.8, 0.98)}
     columns["guess"] = names[marginals.argmax(axis=1)].tolist()
+    columns["series-noted"] = _series_noted(own, listed, noted)
     headings = chance(labels.LIST_HEADING), chance(labels.HEADING)
     return columns | dict(_extent(listed, noted, chance(labels.REFERENCE), *headings))
+
+
+def _series_noted(own: Described, listed: Floats, noted: Floats) -> Longs:
+    """Whether the other entries in a run of numbers that count up are notes or references."""
+    numbers = np.array([marker.number or 0 for marker in own.markers]) * (listed + noted > _LIKELY)
+    places = np.flatnonzero(numbers)
+    steps = np.diff(numbers[places], prepend=-9)
+    series = np.cumsum((steps < 1) | (steps > 2))
+    notes, both = (
+        np.bincount(series, x[places])[series] - x[places] for x in (noted, listed + noted)
+    )
+    codes = bins(np.where(both > 1.5, notes / np.maximum(both, 1), np.nan), 0.1, 0.3, 0.5, 0.7, 0.9)
+    # The lines of an entry take after its first.
+    latest = places.searchsorted(np.arange(len(numbers)), "right")
+    near = np.arange(len(numbers)) - np.append(0, places)[latest] < _LONGEST_ENTRY
+    return np.append(0, codes)[latest] * near
 
 
 def _habits(own: Described, inside: Floats, opening: Floats) -> Iterator[tuple[str, Longs]]:
@@ -231,6 +249,6 @@ def _sorting_key(own: Described, at: int) -> str:
 
 _NAMES = (
     "scores guess listed is-note like-size list-size note-size list-gap resumes dates depth "
-    "ordered stretch rival share section noted begun"
+    "ordered stretch rival share section noted begun series-noted"
 )
 register_views([*_NAMES.split(), *(f"by-{clue}" for clue in CLUES)])
