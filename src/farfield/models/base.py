@@ -83,6 +83,7 @@ class TrainingData:
     lexicons: Mapping[str, Lexicon] = field(default_factory=dict)
     min_count: int = 1
     options: Options = field(default_factory=Options)
+    costs: tuple[float, float] = (0, 0)
     dev: tuple[Batch, Callable[[Lattice], float]] | None = None
     unlabelled: Batch | None = None
     start: Model | None = None

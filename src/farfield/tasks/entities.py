@@ -60,6 +60,10 @@ NAME_TEMPLATES = (
     "listed-phrase",
 )
 
+# Chosen on the development sets of CoNLL-2003, NCBI and WNUT-17. A miss costs most, since a CRF
+# otherwise leaves out the names that it has not seen.
+_COSTS = 4.0, 8.0
+
 
 @cache
 def bundled_lexicons(name: str) -> dict[str, Lexicon]:
@@ -85,7 +89,7 @@ def recipe(kind: str) -> Recipe:
         return general
     # Weights for unseen pairs too let a word speak against a tag. A short history saves memory.
     options = Options(c2=0.3, max_iterations=60, all_pairs=True, memories=4)
-    return replace(general, min_count=3, scheme="bioes", options=options)
+    return replace(general, min_count=3, scheme="bioes", options=options, costs=_COSTS)
 
 
 def for_pretrained() -> tuple[Constraint, ...]:

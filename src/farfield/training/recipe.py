@@ -48,7 +48,8 @@ class Recipe:
     The other fields are private. One of `tokenisers` replaces `tokeniser` if it fits the data
     better. `inner` gives the recipe for the labels inside an outer label, by default this one
     without its constraints. `prepare` is applied to each training document, and `finish` names what
-    is applied to each tagged one. `train` replaces `train_tagger`.
+    is applied to each tagged one. `train` replaces `train_tagger`. A CRF learns to keep the right
+    tag ahead by `costs`: of any other tag, and of O on a token that is in a span.
 
     >>> ff.Recipe("talks", "pieces@1", ("lower@1", "shape@1"), fitted=(ff.SameValue("room"),)).task
     'talks'
@@ -64,6 +65,7 @@ class Recipe:
     scheme: str = "bio"
     kind: str = "crf"
     options: Options = field(default_factory=Options)
+    costs: tuple[float, float] = (0, 0)
     second_stage: Callable[[HeldOut], SecondStage | None] | None = None
     constraints: tuple[Constraint, ...] = ()
     fitted: tuple[Constraint, ...] = ()

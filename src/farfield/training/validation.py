@@ -18,7 +18,7 @@ from farfield.errors import FarfieldError
 from farfield.models.chain import ChainWeights, Options, fit_chain
 from farfield.training.gold import span_f1
 
-_UNARY = Options(c2=0.5, max_iterations=40, all_pairs=True, ends=False, fixed_transitions=True)
+_UNARY = Options(c2=1.5, max_iterations=40, all_pairs=True, ends=False, fixed_transitions=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,7 +21,8 @@ from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, tags_of
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
-from farfield.models.crf import Crf, train_crf
+from farfield.models.crf import Crf
+from farfield.models.crf_training import train_crf
 from farfield.tasks.references.finding import labels
 from farfield.tasks.references.finding.features import (
     Columns,
