@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 
 from farfield.core.registry import FUNCTIONS, TextFunction
 from farfield.errors import FarfieldError, unknown
@@ -15,6 +15,7 @@ _ATOM = re.compile(r"\s*([\w.@-]+)\s*(?:\[\s*([+-]?\d{1,3})\s*\])?\s*")
 _COLUMN = re.compile(r"column([2-9]|[1-9]\d)")
 
 
+@lru_cache(maxsize=1024)
 def parse(template: str) -> tuple[Atom, ...]:
     atoms = []
     for text in template.split("&"):

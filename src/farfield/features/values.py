@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, repeat
+from typing import cast
 
 import numpy as np
 
@@ -66,11 +67,13 @@ class Numbering:
     def bag(self, batch: Batch, view: str) -> tuple[Longs, Ints, Float32s]:
         """(tokens, value numbers, amounts) for a view with any number of values a token."""
         column = column_of(batch, view, self._lexicons)
-        lists = list(map(names_in, column.values))
+        given = column.values
+        plain = set(map(type, given)) == {list}
+        lists = cast(list[list[str]], given) if plain else list(map(names_in, given))
         numbers = self._number(view, list(chain.from_iterable(lists)))
-        sizes = np.array([len(values) for values in lists], np.int64)
+        sizes = np.fromiter(map(len, lists), np.int64, len(lists))
         ends, amounts = np.cumsum(sizes), np.ones(len(numbers), np.float32)
-        for n, value in enumerate(column.values):
+        for n, value in enumerate(() if plain else given):
             if isinstance(value, np.ndarray):
                 amounts[ends[n] - sizes[n] : ends[n]] = value.ravel()
         if not np.isfinite(amounts).all():

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 Ranges = tuple[tuple[int, int], ...]  # the (start, end) of stretches of a text
 
@@ -63,21 +64,28 @@ def styled(pieces: Sequence[tuple[str, bool, bool, bool]]) -> tuple[str, Ranges,
     Returns the line, then its italic, bold and superscript ranges. A range begins and ends with a
     visible character, and runs on over white space.
     """
-    text = tidy("".join([piece[0] for piece in pieces]))
-    if not any(True in piece for piece in pieces):
+    texts, *styles = zip(*pieces, strict=True) if pieces else [()]
+    text = tidy(given := "".join(texts))
+    if not any(map(any, styles)):
         return text, (), (), ()
-    # Tidying moves offsets, so count visible characters instead.
-    visible = [at for at, character in enumerate(text) if character not in " \t"]
-    found: tuple[list[tuple[int, int]], ...] = [], [], []
-    end = 0
-    for piece, *styles in pieces:
-        start, end = end, min(len(visible), end + len("".join(tidy(piece).split())))
-        for ranges, style in zip(found, styles, strict=True):
-            if style and start < end:
-                ranges.append(
-                    (ranges.pop()[0] if ranges and ranges[-1][1] == start else start, end)
-                )
-    italics, bolds, raised = (
-        tuple((visible[start], visible[end - 1] + 1) for start, end in ranges) for ranges in found
-    )
+    if text != given:
+        # Tidying moves offsets, so the pieces are cut anew by counting visible characters.
+        visible = [at for at, character in enumerate(text) if character not in " \t"]
+        counts = accumulate(len("".join(tidy(piece).split())) for piece in texts)
+        cuts = [0, *(visible[n] if n < len(visible) else len(text) for n in counts)]
+        texts = tuple(text[start:end] for start, end in pairwise(cuts))
+    italics, bolds, raised = (_ranges(texts, each) if any(each) else () for each in styles)
     return text, italics, bolds, raised
+
+
+def _ranges(texts: Sequence[str], chosen: Sequence[bool]) -> Ranges:
+    found: list[tuple[int, int]] = []
+    end, goes_on = 0, False
+    for text, is_chosen in zip(texts, chosen, strict=True):
+        end += len(text)
+        if bare := text.lstrip(" \t"):
+            if is_chosen:
+                start = found.pop()[0] if goes_on else end - len(bare)
+                found.append((start, end - len(bare) + len(bare.rstrip(" \t"))))
+            goes_on = is_chosen
+    return tuple(found)

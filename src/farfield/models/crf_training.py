@@ -14,7 +14,7 @@ from farfield.models.base import TRAINERS, TrainingData
 from farfield.models.chain import ChainWeights, fit_chain
 from farfield.models.crf import Crf
 
-# In adapting, a template moves freely once its attributes and the new tokens are this many.
+# For a new label, a template moves freely once its attributes and the new tokens are this many.
 _FREE_FROM = 4_000
 
 
@@ -80,7 +80,11 @@ def _with_margin(data: TrainingData, encoder: Encoder) -> ChainWeights:
 
 def _adapted(data: TrainingData) -> Crf:
     encoder, prior = _widened(data)
-    attributes, freedom = encoder.encode(data.batch), _freedom(encoder, len(data.batch))
+    attributes = encoder.encode(data.batch)
+    if data.start and len(data.tags) == len(data.start.tags):
+        weights = _fitted(data, encoder, attributes, prior=prior)
+        return Crf(data.tags.names, encoder, weights).without_zeros()
+    freedom = _freedom(encoder, len(data.batch))
     # An attribute with a smaller value needs a larger weight, which the penalty holds back.
     amounts = freedom.take(attributes.ids)
     amounts *= 1 if attributes.values is None else attributes.values
@@ -90,7 +94,7 @@ def _adapted(data: TrainingData) -> Crf:
 
 
 def _freedom(encoder: Encoder, tokens: int) -> Float32s:
-    """How freely each attribute's weights move in adapting, as a power of two up to 1.
+    """How freely each attribute's weights move to learn a new label: a power of two up to 1.
 
     A template with few attributes, such as a word's shape, bears on every text. So a few tokens
     may move it only a little, and are learnt by their words and their neighbours.

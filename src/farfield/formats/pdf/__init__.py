@@ -10,7 +10,7 @@ from farfield.errors import FarfieldError
 from farfield.formats.layout import Line, styled, tidy
 from farfield.formats.pdf.columns import columns
 from farfield.formats.pdf.margins import find_margins
-from farfield.formats.pdf.page import Page, Piece, Run, rows
+from farfield.formats.pdf.page import Page, Run, rows
 
 
 def is_pdf(data: bytes) -> bool:
@@ -58,14 +58,18 @@ def _page_lines(page: Page, margin: set[Run], numbers: Iterator[int]) -> Iterato
 
 
 def _line(row: Sequence[Run], page: Page, column: int, edge: float, margin: bool) -> Line:
-    main = max(row, key=lambda run: len(run.text))
+    main, left, right = row[0], row[0].left, row[0].right
+    if len(row) > 1:
+        main, right = max(row, key=lambda run: len(run.text)), max(run.right for run in row)
+    # A superscript is smaller than its line, and stands higher.
+    size, baseline = 0.95 * main.size, main.baseline - 0.15 * main.size
     pieces: list[tuple[str, bool, bool, bool]] = []
     for at, run in enumerate(row):
         if at:
             pieces.append((_gap(row[at - 1], run), False, False, False))
-        pieces += [(p.text, p.italic, p.bold, _is_raised(p, main)) for p in run.pieces]
+        for p in run.pieces:
+            pieces.append((p.text, p.italic, p.bold, p.size < size and p.baseline < baseline))
     text, italics, bolds, superscripts = styled(pieces)
-    left, right = row[0].left, max(run.right for run in row)
     links = [
         link.target
         for link in page.links
@@ -81,7 +85,7 @@ def _line(row: Sequence[Run], page: Page, column: int, edge: float, margin: bool
         baseline=round(main.baseline, 1),
         indent=round(left - edge, 1),
         size=main.size,
-        bold=2 * sum(end - start for start, end in bolds) > len(text),
+        bold=bool(bolds) and 2 * sum(end - start for start, end in bolds) > len(text),
         margin=margin,
         links=tuple(dict.fromkeys(links)),
         italics=italics,
@@ -89,10 +93,6 @@ def _line(row: Sequence[Run], page: Page, column: int, edge: float, margin: bool
         superscripts=superscripts,
         runs=tuple((tidy(x.text), x.left, x.right, x.size) for x in row) if row[1:] else (),
     )
-
-
-def _is_raised(piece: Piece, main: Run) -> bool:
-    return piece.size < 0.95 * main.size and piece.baseline < main.baseline - 0.15 * main.size
 
 
 def _gap(before: Run, after: Run) -> str:

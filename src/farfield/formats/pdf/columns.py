@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate, pairwise
+from operator import attrgetter
 from statistics import median
 
 from farfield.formats.pdf.page import Run, rows
@@ -22,6 +23,7 @@ _MAX_CUTS = 200  # a map or a plot has gutters without end
 _LABEL = re.compile(r"[\[(]?\d{1,4}[\]).]{1,2}|\d{1,3}|\[[^\]]{1,12}\]|[^\w\s]")
 
 _Runs = list[Run]
+_LEFT, _RIGHT, _BASELINE = map(attrgetter, ("left", "right", "baseline"))
 
 
 def columns(runs: _Runs) -> list[_Runs]:
@@ -76,33 +78,47 @@ def _cut(region: _Runs) -> list[_Runs] | None:
 
 def _gutters(region: _Runs) -> Iterator[tuple[int, float, _Runs, _Runs]]:
     """Each gutter: the runs beside it, its width, and those on its left and on its right."""
-    ordered = sorted(region, key=lambda run: run.baseline)
+    if len(region) < 3:
+        return
+    ordered = sorted(region, key=_BASELINE)
     lefts = Counter(int(run.left) - _GUTTER / 2 for run in region)
     rights = Counter(int(run.right) + 1 + _GUTTER / 2 for run in region)
-    seen = set()
-    bands: dict[tuple[int, int], _Runs] = {}
+    seen, bands = set(), dict[tuple[int, int], _Runs]()
+    reach = max(run.size for run in region) / 2
+    low, high = min(run.right for run in region), max(run.left for run in region)
     for x, _ in lefts.most_common(_EDGES) + rights.most_common(_EDGES):
+        if not low <= x <= high:
+            continue
         across = [index for index, run in enumerate(ordered) if run.left < x < run.right]
         for first, last in pairwise([-1, *across, len(ordered)]):
             if last - first <= 3:
                 continue
             if (first, last) not in bands:
-                bands[first, last] = _between(ordered, first, last)
+                bands[first, last] = _between(ordered, first, last, reach)
             band = bands[first, last]
             left = [run for run in band if run.right <= x]
-            right = [run for run in band if run.right > x]
-            if left and right and len(band) > 2 and (key := (first, last, len(left))) not in seen:
-                seen.add(key)
-                width = min(run.left for run in right) - max(run.right for run in left)
+            if len(band) > max(len(left), 2) and left and (first, last, len(left)) not in seen:
+                seen.add((first, last, len(left)))
+                right = [run for run in band if run.right > x]
+                width = min(map(_LEFT, right)) - max(map(_RIGHT, left))
                 if width >= _GUTTER:
                     yield len(band), width, left, right
 
 
-def _between(ordered: _Runs, first: int, last: int) -> _Runs:
-    """The runs between two that cross a gutter, less those on the same rows as these."""
+def _between(ordered: _Runs, first: int, last: int, reach: float) -> _Runs:
+    """The runs between two that cross a gutter, less those on the same rows as these.
+
+    No run is level with one whose baseline is `reach` away.
+    """
     band = ordered[first + 1 : last]
-    for wall in (ordered[index] for index in (first, last) if 0 <= index < len(ordered)):
-        band = [run for run in band if not run.level_with(wall)]
+    if first >= 0:
+        wall = ordered[first]
+        near = bisect_left(band, wall.baseline + reach, key=_BASELINE)
+        band[:near] = [run for run in band[:near] if not run.level_with(wall)]
+    if last < len(ordered):
+        wall = ordered[last]
+        near = bisect_left(band, wall.baseline - reach, key=_BASELINE)
+        band[near:] = [run for run in band[near:] if not run.level_with(wall)]
     return band
 
 
@@ -114,8 +130,9 @@ def _reading(left: _Runs, right: _Runs) -> list[_Runs] | None:
         for run in left
         if run.order - 1 in drawn or run.order + 1 in drawn
     )
-    if across and across >= 0.5 * min(len(rows(left)), len(rows(right))):
-        return [left, right] if _is_prose(left) and _is_prose(right) else None
+    fewer, more = sorted((left, right), key=len)
+    if across and any(2 * across >= len(x) or 2 * across >= len(rows(x)) for x in (fewer, more)):
+        return [left, right] if _is_prose(fewer) and _is_prose(more) else None
     if storeys := _storeys(left, right):
         return storeys
     if _are_notes(left, right) or (_are_notes(right, left) and not _runs_over(left, right)):
@@ -124,6 +141,8 @@ def _reading(left: _Runs, right: _Runs) -> list[_Runs] | None:
 
 
 def _is_prose(side: _Runs) -> bool:
+    if len(side) < 5:
+        return False
     lines = rows(side)
     width = max(run.right for run in side) - min(run.left for run in side)
     full = [row for row in lines if row[-1].right - row[0].left > 0.75 * width]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 
@@ -61,17 +62,19 @@ def rows(runs: Iterable[Run]) -> list[list[Run]]:
     """The runs that share a baseline: rows from the top, each from the left."""
     found: list[list[Run]] = []
     main = None
-    for run in sorted(runs, key=lambda run: run.baseline):
-        if main is not None and _same_row(main, run):
+    for run in sorted(runs, key=attrgetter("baseline")):
+        # Most runs are a whole line below the last, which the first test shows.
+        if main is not None and run.baseline - main.baseline < main.size and _same_row(main, run):
             found[-1].append(run)
             main = run if len(run.text) > len(main.text) else main
         else:
             found.append([run])
             main = run
-    return [sorted(row, key=lambda run: run.left) for row in found]
+    left = attrgetter("left")
+    return [sorted(row, key=left) if len(row) > 1 else row for row in found]
 
 
 def _same_row(main: Run, run: Run) -> bool:
     # A superscript belongs to its line, but a huge name must not swallow two small lines.
-    small, large = sorted((main.size, run.size))
-    return abs(run.baseline - main.baseline) < min(0.5 * large, 0.8 * small)
+    small, large = (main.size, run.size) if main.size < run.size else (run.size, main.size)
+    return (drop := run.baseline - main.baseline) < 0.5 * large and drop < 0.8 * small

@@ -5,7 +5,7 @@ Each view is a function of a `Reading`, and has a version for each version of th
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import repeat
 
 import numpy as np
@@ -42,25 +42,26 @@ class Reading:
 
     def of(self, *names: str, at: int = 0) -> Bools:
         """Whether the token `at` places on is of one of these kinds."""
-        wanted = np.zeros(len(NAMES), np.bool_)
-        wanted[[CODES[name] for name in names]] = True
-        return self.shifted(wanted.take(self.kinds), at)
+        return self.shifted(_among(names).take(self.kinds), at)
 
     def shifted(self, marks: Bools, at: int) -> Bools:
         if not at:
             return marks
-        places = np.arange(at, len(marks) + at, dtype=np.int32)
-        inside = places < self.ends if at > 0 else places >= self.firsts
-        return marks.take(places, mode="clip") & inside
+        moved = np.zeros(len(marks), np.bool_)
+        if at > 0:
+            moved[:-at] = marks[at:] & (self.firsts[:-at] == self.firsts[at:])
+        else:
+            moved[-at:] = marks[:at] & (self.firsts[:at] == self.firsts[-at:])
+        return moved
 
     def count(self, marks: Bools) -> Ints:
         """How many marked tokens of its reference come before each token."""
-        before: Ints = np.cumsum(marks, dtype=np.int32) - marks
+        before: Ints = marks.cumsum(dtype=np.int32) - marks
         return before - before.take(self.firsts)
 
     def ahead(self, marks: Bools) -> Bools:
         """Whether a marked token of its reference comes after each token."""
-        seen = np.cumsum(marks, dtype=np.int32)
+        seen = marks.cumsum(dtype=np.int32)
         return seen.take(self.ends - 1) > seen
 
     def last(self, values: Ints) -> Ints:
@@ -105,6 +106,11 @@ class Reading:
         heads, ends = self.clauses[:-1], self.clauses[1:]
         edge = ends == self.ends[heads] if step > 0 else heads == self.firsts[heads]
         return spread(np.where(edge, missing, np.roll(values, -step)), self.clauses)
+
+
+@cache
+def _among(names: tuple[str, ...]) -> Bools:
+    return np.isin(NAMES, names)
 
 
 def read(batch: Batch, kind: Callable[[str], str]) -> Reading:

@@ -76,7 +76,8 @@ _MORE_SIGNS = "、．［］【】「」『』《》〈〉／・·•\u3000"
 _PAIRS = {"(": ")", "[": "]", "“": "”", "„": "“", "«": "»", "»": "«", "‘": "’", '"': '"'}
 _MORE_PAIRS = dict(zip("（「『《〈【", "）」』》〉】", strict=True))
 _LETTER = r"[^\W\d_]"
-_SPACED_LETTER = r"[^\W\d_\u3040-\u9fff]"
+# A wide range of characters is very slow to compile where case is ignored.
+_SPACED_LETTER = r"(?-i:[^\W\d_\u3040-\u9fff])"
 _DITTO = re.compile(r"[-‐‑–—―_]{2,}|[—–―]")
 # "Smith, J." and "J. A." end in an initial's own stop; in "Smith J." it ends the field.
 _LAST_INITIAL = re.compile(rf"(?:[.,]\s*-?{_LETTER}|\b(?:al|Jr|Sr|u\. ?a))\Z")

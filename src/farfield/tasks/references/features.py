@@ -20,6 +20,9 @@ ITALICS = "italics"
 _MARGINS = ("barely", "likely", "surely")
 _GUESSES = (*(f"{margin} {field}" for field in FIELDS for margin in _MARGINS), "unknown", "none")
 _UNKNOWN, _NONE = len(_GUESSES) - 2, len(_GUESSES) - 1
+_CLAUSE_WORDS = tuple(map(str, np.ndindex(6, 3, 3)))
+_PROSE_BEFORE = tuple(map(str, np.ndindex(3, 2, 2)))
+_RARITIES = (*map(str, range(81)), "unknown")
 _QUOTES = "“”„«»\"‘’‚'‹›「」『』《》〈〉"
 
 
@@ -56,7 +59,7 @@ def word_rarities(reading: Reading) -> Column:
     costs = reading.batch.memo(_costs)
     given, family, title, place = np.digitize(costs[:, [0, 1, 2, 6]], [3, 8]).T
     codes = np.where(costs.any(axis=1), 27 * given + 9 * family + 3 * title + place, 81)
-    return Column(codes.take(reading.batch.types), [*map(str, range(81)), "unknown"])
+    return Column(codes.take(reading.batch.types), _RARITIES)
 
 
 def name_part(reading: Reading) -> Column:
@@ -133,7 +136,7 @@ def clause_words(reading: Reading) -> Column:
         for marks, most in ((batch.memo(_words) & ~initials, 5), (initials, 2), (small, 2))
     )
     codes = np.ravel_multi_index(tuple(counts), (6, 3, 3))
-    return Column(spread(codes, cuts), list(map(str, np.ndindex(6, 3, 3))))
+    return Column(spread(codes, cuts), _CLAUSE_WORDS)
 
 
 def clauses_before(reading: Reading) -> Column:
@@ -151,7 +154,7 @@ def prose_before(reading: Reading) -> Column:
     own = spread(likely, reading.clauses)
     later = spread(reading.ahead(prose)[reading.clauses[1:] - 1], reading.clauses)
     codes = 4 * np.minimum(reading.count(prose), 2) + 2 * own + later
-    return Column(codes, list(map(str, np.ndindex(3, 2, 2))))
+    return Column(codes, _PROSE_BEFORE)
 
 
 def _quotes(batch: Batch) -> Ints:
@@ -205,7 +208,7 @@ context.register_view("reference-italic@1", italic, _read)
 @FUNCTIONS("ideograph@1")
 def ideograph(word: str) -> str | None:
     """A token of Chinese or Japanese. Pairs of them stand in for the words that have no spaces."""
-    return word if form(word) in ("han", "hiragana") else None
+    return word if word >= "\u3040" and form(word) in ("han", "hiragana") else None
 
 
 KIND, FORM, ITALIC = "reference-kind@2", "reference-form@2", "reference-italic@1"

@@ -54,8 +54,10 @@ def parse_references(
         return parse(_given_entries(source, name or "the list"))
     found = find(source, name, encoding, finder)
     items = parse(found.entries) if found.entries else []
-    if found.notes and (notes or not items):
-        items = with_cited_works(items, found.notes, _tagger(note_model, "notes"), parse)
+    if found.notes and (notes or not items or not found.headed):
+        cited = with_cited_works(items, found.notes, _tagger(note_model, "notes"), parse)
+        # A few lines with no heading do not make a paper that cites in its notes one with a list.
+        items = cited if notes or len(cited) > 2 * len(items) else items
     if not items:
         in_notes = ", and its notes cite no work in full" if found.notes else ""
         raise FarfieldError(

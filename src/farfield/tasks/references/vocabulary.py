@@ -210,6 +210,9 @@ def _wider_form(word: str) -> str:
     return "han" if "\u3400" <= word[0] < "\ua000" else _form(word)
 
 
+_HEAD_ENDINGS = tuple(_HEADS)
+
+
 def _kind(listed: Mapping[str, str], capitals: str, form: Callable[[str], str], word: str) -> str:
     """A listed word's kind, and any other token's form.
 
@@ -221,7 +224,7 @@ def _kind(listed: Mapping[str, str], capitals: str, form: Callable[[str], str], 
     if lower in listed and (len(word) > 2 or not word.isupper() or lower in capitals.split()):
         return listed[lower]
     if len(word) > 6:
-        for head, found in _HEADS.items():
+        for head, found in _HEADS.items() if lower.endswith(_HEAD_ENDINGS) else ():
             if lower.endswith(head):
                 return found
         if lower.endswith(_ABSTRACT) or len(word) > 13:

@@ -41,6 +41,7 @@ class Found:
     name: str  # of the source, for messages
     entries: list[Entry]
     notes: list[Note]
+    headed: bool = False  # whether a heading announces a list
 
 
 def find(
@@ -58,7 +59,8 @@ def find_in(document: Document, finder: Finder = "finder", *, local: bool = Fals
         return Found(str(document.id), [], [])
     found = _labelled(described(document), finder, local)
     joiner = Joiner(found.segments.texts)
-    return Found(str(document.id), entries_of(found, joiner), list(notes_of(found, joiner)))
+    entries, notes = entries_of(found, joiner), list(notes_of(found, joiner))
+    return Found(str(document.id), entries, notes, labels.LIST_HEADING in found.labels)
 
 
 def find_references(source: Source, name: str | None = None) -> list[Entry]:

@@ -10,6 +10,7 @@ from itertools import groupby
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Floats
+from farfield.core.characters import CharacterTable, code_points
 from farfield.formats.layout import Line, Ranges, tidy
 from farfield.tasks.references.finding import labels
 from farfield.tasks.references.finding.features import Described
@@ -31,6 +32,9 @@ _LATER_PART = re.compile(r"\(?[a-z]\) ?|(?:see also|and) ")
 # Where a blank or a drawn rule repeats the names, the text begins with what follows them.
 _NAMELESS = re.compile(rf"\(?{YEAR}[a-z]?\)?[\s.,:]|\((?:n\.d\.|in press|forthcoming)")
 _DITTO = "———"
+_EDGE = np.zeros((3, 1), bool)
+_ALPHANUMERIC = CharacterTable(lambda character: 1 + character.isalnum(), np.uint8)
+_SET = re.compile(b"\x01+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +81,8 @@ class _Styled:
         return _Styled(self.text[part], self.flags[:, part])
 
     def without(self, pattern: re.Pattern[str]) -> "_Styled":
+        if not pattern.search(self.text):
+            return self
         kept = np.ones(len(self.text), bool)
         for match in pattern.finditer(self.text):
             kept[match.start() : match.end()] = False
@@ -86,8 +92,8 @@ class _Styled:
         return self[len(self.text) - len(self.text[length:].lstrip()) :]
 
     def ranges(self, style: int, shift: int = 0) -> Ranges:
-        edges = (np.flatnonzero(np.diff(self.flags[style], prepend=0, append=0)) + shift).tolist()
-        return tuple(zip(edges[::2], edges[1::2], strict=True))
+        runs = _SET.finditer(self.flags[style].tobytes())
+        return tuple((run.start() + shift, run.end() + shift) for run in runs)
 
 
 def entry_of(string: str) -> Entry:
@@ -201,14 +207,14 @@ def _styled(text: str, parts: Sequence[tuple[str, Line, int]]) -> _Styled:
             for start, end in ranges[first : bisect_left(ranges, (offset + len(part), 0))]:
                 own[style, max(start - offset, 0) : max(end - offset, 0)] = True
         given.append(own[:, _is_alphanumeric(part)])
-    letters, places = np.hstack(given), _is_alphanumeric(text)
+    places = _is_alphanumeric(text)
     # What lies between two letters has a style if both do.
-    padded, counts = np.pad(letters, ((0, 0), (1, 1))), np.cumsum(places)
+    padded, counts = np.hstack([_EDGE, *given, _EDGE]), places.cumsum()
     return _Styled(text, padded[:, counts] & padded[:, counts + ~places])
 
 
 def _is_alphanumeric(text: str) -> Bools:
-    return np.fromiter(map(str.isalnum, text), bool, len(text))
+    return np.asarray(_ALPHANUMERIC.of(code_points(text)) > 1)
 
 
 def _page(segments: Described, group: list[int]) -> int:

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 
 _CONTEXT = 300  # characters before a line break that decide how it is mended
 _WORD = re.compile(r"[^\W\d_]+(?:[-‐][^\W\d_]+)*")
+# A word that a line break cuts is passed over whole, and matches as "".
+_WHOLE_WORD = re.compile(r"([^\W\d_]++(?:-[^\W\d_]++)*+)(?!-\n)|(?:[^\W\d_]++-\n?)++[^\W\d_]*+")
 _BROKEN = re.compile(r"([^\W\d_]+)[-‐]$")
 _SUSPENDED = re.compile(r"(?:and|or|und|oder|bzw\.|sowie|och|og) ")
 # Words that more often begin or end a compound than a longer word.
@@ -42,20 +45,28 @@ class Joiner:
     """Whether a hyphen at the end of a line is part of the word, the whole document tells."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self._words: set[str] = set()
-        for before, text in pairwise(["", *texts]):
-            words = _WORD.findall(text.lower().replace("‐", "-"))
-            broken_first, broken_last = (bool(_BROKEN.search(t[-2:])) for t in (before, text))
-            self._words.update(words[broken_first : len(words) - broken_last])
-        self._parts = {part for word in self._words for part in word.split("-")}
+        self._texts = texts
+
+    @cached_property
+    def _words(self) -> set[str]:
+        """Those that no line break cuts."""
+        return set(_WHOLE_WORD.findall("\n".join(self._texts).lower().replace("‐", "-"))) - {""}
+
+    @cached_property
+    def _parts(self) -> set[str]:
+        return set("-".join(self._words).split("-"))
+
+    @cached_property
+    def _never_hyphenates(self) -> bool:
         breaks = [
             (head[1].lower(), tail[0].lower())
-            for before, text in pairwise(texts)
+            for before, text in pairwise(self._texts)
+            if before.endswith(("-", "‐"))
             if (head := _BROKEN.search(before[-40:])) and (tail := _WORD.match(text))
         ]
         whole = sum(head + tail in self._parts for head, tail in breaks)
         compound = sum(f"{head}-{tail}" in self._words for head, tail in breaks)
-        self._never_hyphenates = compound >= 3 and whole <= compound // 10
+        return compound >= 3 and whole <= compound // 10
 
     def join(self, texts: Sequence[str]) -> str:
         done, line = [], texts[0]

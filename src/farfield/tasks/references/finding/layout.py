@@ -4,6 +4,7 @@ A PDF or a DOCX carries its lines in `Document.source` or, once saved as JSON, i
 Plain text has only its own indents, blank lines and form feeds.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
@@ -13,6 +14,7 @@ from farfield.errors import FarfieldError
 from farfield.formats.layout import Line
 
 CHARACTER_WIDTH = 5.0  # in points, where nothing is measured; the size is then 10
+_WIDE = re.compile("[^\0-\u2fff]")
 _NUMBERS = ("page", "left", "right", "baseline", "indent", "size", "bold", "heading", "continues")
 _RANGES = ("italics", "bolds", "superscripts")
 _DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Line)}
@@ -72,7 +74,7 @@ def _typed_lines(texts: Sequence[str]) -> list[Line]:
         bare = text.lstrip()
         left = CHARACTER_WIDTH * len(text[: len(text) - len(bare)].replace("\f", "").expandtabs(4))
         # An ideograph takes the room of two letters.
-        wide = 0 if bare.isascii() else sum(character >= "\u3000" for character in bare)
+        wide = 0 if bare.isascii() else len(_WIDE.findall(bare))
         right = left + CHARACTER_WIDTH * (len(bare.rstrip()) + wide)
         heading = bare.startswith("#") and bare.lstrip("#").startswith(" ")
         lines.append(Line(text, page, 0, left, right, 10.0 * row, size=10.0, heading=heading))

@@ -239,8 +239,8 @@ def _latest(chosen: Bools) -> Longs:
 
 
 def _numbered(values: Sequence[str]) -> Longs:
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(value, len(numbers)) for value in values])
+    numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
+    return np.fromiter(map(numbers.__getitem__, values), np.int64, len(values))
 
 
 def _sorting_key(own: Described, at: int) -> str:

@@ -110,6 +110,8 @@ def identifiers(text: str) -> tuple[dict[str, Any], list[Stretch]]:
 
 def _without_punctuation(address: str) -> str:
     """Take off what the sentence added: stops, and brackets that were opened outside."""
+    if address[-1].isalnum():
+        return address
     excess = {closer: address.count(closer) - address.count(o) for closer, o in _PARTNERS.items()}
     end = len(address)
     while (last := address[end - 1]) in ".,;:'’．" or excess.get(last, 0) > 0:

@@ -151,6 +151,8 @@ def csl_names(parts: Sequence[Span], text: str) -> list[Name]:
 
 def _with_particles(name: Name) -> Name:
     """As in BibTeX, a particle is a word in lower case, before the family or after the given."""
+    if len(name) == 2 and name["family"].isalpha() and name.get("given", "").istitle():
+        return {"family": name["family"], "given": " ".join(name["given"].split())}
     family, given = name["family"].split(), name.get("given", "").split()
     before = next(at for at, w in enumerate(family) if not w.islower() or at == len(family) - 1)
     after = next((at for at in range(len(given), 0, -1) if not given[at - 1].islower()), len(given))

@@ -20,7 +20,7 @@ def people_of(fields: Sequence[Fields]) -> Iterator[dict[str, list[Name]]]:
     previous: list[Name] = []
     repeated: list[Name] = []  # what the last dash stood for
     for each in fields:
-        names = {role: _printed(each, role) for role in NAMES}
+        names = {role: _printed(each, role) if role in each.spans else [] for role in NAMES}
         role = "editor" if each.opening == "editor" else "author"
         blank = each.opening == "date" and not names["author"] and _YEAR_FIRST.match(each.text)
         if each.dashes or blank:

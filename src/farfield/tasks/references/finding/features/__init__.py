@@ -30,7 +30,7 @@ from farfield.tasks.references.finding.segments import cuts, segments_of
 # Small whole numbers as an array, or anything that a view may give as a list.
 Columns = dict[str, Any]
 
-_CODES = [str(code) for code in range(256)]
+_CODES = tuple(map(str, range(256)))
 _MID_LINE = 99  # the value of every feature of layout for a segment that begins no line
 _FORM_GROUPS = {"": 0, "raised": 1, "circled": 1, "bare": 2, "glued": 2}
 

@@ -8,8 +8,9 @@ from farfield._kernels.arrays import Floats, Longs
 
 
 def bins(values: Any, *edges: float) -> Longs:
-    """0 for an unknown value, else from 1 by the edges that it reaches."""
-    return np.where(np.isnan(values), 0, np.digitize(values, edges) + 1)
+    """0 for NaN, which is an unknown value, else from 1 by the edges that it reaches."""
+    found: Longs = (np.array(edges).searchsorted(values, "right") + 1) * (values == values)
+    return found
 
 
 def mean_near(values: Any, reach: int) -> Floats:

@@ -14,7 +14,8 @@ from farfield.tasks.references.finding.headings import heading_kind
 from farfield.tasks.references.finding.numbering import Marker
 
 _DATE_EARLY = re.compile(r"[^Ywvu]{1,40}Y")
-_REPEATS = re.compile(r"(.)\1+")
+_TRIPLE = re.compile("(?=(...))")
+_REPEATS = re.compile(r"(.)(?=\1)")
 
 
 def wording(texts: list[str], markers: list[Marker]) -> Iterator[tuple[str, Any]]:
@@ -24,7 +25,7 @@ def wording(texts: list[str], markers: list[Marker]) -> Iterator[tuple[str, Any]
         for text, marker in zip(texts, markers, strict=True)
     ]
     shapes = ["".join(map(class_of, own)) for own in words]
-    briefs = [_REPEATS.sub(r"\1", shape) for shape in shapes]
+    briefs = _REPEATS.sub("", "\n".join(shapes)).split("\n")
     for count in (1, 2, 3, 5):
         yield f"open{count}", [shape[:count] for shape in shapes]
     for count in (1, 2, 4):
@@ -69,7 +70,7 @@ def wording(texts: list[str], markers: list[Marker]) -> Iterator[tuple[str, Any]
 
 
 def _triples(brief: str) -> list[str]:
-    return list(dict.fromkeys([sys.intern(brief[at : at + 3]) for at in range(len(brief) - 2)]))
+    return list(dict.fromkeys(map(sys.intern, _TRIPLE.findall(brief))))
 
 
 def _known(word: str) -> str:
