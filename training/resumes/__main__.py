@@ -16,7 +16,7 @@ import models
 from templates import TRAINED
 
 DESIGNED = {
-    "pdf": 450, "linkedin": 280, "docx": 120, "md": 150, "txt": 200, "copied": 360, "brief": 600,
+    "pdf": 450, "linkedin": 280, "docx": 120, "md": 150, "txt": 200, "copied": 360, "brief": 700,
 }  # fmt: skip
 BUNDLED = Path(__file__).parents[2] / "src/farfield/bundled"
 

@@ -77,17 +77,19 @@ class Page:
 
     def _order(self) -> list[str]:
         dice = self.dice
-        if self.medium == "copied" and dice.chance(0.92):
+        if self.medium == "copied" and dice.chance(0.9):
             # Résumé builders propose this order, and few people change it.
             shares = [("summary", 0.92), ("skills", 0.75), ("accomplishments", 0.25),
                       ("experience", 1), ("education", 1), ("certifications", 0.08),
                       ("activities", 0.12), ("languages", 0.05), ("interests", 0.05),
                       ("accomplishments", 0.06), ("skills", 0.9), ("other", 0.08)]  # fmt: skip
             order = [name for name, share in shares if dice.chance(share)]
-            if dice.chance(0.12):
+            if dice.chance(0.16):
                 order.remove("education")
                 order.insert(order.index("experience"), "education")
             return order
+        if self.brief and not self.anonymous and dice.chance(0.1):
+            return dice.sample(["experience", "education", "skills"], dice.choice((0, 0, 1)))
         if self.brief:
             return ["summary"] * dice.chance(0.2) + dice.sample(["experience", "education"], 2)
         rest = [name for name, share in _OPTIONAL.items() if dice.chance(share)]
@@ -136,12 +138,13 @@ class Page:
         home = marked("location", f"{code} {place}".strip() if dice.foreign else place + code)
         if dice.chance(0.35):
             home = marked("address", dice.street()) + dice.one(", ", ", ", "\n", " | ") + home
+        full = dice.chance(0.88)
         found = [
-            (dice.one("Address", "Location", "Adresse"), home, 0.8),
-            (dice.one("Phone", "Tel", "Mobile", "M", "Cell", "Telefon"), dice.phone(), 0.9),
+            (dice.one("Address", "Location", "Adresse"), home, 0.8 * full),
+            (dice.one("Phone", "Tel", "Mobile", "M", "Cell", "Telefon"), dice.phone(), 0.9 * full),
             (dice.one("Email", "E-mail", "E"), dice.email(self.person), 1),
-            (dice.one("Web", "LinkedIn", "Portfolio"), dice.link(self.person), 0.5),
-            ("GitHub", dice.link(self.person), 0.25),
+            (dice.one("Web", "LinkedIn", "Portfolio"), dice.link(self.person), 0.5 * full),
+            ("GitHub", dice.link(self.person), 0.25 * full),
             ("", dice.one("Nationality: Irish", "Date of birth: 4 May 1990", "US Citizen"), 0.1),
             ("", f"Department of {dice.subject()}, {dice.school()}", 0.04),
         ]
@@ -185,12 +188,10 @@ class Page:
         lines = self.dice.several(make, 1, most)
         return _items(lines) if self.dice.chance(0.5) else "\n".join(lines)
 
-    def _duties(self) -> str:
+    def _duties(self, longest: int = 0) -> str:
         dice = self.dice
-        tense = dice.chance(0.3)
-        duties = dice.several(
-            lambda: dice.duty(tense), 1, 1 if self.brief else dice.choice((2, 3, 5)) * self.long
-        )
+        tense, most = dice.chance(0.3), 1 if self.brief else dice.choice((2, 3, 5)) * self.long
+        duties = dice.several(lambda: dice.duty(tense), 1 + longest // 2, max(most, longest))
         if dice.chance(0.15):
             return " ".join(duty + dice.one(".", ".", ".", "") for duty in duties)
         duties = [duty + self.stop for duty in duties]
@@ -214,7 +215,9 @@ class Page:
     def _description(self) -> str:
         """A job's text, which some résumés divide by subheadings that are named like sections."""
         dice = self.dice
-        parts = [self._duties()] if not self.subheadings or dice.chance(0.4) else []
+        # Now and then one job fills a page, far from any line that shows it to be a job.
+        longest = dice.choice((14, 24, 44)) * (not self.brief and dice.chance(0.035 * self.long))
+        parts = [self._duties(longest)] if not self.subheadings or dice.chance(0.4) else []
         for words in self.subheadings:
             if dice.chance(0.8):
                 listed = any(word in words for word in ("Skill", "Tech", "Tool"))
@@ -272,7 +275,9 @@ class Page:
         dice, entries = self.dice, []
         described = dice.chance(0.4 if self.jobs.column_names or self.head_item == 0 else 0.88)
         for number in range(
-            dice.randint(1, 2) if employer else dice.randint(1 + self.long // 2, 5)
+            dice.randint(1, 2)
+            if employer
+            else dice.weighted({1: 1 / self.long, 2: 1, 3: 1, 4: 1, 5: 1})
         ):
             name = self.withheld[0] if self.anonymous else (employer or dice.employer)()
             fields = self._job_fields(number, name)
@@ -414,7 +419,7 @@ class Page:
             lines = dice.several(lambda: case(dice.skill()), 3, 8 + 4 * self.long)
             return _items(lines) if dice.chance(0.6) else "\n".join(lines)
         if kind == "row":
-            return row(dice.choice((6, 12, 25)) * self.long)
+            return row(dice.weighted({6: 3, 12: 3, 25: 3, 90: self.long // 2}) * self.long)
         joint = dice.weighted({": ": 8, "\t": 1, "\n": 1, ":\n": 0.5})
         groups = dice.sample(stock.SKILL_GROUPS, dice.randint(2, 4))
         lines = [marked("caption", group) + joint + row(7) for group in groups]

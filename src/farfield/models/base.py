@@ -72,6 +72,7 @@ class SecondStage(Protocol):
 class TrainingData:
     """Everything that training one local model takes.
 
+    costs: of any wrong tag, and of O on a token that is in a span.
     dev: a batch, and how good a lattice of it is. `start` is a model to adapt.
     unknown (T,): tokens whose tag in `gold` means nothing. weights (T,): each token's document's.
     """
@@ -98,6 +99,12 @@ class TrainingData:
         if self.unknown is None:
             return self.gold
         return np.eye(len(self.tags), dtype=np.bool_)[self.gold] | self.unknown[:, None]
+
+    def margins(self) -> Floats:
+        """By how much (T, K) each token's right tag should lead each other."""
+        (wrong, missed), outside = self.costs, self.tags.label_ids < 0
+        table = np.where(~outside[:, None] & outside, missed, wrong) * (1.0 - np.eye(len(outside)))
+        return np.asarray(table[self.gold])
 
     def refuse_what_needs_a_crf(self) -> None:
         if self.start is not None:

@@ -22,7 +22,7 @@ def train_crf(data: TrainingData) -> Crf:
     if data.start is not None:
         return _adapted(data)
     encoder = fit_encoder(data.batch, data.templates, data.lexicons, data.min_count)
-    if not any(data.costs) or data.unknown is not None:
+    if not any(data.costs):
         weights = _fitted(data, encoder, encoder.encode(data.batch))
     else:
         weights = _with_margin(data, encoder)
@@ -67,13 +67,14 @@ def _fitted(
 def _with_margin(data: TrainingData, encoder: Encoder) -> ChainWeights:
     """Softmax-margin training (Gimpel and Smith 2010): each wrong tag scores its cost as well.
 
-    A margin draws the weights far apart. So the penalty on them grows with it, and they are halved
-    afterwards, or the marginals would be too sure to serve constraints as evidence.
+    The weights are fitted for twice the margin and then halved, or the marginals would be too sure
+    to serve constraints as evidence. A margin draws them apart, so their penalty grows with it.
     """
-    (wrong, missed), outside = data.costs, data.tags.label_ids < 0
-    table = np.where(~outside[:, None] & outside, missed, wrong) * (1.0 - np.eye(len(outside)))
-    costs = assemble(table[data.gold], np.zeros(table.shape), data.tags, data.batch.offsets)
-    data = replace(data, options=replace(data.options, c2=data.options.c2 * (1 + missed)))
+    flat = np.zeros((len(data.tags), len(data.tags)))
+    costs = assemble(2 * data.margins(), flat, data.tags, data.batch.offsets)
+    data = replace(
+        data, options=replace(data.options, c2=data.options.c2 * (1 + 2 * max(data.costs)))
+    )
     weights = _fitted(data, encoder, encoder.encode(data.batch), costs)
     return ChainWeights(*(table / 2 for table in vars(weights).values()))
 

@@ -1,5 +1,7 @@
 """Named entities in prose."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
@@ -8,12 +10,16 @@ from typing import cast
 from farfield.constraints.agreement import Agreement
 from farfield.constraints.base import Constraint
 from farfield.constraints.consistency import Consistency
+from farfield.core.document import Document
 from farfield.features.lexicons import Lexicon
+from farfield.features.tables import UNLISTED
 from farfield.features.templates import window
 from farfield.features.tokenisers.choosing import CANDIDATES
 from farfield.models.chain import Options
 from farfield.tagger import model_file
-from farfield.training.recipe import Recipe, register_task
+from farfield.tagger.tagger import Tagger
+from farfield.training.pipeline import train_tagger
+from farfield.training.recipe import Recipe, TrainingJob, register_task
 
 # What the training words alone can teach.
 WORD_TEMPLATES = (
@@ -62,7 +68,9 @@ NAME_TEMPLATES = (
 
 # Chosen on the development sets of CoNLL-2003, NCBI and WNUT-17. A miss costs most, since a CRF
 # otherwise leaves out the names that it has not seen.
-_COSTS = 4.0, 8.0
+_COSTS = 2.0, 4.0
+# The margin helps where the word classes can stand in for unseen words, and harms elsewhere.
+_LEAST_KNOWN = 0.85
 
 
 @cache
@@ -89,7 +97,18 @@ def recipe(kind: str) -> Recipe:
         return general
     # Weights for unseen pairs too let a word speak against a tag. A short history saves memory.
     options = Options(c2=0.3, max_iterations=60, all_pairs=True, memories=4)
-    return replace(general, min_count=3, scheme="bioes", options=options, costs=_COSTS)
+    return replace(
+        general, min_count=3, scheme="bioes", options=options, costs=_COSTS, train=_train
+    )
+
+
+def _train(plan: Recipe, documents: Sequence[Document], job: TrainingJob) -> Tagger:
+    sample = (document.text[:2000] for document in documents[:: len(documents) // 200 + 1])
+    words = re.findall(r"(?<![@#/\w])[^\W\d_]{2,}", "\n".join(sample))
+    class_of = next(iter(bundled_lexicons("english-words").values())).word_views("")["class"]
+    if sum(class_of(word) != UNLISTED for word in words) <= _LEAST_KNOWN * len(words):
+        plan = replace(plan, costs=(0, 0))
+    return train_tagger(plan, documents, job)
 
 
 def for_pretrained() -> tuple[Constraint, ...]:

@@ -53,8 +53,11 @@ class HeldOut:
 
     def scores(self) -> Validation:
         """What the next constraint is fitted on."""
-        threads = self.data.options.threads
-        return Validation(self.lattice, self.gold, self.batch.bounds, self.batch, threads)
+        data, bounds = self.data, self.batch.bounds
+        margins = data.margins() if any(data.costs) else None
+        return Validation(
+            self.lattice, self.gold, bounds, self.batch, data.options.threads, margins
+        )
 
     @cached_property
     def _fold_of_sequence(self) -> Ints:

@@ -102,7 +102,7 @@ def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: Trainin
         lexicons=recipe.lexicons,
         min_count=recipe.min_count,
         options=recipe.options,
-        costs=recipe.costs,
+        costs=recipe.costs if UNKNOWN not in spans.labels and not start else (0, 0),
         dev=_dev(join(job.dev), tags) if job.dev else None,
         unlabelled=join(job.unlabelled) if job.unlabelled else None,
         start=start.model if start else None,

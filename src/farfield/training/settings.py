@@ -61,7 +61,9 @@ class Settings:
             recipe = replace(recipe, constraints=(), fitted=())
         if self.stacking:
             recipe = replace(recipe, second_stage=self.stacking.over(recipe.second_stage))
-        templates = recipe.templates if self.templates is None else self.templates
+        if self.templates is not None:
+            # A margin that suits the task's own features may not suit others.
+            recipe = replace(recipe, templates=self.templates, costs=(0, 0))
         added = [each for name, found in self.lexicons.items() for each in found.templates(name)]
         given = {
             "c1": self.c1,
@@ -72,7 +74,7 @@ class Settings:
         options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
         return replace(
             recipe,
-            templates=(*templates, *self.extra_templates, *added),
+            templates=(*recipe.templates, *self.extra_templates, *added),
             lexicons={**recipe.lexicons, **self.lexicons},
             options=replace(recipe.options, **options),
             constraints=(*recipe.constraints, *self.constraints),

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from farfield._kernels.arrays import Float32s, Ints
+from farfield._kernels.arrays import Float32s, Floats, Ints
 from farfield.constraints.base import Constraint, ScoringContext, context_of
 from farfield.core.attributes import Attributes
 from farfield.core.batch import Batch
 from farfield.core.document import Document
-from farfield.core.lattice import Lattice, best_path, tags_of
+from farfield.core.lattice import Lattice, best_path, rescored, tags_of
 from farfield.decoding.local.search import local_search
 from farfield.decoding.plan import Plan
 from farfield.errors import FarfieldError
@@ -30,6 +30,8 @@ class Validation:
     bounds: Ints
     words: Batch | None = None
     threads: int | None = None
+    # Those (T, K) that the model was trained with. A fit without them would undo their effect.
+    margins: Floats | None = None
 
     def __post_init__(self) -> None:
         known = ((self.gold >= 0) & (self.gold < len(self.lattice.labels))).all()
@@ -90,6 +92,9 @@ class Validation:
         tags, options = tags_of(self.lattice), replace(_UNARY, threads=self.threads)
         zeros = np.zeros(len(tags))
         start = ChainWeights(prior, np.outer(zeros, zeros), zeros, zeros)
+        base = self.lattice
+        if self.margins is not None:
+            base = rescored(base, base.scores + self.margins)
         return fit_chain(
-            attributes, self.gold, tags, options, base=self.lattice, initial=start, prior=start
+            attributes, self.gold, tags, options, base=base, initial=start, prior=start
         ).states

@@ -33,6 +33,7 @@ ITEM_TYPES = (
 # Few iterations, since a person is waiting.
 _OPTIONS = Options(c2=0.2, max_iterations=12, all_pairs=True, fixed_transitions=True, threads=1)
 _MOST_NAME_LISTS = 20
+_SURE = 0.9
 
 
 def corrected_list(
@@ -75,6 +76,11 @@ def _with_types(
     guesses = plain.meta[TYPES]
     if all(guesses[line] == kind for line, kind in types.items()):
         return model
-    more = type_residual(model, fields, [types.get(n) for n in range(len(guesses))], _OPTIONS)
+    # With the corrected lines alone as examples, their type would spread to every other.
+    pairs = zip(guesses, plain.meta[TYPE_CHANCES], strict=True)
+    known = [
+        types.get(n, guess if chance > _SURE else None) for n, (guess, chance) in enumerate(pairs)
+    ]
+    more = type_residual(model, fields, known, _OPTIONS)
     classifiers = (*model.types.classifiers, *filter(None, [more]))
     return replace(model, types=replace(model.types, classifiers=classifiers))

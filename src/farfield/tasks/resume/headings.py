@@ -81,13 +81,14 @@ _MORE_KEYS = by_word(
     publications="publications papers publikationen veroffentlichungen publicaciones",
     contact="""kontakt kontaktdaten personliche coordonnees personnelles contacto contactar
         personales""",
-    other="referenzen sonstiges vortrage divers complementaires referencias otros adicional",
+    other="""referenzen sonstiges vortrage divers complementaires referencias otros adicional
+        clearance""",
 )
 _MORE_MODIFIERS = frozenset(
     """und beruflicher berufliche praktische edv top uber daten angaben tatigkeiten ausgewahlte
     weitere besondere et de experience experiences professionnel competences techniques centres
     faire vie informations personnels continue laboral profesional academica complementaria datos
-    mi informacion tecnicas conference journal peer reviewed""".split()  # noqa: SIM905
+    mi informacion tecnicas conference journal peer reviewed security""".split()  # noqa: SIM905
 )
 _WORDS = re.compile(r"[^\W\d_]+|[&/,+]")
 _SPACED = re.compile(r"(?<!\w\w)(?<=\w) (?=\w(?!\w))")

@@ -5,7 +5,7 @@ Sizes and distances are given as comparisons within the résumé, so no view dep
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from statistics import median
 
 from farfield.core.batch import Batch
@@ -159,10 +159,12 @@ def _headings(cells: Sequence[Cell]) -> Features:
 def _entry_heads(cells: Sequence[Cell]) -> Features:
     """Without headings, the heads of jobs and of degrees are what shows where a line is."""
     kinds = []
-    for cell in cells:
+    for cell, after in pairwise([*cells, cells[-1]]):
         held = cues(cell.text)
         studied = "G" in held or ("S" in held and "R" not in held)
-        is_job = dated(cell.text).startswith("range") and is_dated(cell.text)
+        # Text that was copied out of a page can have each end of a range on a line of its own.
+        is_range = dated(cell.text).startswith("range") or len(after.text) < 3
+        is_job = is_range and is_dated(cell.text)
         kinds.append("study" if studied else "job" if is_job else "")
     found: Features = defaultdict(list)
     for name, order in (("past", kinds), ("ahead", kinds[::-1])):

@@ -64,6 +64,8 @@ SECTION_TEMPLATES = (
     "cell-heads-past@1 & resume-form@2",
     "cell-heads-ahead@1 & resume-commas@1",
     "cell-head-past@1",
+    "cell-under@1 & cell-head-past@1",
+    "cell-under@1 & resume-cues@2",
     "cell-head-ahead@1",
     "cell-short@1 & length@1",
 )
