@@ -6,6 +6,8 @@ Tasks are slow to import, so that waits until a name is looked up and not found.
 from collections.abc import Callable
 
 IMPORTERS: list[Callable[[], object]] = []
+# Likewise, what the command wants done when a process first has to compile a kernel.
+BEFORE_COMPILING: list[Callable[[], object]] = []
 
 
 def import_built_ins() -> None:

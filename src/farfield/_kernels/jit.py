@@ -22,6 +22,8 @@ import numba.extending
 import numpy as np
 import platformdirs
 
+from farfield.deferred import BEFORE_COMPILING
+
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -81,6 +83,8 @@ def _digest(module: str) -> str:
 @cache
 def _announce() -> None:
     logging.getLogger("farfield").info("Compiling kernels for this machine. This happens once.")
+    for call in BEFORE_COMPILING:
+        call()
 
 
 class _CacheFiles:

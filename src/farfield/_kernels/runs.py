@@ -2,6 +2,7 @@
 
 from farfield._kernels.arrays import Bools, Ints
 from farfield._kernels.jit import kernel
+from farfield._kernels.vectors import pointer
 
 
 @kernel
@@ -12,13 +13,14 @@ def find_runs(
 
     Only runs with some wanted[path[t], other[t]] count. Returns how many there are.
     """
-    count = 0
+    count, width = 0, len(continues)
+    one, two, goes_on, chosen = pointer(path), pointer(other), pointer(continues), pointer(wanted)
     for s in range(len(offsets) - 1):
         first, end, counts = offsets[s], offsets[s + 1], False
         for t in range(first, end):
-            counts |= wanted[path[t], other[t]]
+            counts |= chosen[one[t] * width + two[t]] != 0
             if t + 1 == end or not (
-                continues[path[t], path[t + 1]] | continues[other[t], other[t + 1]]
+                goes_on[one[t] * width + one[t + 1]] | goes_on[two[t] * width + two[t + 1]]
             ):
                 runs[0, count], runs[1, count] = first, t + 1
                 count += counts

@@ -101,7 +101,7 @@ def look_up_hashes(hashes: Longs, plans: Longs, table: Longs, numbers: Ints, ent
 
 @kernel
 def describe_words(spelling: Spelling, crc_table: Longs, traits: Longs) -> None:
-    """Fill traits (TRAITS, N). CHECKSUM is -1 for a word that is not ASCII, or is only stops."""
+    """Fill traits (TRAITS, N). CHECKSUM is -1 for a word that is not ASCII."""
     codes, bounds, lower, lower_bounds, characters = spelling
     for n in range(traits.shape[1]):
         exact, flags, letters, packed, highest = 1, 0, 0, 0, 0
@@ -118,6 +118,7 @@ def describe_words(spelling: Spelling, crc_table: Longs, traits: Longs) -> None:
             stem = caseless if i < lower_bounds[n] + _STEM_LENGTH else stem
             if code != _DOT:
                 undotted = mixed(undotted, code)
+            if code != _DOT or not letters:
                 checksum = crc_table[(checksum ^ code) & 255] ^ (checksum >> 8)
         initial = long(codes[bounds[n]])
         own, sort = characters[initial], initial
@@ -133,7 +134,7 @@ def describe_words(spelling: Spelling, crc_table: Longs, traits: Longs) -> None:
             initial & 1023,
             sort,
             2 if own & IS_LOWER else long(flags & HAS_UPPER > 0),
-            checksum ^ 0xFFFFFFFF if letters and highest < 128 else -1,
+            checksum ^ 0xFFFFFFFF if highest < 128 else -1,
         )
         for row in range(TRAITS):
             traits[row, n] = found[row]

@@ -12,6 +12,7 @@ import typer
 
 from farfield import __version__
 from farfield.cli import classes, console, evaluate, inspect, references, resume, serve, tag, train
+from farfield.deferred import BEFORE_COMPILING
 from farfield.errors import FarfieldError
 
 app = typer.Typer(
@@ -66,6 +67,12 @@ def run(arguments: Sequence[str] | None = None) -> int:
     return 1
 
 
+def _compile_ahead() -> None:
+    from farfield.cli import ahead
+
+    ahead.start(sys.argv[1])
+
+
 def main() -> NoReturn:
     received: list[int] = []
 
@@ -83,6 +90,8 @@ def main() -> NoReturn:
     # Importing and compiling make many lasting objects, which Python would search again and again.
     gc.set_threshold(200_000)
     sys.unraisablehook = unraisable
+    if sys.argv[1:2] in (["tag"], ["references"], ["resume"]):
+        BEFORE_COMPILING.append(_compile_ahead)
     for number in (signal.SIGINT, signal.SIGTERM):
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, interrupt)

@@ -59,10 +59,12 @@ class Batch:
     def _interned(self) -> tuple[Ints, Vocabulary]:
         distinct = Vocabulary(len(self), len(self.text))
         codes, starts, ends = self.codes, self.starts, self.ends
-        if any(skips := [tokens.skip_invisible for tokens in self.tokens]):
+        skips = [tokens.skip_invisible for tokens in self.tokens]
+        if any(skips) and any(mark in self.text for mark in INVISIBLE):
             hidden = np.isin(codes, code_points(INVISIBLE)) & np.repeat(skips, np.diff(self.bases))
-            places = np.append(0, np.cumsum(~hidden)).astype(np.int32)
-            codes, starts, ends = codes[~hidden], places[starts], places[ends]
+            places = hidden.nonzero()[0]
+            starts, ends = (ints(at - places.searchsorted(at)) for at in (starts, ends))
+            codes = codes[~hidden]
             codes.flags.writeable = False  # as code points always are, so that intern compiles once
         return distinct.add(codes, starts, ends), distinct
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise, repeat
 from typing import Any
@@ -15,6 +15,7 @@ from farfield.errors import FarfieldError
 
 # Thai, Lao, Chinese and Japanese are written without spaces, so each character is a word.
 _PLAIN_WORD = re.compile(r"(?:[^\W\u0e00-\u0eff\u3040-\u9fff]|[\u0300-\u036f])+|\S")
+_EXPLAIN = "_explain"
 _TRIMMED = re.compile(r"\S(?:.*\S)?")
 
 
@@ -177,6 +178,9 @@ class Document:
         text = self.text[span.start : span.end]
         return Span(span.start, span.end, span.label, text, span.confidence)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "changes": self.changes, _EXPLAIN: None}
+
     @property
     def name(self) -> str:
         """How a message refers to this document."""
@@ -283,6 +287,33 @@ class Document:
                 start, stop = starts[first], stops[end - 1]
                 spans.append(Span(start, stop, label, text[start:stop]))
         return cls(text, tuple(spans), id, tokens=tokens)
+
+
+class _Changes:
+    """Stands behind `Document.changes`, for a document whose tagger has not explained it yet."""
+
+    def __get__(self, document: Document | None, owner: type | None = None) -> tuple[Change, ...]:
+        if document is None or (explain := vars(document).get(_EXPLAIN)) is None:
+            return () if document is None else vars(document).get("changes", ())
+        vars(document).update({"changes": (changes := tuple(explain())), _EXPLAIN: None})
+        return changes
+
+
+Document.changes = _Changes()  # type: ignore[assignment,misc]
+
+
+def with_results(
+    document: Document,
+    spans: Sequence[Span],
+    changes: tuple[Change, ...] | Callable[[], tuple[Change, ...]],
+) -> Document:
+    """Return the document as tagged. `changes` may be a function to call when they are read."""
+    # The spans are known to be sound, and checking each again would cost a tenth of the tagging.
+    result = object.__new__(Document)
+    fields = vars(result)
+    fields.update(vars(document), spans=tuple(spans), changes=changes)
+    fields[_EXPLAIN] = fields.pop("changes") if callable(changes) else None
+    return result
 
 
 def _span(span: Span) -> dict[str, Any]:

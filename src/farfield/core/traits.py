@@ -10,6 +10,7 @@ CHECKSUM: its `checksum`, by which gazetteers know it.
 
 import unicodedata
 from functools import lru_cache
+from itertools import filterfalse
 from zlib import crc32
 
 import numpy as np
@@ -24,9 +25,10 @@ def traits_of(spelling: Spelling) -> Longs:
     codes, bounds = spelling[:2]
     traits = np.empty((TRAITS, len(bounds) - 1), np.int64)
     describe_words(spelling, _CRC_TABLE, traits)
-    for n in (traits[CHECKSUM] < 0).nonzero()[0].tolist():
-        word = str(codes[bounds[n] : bounds[n + 1]].data, "utf-32-le", "surrogatepass")
-        traits[CHECKSUM, n] = checksum(word)
+    if len(rare := (traits[CHECKSUM] < 0).nonzero()[0]):
+        text = str(codes.data, "utf-32-le", "surrogatepass")
+        places = map(slice, bounds.take(rare).tolist(), bounds.take(rare + 1).tolist())
+        traits[CHECKSUM].put(rare, [checksum(text[place]) for place in places])
     return traits
 
 
@@ -35,5 +37,5 @@ def checksum(word: str) -> int:
     """Return a word's CRC-32, whatever its case, accents and full stops."""
     if not word.isascii():
         parts = unicodedata.normalize("NFD", word.replace("’", "'"))
-        word = "".join(part for part in parts if not unicodedata.combining(part))
+        word = "".join(filterfalse(unicodedata.combining, parts))
     return crc32((word.replace(".", "") or word).lower().encode(errors="replace"))

@@ -1,6 +1,5 @@
 """Distinct words as code points, which become strings only when something must read them."""
 
-import re
 import threading
 import unicodedata
 from collections.abc import Callable
@@ -19,7 +18,7 @@ from farfield.core.characters import FACTS, code_points, packed
 _REMEMBERED = 1 << 16
 _LETTERS_A_WORD = 16
 # `words` changes the first two. In lower case, İ is longer, and Σ depends on where its word ends.
-_TROUBLESOME = re.compile("[\r\xa0İΣ]")
+_TROUBLESOME = "\r\xa0İΣ"
 
 
 def empty_table(entries: int) -> Ints:
@@ -72,7 +71,7 @@ class Vocabulary:
         bounds = self._bounds[: self._count + 1]
         codes = self._spelt[: bounds[-1]]
         text = str(codes.data, "utf-32-le", "surrogatepass")
-        if _TROUBLESOME.search(text) or not unicodedata.is_normalized("NFC", text):
+        if any(map(text.__contains__, _TROUBLESOME)) or not unicodedata.is_normalized("NFC", text):
             words = self.words()
             codes, bounds = packed(words)
             lower = packed(list(map(str.lower, words)))

@@ -14,7 +14,7 @@ from farfield.models.base import TRAINERS, TrainingData
 from farfield.models.chain import ChainWeights, fit_chain
 from farfield.models.crf import Crf
 
-# For a new label, a template moves freely once its attributes and the new tokens are this many.
+# For a new label, all weights move freely once there are this many tokens to learn from.
 _FREE_FROM = 4_000
 
 
@@ -90,18 +90,30 @@ def _adapted(data: TrainingData) -> Crf:
     amounts = freedom.take(attributes.ids)
     amounts *= 1 if attributes.values is None else attributes.values
     attributes, prior = replace(attributes, values=amounts), _scaled(prior, 1 / freedom)
-    weights = _fitted(data, encoder, attributes, prior=prior, factors=freedom)
+    if len(data.batch) >= _FREE_FROM or data.dev:
+        weights = _fitted(data, encoder, attributes, prior=prior, factors=freedom)
+    else:
+        # Transitions bear on every text too, so they stay as they are.
+        nothing = Attributes(
+            np.zeros_like(attributes.rows), attributes.ids[:0], None, attributes.offsets, 0
+        )
+        base = prior.lattice(nothing, data.tags)
+        options = replace(data.options, fixed_transitions=True, ends=False)
+        states = _fitted(
+            replace(data, options=options), encoder, attributes, base, prior, freedom
+        ).states
+        weights = replace(prior, states=states)
     return Crf(data.tags.names, encoder, weights).without_zeros()
 
 
 def _freedom(encoder: Encoder, tokens: int) -> Float32s:
     """How freely each attribute's weights move to learn a new label: a power of two up to 1.
 
-    A template with few attributes, such as a word's shape, bears on every text. So a few tokens
+    A template with fewer attributes than others, such as a word's shape, bears on every text. So a few tokens
     may move it only a little, and are learnt by their words and their neighbours.
     """
     sizes = np.diff(encoder.firsts)
-    shares = np.minimum((sizes + tokens) / _FREE_FROM, 1)
+    shares = np.minimum(2 * sizes / max(sizes.max(), 1) + tokens / _FREE_FROM, 1)
     return np.repeat(np.exp2(np.round(np.log2(shares) / 2)), sizes).astype(np.float32)
 
 

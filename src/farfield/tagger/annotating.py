@@ -7,11 +7,15 @@ import numpy as np
 from farfield._kernels.arrays import Floats, Ints
 from farfield._kernels.chain import span_probabilities
 from farfield.core.batch import Batch
-from farfield.core.document import Change, Document, Span
+from farfield.core.document import Change, Document, with_results
 from farfield.core.lattice import Lattice, best_path, rescored, tags_of
 from farfield.decoding.plan import Plan
 from farfield.models.base import SecondStage
 from farfield.tagger.explaining import Step, explain
+
+# A text of up to so many tokens is explained when its changes are first read. That keeps its
+# scores in memory, which would cost too much for a long text or a whole batch.
+_SHORT = 300
 
 
 def annotate(
@@ -30,17 +34,26 @@ def annotate(
     labels = [tags.labels[label_id] for label_id in label_ids.tolist()]
     spans = batch.spans(firsts, ends, labels, confidences.tolist())
 
-    changes: list[list[Change]] = [[] for _ in batch.documents]
-    if stage is not None or plan.unary or plan.searched:
+    whole = stage is not None or plan.unary or plan.searched
+    plain = decoded.start if decoded.lattice is local else batch.of_lattice(local, best_path)
+
+    def changes() -> list[tuple[Change, ...]]:
         steps = [] if stage is None else [Step(stage, local, refined.scores, local.scores)]
         steps += [Step(c, refined, p) for c, p in zip(plan.unary, decoded.potentials, strict=True)]
-        plain = decoded.start if decoded.lattice is local else batch.of_lattice(local, best_path)
+        found: list[list[Change]] = [[] for _ in batch.documents]
         for number, change in explain(batch, plain, decoded, plan.searched, steps, firsts, spans):
-            changes[number].append(change)
+            found[number].append(change)
+        return list(map(tuple, found))
+
+    changed = whole and plain.tobytes() != decoded.path.tobytes()
+    if len(batch.documents) == 1 and len(batch) <= _SHORT:
+        later = (lambda: changes()[0]) if changed else ()
+        return [with_results(batch.documents[0], spans, later)]
     cuts = pairwise(firsts.searchsorted(batch.bounds).tolist())
+    explained = changes() if changed else [()] * len(batch.documents)
     return [
-        _with_results(document, spans[low:high], changed)
-        for document, (low, high), changed in zip(batch.documents, cuts, changes, strict=True)
+        with_results(document, spans[low:high], own)
+        for document, (low, high), own in zip(batch.documents, cuts, explained, strict=True)
     ]
 
 
@@ -65,10 +78,3 @@ def _discount_rivals(
         moved = (lows[run] <= firsts) & (firsts < highs[run])
         own, rival = confidences[moved], rivals[run[moved]]
         confidences[moved] = own / (np.maximum(1 - rival, own) + own / 2 + 1e-300)
-
-
-def _with_results(document: Document, spans: list[Span], changes: list[Change]) -> Document:
-    # The spans are known to be sound, and checking each again would cost a tenth of the tagging.
-    result = object.__new__(Document)
-    vars(result).update(vars(document), spans=tuple(spans), changes=tuple(changes))
-    return result

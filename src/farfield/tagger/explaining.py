@@ -50,10 +50,8 @@ def explain(
     span_firsts: Ints,
     spans: Sequence[Span],
 ) -> Iterator[tuple[int, Change]]:
-    """Each change from the `plain` path to the decoded one, with its document's number."""
+    """Each change from `plain` to the decoded path, which differ, with its document's number."""
     path, tags = decoded.path, tags_of(decoded.lattice)
-    if plain.tobytes() == path.tobytes():
-        return
     firsts, ends = tags.differences(plain, path, batch.offsets)
     numbers = (batch.bounds.searchsorted(firsts, "right") - 1).tolist()
     explanations = [_SAMPLED] * len(firsts)

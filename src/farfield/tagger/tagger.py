@@ -24,8 +24,8 @@ from farfield.tagger.annotating import annotate
 
 FINISHERS: Registry[Callable[[Document], Document]] = Registry("finishing step")
 
-# Enough text to make the cost of a kernel call vanish, even when threads share it.
-_BATCH_CHARACTERS = 250_000
+# For each thread: enough text to make the cost of a call vanish, and little enough for the caches.
+_BATCH_CHARACTERS = 120_000
 _LEAST_SHARE = 20_000
 # Python's part of tagging is about a third, and only one thread at a time can do that.
 _MOST_THREADS = 4
@@ -158,7 +158,8 @@ class Tagger:
         """
         if isinstance(documents, str) or not isinstance(documents, Iterable):
             raise FarfieldError("tag_many takes several documents. For one, use tag.")
-        batches = groups(_as_documents(documents), self.group_by)
+        size = _BATCH_CHARACTERS * min(thread_count(), _MOST_THREADS)
+        batches = groups(_as_documents(documents), self.group_by, size)
         return chain.from_iterable(self._share(group, local, decoder) for group in batches)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -259,7 +260,7 @@ def groups(
 ) -> Iterator[list[Document]]:
     """Documents in batches of about so many characters, which never cut a context."""
     group: list[Document] = []
-    size, full = 0, characters or _BATCH_CHARACTERS
+    size, full = 0, characters or 2 * _BATCH_CHARACTERS
     for document in documents:
         if size >= full and not same_context(group[-1], document, group_by):
             yield group

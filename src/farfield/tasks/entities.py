@@ -17,9 +17,7 @@ from farfield.features.templates import window
 from farfield.features.tokenisers.choosing import CANDIDATES
 from farfield.models.chain import Options
 from farfield.tagger import model_file
-from farfield.tagger.tagger import Tagger
-from farfield.training.pipeline import train_tagger
-from farfield.training.recipe import Recipe, TrainingJob, register_task
+from farfield.training.recipe import Recipe, register_task
 
 # What the training words alone can teach.
 WORD_TEMPLATES = (
@@ -97,18 +95,15 @@ def recipe(kind: str) -> Recipe:
         return general
     # Weights for unseen pairs too let a word speak against a tag. A short history saves memory.
     options = Options(c2=0.3, max_iterations=60, all_pairs=True, memories=4)
-    return replace(
-        general, min_count=3, scheme="bioes", options=options, costs=_COSTS, train=_train
-    )
+    return replace(general, min_count=3, scheme="bioes", options=options, costs=_costs)
 
 
-def _train(plan: Recipe, documents: Sequence[Document], job: TrainingJob) -> Tagger:
+def _costs(documents: Sequence[Document]) -> tuple[float, float]:
     sample = (document.text[:2000] for document in documents[:: len(documents) // 200 + 1])
     words = re.findall(r"(?<![@#/\w])[^\W\d_]{2,}", "\n".join(sample))
-    class_of = next(iter(bundled_lexicons("english-words").values())).word_views("")["class"]
-    if sum(class_of(word) != UNLISTED for word in words) <= _LEAST_KNOWN * len(words):
-        plan = replace(plan, costs=(0, 0))
-    return train_tagger(plan, documents, job)
+    class_of = bundled_lexicons("english-words")["english"].word_views("")["class"]
+    known = sum(class_of(word) != UNLISTED for word in words)
+    return _COSTS if known > _LEAST_KNOWN * len(words) else (0, 0)
 
 
 def for_pretrained() -> tuple[Constraint, ...]:

@@ -94,6 +94,7 @@ def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: Trainin
         name = f"{job.level.rstrip('/')}: {stage}" if job.level else stage
         return lambda iteration, loss: show(name, iteration, recipe.options.max_iterations, loss)
 
+    partial_or_adapted = UNKNOWN in spans.labels or start is not None
     data = TrainingData(
         batch=batch,
         gold=spans.path(tags, len(batch)),
@@ -102,7 +103,7 @@ def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: Trainin
         lexicons=recipe.lexicons,
         min_count=recipe.min_count,
         options=recipe.options,
-        costs=recipe.costs if UNKNOWN not in spans.labels and not start else (0, 0),
+        costs=recipe.costs(documents) if recipe.costs and not partial_or_adapted else (0, 0),
         dev=_dev(join(job.dev), tags) if job.dev else None,
         unlabelled=join(job.unlabelled) if job.unlabelled else None,
         start=start.model if start else None,

@@ -48,8 +48,8 @@ class Recipe:
     The other fields are private. One of `tokenisers` replaces `tokeniser` if it fits the data
     better. `inner` gives the recipe for the labels inside an outer label, by default this one
     without its constraints. `prepare` is applied to each training document, and `finish` names what
-    is applied to each tagged one. `train` replaces `train_tagger`. A CRF learns to keep the right
-    tag ahead by `costs`: of any other tag, and of O on a token that is in a span.
+    is applied to each tagged one. `train` replaces `train_tagger`. `costs` gives, for the training
+    documents, those of a CRF's margin. `adapting_c2` replaces the penalty when a model is adapted.
 
     >>> ff.Recipe("talks", "pieces@1", ("lower@1", "shape@1"), fitted=(ff.SameValue("room"),)).task
     'talks'
@@ -65,7 +65,8 @@ class Recipe:
     scheme: str = "bio"
     kind: str = "crf"
     options: Options = field(default_factory=Options)
-    costs: tuple[float, float] = (0, 0)
+    costs: Callable[[Sequence[Document]], tuple[float, float]] | None = None
+    adapting_c2: float | None = None
     second_stage: Callable[[HeldOut], SecondStage | None] | None = None
     constraints: tuple[Constraint, ...] = ()
     fitted: tuple[Constraint, ...] = ()

@@ -52,6 +52,8 @@ class Settings:
                     "an adapted model keeps its second stage. Train a new one instead."
                 )
             recipe = replace(recipe, constraints=(), fitted=(), second_stage=None)
+            if recipe.adapting_c2 is not None:
+                recipe = replace(recipe, options=replace(recipe.options, c2=recipe.adapting_c2))
         if self.tokeniser is not None:
             name = full_name(self.tokeniser)
             if start and start.tokeniser != name:
@@ -63,7 +65,7 @@ class Settings:
             recipe = replace(recipe, second_stage=self.stacking.over(recipe.second_stage))
         if self.templates is not None:
             # A margin that suits the task's own features may not suit others.
-            recipe = replace(recipe, templates=self.templates, costs=(0, 0))
+            recipe = replace(recipe, templates=self.templates, costs=None)
         added = [each for name, found in self.lexicons.items() for each in found.templates(name)]
         given = {
             "c1": self.c1,

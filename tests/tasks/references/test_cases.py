@@ -13,11 +13,11 @@ from farfield import parse_references
 
 LINES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()
 # By line of cases.jsonl.
-STILL_WRONG = {5, 6, 7, 11, 16, 25, 30}
+STILL_WRONG = {5, 21}
 
 
 def marked(number, line):
-    marks = [pytest.mark.xfail(strict=False)] * (number in STILL_WRONG)
+    marks = [pytest.mark.xfail(strict=True)] * (number in STILL_WRONG)
     return pytest.param(json.loads(line), id=f"line {number}", marks=marks)
 
 

@@ -38,7 +38,6 @@ BELL = [{"family": "Bell", "given": "A."}]
         ("(2022). Salt roads. PsyArXiv. https://example.org/1", {"type": "article"}),
     ],
 )
-@pytest.mark.xfail(strict=False)
 def test_the_set_phrases_of_style_manuals(rest, expected):
     [item] = parse_references(f"Vesk, O. {rest}")
     assert item["title"] == "Salt roads"

@@ -12,13 +12,14 @@ from farfield.core.batch import Batch
 _BRACKETED = re.compile(r"\( ?([^\W_][\w/ -]{0,12}?(?<=\w)) ?[);,]")
 _WORD = re.compile(r"[^\W_]+")
 _LONGEST_WORD = 30
+_NONE = np.zeros((0, 4), np.int64)
 
 
 def abbreviations(batch: Batch) -> Longs:
     """A row for each definition: the first and the end token of the short form, then the long."""
+    if "(" not in batch.text:
+        return _NONE
     places = np.array(list(_definitions(batch.text)), np.int64).reshape(-1, 4)
-    if not len(places):
-        return places
     rows = batch.starts.searchsorted(places)
     rows[:, 2] = batch.ends.searchsorted(places[:, 2], "right")
     sequences = batch.offsets.searchsorted(rows, "right")

@@ -42,19 +42,22 @@ _POSSIBLE = 0.05
 def mention_relations(batch: Batch, lattice: Lattice, marginals: Floats) -> Relations:
     tags, capital = tags_of(lattice), batch.memo(capitals)
     words, count = batch.memo(repeated_words)
-    possible = np.zeros(count + 1, np.bool_)
-    outside = tags.spelling.item(-1)
-    likely = words if outside < 0 else words[marginals[:, outside] < 1 - _POSSIBLE]
-    possible[likely], possible[-1] = True, False
-    taking_part, defined = capital | possible.take(words), _abbreviation_groups(batch)
-    if len(batch.memo(abbreviations)):
-        taking_part |= (defined >= 0).any(axis=0)
+    taking_part, outside = capital, tags.spelling.item(-1)
+    if count:
+        possible = np.zeros(count + 1, np.bool_)
+        likely = words if outside < 0 else words[marginals[:, outside] < 1 - _POSSIBLE]
+        possible[likely], possible[-1] = True, False
+        taking_part = capital | possible.take(words)
+    defined = _abbreviation_groups(batch) if len(batch.memo(abbreviations)) else None
+    if defined is not None:
+        taking_part = taking_part | (defined >= 0).any(axis=0)
     tokens = taking_part.nonzero()[0]
     keys = keys_of_capitals(batch, tokens, len(MENTION_RELATIONS))
     # Each of the other relations needs a word that recurs, or an abbreviation.
-    if np.count_nonzero(words.take(tokens) + 1) or len(batch.memo(abbreviations)):
+    if defined is not None or (count and np.count_nonzero(words.take(tokens) + 1)):
         ngrams = batch.memo(repeated_ngrams)
         firsts, ends, _ = tags.spans(batch.of_lattice(lattice, best_path), batch.offsets)
+        defined = np.full((4, len(batch)), -1, np.int32) if defined is None else defined
         spare = np.zeros(ngrams.size, np.bool_), np.zeros((5, len(batch)), np.int32)
         relate_mentions(ngrams, capital, firsts, ends, defined, *spare, tokens, keys)
     return grouped(batch, tokens, keys)
@@ -70,10 +73,7 @@ def _abbreviation_groups(batch: Batch) -> Ints:
     """(4, T): the number of a definition, or -1, at the tokens of every use of its short form, and
     at the last token, the first token and the later tokens of its long form.
     """
-    groups, rows = np.empty((4, len(batch)), np.int32), batch.memo(abbreviations)
-    groups.fill(-1)
-    if not len(rows):
-        return groups
+    groups, rows = np.full((4, len(batch)), -1, np.int32), batch.memo(abbreviations)
     rows, ngrams = rows[rows[:, 1] - rows[:, 0] <= LONGEST_NAME], batch.memo(repeated_ngrams)
     firsts, ends, long_firsts, long_ends = rows.T
     sizes, numbers = ends - firsts, np.arange(len(rows))

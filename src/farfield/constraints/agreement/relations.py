@@ -51,7 +51,7 @@ class Relations:
 
 def capitals(batch: Batch) -> Bools:
     """Return whether each token begins with a capital."""
-    return np.asarray(batch.traits[SORT].take(batch.types) == CAPITAL)
+    return np.equal(batch.traits[SORT].take(batch.types), CAPITAL)
 
 
 def relations_of(batch: Batch) -> Relations:
@@ -74,6 +74,8 @@ def grouped(batch: Batch, tokens: Longs, keys: Longs) -> Relations:
     groups = np.empty((2, keys.shape[1], len(tokens)), np.int32)
     count = number_groups(keys, table, groups)
     (words, repeated), capital = batch.memo(repeated_words), batch.memo(capitals)
+    if not repeated:
+        return Relations(tokens, np.zeros(len(tokens), np.bool_), groups[0], groups[1], count)
     small = np.zeros(repeated + 1, np.bool_)
     small[words[~capital]], small[-1] = True, False
     return Relations(tokens, (small.take(words) & capital)[tokens], groups[0], groups[1], count)

@@ -88,6 +88,8 @@ def recipe(kind: str) -> Recipe:
             IfLabelled(Reentry((labels.REFERENCE, labels.REFERENCE_CONTINUED), 1)),
             IfLabelled(Reentry(labels.LIST_HEADING, 1)),
         ),
+        # The bundled model learnt from thousands of documents, and a user corrects a few.
+        adapting_c2=0.2,
         folds=2,
         prepare=described,
         finish="span-a-segment@1",
