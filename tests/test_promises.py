@@ -5,20 +5,26 @@ The files in released/ are never regenerated. A new name or format version adds 
 
 import inspect
 import json
+import re
+import zlib
 from pathlib import Path
 
 import pytest
+import safetensors.numpy
 import typer.main
 
 import farfield as ff
-from farfield import crfsuite
+from farfield import catalogue, crfsuite  # noqa: F401
 from farfield.cli import app
+from farfield.core.registry import COMPONENTS
+from farfield.tagger import model_file
+from farfield.tasks.references.notes import linking  # noqa: F401
 
 RELEASED = Path(__file__).with_name("released")
 SIGNATURES = json.loads((RELEASED / "signatures.json").read_text("utf-8"))
 SPANS = json.loads((RELEASED / "spans.json").read_text("utf-8"))
 METHODS = {
-    ff.Document: ["from_tokens"],
+    ff.Document: ["from_tokens", "tags", "to_dict", "with_unknown", "words"],
     ff.Lattice: ["marginals"],
     ff.Tagger: ["lattice", "save", "tag", "tag_many", "tokenise", "with_constraints"],
     crfsuite.CRF: [
@@ -57,7 +63,7 @@ def surface():
 
 def test_public_names_and_signatures_are_kept():
     today = surface()
-    assert set(SIGNATURES) <= set(today)
+    assert sorted(today) == sorted(SIGNATURES)
     for name, released in SIGNATURES.items():
         positional = [parameter for parameter in released if parameter[0] != "*"]
         # A parameter that had no default may gain one.
@@ -79,3 +85,13 @@ def test_a_released_model_file_gives_the_same_spans(name):
     expected = SPANS[name]["spans"]
     assert [[s.start, s.end, s.label] for s in spans] == [span[:3] for span in expected]
     assert [s.confidence for s in spans] == pytest.approx([span[3] for span in expected], abs=1e-3)
+
+
+def test_each_kind_of_component_is_in_a_released_file_that_opens():
+    held = set()
+    for path in RELEASED.rglob("*.ff"):
+        model_file.loads(path.read_bytes(), path.name)
+        tree = zlib.decompress(safetensors.numpy.load_file(path)["tree"].tobytes()).decode()
+        held |= set(re.findall(r'"component":"([^"]+)"', tree))
+    own = {n for n, kind in COMPONENTS.entries.items() if kind.__module__.startswith("farfield.")}
+    assert own == held

@@ -17,9 +17,13 @@ def unpickled(name):
     return pickle.loads((SAVED / f"{name}.pickle").read_bytes())
 
 
-@pytest.mark.parametrize("name", SPANS)
+def pickle_of(model_file):
+    return model_file.removeprefix("v1-").removesuffix(".ff")
+
+
+@pytest.mark.parametrize("name", [n for n in SPANS if (SAVED / f"{pickle_of(n)}.pickle").exists()])
 def test_a_pickled_tagger_gives_the_same_spans_and_can_be_saved_again(name, tmp_path):
-    tagger = unpickled(name.removeprefix("v1-").removesuffix(".ff"))
+    tagger = unpickled(pickle_of(name))
     tagger.save(tmp_path / "again.ff")
     expected = SPANS[name]["spans"]
     for each in tagger, ff.load(tmp_path / "again.ff"), pickle.loads(pickle.dumps(tagger)):

@@ -235,7 +235,9 @@ class Planner:
         if count > 5 and rng.random() < 0.05:  # one that no list of headings has
             heading = replace(heading, text=marked(self.filler.title(24), self._heading_style))
         found[0] = replace(found[0], above=rng.choice([0, 0.5, 1]))
-        if count > 5 and rng.random() < 0.12:
+        if count > 10 and rng.random() < 0.15:
+            found = self._by_topic(heading.size)
+        elif count > 5 and rng.random() < 0.12:
             size = max(1, 0.85 * heading.size)
             for at in sorted({0, *rng.sample(range(len(found)), min(2, len(found)))}, reverse=True):
                 text = self.filler.word("sublist") if rng.random() < 0.6 else self.filler.title(40)
@@ -253,6 +255,20 @@ class Planner:
             text = f"{marked(self.filler.word('list') + ':', BOLD)} {OPENS['reference']}"
             return [replace(found[0], label="list-heading", text=text + found[0].text), *found[1:]]
         return [heading, *found]
+
+    def _by_topic(self, size: float) -> list[Paragraph]:
+        """A thesis's bibliography: many short lists, under headings of one level or two."""
+        rng, found = self.rng, []
+        levels = [
+            (max(1, share * size), rng.choice([BOLD, BOLD, ITALIC, self._heading_style]))
+            for share in (rng.choice([0.7, 0.85, 1]), 0.6)
+        ]
+        for _ in range(rng.randint(3, 7)):
+            for own, style in rng.choice([levels, levels[:1], levels[1:], levels[1:]]):
+                text = self.filler.word("sublist") if rng.random() < 0.2 else self.filler.title(60)
+                found.append(Paragraph("list-heading", marked(text, style), own, above=1))
+            found += self.references(rng.choice([3, 4, 6, 12]))
+        return found
 
     def references(self, count: int) -> list[Paragraph]:
         rng = self.rng

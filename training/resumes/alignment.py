@@ -128,10 +128,7 @@ def labelled(cells: list[Cell], pieces: list[Piece], join: bool) -> tuple[Docume
     runs = wrapping.runs(cells, labels) if join else [[at] for at in range(len(cells))]
     owners = [[owner for at in run for owner in aligner.owners[at]] for run in runs]
     if join:
-        cells = [
-            wrapping.joined([cells[at] for at in run], labels[run[0]] == wrapping.ITEM)
-            for run in runs
-        ]
+        cells = wrapping.joined_runs(cells, labels)
     whole = document_of(cells)
     found = _spans(whole, owners)
     return replace(lines, spans=tuple(spans)), replace(whole, spans=tuple(found))

@@ -7,6 +7,8 @@ from farfield.tasks.resume import wrapping
 from farfield.tasks.resume.layout import CELLS, cell_tokens
 
 SMALLEST_WEIGHT = 0.03
+# Invented sections are easier to tell apart than real ones, so their model is held back.
+SECTIONS_C2 = 15.0
 
 
 def pruned(tagger: ff.Tagger) -> ff.Tagger:
@@ -23,4 +25,4 @@ def wrapping_model(documents: list[ff.Document]) -> ff.Tagger:
 
 def cascade(documents: list[ff.Document], progress=None) -> ff.Tagger:
     """Label sections, entries and fields."""
-    return pruned(ff.train(documents, task="resume", threads=1, progress=progress))
+    return pruned(ff.train(documents, task="resume", c2=SECTIONS_C2, threads=1, progress=progress))

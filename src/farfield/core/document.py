@@ -299,7 +299,7 @@ class _Changes:
         return changes
 
 
-Document.changes = _Changes()  # type: ignore[assignment,misc]
+Document.changes = _Changes()  # type: ignore[assignment]
 
 
 def with_results(

@@ -119,7 +119,7 @@ class PhraseTable:
 
     def __post_init__(self) -> None:
         fits = self.hashes.shape == self.classes.shape == (self.hashes.size,)
-        fits &= (self.hashes.dtype, self.classes.dtype) == (np.uint32, np.uint16)
+        fits &= self.hashes.dtype == np.uint32 and self.classes.dtype == np.uint16
         if not (fits and self.hashes.size and self.classes.max() < len(self.names)):
             raise FarfieldError("a table's classes do not fit its phrases.")
 

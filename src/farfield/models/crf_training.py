@@ -89,7 +89,7 @@ def _adapted(data: TrainingData) -> Crf:
     # An attribute with a smaller value needs a larger weight, which the penalty holds back.
     amounts = freedom.take(attributes.ids)
     amounts *= 1 if attributes.values is None else attributes.values
-    attributes, prior = replace(attributes, values=amounts), _scaled(prior, 1 / freedom)
+    attributes, prior = replace(attributes, values=amounts), _scaled(prior, np.reciprocal(freedom))
     if len(data.batch) >= _FREE_FROM or data.dev:
         weights = _fitted(data, encoder, attributes, prior=prior, factors=freedom)
     else:
@@ -109,8 +109,8 @@ def _adapted(data: TrainingData) -> Crf:
 def _freedom(encoder: Encoder, tokens: int) -> Float32s:
     """How freely each attribute's weights move to learn a new label: a power of two up to 1.
 
-    A template with fewer attributes than others, such as a word's shape, bears on every text. So a few tokens
-    may move it only a little, and are learnt by their words and their neighbours.
+    A template with fewer attributes than others, such as a word's shape, bears on every text. So a
+    few tokens may move it only a little, and are learnt by their words and their neighbours.
     """
     sizes = np.diff(encoder.firsts)
     shares = np.minimum(2 * sizes / max(sizes.max(), 1) + tokens / _FREE_FROM, 1)

@@ -65,7 +65,7 @@ class Settings:
             recipe = replace(recipe, second_stage=self.stacking.over(recipe.second_stage))
         if self.templates is not None:
             # A margin that suits the task's own features may not suit others.
-            recipe = replace(recipe, templates=self.templates, costs=None)
+            recipe = replace(recipe, templates=tuple(self.templates), costs=None)
         added = [each for name, found in self.lexicons.items() for each in found.templates(name)]
         given = {
             "c1": self.c1,

@@ -203,6 +203,11 @@ def test_a_phone_number_is_kept_as_it_is_written(line, phone):
     assert ff.parse_resume(text=f"Ann Lee\n{line}")["basics"].get("phone") == phone
 
 
+@pytest.mark.parametrize("name", ["Sofia Rossi", "Mark Field", "Jordan Marsh", "Austin Brook"])
+def test_a_name_that_could_be_a_place_is_the_name_at_the_top(name):
+    assert ff.parse_resume(text=f"{name}\nann@example.org")["basics"]["name"] == name
+
+
 def test_a_link_becomes_a_valid_uri():
     resume = ff.parse_resume(text="Ann Lee\nann@example.org\nhttps://ann.example/100%/a%20b#x#y")
     assert resume["basics"]["url"] == "https://ann.example/100%25/a%20b#x%23y"

@@ -51,7 +51,7 @@ class Relations:
 
 def capitals(batch: Batch) -> Bools:
     """Return whether each token begins with a capital."""
-    return np.equal(batch.traits[SORT].take(batch.types), CAPITAL)
+    return np.asarray(batch.traits[SORT].take(batch.types) == CAPITAL)
 
 
 def relations_of(batch: Batch) -> Relations:
@@ -83,4 +83,4 @@ def grouped(batch: Batch, tokens: Longs, keys: Longs) -> Relations:
 
 @cache
 def _hashes(words: tuple[str, ...]) -> Longs:
-    return batch_of([Document.from_tokens(words)], None).traits[EXACT]
+    return np.asarray(batch_of([Document.from_tokens(words)], None).traits[EXACT])

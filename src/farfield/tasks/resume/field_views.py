@@ -29,7 +29,7 @@ HEAD_PIECES = "entry-pieces@1"
 _FIRST_CELLS, _HEAD_CELLS, _SHORT, _MOST_PIECES = 3, 14, 110, 70
 _NAMES = (
     "cell", "form", "cues", "above", "below", "type", "joint", "date", "phrase", "around",
-    "others", "so-far", "to-come", "slot", "lists", "first", "last", "caption",
+    "others", "so-far", "to-come", "slot", "lists", "first", "last", "caption", "top",
 )  # fmt: skip
 _RIVALS = {"R", "r", "G", "GR"}, {"O", "S", "OP", "PS", "OS"}, {"words"}, {"P"}
 _SIGNS = (",", "|", "(", ")", ":", ";", "at", "“", "”")
@@ -85,7 +85,7 @@ def _entry(
         numbers, styles, joints, dates, phrases, strict=True
     ):
         *of_cell, size = of_cells[number - numbers[0]]
-        yield *of_cell, f"{style} {size}", joint, date, *phrase
+        yield *of_cell, f"{style} {size}", joint, date, *phrase, str(min(number, 4))
 
 
 def _of_cells(cells: Sequence[Cell]) -> list[tuple[str, ...]]:

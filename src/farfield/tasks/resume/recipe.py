@@ -139,6 +139,8 @@ FIELD_TEMPLATES = (
     "entry-so-far@1 & entry-to-come@1",
     "entry-so-far@1 & resume-word@2 & entry-to-come@1",
 )
+# A name stands at the top of the résumé, and a place seldom does.
+_CONTACT_TEMPLATES = ("entry-top@1", "entry-top@1 & entry-slot@1", "entry-top@1 & entry-cell@1")
 
 # What makes two cells of a résumé, or two words of its entries, alike for the style stages.
 _CELL_CLUES = (
@@ -216,7 +218,7 @@ def _fields(section: str) -> Recipe:
     return Recipe(
         "resume",
         HEAD_PIECES,
-        FIELD_TEMPLATES,
+        (*FIELD_TEMPLATES, *(_CONTACT_TEMPLATES if section == "contact" else ())),
         min_count=3,
         options=_INNER_OPTIONS,
         second_stage=_style_of_entries if section in _STYLED else None,

@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from farfield.tasks.loading import bundled
 from farfield.tasks.resume.cell_views import cues, form, kinds, unbulleted
@@ -152,9 +153,18 @@ def paragraphs(cells: Sequence[Cell]) -> list[Cell]:
     for span in bundled("resume-wrapping").tag(document).spans:
         first, end = bisect_left(starts, span.start), bisect_left(starts, span.end)
         labels[first:end] = [span.label] * (end - first)
-    return [
-        joined([cells[at] for at in run], labels[run[0]] == ITEM) for run in runs(cells, labels)
-    ]
+    return joined_runs(cells, labels)
+
+
+def joined_runs(cells: Sequence[Cell], labels: Sequence[str]) -> list[Cell]:
+    """Return each paragraph as a cell. It begins a row if the cells left of it have moved up."""
+    rows = list(accumulate(not cell.beside for cell in cells))
+    found, row = [], None
+    for run in runs(cells, labels):
+        cell = joined([cells[at] for at in run], labels[run[0]] == ITEM)
+        found.append(replace(cell, beside=False) if cell.beside and rows[run[0]] != row else cell)
+        row = rows[run[0]]
+    return found
 
 
 def runs(cells: Sequence[Cell], labels: Sequence[str]) -> list[list[int]]:

@@ -136,7 +136,7 @@ def _series_noted(own: Described, listed: Floats, noted: Floats) -> Longs:
     # The lines of an entry take after its first.
     latest = places.searchsorted(np.arange(len(numbers)), "right")
     near = np.arange(len(numbers)) - np.append(0, places)[latest] < _LONGEST_ENTRY
-    return np.append(0, codes)[latest] * near
+    return np.where(near, np.append(0, codes)[latest], 0)
 
 
 def _habits(own: Described, inside: Floats, opening: Floats) -> Iterator[tuple[str, Longs]]:
