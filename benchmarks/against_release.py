@@ -30,7 +30,8 @@ def texts(path, count):
 
 def entities():
     tagger = ff.load("entities")
-    tagger.tag((EXAMPLES / "news.txt").read_text("utf-8"))
+    # Reading the changes loads the kernels that explain them.
+    assert tagger.tag((EXAMPLES / "news.txt").read_text("utf-8")).changes
     return tagger
 
 

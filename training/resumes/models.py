@@ -9,11 +9,13 @@ from farfield.tasks.resume.layout import CELLS, cell_tokens
 SMALLEST_WEIGHT = 0.03
 # Invented sections are easier to tell apart than real ones, so their model is held back.
 SECTIONS_C2 = 15.0
+# Its weights are then small, and a line without a heading is told by the sum of many.
+SMALLEST_SECTION_WEIGHT = 0.001
 
 
-def pruned(tagger: ff.Tagger) -> ff.Tagger:
+def pruned(tagger: ff.Tagger, smallest: float = SMALLEST_WEIGHT) -> ff.Tagger:
     inner = {label: pruned(each) for label, each in tagger.inner.items()}
-    return replace(tagger, model=tagger.model.pruned(SMALLEST_WEIGHT), inner=inner)
+    return replace(tagger, model=tagger.model.pruned(smallest), inner=inner)
 
 
 def wrapping_model(documents: list[ff.Document]) -> ff.Tagger:
@@ -25,4 +27,5 @@ def wrapping_model(documents: list[ff.Document]) -> ff.Tagger:
 
 def cascade(documents: list[ff.Document], progress=None) -> ff.Tagger:
     """Label sections, entries and fields."""
-    return pruned(ff.train(documents, task="resume", c2=SECTIONS_C2, threads=1, progress=progress))
+    tagger = ff.train(documents, task="resume", c2=SECTIONS_C2, threads=1, progress=progress)
+    return pruned(tagger, SMALLEST_SECTION_WEIGHT)
