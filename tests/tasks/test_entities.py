@@ -1,14 +1,25 @@
+"""Invented inputs shaped like reported faults. Their answers are model-labelled.
+
+The bundled model is not trained on them.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
 import farfield as ff
 
+LINES = Path(__file__).with_name("entity_cases.jsonl").read_text(encoding="utf-8").splitlines()
+STILL_WRONG = {6, 8}
 
-def test_short_forms_agree_with_full_names():
-    text = (
-        "Quillfeather Inc. hired Dana Marsh on Monday. Marsh had left a rival in spring. "
-        "Quillfeather declined to comment."
-    )
-    assert [(span.text, span.label) for span in ff.load("entities").tag(text).spans] == [
-        ("Quillfeather Inc.", "ORG"),
-        ("Dana Marsh", "PER"),
-        ("Marsh", "PER"),
-        ("Quillfeather", "ORG"),
-    ]
+
+def marked(number, line):
+    marks = [pytest.mark.xfail(strict=True)] * (number in STILL_WRONG)
+    return pytest.param(json.loads(line), id=f"line {number}", marks=marks)
+
+
+@pytest.mark.parametrize("case", [marked(*each) for each in enumerate(LINES, 1)])
+def test_the_bundled_model_finds_the_names(case):
+    spans = ff.load("entities").tag(case["input"]).spans
+    assert [[span.text, span.label] for span in spans] == case["expected"]

@@ -64,7 +64,8 @@ class Texts(Kind):
         return redecoded(tagger, self.document(review), review.corrections)
 
     def formats(self) -> dict[str, str]:
-        own = {name: writers.WRITERS[name].SUFFIXES[0] for name in writers.WRITERS.names()}
+        known = writers.WRITERS
+        own = {name: next(iter(known[name].SUFFIXES), ".txt") for name in known.names()}
         return own | {"html": ".html", "record": ".record.jsonl"}
 
     def write(self, review: Review, tagged: Document, tagger: Tagger | None, to: str) -> str:
