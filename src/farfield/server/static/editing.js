@@ -162,6 +162,8 @@ byId("rows").addEventListener("keydown", (event) => {
   else act(name);
 });
 
+let lastClicked = null;
+
 byId("rows").addEventListener("click", (event) => {
   if (event.target.closest("select")) return;
   const range = getSelection().rangeCount ? getSelection().getRangeAt(0) : null;
@@ -182,7 +184,8 @@ byId("rows").addEventListener("click", (event) => {
     }
     // A second click goes from a span to the one around it.
     const outer = span?.element.parentElement.closest("mark")?.span;
-    const again = span && shown.selected && isSame(span, shown.selected);
+    const again = span && [lastClicked, shown.selected].every((each) => each && isSame(span, each));
+    lastClicked = span;
     const clicked = from === to || !touched ? ((again && outer) || span) : null;
     select(clicked ?? touched ?? shown.selected, { scroll: false });
   });
