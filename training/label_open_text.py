@@ -2,8 +2,8 @@
 
 python training/label_open_text.py CORPORA TEACHER OUTPUT.jsonl
 
-TEACHER is anything that farfield.load opens. The bundled model's was the `entities` model of
-farfield 0.1.0, which had learnt these same texts from hf:dslim/bert-base-NER.
+TEACHER is anything that farfield.load opens. The bundled model's was the entities.ff before it
+in the repository's history. That line of teachers begins with hf:dslim/bert-base-NER.
 """
 
 import json

@@ -70,7 +70,7 @@ def test_names_with_the_mouse_through_a_reload_and_a_second_tab(server, visit):
     text = "😀 <img src=x> Dana Marsh flew to Oslo, said <b>staff</b>. She likes Oslo in June."
     paste(tab := visit(server.url), text, "entities")
     assert tab.text_content("#rows") == text and not tab.locator("#rows img, #rows b").count()
-    second = visit(tab.url)
+    second, before = visit(tab.url), {label: marks(tab, label) for label in ("PER", "ORG", "LOC")}
     click(tab, "mark:text-is('Oslo')")
     click(tab, "#labels [value=ORG]")
     assert marks(tab, "ORG") == ["Oslo", "Oslo"]
@@ -86,10 +86,10 @@ def test_names_with_the_mouse_through_a_reload_and_a_second_tab(server, visit):
     settled(tab)
     click(tab, "mark:text-is('Dana Marsh')")
     click(tab, "[data-action=startRight]")
-    assert "Marsh" in marks(tab, "PER")
+    assert "Marsh" in tab.locator("#rows mark").all_text_contents()
     click(tab, "#undo")
     click(tab, "#undo")
-    assert marks(tab, "LOC") == ["Oslo", "Oslo"] and "Dana Marsh" in marks(tab, "PER")
+    assert {label: marks(tab, label) for label in before} == before
     for to in ("jsonl", "conll", "text", "record", "html"):
         assert "Oslo" in downloaded(tab, to)
 

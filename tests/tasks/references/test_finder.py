@@ -94,6 +94,13 @@ def test_a_reference_goes_on_after_the_footnotes_that_interrupt_it():
     assert all(0.9 < entry.confidence <= 1 for entry in found.entries[:5])
 
 
+def test_a_bibliography_goes_on_under_topical_subheadings():
+    topics = "Ferries and their owners", "The salt trade in the novel", "On rivers in general"
+    parts = [[topic, *REFERENCES[3 * n : 3 * n + 3]] for n, topic in enumerate(topics)]
+    found = find("\n\n".join([PROSE, PROSE, "Bibliography", *(x for part in parts for x in part)]))
+    assert [entry.text for entry in found.entries] == REFERENCES[:9]
+
+
 def test_endnotes_are_notes():
     notes = [f"{n}. See {text}" for n, text in enumerate(REFERENCES[:4], 1)] + ["5. Ibid., 12."]
     found = find("\n\n".join([PROSE, PROSE, "Notes", *notes]))
