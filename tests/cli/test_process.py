@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 
+import pytest
 from support.files import orders
 
 import farfield as ff
@@ -60,3 +61,11 @@ def test_each_line_of_a_pipe_is_answered_before_the_next_is_sent(model):
             assert select.select([process.stdout], [], [], 100)[0]
             assert json.loads(process.stdout.readline())["text"] == line
         assert process.communicate() == (b"", b"")
+
+
+@pytest.mark.parametrize("command", ["tag", "references"])
+def test_the_process_that_compiles_ahead_runs_through(command):
+    # The command discards its output, so nothing else would show that it had failed.
+    arguments = [sys.executable, "-m", "farfield.cli.ahead", command]
+    done = subprocess.run(arguments, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr

@@ -96,8 +96,11 @@ def test_a_reference_goes_on_after_the_footnotes_that_interrupt_it():
 
 def test_a_bibliography_goes_on_under_topical_subheadings():
     topics = "Ferries and their owners", "The salt trade in the novel", "On rivers in general"
-    parts = [[topic, *REFERENCES[3 * n : 3 * n + 3]] for n, topic in enumerate(topics)]
-    found = find("\n\n".join([PROSE, PROSE, "Bibliography", *(x for part in parts for x in part)]))
+    lines = [(60, 100, 16, "Bibliography")]
+    for n, topic in enumerate(topics):
+        top = lines[-1][1] + 30
+        lines += [(60, top, 13, topic), *listed(REFERENCES[3 * n : 3 * n + 3], top + 20)]
+    found = find(drawn(typeset(*prose()), typeset(*lines)))
     assert [entry.text for entry in found.entries] == REFERENCES[:9]
 
 
