@@ -155,6 +155,8 @@ def transformer(corpus: Corpus) -> None:
 
 
 class _Remembering:
+    threaded = True
+
     def __init__(self, model) -> None:
         self.model, self.tags, self.known = model, model.tags, {}
 

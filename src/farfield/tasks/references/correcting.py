@@ -33,7 +33,7 @@ ITEM_TYPES = (
 # Few iterations, since a person is waiting.
 _OPTIONS = Options(c2=0.2, max_iterations=12, all_pairs=True, fixed_transitions=True, threads=1)
 _MOST_NAME_LISTS = 20
-_SURE = 0.9
+_SURE = 0.6
 
 
 def corrected_list(
