@@ -14,9 +14,10 @@ import safetensors.numpy
 import typer.main
 
 import farfield as ff
-from farfield import catalogue, crfsuite  # noqa: F401
+from farfield import crfsuite
 from farfield.cli import app
 from farfield.core.registry import COMPONENTS
+from farfield.deferred import import_built_ins
 from farfield.tagger import model_file
 from farfield.tasks.references.notes import linking  # noqa: F401
 
@@ -89,6 +90,7 @@ def test_a_released_model_file_gives_the_same_spans(name):
 
 def test_each_kind_of_component_is_in_a_released_file_that_opens():
     held = set()
+    import_built_ins()
     for path in RELEASED.rglob("*.ff"):
         model_file.loads(path.read_bytes(), path.name)
         tree = zlib.decompress(safetensors.numpy.load_file(path)["tree"].tobytes()).decode()

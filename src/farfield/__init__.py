@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 
 sys.meta_path.append(MovedModules())
-IMPORTERS.append(lambda: import_module("farfield.catalogue"))
+IMPORTERS.append(lambda found: import_module("farfield.catalogue").import_until(found))
 
 # Names are imported on first use, so that `farfield --help` never waits for NumPy or Numba.
 _HOMES = {

@@ -1,9 +1,12 @@
-"""Importing this registers every built-in constraint, model and task."""
+"""The modules that register the built-in constraints, models and tasks."""
 
+from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
 _ROOT = Path(__file__).parent
+# The quickest to import come first.
 _REGISTERING = (
     "constraints/*.py",
     "constraints/*/__init__.py",
@@ -14,8 +17,17 @@ _REGISTERING = (
 )
 _NEEDS_AN_EXTRA = "spacy_component.py"
 
-for _pattern in _REGISTERING:
-    for _file in sorted(_ROOT.glob(_pattern)):
-        _parts = _file.relative_to(_ROOT.parent).with_suffix("").parts
-        if _file.name != _NEEDS_AN_EXTRA:
-            import_module(".".join(_parts).removesuffix(".__init__"))
+
+@cache
+def _modules() -> list[str]:
+    files = (file for pattern in _REGISTERING for file in sorted(_ROOT.glob(pattern)))
+    paths = (file.relative_to(_ROOT.parent) for file in files if file.name != _NEEDS_AN_EXTRA)
+    return [".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in paths]
+
+
+def import_until(found: Callable[[], bool]) -> None:
+    """Import one after another, until what is looked for has been registered."""
+    for module in _modules():
+        if found():
+            return
+        import_module(module)

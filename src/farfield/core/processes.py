@@ -1,5 +1,6 @@
 """An ordered map over processes, for work that holds the GIL."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -86,6 +87,8 @@ def _submit(
 
 def _start_worker() -> None:
     os.environ["FARFIELD_THREADS"] = "1"
+    # Parsing makes many objects and few cycles, so frequent collections would only cost time.
+    gc.set_threshold(200_000)
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():

@@ -41,7 +41,7 @@ class Registry(Generic[T]):
 
     def __contains__(self, name: str) -> bool:
         if name not in self.entries:
-            import_built_ins()
+            import_built_ins(until=lambda: name in self.entries)
         return name in self.entries
 
     def __getitem__(self, name: str) -> T:

@@ -52,7 +52,8 @@ def resolve(
             functions[name] = of_words[name]
         elif column := _COLUMN.fullmatch(name):
             placed[name] = partial(given_column, number=int(column[1]))
-        elif name in FUNCTIONS:
+        # Asking a registry for a name that it lacks imports every task, which slows the start.
+        elif name not in VIEWS.entries and name in FUNCTIONS:
             functions[name] = FUNCTIONS[name]
         elif name in VIEWS:
             placed[name] = VIEWS[name]

@@ -1,5 +1,6 @@
 """What the finder tells beyond a list's strings, and the finder as a task that users train."""
 
+import gc
 import json
 import textwrap
 from dataclasses import replace
@@ -8,6 +9,7 @@ import pytest
 from support.papers import PROSE, REFERENCES, drawn, paper
 
 import farfield as ff
+from farfield.core.batch import Batch
 from farfield.tasks.references.finding import entry_of, find, labelled_lines
 from farfield.tasks.references.finding.segments import line_segments
 
@@ -243,3 +245,14 @@ def test_a_finder_is_trained_from_nothing_and_saved(tmp_path):
 def test_a_model_of_another_task_is_refused():
     with pytest.raises(ff.FarfieldError, match="does not find references"):
         find(REFERENCES[0], finder="references")
+
+
+def test_parsing_leaves_no_batch_for_the_cycle_collector():
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(type(each) is Batch for each in gc.get_objects())
+        ff.parse_references("\n".join(REFERENCES[:5]))
+        assert sum(type(each) is Batch for each in gc.get_objects()) == before
+    finally:
+        gc.enable()

@@ -4,6 +4,7 @@ import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -31,9 +32,16 @@ def view_of(review: Review, tagged: Document, before: Document | None) -> dict[s
     unknown = list(review.gaps(review.corrections, 0, len(review.text), "?"))
     unknown_starts = sorted(span.start for span in unknown)
     parents = {label.rpartition("/")[0] for label in review.labels}
+
+    @cache
+    def attributes(label: str, checked: bool) -> str:
+        block = review.kind == "resume" and label in parents
+        classes = " ".join(["known"] * checked + ["block"] * block)
+        return f'{palette.attributes(label)} class="{classes}"'
+
     rows = []
     for start, end, spans in _rows(tagged):
-        marks = [Mark(s, _attributes(s, palette, s in known, review, parents)) for s in spans]
+        marks = [Mark(s, attributes(s.label, s in known)) for s in spans]
         row = {
             "start": start,
             "end": end,
@@ -67,14 +75,6 @@ def _rows(tagged: Document) -> Iterator[tuple[int, int, list[Span]]]:
     for low, high in pairwise([-1, *free, len(tagged.text)]):
         own = tagged.spans[bisect_right(starts, low) : bisect_right(starts, high)]
         yield low + 1, high, list(own)
-
-
-def _attributes(
-    span: Span, palette: Palette, known: bool, review: Review, parents: set[str]
-) -> str:
-    block = review.kind == "resume" and span.label in parents
-    classes = " ".join(["known"] * known + ["block"] * block)
-    return f'{palette.attributes(span.label)} class="{classes}"'
 
 
 def _change(change: Change, palette: Palette) -> dict[str, Any]:

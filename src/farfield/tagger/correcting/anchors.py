@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from farfield.tagger.tagger import Tagger
 # The cost of a tag that a correction rules out. It is finite, so that a correction which breaks
 # a hard constraint leaves the rest of the document a labelling.
 _PENALTY = 60.0
+_LATEST: WeakKeyDictionary[Tagger, tuple[object, Cover]] = WeakKeyDictionary()
 
 
 def anchored(tagger: Tagger, document: Document, corrections: Sequence[Span]) -> Tagger:
@@ -27,8 +29,17 @@ def anchored(tagger: Tagger, document: Document, corrections: Sequence[Span]) ->
     if not corrections:
         return tagger
     # A finishing step trims spans, so the tags of such a model reach past a correction's ends.
-    unaided = Cover(tagger.tag(document, local=True).spans) if tagger.finish else None
+    unaided = _unaided(tagger, document) if tagger.finish else None
     return _anchored(tagger, corrections, "", unaided)
+
+
+def _unaided(tagger: Tagger, document: Document) -> Cover:
+    """The local model's spans. The latest are kept, since corrections come one after another."""
+    key = document.text, repr(document.meta), document.tokens, document.source
+    latest = _LATEST.get(tagger)
+    if latest is None or latest[0] != key:
+        latest = _LATEST[tagger] = key, Cover(tagger.tag(document, local=True).spans)
+    return latest[1]
 
 
 def _anchored(tagger: Tagger, spans: Sequence[Span], path: str, unaided: Cover | None) -> Tagger:

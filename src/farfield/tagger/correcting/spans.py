@@ -54,6 +54,14 @@ def _begins(level: dict[int, Span], at: int, start: int) -> bool:
     return at == start or level.get(at - 1) is not level[at]
 
 
+def touching(spans: Iterable[Span], others: Sequence[Span]) -> list[Span]:
+    """The spans that overlap any of the others, at any level."""
+    taken = bytearray(max((other.end for other in others), default=0))
+    for other in others:
+        taken[other.start : other.end] = b"\1" * (other.end - other.start)
+    return [span for span in spans if taken.find(1, span.start, span.end) >= 0]
+
+
 def merged(corrections: Sequence[Span]) -> list[Span]:
     """The corrections that no later one overrules, in their order. A blank one is only cut back."""
     later, kept = Cover(), list[Span]()
@@ -81,15 +89,19 @@ def _rest(span: Span, rivals: Sequence[Span]) -> Iterator[Span]:
 
 def imposed(tagged: Document, corrections: Sequence[Span]) -> Document:
     """The document with exactly these corrections, even those that no tags could spell."""
-    known = Cover(corrections)
+    known, near = Cover(corrections), set(map(id, touching(tagged.spans, corrections)))
     spans = [replace(span, confidence=1.0) for span in corrections if not is_blank(span)]
-    lost = Cover()
-    for span in in_order(tagged.spans):
+    overruled = []
+    for span in tagged.spans:
+        if id(span) not in near:
+            spans.append(span)
+            continue
         rivals = known.rivals(span)
         if rivals and span not in rivals:
-            lost.add(span)
+            overruled.append(span)
         spans += _rest(span, rivals)
-    outer = Cover(spans)
+    affected = touching(spans, overruled)
+    lost, outer = Cover(overruled), Cover(touching(spans, affected))
 
     def is_orphan(span: Span) -> bool:
         depth = span.label.count("/") - 1
@@ -97,4 +109,5 @@ def imposed(tagged: Document, corrections: Sequence[Span]) -> Document:
             return False
         return not any(s.label == parent_of(span) for s in outer.at(span.start, span.end, depth))
 
-    return replace(tagged, spans=in_order(span for span in spans if not is_orphan(span)))
+    orphans = set(map(id, filter(is_orphan, affected)))
+    return replace(tagged, spans=in_order(span for span in spans if id(span) not in orphans))

@@ -3,6 +3,7 @@
 Each view is a function of a `Reading`, and has a version for each version of the kinds of word.
 """
 
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -118,7 +119,8 @@ def read(batch: Batch, kind: Callable[[str], str]) -> Reading:
     cuts = batch.offsets
     joined = batch.starts == np.roll(batch.ends, 1)
     firsts, ends = spread(cuts[:-1], cuts), spread(cuts[1:], cuts)
-    return Reading(batch, kinds[batch.types], joined, firsts, ends)
+    # The batch remembers its reading. A strong reference back would keep both in memory.
+    return Reading(weakref.proxy(batch), kinds[batch.types], joined, firsts, ends)
 
 
 def spaced(reading: Reading) -> Column:

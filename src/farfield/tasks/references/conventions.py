@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 
 from farfield.core.document import Document, Span
@@ -27,8 +28,17 @@ _EDITION = re.compile(rf"\w+\.?\s*{TRAILING['edition']}", re.I)
 _DOI_AS_URL = re.compile(r"https?\W+(?:dx\W+)?doi\W+org", re.I)
 _OPENERS = re.compile(r"(?:[(\[{<“„‘‚（［「『《〈【]\s*|(?<!\S)(?:«\s*|[\"'»]+))*\Z")
 _SIGNS = re.compile(r"[\W_]*")
-_BEFORE = {label: re.compile(rf"(?:{cue}[\W_]*)+\Z", re.I) for label, cue in LEADING.items()}
-_AFTER = {label: re.compile(rf"(?:[\W_]*{cue})*", re.I) for label, cue in TRAILING.items()}
+
+
+# These are slow to compile, and only training needs them.
+@cache
+def _before(label: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:{LEADING[label]}[\W_]*)+\Z", re.I)
+
+
+@cache
+def _after(label: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:[\W_]*{TRAILING[label]})*", re.I)
 
 
 def reconciled(document: Document) -> Document:
@@ -93,7 +103,7 @@ def widened(document: Document) -> Document:
 
 def _reach_back(text: str, floor: int, start: int, label: str, opens_line: bool) -> int:
     floor = max(floor, start - 80)
-    if label in _BEFORE and (cue := _BEFORE[label].search(text, floor, start)):
+    if label in LEADING and (cue := _before(label).search(text, floor, start)):
         start = cue.start()
     if opens_line and _SIGNS.fullmatch(text, floor, start):
         return start - len(text[floor:start].lstrip())
@@ -103,7 +113,7 @@ def _reach_back(text: str, floor: int, start: int, label: str, opens_line: bool)
 
 def _reach_on(text: str, end: int, limit: int, label: str) -> int:
     reached = end
-    for pattern in (_AFTER.get(label), _SIGNS):
+    for pattern in (_after(label) if label in TRAILING else None, _SIGNS):
         if pattern and (found := pattern.match(text, reached, limit)):
             reached = found.end()
     return end + len(text[end:reached].rstrip())

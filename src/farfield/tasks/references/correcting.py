@@ -6,7 +6,7 @@ from dataclasses import replace
 from farfield.core.document import Document, Span
 from farfield.models.chain import Options
 from farfield.tagger.correcting import redecoded
-from farfield.tagger.correcting.spans import Cover, imposed, is_blank
+from farfield.tagger.correcting.spans import Cover, imposed, is_blank, touching
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.references.cues import NAMES
 from farfield.tasks.references.features import NAME_TEMPLATES
@@ -16,7 +16,7 @@ from farfield.tasks.references.items.model import (
     ScoreSum,
     with_item_models,
 )
-from farfield.tasks.references.items.names import name_examples
+from farfield.tasks.references.items.names import name_examples, name_parts
 from farfield.tasks.references.items.types import TYPES
 from farfield.tasks.references.teaching import residual, type_residual
 
@@ -42,8 +42,9 @@ def corrected_list(
     """What `ReferenceTagger.annotate` gives, with these spans and these lines' types fixed."""
     model = with_item_models(tagger).for_list(document)
     fields = redecoded(model, document, [span for span in corrections if "/" not in span.label])
+    model = _with_names(model, fields, corrections)
     plain = model.completed(fields)
-    adapted = _with_types(_with_names(model, plain, corrections), fields, plain, types)
+    adapted = _with_types(model, fields, plain, types)
     found = imposed(plain if adapted is model else adapted.completed(fields), corrections)
     kinds = [types.get(n, kind) for n, kind in enumerate(found.meta[TYPES])]
     chances = [1.0 if n in types else p for n, p in enumerate(found.meta[TYPE_CHANCES])]
@@ -52,18 +53,21 @@ def corrected_list(
 
 
 def _with_names(
-    model: ReferenceTagger, plain: Document, corrections: Sequence[Span]
+    model: ReferenceTagger, fields: Document, corrections: Sequence[Span]
 ) -> ReferenceTagger:
     """The model, adapted to the lists of names in which a part was corrected."""
+    parts = [span for span in corrections if "/" in span.label]
+    lists = replace(fields, spans=tuple(touching(fields.spans, parts)))
+    plain = replace(lists, spans=(*lists.spans, *name_parts(lists, model.names)))
     found = Cover(plain.spans)
     mended = [
-        span
-        for span in corrections
-        if "/" in span.label and found.at(span.start, span.end, 1) != [span] * (not is_blank(span))
+        span for span in parts if found.at(span.start, span.end, 1) != [span] * (not is_blank(span))
     ]
-    latest = Cover(x for s in mended[-_MOST_NAME_LISTS:] for x in found.at(s.start, s.end, 0))
-    spans = (s for s in imposed(plain, corrections).spans if latest.at(s.start, s.end, 0))
-    if not mended or not (examples := list(name_examples(replace(plain, spans=tuple(spans))))):
+    latest = [x for s in mended[-_MOST_NAME_LISTS:] for x in found.at(s.start, s.end, 0)]
+    if not mended:
+        return model
+    spans = touching(imposed(plain, corrections).spans, latest)
+    if not (examples := list(name_examples(replace(plain, spans=tuple(spans))))):
         return model
     more = residual(model.names, examples, NAME_TEMPLATES, _OPTIONS)
     return replace(model, names=replace(model.names, model=ScoreSum(model.names.model, more)))

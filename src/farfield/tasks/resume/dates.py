@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 _ENGLISH_MONTHS = """jan january; feb february; mar march; apr april; may; jun june; jul july;
     aug august; sep sept september; oct october; nov november; dec december"""
@@ -37,8 +38,9 @@ class DateWords:
     def month(self) -> str:
         return rf"(?:{self.months})(?![a-z])\.?"
 
+    @cached_property
     def pattern(self) -> re.Pattern[str]:
-        """Compile the pattern of a date or a range of dates."""
+        """The pattern of a date or a range of dates, which is slow to compile."""
         month, part = self.month, rf"(?:{self.month}|{self.seasons})"
         day = rf"""(?:
               {month}\ {_DAY}(?:st|nd|rd|th)?,?\ {_YEAR}
@@ -79,18 +81,17 @@ _WORDS = DateWords(
     r"|ce\ jour|actuel(?:lement)?|presente|(?:la\ )?actual(?:idad|mente)?|hoy",
     f"{ENGLISH.since}|seit|depuis|desde",
 )
-PERIOD = _WORDS.pattern()
 _UNIT = r"\d{1,2} (?:years?|yrs?|months?|mos?|jahre?|monate?|ans?|mois|años?|mes(?:es)?)\b"
 DURATION = re.compile(rf"(?i)\(?(?:{_UNIT}(?:,? {_UNIT})?|less than a year)\)?")
 _DAY_AND_MONTH = re.compile(r"(?<![\d/])(\d\d?)/(\d\d?)/")
 _SOME_YEAR = re.compile(r"\d\d")
 
 
-def periods(text: str, pattern: re.Pattern[str] = PERIOD) -> list[re.Match[str]]:
+def periods(text: str, words: DateWords = _WORDS) -> list[re.Match[str]]:
     """Every date and range of dates in a text."""
     if not _SOME_YEAR.search(text):
         return []
-    return [found for found in pattern.finditer(text) if _SOME_YEAR.search(found[0])]
+    return [found for found in words.pattern.finditer(text) if _SOME_YEAR.search(found[0])]
 
 
 def is_range(period: re.Match[str]) -> bool:

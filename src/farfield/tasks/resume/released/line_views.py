@@ -16,7 +16,6 @@ from farfield.tasks.resume.headings import BULLET, RULE, Heading, heading_of, in
 from farfield.tasks.resume.layout import column
 from farfield.tasks.resume.vocabulary import word_class
 
-PERIOD = ENGLISH.pattern()
 _MARKS = re.compile(r"[#=*_\[<~-]*")
 _PIECE = re.compile(r"[^\W\d_]+|\d+|\S")
 _WORD = re.compile(r"[^\W\d_]{4,}")
@@ -119,7 +118,7 @@ def form(line: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def dated(line: str) -> str:
     """Whether a line holds a range or a date, and whether that is all of it or inside prose."""
-    found = periods(line[:300], PERIOD)
+    found = periods(line[:300], ENGLISH)
     if not found:
         return "none"
     period = next(filter(is_range, found), found[0])

@@ -12,9 +12,10 @@ from itertools import groupby, takewhile
 
 from farfield.core.document import Document
 from farfield.formats.layout import Line
+from farfield.tasks.resume.dates import ENGLISH
 from farfield.tasks.resume.headings import BULLET, heading_of
 from farfield.tasks.resume.page import PAGE_NUMBER, Page
-from farfield.tasks.resume.released.line_views import PERIOD, case_of, cues, dated, inline_heading
+from farfield.tasks.resume.released.line_views import case_of, cues, dated, inline_heading
 from farfield.tasks.resume.sources import BLANK, row_of
 
 HEADING_MARK = "## "
@@ -107,7 +108,7 @@ def _dates_joined(lines: list[Line]) -> list[Line]:
     lines = lines.copy()
     for at, below in enumerate(lines[1:]):
         found, (end, _, rest) = _OPEN_RANGE.fullmatch(lines[at].text), below.text.partition("\t")
-        if found and end and PERIOD.fullmatch(f"{found[1]} {end}"):
+        if found and end and ENGLISH.pattern.fullmatch(f"{found[1]} {end}"):
             lines[at] = replace(lines[at], text=f"{found[1]} {end}{found[2]}")
             lines[at + 1] = replace(below, text=rest)
     return lines

@@ -12,7 +12,7 @@ import numpy as np
 from farfield.core.batch import Batch
 from farfield.core.registry import FUNCTIONS
 from farfield.features.views import VIEWS, Column, line_offsets
-from farfield.tasks.resume.dates import is_range, periods
+from farfield.tasks.resume.dates import ENGLISH, is_range, periods
 from farfield.tasks.resume.layout import column
 from farfield.tasks.resume.released import line_views
 from farfield.tasks.resume.vocabulary import word_class
@@ -67,7 +67,7 @@ def _dates(text: str, places: list[tuple[int, int]]) -> list[str]:
     """Where each word stands in a date or a range."""
     base, marks = places[0][0], ["no"] * len(places)
     starts = np.array([start - base for start, _ in places])
-    for period in periods(text[base : places[-1][1]], line_views.PERIOD):
+    for period in periods(text[base : places[-1][1]], ENGLISH):
         first, end = starts.searchsorted(period.span()).tolist()
         kind = "range" if is_range(period) else "date"
         marks[first:end] = [f"{kind} inner"] * (end - first)
