@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from random import Random
 
 from faker.providers.person.en_US import Provider as People
@@ -49,6 +49,16 @@ def headline(sentence: Sentence, random: Random) -> Sentence:
     return recased(sentence, lambda word: word if word in kept else word[0].upper() + word[1:])
 
 
+def _swapped(
+    document: list[Sentence], new: dict[str, str], labels: Container[str]
+) -> list[Sentence]:
+    """The document with new words for old ones, in the mentions that have these labels."""
+    return [
+        [([new.get(w, w) for w in words] if k in labels else words, k) for words, k in sentence]
+        for sentence in document
+    ]
+
+
 class Names:
     """The mentions of the training text, and the world's towns and countries."""
 
@@ -83,10 +93,7 @@ class Names:
         firsts = {words[0]: label for words, label in runs if len(words) < 3 and words[0].istitle()}
         shares = {"PER": 0.1, "ORG": 0.4, "LOC": 0.05}
         new = {w: self.invented(k) for w, k in firsts.items() if self.random.random() < shares[k]}
-        return [
-            [([new.get(w, w) for w in words] if label else words, label) for words, label in each]
-            for each in document
-        ]
+        return _swapped(document, new, shares)
 
     def with_wordlike_surnames(self, document: list[Sentence]) -> list[Sentence]:
         """The document with some people given a surname that is also a word, as Hill or Cook is."""
@@ -94,10 +101,7 @@ class Names:
         for words, label in (run for sentence in document for run in sentence):
             if label == "PER" and len(words) == 2 and self.random.random() < 0.3:
                 new |= {words[0]: self.draw("GIVEN"), words[1]: self.draw("WORDLIKE")}
-        return [
-            [([new.get(w, w) for w in words] if k == "PER" else words, k) for words, k in each]
-            for each in document
-        ]
+        return _swapped(document, new, ["PER"])
 
     def listing(self) -> list[Sentence]:
         """Names of one kind, each on a line of its own."""

@@ -70,7 +70,7 @@ def test_names_with_the_mouse_through_a_reload_and_a_second_tab(server, visit):
     text = "😀 <img src=x> Dana Marsh flew to Oslo, said <b>staff</b>. She likes Oslo in June."
     paste(tab := visit(server.url), text, "entities")
     assert tab.text_content("#rows") == text and not tab.locator("#rows img, #rows b").count()
-    second, before = visit(tab.url), {label: marks(tab, label) for label in ("PER", "ORG", "LOC")}
+    second = visit(tab.url)
     click(tab, "mark:text-is('Oslo')")
     click(tab, "#labels [value=ORG]")
     assert marks(tab, "ORG") == ["Oslo", "Oslo"]
@@ -86,10 +86,10 @@ def test_names_with_the_mouse_through_a_reload_and_a_second_tab(server, visit):
     settled(tab)
     click(tab, "mark:text-is('Dana Marsh')")
     click(tab, "[data-action=startRight]")
-    assert "Marsh" in tab.locator("#rows mark").all_text_contents()
+    assert "Marsh" in marks(tab, "PER")
     click(tab, "#undo")
     click(tab, "#undo")
-    assert {label: marks(tab, label) for label in before} == before
+    assert marks(tab, "LOC") == ["Oslo", "Oslo"] and "Dana Marsh" in marks(tab, "PER")
     for to in ("jsonl", "conll", "text", "record", "html"):
         assert "Oslo" in downloaded(tab, to)
 

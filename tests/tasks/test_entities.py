@@ -3,23 +3,18 @@
 The bundled model is not trained on them.
 """
 
-import json
 from pathlib import Path
 
 import pytest
+from support.cases import cases
 
 import farfield as ff
 
-LINES = Path(__file__).with_name("entity_cases.jsonl").read_text(encoding="utf-8").splitlines()
+CASES = Path(__file__).with_name("entity_cases.jsonl")
 STILL_WRONG = {6}
 
 
-def marked(number, line):
-    marks = [pytest.mark.xfail(strict=True)] * (number in STILL_WRONG)
-    return pytest.param(json.loads(line), id=f"line {number}", marks=marks)
-
-
-@pytest.mark.parametrize("case", [marked(*each) for each in enumerate(LINES, 1)])
+@pytest.mark.parametrize("case", cases(CASES, STILL_WRONG))
 def test_the_bundled_model_finds_the_names(case):
     spans = ff.load("entities").tag(case["input"]).spans
     assert [[span.text, span.label] for span in spans] == case["expected"]

@@ -2,7 +2,6 @@
 
 import heapq
 import html
-import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -10,7 +9,6 @@ from farfield.core.document import Change, Document, Span
 
 # A browser would drop a NUL and turn a carriage return into a line feed.
 _CONTROLS = {0: "\ufffd", 13: "&#13;"}
-_SPECIAL = re.compile("[&<>\"'\0\r]")
 # Hues far apart, in OKLCH; past these the golden angle spreads the rest.
 _HUES = (255, 150, 65, 330, 200, 20, 105, 295)
 # A notebook keeps its output in its file.
@@ -18,8 +16,7 @@ _SHOWN_CHARACTERS = 100_000
 
 
 def escaped(value: object) -> str:
-    text = str(value)
-    return html.escape(text).translate(_CONTROLS) if _SPECIAL.search(text) else text
+    return html.escape(str(value)).translate(_CONTROLS)
 
 
 def excerpt(text: str, length: int = 60) -> str:

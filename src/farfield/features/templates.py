@@ -53,7 +53,7 @@ def resolve(
         elif column := _COLUMN.fullmatch(name):
             placed[name] = partial(given_column, number=int(column[1]))
         # Asking a registry for a name that it lacks imports every task, which slows the start.
-        elif name not in VIEWS.entries and name in FUNCTIONS:
+        elif name in FUNCTIONS.entries or (name not in VIEWS.entries and name in FUNCTIONS):
             functions[name] = FUNCTIONS[name]
         elif name in VIEWS:
             placed[name] = VIEWS[name]

@@ -4,24 +4,19 @@
 No bundled model is trained on them.
 """
 
-import json
 from pathlib import Path
 
 import pytest
+from support.cases import cases
 
 from farfield import parse_references
 
-LINES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()
+CASES = Path(__file__).with_name("cases.jsonl")
 # By line of cases.jsonl.
 STILL_WRONG = {5, 21}
 
 
-def marked(number, line):
-    marks = [pytest.mark.xfail(strict=True)] * (number in STILL_WRONG)
-    return pytest.param(json.loads(line), id=f"line {number}", marks=marks)
-
-
-@pytest.mark.parametrize("case", [marked(*each) for each in enumerate(LINES, 1)])
+@pytest.mark.parametrize("case", cases(CASES, STILL_WRONG))
 def test_a_reported_fault_is_mended(case):
     expected = case["expected"] if case["kind"] == "reference-list" else [case["expected"]]
     items = parse_references(case["input"])

@@ -89,14 +89,11 @@ def _rest(span: Span, rivals: Sequence[Span]) -> Iterator[Span]:
 
 def imposed(tagged: Document, corrections: Sequence[Span]) -> Document:
     """The document with exactly these corrections, even those that no tags could spell."""
-    known, near = Cover(corrections), set(map(id, touching(tagged.spans, corrections)))
+    known, near = Cover(corrections), set(touching(tagged.spans, corrections))
     spans = [replace(span, confidence=1.0) for span in corrections if not is_blank(span)]
     overruled = []
     for span in tagged.spans:
-        if id(span) not in near:
-            spans.append(span)
-            continue
-        rivals = known.rivals(span)
+        rivals = known.rivals(span) if span in near else []
         if rivals and span not in rivals:
             overruled.append(span)
         spans += _rest(span, rivals)
@@ -109,5 +106,5 @@ def imposed(tagged: Document, corrections: Sequence[Span]) -> Document:
             return False
         return not any(s.label == parent_of(span) for s in outer.at(span.start, span.end, depth))
 
-    orphans = set(map(id, filter(is_orphan, affected)))
-    return replace(tagged, spans=in_order(span for span in spans if id(span) not in orphans))
+    orphans = set(filter(is_orphan, affected))
+    return replace(tagged, spans=in_order(span for span in spans if span not in orphans))

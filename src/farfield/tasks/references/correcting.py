@@ -63,9 +63,7 @@ def _with_names(
     mended = [
         span for span in parts if found.at(span.start, span.end, 1) != [span] * (not is_blank(span))
     ]
-    latest = [x for s in mended[-_MOST_NAME_LISTS:] for x in found.at(s.start, s.end, 0)]
-    if not mended:
-        return model
+    latest = touching(lists.spans, mended[-_MOST_NAME_LISTS:])
     spans = touching(imposed(plain, corrections).spans, latest)
     if not (examples := list(name_examples(replace(plain, spans=tuple(spans))))):
         return model
