@@ -1,0 +1,107 @@
+"""What users stored with 0.2.0 (commit 151c972) still gives what it gave.
+
+That release wrote the files, from invented text, and the expected values. They are never
+regenerated. The models are small ones, which read the bundled word tables as large ones do.
+"""
+
+import json
+import pickle
+import shutil
+from pathlib import Path
+
+import pytest
+from support.serving import Server
+
+import farfield as ff
+
+RELEASED = Path(__file__).with_name("released")
+SAVED = RELEASED / "151c972"
+MODELS = json.loads((SAVED / "expected.json").read_text("utf-8"))
+CORRECTIONS = json.loads((SAVED / "corrections-expected.json").read_text("utf-8"))
+
+
+def places(document):
+    return [[span.start, span.end, span.label] for span in document.spans]
+
+
+def assert_spans(document, expected):
+    assert places(document) == [span[:3] for span in expected]
+    confidences = [span.confidence for span in document.spans]
+    assert confidences == pytest.approx([span[3] for span in expected], abs=1e-3)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_model_gives_the_same_spans_and_so_do_its_copies(name, tmp_path):
+    model = ff.load(SAVED / name)
+    model.save(tmp_path / "again.ff")
+    for each in model, ff.load(tmp_path / "again.ff"), pickle.loads(pickle.dumps(model)):
+        for case in MODELS[name]["tagged"]:
+            assert_spans(each.tag(case["text"]), case["spans"])
+
+
+def test_a_taught_model_gives_the_same_items():
+    model = ff.load(SAVED / "references-taught.ff")
+    for case in MODELS["references-taught.ff"]["parsed"]:
+        items = ff.parse_references(case["source"], model=model)
+        found = [{k: v for k, v in item.items() if k not in ("custom", "id")} for item in items]
+        assert found == case["items"]
+
+
+def test_a_finder_finds_the_same_references():
+    items = ff.parse_references(SAVED / "paper.pdf", finder=SAVED / "finder.ff")
+    assert [item["custom"]["source"] for item in items] == MODELS["finder.ff"]["found"]
+
+
+def test_saved_lines_keep_their_layout_for_the_finder():
+    [lines] = ff.read(SAVED / "finder-lines.jsonl", labels=False)
+    assert_spans(ff.load(SAVED / "finder.ff").tag(lines), MODELS["finder.ff"]["lines"])
+
+
+def test_a_resume_model_gives_the_same_resume():
+    case = MODELS["resume.ff"]["parsed"]
+    assert ff.parse_resume(text=case["text"], model=SAVED / "resume.ff") == case["resume"]
+
+
+@pytest.mark.parametrize("task", ["entities", "references", "resume"])
+@pytest.mark.parametrize("release", ["151c972"])
+def test_training_goes_on_from_a_checkpoint_as_the_release_would(release, task, tmp_path):
+    shutil.unpack_archive(RELEASED / release / "checkpoints.zip", tmp_path)
+    expected = json.loads((tmp_path / "expected.json").read_text("utf-8"))[task]
+    documents, steps = list(ff.read(RELEASED / "training" / f"{task}.jsonl")), []
+    model = ff.train(
+        documents,
+        task,
+        iterations=5,
+        checkpoint=tmp_path / f"{task}.checkpoint",
+        progress=lambda stage, iteration, most, loss: steps.append((iteration, loss)),
+    )
+    assert [iteration for iteration, _ in steps[:2]] == [4, 5]
+    assert [loss for _, loss in steps[:2]] == pytest.approx(expected["losses"], rel=1e-4)
+    assert places(model.tag(documents[0].text)) == expected["spans"]
+
+
+def test_a_corrections_file_reads_as_the_same_training_data():
+    found = [{"text": d.text, "spans": places(d)} for d in ff.read(SAVED / "corrections.jsonl")]
+    assert found == CORRECTIONS["read"]
+
+
+@pytest.mark.extras
+def test_the_page_opens_a_corrections_file_with_each_kind_of_edit(tmp_path):
+    """The edits: mark, mark as nothing, a new label, accept, type, split, join, insert, remove."""
+    shutil.copy(SAVED / "corrections.jsonl", tmp_path)
+    results = {}
+    with Server(tmp_path, "--workers", 1) as server:
+        for id, expected in CORRECTIONS["page"].items():
+            view = server.get(f"/review/documents/{id}").json()["view"]
+            known = [span[:3] for row in view["rows"] for span in row["spans"] if span[4]]
+            assert (view["text"], known) == (expected["text"], expected["known"])
+            to = {"references": "csl", "resume": "JSON Resume"}.get(expected["model"], "jsonl")
+            download = server.get(f"/review/documents/{id}/download", params={"to": to})
+            results[expected["model"]] = download.json()
+    tam, bell, okoro, voss, _ = results["references"]
+    assert (tam["author"], tam["citation-number"]) == ([{"literal": "Tam L"}], "1")
+    assert (bell["title"], okoro["container-title"]) == ("Salt", "Canal Rev")
+    assert voss["type"] == "report" and "publisher-place" not in voss
+    assert results["resume"]["work"][0]["name"] == "Corrib"
+    assert [span["label"] for span in results["prices"]["spans"]] == ["thing", "price"]
+    assert "A record that the page did not write." in server.corrections.read_text("utf-8")
