@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from farfield.constraints.rule import Rule
     from farfield.core.document import Change, Document, Span
     from farfield.core.lattice import Labelling, Lattice
+    from farfield.core.layout import Layout
     from farfield.core.registry import register
+    from farfield.core.spans import Link
     from farfield.decoding.alternatives import n_best
     from farfield.decoding.decode import decode, sample
     from farfield.decoding.gibbs import Gibbs
@@ -61,6 +63,8 @@ _HOMES = {
     "Labelling": "core.lattice",
     "LastWord": "constraints.fields",
     "Lattice": "core.lattice",
+    "Layout": "core.layout",
+    "Link": "core.spans",
     "Order": "constraints.fields",
     "Recipe": "training.recipe",
     "Reentry": "constraints.reentry",
@@ -111,6 +115,8 @@ __all__ = [
     "Labelling",
     "LastWord",
     "Lattice",
+    "Layout",
+    "Link",
     "Order",
     "Recipe",
     "Reentry",

@@ -1,7 +1,6 @@
-"""A text, its labelled spans and, where they are given, its tokens."""
+"""A text with its layout, its labelled spans, their links and, where given, its tokens."""
 
 import re
-from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise, repeat
@@ -10,69 +9,19 @@ from typing import Any
 import numpy as np
 
 from farfield._kernels.arrays import Ints
+from farfield.core.html import in_notebook
 from farfield.core.labels import read_tags
+from farfield.core.layout import Layout
+from farfield.core.spans import Change as Change
+from farfield.core.spans import Link, change_record, link_record, span_record
+from farfield.core.spans import Span as Span
+from farfield.core.spans import spans_of as spans_of
 from farfield.errors import FarfieldError
 
 # Thai, Lao, Chinese and Japanese are written without spaces, so each character is a word.
 _PLAIN_WORD = re.compile(r"(?:[^\W\u0e00-\u0eff\u3040-\u9fff]|[\u0300-\u036f])+|\S")
 _EXPLAIN = "_explain"
 _TRIMMED = re.compile(r"\S(?:.*\S)?")
-
-
-@dataclass(frozen=True, slots=True)
-class Span:
-    """A labelled stretch of a document's text.
-
-    Args:
-        start: The offset of its first character, in code points.
-        end: The offset after its last.
-        label: Its label. `a/b` is a label inside `a`, and `?` marks text that nobody has labelled.
-        text: Its words, which the Document fills in.
-        confidence: For a predicted span, the probability that it is right.
-
-    >>> ff.Document("Ask Dana.", [ff.Span(4, 8, "PER")]).spans[0].text
-    'Dana'
-    """
-
-    start: int
-    end: int
-    label: str
-    text: str = field(default="", compare=False)
-    confidence: float | None = field(default=None, compare=False)
-
-
-_SETTERS = [vars(Span)[name].__set__ for name in Span.__slots__]
-
-
-def spans_of(starts: Sequence[int], *columns: Iterable[Any]) -> list[Span]:
-    """Spans from a column for each field, in a third of the time that calling Span takes."""
-    spans = list(map(object.__new__, repeat(Span, len(starts))))
-    for setter, column in zip(_SETTERS, (starts, *columns), strict=True):
-        deque(map(setter, spans, column), 0)
-    return spans
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """A place where the whole document overruled the local model, and why.
-
-    Args:
-        before: The local model's spans there.
-        after: The spans that took their place.
-        rule: The name of the constraint or the stage that decided.
-        reason: Why, as a sentence.
-        evidence: The spans elsewhere that it relied on.
-
-    >>> place, person = ff.Span(0, 5, "LOC"), ff.Span(0, 5, "PER")
-    >>> ff.Change((place,), (person,), "Consistency", "it is PER elsewhere").after[0].label
-    'PER'
-    """
-
-    before: tuple[Span, ...]
-    after: tuple[Span, ...]
-    rule: str
-    reason: str
-    evidence: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +73,53 @@ def iob2_tags(tokens: Tokens, spans: Iterable[Span]) -> list[str]:
     ]
 
 
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """Where an excerpt's text comes from: piece p, at starts[p], is whole.text[firsts[p]:lasts[p]].
+
+    Text between the pieces, such as the space that joins two lines, is the excerpt's own.
+    """
+
+    whole: "Document"
+    starts: Ints
+    firsts: Ints
+    lasts: Ints
+
+    def to_whole(self, offsets: Any) -> Any:
+        """Return where these characters are in the whole. Added text ends the piece before it."""
+        piece = np.maximum(self.starts.searchsorted(offsets, "right") - 1, 0)
+        moved = self.firsts[piece] + np.maximum(offsets - self.starts[piece], 0)
+        return np.minimum(moved, self.lasts[piece])
+
+    def stretches(self, start: int, end: int) -> list[tuple[int, int]]:
+        """Return the stretches of the whole that the excerpt's text[start:end] is made of."""
+        own = slice(
+            max(int(self.starts.searchsorted(start, "right")) - 1, 0),
+            int(self.starts.searchsorted(end)),
+        )
+        pieces = zip(
+            *(x[own].tolist() for x in (self.starts, self.firsts, self.lasts)), strict=True
+        )
+        found = ((a + max(start - at, 0), min(a + end - at, b)) for at, a, b in pieces)
+        return [(a, b) for a, b in found if a < b]
+
+    def lifted(self, span: Span) -> Span | None:
+        """Return the span of the whole that covers this one."""
+        if not (found := self.stretches(span.start, span.end)):
+            return None
+        start, end = min(found)[0], max(end for _, end in found)
+        return Span(start, end, span.label, self.whole.text[start:end], span.confidence)
+
+    def lowered(self, span: Span) -> Span | None:
+        """Return the span of the excerpt that covers what it has of this span of the whole."""
+        firsts, lasts = np.maximum(self.firsts, span.start), np.minimum(self.lasts, span.end)
+        if not (shared := firsts < lasts).any():
+            return None
+        shift = (self.starts - self.firsts)[shared]
+        start, end = int((firsts[shared] + shift).min()), int((lasts[shared] + shift).max())
+        return Span(start, end, span.label, confidence=span.confidence)
+
+
 @dataclass(frozen=True)
 class Document:
     """A text with its labelled spans: what farfield learns from, tags and returns.
@@ -135,10 +131,13 @@ class Document:
         spans: Its labelled spans.
         id: What messages and reports call it.
         meta: A record's other keys, which pass through tagging untouched.
+        layout: Where its words stand and how they are set. None for plain text.
+        links: Links from span to span.
         partial: Whether only the spans are known, and the rest of the text is unlabelled.
         changes: After tagging, where the whole document overruled the local model.
         tokens: Its words, as `from_tokens` sets them. Without them the tagger cuts the text.
         source: What a reader keeps so that a writer can repeat the input.
+        origin: If it is an excerpt, the document that it is taken from, and where.
 
     >>> ff.Document("Ask Dana Marsh.", [ff.Span(4, 14, "PER")]).tags()
     [['O', 'B-PER', 'I-PER', 'O']]
@@ -148,10 +147,13 @@ class Document:
     spans: tuple[Span, ...] = ()
     id: str | int | None = None
     meta: Mapping[str, Any] = field(default_factory=dict, kw_only=True, hash=False)
+    layout: Layout | None = field(default=None, kw_only=True, compare=False, repr=False)
+    links: tuple[Link, ...] = field(default=(), kw_only=True, repr=False)
     partial: bool = field(default=False, kw_only=True, repr=False)
     changes: tuple[Change, ...] = field(default=(), kw_only=True, compare=False, repr=False)
     tokens: Tokens | None = field(default=None, kw_only=True, compare=False, repr=False)
     source: Any = field(default=None, kw_only=True, compare=False, repr=False)
+    origin: Origin | None = field(default=None, kw_only=True, compare=False, repr=False)
     # The task and the labels of the tagger that found its spans.
     tagged_by: tuple[str, tuple[str, ...]] | None = field(
         default=None, kw_only=True, compare=False, repr=False
@@ -164,6 +166,22 @@ class Document:
                 "For a list of words, use Document.from_tokens."
             )
         object.__setattr__(self, "spans", tuple(map(self._filled, self.spans)))
+        if self.links != ():
+            object.__setattr__(self, "links", tuple(map(self._filled_link, self.links)))
+        if self.layout is None:
+            if "italics" in self.meta:
+                layout = Layout.of_italics(self.text, self.meta["italics"])
+                object.__setattr__(self, "layout", layout)
+        elif not isinstance(self.layout, Layout) or self.layout.extent > len(self.text):
+            raise FarfieldError(
+                f"{self.name}: its layout is not that of its text. "
+                "A document with another text needs layout=None."
+            )
+
+    def _filled_link(self, link: Link) -> Link:
+        if not isinstance(link, Link):
+            raise FarfieldError(f"{self.name}: expected a Link, found {link!r}.")
+        return replace(link, source=self._filled(link.source), target=self._filled(link.target))
 
     def _filled(self, span: Span) -> Span:
         if not isinstance(span, Span):
@@ -224,10 +242,17 @@ class Document:
         id = self.id.item() if isinstance(self.id, np.generic) else self.id
         record: dict[str, Any] = {} if id is None else {"id": id}
         record |= {"text": self.text, **self.meta}
-        record |= {"text": self.text, "spans": list(map(_span, self.with_unknown().spans))}
-        if self.changes:
-            key = "farfield_changes" if "changes" in self.meta else "changes"
-            record[key] = list(map(_change, self.changes))
+        record |= {"text": self.text, "spans": list(map(span_record, self.with_unknown().spans))}
+        own: dict[str, Any] = {
+            "changes": list(map(change_record, self.changes)),
+            "links": list(map(link_record, self.links)),
+        }
+        # A record that gives its italics itself has said all that there is of its layout.
+        if self.layout is not None and (self.layout.medium != "text" or "italics" not in self.meta):
+            own["layout"] = self.layout.to_dict()
+        for key, value in own.items():
+            if value:
+                record[f"farfield_{key}" if key in self.meta else key] = value
         return record
 
     def with_unknown(self) -> "Document":
@@ -246,9 +271,7 @@ class Document:
         return replace(self, spans=tuple(sorted(spans, key=lambda s: s.start)), partial=False)
 
     def _repr_html_(self) -> str:
-        from farfield.core.html import in_notebook
-
-        return in_notebook(self)
+        return in_notebook(self.text, self.spans, self.changes)
 
     @classmethod
     def from_tokens(
@@ -314,23 +337,6 @@ def with_results(
     fields.update(vars(document), spans=tuple(spans), changes=changes)
     fields[_EXPLAIN] = fields.pop("changes") if callable(changes) else None
     return result
-
-
-def _span(span: Span) -> dict[str, Any]:
-    found = {"start": int(span.start), "end": int(span.end), "label": span.label, "text": span.text}
-    if span.confidence is not None:
-        found["confidence"] = round(float(span.confidence), 4)
-    return found
-
-
-def _change(change: Change) -> dict[str, Any]:
-    return {
-        "before": list(map(_span, change.before)),
-        "after": list(map(_span, change.after)),
-        "rule": change.rule,
-        "reason": change.reason,
-        "evidence": list(map(_span, change.evidence)),
-    }
 
 
 def _sentences(values: Iterable[Any], what: str) -> list[list[str]]:

@@ -5,7 +5,7 @@ import html
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from farfield.core.document import Change, Document, Span
+from farfield.core.spans import Change, Span
 
 # A browser would drop a NUL and turn a carriage return into a line feed.
 _CONTROLS = {0: "\ufffd", 13: "&#13;"}
@@ -101,24 +101,24 @@ def marked(text: str, start: int, end: int, marks: Sequence[Mark]) -> str:
     return "".join(parts)
 
 
-def in_notebook(document: Document) -> str:
+def in_notebook(text: str, spans: Sequence[Span], changes: Sequence[Change]) -> str:
     """Return the text with its spans marked. It carries its own styles, as a notebook requires."""
-    palette, end = Palette(), min(len(document.text), _SHOWN_CHARACTERS)
+    palette, end = Palette(), min(len(text), _SHOWN_CHARACTERS)
     marks = []
-    for span in document.spans:
+    for span in spans:
         if span.end <= end:
             title = span.label + ("" if span.confidence is None else f", {span.confidence:.0%}")
             colour = f"background:hsla({palette.hue(span.label)},80%,60%,.3);color:inherit"
             style = f"{colour};border-radius:.3em;padding:.1em .25em"
             marks.append(Mark(span, f'title="{escaped(title)}" style="{style}"', _caption(span)))
-    rest = f" … ({len(document.text) - end:,} more characters)" * (end < len(document.text))
-    changes = "".join(f"<li>{escaped(c.rule)}: {escaped(c.reason)}</li>" for c in document.changes)
+    rest = f" … ({len(text) - end:,} more characters)" * (end < len(text))
+    items = "".join(f"<li>{escaped(c.rule)}: {escaped(c.reason)}</li>" for c in changes)
     # The classes keep MathJax from reading the text between two dollar signs as a formula.
     return (
         '<div class="tex2jax_ignore mathjax_ignore">'
         '<div dir="auto" style="white-space:pre-wrap;line-height:1.9">'
-        f"{marked(document.text, 0, end, marks)}{rest}</div>"
-        f"{f'<ul>{changes}</ul>' if changes else ''}</div>"
+        f"{marked(text, 0, end, marks)}{rest}</div>"
+        f"{f'<ul>{items}</ul>' if items else ''}</div>"
     )
 
 

@@ -10,6 +10,7 @@ from farfield.core.document import Document, Span
 from farfield.errors import FarfieldError
 from farfield.formats.annotations import SHAPE, is_rejected, objects, refuse_unknown_spans, spans_in
 from farfield.formats.files import Input, log
+from farfield.formats.saved import saved_fields
 from farfield.formats.tags import TagReader, is_number, is_tag
 
 _WORD_KEYS = ("tokens", "words")
@@ -50,12 +51,16 @@ class Records:
             return None
         try:
             document = self._content(record, place)
+            saved = saved_fields(record, document.text)
         except FarfieldError as error:
             raise FarfieldError(f"{place}: {error}") from error
         limits.check_size(len(document.text), place)
         own = {"text", "spans", *["id"] * (id is not None), *["changes"] * _has_changes(record)}
-        meta = {key: value for key, value in record.items() if key not in own}
-        document = replace(document, id=id, meta=meta, source=Record(tuple(record)))
+        meta = {key: value for key, value in record.items() if key not in own and key not in saved}
+        fields = {key.removeprefix("farfield_"): value for key, value in saved.items()}
+        if not self._labels:
+            fields.pop("links", None)
+        document = replace(document, id=id, meta=meta, source=Record(tuple(record)), **fields)
         if not self._labels:
             return document
         if record.get("_view_id") == "ner" and document.spans:

@@ -1,0 +1,74 @@
+"""Documents made of pieces of another. They keep the pieces' layout and their offsets."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from farfield.core.document import Document, Origin
+from farfield.core.layout import Layout, cut
+
+# The (start, end) of a stretch of the whole, or text to put between such stretches.
+Piece = tuple[int, int] | str
+
+
+def excerpt(whole: Document, pieces: Iterable[Piece]) -> Document:
+    """Return these pieces end to end, in any order, as a document with no spans and no meta."""
+    texts, places, at = [], [], 0
+    for piece in pieces:
+        if not isinstance(piece, str):
+            if piece[0] < piece[1]:
+                places.append((at, *piece))
+            piece = whole.text[piece[0] : piece[1]]
+        texts.append(piece)
+        at += len(piece)
+    origin = Origin(whole, *np.array(places or [(0, 0, 0)], np.int32).T.copy())
+    layout = whole.layout and _layout_of(whole.layout, origin)
+    return Document("".join(texts), id=whole.id, layout=layout, origin=origin)
+
+
+def _layout_of(layout: Layout, origin: Origin) -> Layout:
+    starts, ends = layout.offsets
+    firsts = ends.searchsorted(origin.firsts, "right")
+    counts = np.maximum(starts.searchsorted(origin.lasts) - firsts, 0)
+    piece = np.repeat(np.arange(len(counts)), counts)
+    rows = np.arange(len(piece)) + (firsts - counts.cumsum() + counts)[piece]
+    words = cut(layout.words.take(rows), origin.firsts[piece], origin.lasts[piece])
+    for offset in ("start", "end"):
+        words[offset] += (origin.starts - origin.firsts)[piece]
+    return replace(layout, words=words)
+
+
+def matched(source: str, places: Sequence[tuple[int, int]], text: str) -> Iterator[Piece]:
+    """Yield `text` as pieces, given that it was made from these stretches of the source.
+
+    Making it may have left characters out, such as hyphens, and changed the white space.
+    """
+    at = 0
+    for start, end in places:
+        while start < end and at < len(text):
+            if text.startswith(source[start:end], at):
+                length = end - start
+            elif text.startswith(source[start : end - 1], at) and end - start > 1:
+                length = end - start - 1
+            else:
+                length = 0
+                while text.startswith(source[start + length], at + length):
+                    length += 1
+            if length:
+                yield start, start + length
+                start, at = start + length, at + length
+            elif text[at].isspace():
+                yield text[at]
+                at += 1
+            else:
+                start += 1
+    yield text[at:]
+
+
+def outermost(document: Document, offsets: Any) -> tuple[Document, Any]:
+    """Return the document that is no excerpt of another, and where these characters are in it."""
+    while (origin := document.origin) is not None:
+        document, offsets = origin.whole, origin.to_whole(offsets)
+    return document, offsets
