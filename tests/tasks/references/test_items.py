@@ -213,3 +213,32 @@ def test_whatever_the_text_nothing_is_invented(strings):
         assert all(word in source for value in own for word in re.findall(r"\w+", value))
         parts = [word for name in names for part in name.values() for word in part.split()]
         assert all(word in " ".join(strings) for word in parts)
+
+
+def test_names_that_are_cut_short_are_marked_and_a_dash_repeats_the_mark():
+    tam = "<author/family Tam>, <author/given R.>"
+    found = items(
+        f"{VESK} et al. (<date 2004>). <title Tolls>.",
+        "———. (<date 2005>). <title Tides>.",
+        f"<author {tam} <author/others u. a.>> (<date 2004>). <title Tolls>.",
+        f"<author {tam}, … <author/family Roe>, <author/given T.>> <title Tolls>.",
+        f"{VESK} <title Tolls>. In <editor <editor/family Bell>> et al. (Eds.), <booktitle Dams>.",
+        f"{VESK} <title A reply to Tam et al.>",
+    )
+    assert [item["custom"].get("et-al") for item in found] == [*[["author"]] * 4, ["editor"], None]
+    assert [len(item["author"]) for item in found] == [1, 1, 1, 2, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("marked", "chapter", "container"),
+    [
+        ("<title Weirs>. In <booktitle Dams (Chapter 4>, pp. <pages 3-5>).", "4", "Dams"),
+        ("<title Weirs>. In <booktitle Dams>, Chap. <pages 12>.", "12", "Dams"),
+        ("<title Matthew, chapter 5, in context>. In <booktitle Dams>.", None, "Dams"),
+        ("<journal Z. Phys. Ch.> <volume 12>, <pages 3>.", None, "Z. Phys. Ch."),
+    ],
+)
+def test_a_chapters_number_is_taken_out_of_its_neighbours(marked, chapter, container):
+    (item,) = items(f"{VESK} {marked}", kind="chapter")
+    assert (item.get("chapter-number"), item["container-title"]) == (chapter, container)
+    assert item.get("page") != "12"

@@ -47,10 +47,19 @@ def from_xml(items, to):
 
 
 def from_ris(**changes):
-    """The tags of one item, as they stand."""
+    """The first value of each tag of one item, which is what Zotero keeps."""
+    return dict(reversed(ris_lines(**changes)))
+
+
+def as_jabref_keeps(**changes):
+    """The last value of each tag, if it is not empty."""
+    return {tag: value for tag, value in dict(ris_lines(**changes)).items() if value}
+
+
+def ris_lines(**changes):
     lines = format_references([{"id": "x", **changes}], "ris").split("\r\n")
     assert lines[-2:] == ["ER  - ", ""] and "\n" not in "".join(lines)
-    return dict(line.split("  - ") for line in lines[:-2])
+    return [line.split("  - ") for line in lines[:-2]]
 
 
 def test_bibtex_is_read_back():
@@ -82,8 +91,8 @@ def test_ris_is_read_back():
     (entry,) = rispy.loads(format_references([ITEM], "ris"))
     assert entry["authors"] == [
         "van der Vesk, O. K.",
-        "Müller, Dana, Jr.",
-        ITEM["author"][2]["literal"],
+        "Müller Jr., Dana",
+        "Office\u00a0for\u00a0Salt\u00a0and\u00a0Ferries",
     ]
     assert (entry["type_of_reference"], entry["title"]) == ("JOUR", ITEM["title"])
     assert (entry["year"], entry["start_page"], entry["end_page"]) == ("2004", "5", "9")
@@ -247,7 +256,7 @@ def test_ris_uses_the_tags_that_reference_managers_read():
     book = from_ris(type="book", editor=CHAPTER["editor"], page="40-55", PMID="77")
     assert book == {"TY": "BOOK", "ID": "x", "ED": "Bell, A.", "N1": "pp. 40-55; PMID: 77"}
     paper = from_ris(**{"type": "paper-conference", "container-title": "Proc", "page": "1-4, 7-9"})
-    assert (paper["TY"], paper["T2"], paper["C3"], paper["SP"]) == (
+    assert (paper["TY"], paper["BT"], paper["C3"], paper["SP"]) == (
         "CONF",
         "Proc",
         "Proc",
@@ -256,6 +265,85 @@ def test_ris_uses_the_tags_that_reference_managers_read():
     assert from_ris(type="report", number="TR-14")["SN"] == "TR-14"
     preprint = from_ris(**PREPRINT)
     assert (preprint["TY"], preprint["N1"]) == ("MANSCPT", "arXiv:2103.1") and "M1" not in preprint
+
+
+def test_ris_has_no_tag_that_jabref_would_put_in_a_wrong_field():
+    book = {"type": "book", "ISBN": "9780306406157", "number-of-pages": "300"}
+    assert (from_ris(**book)["SN"], from_ris(**book)["SP"]) == ("9780306406157", "300")
+    assert as_jabref_keeps(**book)["N1"] == "Pages: 300; ISBN: 9780306406157"
+    assert not {"SN", "SP"} & as_jabref_keeps(**book).keys()
+    assert as_jabref_keeps(type="article-journal", ISSN="1234-5678")["SN"] == "1234-5678"
+    report = as_jabref_keeps(type="report", number="TR-14")
+    assert report["C7"] == "TR-14" and "SN" not in report
+    chapter = from_ris(**CHAPTER, translator=[{"family": "Roe", "given": "T."}])
+    assert (chapter["BT"], chapter["TA"]) == ("The book of dams", "Roe, T.")
+    assert chapter["M2"] == "translator: Roe || T." and not {"T2", "A4"} & chapter.keys()
+    page = {"type": "webpage", "accessed": {"date-parts": [[2022, 5, 4]]}}
+    assert from_ris(**page) == {"TY": "ELEC", "ID": "x", "N1": "Accessed: 2022-05-04"}
+    dated = from_ris(**page, issued={"date-parts": [[2015, 3]]})
+    assert (dated["Y1"], dated["Y2"]) == ("2015/03", "2022/05/04")
+    office = from_ris(type="report", author=[{"literal": "Office for Salt, Tolls and Ferries"}])
+    assert not re.search("[ ,]", office["AU"]) and "Salt, Tolls and" in office["N1"]
+
+
+@pytest.mark.parametrize(
+    "cut",
+    [
+        {**CHAPTER, "custom": {"et-al": ["author"]}},
+        {**CHAPTER, "author": [*CHAPTER["author"], {"literal": "others"}]},
+    ],
+)
+def test_a_cut_list_of_names_says_so(cut):
+    people = from_bibtex(cut)["tam2012"].persons
+    assert [str(name) for name in people["author"]] == ["Tam, Jean-Luc R.", "others"]
+    assert len(people["editor"]) == 1
+    assert rispy.loads(format_references([cut], "ris"))[0]["authors"][1:] == ["others"]
+    authors, editors = from_xml([cut], "jats").iter("person-group")
+    assert [child.tag for child in (*authors, *editors)] == ["name", "etal", "name"]
+    assert json.loads(format_references([cut], "zotero"))[0]["author"][1] == {"literal": "et al."}
+    (row,) = csv.DictReader(io.StringIO(format_references([cut], "csv")))
+    assert (row["author"], row["editor"]) == ("Tam, Jean-Luc R.; et al.", "Bell, A.")
+    assert from_xml([cut], "tei").findtext(".//{*}author[@role='et-al']") == "et al."
+    (read,) = grobid_tei_xml.parse_citation_list_xml(format_references([cut], "tei"))
+    assert [author.surname for author in read.authors] == ["Tam"]
+
+
+@pytest.mark.parametrize(
+    ("page", "last"),
+    [("512-27", "527"), ("S101-9", "S109"), ("98-102", "102"), ("45-3", "3"), ("xi-xv", "xv")],
+)
+def test_a_short_last_page_is_written_out(page, last):
+    item = {**ITEM, "page": page}
+    assert from_xml([item], "tei").find(".//{*}biblScope[@unit='page']").get("to") == last
+    assert from_xml([item], "jats").findtext(".//lpage") == from_ris(**item)["EP"] == last
+
+
+def test_a_translator_is_no_editor_in_tei():
+    item = {**CHAPTER, "translator": [{"family": "Roe", "given": "T."}]}
+    (read,) = grobid_tei_xml.parse_citation_list_xml(format_references([item], "tei"))
+    assert [editor.surname for editor in read.editors] == ["Bell"]
+    assert from_xml([item], "tei").findtext(".//{*}respStmt//{*}surname") == "Roe"
+
+
+@pytest.mark.parametrize(
+    ("page", "source", "tag"),
+    [
+        ("e0228123", "", "elocation-id"),
+        ("061102", "", "elocation-id"),
+        ("eaaw1234", "", "elocation-id"),
+        ("45", "12(3), Art. no. 45.", "elocation-id"),
+        ("45", "12(3), 45.", "fpage"),
+        ("L45", "", "fpage"),
+    ],
+)
+def test_jats_tells_an_articles_number_from_its_page(page, source, tag):
+    citation = from_xml([{**ITEM, "page": page, "custom": {"source": source}}], "jats")
+    assert [each.tag for each in citation.iter() if each.text == page] == [tag]
+
+
+@pytest.mark.parametrize("to", WRITERS.names())
+def test_every_format_has_the_chapters_number(to):
+    assert "47" in format_references([{**CHAPTER, "chapter-number": "47"}], to)
 
 
 def test_the_standard_bibtex_style_prints_where_a_misc_is():

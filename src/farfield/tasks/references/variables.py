@@ -17,8 +17,10 @@ VARIABLES = (
     *("title", "container-title", "collection-title", "volume", "issue", "page", "edition"),
     *("number-of-pages", "number-of-volumes", "genre", "number", "archive", "publisher"),
     *("publisher-place", "DOI", "URL", "ISBN", "ISSN", "PMID", "PMCID", "status", "note"),
-    *("citation-number", "citation-label"),
+    *("citation-number", "citation-label", "chapter-number"),
 )
+# Other programs end a cut list of names with one of these, as if it were a name.
+_OTHERS = ("others", "et al.", "et al")
 
 
 def one_line(value: object) -> str:
@@ -55,10 +57,32 @@ def report_number(item: Item) -> str:
 
 
 def page_range(item: Item) -> tuple[str, str]:
-    """Return the first and the last page. What is not one range comes whole, as the first."""
+    """Return the first and the last page: 512 and 527 for "512-27".
+
+    What is not one range comes whole, as the first.
+    """
     pages = text(item, "page")
     found = re.fullmatch(r"([^\s,;–-]+) ?[–-]+ ?([^\s,;–-]+)", pages)
-    return (found[1], found[2]) if found else (pages, "")
+    if not found:
+        return pages, ""
+    first, last = found.groups()
+    if last.isdecimal() and (parts := re.fullmatch(r"(\D*)(\d+)", first)):
+        prefix, digits = parts.groups()
+        whole = digits[: -len(last)] + last
+        if (len(whole), whole) > (len(digits), digits):
+            last = prefix + whole
+    return first, last
+
+
+def article_number(item: Item) -> str:
+    """Return `page` if it is the number that a journal gives an article in place of pages."""
+    page = text(item, "page")
+    if not item["type"].startswith("article") or not re.fullmatch(r"[A-Za-z]*\d[\w.]*", page):
+        return ""
+    # One letter but e is a supplement's or a letter's page, as in S12 or L45.
+    by_shape = re.match(r"e\d|[A-Za-z]{2}|0|\d{6}", page)
+    cue = rf"\bart(?:icle|ikel|\.)?\W{{0,2}}(?:n[or]|number|id)?\W{{0,3}}{re.escape(page)}\b"
+    return page if by_shape or re.search(cue, custom(item, "source"), re.I) else ""
 
 
 def date_parts(item: Item, variable: str) -> list[int]:
@@ -89,7 +113,19 @@ def iso_date(item: Item, variable: str) -> str:
 
 
 def names(item: Item, role: str) -> list[Name]:
-    return [name for name in item.get(role) or () if literal(name) or family(name)]
+    """Return the names in one role, without "et al."."""
+    return [name for name in item.get(role) or () if _whole(name) not in ("", *_OTHERS)]
+
+
+def is_cut(item: Item, role: str) -> bool:
+    """Return whether there are more names in this role than the item gives."""
+    marked = role in custom(item, "et-al").split("; ")
+    ended = any(_whole(name) in _OTHERS for name in item.get(role) or ())
+    return (marked or ended) and bool(names(item, role))
+
+
+def _whole(name: Name) -> str:
+    return literal(name) or family(name) + text(name, "given")
 
 
 def literal(name: Name) -> str:

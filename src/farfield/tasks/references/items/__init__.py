@@ -52,6 +52,7 @@ def items_of(entries: Sequence["Entry"], annotated: Document, model: ReferenceTa
         whole = chance * entry.confidence if each.spans or each.shaped else 0.0
         variables = variable_chances(each, typed) | {"source": entry.confidence}
         custom = {"source": entry.source, "confidence": round(whole, 3)}
+        custom |= body.pop("custom", {})
         if names := doubtful(variables, whole):
             custom["doubtful"] = names
         if entry.page:

@@ -6,12 +6,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from farfield.core.document import Span
-from farfield.tasks.references.cues import CUES
+from farfield.tasks.references.cues import CUES, NAMES
 from farfield.tasks.references.items.identifiers import Stretch, identifiers
 from farfield.tasks.references.patterns import DITTO
 
 _DASH = re.compile(rf"(?:[,;/ ]|and |& ){{0,4}}?{DITTO}")
 _EDITS = re.compile(rf"[\s,.]{{0,3}}\(?{CUES.trailing['editor']}[.)]", re.I)
+_CHAPTER = re.compile(
+    r"(?:(?<=[,.;:)] )|\()"
+    r"(?i:chap(?:ter|itre)|chapt?\.|ch\.|kap(?:itel|\.)|cap(?:ítulo|itolo|\.))"
+    r" ?(\d{1,3}(?:\.\d{1,2})*(?:[-–]\d{1,3})?|[IVXL]{1,7})(?=[,.;)]|$| \(| pp?\.)"
+)
 _PROSE = ("title", "journal", "booktitle", "series", "publisher")
 
 
@@ -36,6 +41,9 @@ class Fields:
 def read_fields(text: str, spans: Sequence[Span]) -> Fields:
     """The fields of a reference, from its spans in order."""
     shaped, taken = identifiers(text)
+    if chapter := _chapter(text, spans):
+        shaped["chapter-number"] = chapter[1].replace("–", "-")
+        taken.append(chapter.span())
     dashes = after_dashes = 0
     while (dash := _DASH.match(text, after_dashes)) and (dash.end() > after_dashes or not dashes):
         dashes, after_dashes = dashes + 1, dash.end()
@@ -52,6 +60,20 @@ def read_fields(text: str, spans: Sequence[Span]) -> Fields:
     edges = [0, *(edge for span in outer for edge in (span.start, span.end)), len(text)]
     gaps = "".join(map(text.__getitem__, map(slice, edges[::2], edges[1::2])))
     return Fields(text, by_label, parts, shaped, dashes, opening, sum(map(str.isalnum, gaps)))
+
+
+def _chapter(text: str, spans: Sequence[Span]) -> re.Match[str] | None:
+    """Find "ch. 4". "Ch." is an initial too, and a journal's "Chemie", and titles name chapters."""
+    for found in _CHAPTER.finditer(text):
+        start, end = found.span()
+        others = (
+            span
+            for span in spans
+            if span.label in (*NAMES, "journal") or (span.label == "title" and span.end > end + 1)
+        )
+        if not any(span.start < end and start < span.end for span in others):
+            return found
+    return None
 
 
 def _merged(text: str, spans: Sequence[Span]) -> list[Span]:

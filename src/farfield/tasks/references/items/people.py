@@ -2,21 +2,31 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
+from farfield.core.document import Span
 from farfield.tasks.references.cues import NAMES
 from farfield.tasks.references.items.fields import Fields
 from farfield.tasks.references.items.names import Name, csl_names
-from farfield.tasks.references.patterns import YEAR
+from farfield.tasks.references.patterns import OTHERS, YEAR
 
 # "In: ders. (Hrsg.)" says that the book's editor is the chapter's author.
 _SAME = re.compile(r"(?:ders|dies|id|ead|idem|eadem)(?:\.|$|(?=[/;,]))", re.I)
 _BOTH = re.compile(r"[ ,(]{1,3}eds?\. (?:&|and) trans\b", re.I)
 # Some styles leave out repeated authors altogether, and open with the year.
 _YEAR_FIRST = re.compile(rf"[(\[]?{YEAR}[a-z]?[\]).:,]")
+_ET_AL = re.compile(rf"[\s.,;/(、，]{{0,4}}(?i:{OTHERS})")
+# APA leaves out the middle of a long list, and not its end.
+_ELLIPSIS = re.compile(r"…|(?<=[\s,])\. ?\. ?\.")
+# This stands among the names wherever some were left out, so that a dash repeats it with them.
+_OTHERS: Name = {"literal": "et al."}
 
 
-def people_of(fields: Sequence[Fields]) -> Iterator[dict[str, list[Name]]]:
-    """The names of each reference by role, with a dash read as those of the reference before."""
+def people_of(fields: Sequence[Fields]) -> Iterator[dict[str, Any]]:
+    """The names of each reference by role, with a dash read as those of the reference before.
+
+    `custom.et-al` lists the roles whose names the reference cuts short.
+    """
     previous: list[Name] = []
     repeated: list[Name] = []  # what the last dash stood for
     for each in fields:
@@ -38,7 +48,10 @@ def people_of(fields: Sequence[Fields]) -> Iterator[dict[str, list[Name]]]:
         if editors and not names["translator"] and _BOTH.match(each.text, editors[0].end):
             names["translator"] = [*map(dict, names["editor"])]
         previous = names[role]
-        yield {role: people for role, people in names.items() if people}
+        named = {role: [name for name in names[role] if name != _OTHERS] for role in NAMES}
+        cut = [role for role in NAMES if named[role] and _OTHERS in names[role]]
+        people = {role: named[role] for role in NAMES if named[role]}
+        yield {**people, "custom": {"et-al": cut}} if cut else people
 
 
 def _key(name: Name) -> str:
@@ -60,8 +73,22 @@ def _printed(fields: Fields, role: str) -> list[Name]:
             inside.append(part)
             part = next(parts, None)
         more = csl_names(inside, fields.text)
+        more += [_OTHERS] * _is_cut(inside, fields.text)
         if names and more and _key(more[0]) == _key(names[0]):
-            names = max(names, more, key=lambda found: (len(found), "given" in found[0]))
+            names = max(names, more, key=_fullness)
         else:
             names += more
     return names
+
+
+def _fullness(names: Sequence[Name]) -> tuple[int, bool]:
+    return sum(name != _OTHERS for name in names), "given" in names[0]
+
+
+def _is_cut(parts: Sequence[Span], text: str) -> bool:
+    """Whether "et al." or the like follows the names that these parts spell, or is among them."""
+    named = [part for part in parts if not part.label.endswith("/others")]
+    if not named:
+        return bool(parts and _ET_AL.match(text, parts[0].start))
+    start, end = named[0].start, named[-1].end
+    return bool(_ET_AL.match(text, end) or _ELLIPSIS.search(text, start, end))

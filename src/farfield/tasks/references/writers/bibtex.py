@@ -47,7 +47,8 @@ def write(items: Iterable[Item]) -> Iterator[str]:
 def _fields(item: Item, kind: str) -> Iterator[tuple[str, str]]:
     for role in get.ROLES:
         if people := get.names(item, role):
-            yield role, "{" + " and ".join(map(_name, people)) + "}"
+            others = " and others" * get.is_cut(item, role)
+            yield role, "{" + " and ".join(map(_name, people)) + others + "}"
     container = {"article": "journal", "misc": "howpublished"}.get(kind, "booktitle")
     titles = {"title": "title", container: "container-title", "series": "collection-title"}
     for field, variable in titles.items():
@@ -86,6 +87,7 @@ def _plain_fields(item: Item, kind: str) -> dict[str, str]:
         "volume": get.text(item, "volume"),
         "volumes": get.text(item, "number-of-volumes"),
         "number": get.text(item, "issue") or get.report_number(item),
+        "chapter": get.text(item, "chapter-number"),
         "pagetotal": get.text(item, "number-of-pages"),
         "edition": get.text(item, "edition"),
         "type": get.text(item, "genre"),

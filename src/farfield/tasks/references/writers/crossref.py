@@ -24,6 +24,7 @@ _ALLOWED = {
     "issue": r".{1,32}",
     "first_page": r".{1,32}",
     "edition_number": r".{1,15}",
+    "component_number": r".{1,50}",
 }
 _LONGEST_KEY = 100
 
@@ -57,6 +58,7 @@ def _citation(key: str, item: Item) -> Element:
         "series_title": get.text(item, "collection-title"),
         "volume_title": "" if in_journal else container or title,
         "edition_number": get.text(item, "edition"),
+        "component_number": get.text(item, "chapter-number"),
         "article_title": title if in_journal or container else "",
         "unstructured_citation": get.custom(item, "source"),
     }

@@ -39,12 +39,16 @@ def _cells(item: Item) -> list[str]:
     return [
         get.text(item, "id"),
         item["type"],
-        *("; ".join(map(get.inverted, get.names(item, role))) for role in get.ROLES),
+        *(_names(item, role) for role in get.ROLES),
         "".join(map(str, get.date_parts(item, "issued")[:1])),
         *(get.iso_date(item, variable) for variable in get.DATES),
         *(get.text(item, variable) for variable in get.VARIABLES),
         *(get.custom(item, key) for key in _CUSTOM),
     ]
+
+
+def _names(item: Item, role: str) -> str:
+    return "; ".join(map(get.inverted, get.names(item, role))) + "; et al." * get.is_cut(item, role)
 
 
 def _row(cells: Iterable[str], delimiter: str) -> str:

@@ -78,6 +78,8 @@ def _add_names(citation: Element, item: Item) -> None:
             add(person, "surname", get.family(name))
             add(person, "given-names", get.text(name, "given"))
             add(person, "suffix", get.text(name, "suffix"))
+        if get.is_cut(item, role):
+            SubElement(group, "etal")
 
 
 def _add_fields(citation: Element, item: Item) -> None:
@@ -91,9 +93,12 @@ def _add_fields(citation: Element, item: Item) -> None:
         add(citation, tag, f"{part:02}")
     for variable, tag in _ELEMENTS.items():
         add(citation, tag, get.text(item, variable))
-    first, last = get.page_range(item)
-    add(citation, "page-range" if re.search("[,;]", first) else "fpage", first)
-    add(citation, "lpage", last)
+    if number := get.article_number(item):
+        add(citation, "elocation-id", number)
+    else:
+        first, last = get.page_range(item)
+        add(citation, "page-range" if re.search("[,;]", first) else "fpage", first)
+        add(citation, "lpage", last)
     add(citation, "size", get.text(item, "number-of-pages"), {"units": "pages"})
     for kind in ("DOI", "PMID", "PMCID"):
         add(citation, "pub-id", get.text(item, kind), {"pub-id-type": kind.lower()})
@@ -111,4 +116,5 @@ def _add_fields(citation: Element, item: Item) -> None:
         {"content-type": "access-date", "iso-8601-date": accessed},
     )
     add(citation, "comment", get.note(item, get.text(item, "genre")))
+    add(citation, "comment", get.text(item, "chapter-number"), {"content-type": "chapter-number"})
     add(citation, "comment", get.custom(item, "files"), {"content-type": "cited-in"})

@@ -3,10 +3,11 @@
 It is written by hand because the choice of tags is all the work: the syntax is one line a value.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 
 from farfield.tasks.references import variables as get
-from farfield.tasks.references.variables import Item
+from farfield.tasks.references.variables import Item, Name
 
 SUFFIXES = (".ris",)
 
@@ -29,63 +30,136 @@ _TYPES = {
     "motion_picture": "MPCT",
     "personal_communication": "PCOMM",
 }
-_ROLES = {"AU": "author", "ED": "editor", "A4": "translator"}
+_PERIODICALS = ("JOUR", "MGZN", "NEWS")
 # In these types SP is the number of pages, and in the next SN is the work's own number.
 _WHOLE_WORKS = ("BOOK", "THES", "MANSCPT")
 _NUMBERED = ("RPRT", "PAT")
+# JabRef takes A2 to A4 for authors. It reads TA as the translator, and Zotero reads that in M2.
+_ROLES = {"AU": "author", "ED": "editor", "TA": "translator"}
+_SEPARATORS = re.compile(" ?[,;] ?")
+
+Tags = Iterator[tuple[str, str]]
 
 
 def write(items: Iterable[Item]) -> Iterator[str]:
     for number, (key, item) in enumerate(get.with_keys(items, r"\s")):
-        lines = (f"{tag}  - {value}\r\n" for tag, value in _tags(key, item) if value)
+        kind = _TYPES.get(item["type"], "GEN")
+        tags = [("TY", kind), ("ID", key), *_people(item), *_titles(item, kind), *_dates(item)]
+        tags += [*_place_in_whole(item, kind), *_imprint(item, kind), *_own(item)]
+        notes = [value for tag, value in tags if tag == "N1"]
+        tags = [(tag, value) for tag, value in tags if tag != "N1"]
+        lines = [
+            f"{tag}  - {value}\r\n" + f"{tag}  - \r\n" * _jabref_misreads(tag, kind)
+            for tag, value in [*tags, ("N1", get.note(item, *notes))]
+            if value
+        ]
         yield "\r\n" * bool(number) + "".join(lines) + "ER  - \r\n"
 
 
-def _tags(key: str, item: Item) -> list[tuple[str, str]]:
-    kind = _TYPES.get(item["type"], "GEN")
-    issued, eprint = get.date_parts(item, "issued"), get.arxiv_id(item)
-    # Each is taken out when it gets a tag, and what remains goes to the note.
-    left = {
-        "pp. ": get.text(item, "page"),
-        "Pages: ": get.text(item, "number-of-pages"),
-        "No. ": get.report_number(item),
-        **{f"{name}: ": get.text(item, name) for name in ("ISBN", "ISSN", "PMID", "PMCID")},
-        "arXiv:": eprint,
-        "Original date: ": get.iso_date(item, "original-date"),
-    }
-    if kind in _WHOLE_WORKS:
-        first, last = left.pop("Pages: "), ""
+def _jabref_misreads(tag: str, kind: str) -> bool:
+    """Whether JabRef would take an ISBN or a number for an ISSN, or a book's length for its pages.
+
+    Such a tag is written once more, empty. JabRef keeps a tag's last value and Zotero its first.
+    """
+    return (tag == "SN" and kind not in _PERIODICALS) or (tag == "SP" and kind in _WHOLE_WORKS)
+
+
+def _note(name: str, value: str) -> tuple[str, str]:
+    return "N1", value and name + value
+
+
+def _people(item: Item) -> Tags:
+    for tag, role in _ROLES.items():
+        for name in get.names(item, role):
+            yield tag, _name(name)
+            if _SEPARATORS.search(get.literal(name)):
+                yield _note(f"{role.capitalize()}: ", get.literal(name))
+        if get.is_cut(item, role):
+            yield tag, "others"
+    translators = get.names(item, "translator")
+    for name in translators:
+        # M2 is Zotero's field Extra, in which this is how a name is given.
+        parts = get.literal(name) or f"{get.family(name)} || {get.given(name)}"
+        yield "M2", f"translator: {parts}"
+    yield _note("Translated by ", "; ".join(map(get.inverted, translators)))
+
+
+def _name(name: Name) -> str:
+    """Both programs cut a name at its commas, and JabRef at "and" and between its words too."""
+    if get.literal(name):
+        return _SEPARATORS.sub(" ", get.literal(name)).strip().replace(" ", "\u00a0")
+    # After a second comma Zotero expects "Jr.", and JabRef the given names.
+    family = " ".join(filter(None, (get.family(name), get.text(name, "suffix"))))
+    return f"{family}, {get.given(name)}" if get.given(name) else family.replace(" ", "\u00a0")
+
+
+def _titles(item: Item, kind: str) -> Tags:
+    container, series = get.text(item, "container-title"), get.text(item, "collection-title")
+    yield "TI", get.text(item, "title")
+    # To JabRef T2 is always a journal, and to Zotero that of a book or a report is its series.
+    if kind in ("CHAP", "CONF"):
+        yield "BT", container
+        yield "C3", container if kind == "CONF" else ""
+    elif kind in (*_PERIODICALS, "ELEC"):
+        yield "T2", container
     else:
-        first, last = get.page_range(item)
-        del left["pp. "]
-    serial = left.pop("No. ") if kind in _NUMBERED else left.pop("ISBN: ") or left.pop("ISSN: ")
-    return [
-        ("TY", kind),
-        ("ID", key),
-        *((tag, get.inverted(n)) for tag, role in _ROLES.items() for n in get.names(item, role)),
-        ("TI", get.text(item, "title")),
-        ("T2", get.text(item, "container-title")),
-        ("C3", get.text(item, "container-title") if kind == "CONF" else ""),
-        ("T3", get.text(item, "collection-title")),
-        ("PY", str(issued[0]) if issued else ""),
-        ("DA", get.iso_date(item, "issued").replace("-", "/") if len(issued) > 1 else ""),
-        ("VL", get.text(item, "volume")),
-        ("NV", get.text(item, "number-of-volumes")),
-        ("IS", get.text(item, "issue")),
-        ("SP", first),
-        ("EP", last),
-        ("ET", get.text(item, "edition")),
-        ("M3", get.text(item, "genre") or ("Preprint" if item["type"] == "article" else "")),
-        ("PB", get.text(item, "publisher")),
-        ("CY", get.text(item, "publisher-place")),
-        ("SN", serial),
-        ("DB", get.text(item, "archive")),
-        ("DO", get.text(item, "DOI")),
-        ("UR", get.text(item, "URL") or (eprint and f"https://arxiv.org/abs/{eprint}")),
-        ("Y2", get.iso_date(item, "accessed").replace("-", "/")),
-        ("N1", get.note(item, *(name + value for name, value in left.items() if value))),
-        ("U1", get.custom(item, "source")),
-        ("U2", get.custom(item, "confidence")),
-        ("U3", get.printed_number(item)),
-        ("U4", get.custom(item, "files")),
-    ]
+        yield _note("In: ", container)
+    yield "T3", series
+    if kind not in ("BOOK", "CHAP", "CONF", "JOUR"):
+        yield _note("Series: ", series)
+
+
+def _dates(item: Item) -> Tags:
+    issued, accessed = get.date_parts(item, "issued"), get.iso_date(item, "accessed")
+    if issued:
+        yield "PY", str(issued[0])
+        # JabRef looks for the month only in the first that it finds of Y1, PY and DA.
+        for tag in ("DA", "Y1") if len(issued) > 1 else ():
+            yield tag, get.iso_date(item, "issued").replace("-", "/")
+    # Where there is no other date, JabRef takes Y2 for the date of publication.
+    yield ("Y2", accessed.replace("-", "/")) if issued else _note("Accessed: ", accessed)
+    yield _note("Original date: ", get.iso_date(item, "original-date"))
+
+
+def _place_in_whole(item: Item, kind: str) -> Tags:
+    issue, length = get.text(item, "issue"), get.text(item, "number-of-pages")
+    yield "VL", get.text(item, "volume")
+    yield "NV", get.text(item, "number-of-volumes")
+    # Zotero takes a chapter's IS for the number of volumes.
+    yield _note("Issue: ", issue) if kind == "CHAP" else ("IS", issue)
+    yield "SE", get.text(item, "chapter-number") if kind == "CHAP" else ""
+    yield _note("Chapter ", get.text(item, "chapter-number"))
+    if kind in _WHOLE_WORKS:
+        yield "SP", length
+        yield _note("pp. ", get.text(item, "page"))
+    else:
+        yield from zip(("SP", "EP"), get.page_range(item), strict=True)
+    yield _note("Pages: ", length)
+
+
+def _imprint(item: Item, kind: str) -> Tags:
+    number, eprint = get.report_number(item), get.arxiv_id(item)
+    yield "ET", get.text(item, "edition")
+    yield "M3", get.text(item, "genre") or ("Preprint" if item["type"] == "article" else "")
+    yield "N1", get.text(item, "genre")  # JabRef reads M3 only if it is a DOI.
+    yield "PB", get.text(item, "publisher")
+    yield "CY", get.text(item, "publisher-place")
+    if kind in _NUMBERED:
+        yield "SN", number
+        yield "C7", number  # JabRef's number
+    else:
+        yield "SN", get.text(item, "ISSN" if kind in _PERIODICALS else "ISBN")
+        yield _note("No. ", number)
+    for name in ("ISBN", "PMID", "PMCID", *["ISSN"] * (kind not in _PERIODICALS)):
+        yield _note(f"{name}: ", get.text(item, name))
+    yield _note("arXiv:", eprint)
+    yield "DB", get.text(item, "archive")
+    yield "DO", get.text(item, "DOI")
+    yield "UR", get.text(item, "URL") or (eprint and f"https://arxiv.org/abs/{eprint}")
+
+
+def _own(item: Item) -> Tags:
+    yield "U1", get.custom(item, "source")
+    yield "U2", get.custom(item, "confidence")
+    yield "U3", get.printed_number(item)
+    yield "U4", get.custom(item, "files")

@@ -39,18 +39,15 @@ def bibl_struct(item: Item, index: int | None = None, *, raw: bool = True) -> El
     if get.text(item, "title"):
         title.attrib = {"level": "a" if container else "m", "type": "main"}
         title.text = get.text(item, "title")
-    for name in get.names(item, "author"):
-        _add_name(SubElement(work, "author"), name)
+    _add_people(work, item, "author")
     _add_identifiers(work, item)
     whole = SubElement(entry, "monogr") if container else work
     add(whole, "title", container, {"level": "j" if item["type"] in _PERIODICALS else "m"})
     add(whole, "title", get.text(item, "collection-title"), {"level": "s"})
     for kind in ("ISSN", "ISBN"):
         add(whole, "idno", get.text(item, kind), {"type": kind})
-    for name in get.names(item, "editor"):
-        _add_name(SubElement(whole, "editor"), name)
-    for name in get.names(item, "translator"):
-        _add_name(SubElement(whole, "editor", role="translator"), name)
+    _add_people(whole, item, "editor")
+    _add_translators(whole, item)
     add(whole, "edition", get.text(item, "edition"))
     whole.append(_imprint(item))
     add(entry, "note", get.note(item))
@@ -72,6 +69,24 @@ def pers_name(name: Name) -> Element:
     add(person, "surname", get.literal(name) or get.family(name))
     add(person, "genName", get.text(name, "suffix"))
     return person
+
+
+def _add_people(parent: Element, item: Item, role: str) -> None:
+    for name in get.names(item, role):
+        _add_name(SubElement(parent, role), name)
+    if get.is_cut(item, role):
+        add(parent, role, "et al.", {"role": "et-al"})
+
+
+def _add_translators(parent: Element, item: Item) -> None:
+    """TEI allows <editor role="translator"> too, but readers of GROBID's files ignore the role."""
+    if people := get.names(item, "translator"):
+        statement = SubElement(parent, "respStmt")
+        add(statement, "resp", "translator")
+        for name in people:
+            _add_name(statement, name)
+        if get.is_cut(item, "translator"):
+            add(statement, "name", "et al.", {"role": "et-al"})
 
 
 def _add_name(parent: Element, name: Name) -> None:
@@ -98,6 +113,7 @@ def _imprint(item: Item) -> Element:
     add(imprint, "pubPlace", get.text(item, "publisher-place"))
     for unit in ("volume", "issue"):
         add(imprint, "biblScope", get.text(item, unit), {"unit": unit})
+    add(imprint, "biblScope", get.text(item, "chapter-number"), {"unit": "chapter"})
     first, last = get.page_range(item)
     if last:
         SubElement(imprint, "biblScope", {"unit": "page", "from": first, "to": last})

@@ -32,6 +32,7 @@ _HAS_FIELD = {
     "publisher": {"article", "book", "chapter", "dataset", "document", "paper-conference"}
     | {"report", "software", "thesis"},
     "status": set(),
+    "chapter-number": set(),
 }
 
 
@@ -40,7 +41,7 @@ def write(items: Iterable[Item]) -> Iterator[str]:
 
 
 def _for_zotero(item: Item) -> Item:
-    people = {role: list(map(_name, get.names(item, role))) for role in get.ROLES if role in item}
+    people = {role: _names(item, role) for role in get.ROLES if role in item}
     extra = {
         **{v: get.text(item, v) for v, types in _HAS_FIELD.items() if item["type"] not in types},
         "original-date": get.iso_date(item, "original-date"),
@@ -52,6 +53,11 @@ def _for_zotero(item: Item) -> Item:
     lines = [f"{name}: {value}" for name, value in extra.items() if value]
     note = "\n".join(filter(None, [*lines, get.text(item, "note")]))
     return {**item, **people, **({"note": note} if note else {})}
+
+
+def _names(item: Item, role: str) -> list[Name]:
+    others: list[Name] = [{"literal": "et al."}]
+    return [*map(_name, get.names(item, role)), *others * get.is_cut(item, role)]
 
 
 def _name(name: Name) -> Name:
