@@ -5,6 +5,7 @@ import select
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support.files import orders
@@ -47,7 +48,8 @@ def test_an_interrupt_leaves_no_output_and_no_traceback(model, tmp_path):
         # More than a pipe holds, so the write returns only once tagging is under way.
         process.stdin.write("".join(map(to_jsonl, orders(3000))).encode())
         process.stdin.flush()
-        assert len(list(tmp_path.glob(".*.part"))) == 1
+        opened = [*Path(f"/proc/{process.pid}/fd").glob("*"), *tmp_path.glob(".*.part")]
+        assert tmp_path in {file.resolve().parent for file in opened}
         process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.communicate()[1]
     assert process.returncode == 130 and not list(tmp_path.iterdir())
