@@ -6,6 +6,8 @@ The files in released/ are never regenerated. A new name or format version adds 
 import inspect
 import json
 import re
+import subprocess
+import sys
 import zlib
 from pathlib import Path
 
@@ -17,8 +19,8 @@ import farfield as ff
 from farfield import crfsuite
 from farfield.cli import app
 from farfield.core.registry import COMPONENTS
-from farfield.deferred import import_built_ins
 from farfield.tagger import model_file
+from farfield.tasks.loading import import_released_names
 from farfield.tasks.references.notes import linking  # noqa: F401
 
 RELEASED = Path(__file__).with_name("released")
@@ -90,10 +92,38 @@ def test_a_released_model_file_gives_the_same_spans(name):
 
 def test_each_kind_of_component_is_in_a_released_file_that_opens():
     held = set()
-    import_built_ins()
+    import_released_names()
     for path in RELEASED.rglob("*.ff"):
         model_file.loads(path.read_bytes(), path.name)
         tree = zlib.decompress(safetensors.numpy.load_file(path)["tree"].tobytes()).decode()
         held |= set(re.findall(r'"component":"([^"]+)"', tree))
     own = {n for n, kind in COMPONENTS.entries.items() if kind.__module__.startswith("farfield.")}
     assert own == held
+
+
+def in_a_new_process(program):
+    subprocess.run([sys.executable, "-c", program], check=True, cwd=RELEASED)
+
+
+def test_a_bundled_model_imports_its_own_task_and_nothing_that_old_files_need():
+    in_a_new_process("""
+import sys, farfield as ff
+from farfield.tasks.loading import BUNDLED
+ff.load("entities")
+assert not [name for name in sys.modules if name.startswith("farfield.tasks.res")]
+list(map(ff.load, BUNDLED))
+assert "farfield.compat.names" not in sys.modules
+""")
+
+
+@pytest.mark.extras
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "import farfield; tagger = farfield.load('v1-resume.ff')",
+        "import pickle; tagger = pickle.load(open('690bcfc/references-task.pickle', 'rb'))",
+        "import pickle; tagger = pickle.load(open('151c972/finder.pickle', 'rb'))",
+    ],
+)
+def test_a_released_file_opens_before_anything_is_imported(opening):
+    in_a_new_process(f"{opening}; assert tagger.tag('Tam L. Locks and weirs. 2004.').spans")

@@ -1,7 +1,7 @@
 """The public calls that train: from a user's arguments to a recipe and a job."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,12 +15,14 @@ from farfield.formats.files import read_text
 from farfield.models.chain import Pool
 from farfield.tagger.evaluating import Evaluation, labelled
 from farfield.tagger.tagger import Tagger
+from farfield.tasks.built_in import import_tasks
 from farfield.tasks.loading import bundled_name
 from farfield.tasks.loading import load as load
+from farfield.training import recipe as recipes
 from farfield.training.cross_validation import cross_validated, inferred_recipe
 from farfield.training.gold import report_unlabelled
 from farfield.training.pipeline import WEIGHT, train_tagger
-from farfield.training.recipe import Progress, TrainingJob
+from farfield.training.recipe import Progress, Task, TrainingJob
 from farfield.training.settings import Settings, settings_of
 from farfield.training.stacking import Stacking
 
@@ -84,6 +86,7 @@ def train(
     <Tagger for generic: town>
     """
     check_count("seed", seed, 0)
+    import_tasks()
     base = start if start is None or isinstance(start, Tagger) else load(start)
     settings = Settings(
         task=task or (base.task if base else "generic"),
@@ -145,6 +148,7 @@ def cross_validate(
     >>> ff.cross_validate(ff.train(orders), orders, folds=2)
     <Evaluation: F1 ... local, ... whole-document>
     """
+    import_tasks()
     gold, settings = labelled(documents, tagger), settings_of(tagger)
     if settings is None:
         start, recipe = tagger if tagger.model.pretrained else None, inferred_recipe(tagger)
@@ -158,6 +162,27 @@ def cross_validate(
         note = "This model does not store how it was trained, so its task's recipe was followed."
         return replace(evaluation, notes=(*evaluation.notes, note))
     return evaluation
+
+
+def register_task(name: str) -> Callable[[Task], Task]:
+    """Return a decorator that names a task, for `train(task=name)`.
+
+    It decorates a function from the kind of model, such as "crf", to a `Recipe`. A model of that
+    task loads and tags without it.
+
+    Args:
+        name: What `train` calls the task. It must not be that of another.
+
+    >>> @ff.register_task("prices")
+    ... def prices(kind):
+    ...     return ff.Recipe("prices", "pieces@1", ("shape@1", "lower@1[-1]"))
+    >>> price = ff.Document("costs 12", [ff.Span(6, 8, "price")])
+    >>> ff.train([price], "prices")
+    <Tagger for prices: price>
+    """
+
+    import_tasks()
+    return recipes.register_task(name)
 
 
 def read_rules(path: str | os.PathLike[str]) -> Rules:

@@ -5,7 +5,6 @@ import pytest
 from support.files import marked, orders
 
 import farfield as ff
-from farfield.formats import writers
 from farfield.formats.writers.text import coloured
 
 NOTE = "Send 3 crates to Dana Marsh in Zeldam today."
@@ -165,13 +164,3 @@ def test_numbered_tags_in_another_encoding_and_column(farfield):
 def test_each_line_takes_records_as_records(farfield, model):
     by_line = farfield("tag", model, "orders.jsonl", "--each-line").out
     assert by_line == farfield("tag", model, "orders.jsonl").out
-
-
-def test_a_new_output_format_takes_one_file(tmp_path, monkeypatch):
-    (tmp_path / "shouted.py").write_text(
-        "SUFFIXES = ('.loud',)\ndef render(document): return document.text.upper()"
-    )
-    monkeypatch.setattr(writers, "__path__", [*writers.__path__, str(tmp_path)])
-    monkeypatch.setitem(vars(writers.WRITERS), "path", writers.__path__)
-    ff.write(ff.Document("Dana"), tmp_path / "a.loud")
-    assert (tmp_path / "a.loud").read_text() == "DANA"

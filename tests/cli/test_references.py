@@ -1,13 +1,11 @@
 import csv
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import farfield as ff
-from farfield.tasks.references import batch, writers
+from farfield.tasks.references import batch
 
 MARSH = "Marsh, D. (1999). Tides of the inner sea. Journal of Harbours, 4(2), 3-19."
 VELD = "Veld, J. (2004). Silt and salt. Journal of Harbours, 9(1), 20-31."
@@ -36,23 +34,6 @@ def test_the_format_follows_the_option_or_the_suffix(farfield):
     refusal = farfield("references", "list.txt", "-o", "refs.xml", status=1).err
     assert "crossref, jats or tei" in refusal and not Path("refs.xml").exists()
     assert "written as csl" in farfield("references", "list.txt", "-o", "refs.rdf").err
-
-
-def test_a_new_format_takes_one_file(tmp_path):
-    write(
-        tmp_path / "formats/titles.py",
-        "SUFFIXES = ('.titles',)",
-        "def write(items): return (item['title'] + '\\n' for item in items)",
-    )
-    write(tmp_path / "list.txt", MARSH, VELD)
-    program = (
-        f"import {writers.__name__} as writers; writers.__path__.append('formats');"
-        "from farfield.cli import run; run(['references', '--help']);"
-        "run(['references', 'list.txt', '-o', 'out.titles'])"
-    )
-    done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)
-    assert b"titles" in done.stdout
-    assert (tmp_path / "out.titles").read_text() == "Tides of the inner sea\nSilt and salt\n"
 
 
 def test_a_folder_becomes_one_library(farfield, papers):

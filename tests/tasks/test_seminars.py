@@ -5,7 +5,7 @@ import pytest
 from support.announcements import announcements, labelled, seminar_tagger
 
 import farfield as ff
-from farfield.tasks.seminars.values import surname, time_of_day
+from farfield.constraints.times_and_names import surname, time_of_day
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,9 @@ from stochastic import train_stochastic
 
 import farfield as ff
 from farfield.core.batch import Batch, batch_of
-from farfield.models.base import TRAINERS, TrainingData
+from farfield.models.base import TrainingData
 from farfield.models.chain import Options
+from farfield.models.kinds import TRAINERS
 from farfield.models.stacked.style import clues_from, fit_style
 from farfield.tasks.references.conventions import reconciled, widened
 from farfield.tasks.references.features import FORM, ITALIC, KIND, NAME_TEMPLATES

@@ -1,1 +1,6 @@
 """Compiled loops over arrays. The only package that imports Numba."""
+
+from collections.abc import Callable
+
+# What the command wants done when a process first has to compile a kernel.
+BEFORE_COMPILING: list[Callable[[], object]] = []

@@ -22,7 +22,7 @@ import numba.extending
 import numpy as np
 import platformdirs
 
-from farfield.deferred import BEFORE_COMPILING
+from farfield._kernels import BEFORE_COMPILING
 
 P = ParamSpec("P")
 R = TypeVar("R")

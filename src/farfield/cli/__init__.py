@@ -11,8 +11,8 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from farfield import __version__
+from farfield._kernels import BEFORE_COMPILING
 from farfield.cli import classes, console, evaluate, inspect, references, resume, serve, tag, train
-from farfield.deferred import BEFORE_COMPILING
 from farfield.errors import FarfieldError
 
 app = typer.Typer(

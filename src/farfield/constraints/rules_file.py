@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from farfield.constraints import agreement, anchor, consistency, fields  # noqa: F401
 from farfield.constraints.base import TABLES, Constraint
 from farfield.constraints.reentry import FittedReentry
-from farfield.deferred import import_built_ins
 from farfield.errors import FarfieldError, unknown
 
 
@@ -34,7 +34,6 @@ def parse_rules(text: str, origin: str) -> Rules:
         tables = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise FarfieldError(f"{origin} is not valid TOML: {error}.") from error
-    import_built_ins()
     found: dict[bool, list[Constraint]] = {False: [], True: []}
     for table, entries in tables.items():
         if table not in TABLES:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache, partial
 
+from farfield.constraints.times_and_names import surname, time_of_day
 from farfield.core.registry import FUNCTIONS, TextFunction
 from farfield.errors import FarfieldError
 
@@ -39,6 +40,8 @@ def number(text: str) -> str | None:
 
 FUNCTIONS.add("plain@1", plain)
 FUNCTIONS.add("number@1", number)
+FUNCTIONS.add("time@1", time_of_day)
+FUNCTIONS.add("surname@1", surname)
 
 
 def check_normaliser(name: object) -> None:

@@ -1,6 +1,7 @@
 """The versioned names by which a model file refers to code."""
 
 import re
+from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from typing import Any, Generic, TypeVar, cast
@@ -8,7 +9,6 @@ from typing import Any, Generic, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from farfield.deferred import import_built_ins
 from farfield.errors import FarfieldError, unknown
 
 T = TypeVar("T")
@@ -16,17 +16,35 @@ F = TypeVar("F", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)
 
 
-class Registry(Generic[T]):
-    """Names such as `shape@1`. What a name does never changes, or old models would go wrong."""
+class UnregisteredError(FarfieldError):
+    """A name is in no registry, perhaps only because its module has not been imported."""
 
-    def __init__(self, what: str) -> None:
+
+class Registry(Generic[T]):
+    """Names such as `shape@1`. What a name does never changes, or old models would go wrong.
+
+    A module adds its names when it is imported. `entries` are those that anyone may use. A task
+    keeps the ones that only its own models use in a registry of its own, `of(task)`.
+    """
+
+    def __init__(self, what: str, public: "Registry[T] | None" = None) -> None:
         self.what = what
         self.entries: dict[str, T] = {}
+        self._of_tasks: dict[str, Registry[T]] = {}
+        # A model file gives a name without its task, so no two tasks may have the same one.
+        self._all: ChainMap[str, T] = public._all if public else ChainMap(self.entries)
+        if public:
+            self._all.maps.append(self.entries)
+
+    def of(self, task: str) -> "Registry[T]":
+        if task not in self._of_tasks:
+            self._of_tasks[task] = Registry(self.what, self)
+        return self._of_tasks[task]
 
     def add(self, name: str, entry: T) -> None:
         if not isinstance(name, str) or not re.fullmatch(r"[\w.-]+@\d+", name):
             raise FarfieldError(f"a {self.what}'s name needs a version, like 'mine@1': {name!r}.")
-        if name in self.entries and _home(self.entries[name]) != _home(entry):
+        if name in self and _home(self[name]) != _home(entry):
             raise FarfieldError(f"the {self.what} {name!r} is registered already. Pick a new name.")
         self.entries[name] = entry
 
@@ -40,15 +58,15 @@ class Registry(Generic[T]):
         return register
 
     def __contains__(self, name: str) -> bool:
-        if name not in self.entries:
-            import_built_ins(until=lambda: name in self.entries)
-        return name in self.entries
+        return name in self._all
 
     def __getitem__(self, name: str) -> T:
         if name not in self:
             error = unknown(self.what, name, self.entries)
-            raise FarfieldError(f"{error} One of your own must be registered before it is used.")
-        return self.entries[name]
+            raise UnregisteredError(
+                f"{error} One of your own must be registered before it is used."
+            )
+        return self._all[name]
 
 
 def _home(entry: Any) -> object:

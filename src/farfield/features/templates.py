@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
 
-from farfield.core.registry import FUNCTIONS, TextFunction
+from farfield.core.registry import FUNCTIONS, TextFunction, UnregisteredError
 from farfield.errors import FarfieldError, unknown
 from farfield.features.lexicons import Lexicon
 from farfield.features.views import VIEWS, BatchView, given_column
@@ -52,13 +52,12 @@ def resolve(
             functions[name] = of_words[name]
         elif column := _COLUMN.fullmatch(name):
             placed[name] = partial(given_column, number=int(column[1]))
-        # Asking a registry for a name that it lacks imports every task, which slows the start.
-        elif name in FUNCTIONS.entries or (name not in VIEWS.entries and name in FUNCTIONS):
+        elif name in FUNCTIONS:
             functions[name] = FUNCTIONS[name]
         elif name in VIEWS:
             placed[name] = VIEWS[name]
         else:
             known = [*FUNCTIONS.entries, *VIEWS.entries, *of_words, *of_batches]
             error = unknown("view", name, known)
-            raise FarfieldError(f"{error} Add one of your own with farfield.register first.")
+            raise UnregisteredError(f"{error} Add one of your own with farfield.register first.")
     return functions, placed

@@ -1,14 +1,11 @@
-"""Output formats by name: each is one module of a package, so adding one takes one file."""
+"""Output formats by name and by a file's suffix."""
 
 import logging
 import os
-import pkgutil
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
-from importlib import import_module
+from collections.abc import Callable, Sequence
 from pathlib import PurePath
-from typing import Generic, Protocol, TypeVar, cast
+from typing import Generic, Protocol, TypeVar
 
 from farfield.errors import FarfieldError, unknown
 
@@ -25,35 +22,31 @@ def harmless(text: str) -> str:
 class OutputFormat(Protocol):
     """What each format's module declares. The first of its suffixes is given to new files."""
 
-    SUFFIXES: tuple[str, ...]
+    @property
+    def SUFFIXES(self) -> tuple[str, ...]: ...
 
 
 Module = TypeVar("Module", bound=OutputFormat)
 
 
-@dataclass(frozen=True)
 class OutputFormats(Generic[Module]):
-    """The formats in a package, named after their modules. Names that begin with _ are helpers.
+    """Formats that are each one module.
 
     Args:
-        package: The package's `__name__`.
-        path: Its `__path__`.
-        default: The format of a file whose name does not tell.
+        names: The formats. The first is that of a file whose name does not tell.
+        modules: Imports their modules, in that order. It waits until then to keep --help quick.
     """
 
-    package: str
-    path: Iterable[str]
-    default: str
+    def __init__(self, names: Sequence[str], modules: Callable[[], Sequence[Module]]) -> None:
+        self._names, self._modules, self.default = names, modules, names[0]
 
     def names(self) -> list[str]:
-        """List the formats, the default first. Nothing is imported, which keeps --help quick."""
-        found = [module.name for module in pkgutil.iter_modules(self.path) if module.name[0] != "_"]
-        return sorted(found, key=lambda name: (name != self.default, name))
+        return list(self._names)
 
     def __getitem__(self, name: str) -> Module:
-        if name not in self.names():
-            raise unknown("output format", name, self.names())
-        return cast(Module, import_module(f"{self.package}.{name}"))
+        if name not in self._names:
+            raise unknown("output format", name, self._names)
+        return dict(zip(self._names, self._modules(), strict=True))[name]
 
     def name_for(self, path: str | os.PathLike[str]) -> str:
         """Return the format with the longest suffix that ends this file's name, ignoring .gz."""

@@ -11,6 +11,7 @@ from pathlib import Path
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats.files import STANDARD_INPUT, Input, PathLike, check_encoding, log
+from farfield.formats.readers import all as _  # noqa: F401
 from farfield.formats.readers import jsonl
 from farfield.formats.records import Records
 from farfield.formats.refusals import recognised

@@ -19,7 +19,7 @@ from farfield.models.chain import Options, Pool
 
 
 class Model:
-    """Scores each token from its neighbourhood. To add one, see `TRAINERS`."""
+    """Scores each token from its neighbourhood. To add one, see `kinds.py`."""
 
     # Whether it was trained elsewhere, so that farfield can only fit what comes after it.
     pretrained: ClassVar[bool] = False
@@ -116,5 +116,3 @@ class TrainingData:
 
 
 Trainer = Callable[[TrainingData], Model]
-# How each kind of model is trained. A module in this package adds its own.
-TRAINERS: dict[str, Trainer] = {}

@@ -10,7 +10,7 @@ from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, assemble
 from farfield.errors import FarfieldError
 from farfield.features.encoder import Encoder, fit_encoder
-from farfield.models.base import TRAINERS, TrainingData
+from farfield.models.base import TrainingData
 from farfield.models.chain import ChainWeights, fit_chain
 from farfield.models.crf import Crf
 
@@ -147,6 +147,3 @@ def _like(old: TagSet, name: str, prefix: str) -> Floats:
     if not chosen.any():
         chosen = np.array([each == prefix or prefix not in old.prefix for each in old.prefix])
     return np.asarray(chosen / chosen.sum())
-
-
-TRAINERS["crf"] = train_crf

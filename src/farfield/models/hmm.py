@@ -24,7 +24,7 @@ from farfield.errors import FarfieldError
 from farfield.features.encoder import Encoder, fit_encoder
 from farfield.features.templates import parse
 from farfield.features.views import spread
-from farfield.models.base import TRAINERS, Model, TrainingData
+from farfield.models.base import Model, TrainingData
 from farfield.models.chain import ChainWeights
 
 # Sightings that smoothing adds to each value, and to each allowed transition.
@@ -225,6 +225,3 @@ def _stream_weights(encoder: Encoder, attributes: Attributes, gold: Ints, tags: 
     # The largest weight is no safe unit: that of a stream which seldom varies is mostly noise.
     main = (best.x * evidence.var(axis=1).sum(axis=1) ** 0.5).argmax()
     return np.asarray(_MAIN_WEIGHT * np.minimum(best.x / best.x[main], 1.0))
-
-
-TRAINERS["hmm"] = train_hmm

@@ -19,7 +19,7 @@ from farfield.core.lattice import Lattice, assemble
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.encoder import Encoder, fit_encoder
-from farfield.models.base import TRAINERS, Model, TrainingData
+from farfield.models.base import Model, TrainingData
 from farfield.models.chain import ChainWeights, fit_chain
 
 
@@ -110,6 +110,3 @@ def _dev_score(data: TrainingData, encoder: Encoder) -> Callable[[ChainWeights],
     batch, metric = data.dev
     attributes = encoder.encode(batch)
     return lambda weights: metric(_normalised(_as_chain(weights), attributes, data.tags))
-
-
-TRAINERS["memm"] = train_memm

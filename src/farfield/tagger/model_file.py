@@ -7,8 +7,8 @@ import hashlib
 import json
 import math
 import zlib
-from collections.abc import Mapping, Sequence
-from dataclasses import fields
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -69,13 +69,21 @@ def dumps(component: object, code: list[Any] | None = None) -> bytes:
     return safetensors.numpy.save(tensors, metadata={_SIGNATURE: header})
 
 
-def loads(data: bytes, origin: str, code: Sequence[Any] = ()) -> Any:
-    """The component in a model file's bytes. `origin` names the file in errors."""
+def loads(
+    data: bytes,
+    origin: str,
+    code: Sequence[Any] = (),
+    import_task: Callable[[str], None] = lambda task: None,
+) -> Any:
+    """The component in a model file's bytes. `origin` names the file in errors.
+
+    `import_task` is given the task of each component that has one, before that is built.
+    """
     try:
         tensors = _verified(data)
-        return _Unpacker(tensors, code).tree()
+        return _Unpacker(tensors, code, import_task).tree()
     except FarfieldError as error:
-        raise FarfieldError(f"{origin}: {error}") from error
+        raise type(error)(f"{origin}: {error}") from error
     except (SafetensorError, zlib.error, LookupError, TypeError, ValueError, AttributeError,
             ArithmeticError, RecursionError) as error:  # fmt: skip
         raise FarfieldError(
@@ -109,10 +117,12 @@ def _verified(data: bytes) -> dict[str, NDArray[np.uint8]]:
     return tensors
 
 
+@dataclass
 class _Unpacker:
-    def __init__(self, tensors: Mapping[str, NDArray[np.uint8]], code: Sequence[Any]) -> None:
-        self._tensors, self._code = tensors, code
-        self._bytes_left = MAX_UNPACKED_BYTES
+    _tensors: Mapping[str, NDArray[np.uint8]]
+    _code: Sequence[Any]
+    _import_task: Callable[[str], None]
+    _bytes_left: int = field(default_factory=lambda: MAX_UNPACKED_BYTES)
 
     def tree(self) -> Any:
         return self._decode(json.loads(self._inflate("tree", MAX_UNPACKED_BYTES // 8)))
@@ -130,6 +140,8 @@ class _Unpacker:
             case list():
                 return tuple([item if type(item) is str else self._decode(item) for item in node])
             case {"component": name, "fields": stored}:
+                if isinstance(task := stored.get("task"), str):
+                    self._import_task(task)
                 values = {key: self._decode(value) for key, value in stored.items()}
                 check_fields(COMPONENTS[name], values)
                 return COMPONENTS[name](**values)

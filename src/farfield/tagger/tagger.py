@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from farfield._kernels.threads import thread_count, thread_map
 from farfield.constraints.base import Constraint, as_constraints
@@ -59,6 +59,14 @@ class Tagger:
     # The arguments of `train`, but for the data, and what `with_constraints` has added since.
     training: Mapping[str, Any] | None = None
     added: tuple[Constraint, ...] = ()
+
+    def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
+        if not arguments and not keywords:
+            # A pickle of version 0.1 begins so, and goes on to build parts that name their views.
+            from farfield.tasks.loading import import_released_names
+
+            import_released_names()
+        return super().__new__(cls)
 
     def __post_init__(self) -> None:
         if not 0 < self.sharpness < 100:
@@ -228,7 +236,9 @@ class Tagger:
 
 def unpickle(data: bytes, code: list[Any], device: str | None) -> Tagger:
     """Pickles name this function, so it keeps its name and its place."""
-    tagger: Tagger = model_file.loads(data, "the pickled tagger", code)
+    from farfield.tasks.loading import opened
+
+    tagger: Tagger = opened(data, "the pickled tagger", code)
     return replace(tagger, model=tagger.model.on(device))
 
 

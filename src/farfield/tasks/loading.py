@@ -1,14 +1,22 @@
 """Opening a model by its file, by its bundled name or by its name on the Hugging Face Hub."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
+from farfield.constraints import rules_file  # noqa: F401
+from farfield.core.registry import UnregisteredError
 from farfield.errors import FarfieldError
+from farfield.models import kinds  # noqa: F401
 from farfield.tagger import model_file
 from farfield.tagger.tagger import Tagger
+from farfield.tasks import reading  # noqa: F401
+from farfield.tasks.built_in import import_task, import_tasks
 from farfield.tasks.pretrained import pretrained_tagger
+from farfield.training import stacking  # noqa: F401
 
 BUNDLED = ("entities", "finder", "notes", "references", "resume")
 _OPENED: dict[str, Tagger] = {}
@@ -52,7 +60,22 @@ def bundled_name(tagger: Tagger) -> str | None:
     return next((name for name in BUNDLED if _OPENED.get(name) is tagger), None)
 
 
+def opened(data: bytes, origin: str, code: Sequence[Any] = ()) -> Any:
+    """What a model file of any release holds. `origin` and `code` are as for `model_file.loads`."""
+    try:
+        return model_file.loads(data, origin, code, import_task)
+    except UnregisteredError:
+        import_released_names()
+        return model_file.loads(data, origin, code)
+
+
+def import_released_names() -> None:
+    """Register all that a model of any release can name."""
+    import_tasks()
+    import farfield.compat.names  # noqa: F401
+
+
 def _tagger_in(data: bytes, origin: str) -> Tagger:
-    if not isinstance(tagger := model_file.loads(data, origin), Tagger):
+    if not isinstance(tagger := opened(data, origin), Tagger):
         raise FarfieldError(f"{origin} holds no tagger.")
     return tagger

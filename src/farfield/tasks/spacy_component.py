@@ -48,9 +48,9 @@ class Component:
         return model_file.dumps(self.tagger)
 
     def from_bytes(self, data: bytes, exclude: Iterable[str] = ()) -> "Component":
-        from farfield.tagger import model_file
+        from farfield.tasks.loading import opened
 
-        self.tagger = model_file.loads(data, "the pipeline's farfield model")
+        self.tagger = opened(data, "the pipeline's farfield model")
         return self
 
     def to_disk(self, path: Path, exclude: Iterable[str] = ()) -> None:

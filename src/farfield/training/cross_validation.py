@@ -10,7 +10,7 @@ from farfield.core.document import Document
 from farfield.core.registry import COMPONENTS
 from farfield.decoding.plan import Decoder
 from farfield.errors import FarfieldError, check_count
-from farfield.models.base import TRAINERS
+from farfield.models.kinds import TRAINERS
 from farfield.tagger.evaluating import Evaluation
 from farfield.tagger.tagger import Tagger
 from farfield.training.pipeline import train_tagger

@@ -14,11 +14,11 @@ from farfield.core.labels import TagSet, spell, tag_set
 from farfield.core.lattice import Lattice, best_path, rescored
 from farfield.core.limits import check_labels
 from farfield.decoding.plan import Plan
-from farfield.deferred import import_built_ins
 from farfield.errors import FarfieldError, unknown
 from farfield.features.tokenisers import TOKENISERS
 from farfield.features.tokenisers.choosing import choose_tokeniser, spacing_is_lost
-from farfield.models.base import TRAINERS, TrainingData
+from farfield.models.base import TrainingData
+from farfield.models.kinds import TRAINERS
 from farfield.tagger import nesting
 from farfield.tagger.tagger import Tagger
 from farfield.training.calibration import fit_sharpness
@@ -72,7 +72,6 @@ def _plain(recipe: Recipe) -> Recipe:
 
 
 def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: TrainingJob) -> Tagger:
-    import_built_ins()
     if recipe.kind not in TRAINERS:
         raise unknown("kind of model", recipe.kind, TRAINERS)
     start = job.start

@@ -8,7 +8,6 @@ from farfield.constraints.base import Constraint, HeldOutScores
 from farfield.core.document import Document
 from farfield.core.labels import OUTSIDE, covers
 from farfield.core.lattice import tags_of
-from farfield.deferred import import_built_ins
 from farfield.errors import FarfieldError, unknown
 from farfield.features.lexicons import Lexicon
 from farfield.models.base import SecondStage
@@ -109,25 +108,9 @@ _TASKS: dict[str, Task] = {}
 
 
 def register_task(name: str) -> Callable[[Task], Task]:
-    """Return a decorator that names a task, for `train(task=name)`.
-
-    It decorates a function from the kind of model, such as "crf", to a `Recipe`. A model of that
-    task loads and tags without it.
-
-    Args:
-        name: What `train` calls the task. It must not be that of another.
-
-    >>> @ff.register_task("prices")
-    ... def prices(kind):
-    ...     return ff.Recipe("prices", "pieces@1", ("shape@1", "lower@1[-1]"))
-    >>> price = ff.Document("costs 12", [ff.Span(6, 8, "price")])
-    >>> ff.train([price], "prices")
-    <Tagger for prices: price>
-    """
+    """Return a decorator that adds a task to those that `task_recipe` knows."""
 
     def register(task: Task) -> Task:
-        if not task.__module__.startswith("farfield."):
-            import_built_ins()
         if _TASKS.get(name, task).__module__ != task.__module__:
             raise FarfieldError(f"the task {name!r} is registered already. Pick a new name.")
         _TASKS[name] = task
@@ -137,7 +120,6 @@ def register_task(name: str) -> Callable[[Task], Task]:
 
 
 def task_recipe(name: str, kind: str) -> Recipe:
-    import_built_ins()
     if name not in _TASKS:
         raise unknown("task", name, _TASKS)
     return replace(_TASKS[name](kind), task=name, kind=kind)

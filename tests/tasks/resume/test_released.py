@@ -3,9 +3,9 @@
 from support.resumes import SAMPLES
 
 import farfield as ff
+from farfield.compat.resume.line_views import judge_headings
+from farfield.compat.resume.rewriting import page_of
 from farfield.formats.layout import Line
-from farfield.tasks.resume.released.line_views import judge_headings
-from farfield.tasks.resume.released.rewriting import page_of
 
 
 def printed(*rows):

@@ -1,1 +1,1 @@
-"""One module for each input format. Each is imported when the first file is read."""
+"""One module for each input format, which `all.py` lists."""

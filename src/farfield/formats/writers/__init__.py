@@ -15,4 +15,10 @@ class Writer(OutputFormat, Protocol):
         """Return one document's part of the file."""
 
 
-WRITERS: OutputFormats[Writer] = OutputFormats(__name__, __path__, default="jsonl")
+def _writers() -> list[Writer]:
+    from farfield.formats.writers import conll, jsonl, text
+
+    return [jsonl, conll, text]
+
+
+WRITERS = OutputFormats(("jsonl", "conll", "text"), _writers)

@@ -13,7 +13,8 @@ import numpy as np
 
 from farfield._kernels.arrays import Bools, Ints
 from farfield.core.batch import Batch
-from farfield.features.views import VIEWS, Column, spread
+from farfield.features.views import Column, spread
+from farfield.tasks.references.registries import VIEWS
 from farfield.tasks.references.vocabulary import KINDS
 
 NAMES = (

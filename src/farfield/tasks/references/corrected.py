@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from farfield.core.document import Document, Span
 from farfield.errors import FarfieldError
 from farfield.formats.files import Input
-from farfield.formats.registry import Documents, Evidence, reader
+from farfield.formats.registry import Documents
 from farfield.tasks.references.alignment import aligned
 from farfield.tasks.references.cues import NAMES
 from farfield.tasks.references.items import list_of
@@ -26,16 +26,8 @@ log = logging.getLogger("farfield")
 ITEMS = "items"
 # A corrected item that is longer than this is no reference, and aligning it would take long.
 _LONGEST_SOURCE = 10_000
-_CSL_KEY = re.compile(r'"(?:container-title|date-parts|family|literal)"\s*:|"custom"\s*:\s*\{')
 
 
-def _is_csl(file: Input) -> bool:
-    opening = file.opening
-    is_json = opening.lstrip().startswith(("[", "{")) and bool(re.search(r'"type"\s*:', opening))
-    return is_json and bool(_CSL_KEY.search(opening)) and not re.search(r'"text"\s*:', opening)
-
-
-@reader("csl", _is_csl, Evidence.VOCABULARY)
 def read_csl(file: Input, labels: bool) -> Documents:
     """A file is one list, and so one document. It holds an array, or an item on each line."""
     text, decoder, at = file.text(), json.JSONDecoder(), 0

@@ -6,11 +6,11 @@ import numpy as np
 
 from farfield._kernels.arrays import Bools, Ints
 from farfield.core.batch import Batch
-from farfield.core.registry import FUNCTIONS
 from farfield.features.templates import window
 from farfield.features.views import Column, spread
 from farfield.tasks.references import context
 from farfield.tasks.references.context import CODES, Reading
+from farfield.tasks.references.registries import FUNCTIONS
 from farfield.tasks.references.vocabulary import form, kind
 from farfield.tasks.references.word_table import FIELDS, bundled_table
 

@@ -1,7 +1,5 @@
 """The references task: a document is one list, and a line is one reference."""
 
-import farfield.tasks.references.corpora
-import farfield.tasks.references.released  # noqa: F401
 from farfield.constraints.reentry import FittedReentry
 from farfield.models.chain import Options
 from farfield.tasks.references.conventions import widened

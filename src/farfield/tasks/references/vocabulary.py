@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from farfield.core.registry import FUNCTIONS
+from farfield.tasks.references.registries import FUNCTIONS
 
 _WORDS = {
     "in": "in dans en em",

@@ -11,14 +11,14 @@ import numpy as np
 
 from farfield.core.batch import Batch
 from farfield.core.document import Tokens
-from farfield.core.registry import FUNCTIONS
 from farfield.features.tokenisers import TOKENISERS, pieces
-from farfield.features.views import VIEWS, Column
+from farfield.features.views import Column
 from farfield.tasks.resume.cell_views import SHORT_DEGREE, case_of, cues, cues_of, form
 from farfield.tasks.resume.cells import Cell
 from farfield.tasks.resume.dates import is_range, periods
 from farfield.tasks.resume.layout import Layout, bucket, cell_tokens, column, located
 from farfield.tasks.resume.layout_views import compared
+from farfield.tasks.resume.registries import FUNCTIONS, VIEWS
 from farfield.tasks.resume.words import kind_of, lists_of
 
 FUNCTIONS.add("resume-word@2", kind_of)

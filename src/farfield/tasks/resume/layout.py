@@ -16,9 +16,10 @@ import numpy as np
 from farfield.core.batch import Batch
 from farfield.core.document import Document, Tokens
 from farfield.features.tokenisers import TOKENISERS, line_numbers, line_pieces
-from farfield.features.views import VIEWS, Column
+from farfield.features.views import Column
 from farfield.tagger.nesting import START, WHOLE
 from farfield.tasks.resume.cells import CHARACTER, LINE, Cell
+from farfield.tasks.resume.registries import VIEWS
 
 T = TypeVar("T")
 Features = dict[str, list[str]]

@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 from statistics import median
 
 from farfield.core.batch import Batch
-from farfield.features.views import VIEWS, Column
+from farfield.features.views import Column
 from farfield.tasks.resume.cell_views import cues, dated, form, is_dated, unbulleted
 from farfield.tasks.resume.cells import Cell
 from farfield.tasks.resume.headings import BULLET, RULE, inline_section, section_named
@@ -21,6 +21,7 @@ from farfield.tasks.resume.layout import (
     column,
     with_before,
 )
+from farfield.tasks.resume.registries import VIEWS
 
 _MAIN = ("experience", "education")
 _TRUSTED = ("sure alike", "sure alike again", "sure plain", "weak alike", "inline False")

@@ -11,10 +11,9 @@ from farfield.core.document import Document, Span
 from farfield.tasks.resume.cell_views import CAPTION, unbulleted
 from farfield.tasks.resume.dates import DURATION
 from farfield.tasks.resume.entries import HEADING
-from farfield.tasks.resume.headings import BULLET, inline_section, section_named
+from farfield.tasks.resume.headings import BULLET, HEADING_MARK, inline_section, section_named
 from farfield.tasks.resume.lists import trimmed
 from farfield.tasks.resume.page import Page
-from farfield.tasks.resume.released.rewriting import HEADING_MARK
 
 _WITH_FIELDS = ("contact", "experience", "education", "activities", "projects", "publications")
 _CUT = "\0"  # where a field was taken out of its line

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -61,3 +61,7 @@ def page_of(lines: Sequence[Line]) -> Page:
     known = {cell.text for cell in layout.cells}
     texts = dict.fromkeys(x.text for x in margins if not known.issuperset(x.text.split("\t")))
     return Page(document, tuple(links), tuple(texts))
+
+
+# A model that reads other tokens than cells needs its text set out in its own way.
+PAGES_BY_TOKENISER: dict[str, Callable[[Sequence[Line]], Page]] = {}

@@ -15,10 +15,8 @@ from farfield.formats.layout import Line
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.loading import load
 from farfield.tasks.resume.export import json_resume
-from farfield.tasks.resume.layout import CELLS
 from farfield.tasks.resume.outline import outline
-from farfield.tasks.resume.page import Page, page_of
-from farfield.tasks.resume.released import rewriting
+from farfield.tasks.resume.page import PAGES_BY_TOKENISER, Page, page_of
 from farfield.tasks.resume.sources import read_lines, text_lines
 
 Source = str | os.PathLike[str] | bytes | bytearray | IO[bytes] | IO[str]
@@ -63,7 +61,7 @@ def read_page(
     if (source is None) == (text is None) or not isinstance(text, str | None):
         raise FarfieldError("give either a résumé's file, or the résumé as a string with text=.")
     lines = _text(text, "the text") if text is not None else _read(source, encoding)
-    return page_of(lines) if tagger.tokeniser == CELLS else rewriting.page_of(lines)
+    return PAGES_BY_TOKENISER.get(tagger.tokeniser, page_of)(lines)
 
 
 def resume_of(tagged: Document, page: Page) -> dict[str, Any]:

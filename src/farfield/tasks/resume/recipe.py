@@ -10,7 +10,7 @@ from farfield.models.base import SecondStage
 from farfield.models.chain import Options
 from farfield.models.stacked.style import fit_style
 from farfield.tagger.nesting import WHOLE
-from farfield.tasks.resume import layout_views, released, wrapping  # noqa: F401
+from farfield.tasks.resume import layout_views, wrapping  # noqa: F401
 from farfield.tasks.resume.entries import with_entries
 from farfield.tasks.resume.field_views import HEAD_PIECES
 from farfield.tasks.resume.layout import CELLS

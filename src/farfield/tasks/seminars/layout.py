@@ -8,8 +8,11 @@ import numpy as np
 
 from farfield._kernels.arrays import Ints
 from farfield.core.batch import Batch
-from farfield.features.views import VIEWS, Column, breaks_before, line_offsets, spread
+from farfield.features import views
+from farfield.features.views import Column, breaks_before, line_offsets, spread
 from farfield.features.words import brief, folded
+
+VIEWS = views.VIEWS.of("seminars")
 
 _KEY = re.compile(r"[^\w:]*(?:[^\W\d]+[ /-]){0,2}([^\W\d]+) ?:")
 _CLOCK = r"(?:\b\d\d?(?:[:.]\d\d ?(?:[ap]\.?m\b|noon)?| ?(?:[ap]\.?m\b|noon))|\bnoon\b)"

@@ -1,7 +1,5 @@
 """The seminars task."""
 
-import farfield.tasks.seminars.layout
-import farfield.tasks.seminars.values  # noqa: F401
 from farfield.constraints.agreement import CapitalAgreement
 from farfield.constraints.base import Constraint
 from farfield.constraints.fields import DistinctValues, LastWord, Order, SameValue
@@ -9,6 +7,7 @@ from farfield.features.templates import window
 from farfield.models.chain import Options
 from farfield.tasks import generic
 from farfield.tasks.entities import bundled_lexicons
+from farfield.tasks.seminars import layout  # noqa: F401
 from farfield.training.recipe import IfLabelled, Recipe, register_task
 
 LAYOUT_TEMPLATES = (

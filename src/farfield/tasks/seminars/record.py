@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from farfield.constraints.times_and_names import surname, time_of_day
 from farfield.constraints.values import plain
 from farfield.core.document import Document, Span
 from farfield.errors import FarfieldError
-from farfield.tasks.seminars.values import surname, time_of_day
 
 _FIELDS = ("stime", "etime", "speaker", "location")
 

@@ -12,10 +12,11 @@ from farfield.core.labels import tag_set
 from farfield.core.lattice import assemble
 from farfield.core.registry import component
 from farfield.features.encoder import Encoder, fit_encoder
-from farfield.features.views import VIEWS, Column
+from farfield.features.views import Column
 from farfield.models.chain import Options, fit_chain
 from farfield.models.crf import Crf
 from farfield.tasks.references.features import FORM, ITALIC, KIND
+from farfield.tasks.references.registries import VIEWS
 
 # A document's meta holds the type of each of its lines under this key.
 TYPES = "types"

@@ -13,8 +13,9 @@ from farfield.core.batch import Batch
 from farfield.core.document import Tokens
 from farfield.features.templates import window
 from farfield.features.tokenisers import TOKENISERS
-from farfield.features.views import VIEWS, Column, spread
+from farfield.features.views import Column, spread
 from farfield.tasks.references.notes.vocabulary import form, kind
+from farfield.tasks.references.registries import VIEWS
 
 _TOKEN = regex.compile(
     r"""(?:https?://|www\.)[!#-'*-:=?-Z_a-z~]*[\w/]

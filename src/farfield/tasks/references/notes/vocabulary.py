@@ -6,7 +6,7 @@ Model files name `note-kind@1`, so a change to these lists needs a new version o
 import unicodedata
 from functools import lru_cache
 
-from farfield.core.registry import FUNCTIONS
+from farfield.tasks.references.registries import FUNCTIONS
 
 # Verbs, pronouns and adverbs: common in sentences, rare in titles. By language.
 PROSE_WORDS = {

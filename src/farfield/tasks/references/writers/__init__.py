@@ -14,7 +14,15 @@ class Writer(OutputFormat, Protocol):
         """Yield the file piece by piece, holding one item at a time. The items are checked."""
 
 
-WRITERS: OutputFormats[Writer] = OutputFormats(__name__, __path__, default="csl")
+def _writers() -> list[Writer]:
+    from farfield.tasks.references.writers import bibtex, crossref, csl, csv, jats, ris, tei, zotero
+
+    return [csl, bibtex, crossref, csv, jats, ris, tei, zotero]
+
+
+WRITERS = OutputFormats(
+    ("csl", "bibtex", "crossref", "csv", "jats", "ris", "tei", "zotero"), _writers
+)
 
 
 def format_references(items: Iterable[Mapping[str, Any]], to: str = "csl") -> str:

@@ -16,7 +16,7 @@ from farfield._kernels.arrays import Longs
 from farfield.core.batch import Batch
 from farfield.core.document import Document, Tokens
 from farfield.features.tokenisers import line_numbers
-from farfield.features.views import VIEWS, Column
+from farfield.features.views import Column
 from farfield.formats.layout import Line
 from farfield.tasks.references.finding.features.counting import counting
 from farfield.tasks.references.finding.features.geometry import Geometry, geometry_of
@@ -26,6 +26,7 @@ from farfield.tasks.references.finding.features.wording import wording
 from farfield.tasks.references.finding.layout import Layout, layout_of
 from farfield.tasks.references.finding.numbering import Marker, marker_of
 from farfield.tasks.references.finding.segments import cuts, segments_of
+from farfield.tasks.references.registries import VIEWS
 
 # Small whole numbers as an array, or anything that a view may give as a list.
 Columns = dict[str, Any]

@@ -9,11 +9,11 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from farfield.core.batch import Batch
-from farfield.core.registry import FUNCTIONS
-from farfield.features.views import VIEWS, Column, breaks_before
+from farfield.features.views import Column, breaks_before
 from farfield.tasks.resume.dates import ENGLISH, is_range, periods
 from farfield.tasks.resume.headings import BULLET, RULE, Heading, heading_of, inline_section
 from farfield.tasks.resume.layout import column
+from farfield.tasks.resume.registries import FUNCTIONS, VIEWS
 from farfield.tasks.resume.vocabulary import word_class
 
 _MARKS = re.compile(r"[#=*_\[<~-]*")

@@ -2,8 +2,6 @@
 
 import re
 
-from farfield.core.registry import FUNCTIONS
-
 _TIME = re.compile(
     r"(?<!\d)(\d{1,2}?)(?:\s?[:.h]\s?)?(\d\d)?(?::\d\d)?(?!\d)"
     r"\s?(?:(noon|midnight)|([ap])\.?\s?(?:m|(?![a-z])))?"
@@ -41,7 +39,3 @@ def surname(text: str) -> str | None:
         if word[0].isupper() and word.casefold() not in _NOT_SURNAMES:
             return str(word).casefold()
     return None
-
-
-FUNCTIONS.add("time@1", time_of_day)
-FUNCTIONS.add("surname@1", surname)

@@ -10,15 +10,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, takewhile
 
+from farfield.compat.resume.line_views import case_of, cues, dated, inline_heading
 from farfield.core.document import Document
 from farfield.formats.layout import Line
 from farfield.tasks.resume.dates import ENGLISH
-from farfield.tasks.resume.headings import BULLET, heading_of
+from farfield.tasks.resume.headings import BULLET, HEADING_MARK, heading_of
 from farfield.tasks.resume.page import PAGE_NUMBER, Page
-from farfield.tasks.resume.released.line_views import case_of, cues, dated, inline_heading
 from farfield.tasks.resume.sources import BLANK, row_of
-
-HEADING_MARK = "## "
 
 # Icon fonts draw their telephones and envelopes from the private use area.
 _ICON = re.compile(r"[\ue000-\uf8ff\u260e\u260f\u2706\u2709\ufe0f\U0001f300-\U0001faff]+ ?")

@@ -9,12 +9,12 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
+from farfield.compat.resume import line_views
 from farfield.core.batch import Batch
-from farfield.core.registry import FUNCTIONS
-from farfield.features.views import VIEWS, Column, line_offsets
+from farfield.features.views import Column, line_offsets
 from farfield.tasks.resume.dates import ENGLISH, is_range, periods
 from farfield.tasks.resume.layout import column
-from farfield.tasks.resume.released import line_views
+from farfield.tasks.resume.registries import FUNCTIONS, VIEWS
 from farfield.tasks.resume.vocabulary import word_class
 
 FUNCTIONS.add("resume-word@1", word_class)

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from farfield.core.registry import FUNCTIONS
 from farfield.tagger.tagger import FINISHERS
 from farfield.tasks.references.context import read, register_views
 from farfield.tasks.references.cues import RELEASED_CUES, RELEASED_SIGNS, Cues
+from farfield.tasks.references.registries import FUNCTIONS
 from farfield.tasks.references.vocabulary import released_form, released_kind
 
 FUNCTIONS.add("reference-form@1", released_form)

@@ -1,0 +1,53 @@
+# The public names. Each is imported when it is first used.
+
+from .api import cross_validate as cross_validate
+from .api import read_rules as read_rules
+from .api import register_task as register_task
+from .api import train as train
+from .constraints.agreement import Agreement as Agreement
+from .constraints.anchor import Anchor as Anchor
+from .constraints.base import Constraint as Constraint
+from .constraints.base import Violation as Violation
+from .constraints.base import register_constraint as register_constraint
+from .constraints.consistency import Consistency as Consistency
+from .constraints.fields import DistinctValues as DistinctValues
+from .constraints.fields import LastWord as LastWord
+from .constraints.fields import Order as Order
+from .constraints.fields import SameValue as SameValue
+from .constraints.reentry import FittedReentry as FittedReentry
+from .constraints.reentry import Reentry as Reentry
+from .constraints.rule import Rule as Rule
+from .core.document import Change as Change
+from .core.document import Document as Document
+from .core.document import Span as Span
+from .core.lattice import Labelling as Labelling
+from .core.lattice import Lattice as Lattice
+from .core.layout import Layout as Layout
+from .core.registry import register as register
+from .core.spans import Link as Link
+from .decoding.alternatives import n_best as n_best
+from .decoding.decode import decode as decode
+from .decoding.decode import sample as sample
+from .decoding.gibbs import Gibbs as Gibbs
+from .decoding.verifying import verify_and_anchor as verify_and_anchor
+from .errors import BudgetError as BudgetError
+from .errors import FarfieldError as FarfieldError
+from .errors import InfeasibleError as InfeasibleError
+from .features.tokenisers import register_tokeniser as register_tokeniser
+from .formats.writing import write as write
+from .report.pages import write_report as write_report
+from .tagger.correcting import correct as correct
+from .tagger.evaluating import evaluate as evaluate
+from .tagger.style import style_rules as style_rules
+from .tagger.tagger import Tagger as Tagger
+from .tasks.loading import load as load
+from .tasks.reading import read as read
+from .tasks.references.evaluation import evaluate_references as evaluate_references
+from .tasks.references.parser import parse_references as parse_references
+from .tasks.references.writers import format_references as format_references
+from .tasks.resume.parsing import parse_resume as parse_resume
+from .tasks.seminars.record import record as record
+from .training.recipe import Recipe as Recipe
+from .training.stacking import Stacking as Stacking
+
+__version__: str
