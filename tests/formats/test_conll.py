@@ -168,3 +168,30 @@ def test_a_misspelt_tag_is_not_taken_for_a_label(tmp_path, tags):
 def test_the_name_chooses_what_is_written(tmp_path):
     ff.write(ff.Document.from_tokens(["Rex"], ["B-pet"]), tmp_path / "a.conll")
     assert "Rex\tB-pet" in (tmp_path / "a.conll").read_text()
+
+
+def test_a_hyphen_is_a_word_that_nobody_has_labelled(tmp_path):
+    rows = "Dana\tU-PER\nmet\tO\nLin\t-\nand\t-\nhis\t-\n"
+    (hyphens,), (marks,) = (read(tmp_path, "a.txt", x) for x in (rows, rows.replace("\t-", "\t?")))
+    assert hyphens.spans == marks.spans and hyphens.text == "Dana met Lin and his"
+
+
+@pytest.mark.parametrize("between", [" ", " -X- _ ", "\t"])
+def test_a_label_may_have_spaces(tmp_path, between):
+    rows = ["Ask|O", "Dana|B-Full Name", "Marsh|I-Full Name", "Oslo|B-Place of birth", "now|B-TIME"]
+    (document,) = read(tmp_path, "a.txt", "\n".join(rows).replace("|", between))
+    assert marked(document) == [
+        ("Dana Marsh", "Full Name"),
+        ("Oslo", "Place of birth"),
+        ("now", "TIME"),
+    ]
+
+
+def test_a_stray_cell_is_no_part_of_a_label(tmp_path):
+    with pytest.raises(ff.FarfieldError, match="line 3: found 3 columns"):
+        read(tmp_path, "a.conll", "Ask O\nDana B-PER\nMarsh I-PER x\nnow O\n")
+
+
+def test_prose_with_a_letter_on_most_lines_is_text(tmp_path):
+    text = "Exhibit 10\n" + "\n".join("Confidentiality.Agreement.") + "\n"
+    assert read(tmp_path, "a.txt", text)[0].text == text

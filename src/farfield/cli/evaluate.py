@@ -29,6 +29,7 @@ def evaluate(
     seed: options.Seed = 0,
     format: options.Format = None,
     encoding: options.Encoding = None,
+    text_key: options.TextKey = None,
     tag_column: options.TagColumn = None,
     tag_names: options.TagNames = None,
     skip_bad: options.SkipBad = False,
@@ -45,7 +46,7 @@ def evaluate(
     from farfield.tasks.references.evaluation import item_scores
 
     chosen = options.decoder_from(decoder, sweeps, schedule, seed)
-    read = options.labelled_reader(format, skip_bad, encoding, tag_column, tag_names)
+    read = options.labelled_reader(format, skip_bad, encoding, tag_column, tag_names, text_key)
     documents = list(read(gold))
     tagger = options.tagger_from(model, rules, device)
     if folds is None and documents and all(ITEMS in document.meta for document in documents):

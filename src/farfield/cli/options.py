@@ -56,6 +56,10 @@ TagNames = Annotated[
     Path | None,
     Option(metavar="FILE", help="The tags that the numbers 0, 1, 2... stand for, one a line."),
 ]
+TextKey = Annotated[
+    str | None,
+    Option(metavar="KEY", help="The key of the text in JSON records, such as body or data.review."),
+]
 SkipBad = Annotated[
     bool, Option("--skip-bad", help="Log a bad document and go on, instead of stopping.")
 ]
@@ -102,6 +106,7 @@ def labelled_reader(
     encoding: str | None,
     tag_column: str | None,
     tag_names: Path | None,
+    text_key: str | None,
 ) -> Callable[[Iterable[str]], Iterator["Document"]]:
     """`read` with the options that describe labelled files."""
     from farfield.formats.files import read_text
@@ -118,6 +123,7 @@ def labelled_reader(
         encoding=encoding,
         tag_column=tag_column,
         tag_names=names,
+        text_key=text_key,
     )
 
 

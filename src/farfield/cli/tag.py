@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
@@ -46,6 +46,7 @@ def tag(
     seed: options.Seed = 0,
     format: options.Format = None,
     encoding: options.Encoding = None,
+    text_key: options.TextKey = None,
     skip_bad: options.SkipBad = False,
     threads: options.Threads = None,
     device: options.Device = None,
@@ -65,10 +66,13 @@ def tag(
 
     chosen = options.decoder_from(decoder, sweeps, schedule, seed)
     batches: Iterable[Iterable[Document]]
-    if each_line:
-        batches = read_each_line(inputs, format=format, skip_bad=skip_bad, encoding=encoding)
-    else:
-        batches = [read(inputs, format=format, labels=False, skip_bad=skip_bad, encoding=encoding)]
+    how: dict[str, Any] = {
+        "format": format,
+        "skip_bad": skip_bad,
+        "encoding": encoding,
+        "text_key": text_key,
+    }
+    batches = read_each_line(inputs, **how) if each_line else [read(inputs, labels=False, **how)]
     tagger = options.tagger_from(model, rules, device)
     job = Job(tagger, local, chosen, skip_bad, keep_tokens=target == "conll")
     with console.progress("document", None, output) as count:

@@ -79,6 +79,7 @@ def train(
     ] = None,
     format: options.Format = None,
     encoding: options.Encoding = None,
+    text_key: options.TextKey = None,
     tag_column: options.TagColumn = None,
     tag_names: options.TagNames = None,
     skip_bad: options.SkipBad = False,
@@ -105,7 +106,9 @@ def train(
 
     base = None if start is None else api.load(start, device=device)
     given = None if rules is None else farfield.read_rules(rules)
-    read_labelled = options.labelled_reader(format, skip_bad, encoding, tag_column, tag_names)
+    read_labelled = options.labelled_reader(
+        format, skip_bad, encoding, tag_column, tag_names, text_key
+    )
     documents = list(read_labelled(data))
     with ExitStack() as stack:
         pool = None

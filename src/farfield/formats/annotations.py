@@ -6,6 +6,8 @@ from typing import Any
 
 from farfield.core.document import Span
 from farfield.errors import FarfieldError
+from farfield.formats import label_studio
+from farfield.formats.label_studio import objects
 from farfield.formats.offsets import from_graphemes, from_utf16, misfits
 
 SHAPE = 'A record looks like {"text": "...", "spans": [{"start": 0, "end": 4, "label": "PER"}]}.'
@@ -16,22 +18,11 @@ _LABEL_KEYS = {"label", "type", "entity", "entity_group", "entity_type", "catego
 Warn = Callable[[str], None]
 
 
-def objects(value: Any) -> list[dict[str, Any]]:
-    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
-
-
 def is_rejected(record: dict[str, Any]) -> bool:
     """Whether the tool marks the record as rejected, skipped or never annotated."""
     if record.get("answer") in ("reject", "ignore"):
         return "_input_hash" in record or "spans" in record
-    if "annotation_id" in record and "annotator" in record:
-        return record["annotation_id"] is None
-    return (
-        "data" in record
-        and "annotations" in record
-        and "spans" not in record
-        and not _annotations(record)
-    )
+    return label_studio.is_unannotated(record)
 
 
 def spans_in(record: dict[str, Any], text: str, warn: Warn) -> tuple[Span, ...] | None:
@@ -65,37 +56,20 @@ def refuse_unknown_spans(record: dict[str, Any]) -> None:
             )
 
 
-def _annotations(record: dict[str, Any]) -> list[dict[str, Any]]:
-    return [each for each in objects(record.get("annotations")) if not each.get("was_cancelled")]
+def quotes_fit(record: dict[str, Any], text: str) -> bool:
+    """Whether Label Studio's regions quote some words, and find them all in this text."""
+    try:
+        spans = _parsed(label_studio.regions(record, lambda message: None) or [])
+        _checked(text, spans)
+    except FarfieldError:
+        return False
+    return any(span.text for span in spans)
 
 
 def _exported_marks(record: dict[str, Any], warn: Warn) -> list[Any] | None:
     """Return the spans that are laid out as only Label Studio or doccano writes them."""
-    if (annotations := _annotations(record)) and "result" in annotations[0]:
-        annotations = [each for each in annotations if each.get("ground_truth")] or annotations
-        if len(annotations) > 1:
-            warn("it has several annotations, and none is the ground truth, so the last is used")
-        values = objects([each.get("value") for each in objects(annotations[-1].get("result"))])
-        # A choice or a comment on a region repeats its offsets, without labels.
-        about_regions = {"choices", "rating", "number", "datetime"}
-        return [
-            value
-            for value in values
-            if "labels" in value
-            or (
-                "start" in value
-                and about_regions.isdisjoint(value)
-                and not isinstance(value.get("text"), list)
-            )
-        ]
-    # Label Studio's short export has a key for each of the project's controls.
-    controls = [
-        value
-        for key, value in record.items()
-        if key != "spans" and any("labels" in each for each in objects(value))
-    ]
-    if controls or (record.get("annotation_id") is not None and "annotator" in record):
-        return [mark for control in controls for mark in control]
+    if (regions := label_studio.regions(record, warn)) is not None:
+        return regions
     for key in ("entities", "label", "labels"):
         found = record.get(key)
         if not isinstance(found, list):

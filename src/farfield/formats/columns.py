@@ -34,6 +34,7 @@ class Columns:
         prefixed: Whether some are like B-x.
         numbered: Whether the first column counts each sentence's words.
         rivals: The other columns that could be the tags.
+        spaced: Whether labels hold spaces, though spaces separate the columns.
     """
 
     tabs: bool
@@ -44,6 +45,7 @@ class Columns:
     prefixed: bool
     numbered: bool
     rivals: tuple[int, ...] = ()
+    spaced: bool = False
 
     def split(self, line: str) -> list[str]:
         """The cells of a stripped line, by whichever separator gives the right number."""
@@ -54,7 +56,8 @@ class Columns:
         for split in _SPLITS[not self.tabs :]:
             if len(cells := split(line)) == self.count:
                 return cells
-        return _SPLITS[not self.tabs](line)
+        cells = _SPLITS[not self.tabs](line)
+        return _with_whole_label(cells, self.count) if self.spaced else cells
 
     def fits(self, cells: list[str]) -> bool:
         """Whether a line has the file's columns, and after them only tags of nested spans."""
@@ -108,7 +111,8 @@ def word_lines(text: str) -> list[str]:
 
 
 def mostly_tags(cells: list[str]) -> bool:
-    return 2 * sum(map(is_tag, cells)) > len(cells)
+    unknown = cells.count("-") if "O" in cells else 0
+    return 2 * sum(map(is_tag, cells)) > len(cells) - unknown
 
 
 def columns_of(lines: list[str], *, labels: bool = False, tag: int | None = None) -> Columns:
@@ -123,6 +127,8 @@ def columns_of(lines: list[str], *, labels: bool = False, tag: int | None = None
     tabs = 2 * sum("\t" in line for line in lines) > len(lines)
     spaces = 2 * sum(" " in line for line in lines) > len(lines)
     rows = list(map(_SPLITS[0 if tabs else 1 if spaces else 2], lines))
+    spaced = 0 if tabs else _count_with_spaced_labels(rows)
+    rows = [_with_whole_label(row, spaced) for row in rows] if spaced else rows
     count = _column_count(rows)
     rows = [row for row in rows if len(row) == count or _has_nested(row, count)]
     table = [list(column) for column in zip(*rows, strict=False)][:count]
@@ -130,7 +136,14 @@ def columns_of(lines: list[str], *, labels: bool = False, tag: int | None = None
     word = int(numbered)
     marked = [c for c, column in enumerate(table) if mostly_tags(column)]
     found = Columns(
-        tabs, count, word, count - 1 if count - 1 > word else None, False, False, numbered
+        tabs,
+        count,
+        word,
+        count - 1 if count - 1 > word else None,
+        False,
+        False,
+        numbered,
+        spaced=bool(spaced),
     )
     if tag is not None:
         found = replace(found, tag=tag, word=word + (tag == word))
@@ -150,6 +163,30 @@ def columns_of(lines: list[str], *, labels: bool = False, tag: int | None = None
         found = replace(found, word=first)
     prefixed = any(cell[:2] in ("B-", "I-") for cell in table[column])
     return replace(found, marked=column in marked, prefixed=prefixed)
+
+
+def _with_whole_label(cells: list[str], count: int) -> list[str]:
+    """Join the words of a label such as "B-Full Name", which the last column holds."""
+    first, *rest = cells[count - 1 :] or [""]
+    if first[1:2] == "-" and TAG.fullmatch(first) and rest and not any(map(TAG.fullmatch, rest)):
+        return [*cells[: count - 1], " ".join([first, *rest])]
+    return cells
+
+
+def _count_with_spaced_labels(rows: list[list[str]]) -> int:
+    """The number of columns if the last holds labels with spaces, and else 0."""
+    count = min(map(len, rows), default=0)
+    if count < 2:
+        return 0
+    joined = [_with_whole_label(row, count) for row in rows]
+    if not all(len(row) == count and TAG.fullmatch(row[-1]) for row in joined):
+        return 0
+    if all(row[1:3] == ["-X-", "_"] for row in rows):  # Label Studio's, whose labels are free text
+        return count
+    # Elsewhere "B-PER x" beside "B-PER" is a line with a cell too many.
+    labels = set(_labels([row[-1] for row in joined]))
+    spaced = [label for label in labels if " " in label]
+    return count if spaced and not any(x.partition(" ")[0] in labels for x in spaced) else 0
 
 
 def _has_nested(cells: list[str], count: int) -> bool:

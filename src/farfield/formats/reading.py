@@ -31,6 +31,7 @@ def read(
     encoding: str | None = None,
     tag_column: int | str | None = None,
     tag_names: Iterable[str] | None = None,
+    text_key: str | None = None,
 ) -> Iterator[Document]:
     """Yield the documents in some files, in order and one at a time.
 
@@ -42,13 +43,14 @@ def read(
         encoding: That of text files without a BOM, such as "cp1251". By default UTF-8.
         tag_column: Where each word's tag is: a column counted from 1, or a column's or key's name.
         tag_names: The tags that the numbers 0, 1, 2... stand for.
+        text_key: The key of the text in JSON records. "a.b" is the key b inside a.
 
     >>> first = next(ff.read("examples/orders.jsonl"))
     >>> [span.label for span in first.spans]
     ['ITEM', 'PERSON', 'TOWN']
     """
     check_encoding(encoding)
-    tags = TagOptions.checked(tag_column, tag_names)
+    tags = TagOptions.checked(tag_column, tag_names, text_key)
     files, alone = find_files(paths)
     chosen = None if format is None else format_named(format)
     opened = partial(Input, alone=alone, encoding=encoding, tags=tags)
@@ -57,14 +59,26 @@ def read(
 
 
 def read_each_line(
-    paths: Iterable[PathLike], *, format: str | None, skip_bad: bool, encoding: str | None
+    paths: Iterable[PathLike],
+    *,
+    format: str | None,
+    skip_bad: bool,
+    encoding: str | None,
+    text_key: str | None = None,
 ) -> Iterator[list[Document]]:
     """Yield a document for each line of text or JSON, in lists of those that have arrived."""
     if format not in (None, "text", "jsonl"):
         raise FarfieldError(f"only text and jsonl can be read line by line, not {format}.")
     files, alone = find_files(paths)
     for path in files:
-        with closing(Input(path, alone=alone, encoding=encoding, interactive=True)) as file:
+        opened = Input(
+            path,
+            alone=alone,
+            encoding=encoding,
+            interactive=True,
+            tags=TagOptions(text_key=text_key),
+        )
+        with closing(opened) as file:
             as_json = format == "jsonl" or (format is None and jsonl.recognises(file))
             records, count = Records(file, labels=False), 0
             for lines in file.line_blocks():

@@ -8,10 +8,12 @@ from typing import Any
 from farfield.core import limits
 from farfield.core.document import Document, Span
 from farfield.errors import FarfieldError
-from farfield.formats.annotations import SHAPE, is_rejected, objects, refuse_unknown_spans, spans_in
+from farfield.formats.annotations import SHAPE, is_rejected, refuse_unknown_spans, spans_in
 from farfield.formats.files import Input, log
+from farfield.formats.label_studio import objects
 from farfield.formats.saved import saved_fields
 from farfield.formats.tags import TagReader, is_number, is_tag
+from farfield.formats.text_key import TextFinder
 
 _WORD_KEYS = ("tokens", "words")
 _TAG_KEYS = ("tags", "ner_tags", "labels", "ner", "ner_labels", "bio_tags", "label", "entities")
@@ -29,6 +31,7 @@ class Records:
 
     def __init__(self, file: Input, labels: bool) -> None:
         self._labels, self._options = labels, file.tags
+        self._finder = TextFinder(file.tags.text_key)
         keys = "|".join(
             _TAG_KEYS if file.tags.column is None else [re.escape(str(file.tags.column))]
         )
@@ -57,6 +60,8 @@ class Records:
         limits.check_size(len(document.text), place)
         own = {"text", "spans", *["id"] * (id is not None), *["changes"] * _has_changes(record)}
         meta = {key: value for key, value in record.items() if key not in own and key not in saved}
+        if self._options.text_key and record.get("text", document.text) != document.text:
+            meta["other_text"] = record["text"]
         fields = {key.removeprefix("farfield_"): value for key, value in saved.items()}
         if not self._labels:
             fields.pop("links", None)
@@ -95,10 +100,12 @@ class Records:
                 log.warning("%s: %s. Later records like it are not reported.", place, message)
 
         words = next((record[k] for k in _WORD_KEYS if isinstance(record.get(k), list)), None)
-        if "text" not in record and words is not None:
+        named = self._finder.named(record)
+        words = named if isinstance(named, list) else words
+        if words is not None and (named is words or (named is None and "text" not in record)):
             tags = self._tags(record, len(words), beside_text=False) if self._labels else None
             return Document.from_tokens(words, tags)
-        text = _text(record)
+        text = self._finder.text(record)
         if not self._labels:
             return Document(text)
         if (
@@ -143,9 +150,7 @@ class Records:
     def _standard(self, tags: list[Any]) -> list[str]:
         if not (all(isinstance(tag, str) for tag in tags) or all(map(is_number, tags))):
             raise FarfieldError(f"expected a tag for each word, found {tags!r:.60}.")
-        # spaCy writes a hyphen for a word that nobody has labelled.
-        unknown = "?" if "O" in tags else "-"
-        return [unknown if tag == "-" else tag for tag in self._spelling.standard(tags)]
+        return self._spelling.standard(tags)
 
 
 def _are_tags(value: Any) -> bool:
@@ -173,18 +178,3 @@ def _aligned(tagged: Document, text: str) -> Document:
         if inside := [moved[at] for at in range(span.start, span.end) if at in moved]:
             spans.append(Span(inside[0], inside[-1] + 1, span.label))
     return Document(text, tuple(spans))
-
-
-def _text(record: dict[str, Any]) -> str:
-    text = record.get("text", record.get("data"))
-    if "text" not in record and isinstance(text, dict):
-        # Label Studio keeps the text under whichever name the project gave it.
-        strings = [value for value in text.values() if isinstance(value, str)]
-        if "text" not in text and len(strings) > 1:
-            raise FarfieldError(f'"data" has {list(text)!r:.200}. Rename the one to label "text".')
-        text = text.get("text", next(iter(strings), None))
-    if isinstance(text, str):
-        return text
-    if "text" in record:
-        raise FarfieldError(f'"text" must be a string, found {text!r:.60}.')
-    raise FarfieldError(f'found no "text" among the keys {list(record)!r:.200}. {SHAPE}')

@@ -23,30 +23,36 @@ log = logging.getLogger("farfield")
 
 @dataclass(frozen=True)
 class TagOptions:
-    """What the user has said about the tags of files that have one for each word.
+    """What the user has said about where files keep their words and tags.
 
     Args:
-        column: Their column, counted from 1, or its name in a header or a record.
+        column: The tags' column, counted from 1, or its name in a header or a record.
         names: The tags that the numbers 0, 1, 2... stand for.
+        text_key: The key of the text in JSON records.
     """
 
     column: int | str | None = None
     names: tuple[str, ...] | None = None
+    text_key: str | None = None
 
     @classmethod
-    def checked(cls, column: int | str | None, names: Iterable[str] | None) -> "TagOptions":
+    def checked(
+        cls, column: int | str | None, names: Iterable[str] | None, text_key: str | None = None
+    ) -> "TagOptions":
+        if not isinstance(text_key, str | None):
+            raise FarfieldError(f"the key of the text must be a string, not {text_key!r:.60}.")
         if isinstance(column, str) and _NUMBER.fullmatch(column):
             column = int(column)
         if not (column is None or isinstance(column, str) or (type(column) is int and column > 0)):
             raise FarfieldError(f"the tag column is a number from 1 up or a name, not {column!r}.")
         if names is None:
-            return cls(column)
+            return cls(column, None, text_key)
         listed = tuple(names) if isinstance(names, Iterable) and not isinstance(names, str) else ()
         if not listed or not all(isinstance(name, str) and name for name in listed):
             raise FarfieldError(
                 f'the tag names must be a list like ["O", "B-PER"], not {names!r:.60}.'
             )
-        return cls(column, listed)
+        return cls(column, listed, text_key)
 
 
 def parse_tag_names(text: str, name: str) -> list[str]:
@@ -98,7 +104,9 @@ class TagReader:
 
     def __init__(self, options: TagOptions, sample: Iterable[str], name: str) -> None:
         self._names = options.names
-        inside = set(options.names or sample) - {"O", "?", "-", "_"}
+        seen = set(options.names or sample)
+        self._has_outside = "O" in seen
+        inside = seen - {"O", "?", "-", "_"}
         self._bare = inside <= _BARE and ("B" in inside or inside == {"I"})
         self._suffixed = all(
             _SUFFIXED.fullmatch(t) and not TAG.fullmatch(t) for t in inside
@@ -111,6 +119,9 @@ class TagReader:
         distinct = set(tags)
         numbered = all(map(is_number, distinct))
         respelt = {t: self._prefixed(self._named(int(t)) if numbered else str(t)) for t in distinct}
+        # spaCy writes a hyphen for a word that nobody has labelled. Without any O it might mean O.
+        if respelt.get("-") == "-" and (self._has_outside or "O" in distinct):
+            respelt["-"] = "?"
         return [respelt[tag] for tag in tags]
 
     def _named(self, number: int) -> str:

@@ -22,6 +22,7 @@ from farfield.formats.tags import TAG, TagReader
 
 _SUFFIXES = {".conll", ".conllu", ".conllup", ".iob", ".iob2", ".bio", ".bioes", ".tsv"}
 _SENTENCE_END = re.compile(r"(?m)^[.!?。]([ \t].{0,200})?\r?$")
+_SEVERAL_WORDS = re.compile(r"(?m)^[ \t]*+(?!#|-DOCSTART)\S++[ \t]++\S")
 _SPREADSHEET = re.compile(r"""(?:[,;]"?|\t")(?:O|[BI]-[\w-]+)"?$""")
 _LABEL_STUDIO = re.compile(r"-DOCSTART- -X- O\r?\n\S+ -X- _ ")
 # Without marks, a corpus of any size would be one document.
@@ -58,8 +59,10 @@ def _recognises(file: Input) -> bool:
     rows = [row for row in map(columns.split, lines) if len(row) == columns.count]
     if len(rows) < 8 or len(rows) < 0.9 * len(lines) or not _SENTENCE_END.search(file.opening):
         return False
-    lasts = [row[-1] for row in rows]
-    return columns.count == 1 or columns.tabs or not any(map(str.islower, lasts))
+    if columns.count == 1:
+        # Text from a PDF can have a letter on most of its lines, and several words on a few.
+        return not _SEVERAL_WORDS.search(file.opening)
+    return columns.tabs or not any(row[-1].islower() for row in rows)
 
 
 @reader("conll", _recognises, Evidence.LAYOUT)
