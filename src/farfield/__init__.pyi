@@ -3,6 +3,7 @@
 from .api import cross_validate as cross_validate
 from .api import read_rules as read_rules
 from .api import register_task as register_task
+from .api import teach as teach
 from .api import train as train
 from .constraints.agreement import Agreement as Agreement
 from .constraints.anchor import Anchor as Anchor
@@ -35,10 +36,14 @@ from .errors import FarfieldError as FarfieldError
 from .errors import InfeasibleError as InfeasibleError
 from .features.tokenisers import register_tokeniser as register_tokeniser
 from .formats.writing import write as write
+from .pipeline.classifying import Classifying as Classifying
+from .pipeline.correcting import correct as correct
+from .pipeline.describing import style_rules as style_rules
+from .pipeline.evaluating import evaluate as evaluate
+from .pipeline.exports import Table as Table
+from .pipeline.pipeline import Pipeline as Pipeline
+from .pipeline.tagging import Tagging as Tagging
 from .report.pages import write_report as write_report
-from .tagger.correcting import correct as correct
-from .tagger.evaluating import evaluate as evaluate
-from .tagger.style import style_rules as style_rules
 from .tagger.tagger import Tagger as Tagger
 from .tasks.loading import load as load
 from .tasks.reading import read as read

@@ -1,8 +1,10 @@
 """The public calls that train: from a user's arguments to a recipe and a job."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from farfield.constraints.base import Constraint, as_constraints
@@ -13,18 +15,25 @@ from farfield.errors import FarfieldError, check_count, check_number
 from farfield.features.lexicons import Entries, lexicon
 from farfield.formats.files import read_text
 from farfield.models.chain import Pool
+from farfield.pipeline import teaching
+from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
+from farfield.pipeline.teaching import Taught
+from farfield.pipeline.trainer import Training
+from farfield.pipeline.training import is_correction, prepared
 from farfield.tagger.evaluating import Evaluation, labelled
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.built_in import import_tasks
-from farfield.tasks.loading import bundled_name
+from farfield.tasks.loading import bundled_name, completed
 from farfield.tasks.loading import load as load
 from farfield.training import recipe as recipes
-from farfield.training.cross_validation import cross_validated, inferred_recipe
+from farfield.training.cross_validation import cross_validated, inferred_recipe, trained_on_fold
 from farfield.training.gold import report_unlabelled
-from farfield.training.pipeline import WEIGHT, train_tagger
-from farfield.training.recipe import Progress, Task, TrainingJob
+from farfield.training.pipeline import WEIGHT
+from farfield.training.recipe import Progress, Task, TrainingJob, task_plan
 from farfield.training.settings import Settings, settings_of
 from farfield.training.stacking import Stacking
+
+log = logging.getLogger("farfield")
 
 
 def train(
@@ -35,7 +44,8 @@ def train(
     weights: Iterable[float] | None = None,
     dev: Iterable[Document] = (),
     unlabelled: Iterable[Document] = (),
-    start: Tagger | str | os.PathLike[str] | None = None,
+    start: Model | str | os.PathLike[str] | None = None,
+    stage: str | None = None,
     tokeniser: str | None = None,
     templates: Sequence[str] | None = None,
     extra_templates: Sequence[str] = (),
@@ -53,7 +63,7 @@ def train(
     progress: Progress | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     _pool: Pool | None = None,
-) -> Tagger:
+) -> Model:
     """Train a tagger on labelled documents, by a task's recipe.
 
     Args:
@@ -64,7 +74,9 @@ def train(
         weights: A weight for each document in the CRF's loss.
         dev: Labelled documents to stop early on.
         unlabelled: Documents for an HMM's Baum-Welch.
-        start: A tagger, or anything that `load` takes, to adapt.
+        start: A model, or anything that `load` takes, to adapt. It is tested on held-out
+            documents, and if adapting makes it worse, it is returned as it is, with a warning.
+        stage: The only stage of a pipeline to adapt. By default, each that the documents label.
         tokeniser: The name of a tokeniser. By default, the one that best fits the data.
         templates: Feature templates to use in place of the task's.
         extra_templates: Feature templates to add.
@@ -87,11 +99,11 @@ def train(
     """
     check_count("seed", seed, 0)
     import_tasks()
-    base = start if start is None or isinstance(start, Tagger) else load(start)
+    base = start if start is None or isinstance(start, Tagger | Pipeline) else load(start)
     settings = Settings(
         task=task or (base.task if base else "generic"),
         kind=kind,
-        start=base and (bundled_name(base) or replace(base, training=None)),
+        start=_origin(base),
         templates=templates if templates is None or isinstance(templates, str) else [*templates],
         extra_templates=extra_templates if isinstance(extra_templates, str) else [*extra_templates],
         lexicons={name: lexicon(name, entries) for name, entries in (lexicons or {}).items()},
@@ -105,11 +117,9 @@ def train(
         iterations=iterations,
         tokeniser=tokeniser,
     )
-    recipe = settings.recipe(base, threads)
     job = TrainingJob(
         dev=_documents(dev, "dev"),
         unlabelled=_documents(unlabelled, "unlabelled"),
-        start=base,
         seed=seed,
         progress=progress,
         checkpoint=None if checkpoint is None else Path(checkpoint),
@@ -117,16 +127,71 @@ def train(
     )
     if job.unlabelled and kind != "hmm":
         raise FarfieldError("only an HMM learns from unlabelled text. Pass kind='hmm'.")
-    examples = _documents(documents, "documents")
+    training, examples = Training(settings, job, threads, stage), _documents(documents, "documents")
     report_unlabelled(examples)
     if weights is not None:
         examples = _weighted(examples, list(weights))
-    tagger = (recipe.train or train_tagger)(recipe, examples, job)
-    return replace(tagger, training=settings.stored())
+    if base is None or as_pipeline(base).tagger.model.pretrained:
+        return training.trained(base or task_plan(settings.task, kind), examples)
+    taught = _taught(training, base, examples)
+    log.log(logging.WARNING if taught.kept else logging.INFO, "%s", taught)
+    assert taught.model is not None
+    return base.with_constraints(settings.constraints) if taught.kept else taught.model
+
+
+def teach(
+    model: Model | str | os.PathLike[str] | None,
+    documents: Iterable[Document],
+    *,
+    progress: Progress | None = None,
+) -> Taught:
+    """Adapt a model to corrected documents, as `train(start=model)` does, and report on the test.
+
+    The result has the `model` to use, the number of corrections that were `held_out`, and how many
+    of them were `wrong_before` and `wrong_after`. If the new model did worse, `kept` is true and
+    `model` is the old one. Printed, the result says all that.
+
+    Args:
+        model: A model, or anything that `load` takes. With None, a first model is trained.
+        documents: Corrected documents, such as those of a corrections file.
+        progress: As for `train`.
+
+    >>> orders = list(ff.read("examples/orders.jsonl"))
+    >>> print(ff.teach(ff.train(orders[:4]), orders[4:]))
+    Of ... held-out corrections, ... were wrong before teaching and ... after.
+    """
+    import_tasks()
+    base = model if model is None or isinstance(model, Tagger | Pipeline) else load(model)
+    settings = Settings(base.task if base else "generic", start=_origin(base))
+    training = Training(settings, TrainingJob(progress=progress))
+    return _taught(training, base, _documents(documents, "documents"))
+
+
+def _origin(start: Model | None) -> Tagger | str | None:
+    """How an adapted model remembers what it was adapted from, for `cross_validate`."""
+    if start is None:
+        return None
+    return bundled_name(start) or replace(as_pipeline(start).tagger, training=None)
+
+
+def _taught(training: Training, start: Model | None, documents: list[Document]) -> Taught:
+    if start is not None:
+        whole = completed(start)
+        found = [prepared(whole, document, training.stage) for document in documents]
+        # A lone tagger stays one, unless the documents teach the other stages of its task too.
+        if start is whole or training.stage or any(is_correction(whole, d) for d in found):
+            start, documents = whole, found
+    job = replace(training.job, checkpoint=None, level="test/")
+
+    def train(some: Sequence[Document], as_test: bool) -> Model:
+        own = replace(training, job=job) if as_test else training
+        return own.trained(start or task_plan("generic", "crf"), some)
+
+    return teaching.teach(start, documents, train)
 
 
 def cross_validate(
-    tagger: Tagger,
+    tagger: Model,
     documents: Iterable[Document],
     *,
     folds: int = 5,
@@ -149,15 +214,29 @@ def cross_validate(
     <Evaluation: F1 ... local, ... whole-document>
     """
     import_tasks()
-    gold, settings = labelled(documents, tagger), settings_of(tagger)
+    pipeline, job = as_pipeline(tagger), TrainingJob(seed=seed, progress=progress)
+    if not pipeline.main:
+        plan, training = task_plan(pipeline.task, "crf"), Training(Settings(pipeline.task), job)
+        return cross_validated(
+            lambda rest, job: replace(training, job=job).trained(plan, rest),
+            labelled(documents),
+            folds,
+            None,
+            decoder,
+            job,
+        )
+    tagger = pipeline.tagger
+    gold, settings = labelled(documents, tagger.finish), settings_of(tagger)
     if settings is None:
         start, recipe = tagger if tagger.model.pretrained else None, inferred_recipe(tagger)
     else:
-        start = load(settings.start) if isinstance(settings.start, str) else settings.start
-        start = start and replace(start, model=start.model.on(tagger.model.device))
+        base = load(settings.start) if isinstance(settings.start, str) else settings.start
+        start = as_pipeline(base).tagger.on(tagger.model.device) if base else None
         recipe = settings.recipe(start)
-    job = TrainingJob(start=start, seed=seed, progress=progress)
-    evaluation = cross_validated(recipe, tagger.added, gold, folds, decoder, job)
+    train = partial(trained_on_fold, recipe, tagger.added)
+    evaluation = cross_validated(
+        train, gold, folds, recipe.group_by, decoder, replace(job, start=start)
+    )
     if settings is None:
         note = "This model does not store how it was trained, so its task's recipe was followed."
         return replace(evaluation, notes=(*evaluation.notes, note))
@@ -167,8 +246,8 @@ def cross_validate(
 def register_task(name: str) -> Callable[[Task], Task]:
     """Return a decorator that names a task, for `train(task=name)`.
 
-    It decorates a function from the kind of model, such as "crf", to a `Recipe`. A model of that
-    task loads and tags without it.
+    It decorates a function from the kind of model, such as "crf", to a `Recipe` or a `Pipeline`.
+    A model of that task loads and tags without it.
 
     Args:
         name: What `train` calls the task. It must not be that of another.

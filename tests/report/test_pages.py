@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from support.announcements import FAMILY, announcements, labelled, seminar_tagger
 
 import farfield as ff
+from farfield.pipeline.describing import style_rules
 from farfield.report import page
-from farfield.tagger.style import style_rules
 
 AWKWARD = '</div></script><img src=x onerror="alert(1)">&amp; \'"\r\n'
 

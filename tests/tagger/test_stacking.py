@@ -7,7 +7,7 @@ import pytest
 from support.styled import styled_list
 
 import farfield as ff
-from farfield.tagger.style import style_rules
+from farfield.pipeline.describing import style_rules
 from farfield.tasks.generic import recipe
 from farfield.training.pipeline import train_tagger
 from farfield.training.recipe import TrainingJob

@@ -41,7 +41,7 @@ def evaluate(
     console.check_output(html, model, rules, *gold)
 
     from farfield.api import cross_validate
-    from farfield.tagger import evaluating
+    from farfield.pipeline import evaluating
     from farfield.tasks.references.corrected import ITEMS
     from farfield.tasks.references.evaluation import item_scores
 

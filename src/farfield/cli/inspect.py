@@ -14,7 +14,7 @@ def inspect(
     ] = 5,
 ) -> None:
     """Show a model's labels, features and constraints."""
-    from farfield.tagger.describing import describe
+    from farfield.pipeline.describing import describe
     from farfield.tasks.loading import load
 
     console.emit(console.harmless(line) + "\n" for line in describe(load(model), top))

@@ -8,9 +8,6 @@ from types import ModuleType
 _NEW_HOMES = {
     "farfield.constraints.templates": "farfield.constraints.fields",
     "farfield.tagger.stacking": "farfield.training.stacking",
-    "farfield.tasks.cross_validation": "farfield.api",
-    "farfield.tasks.operations": "farfield.api",
-    "farfield.tasks.rules": "farfield.api",
 }
 
 

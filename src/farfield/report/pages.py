@@ -14,10 +14,10 @@ from farfield.core.labels import OUTSIDE
 from farfield.errors import FarfieldError
 from farfield.evaluation import Scores
 from farfield.formats.atomic import atomic, encoded
+from farfield.pipeline.describing import style_rules
+from farfield.pipeline.pipeline import Model
 from farfield.report.article import Article
 from farfield.tagger.evaluating import Evaluation
-from farfield.tagger.style import style_rules
-from farfield.tagger.tagger import Tagger
 
 _REVIEWED = 100
 
@@ -29,7 +29,7 @@ def write_report(
     results: Iterable[Document] | Evaluation,
     path: str | os.PathLike[str],
     *,
-    tagger: Tagger | None = None,
+    tagger: Model | None = None,
 ) -> None:
     """Write tagged documents, or an evaluation, as one HTML page that needs no other file.
 
@@ -49,17 +49,17 @@ def write_report(
         file.writelines(map(encoded, pieces))
 
 
-def page(documents: Iterable[Document], *, tagger: Tagger | None = None) -> Iterator[str]:
+def page(documents: Iterable[Document], *, tagger: Model | None = None) -> Iterator[str]:
     return _page(((document, None, None) for document in documents), tagger, "")
 
 
-def evaluation_page(evaluation: Evaluation, *, tagger: Tagger | None = None) -> Iterator[str]:
+def evaluation_page(evaluation: Evaluation, *, tagger: Model | None = None) -> Iterator[str]:
     sides = zip(evaluation.predicted, evaluation.predicted_locally, evaluation.gold, strict=True)
     entries = ((whole, local.spans, gold.spans) for whole, local, gold in sides)
     return _page(entries, tagger, _scores(evaluation) + _confusion(evaluation.whole))
 
 
-def _page(entries: Iterable[Entry], tagger: Tagger | None, summary: str) -> Iterator[str]:
+def _page(entries: Iterable[Entry], tagger: Model | None, summary: str) -> Iterator[str]:
     style, script = (
         files(__package__).joinpath(name).read_text("utf-8") for name in ("page.css", "page.js")
     )

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from farfield.core.document import Document
-from farfield.decoding.plan import Decoder
 from farfield.errors import FarfieldError
 from farfield.evaluation import Counts, Gain, Scores, paired_bootstrap, score
 from farfield.evaluation.scores import CONVENTION, aligned
-from farfield.tagger.tagger import FINISHERS, Tagger
+from farfield.tagger.tagger import FINISHERS
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,37 +74,8 @@ class Evaluation:
         return "\n".join([indent + titles, *lines, "", *self.remarks()])
 
 
-def evaluate(
-    tagger: Tagger, documents: Iterable[Document], *, decoder: Decoder = "auto"
-) -> Evaluation:
-    """Tag labelled documents in full and with the local model alone, and score both.
-
-    The result prints as a table. It has `f1`, the scores `whole` and `local`, and the `gain`.
-
-    Args:
-        tagger: The model to score.
-        documents: Documents with their right spans, which it did not learn from.
-        decoder: As for `Tagger.tag`.
-
-    >>> orders = list(ff.read("examples/orders.jsonl"))
-    >>> ff.evaluate(ff.train(orders[:18]), orders[18:])
-    <Evaluation: F1 ... local, ... whole-document>
-    """
-    gold = labelled(documents, tagger)
-    unknown = sorted({span.label for d in gold for span in d.spans} - set(tagger.labels))
-    note = f"The model has no label {', '.join(unknown)}; those spans count as missed."
-    return Evaluation(
-        gold,
-        list(tagger.tag_many(gold, decoder=decoder)),
-        list(tagger.tag_many(gold, local=True)),
-        (note,) if unknown else (),
-    )
-
-
-def labelled(documents: Iterable[Document], tagger: Tagger) -> list[Document]:
-    """The true documents, with their spans finished as the tagger finishes its own."""
-    if not isinstance(tagger, Tagger):
-        raise FarfieldError(f"expected a Tagger, found {tagger!r:.60}. Use farfield.load.")
+def labelled(documents: Iterable[Document], finish: str | None = None) -> list[Document]:
+    """The true documents, with their spans finished as a tagger finishes its own."""
     found = list(documents) if isinstance(documents, Iterable) else [documents]
     if not all(isinstance(document, Document) for document in found):
         raise FarfieldError("evaluation needs Documents. For a file, pass farfield.read(path).")
@@ -116,4 +86,4 @@ def labelled(documents: Iterable[Document], tagger: Tagger) -> list[Document]:
         )
     if not any(document.spans for document in found):
         raise FarfieldError("these documents have no labelled spans to score against.")
-    return list(map(FINISHERS[tagger.finish], found)) if tagger.finish else found
+    return list(map(FINISHERS[finish], found)) if finish else found

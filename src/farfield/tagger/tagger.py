@@ -1,6 +1,7 @@
 """A local model together with all that the whole document adds to it."""
 
 import os
+from abc import ABCMeta
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -33,7 +34,7 @@ _MOST_THREADS = 4
 
 @component("tagger@1")
 @dataclass(frozen=True, eq=False, repr=False)
-class Tagger:
+class Tagger(metaclass=ABCMeta):  # so that a pipeline can register as one
     """A local model, with all that the whole document adds to it. `train` and `load` make one.
 
     It never changes, so threads may share one, and it can be pickled. `task`, `labels` and
@@ -164,10 +165,8 @@ class Tagger:
         >>> [document.text for document in tagger.tag_many(["one", "two"])]
         ['one', 'two']
         """
-        if isinstance(documents, str) or not isinstance(documents, Iterable):
-            raise FarfieldError("tag_many takes several documents. For one, use tag.")
         size = _BATCH_CHARACTERS * min(thread_count(), _MOST_THREADS)
-        batches = groups(_as_documents(documents), self.group_by, size)
+        batches = groups(as_documents(documents), self.group_by, size)
         return chain.from_iterable(self._share(group, local, decoder) for group in batches)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -182,6 +181,10 @@ class Tagger:
         data = model_file.dumps(self)
         with atomic(Path(path)) as file:
             file.write(data)
+
+    def on(self, device: str | None) -> "Tagger":
+        """Private: return it with its model on an accelerator, if that can use one."""
+        return replace(self, model=self.model.on(device))
 
     def _batch(self, documents: Sequence[Document]) -> Batch:
         return batch_of(documents, TOKENISERS[self.tokeniser], self.group_by)
@@ -239,13 +242,19 @@ def unpickle(data: bytes, code: list[Any], device: str | None) -> Tagger:
     from farfield.tasks.loading import opened
 
     tagger: Tagger = opened(data, "the pickled tagger", code)
-    return replace(tagger, model=tagger.model.on(device))
+    return tagger.on(device)
 
 
 def _as_document(value: Any) -> Document:
     if isinstance(value, Document):
         return replace(value, partial=False) if value.partial else value
     return Document(value)
+
+
+def as_documents(values: Iterable[Any]) -> Iterator[Document]:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise FarfieldError("tag_many takes several documents. For one, use tag.")
+    return _as_documents(values)
 
 
 def _as_documents(values: Iterable[Any]) -> Iterator[Document]:

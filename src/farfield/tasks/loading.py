@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from farfield.constraints import rules_file  # noqa: F401
 from farfield.core.registry import UnregisteredError
 from farfield.errors import FarfieldError
 from farfield.models import kinds  # noqa: F401
+from farfield.pipeline import linking  # noqa: F401
+from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
 from farfield.tagger import model_file
 from farfield.tagger.tagger import Tagger
 from farfield.tasks import reading  # noqa: F401
@@ -19,7 +20,9 @@ from farfield.tasks.pretrained import pretrained_tagger
 from farfield.training import stacking  # noqa: F401
 
 BUNDLED = ("entities", "finder", "notes", "references", "resume")
-_OPENED: dict[str, Tagger] = {}
+# The bundled models that have several stages.
+PIPELINES: tuple[str, ...] = ()
+_OPENED: dict[str, Model] = {}
 
 
 def load(model: str | os.PathLike[str], *, device: str | None = None) -> Tagger:
@@ -36,7 +39,7 @@ def load(model: str | os.PathLike[str], *, device: str | None = None) -> Tagger:
     if isinstance(model, str) and model.startswith("hf:"):
         return pretrained_tagger(model.removeprefix("hf:"), device)
     if isinstance(model, str) and model in BUNDLED:
-        return bundled(model)
+        return cast(Tagger, bundled(model))
     try:
         data = Path(model).read_bytes()
     except OSError as error:
@@ -44,19 +47,26 @@ def load(model: str | os.PathLike[str], *, device: str | None = None) -> Tagger:
             f"cannot open the model {model}: {error.strerror}. "
             f"Give a model file, hf:NAME, or one of {', '.join(BUNDLED)}."
         ) from error
-    tagger = _tagger_in(data, str(model))
-    return replace(tagger, model=tagger.model.on(device))
+    return cast(Tagger, _model_in(data, str(model)).on(device))
 
 
-def bundled(name: str) -> Tagger:
+def bundled(name: str) -> Model:
     """The tagger in farfield/bundled/NAME.ff, which is read only once."""
     if name not in _OPENED:
         data = (files("farfield") / "bundled" / f"{name}.ff").read_bytes()
-        _OPENED.setdefault(name, _tagger_in(data, name))
+        _OPENED.setdefault(name, _model_in(data, name))
     return _OPENED[name]
 
 
-def bundled_name(tagger: Tagger) -> str | None:
+def completed(model: Model) -> Pipeline:
+    """Return a model as a pipeline. A lone tagger is given the other stages of its task, if any."""
+    if isinstance(model, Pipeline) or model.task not in PIPELINES:
+        return as_pipeline(model)
+    whole = as_pipeline(bundled(model.task))
+    return whole.with_tagger(whole.main_stage.name, model)
+
+
+def bundled_name(tagger: Model) -> str | None:
     return next((name for name in BUNDLED if _OPENED.get(name) is tagger), None)
 
 
@@ -75,7 +85,7 @@ def import_released_names() -> None:
     import farfield.compat.names  # noqa: F401
 
 
-def _tagger_in(data: bytes, origin: str) -> Tagger:
+def _model_in(data: bytes, origin: str) -> Model:
     if not isinstance(tagger := opened(data, origin), Tagger):
         raise FarfieldError(f"{origin} holds no tagger.")
     return tagger

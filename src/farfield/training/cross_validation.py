@@ -1,7 +1,8 @@
 """K-fold cross-validation of the way in which a tagger was trained."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -19,29 +20,19 @@ from farfield.training.stacking import Stacking
 
 
 def cross_validated(
-    recipe: Recipe,
-    added: Sequence[Constraint],
+    train: Callable[[Sequence[Document], TrainingJob], Any],
     gold: Sequence[Document],
     folds: int,
+    group_by: str | None,
     decoder: Decoder,
     job: TrainingJob,
 ) -> Evaluation:
-    """Tag each fold after training on the others, with the `added` constraints as well."""
-    fold_of, origin = _folds(gold, folds, recipe.group_by, job.seed)
+    """Tag each fold with the tagger, or the pipeline, that `train` makes of the others."""
+    fold_of, origin = _folds(gold, folds, group_by, job.seed)
     whole, local = list(gold), list(gold)
     for fold in range(folds):
         rest = [document for document, own in zip(gold, fold_of, strict=True) if own != fold]
-        # A rare label may be missing from a fold. The constraints that name it are then left out.
-        prepared = map(recipe.prepare, rest) if recipe.prepare else rest
-        labels = {span.label for document in prepared for span in document.spans}
-        labels.update(job.start.labels if job.start else ())
-        fixed = tuple(c for c in recipe.constraints if applies(c, labels))
-        fitted = tuple(c for c in recipe.fitted if applies(c, labels))
-        trained = (recipe.train or train_tagger)(
-            replace(recipe, constraints=fixed, fitted=fitted),
-            rest,
-            replace(job, level=f"fold {fold + 1} of {folds}/"),
-        ).with_constraints(c for c in added if applies(c, labels))
+        trained = train(rest, replace(job, level=f"fold {fold + 1} of {folds}/"))
         numbers = [number for number, own in enumerate(fold_of) if own == fold]
         held = [gold[number] for number in numbers]
         both = trained.tag_many(held, decoder=decoder), trained.tag_many(held, local=True)
@@ -49,6 +40,19 @@ def cross_validated(
             whole[number], local[number] = in_full, locally
     note = f"Each document was tagged by a model trained on the other folds, of {folds} {origin}."
     return Evaluation(gold, whole, local, (note,))
+
+
+def trained_on_fold(
+    recipe: Recipe, added: Sequence[Constraint], documents: Sequence[Document], job: TrainingJob
+) -> Tagger:
+    """A rare label may be missing from a fold. The constraints that name it are then left out."""
+    prepared = map(recipe.prepare, documents) if recipe.prepare else documents
+    labels = {span.label for document in prepared for span in document.spans}
+    labels.update(job.start.labels if job.start else ())
+    fixed = tuple(c for c in recipe.constraints if applies(c, labels))
+    fitted = tuple(c for c in recipe.fitted if applies(c, labels))
+    tagger = train_tagger(replace(recipe, constraints=fixed, fitted=fitted), documents, job)
+    return tagger.with_constraints(c for c in added if applies(c, labels))
 
 
 def _folds(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from farfield.constraints.base import Constraint, HeldOutScores
 from farfield.core.document import Document
@@ -103,7 +104,8 @@ def applies(constraint: Constraint, labels: Collection[str]) -> bool:
     )
 
 
-Task = Callable[[str], Recipe]
+# From the kind of model to a Recipe, or to a pipeline with one in each stage.
+Task = Callable[[str], Any]
 _TASKS: dict[str, Task] = {}
 
 
@@ -119,7 +121,17 @@ def register_task(name: str) -> Callable[[Task], Task]:
     return register
 
 
-def task_recipe(name: str, kind: str) -> Recipe:
-    if name not in _TASKS:
+def task_plan(name: str, kind: str, default: str | None = None) -> Any:
+    """Return a task's `Recipe` or untrained pipeline, or that of `default` if there is none."""
+    if name not in _TASKS and default is None:
         raise unknown("task", name, _TASKS)
-    return replace(_TASKS[name](kind), task=name, kind=kind)
+    plan = _TASKS[name if name in _TASKS else str(default)](kind)
+    if isinstance(plan, Recipe):
+        return replace(plan, task=name, kind=kind)
+    return replace(plan, task=name)
+
+
+def task_recipe(name: str, kind: str) -> Recipe:
+    if not isinstance(recipe := task_plan(name, kind), Recipe):
+        raise FarfieldError(f"the task {name} has several stages, and this model is one tagger.")
+    return recipe

@@ -8,6 +8,7 @@ from farfield.constraints.base import Constraint
 from farfield.errors import FarfieldError
 from farfield.features.lexicons import Lexicon
 from farfield.features.tokenisers.choosing import full_name
+from farfield.models.chain import Options
 from farfield.tagger.tagger import Tagger
 from farfield.training.recipe import Recipe, task_recipe
 from farfield.training.stacking import Stacking
@@ -41,7 +42,9 @@ class Settings:
 
     def recipe(self, start: Tagger | None, threads: int | None = None) -> Recipe:
         """The task's recipe with these changes. `start` is `self.start`, loaded."""
-        recipe = task_recipe(self.task, self.kind)
+        return self.applied(task_recipe(self.task, self.kind), start, threads)
+
+    def applied(self, recipe: Recipe, start: Tagger | None, threads: int | None) -> Recipe:
         if start and not start.model.pretrained:
             if self.templates is not None or self.extra_templates or self.lexicons:
                 raise FarfieldError(
@@ -67,22 +70,20 @@ class Settings:
             # A margin that suits the task's own features may not suit others.
             recipe = replace(recipe, templates=tuple(self.templates), costs=None)
         added = [each for name, found in self.lexicons.items() for each in found.templates(name)]
-        given = {
-            "c1": self.c1,
-            "c2": self.c2,
-            "max_iterations": self.iterations,
-            "threads": threads,
-        }
-        options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
         return replace(
             recipe,
             templates=(*recipe.templates, *self.extra_templates, *added),
             lexicons={**recipe.lexicons, **self.lexicons},
-            options=replace(recipe.options, **options),
+            options=self.options(recipe.options, threads),
             constraints=(*recipe.constraints, *self.constraints),
             fitted=(*recipe.fitted, *self.fit),
             group_by=self.group_by,
         )
+
+    def options(self, default: Options, threads: int | None) -> Options:
+        given: dict[str, Any] = {"c1": self.c1, "c2": self.c2, "max_iterations": self.iterations}
+        given["threads"] = threads
+        return replace(default, **{key: x for key, x in given.items() if x is not None})
 
     def stored(self) -> dict[str, Any]:
         """What `Tagger.training` holds. The lexicons are in the model, so it only names them."""

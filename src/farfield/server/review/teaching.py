@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from farfield.api import load, train
 from farfield.core.document import Span
@@ -81,7 +81,7 @@ def _trained(reviews: Sequence[Review], start: Tagger | None, step: str) -> Tagg
         for r in reviews
         if is_corrected(r)
     ]
-    return train(documents, start=start, progress=progress)
+    return cast(Tagger, train(documents, start=start, progress=progress))
 
 
 def teach(reviews: Sequence[Review], source: str | None, corrections: Path) -> dict[str, Any]:

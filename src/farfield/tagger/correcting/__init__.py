@@ -1,47 +1,18 @@
-"""A person's corrections as anchors: the patent's "verify and anchor", with a human verifier.
+"""One tagger's decoding of a document under a person's corrections.
 
 anchors.py fixes the corrected tokens, generalising.py lets them act on similar ones, and spans.py
 says which spans can stand together.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 from farfield.core.document import Change, Document, Span
-from farfield.errors import FarfieldError
 from farfield.tagger.correcting.anchors import anchored
-from farfield.tagger.correcting.spans import Cover, imposed, in_order, merged
+from farfield.tagger.correcting.spans import Cover, imposed, in_order
 from farfield.tagger.tagger import Tagger
 
 # A change within this many characters of a correction, on its line, is put down to that.
 _NEAR = 12
-
-
-def correct(tagger: Tagger, document: str | Document, corrections: Iterable[Span]) -> Document:
-    """Tag a document again with some spans fixed, so that they mend the same errors elsewhere.
-
-    The tagger's constraints and the document's style take the corrections as evidence. The tagger
-    itself does not change. The result holds each correction with a confidence of 1, and its
-    `changes` say what else differs from the given document, and why.
-
-    Args:
-        tagger: The model that tags it.
-        document: A text, or the result of `tag` or of an earlier `correct`.
-        corrections: All the spans that are known so far. The label "O" says that a stretch has no
-            span, and "a/O" that it has none inside `a`. Of two that overlap, the later counts.
-
-    >>> text = "Sales rose at Marlowe. Marlowe said so."
-    >>> fixed = ff.correct(ff.load("entities"), text, [ff.Span(14, 21, "ORG")])
-    >>> [(span.text, span.label) for span in fixed.spans]
-    [('Marlowe', 'ORG'), ('Marlowe', 'ORG')]
-    """
-    if not isinstance(tagger, Tagger):
-        raise FarfieldError(f"expected a Tagger, found {tagger!r:.60}. Use farfield.load.")
-    if not isinstance(document, Document) or not (document.spans or document.tagged_by):
-        document = tagger.tag(document)
-    known = merged(replace(document, spans=tuple(corrections)).spans)
-    tagged = redecoded(tagger, document, known)
-    return replace(tagged, changes=tuple(other_changes(document.spans, tagged, known)))
 
 
 def redecoded(tagger: Tagger, document: Document, corrections: Sequence[Span]) -> Document:

@@ -1,10 +1,8 @@
 """CSV: a row for each item and a column for each variable. No cell can run as a formula."""
 
-import csv
-import io
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from farfield.formats.sheets import csv_row
 from farfield.tasks.references import variables as get
 from farfield.tasks.references.variables import Item
 
@@ -12,8 +10,6 @@ SUFFIXES = (".csv",)
 
 _CUSTOM = ("source", "confidence", "notes", "files")
 COLUMNS = ("id", "type", *get.ROLES, "year", *get.DATES, *get.VARIABLES, *_CUSTOM)
-_FORMULA = re.compile(r"[\t\r\n]|\s*[=+@＝＋－＠-]")
-_NUMBER = re.compile(r"[+-][0-9]+(?:[.,][0-9]+)?")
 
 
 def write(items: Iterable[Item]) -> Iterator[str]:
@@ -30,9 +26,9 @@ def write_beside(
         while name.casefold() in taken:
             name = f"parsed-{name}"
         added.append(name)
-    yield _row([*header, *added], delimiter)
+    yield csv_row([*header, *added], delimiter)
     for cells, item in rows:
-        yield _row([*cells, *_cells(item)], delimiter)
+        yield csv_row([*cells, *_cells(item)], delimiter)
 
 
 def _cells(item: Item) -> list[str]:
@@ -49,14 +45,3 @@ def _cells(item: Item) -> list[str]:
 
 def _names(item: Item, role: str) -> str:
     return "; ".join(map(get.inverted, get.names(item, role))) + "; et al." * get.is_cut(item, role)
-
-
-def _row(cells: Iterable[str], delimiter: str) -> str:
-    line = io.StringIO()
-    csv.writer(line, delimiter=delimiter, quoting=csv.QUOTE_ALL).writerow(map(_as_text, cells))
-    return line.getvalue()
-
-
-def _as_text(cell: str) -> str:
-    """Put an apostrophe before what a spreadsheet would compute."""
-    return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell

@@ -1,0 +1,123 @@
+"""From an analysis to a result in plain JSON values, and from results to the text of a file."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from farfield.core.document import Span
+from farfield.core.registry import component
+from farfield.errors import FarfieldError
+from farfield.formats.sheets import csv_row
+from farfield.formats.writers.jsonl import json_line
+from farfield.pipeline.analysis import Analysis
+from farfield.pipeline.anchors import last_name, layer_of
+
+# The name of each document's file, and its result.
+Results = Iterable[tuple[str, Any]]
+
+
+class Export:
+    """What a pipeline gives. A subclass is a component, so that a model file can hold it.
+
+    `result` runs wherever the document is analysed, and `write` where the results are gathered.
+    """
+
+    @property
+    def formats(self) -> Mapping[str, str]:
+        """The suffix of each format that `write` takes, the default first."""
+        return {"json": ".json"}
+
+    def result(self, analysis: Analysis) -> Any:
+        raise NotImplementedError
+
+    def write(self, results: Results, to: str, alone: bool) -> Iterator[str]:
+        """Yield a file piece by piece. `alone` says that it is for one source, not a folder."""
+        for _, result in results:
+            if alone:
+                yield json.dumps(result, indent=2, ensure_ascii=False) + "\n"
+            else:
+                yield json_line(result)
+
+    def check(self, labels: Sequence[str]) -> None:
+        """Refuse a misspelt label, given those of the trained stages."""
+
+
+@component("table@1")
+@dataclass(frozen=True)
+class Table(Export):
+    """An export with a column for each label, as "csv" or as "json".
+
+    A cell has the text of the label's spans. Different values are joined by " | ".
+
+    Args:
+        columns: The label of each column, by its heading. For a classifier, give `NAME>`.
+        rows: The label of the spans that get a row each. By default a document is one row.
+            A column whose label is not inside that one has the whole document's value.
+
+    >>> ff.Table({"Number": "number", "Price": "item/price"}, rows="item").formats
+    {'csv': '.csv', 'json': '.json'}
+    """
+
+    columns: Mapping[str, str]
+    rows: str | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.columns, Mapping) or not self.columns or "file" in self.columns:
+            raise FarfieldError(
+                'a table needs a dict from headings to labels. The heading "file" is its own.'
+            )
+
+    @property
+    def formats(self) -> Mapping[str, str]:
+        return {"csv": ".csv", "json": ".json"}
+
+    def check(self, labels: Sequence[str]) -> None:
+        known = {*labels, *map(layer_of, labels)}
+        for label in (*self.columns.values(), *filter(None, [self.rows])):
+            if label not in known:
+                raise FarfieldError(
+                    f"the table has the label {label!r}, which no stage has learnt. "
+                    f"They have {', '.join(labels)}."
+                )
+
+    def result(self, analysis: Analysis) -> list[dict[str, str]]:
+        spans = analysis.document.spans
+        heads = [span for span in spans if span.label == self.rows]
+        by_label: dict[str, list[Span]] = {}
+        for span in spans:
+            for key in {span.label, layer_of(span.label)}:
+                by_label.setdefault(key, []).append(span)
+        shared = {name: _cell(by_label.get(x, []), x) for name, x in self.columns.items()}
+        own = {name: x for name, x in self.columns.items() if f"{x}/".startswith(f"{self.rows}/")}
+        cells = {name: _dealt(by_label.get(label, []), heads) for name, label in own.items()}
+        rows = [
+            shared | {name: _cell(cells[name][number], label) for name, label in own.items()}
+            for number in range(len(heads))
+        ]
+        return rows or [shared]
+
+    def write(self, results: Results, to: str, alone: bool) -> Iterator[str]:
+        rows = ({"file": name, **row} for name, found in results for row in found)
+        if to == "json":
+            yield json.dumps(list(rows), indent=2, ensure_ascii=False) + "\n"
+            return
+        yield csv_row(["file", *self.columns])
+        yield from (csv_row(row.values()) for row in rows)
+
+
+def _dealt(spans: Sequence[Span], heads: Sequence[Span]) -> list[list[Span]]:
+    """The spans that begin in each head. Both are in order."""
+    found: list[list[Span]] = [[] for _ in heads]
+    at = 0
+    for span in spans:
+        while at < len(heads) and heads[at].end <= span.start:
+            at += 1
+        if at < len(heads) and heads[at].start <= span.start:
+            found[at].append(span)
+    return found
+
+
+def _cell(spans: Sequence[Span], label: str) -> str:
+    values = (" ".join(s.text.split()) if s.label == label else last_name(s.label) for s in spans)
+    return " | ".join(dict.fromkeys(values))

@@ -1,0 +1,53 @@
+"""What a few corrections teach a large model, without changing how it reads other documents.
+
+A lesson is a small model for each stage, whose scores add to the stage's own. It acts only on
+documents in the style of the corrected one.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from farfield.core.document import Document
+from farfield.core.registry import Registry, component
+from farfield.models.chain import Options
+from farfield.models.crf import Crf
+from farfield.tagger.tagger import Tagger
+
+# Each gives a document's style as strings, one for each place where the style shows.
+STYLES: Registry[Callable[[Tagger, Document], list[str]]] = Registry("style")
+# A few examples must outweigh what the model learnt from thousands, so the penalty is small.
+LESSON_OPTIONS = Options(c2=0.18, max_iterations=80, tolerance=1e-3, all_pairs=True)
+_SAME_STYLE = 0.75
+
+
+@component("lesson@1")
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """Residual models by the names of their stages, and the documents that they act on.
+
+    Those are the ones that have one of its `lines`, or whose style is mostly among its `marks`.
+    Both are hashes, so that a shared model does not show what was corrected.
+    """
+
+    lines: tuple[str, ...]
+    marks: tuple[str, ...]
+    residuals: Mapping[str, Crf]
+
+    @classmethod
+    def of(
+        cls, lines: Iterable[str], marks: Iterable[str], residuals: Mapping[str, Crf]
+    ) -> "Lesson":
+        own = (set(hashes(line for line in lines if line.strip())), set(hashes(marks)))
+        return cls(tuple(sorted(own[0])), tuple(sorted(own[1])), residuals)
+
+    def suits(self, lines: Sequence[str], marks: Sequence[str]) -> bool:
+        """Whether it acts on the document whose lines and marks have these hashes."""
+        if not set(self.lines).isdisjoint(lines):
+            return True
+        return sum(map(set(self.marks).__contains__, marks)) > _SAME_STYLE * len(marks)
+
+
+def hashes(texts: Iterable[str]) -> list[str]:
+    data = (text.encode(errors="surrogatepass") for text in texts)
+    return [hashlib.blake2b(each, digest_size=8).hexdigest() for each in data]

@@ -1,0 +1,167 @@
+"""The stage that links one span to another, as a citation to the work that it means.
+
+A log-linear model ranks the spans that a source might mean, and None for no link:
+
+    P(target | source) ∝ exp(sum of the weights of features(source, target))
+"""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from farfield._kernels.arrays import Floats
+from farfield.core.document import Document, Span
+from farfield.core.registry import Registry, component
+from farfield.core.spans import Link
+from farfield.models.chain import Options
+from farfield.pipeline.analysis import Analysis, Known
+from farfield.pipeline.anchors import layer_of, says_nothing
+from farfield.pipeline.parts import LAYER, WHOLE
+from farfield.pipeline.stage import Stage, Trainer
+from farfield.tagger.correcting.spans import Cover
+
+Features = Mapping[Span | None, Sequence[str]]
+Choose = Callable[[Span, Features], Link | None]
+# Each option's features, and the index of the right one.
+Choice = tuple[Sequence[Sequence[str]], int]
+
+# Each goes through a document's sources, in any order, and offers `choose` the targets of each.
+# It returns the analysis with the sources and the links that it keeps added to the whole document.
+# A source that may stand for itself, as a work's first citation does, is among its own targets.
+LINKERS: Registry[Callable[[Analysis, Choose], Analysis]] = Registry("linker")
+_TRAINING = Options(c2=0.3)
+
+
+@component("linking@1")
+@dataclass(frozen=True, eq=False, repr=False)
+class Linking(Stage):
+    """Its links have its name as their label, and its sources are spans in the layer `NAME>`.
+
+    `kinds` are the sources' labels in that layer. Where a source is an anchor, so is its link, or
+    the lack of one.
+    """
+
+    linker: str
+    kinds: tuple[str, ...]
+    weights: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.name + LAYER + kind for kind in self.kinds)
+
+    @property
+    def is_trained(self) -> bool:
+        return bool(self.weights)
+
+    def claims(self, label: str) -> bool:
+        return layer_of(label) == self.name + LAYER
+
+    def run(self, analyses: Sequence[Analysis], anchors: Sequence[Known]) -> list[Analysis]:
+        return [self._linked(*pair, []) for pair in zip(analyses, anchors, strict=True)]
+
+    def given(self, analysis: Analysis, gold: Known) -> Analysis:
+        return self._linked(analysis, gold, [])
+
+    def trained(
+        self, analyses: Sequence[Analysis], golds: Sequence[Known], trainer: Trainer
+    ) -> "Linking":
+        choices: list[Choice] = []
+        for analysis, gold in zip(analyses, golds, strict=True):
+            self._linked(analysis, gold, choices)
+        if not choices:
+            return self
+        c2 = trainer.options(_TRAINING).c2
+        return replace(self, weights=fit_ranker(choices, c2, self.weights))
+
+    def _linked(self, analysis: Analysis, known: Known, choices: list[Choice]) -> Analysis:
+        """Link under anchors, and note in `choices` each that an anchor decided."""
+        anchors = [replace(s, confidence=1.0) for s in known.spans if not says_nothing(s)]
+        cover = Cover(anchors)
+        targets = {link.source: link.target for link in known.links}
+
+        def choose(source: Span, options: Features) -> Link | None:
+            if not (decided := cover.at(source.start, source.end, 0)):
+                return self._best(source, options)
+            meant = targets.get(decided[0], decided[0])
+            target = next((each for each in options if each and _alike(each, meant)), None)
+            if None in options or target:
+                choices.append((list(options.values()), list(options).index(target)))
+            return Link(source, target, self.name, 1.0) if target else None
+
+        linked = LINKERS[self.linker](analysis, choose)
+        if not anchors:
+            return linked
+        return linked.with_part(WHOLE, [self._imposed(linked, cover, anchors, known.links)])
+
+    def _best(self, source: Span, options: Features) -> Link | None:
+        weight = self.weights.get
+        scores = {target: sum([weight(f, 0.0) for f in own]) for target, own in options.items()}
+        best = max(scores, key=scores.__getitem__)
+        total = sum(math.exp(score - scores[best]) for score in scores.values())
+        return Link(source, best, self.name, 1 / total) if best else None
+
+    def _imposed(
+        self, linked: Analysis, cover: Cover, anchors: Sequence[Span], links: Sequence[Link]
+    ) -> Document:
+        """The whole document with the anchors in place of the sources that they overlap."""
+
+        def standing(span: Span) -> Span:
+            rivals = cover.at(span.start, span.end, 0) if self.claims(span.label) else []
+            return rivals[0] if rivals else span
+
+        whole = linked.source
+        kept = [span for span in whole.spans if standing(span) is span]
+        moved = (
+            replace(x, source=standing(x.source), target=standing(x.target)) for x in whole.links
+        )
+        own = {link.source for link in links}
+        free = [link for link in moved if link.source not in own]
+        return replace(whole, spans=(*kept, *anchors), links=(*free, *links))
+
+
+def _alike(one: Span, other: Span) -> bool:
+    return one.label == other.label and one.start < other.end and other.start < one.end
+
+
+def fit_ranker(
+    choices: Iterable[Choice], c2: float, prior: Mapping[str, float]
+) -> dict[str, float]:
+    """Return the weights of features under which the right options are likeliest."""
+    from scipy import sparse
+
+    index = {feature: number for number, feature in enumerate(prior)}
+    columns, ends, firsts, rights = list[int](), [0], list[int](), []
+    for options, right in choices:
+        firsts.append(len(ends) - 1)
+        rights.append(firsts[-1] + right)
+        for features in options:
+            columns += [index.setdefault(feature, len(index)) for feature in features]
+            ends.append(len(columns))
+    table = sparse.csr_array((np.ones(len(columns)), columns, ends), (len(ends) - 1, len(index)))
+    centre = np.array([prior.get(feature, 0.0) for feature in index])
+    weights = fit_log_linear(table, firsts, rights, c2, centre)
+    return dict(zip(index, weights.round(3).tolist(), strict=True))
+
+
+def fit_log_linear(
+    table: Floats, firsts: Sequence[int], rights: Sequence[int], c2: float, prior: Floats
+) -> Floats:
+    """Maximise the log-likelihood of the right options, less c2 |w - prior|^2.
+
+    `table` has a row of features for each option. Choice n begins at row firsts[n].
+    """
+    from scipy.optimize import minimize
+
+    sizes = np.diff([*firsts, table.shape[0]])
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        scores, moved = table @ weights, weights - prior
+        totals = np.logaddexp.reduceat(scores, firsts)
+        errors = np.exp(scores - np.repeat(totals, sizes))
+        errors[rights] -= 1
+        value = totals.sum() - scores[rights].sum() + c2 * moved @ moved
+        return value, table.T @ errors + 2 * c2 * moved
+
+    return np.asarray(minimize(loss, prior, jac=True, method="L-BFGS-B").x)

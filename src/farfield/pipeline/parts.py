@@ -1,0 +1,146 @@
+"""Where a stage runs: on the whole document, or on excerpts that earlier stages make possible.
+
+A stage sees an excerpt's own offsets and short labels. In the whole document its spans have the
+part's `prefix` before their labels. A prefix that ends in `/` nests them in an earlier span, as in
+`item/price`. One that ends in `>` opens a layer of its own, whose spans may cross those of any
+other, as `reference>title` crosses the lines that the finder labels.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+import numpy as np
+
+from farfield.core.document import Document, Origin, Span
+from farfield.core.excerpts import Piece, excerpt
+from farfield.core.registry import component
+from farfield.errors import FarfieldError
+from farfield.features.tokenisers import TOKENISERS
+
+if TYPE_CHECKING:
+    from farfield.pipeline.analysis import Analysis
+
+LAYER = ">"
+_LINE = re.compile("^.*", re.M)
+
+
+class RowLabels(NamedTuple):
+    """The labels, in the whole document, by which an earlier stage makes a part's rows.
+
+    A row's first stretch `opens` it. If `continues` is None, a row is one span.
+    """
+
+    opens: str
+    continues: str | None
+    dropped: str
+
+
+@component("whole@1")
+@dataclass(frozen=True)
+class Part:
+    """The whole document. A subclass cuts excerpts from it, and is a component too."""
+
+    # Set where a person may split, join, add and remove rows.
+    row_labels: ClassVar[RowLabels | None] = None
+
+    @property
+    def prefix(self) -> str:
+        return ""
+
+    def cut(self, analysis: "Analysis") -> list[Document]:
+        """Return the excerpts. Each has an `origin` that leads back to the analysed document."""
+        return [analysis.source]
+
+    def rows(self, document: Document) -> list[tuple[int, int]]:
+        """Return the stretches of an excerpt that a classifier gives a class each."""
+        return [line.span() for line in _LINE.finditer(document.text)]
+
+    def row_names(self, document: Document) -> list[str]:
+        """Return what the page calls each row, or "" where its number will do."""
+        return [""] * len(self.rows(document))
+
+    def tokenised(self, document: Document, tokeniser: str) -> Document:
+        """Return an excerpt with tokens, if the tokeniser alone would not cut it rightly."""
+        return document
+
+    def of_rows(self, rows: list[str]) -> Document:
+        """Return the excerpt that these strings stand for, when a user gives them one by one."""
+        return Document("\n".join(" ".join(row.split()) for row in rows))
+
+    def labelled(self, document: Document) -> Document:
+        """Return an excerpt that is given as training data, with all that it says as spans."""
+        return document
+
+
+WHOLE = Part()
+
+
+@component("inside@1")
+@dataclass(frozen=True)
+class Inside(Part):
+    """The spans that have a label, read together, so that they share a style."""
+
+    label: str
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.label, str) or not self.label:
+            raise FarfieldError(f"a stage runs within the spans of a label, not {self.label!r}.")
+
+    @property
+    def prefix(self) -> str:
+        return f"{self.label}/"
+
+    def cut(self, analysis: "Analysis") -> list[Document]:
+        pieces: list[Piece] = []
+        for span in analysis.document.spans:
+            if span.label == self.label:
+                pieces += (span.start, span.end), "\n\n"
+        return [excerpt(analysis.source, pieces[:-1])] if pieces else []
+
+    def rows(self, document: Document) -> list[tuple[int, int]]:
+        if (origin := document.origin) is None:
+            return super().rows(document)
+        ends = origin.starts + origin.lasts - origin.firsts
+        return list(zip(origin.starts.tolist(), ends.tolist(), strict=True))
+
+    def tokenised(self, document: Document, tokeniser: str) -> Document:
+        """Each span begins a sequence, so that nothing is found across two."""
+        tokens = TOKENISERS[tokeniser](document.text)
+        heads = tokens.starts.searchsorted([start for start, _ in self.rows(document)])
+        offsets = np.union1d(tokens.offsets, heads).astype(np.int32)
+        return replace(document, tokens=replace(tokens, offsets=offsets))
+
+
+def _origins(document: Document) -> list[Origin]:
+    return [document.origin, *_origins(document.origin.whole)] if document.origin else []
+
+
+def lifted(document: Document, spans: Iterable[Span], prefix: str = "") -> list[Span]:
+    """Return an excerpt's spans as the whole document's, less any that lie in added text."""
+    found = [replace(span, label=prefix + span.label) for span in spans] if prefix else list(spans)
+    for origin in _origins(document):
+        found = list(filter(None, map(origin.lifted, found)))
+    return found
+
+
+def lowered(document: Document, spans: Iterable[Span], prefix: str = "") -> list[Span]:
+    """Return what an excerpt has of these spans of the whole document, without the prefix."""
+    found = list(spans)
+    for origin in reversed(_origins(document)):
+        low, high = int(origin.firsts.min()), int(origin.lasts.max())
+        near = (span for span in found if span.start < high and low < span.end)
+        found = list(filter(None, map(origin.lowered, near)))
+    return [
+        Span(s.start, s.end, s.label.removeprefix(prefix), document.text[s.start : s.end])
+        for s in found
+    ]
+
+
+def stretches(document: Document, start: int, end: int) -> list[tuple[int, int]]:
+    """Return the stretches of the whole document that some of an excerpt's text is made of."""
+    found = [(start, end)]
+    for origin in _origins(document):
+        found = [each for stretch in found for each in origin.stretches(*stretch)]
+    return found

@@ -1,0 +1,64 @@
+"""What a pipeline is given to read."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from farfield.errors import FarfieldError
+from farfield.formats.files import Input, PathLike
+
+_FILE_NAME = re.compile(r"\S+\.(?:pdf|docx|txt)", re.I)
+_SUFFIX = re.compile(r"(\.[A-Za-z0-9]{1,8}){1,2}\Z")
+
+
+@dataclass(frozen=True)
+class Source:
+    """Typed text (a str), a file's content, or the rows of the main stage's excerpt, one by one.
+
+    `name` is for ids, messages and its suffix. It needs no file system, so any process or
+    machine can be sent one.
+    """
+
+    content: str | bytes | list[str]
+    name: str = "the text"
+    encoding: str | None = None
+
+    @classmethod
+    def of(
+        cls,
+        given: str | bytes | os.PathLike[str],
+        name: str | None = None,
+        encoding: str | None = None,
+    ) -> "Source":
+        """Return the source of a text (a str), a file (a Path) or a file's content (bytes)."""
+        if isinstance(given, os.PathLike):
+            return cls.of_file(given, encoding, name)
+        if not isinstance(given, str | bytes):
+            raise FarfieldError(f"expected text, bytes or a Path, not {type(given).__name__}.")
+        if isinstance(given, str) and _FILE_NAME.fullmatch(given) and "://" not in given:
+            raise FarfieldError(
+                f"a string is read as pasted text. For a file, pass Path({given!r})."
+            )
+        return cls(given, name or ("the text" if isinstance(given, str) else "the file"), encoding)
+
+    @classmethod
+    def of_file(cls, path: PathLike, encoding: str | None, name: str | None = None) -> "Source":
+        with closing(Input(path)) as file:
+            return cls(file.data(), name or file.name, encoding)
+
+    @contextmanager
+    def as_file(self) -> Iterator[Path]:
+        """The content in a temporary file, which errors call by the source's name."""
+        suffix, content = _SUFFIX.search(self.name.removesuffix(".gz")), self.content
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "source" + (suffix[0] if suffix else ""))
+            text = "\n".join(content) if isinstance(content, list) else content
+            path.write_bytes(text.encode(errors="replace") if isinstance(text, str) else text)
+            try:
+                yield path
+            except FarfieldError as error:
+                raise FarfieldError(str(error).replace(str(path), self.name)) from error

@@ -1,0 +1,137 @@
+"""Teaching a model from corrections, with a test on some that it did not learn from."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from farfield._kernels.arrays import ints
+from farfield.core.document import Document, Span
+from farfield.features.tokenisers import line_numbers
+from farfield.pipeline.anchors import as_anchors, as_labelled, by_layer, says_nothing
+from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
+from farfield.pipeline.tagging import UNMARKED
+from farfield.pipeline.training import is_excerpt
+from farfield.tagger.correcting.spans import Cover, is_blank
+
+# One fold is held out at a time: of the documents if there are that many, else of their lines.
+_FOLDS = 4
+_CORE = re.compile(r"[^\W_](?:.*[^\W_])?", re.S)
+
+# Trains on some documents. The second argument says whether the model is only for the test.
+Train = Callable[[Sequence[Document], bool], Model]
+
+
+@dataclass(frozen=True)
+class Taught:
+    """The model to use, and how many of the held-out corrections the old and the new got wrong."""
+
+    model: Model | None
+    held_out: int = 0
+    wrong_before: int = 0
+    wrong_after: int = 0
+
+    @property
+    def kept(self) -> bool:
+        """Whether `model` is the old one, since teaching made it worse."""
+        return self.wrong_after > self.wrong_before
+
+    def __str__(self) -> str:
+        if not self.held_out:
+            return "There are too few corrections to hold some out, so the new model is untested."
+        return (
+            f"Of {self.held_out} held-out corrections, {self.wrong_before} were wrong before "
+            f"teaching and {self.wrong_after} after."
+            + " So the old model is kept. Correct more, and teach again."
+            * self.kept
+        )
+
+
+def teach(start: Model | None, documents: Sequence[Document], train: Train) -> Taught:
+    """Train on all the `prepared` documents, unless a test shows that this does harm.
+
+    One quarter is too little to give up on, so the old model is kept only after all four.
+    """
+    result = Taught(start)
+    old = as_pipeline(start) if start else None
+    for learnt, tested in folds(documents, old):
+        if all(says_nothing(span) for document in learnt for span in document.spans):
+            continue
+        before, total = errors(old, tested)
+        if total:
+            after, _ = errors(as_pipeline(train(learnt, True)), tested)
+            sums = result.held_out + total, result.wrong_before + before, result.wrong_after + after
+            if not (result := Taught(start, *sums)).kept:
+                break
+    return result if result.kept else replace(result, model=train(documents, False))
+
+
+def folds(
+    documents: Sequence[Document], pipeline: Pipeline | None
+) -> Iterator[tuple[list[Document], list[Document]]]:
+    """Yield the documents to learn from and those to test on, for each fold."""
+    # A lesson acts only on its own style, so other documents would not test it.
+    if len(documents) >= _FOLDS and not (pipeline and pipeline.style):
+        for fold in reversed(range(_FOLDS)):
+            learnt = [document for n, document in enumerate(documents) if n % _FOLDS != fold]
+            yield learnt, list(documents[fold::_FOLDS])
+        return
+    numbers, labels = count(), pipeline.all_labels if pipeline else ()
+    dealt = [list(_dealt(document, labels, numbers)) for document in documents]
+    for fold in reversed(range(_FOLDS)):
+        sides: tuple[list[Document], list[Document]] = [], []
+        for document, anchors in zip(documents, dealt, strict=True):
+            for side, held in zip(sides, (False, True), strict=True):
+                if own := [span for span, number in anchors if (number == fold) == held]:
+                    links = tuple(link for link in document.links if link.source in own)
+                    spans = as_labelled(document.text, own, labels)
+                    side.append(replace(document, spans=spans, links=links))
+        yield sides
+
+
+def _dealt(
+    document: Document, labels: Sequence[str], numbers: Iterator[int]
+) -> Iterator[tuple[Span, int]]:
+    """Each anchor with the fold of the line on which the outermost anchor around it begins."""
+    anchors = as_anchors(document.text, document.spans, labels)
+    starts: dict[tuple[int, int], int] = {}
+    for own in by_layer(anchors).values():
+        cover = Cover(own)
+        starts |= {(s.start, s.end): (cover.at(s.start, s.end, 0) or [s])[0].start for s in own}
+    lines = line_numbers(document.text, ints([starts[s.start, s.end] for s in anchors])).tolist()
+    fold_of = {line: next(numbers) % _FOLDS for line in sorted(set(lines))}
+    return zip(anchors, map(fold_of.__getitem__, lines), strict=True)
+
+
+def errors(pipeline: Pipeline | None, documents: Sequence[Document]) -> tuple[int, int]:
+    """Return how many of these documents' labels a pipeline gets wrong, and how many there are.
+
+    A span is right if its letters and digits are, and a blank if no span has any of its.
+    """
+    wrong = total = 0
+    for document in documents:
+        found, labels = Document(""), pipeline.all_labels if pipeline else ()
+        if pipeline:
+            found = pipeline.run([document], excerpts=is_excerpt(document))[0].document
+        guesses = by_layer(found.spans)
+        free = document.meta.get(UNMARKED, ())
+        for layer, anchors in by_layer(as_anchors(document.text, document.spans, labels)).items():
+            cores = set(_cores(document, guesses.get(layer, [])))
+            cover = Cover(span for span in cores if span.label not in free)
+            for span in _cores(document, anchors):
+                depth = span.label.count("/")
+                wrong += (
+                    bool(cover.at(span.start, span.end, depth))
+                    if is_blank(span)
+                    else span not in cores
+                )
+                total += 1
+        wrong += len(set(document.links) - set(found.links))
+        total += len(document.links)
+    return wrong, total
+
+
+def _cores(document: Document, spans: Sequence[Span]) -> Iterator[Span]:
+    for span in spans:
+        if core := _CORE.search(document.text, span.start, span.end):
+            yield Span(*core.span(), span.label)

@@ -1,0 +1,192 @@
+"""Training a pipeline's stages in turn, each inside the right spans of those before it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from farfield.core.document import Document, Span
+from farfield.errors import FarfieldError
+from farfield.models.crf import Crf
+from farfield.pipeline.analysis import Analysis, How, Known
+from farfield.pipeline.anchors import as_anchors, last_name, layer_of, renamed, says_nothing
+from farfield.pipeline.lessons import Lesson
+from farfield.pipeline.parts import Part
+from farfield.pipeline.pipeline import Pipeline
+from farfield.pipeline.stage import Stage, Trainer
+from farfield.training.gold import UNKNOWN
+
+# With this key in its meta, a document's labels are those of the whole pipeline. Without it, a
+# pipeline that has a main stage takes the document for that stage's excerpt, such as a bare list.
+WHOLE_DOCUMENT = "pipeline"
+_EXCERPT = "farfield excerpt"
+
+
+def prepared(pipeline: Pipeline, document: Document, stage: str | None = None) -> Document:
+    """Return a labelled document with all that it says as spans, labelled as in the whole."""
+    part = pipeline.main_stage.part
+    prefixes = tuple({step.part.prefix for step in pipeline.steps} - {""})
+    if (
+        not pipeline.main
+        or not {WHOLE_DOCUMENT, _EXCERPT}.isdisjoint(document.meta)
+        or (stage and pipeline[stage].part != part)
+        or any(span.label.startswith(prefixes) for span in document.spans)
+    ):
+        return document
+    document = part.labelled(document)
+    spans = list(document.spans)
+    for classifier in pipeline.classifiers(part):
+        classes = document.meta.get(f"{classifier.name}s", ())
+        rows = zip(part.rows(document), classes, strict=False)
+        spans += [Span(a, b, classifier.layer + (x or UNKNOWN)) for (a, b), x in rows if a < b]
+    # A corpus labels fields. Only an excerpt that was corrected says its rows' classes too.
+    meta = {**document.meta, _EXCERPT: len(spans) > len(document.spans)}
+    return replace(document, spans=tuple(renamed(spans, "", part.prefix)), meta=meta)
+
+
+def to_correct(pipeline: Pipeline, analysis: Analysis) -> Document:
+    """Return a document with what all stages found, as `train` and `evaluate` take it back."""
+    return replace(analysis.document, meta={**analysis.source.meta, WHOLE_DOCUMENT: pipeline.task})
+
+
+def is_excerpt(document: Document) -> bool:
+    return _EXCERPT in document.meta
+
+
+def train_pipeline(
+    pipeline: Pipeline,
+    documents: Sequence[Document],
+    trainer_of: Callable[[Stage], Trainer],
+    only: str | None = None,
+) -> Pipeline:
+    """Train each stage that the `prepared` documents have labels for, or `only` one.
+
+    A stage that is trained already is adapted. If the pipeline has a `style`, then corrections
+    teach its main stages a lesson each instead, which leaves other documents as they were.
+    """
+    dealt = [pipeline.dealt(Known(d.spans, d.links)) for d in documents]
+    labelled = {
+        step.name
+        for own in dealt
+        for step, gold in zip(pipeline.steps, own, strict=True)
+        if not all(map(says_nothing, gold.spans))
+    }
+    wanted = {s.name for s in pipeline.steps if not s.on_request} if only is None else {only}
+    wanted &= labelled | {s.name for s in pipeline.steps if s.on_request}
+    for step in pipeline.steps:
+        if step.name not in wanted and (not step.is_trained or step.name == only):
+            raise FarfieldError(
+                f"the training data has no labels for the stage {step.name}."
+                + f" They begin with {step.part.prefix}." * bool(step.part.prefix)
+            )
+    if not wanted:
+        raise FarfieldError(f"the training data has no labels for any stage of {pipeline.task}.")
+    as_lessons = [
+        only is None and is_correction(pipeline, document) and bool(pipeline.style)
+        for document in documents
+    ]
+    lessons = [d for d, is_lesson in zip(documents, as_lessons, strict=True) if is_lesson]
+    for name in [name for name in pipeline.stage_names if name in wanted]:
+        by_lesson = pipeline[name].part == pipeline.main_stage.part
+        own = [d for d, x in zip(documents, as_lessons, strict=True) if not (x and by_lesson)]
+        pipeline = _with_trained(pipeline, name, own, trainer_of)
+    for document in lessons:
+        pipeline = _with_lessons(pipeline, document, trainer_of)
+    return pipeline
+
+
+def is_correction(pipeline: Pipeline, document: Document) -> bool:
+    """Whether it holds a person's corrections of the pipeline's results, and is no corpus."""
+    return len(pipeline.steps) > 1 and bool(document.meta.get(_EXCERPT, True))
+
+
+def _with_trained(
+    pipeline: Pipeline,
+    name: str,
+    documents: Sequence[Document],
+    trainer_of: Callable[[Stage], Trainer],
+) -> Pipeline:
+    number = next(n for n, step in enumerate(pipeline.steps) if step.name == name)
+    stage = pipeline.steps[number]
+    analyses, golds = [], []
+    for document in documents:
+        own = _golds(pipeline, document)
+        if (
+            stage.on_request
+            or pipeline.dealt(Known(document.spans))[number].spans
+            or not document.spans
+        ):
+            analyses.append(_up_to(pipeline, number, document, own))
+            golds.append(Known(document.spans, document.links) if stage.on_request else own[number])
+    if not any(analysis.of(stage.part) for analysis in analyses):
+        if stage.is_trained:
+            return pipeline
+        raise FarfieldError(f"the labels for the stage {name} lie in nothing that it runs within.")
+    return pipeline.with_stage(stage.trained(analyses, golds, trainer_of(stage)))
+
+
+def _with_lessons(
+    pipeline: Pipeline, document: Document, trainer_of: Callable[[Stage], Trainer]
+) -> Pipeline:
+    """The pipeline with a lesson for each part that its main stage reads in this document."""
+    golds = _golds(pipeline, document)
+    parts = [step.part for step in pipeline.steps if step.name == pipeline.main]
+    analysis, lessons = _start(pipeline, document), []
+    residuals: dict[Part, dict[str, Crf]] = {part: {} for part in parts}
+    for number, (step, gold) in enumerate(zip(pipeline.steps, golds, strict=True)):
+        if step.part in parts and not all(map(says_nothing, gold.spans)):
+            stage = pipeline.taught(step, analysis)
+            if more := stage.residual(stage.examples([analysis], [gold]), trainer_of(step)):
+                residuals[step.part][step.name] = more
+        if any(later.spans for later in golds[number + 1 :]):
+            analysis = _past(pipeline, step, analysis, document, gold)
+    for part, own in residuals.items():
+        if own:
+            lessons.append(Lesson.of(*pipeline.style_of(analysis.of(part)), own))
+    return replace(pipeline, lessons=(*pipeline.lessons, *lessons))
+
+
+def _golds(pipeline: Pipeline, document: Document) -> list[Known]:
+    """Each step's labelled spans. What is unknown around its part is unknown inside it too."""
+    unknown = [span for span in document.spans if last_name(span.label) == UNKNOWN]
+    found = []
+    for step, gold in zip(
+        pipeline.steps, pipeline.dealt(Known(document.spans, document.links)), strict=True
+    ):
+        prefix = step.part.prefix
+        around = [
+            span
+            for span in unknown
+            if len(span.label) <= len(prefix) and prefix.startswith(span.label[:-1])
+            if layer_of(span.label) == layer_of(prefix)
+        ]
+        found.append(Known((*gold.spans, *around), gold.links))
+    return found
+
+
+def _start(pipeline: Pipeline, document: Document) -> Analysis:
+    given = pipeline.main_stage.part if is_excerpt(document) else None
+    return Analysis.of_document(document, How(), given)
+
+
+def _up_to(pipeline: Pipeline, number: int, document: Document, golds: Sequence[Known]) -> Analysis:
+    """The document as the steps before this one leave it.
+
+    A stage that is trained on request judges the others, so it must see their own errors.
+    """
+    analysis, stage = _start(pipeline, document), pipeline.steps[number]
+    for step, gold in zip(pipeline.steps[:number], golds, strict=False):
+        own = Known() if stage.on_request and step.part == stage.part else gold
+        analysis = _past(pipeline, step, analysis, document, own)
+    return analysis
+
+
+def _past(
+    pipeline: Pipeline, step: Stage, analysis: Analysis, document: Document, gold: Known
+) -> Analysis:
+    """One step on: with the right spans where they are known, and its own guesses elsewhere."""
+    if analysis.given not in (None, step.part):
+        return analysis
+    if gold.spans and not any(last_name(span.label) == UNKNOWN for span in gold.spans):
+        return step.given(analysis, gold)
+    anchors = as_anchors(document.text, document.spans, pipeline.all_labels) if gold.spans else ()
+    known = pipeline.dealt(Known(anchors, gold.links))[pipeline.steps.index(step)]
+    return pipeline.advanced(step, [analysis], [known])[0]

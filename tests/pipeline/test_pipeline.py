@@ -1,0 +1,128 @@
+"""A pipeline of three stages, from training to its export."""
+
+import pickle
+from dataclasses import replace
+
+import pytest
+from support.bills import bill
+
+import farfield as ff
+from farfield.pipeline.analysis import Known
+from farfield.pipeline.anchors import as_anchors, as_labelled
+from farfield.pipeline.teaching import teach
+
+TEXT = "Bill 7\nThank you, come again\n- tea : 4 EUR\n- saw : 30 EUR\n"
+
+
+@pytest.fixture(scope="module")
+def model():
+    return ff.train(map(bill, range(12)), "test-bills")
+
+
+def marked(words, label, text=TEXT):
+    return ff.Span(text.index(words), text.index(words) + len(words), label)
+
+
+def test_each_stage_runs_inside_the_earlier_ones_and_keeps_the_documents_offsets(model):
+    for gold in map(bill, range(20, 24)):
+        tagged = model.tag(gold.text)
+        assert set(tagged.spans) == set(gold.spans)
+        assert all(span.text == gold.text[span.start : span.end] for span in tagged.spans)
+    assert ff.evaluate(model, map(bill, range(20, 24))).f1 == 100
+    assert ff.cross_validate(model, map(bill, range(12)), folds=2).f1 > 95
+
+
+def test_one_file_holds_the_stages_and_the_export(model, tmp_path):
+    model.save(tmp_path / "bills.ff")
+    for copy in ff.load(tmp_path / "bills.ff"), pickle.loads(pickle.dumps(model)):
+        assert isinstance(copy, ff.Tagger) and copy.stage_names == ("lines", "fields", "kind")
+        assert copy.extract(TEXT) == [
+            {"Bill": "Bill 7", "Name": "tea", "Price": "4", "Kind": "food"},
+            {"Bill": "Bill 7", "Name": "saw", "Price": "30", "Kind": "tool"},
+        ]
+
+
+def test_a_correction_goes_to_its_stage_and_the_later_ones_follow(model):
+    items = [marked("- saw : 30 EUR", "O"), marked("- tea : 4 EUR", "item")]
+    fixed = ff.correct(model, TEXT, [*items, marked("tea", "item/kind>tool")])
+    assert [(s.text, s.label) for s in fixed.spans if s.label != "number"] == [
+        ("- tea : 4 EUR", "item"),
+        ("- tea : 4 EUR", "item/kind>tool"),
+        ("tea", "item/name"),
+        ("4", "item/price"),
+    ]
+
+
+def test_running_again_keeps_the_stages_before_an_edit(model):
+    [before] = model.run([ff.Document(TEXT)])
+    anchors = Known((marked("tea", "item/kind>tool"),))
+    after = model.run_again(before, anchors)
+    assert after.previous is before.previous and after is not before
+    assert after.document == model.run([ff.Document(TEXT)], anchors=[anchors])[0].document
+
+
+def test_a_rule_goes_to_the_stage_whose_label_it_names(model):
+    ruled = model.with_constraints([ff.Reentry("item/price", 0, first=0)])
+    assert {row["Price"] for row in ruled.extract(TEXT)} == {""}
+    with pytest.raises(ff.FarfieldError, match="Did you mean 'price'"):
+        model.with_constraints([ff.Reentry("item/prise", 0)])
+
+
+def test_one_stage_is_adapted_alone(model):
+    def swapped(document):
+        spans = [replace(s, label=s.label.replace(">food", ">grocery")) for s in document.spans]
+        return replace(document, spans=spans)
+
+    adapted = ff.train([swapped(bill(n)) for n in range(12)], start=model, stage="kind", c2=0.01)
+    assert [row["Kind"] for row in adapted.extract(TEXT)] == ["grocery", "tool"]
+    assert adapted["fields"] is model["fields"]
+
+
+def test_what_is_unknown_around_a_stage_is_not_learnt_as_empty(model):
+    def first_item_only(document):
+        end = next(span.end for span in document.spans if span.label == "item")
+        rest = ff.Span(end + 1, len(document.text) - 1, "?")
+        return replace(document, spans=[*(s for s in document.spans if s.end <= end), rest])
+
+    adapted = ff.train([first_item_only(bill(n)) for n in range(3)], start=model, c2=0.001)
+    assert adapted.extract(TEXT) == model.extract(TEXT)
+
+
+def test_teaching_that_does_harm_keeps_the_old_model(model):
+    def spoilt(document):
+        other = {"item/name": "item/price", "item/price": "item/name"}
+        spans = [replace(s, label=other.get(s.label, s.label)) for s in document.spans]
+        return replace(document, spans=spans)
+
+    documents = [bill(0), bill(1), bill(2), bill(3)]
+    harmful = ff.train(list(map(spoilt, documents)), "test-bills")
+
+    taught = teach(model, documents, lambda documents, as_test: harmful)
+    assert taught.kept and taught.model is model and "old model is kept" in str(taught)
+    assert (taught.wrong_before, taught.wrong_after) == (0, 24)
+    assert not ff.teach(harmful, documents).kept
+
+
+def test_missing_and_misspelt_labels_are_refused():
+    outer = [
+        replace(d, spans=[s for s in d.spans if "/" not in s.label]) for d in map(bill, (0, 1))
+    ]
+    with pytest.raises(ff.FarfieldError, match=r"no labels for the stage fields\. They begin"):
+        ff.train(outer, "test-bills")
+    unnumbered = [replace(d, spans=d.spans[1:]) for d in map(bill, (0, 1))]
+    with pytest.raises(ff.FarfieldError, match="the table has the label 'number'"):
+        ff.train(unnumbered, "test-bills")
+
+
+def test_anchors_and_labelled_spans_say_the_same_in_each_layer():
+    text, labels = "ab cd ef\ngh", ("x", "x/y", "part>z")
+    anchors = {
+        ff.Span(0, 5, "x"),
+        ff.Span(0, 2, "x/y"),
+        ff.Span(6, 8, "O"),
+        ff.Span(3, 8, "part>z"),
+    }
+    labelled = as_labelled(text, anchors, labels)
+    unknown = {(s.start, s.end, s.label) for s in labelled if s.label.endswith("?")}
+    assert unknown == {(3, 5, "x/?"), (9, 11, "?"), (0, 2, "part>?"), (9, 11, "part>?")}
+    assert set(as_anchors(text, labelled, labels)) == anchors
