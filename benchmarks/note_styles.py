@@ -16,7 +16,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import farfield as ff
-from farfield.formats.docx import read_docx
+from farfield.formats.opening import read_document
+from farfield.tasks.references.finding.entries import marked_notes
 
 Cited = dict[tuple[str, str], set[str]]  # the numbers of the notes that cite each title and year
 
@@ -86,9 +87,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             cited = write_paper(style, records, Path(folder))
             paper = Path(folder, "paper.docx")
-            notes = letters(
-                " ".join(ln.text for ln in read_docx(paper.read_bytes(), "") if ln.note)
-            )
+            notes = letters(" ".join(note.text for note in marked_notes(read_document(paper))))
             # Many styles leave titles or years to a bibliography: their notes name no whole work.
             if sum(all(each in notes for each in pair) for pair in cited) < 0.8 * len(cited):
                 continue

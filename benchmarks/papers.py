@@ -17,8 +17,7 @@ from statistics import mean
 from common import run_scorer, table
 
 import farfield as ff
-from farfield.tasks.references.finding import Entry, find_in
-from farfield.tasks.references.finding.sources import read_source
+from farfield.tasks.references.finding import Entry, find_in, read_source
 
 # Neither these nor the errors on them were read while the finder was developed.
 HELD_OUT = {
@@ -60,7 +59,7 @@ def ssoar(corpora: Path) -> None:
 
 
 def _by_stage(source: str | Path) -> list[list[Entry]]:
-    document, finder = read_source(source, None, None)[0], ff.load("finder")
+    document, finder = read_source(source, None, None), ff.load("finder")
     return [
         find_in(document, finder, local=True).entries,
         find_in(document, replace(finder, constraints=())).entries,

@@ -30,7 +30,7 @@ def printed():
         link=1 * (at >= 32) * (at < 38),
     )
     layout.lines["page"] = 1, 1, 2
-    pages = np.array([(600, 800, False), (600, 800, True)], PAGE)
+    pages = np.array([(600, 800, 0, False), (600, 800, 0, True)], PAGE)
     layout = replace(layout, pages=pages, addresses=("", "https://example.org"))
     link = ff.Link(ff.Span(5, 7, "citation"), ff.Span(32, 38, "work"), "cites", 0.5)
     return ff.Document(TEXT, [link.source, link.target], layout=layout, links=[link])

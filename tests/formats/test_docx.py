@@ -7,6 +7,7 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Pt
+from support.layouts import lines_in
 from support.word import add_notes, saved
 
 import farfield as ff
@@ -14,7 +15,7 @@ from farfield.formats import docx as reader
 
 
 def lines_of(document):
-    return reader.read_docx(saved(document), "x.docx")
+    return lines_in(reader.read_docx(saved(document), "x.docx"))
 
 
 def add_xml(document, inner):
@@ -37,12 +38,15 @@ def test_headers_paragraphs_and_tables_come_in_order_with_their_looks():
     table.cell(0, 0).merge(table.cell(0, 1)).text = "once"
     table.cell(1, 1).text = "corner"
     head, heading, bold, small, merged, corner = lines_of(document)
-    assert (head.text, head.margin) == ("Dana Marsh", True)
-    assert (heading.heading, heading.bold, heading.size) == (True, True, 14)
-    assert (bold.text, bold.bold, bold.indent, bold.continues) == ("Bold", True, 36, False)
-    assert (small.text, small.size, small.bold) == ("fine hyphen\tMüller", 9, False)
+    assert (head.text, head.role) == ("Dana Marsh", "margin")
+    assert (heading.heading, heading.bold, heading.size) == (1, ["Books"], 14)
+    assert (bold.text, bold.bold, bold.indent, bold.continues) == ("Bold", ["Bold"], 36, False)
+    assert (small.text, small.size, small.bold) == ("fine hyphen\tMüller", 9, [])
     assert small.continues
-    assert (merged.text, merged.cell, corner.cell) == ("once", (0, 0, 0), (0, 1, 1))
+    assert [(x.text, x.table, x.row, x.cell) for x in (merged, corner)] == [
+        ("once", 1, 1, 1),
+        ("corner", 1, 2, 2),
+    ]
 
 
 def test_automatic_numbers_and_bullets_are_written_out():
@@ -69,13 +73,9 @@ def test_what_the_reader_sees_is_read_once_and_nothing_else():
         f"<mc:Fallback>{box}</mc:Fallback></mc:AlternateContent></w:r>",
     )
     assert [(line.text, line.links) for line in lines_of(document)] == [
-        ("inserted", ("https://example.org/",)),
-        ("boxed", ()),
+        ("inserted", ["https://example.org/"]),
+        ("boxed", []),
     ]
-
-
-def marked(line, stretches):
-    return [line.text[start:end] for start, end in stretches]
 
 
 def test_stretches_keep_their_place_when_the_line_is_tidied():
@@ -89,9 +89,9 @@ def test_stretches_keep_their_place_when_the_line_is_tidied():
     paragraph.add_run(" one\ntwo").italic = True
     first, second = lines_of(document)
     assert first.text == "1. first Müller, Office café 12th one"
-    assert marked(first, first.italics) == ["Office café", "one"]
-    assert (marked(first, first.bolds), marked(first, first.superscripts)) == (["12"], ["th"])
-    assert second.italics == ((0, 3),)
+    assert first.italic == ["Office café", "one"]
+    assert (first.bold, first.raised) == (["12"], ["th"])
+    assert second.italic == ["two"]
 
 
 def test_headings_have_levels_and_lists_have_depths():
@@ -100,7 +100,7 @@ def test_headings_have_levels_and_lists_have_depths():
     document.add_heading("Detail", 3)
     document.add_paragraph("item", "List Bullet")
     document.add_paragraph("prose")
-    found = [(line.heading_level, line.list_depth) for line in lines_of(document)]
+    found = [(line.heading, line.depth) for line in lines_of(document)]
     assert found == [(1, 0), (3, 0), (0, 1), (0, 0)]
 
 
@@ -175,7 +175,7 @@ def test_strict_ooxml_reads_as_the_usual_kind():
                 usual.read(name),
             )
             to.writestr(name, content.replace(b'<w:ind w:left="720"/>', b'<w:ind w:start="36pt"/>'))
-    assert reader.read_docx(strict.getvalue(), "x.docx") == lines_of(document)
+    assert lines_in(reader.read_docx(strict.getvalue(), "x.docx")) == lines_of(document)
 
 
 def zipped(name, content):

@@ -18,7 +18,7 @@ TEXT = "Zoë paid 5 € at the “Café”.\nŒuvre\xa0two\n"
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_a_text_reads_the_same_however_it_was_saved(tmp_path, encoding, newline, pack):
     [document] = read(tmp_path, "a b.txt", pack(TEXT.replace("\n", newline).encode(encoding)))
     assert (document.text, document.id) == (TEXT, "a b.txt")
@@ -37,16 +37,17 @@ def test_no_character_is_lost_where_a_block_ends(tmp_path, monkeypatch, pieces, 
     assert files.read_text(tmp_path / "x") == text
 
 
-def test_windows_1252_is_noticed_long_after_the_start(tmp_path, caplog):
+def test_another_encoding_must_be_named(tmp_path):
     text = "plain words\n" * 50_000 + "café\n"
-    assert read(tmp_path, "x", text.encode("cp1252"), format="text")[0].text == text
-    assert "Windows-1252" in caplog.text
+    with pytest.raises(ff.FarfieldError, match=r"line 50001: this is not UTF-8.*--encoding cp1252"):
+        read(tmp_path, "x", text.encode("cp1252"), format="text")
+    assert read(tmp_path, "x", text.encode("cp1252"), encoding="cp1252")[0].text == text
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (("é\n" * 200_000).encode() + "café\n".encode("cp1252"), "line 200001: the encoding"),
+        (("é\n" * 200_000).encode() + "café\n".encode("cp1252"), "line 200001: this is not UTF-8"),
         ("no mark".encode("utf-16-le"), "is not text"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\x8d", "is not text"),
         (gzip.compress(b"some words")[:-9], "damaged or cut short"),

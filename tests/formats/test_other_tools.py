@@ -250,11 +250,6 @@ def test_an_encoding_can_be_named(tmp_path, caplog, encoding, word):
     assert not caplog.text
 
 
-def test_the_warning_about_windows_1252_names_the_option(tmp_path, caplog):
-    read(tmp_path, "a.txt", "Москва".encode("cp1251"))
-    assert "--encoding" in caplog.text
-
-
 def test_a_wrong_encoding_is_refused(tmp_path):
     with pytest.raises(ff.FarfieldError, match="unknown encoding 'rot13'"):
         read(tmp_path, "a.txt", "a", encoding="rot13")

@@ -2,6 +2,7 @@ import random
 
 import pytest
 from reportlab.pdfbase.pdfmetrics import stringWidth
+from support.layouts import lines_in
 from support.papers import PROSE, REFERENCES, drawn, paper
 
 import farfield as ff
@@ -9,7 +10,7 @@ from farfield.formats.pdf import read_pdf
 
 
 def body(data):
-    return [line.text for line in read_pdf(data, "x.pdf") if not line.margin]
+    return [line.text for line in lines_in(read_pdf(data, "x.pdf")) if not line.role]
 
 
 def column(x, name, count=8, top=100, size=10):
@@ -59,10 +60,10 @@ def test_hanging_numbers_are_not_a_column():
 
 
 def test_heads_feet_and_line_numbers_are_kept_but_marked():
-    lines = read_pdf(paper(REFERENCES, line_numbers=True), "x.pdf")
-    margin = " ".join(line.text for line in lines if line.margin).split()
+    lines = lines_in(read_pdf(paper(REFERENCES, line_numbers=True), "x.pdf"))
+    margin = " ".join(line.text for line in lines if line.role).split()
     assert {"Memory", "512", "513", "1", "80"} <= set(margin)
-    assert [line.text for line in lines if not line.margin] == body(paper(REFERENCES))
+    assert [line.text for line in lines if not line.role] == body(paper(REFERENCES))
 
 
 def test_a_page_number_beside_the_text_is_margin():
@@ -78,11 +79,15 @@ def test_layout_and_links_are_reported():
         canvas.drawString(70, 480, "my page")
         canvas.linkURL("https://example.org/me", (70, 478, 105, 489))
 
-    heading, link = read_pdf(drawn(page), "x.pdf")
+    document = read_pdf(drawn(page), "x.pdf")
+    heading, link = lines_in(document)
     assert (heading.page, heading.left, heading.baseline) == (1, 50, 300)
-    assert (heading.size, heading.bold, heading.links) == (14, True, ())
-    assert (link.size, link.bold, link.indent) == (9, False, 20)
-    assert link.links == ("https://example.org/me",)
+    assert (heading.size, heading.bold, heading.links) == (14, ["Heading"], [])
+    assert (link.size, link.bold, link.indent) == (9, [], 20)
+    assert link.links == ["https://example.org/me"]
+    left, width = 70 + stringWidth("my ", "Helvetica", 9), stringWidth("page", "Helvetica", 9)
+    [box] = document.layout.boxes(len("Heading my "), len(document.text))
+    assert box == pytest.approx((1, left, 320 - 6.75, left + width, 320 + 1.8), abs=0.1)
 
 
 def test_an_accent_drawn_on_its_own_joins_its_letter():
@@ -127,7 +132,7 @@ def test_damage_anywhere_gives_lines_or_a_message():
             outcomes.add(type(read_pdf(bytes(damaged), "x.pdf")))
         except ff.FarfieldError as error:
             outcomes.add(type(error))
-    assert outcomes == {list, ff.FarfieldError}
+    assert outcomes == {ff.Document, ff.FarfieldError}
 
 
 def test_read_gives_one_document(tmp_path):
@@ -153,11 +158,11 @@ def test_italics_bold_and_superscripts_are_ranges_of_the_tidied_text():
             text.textOut(words)
         canvas.drawText(text)
 
-    (line,) = read_pdf(drawn(page), "x.pdf")
+    (line,) = lines_in(read_pdf(drawn(page), "x.pdf"))
     assert line.text == "12 Okoro, R. Salt fields of old 31, H2O"
-    assert [line.text[start:end] for start, end in line.italics] == ["Salt fields of old"]
-    assert [line.text[start:end] for start, end in line.bolds] == ["of old 31"]
-    assert [line.text[start:end] for start, end in line.superscripts] == ["12"]
+    assert line.italic == ["Salt fields of old"]
+    assert line.bold == ["of old 31"]
+    assert line.raised == ["12"]
 
 
 def test_a_font_that_is_read_as_mac_roman_is_mended_and_its_neighbours_are_not():

@@ -7,9 +7,8 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 import farfield as ff
-from farfield.formats.layout import Line, tidy
+from farfield.layout.lines import tidy
 from farfield.tasks.references.finding.headings import heading_kind
-from farfield.tasks.references.finding.layout import Layout
 from farfield.tasks.references.finding.numbering import marker_of
 from farfield.tasks.references.finding.segments import line_segments
 
@@ -56,7 +55,8 @@ def _document(kind: str, corpora: Corpora, rng: random.Random) -> ff.Document:
         plan = [_in_unknown_language(paragraph) for paragraph in plan]
     if medium == "text":
         return _from_text(typed(planner, plan))
-    return _from_lines(medium, printed(planner, plan) if medium == "pdf" else in_word(rng, plan))
+    body, truths = printed(planner, plan) if medium == "pdf" else in_word(rng, plan)
+    return _labelled(replace(body, origin=None), truths)
 
 
 def _in_unknown_language(paragraph: Paragraph) -> Paragraph:
@@ -131,12 +131,6 @@ def _numbered(lines: Lines) -> Lines:
 def _from_text(lines: list[tuple[str, Truth]]) -> ff.Document:
     texts = [" " * (len(text) - len(text.lstrip(" "))) + tidy(text) for text, _ in lines]
     return _labelled(ff.Document("\n".join(texts)), [truth for _, truth in lines])
-
-
-def _from_lines(medium: str, lines: list[tuple[Line, Truth]]) -> ff.Document:
-    layout = Layout(medium, [line for line, _ in lines])
-    document = ff.Document(layout.document().text, meta={"layout": layout.as_json()})
-    return _labelled(document, [truth for _, truth in lines])
 
 
 def _labelled(document: ff.Document, truths: list[Truth]) -> ff.Document:

@@ -13,8 +13,10 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from farfield.formats.layout import Line
+from farfield import Document
 from farfield.formats.pdf import read_pdf
+from farfield.layout.body import body_of
+from farfield.layout.measures import lines_of
 
 from .marks import BOLD, ITALIC, RAISED, SMALL, Atom, Truth, atoms, truths
 from .plans import Paragraph, Planner
@@ -52,18 +54,20 @@ class _Row:
     notes: tuple["_Row", ...] = ()
 
 
-def printed(planner: Planner, plan: list[Paragraph]) -> list[tuple[Line, Truth]]:
+def printed(planner: Planner, plan: list[Paragraph]) -> tuple[Document, list[Truth]]:
+    """The body of a PDF, read back, and the truth of each of its lines."""
     press = _Press(planner, planner.rng)
-    found = []
-    for line in read_pdf(press.print(plan), "generated"):
+    body, found = body_of(read_pdf(press.print(plan), "generated")), []
+    for page, left, baseline, size in (
+        lines_of(body).table[["page", "left", "baseline", "size"]].tolist()
+    ):
         level = [
-            (abs(x - line.left), truth)
-            for x, y, truth in press.drawn[line.page]
-            if abs(y - line.baseline) < 0.5 * line.size
+            (abs(x - left), truth)
+            for x, y, truth in press.drawn[page]
+            if abs(y - baseline) < 0.5 * size
         ]
-        if not line.margin:
-            found.append((line, min(level)[1] if level else [(0, "aside")]))
-    return found
+        found.append(min(level)[1] if level else [(0, "aside")])
+    return body, found
 
 
 class _Press:

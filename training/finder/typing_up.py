@@ -7,8 +7,9 @@ from dataclasses import replace
 import docx
 from docx.shared import Pt
 
+from farfield import Document
 from farfield.formats.docx import read_docx
-from farfield.formats.layout import Line
+from farfield.layout.body import body_of
 
 from .marks import BOLD, ITALIC, RAISED, Atom, Truth, atoms, spelled, truths
 from .plans import Paragraph, Planner
@@ -60,7 +61,7 @@ def typed(planner: Planner, plan: list[Paragraph]) -> list[tuple[str, Truth]]:
     return found
 
 
-def in_word(rng: random.Random, plan: list[Paragraph]) -> list[tuple[Line, Truth]]:
+def in_word(rng: random.Random, plan: list[Paragraph]) -> tuple[Document, list[Truth]]:
     """A DOCX, read back. Its footnotes need no finding, so it has none."""
     document, file, known = docx.Document(), io.BytesIO(), {}
     styled, sized = rng.random() < 0.5, rng.random() < 0.5
@@ -89,8 +90,8 @@ def in_word(rng: random.Random, plan: list[Paragraph]) -> list[tuple[Line, Truth
                 if sized and paragraph.size != 1:
                     run.font.size = Pt(round(11 * paragraph.size))
     document.save(file)
-    lines_read = read_docx(file.getvalue(), "generated")
-    return [(line, known.get("".join(line.text.split()), [(0, "body")])) for line in lines_read]
+    body = body_of(read_docx(file.getvalue(), "generated"))
+    return body, [known.get("".join(line.split()), [(0, "body")]) for line in body.text.split("\n")]
 
 
 def _runs(line: list[Atom]) -> list[list[Atom]]:

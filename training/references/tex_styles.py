@@ -15,6 +15,7 @@ from typeset import as_printed, labelled, lists_of
 
 import farfield as ff
 from farfield.formats.pdf import read_pdf
+from farfield.layout.measures import lines_of
 
 
 class Style(NamedTuple):
@@ -182,15 +183,15 @@ def tex_lists(library: Library) -> Iterator[ff.Document]:
         entries = "".join(_entry(record, style, rng) for record in records.values())
         with tempfile.TemporaryDirectory() as folder:
             try:
-                lines = read_pdf(_typeset(style, entries, Path(folder)), style.name)
+                printed = read_pdf(_typeset(style, entries, Path(folder)), style.name)
             except (OSError, ff.FarfieldError) as error:
                 logging.warning(f"{style.name} gave no list: {error}")
                 continue
         references = []
-        for line in lines:
-            if key := _KEYED.search(line.text):
-                italics = [(start - key.end(), end - key.end()) for start, end in line.italics]
-                text = line.text[key.end() :].replace("\t", " ")
+        for start, end in lines_of(printed).places():
+            if key := _KEYED.search(printed.text[start:end]):
+                italics = list(printed.layout.ranges("italic", start + key.end(), end))
+                text = printed.text[start + key.end() : end].replace("\t", " ")
                 references.append(labelled(records[key[1]], text, italics))
         logging.info(f"{style.name}: {sum(map(bool, references))} of {len(records)} references")
         yield from lists_of(references, f"tex/{style.name}/{style.language}", rng)

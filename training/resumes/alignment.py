@@ -11,7 +11,7 @@ from itertools import groupby, pairwise
 from farfield import Document, Span
 from farfield.tasks.resume import wrapping
 from farfield.tasks.resume.cells import Cell
-from farfield.tasks.resume.layout import document_of, layout_of
+from farfield.tasks.resume.layout import cells_in
 
 _FIELDS = {
     "title", "employer", "dates", "location", "degree", "area", "school", "name", "address",
@@ -110,8 +110,9 @@ def _placed(aligner: _Aligner, pieces: list[Piece]) -> dict[int, _Place]:
     return placed
 
 
-def labelled(cells: list[Cell], pieces: list[Piece], join: bool) -> tuple[Document, Document]:
+def labelled(lines: Document, pieces: list[Piece], join: bool) -> tuple[Document, Document]:
     """Return the cells labelled as wrapped or not, and the résumé with its sections and fields."""
+    cells = list(cells_in(lines).cells)
     aligner = _Aligner(cells)
     labels, above = [wrapping.TEXT] * len(cells), wrapping.cells_above(cells)
     for number, place in _placed(aligner, pieces).items():
@@ -122,20 +123,16 @@ def labelled(cells: list[Cell], pieces: list[Piece], join: bool) -> tuple[Docume
             labels[place[0][0]] = wrapping.ITEM
         for (upper, _, _), (cell, _, _) in pairwise(place):
             labels[cell] = wrapping.WRAPPED if above[cell] == upper else labels[cell]
-    lines = document_of(cells)
-    starts = layout_of(lines)[0].starts
-    spans = [Span(at, at + len(x.text), y) for at, x, y in zip(starts, cells, labels, strict=True)]
+    spans = [Span(cell.start, cell.end, label) for cell, label in zip(cells, labels, strict=True)]
     runs = wrapping.runs(cells, labels) if join else [[at] for at in range(len(cells))]
     owners = [[owner for at in run for owner in aligner.owners[at]] for run in runs]
-    if join:
-        cells = wrapping.joined_runs(cells, labels)
-    whole = document_of(cells)
+    whole = wrapping.joined_runs(lines, labels) if join else lines
     found = _spans(whole, owners)
     return replace(lines, spans=tuple(spans)), replace(whole, spans=tuple(found))
 
 
 def _spans(document: Document, owners: list[list]) -> list[Span]:
-    layout, text, rows, marks = layout_of(document)[0], document.text, [], []
+    layout, text, rows, marks = cells_in(document), document.text, [], []
     piece = Piece((), "contact", 0, None)
     beside = [*[own * cell.beside for own, cell in zip(owners, layout.cells, strict=True)][1:], []]
     for start, cell, own, after in zip(layout.starts, layout.cells, owners, beside, strict=True):

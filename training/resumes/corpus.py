@@ -19,10 +19,11 @@ from pages import Page
 from typeset import WRITERS
 
 from farfield import Document
+from farfield.formats.markdown import as_meant
+from farfield.formats.opening import read_document
 from farfield.tasks.resume.dates import MONTH_NUMBERS
-from farfield.tasks.resume.layout import layout_of
+from farfield.tasks.resume.layout import cells_in, document_of
 from farfield.tasks.resume.page import cells_of
-from farfield.tasks.resume.sources import read_lines
 
 log = logging.getLogger("resumes")
 Example = tuple[Document, Document]  # for the model of wrapped lines, and for the cascade
@@ -55,13 +56,13 @@ def designed(kind: str, seed: int) -> Example | None:
     # `farfield tag` gives the cascade text whose wrapped lines were not joined.
     as_it_stands = dice.chance({"copied": 0.8, "txt": 0.2}.get(medium, 0))
     if as_it_stands:
-        cells = list(layout_of(Document(data.decode()))[0].cells)
+        cells = document_of(typed := Document(data.decode()), cells_in(typed).cells)
     else:
-        cells = cells_of(read_lines(data, f"resume.{medium}"))
+        cells = cells_of(as_meant(read_document(data, f"resume.{medium}")))
     return _labelled(f"{kind}-{seed}", cells, pieces, not as_it_stands)
 
 
-def _labelled(name: str, cells, pieces: list[Piece], join: bool = True) -> Example | None:
+def _labelled(name: str, cells: Document, pieces: list[Piece], join: bool = True) -> Example | None:
     try:
         lines, whole = labelled(cells, pieces, join)
     except MisalignedError as error:
@@ -86,13 +87,13 @@ def in_template(template: str, count: int, work: Path) -> list[tuple[dict, Path]
 
 
 def typeset_by_others(resume: dict, pdf: Path) -> Example | None:
-    cells = cells_of(read_lines(pdf.read_bytes(), pdf.name))
+    cells = cells_of(read_document(pdf))
     return _labelled(pdf.stem, cells, list(_pieces(resume)))
 
 
 def as_printed(resume: dict, pdf: Path) -> dict:
     """The truth about a PDF: without the fields and the months that its template leaves out."""
-    text = letters(" ".join(line.text for line in read_lines(pdf.read_bytes(), pdf.name)))
+    text = letters(read_document(pdf).text)
 
     def has_month(date: str) -> bool:
         return any(way in text for ways in _ways(date) for way in ways)

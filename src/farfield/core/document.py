@@ -75,13 +75,15 @@ def iob2_tags(tokens: Tokens, spans: Iterable[Span]) -> list[str]:
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """Where an excerpt's text comes from: piece p, at starts[p], is whole.text[firsts[p]:lasts[p]].
+    """Where an excerpt comes from: its text[starts[p]:ends[p]] is the whole's [firsts[p]:lasts[p]].
 
-    Text between the pieces, such as the space that joins two lines, is the excerpt's own.
+    Text between these pieces, such as the space that joins two lines, is the excerpt's own. A piece
+    may be spelt differently from its source, as "fi" is for a ligature.
     """
 
     whole: "Document"
     starts: Ints
+    ends: Ints
     firsts: Ints
     lasts: Ints
 
@@ -93,15 +95,13 @@ class Origin:
 
     def stretches(self, start: int, end: int) -> list[tuple[int, int]]:
         """Return the stretches of the whole that the excerpt's text[start:end] is made of."""
-        own = slice(
-            max(int(self.starts.searchsorted(start, "right")) - 1, 0),
-            int(self.starts.searchsorted(end)),
-        )
-        pieces = zip(
-            *(x[own].tolist() for x in (self.starts, self.firsts, self.lasts)), strict=True
-        )
-        found = ((a + max(start - at, 0), min(a + end - at, b)) for at, a, b in pieces)
-        return [(a, b) for a, b in found if a < b]
+        own = slice(int(self.ends.searchsorted(start, "right")), int(self.starts.searchsorted(end)))
+        columns = (x[own].tolist() for x in (self.starts, self.ends, self.firsts, self.lasts))
+        return [
+            (min(a + max(start - at, 0), b - 1), b if end >= stop else min(a + end - at, b))
+            for at, stop, a, b in zip(*columns, strict=True)
+            if at < stop
+        ]
 
     def lifted(self, span: Span) -> Span | None:
         """Return the span of the whole that covers this one."""
@@ -115,8 +115,10 @@ class Origin:
         firsts, lasts = np.maximum(self.firsts, span.start), np.minimum(self.lasts, span.end)
         if not (shared := firsts < lasts).any():
             return None
-        shift = (self.starts - self.firsts)[shared]
-        start, end = int((firsts[shared] + shift).min()), int((lasts[shared] + shift).max())
+        starts = np.minimum(self.starts + firsts - self.firsts, self.ends - 1)
+        ends = np.minimum(self.starts + lasts - self.firsts, self.ends)
+        ends = np.where(lasts == self.lasts, self.ends, ends)
+        start, end = int(starts[shared].min()), int(ends[shared].max())
         return Span(start, end, span.label, confidence=span.confidence)
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from farfield.core.document import Document, Origin
 from farfield.core.layout import Layout, cut
 
-# The (start, end) of a stretch of the whole, or text to put between such stretches.
-Piece = tuple[int, int] | str
+# The (start, end) of a stretch of the whole, perhaps with a new spelling; or text to add.
+Piece = tuple[int, int] | tuple[int, int, str] | str
 
 
 def excerpt(whole: Document, pieces: Iterable[Piece]) -> Document:
@@ -18,12 +18,13 @@ def excerpt(whole: Document, pieces: Iterable[Piece]) -> Document:
     texts, places, at = [], [], 0
     for piece in pieces:
         if not isinstance(piece, str):
-            if piece[0] < piece[1]:
-                places.append((at, *piece))
-            piece = whole.text[piece[0] : piece[1]]
+            first, last = piece[:2]
+            piece = piece[2] if len(piece) == 3 else whole.text[first:last]
+            if piece and first < last:
+                places.append((at, at + len(piece), first, last))
         texts.append(piece)
         at += len(piece)
-    origin = Origin(whole, *np.array(places or [(0, 0, 0)], np.int32).T.copy())
+    origin = Origin(whole, *np.array(places or [(0, 0, 0, 0)], np.int32).T.copy())
     layout = whole.layout and _layout_of(whole.layout, origin)
     return Document("".join(texts), id=whole.id, layout=layout, origin=origin)
 
@@ -35,9 +36,11 @@ def _layout_of(layout: Layout, origin: Origin) -> Layout:
     piece = np.repeat(np.arange(len(counts)), counts)
     rows = np.arange(len(piece)) + (firsts - counts.cumsum() + counts)[piece]
     words = cut(layout.words.take(rows), origin.firsts[piece], origin.lasts[piece])
-    for offset in ("start", "end"):
-        words[offset] += (origin.starts - origin.firsts)[piece]
-    return replace(layout, words=words)
+    shift, stop = (origin.starts - origin.firsts)[piece], origin.ends[piece]
+    is_last = words["end"] == origin.lasts[piece]
+    words["end"] = np.where(is_last, stop, np.minimum(words["end"] + shift, stop))
+    words["start"] += shift
+    return replace(layout, words=words[words["start"] < words["end"]])
 
 
 def matched(source: str, places: Sequence[tuple[int, int]], text: str) -> Iterator[Piece]:

@@ -24,7 +24,7 @@ WORD = np.dtype(
         ("start", "i4"),  # its offsets in the text
         ("end", "i4"),
         ("line", "i4"),  # its row in `lines`
-        ("left", "f4"),
+        ("left", "f4"),  # its box, which text at an angle to its page does not have
         ("top", "f4"),
         ("right", "f4"),
         ("bottom", "f4"),
@@ -56,7 +56,14 @@ LINE = np.dtype(
         ("cell", "i4"),
     ]
 )
-PAGE = np.dtype([("width", "f8"), ("height", "f8"), ("recognised", "?")])  # recognised by OCR
+PAGE = np.dtype(
+    [
+        ("width", "f8"),
+        ("height", "f8"),
+        ("turn", "i4"),  # the degrees, anticlockwise, at which its text runs on the page as stored
+        ("recognised", "?"),  # by OCR
+    ]
+)
 MEDIA = ("printed", "flowed", "text")
 
 _SPACES = CharacterTable(lambda character: 1 + character.isspace(), np.uint8)
@@ -121,9 +128,8 @@ class Layout:
 
     def boxes(self, start: int, end: int) -> list[Box]:
         """Return a box on each printed line of text[start:end]. Part of a word gets its share."""
-        if self.medium != "printed":
-            return []
         words = cut(self.words_in(start, end), start, end)
+        words = words[words["bottom"] > words["top"]]
         firsts = np.flatnonzero(np.diff(words["line"], prepend=-1))
         sides = [np.minimum.reduceat(words[side], firsts) for side in ("left", "top")]
         sides += [np.maximum.reduceat(words[side], firsts) for side in ("right", "bottom")]
@@ -188,21 +194,22 @@ def visible(text: str) -> Bools:
     return np.asarray(_SPACES.of(code_points(text)) == 1)
 
 
-def words_of(places: Any, **columns: Any) -> Table:
-    """Return the words of some characters, given their rising offsets and columns of WORD for each.
+def words_of(starts: Any, ends: Any = None, **columns: Any) -> Table:
+    """Return the words of some characters or longer pieces, given columns of WORD for each.
 
     A word ends before white space, and where a column changes that is no side of its box.
     """
-    opens = np.diff(places, prepend=-2) > 1
+    ends = starts + 1 if ends is None else ends
+    opens = starts != np.append(-1, ends)[:-1]
     for name in columns.keys() - {"left", "top", "right", "bottom", "apart"}:
         opens[1:] |= columns[name][1:] != columns[name][:-1]
     firsts = np.flatnonzero(opens | columns.get("apart", False))
     words = np.zeros(len(firsts), WORD)
-    words["start"], words["end"] = places[firsts], places[np.roll(firsts, -1) - 1] + 1
+    words["start"], words["end"] = starts[firsts], ends[np.roll(firsts, -1) - 1]
     for name, column in columns.items():
         extreme = np.maximum if name in ("right", "bottom") else np.minimum
         is_side = name in ("left", "top", "right", "bottom")
-        words[name] = extreme.reduceat(column, firsts).round(1) if is_side else column[firsts]
+        words[name] = extreme.reduceat(column, firsts).round(2) if is_side else column[firsts]
     return words
 
 

@@ -1,26 +1,24 @@
 """A Word document as lines: headers, paragraphs, tables, text boxes, notes, footers."""
 
 import io
-import unicodedata
 import zipfile
 import zlib
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, groupby
+from itertools import count
 from typing import Any
 
+from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats.docx_notes import note_numbers
-from farfield.formats.docx_runs import Look, Piece, pieces, within
+from farfield.formats.docx_runs import pieces, within
 from farfield.formats.docx_styles import Numbering, Styles, W, points, value
-from farfield.formats.layout import Line, tidy
+from farfield.layout.lines import Line, Piece, laid_out
 
 MAX_UNPACKED = 500_000_000  # bytes, pictures included
 MAX_XML = 100_000_000
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 # Strict OOXML differs from the usual kind, as far as text goes, in these names alone.
 _STRICT = b"http://purl.oclc.org/ooxml/"
 _TRANSITIONAL = {
@@ -29,18 +27,16 @@ _TRANSITIONAL = {
     b"officeDocument/math": b"officeDocument/2006/math",
 }
 
-_Cell = tuple[int, int, int] | None
-
 
 def is_docx(data: bytes) -> bool:
     """True for older and encrypted Word files too, so that they get a fitting message."""
     return data.startswith((b"PK\x03\x04", _COMPOUND_FILE))
 
 
-def read_docx(data: bytes, name: str) -> list[Line]:
-    """Every paragraph that has text. Headers, footers and footnotes are marked as margin.
+def read_docx(data: bytes, name: str) -> Document:
+    """Return every paragraph that has text. Headers and footers are marked as margin.
 
-    Notes follow the body, each with its printed number in `Line.note` and not in its text.
+    Notes follow the body, each with its printed number in its lines' `note` and not in its text.
     """
     import docx
     from docx.opc.exceptions import OpcError
@@ -68,7 +64,7 @@ def read_docx(data: bytes, name: str) -> list[Line]:
         raise FarfieldError(
             f"{name}: the document has no text. If it holds pictures of text, use OCR first."
         )
-    return lines
+    return laid_out(lines)
 
 
 def _check_size(data: bytes, name: str) -> None:
@@ -111,20 +107,20 @@ def _document_lines(main: Any) -> Iterator[Line]:
         return [root for _, root in parts(kind)]
 
     def margin(kind: str) -> list[Line]:
-        lines = [line for part, root in parts(kind) for line in reader.blocks(root, part, None)]
+        place = Line(role="margin")
+        lines = [line for part, root in parts(kind) for line in reader.blocks(root, part, place)]
         # The first, odd and even pages each have their own, often alike.
-        return [replace(line, margin=True) for line in {ln.text: ln for ln in lines}.values()]
+        return list({line.text: line for line in lines}.values())
 
     def notes(kind: str) -> Iterator[Line]:
         for part, root in parts(f"{kind}s"):
             by_id = {note.get(f"{W}id"): note for note in root}
             for key, printed in note_numbers(main.element, kind, roots("settings")).items():
-                for line in reader.blocks(by_id.get(key, ()), part, None):
-                    yield replace(line, note=printed, margin=kind == "footnote")
+                yield from reader.blocks(by_id.get(key, ()), part, Line(role=kind, note=printed))
 
     reader = _Reader(Styles(roots("styles")), Numbering(roots("numbering")))
     yield from margin("header")
-    yield from reader.blocks(main.element, main, None)
+    yield from reader.blocks(main.element, main, Line())
     yield from notes("endnote")
     yield from notes("footnote")
     yield from margin("footer")
@@ -132,85 +128,34 @@ def _document_lines(main: Any) -> Iterator[Line]:
 
 class _Reader:
     def __init__(self, styles: Styles, numbering: Numbering) -> None:
-        self._styles, self._numbering, self._tables = styles, numbering, count()
+        self._styles, self._numbering, self._tables = styles, numbering, count(1)
 
-    def blocks(self, parent: Any, part: Any, cell: _Cell) -> Iterator[Line]:
+    def blocks(self, parent: Any, part: Any, place: Line) -> Iterator[Line]:
+        """The lines under an element. `place` has what they share: their role, note and cell."""
         for block in within(parent, f"{W}p", f"{W}tbl"):
             if block.tag == f"{W}p":
-                yield from self._paragraph(block, part, cell)
+                yield from self._paragraph(block, part, place)
                 for box in within(block, f"{W}txbxContent"):
-                    yield from self.blocks(box, part, cell)
+                    yield from self.blocks(box, part, place)
                 continue
             table = next(self._tables)
-            for row, cells in enumerate(within(block, f"{W}tr")):
-                for column, content in enumerate(within(cells, f"{W}tc")):
-                    yield from self.blocks(content, part, (table, row, column))
+            for row, cells in enumerate(within(block, f"{W}tr"), 1):
+                for cell, content in enumerate(within(cells, f"{W}tc"), 1):
+                    inside = replace(place, table=table, row=row, cell=cell)
+                    yield from self.blocks(content, part, inside)
 
-    def _paragraph(self, paragraph: Any, part: Any, cell: _Cell) -> Iterator[Line]:
+    def _paragraph(self, paragraph: Any, part: Any, place: Line) -> Iterator[Line]:
         layers = self._styles.of_paragraph(paragraph)
         label, depth, list_level = self._numbering.next_label(layers)
-        printed_lines: list[list[Piece]] = [[(f"{label} ", None)] if label else []]
-        for text, look in pieces(paragraph, self._styles, layers):
-            first, *others = text.split("\n")
-            printed_lines[-1].append((first, look))
-            printed_lines += [[(other, look)] for other in others]
+        found = list(pieces(paragraph, self._styles, layers, part))
+        printed_lines = [[Piece(f"{label} ", found[0].size if found else 0.0)] if label else []]
+        for piece in found:
+            first, *others = piece.text.split("\n")
+            printed_lines[-1].append(piece._replace(text=first) if others else piece)
+            printed_lines += [[piece._replace(text=other)] for other in others]
         indents = [layers[0], *list_level, *layers[1:]]
         indent = value(indents, "pPr/ind", "left") or value(indents, "pPr/ind", "start")
-        heading_level = self._styles.heading_level(layers)
-        links, continues = tuple(dict.fromkeys(_links(paragraph, part))), False
-        for own in printed_lines:
-            if (line := _line(own)).text:
-                yield replace(
-                    line,
-                    indent=points(indent, 20),
-                    heading=heading_level > 0,
-                    heading_level=heading_level,
-                    list_depth=depth,
-                    continues=continues,
-                    cell=cell,
-                    links=() if continues else links,
-                )
-                continues = True
-
-
-def _line(own: Sequence[Piece]) -> Line:
-    """The pieces as one tidy line, with the stretches that are italic, bold or raised."""
-    text = tidy("".join(piece for piece, _ in own)).removesuffix("\u00ad")
-    # Tidying merges spaces and accents, so the pieces are found again by counting the rest.
-    starts = [at for at, character in enumerate(text) if _is_spacing(character)]
-    looks = [look for piece, look in own for c in tidy(piece) if _is_spacing(c)][: len(starts)]
-    starts.append(len(text))
-
-    def stretches(has: Callable[[Look], bool]) -> tuple[tuple[int, int], ...]:
-        found = []
-        for marked, group in groupby(enumerate(looks), lambda at: at[1] and has(at[1])):
-            if marked:
-                places = [at for at, _ in group]
-                start, end = starts[places[0]], starts[places[-1] + 1]
-                found.append((start, start + len(text[start:end].rstrip())))
-        return tuple(found)
-
-    counts = Counter((look.size, look.bold) for look in looks if look)
-    size, bold = max(counts, key=counts.__getitem__, default=(0.0, False))
-    return Line(
-        text,
-        size=size,
-        bold=bold,
-        italics=stretches(lambda look: look.italic),
-        bolds=stretches(lambda look: look.bold),
-        superscripts=stretches(lambda look: look.raised),
-    )
-
-
-def _is_spacing(character: str) -> bool:
-    return not (character.isspace() or character == "\u00ad" or unicodedata.combining(character))
-
-
-def _links(paragraph: Any, part: Any) -> Iterator[str]:
-    for link in paragraph.iter(f"{W}hyperlink"):
-        if link.get(_ID) in part.rels:
-            yield part.rels[link.get(_ID)].target_ref
-    codes = [code.text or "" for code in paragraph.iter(f"{W}instrText")]
-    codes += [field.get(f"{W}instr", "") for field in paragraph.iter(f"{W}fldSimple")]
-    for code in "".join(codes).split('HYPERLINK "')[1:]:
-        yield code.partition('"')[0]
+        heading = self._styles.heading_level(layers)
+        place = replace(place, indent=points(indent, 20), heading=heading, depth=depth)
+        lines = (line for own in printed_lines if (line := replace(place, pieces=own)).text)
+        yield from (replace(line, continues=at > 0) for at, line in enumerate(lines))

@@ -1,11 +1,14 @@
 """The characters of a Word paragraph, with their looks: runs, symbols, ruby and equations."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from farfield.formats.docx_styles import Styles, W, is_on, points, value
+from farfield.layout.lines import Piece
 
 _M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+_LONGEST_CODE = 10_000  # a reference manager keeps a whole record in a field's code
 # Deleted text, and the second copy of a text box that Word keeps for older programs.
 UNSEEN = (
     f"{W}del",
@@ -29,16 +32,6 @@ _SYMBOL = {
 }
 
 
-class Look(NamedTuple):
-    size: float
-    bold: bool
-    italic: bool
-    raised: bool
-
-
-Piece = tuple[str, Look | None]
-
-
 def within(parent: Any, *tags: str) -> Iterator[Any]:
     """The nearest elements of these kinds, through content controls, insertions and the like."""
     for child in parent:
@@ -48,31 +41,47 @@ def within(parent: Any, *tags: str) -> Iterator[Any]:
             yield from within(child, *tags)
 
 
-def pieces(parent: Any, styles: Styles, layers: list[Any]) -> Iterator[Piece]:
+def pieces(parent: Any, styles: Styles, layers: list[Any], part: Any) -> Iterator[Piece]:
     """The visible text of a paragraph, run by run. A line break is "\\n"."""
+    code = ""  # of the field that is open, which may be a hyperlink
     for run in within(parent, f"{W}r", f"{_M}oMath"):
+        for element in run.iterchildren(f"{W}instrText", f"{W}fldChar"):
+            ends = element.get(f"{W}fldCharType") == "end"
+            code = "" if ends else (code + (element.text or ""))[-_LONGEST_CODE:]
         own = styles.of_run(run) + layers
         if is_on(own, "rPr/vanish"):
             continue
-        look = Look(
+        look = Piece(
+            "",
             points(value(own, "rPr/sz"), 2),
             is_on(own, "rPr/b"),
             is_on(own, "rPr/i"),
             value(own, "rPr/vertAlign") == "superscript",
+            _link(run, code, part),
         )
         if run.tag != f"{W}r":
-            yield _equation(run), look
+            yield look._replace(text=_equation(run))
             continue
         symbols = _SYMBOL if value(own, "rPr/rFonts", "ascii") == "Symbol" else {}
         for element in run:
             if element.tag == f"{W}ruby":
-                yield from pieces(element.findall(f"{W}rubyBase"), styles, layers)
+                yield from pieces(element.findall(f"{W}rubyBase"), styles, layers, part)
             elif element.tag == f"{W}sym":
-                yield _symbol(element), look
+                yield look._replace(text=_symbol(element))
             elif element.tag == f"{W}t":
-                yield str(element.text or "").replace("\n", " ").translate(symbols), look
-            else:
-                yield _CHARACTERS.get(str(element.tag).removeprefix(W), ""), look
+                text = str(element.text or "").replace("\n", " ")
+                yield look._replace(text=text.translate(symbols))
+            elif character := _CHARACTERS.get(str(element.tag).removeprefix(W)):
+                yield look._replace(text=character)
+
+
+def _link(run: Any, code: str, part: Any) -> str:
+    """Where a run's hyperlink leads, be that an element around it or a field."""
+    for outer in run.iterancestors(f"{W}hyperlink", f"{W}fldSimple"):
+        if outer.get(_ID) in part.rels:
+            return str(part.rels[outer.get(_ID)].target_ref)
+        code += outer.get(f"{W}instr", "")
+    return code.partition('HYPERLINK "')[2].partition('"')[0]
 
 
 def _symbol(element: Any) -> str:

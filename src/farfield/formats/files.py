@@ -5,7 +5,6 @@ import gzip
 import io
 import logging
 import os
-import re
 import sys
 import zlib
 from collections.abc import Generator, Iterable, Iterator
@@ -22,10 +21,12 @@ from farfield.formats.tags import TagOptions
 PathLike = str | os.PathLike[str]
 STANDARD_INPUT = "-"
 _BLOCK = 1 << 18
-# Two ASCII bytes in a row are never inside a character, in UTF-8 or in UTF-16.
-_WHOLE_CHARACTERS = re.compile(rb"(?s).*[\x00-\x7f]{2}|")
-# Those of UTF-8 and UTF-16. That of UTF-32 begins like one of them.
-_BOM = re.compile(rb"\xef\xbb\xbf|\xff\xfe(?!\0\0)|\xfe\xff")
+# A byte order mark names its encoding. That of UTF-32 begins like that of UTF-16.
+_MARKS = {
+    codecs.BOM_UTF8: "UTF-8-sig",
+    **dict.fromkeys((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "UTF-32"),
+    **dict.fromkeys((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "UTF-16"),
+}
 
 log = logging.getLogger("farfield")
 
@@ -38,12 +39,6 @@ def read_bytes(path: PathLike) -> bytes:
 def read_text(path: PathLike, encoding: str | None = None) -> str:
     """A file of one document as text, without a BOM and with every line break as \\n."""
     return Input(path, encoding=encoding).text()
-
-
-def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """The same for bytes already read. `name` is for messages."""
-    limits.check_size(len(data) // 4, name)
-    return "".join(_unix_lines(_decoded([data], name, encoding, whole=True)))
 
 
 def check_encoding(encoding: str | None) -> None:
@@ -66,9 +61,10 @@ class Input:
     Args:
         path: The file, or "-" for standard input.
         alone: Whether it is the only input, so that ids need not name it.
-        encoding: That of a text without a BOM. By default UTF-8, else Windows-1252.
+        encoding: That of a text without a BOM. By default UTF-8.
         interactive: Pass on each line of a pipe as it arrives, without waiting for a full block.
         tags: What the user has said about its tags.
+        content: Its bytes, if they are read already. Then `path` is only its name.
     """
 
     def __init__(
@@ -79,12 +75,13 @@ class Input:
         encoding: str | None = None,
         interactive: bool = False,
         tags: TagOptions = TagOptions(),  # noqa: B008
+        content: bytes | None = None,
     ) -> None:
-        self.path = None if path == STANDARD_INPUT else Path(path)
-        self.name = "standard input" if self.path is None else str(self.path)
+        self.path = None if path == STANDARD_INPUT or content is not None else Path(path)
+        self.name = "standard input" if path == STANDARD_INPUT else str(self.path or path)
         self.alone, self.encoding, self.tags = alone, encoding, tags
         self.suffix = suffix_of(self.name)
-        self._unread = _blocks(self.path, self.name, interactive)
+        self._unread = _blocks(self.path, content, self.name, interactive)
         self.head = next(self._unread, b"")
         self._texts = _decoded(chain([self.head], self._unread), self.name, encoding)
 
@@ -169,9 +166,12 @@ class _Counted(io.RawIOBase):
         return bytes(data)
 
 
-def _blocks(path: Path | None, name: str, interactive: bool) -> Generator[bytes]:
+def _blocks(
+    path: Path | None, content: bytes | None, name: str, interactive: bool
+) -> Generator[bytes]:
     try:
-        with path.open("rb") if path else nullcontext(sys.stdin.buffer) as file:
+        given = io.BytesIO(content) if content is not None else None
+        with path.open("rb") if path else nullcontext(given or sys.stdin.buffer) as file:
             packed = _Counted(file, interactive)
             stream: Any = gzip.open(packed) if packed.ahead == b"\x1f\x8b" else packed  # noqa: SIM115
             size = 0
@@ -189,55 +189,25 @@ def _blocks(path: Path | None, name: str, interactive: bool) -> Generator[bytes]
         raise FarfieldError(f"cannot read {name}: {error.strerror or error}.") from error
 
 
-def _encoding(sample: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
-
-    # Judging one character turns off the guessing by how the text looks, which misreads short
-    # files. What remains is: the BOM's encoding, else the first of these that can decode it.
-    match = from_bytes(
-        sample,
-        steps=1,
-        chunk_size=1,
-        threshold=float("inf"),
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
-        raise _not_text(name)
-    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
-
-
-def _decoded(
-    blocks: Iterable[bytes], name: str, given: str | None, *, whole: bool = False
-) -> Iterator[str]:
+def _decoded(blocks: Iterator[bytes], name: str, given: str | None) -> Iterator[str]:
     check_encoding(given)
-    decoder, encoding, line = None, "ascii", 1
-    for block in chain(blocks, [b""]):
-        if decoder is None and given and not _BOM.match(block):
-            encoding, decoder = given, codecs.getincrementaldecoder(given)()
-        # ASCII reads the same in UTF-8 and Windows-1252, so the choice can wait.
-        if decoder is None and not block.isascii():
-            sample = block
-            if len(block) == _BLOCK and not whole:
-                sample = block[: _WHOLE_CHARACTERS.match(block).end() // 2 * 2]  # type: ignore[union-attr]
-            encoding = _encoding(sample, name)
-            decoder = codecs.getincrementaldecoder(encoding)()
-            if encoding == "cp1252" and b"\0" not in block:
-                log.warning(
-                    "%s is not UTF-8, so it is read as Windows-1252. If it is in another "
-                    "encoding, name that, as in --encoding cp1251.",
-                    name,
-                )
+    head = next(blocks)
+    marked = next((each for mark, each in _MARKS.items() if head.startswith(mark)), None)
+    encoding, line = marked or given or "UTF-8", 1
+    decoder = codecs.getincrementaldecoder(encoding)()
+    for block in chain([head], blocks, [b""]):
         try:
-            text = decoder.decode(block, final=not block) if decoder else block.decode()
+            text = decoder.decode(block, final=not block)
         except UnicodeError as error:
             line += (
                 block.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
             )
-            cause = f"this is not {given}" if encoding == given else "the encoding changes here"
+            if b"\0" in block and encoding == "UTF-8":
+                raise _not_text(name) from error
             raise FarfieldError(
-                f"{name}, line {line}: {cause}, or the file is cut short. "
-                "Save all of it as UTF-8, or name its encoding with --encoding."
+                f"{name}, line {line}: this is not {encoding}, or the file is cut short. Save it "
+                "as UTF-8, or name its encoding, as in --encoding cp1252 for Western Windows or "
+                "cp1251 for Cyrillic."
             ) from error
         if "\0" in text:
             raise _not_text(name)
@@ -247,7 +217,7 @@ def _decoded(
 
 def _not_text(name: str) -> FarfieldError:
     return FarfieldError(
-        f"{name} is not text in UTF-8, UTF-16 with a BOM or Windows-1252. "
+        f"{name} is not text in UTF-8 or with a BOM, nor in a format that is read. "
         "If it is an archive, unpack it. If it is text, name its encoding with --encoding."
     )
 

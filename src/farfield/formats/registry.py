@@ -1,9 +1,10 @@
 """The input formats by name. A module in `readers/`, or a task, adds one with `@reader`."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
+from farfield.core import limits
 from farfield.core.document import Document
 from farfield.errors import FarfieldError, unknown
 from farfield.formats.files import Input
@@ -11,6 +12,7 @@ from farfield.formats.files import Input
 # A reader yields the error for a bad document that it can read past, and raises any other.
 Documents = Iterator[Document | FarfieldError]
 Read = Callable[[Input, bool], Documents]
+ReadWhole = Callable[[Input], Document]
 
 
 class Evidence(IntEnum):
@@ -34,6 +36,7 @@ class Format:
 
 
 _FORMATS: dict[str, Format] = {}
+_CONTAINERS: dict[str, ReadWhole] = {}
 
 
 def reader(
@@ -46,6 +49,30 @@ def reader(
         return read
 
     return register
+
+
+def container(
+    name: str, recognises: Callable[[Input], bool], evidence: Evidence
+) -> Callable[[ReadWhole], ReadWhole]:
+    """The same for a format whose file is one unlabelled document, which every task then reads."""
+
+    def register(read: ReadWhole) -> ReadWhole:
+        @reader(name, recognises, evidence)
+        def documents(file: Input, labels: bool) -> Documents:
+            document = read(file)
+            limits.check_size(len(document.text), file.name)
+            yield replace(document, id=file.id())
+
+        _CONTAINERS[name] = read
+        return read
+
+    return register
+
+
+def container_of(file: Input) -> ReadWhole | None:
+    """Return the reader of a file that is one document, unless that is plain text."""
+    names = sorted(_CONTAINERS, key=lambda name: _FORMATS[name].evidence)
+    return next((_CONTAINERS[name] for name in names if _FORMATS[name].recognises(file)), None)
 
 
 def format_named(name: str) -> Format:

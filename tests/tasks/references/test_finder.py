@@ -210,10 +210,10 @@ def test_saved_lines_keep_their_layout(tmp_path):
     (document,) = saved(lines, tmp_path)
     finder = ff.load("finder")
     assert finder.tag(document).spans == lines.spans
-    bare = finder.lattice(replace(document, meta={}))
+    bare = finder.lattice(replace(document, layout=None))
     assert (finder.lattice(document).scores != bare.scores).any()
-    with pytest.raises(ff.FarfieldError, match="Change only the labels"):
-        finder.tag(replace(document, text=document.text + "\nA line more"))
+    with pytest.raises(ff.FarfieldError, match="layout is not that of its text"):
+        replace(document, spans=(), text=document.text[40:])
 
 
 def test_a_corrected_document_teaches_the_finder(tmp_path):

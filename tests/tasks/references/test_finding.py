@@ -6,13 +6,14 @@ import docx
 import pytest
 from support.papers import PROSE, REFERENCES, drawn, paper
 
+import farfield as ff
 from farfield import FarfieldError
-from farfield.tasks.references.finding import find_references
-from farfield.tasks.references.finding.joining import Joiner
+from farfield.layout.joining import Joiner
+from farfield.tasks.references.finding import find
 
 
 def found(source):
-    return [entry.text for entry in find_references(source)]
+    return [entry.text for entry in find(source).entries]
 
 
 def fill(text, first="", rest=""):
@@ -40,7 +41,7 @@ def test_a_pasted_list_is_cut_into_its_references(layout, count):
 @pytest.mark.parametrize("first", [1, 98])
 def test_numbers_are_taken_off_and_kept(form, first):
     text = "\n".join(form.format(n) + fill(each) for n, each in enumerate(REFERENCES, first))
-    assert [(entry.label, entry.text) for entry in find_references(text)] == [
+    assert [(entry.label, entry.text) for entry in find(text).entries] == [
         (str(number), each) for number, each in enumerate(REFERENCES, first)
     ]
 
@@ -65,7 +66,7 @@ def test_a_lists_own_title_is_no_reference():
 
 
 def test_keys_are_labels():
-    entries = find_references(f"[AB90] {fill(REFERENCES[0])}\n[ADQ+91] {fill(REFERENCES[1])}")
+    entries = find(f"[AB90] {fill(REFERENCES[0])}\n[ADQ+91] {fill(REFERENCES[1])}").entries
     assert [(e.label, e.text) for e in entries] == [
         ("AB90", REFERENCES[0]),
         ("ADQ+91", REFERENCES[1]),
@@ -117,7 +118,7 @@ def test_a_first_list_without_a_heading_is_found_from_the_numbers_of_the_second(
 def test_what_follows_the_last_reference_is_not_part_of_it(after):
     listed = [f"[{n}] Vesk, O. Tolls. Salt Review 3, {n}–19 (200{n})." for n in range(1, 7)]
     page = [(50, 100 + 12 * at, text) for at, text in enumerate(["References", *listed, "", after])]
-    assert [entry.source for entry in find_references(drawn(page))] == listed
+    assert [entry.source for entry in find(drawn(page)).entries] == listed
 
 
 def test_every_chapters_list_is_read():
@@ -198,7 +199,7 @@ def test_broken_words_and_addresses_are_mended(rows, joined):
 
 
 def test_link_buttons_are_kept_from_the_tagger_but_stay_in_the_source():
-    (entry,) = find_references(f"{REFERENCES[0]} [CrossRef] [PubMed]")
+    (entry,) = find(f"{REFERENCES[0]} [CrossRef] [PubMed]").entries
     assert (entry.text, entry.source) == (REFERENCES[0], f"{REFERENCES[0]} [CrossRef] [PubMed]")
 
 
@@ -213,13 +214,13 @@ def test_link_buttons_are_kept_from_the_tagger_but_stay_in_the_source():
         ("@book{key,\n title={Salt}}", "is BibTeX"),
         ("paper.pdf", "pass Path"),
         (Path("missing.pdf"), "cannot read missing.pdf"),
-        (["a list"], "not list"),
+        (7, "not int"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
 def test_a_source_without_references_says_so(source, cause):
     with pytest.raises(FarfieldError, match=cause):
-        find_references(source)
+        ff.parse_references(source)
 
 
 @pytest.mark.parametrize("between", ["\n", "\n\n"])

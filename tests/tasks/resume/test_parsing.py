@@ -1,7 +1,9 @@
+import html
 import io
 import json
 import re
 import unicodedata
+import zipfile
 from pathlib import Path
 
 import docx
@@ -12,9 +14,6 @@ from reportlab.pdfgen.canvas import Canvas
 from support.resumes import EXPECTED, SAMPLES, compare
 
 import farfield as ff
-from farfield.tasks.resume.dates import DURATION
-from farfield.tasks.resume.headings import inline_section, section_named
-from farfield.tasks.resume.sources import read_lines
 
 # The fields that the bundled model gets wrong. Each other field of each sample must be right.
 KNOWN_ERRORS = {
@@ -70,19 +69,38 @@ def test_the_fields_that_are_known_to_be_wrong(name):
     assert not wrong_fields(name)
 
 
+def words_of(path):
+    """A sample's words, read without farfield: a PDF's are those of its source."""
+    if path.suffix == ".docx":
+        with zipfile.ZipFile(path) as archive:
+            parts = [name for name in archive.namelist() if re.match(r"word/(doc|head|foot)", name)]
+            text = "".join(archive.read(name).decode() for name in parts)
+        text = re.sub(r"<[^>]*>", "", re.sub(r"</w:p>|<w:(?:tab|br)/>", " ", text))
+    elif path.suffix == ".pdf":
+        text = (SAMPLES / "sources" / path.name).with_suffix(".html").read_text(encoding="utf-8")
+        text = re.sub(r"(?s)<(title|style)>.*?</\1>|<[^>]*>", " ", text)
+    else:
+        text = path.read_text(encoding="utf-8")
+    return set(re.findall(r"[^\W_]{4,}", html.unescape(text).lower()))
+
+
+# The words of the samples' headings, captions and durations, which JSON Resume has no place for.
+DROPPED = set(
+    """about academic address appointments areas awards career cell certifications class clearance
+    clinical computer contact education email employment experience expertise grants history hobbies
+    home interests languages licences licenses mail mailto mobile months name objective personal
+    phone professional profile projects publications qualifications relevant security selected side
+    skills software statement strengths summary technical telephone training volunteering
+    work""".split()  # noqa: SIM905
+)
+
+
 @pytest.mark.parametrize("name", EXPECTED)
 def test_no_word_is_lost_but_headings_captions_and_durations(name):
     kept = " ".join(text for _, text in strings(ff.parse_resume(SAMPLES / name))).lower()
-    kept += " address telephone phone cell mobile home email mail name class"
-    for line in read_lines((SAMPLES / name).read_bytes(), name):
-        inline = inline_section(line.text)
-        text = line.text[inline[1] :] if inline else line.text
-        lost = [
-            word
-            for word in re.findall(r"\w{4,}", DURATION.sub("", text).lower())
-            if word not in kept
-        ]
-        assert not lost or section_named(text), text
+    words = words_of(SAMPLES / name) - DROPPED
+    assert len(words) > 20
+    assert [word for word in words if word not in kept] == []
 
 
 def test_the_example_in_full():
@@ -170,7 +188,7 @@ def blank_docx():
     ],
 )
 def test_a_file_without_readable_text_gets_a_message(name, make, message, tmp_path):
-    with pytest.raises(ff.FarfieldError, match=f"{name}: .*{message}"):
+    with pytest.raises(ff.FarfieldError, match=f"{name}.*{message}"):
         parsed(tmp_path, make(), name)
 
 

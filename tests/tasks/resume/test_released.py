@@ -4,8 +4,8 @@ from support.resumes import SAMPLES
 
 import farfield as ff
 from farfield.compat.resume.line_views import judge_headings
-from farfield.compat.resume.rewriting import page_of
-from farfield.formats.layout import Line
+from farfield.compat.resume.lines import Line
+from farfield.compat.resume.rewriting import rewritten
 
 
 def printed(*rows):
@@ -23,7 +23,7 @@ def test_wrapped_lines_are_joined_and_indented_ones_are_items():
         ("Grimsby", 70, 110),
         ("Cooked", 70, 105),
     )
-    assert page_of(lines).text.splitlines()[1:] == [
+    assert rewritten(lines).text.splitlines()[1:] == [
         "• Mended the nets and scrubbed the deck of the biggest trawler in Grimsby",
         "• Cooked",
     ]
@@ -31,12 +31,12 @@ def test_wrapped_lines_are_joined_and_indented_ones_are_items():
 
 def test_a_range_that_wraps_in_a_column_of_dates_is_put_together():
     lines = printed(("2016-03 -\tDeckhand", 50, 200), ("2019-05\tNorth Sea Fish", 50, 220))
-    assert page_of(lines).text == "2016-03 - 2019-05\tDeckhand\nNorth Sea Fish\n"
+    assert rewritten(lines).text == "2016-03 - 2019-05\tDeckhand\nNorth Sea Fish\n"
 
 
 def test_a_first_header_is_text_and_other_margins_are_kept_aside():
     margins = [Line(text, margin=True) for text in ("Page 1 of 2", "Ann Lee", "Confidential")]
-    page = page_of([Line("Ann Lee", margin=True), Line("Deckhand"), *margins])
+    page = rewritten([Line("Ann Lee", margin=True), Line("Deckhand"), *margins])
     assert (page.text, page.margins) == ("Ann Lee\nDeckhand\n", ("Confidential",))
 
 
@@ -47,7 +47,7 @@ def test_the_headline_follows_the_name_though_a_sidebar_begins_between_them():
         Line("Knots", 1, 1, left=30, right=60, baseline=86, size=10),
         Line("Deckhand", 1, 2, left=210, right=280, baseline=74, size=10),
     ]
-    assert page_of(lines).text.replace("##", "").split()[2:] == ["Deckhand", "Skills", "Knots"]
+    assert rewritten(lines).text.replace("##", "").split()[2:] == ["Deckhand", "Skills", "Knots"]
 
 
 def test_the_sure_headings_show_what_the_others_look_like():

@@ -10,8 +10,9 @@ import numpy as np
 
 from farfield.core.batch import Batch
 from farfield.features.views import Column, breaks_before
+from farfield.formats.markdown import RULE
 from farfield.tasks.resume.dates import ENGLISH, is_range, periods
-from farfield.tasks.resume.headings import BULLET, RULE, Heading, heading_of, inline_section
+from farfield.tasks.resume.headings import BULLET, Heading, heading_of, inline_section
 from farfield.tasks.resume.layout import column
 from farfield.tasks.resume.registries import FUNCTIONS, VIEWS
 from farfield.tasks.resume.vocabulary import word_class

@@ -11,12 +11,11 @@ from dataclasses import replace
 from itertools import groupby, takewhile
 
 from farfield.compat.resume.line_views import case_of, cues, dated, inline_heading
+from farfield.compat.resume.lines import BLANK, Line, lines_in, row_of
 from farfield.core.document import Document
-from farfield.formats.layout import Line
 from farfield.tasks.resume.dates import ENGLISH
 from farfield.tasks.resume.headings import BULLET, HEADING_MARK, heading_of
 from farfield.tasks.resume.page import PAGE_NUMBER, Page
-from farfield.tasks.resume.sources import BLANK, row_of
 
 # Icon fonts draw their telephones and envelopes from the private use area.
 _ICON = re.compile(r"[\ue000-\uf8ff\u260e\u260f\u2706\u2709\ufe0f\U0001f300-\U0001faff]+ ?")
@@ -25,7 +24,11 @@ _OPEN_RANGE = re.compile(r"(.{2,20}\d ?(?:[-–—]|to))(\t.*)")
 _UNFINISHED = re.compile(r"(?:\b(?:of|in|and|for|the|to|with)|[,&]|\w[-\xad])$")
 
 
-def page_of(lines: Sequence[Line]) -> Page:
+def page_of(document: Document) -> Page:
+    return rewritten(list(lines_in(document)))
+
+
+def rewritten(lines: Sequence[Line]) -> Page:
     lines = [_without_icons(line) for line in _in_rows(lines)]
     lines = [x for x in lines if not (x.margin and PAGE_NUMBER.fullmatch(x.text))]
     # The first page's header is often where the name and the address are.

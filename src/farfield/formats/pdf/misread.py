@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from farfield.formats.pdf.runs import Glyphs
+from farfield.layout.glyphs import Glyphs
 
 _MEANT = {
     bytes([code]).decode("mac_roman"): bytes([code]).decode("cp1252", "replace")

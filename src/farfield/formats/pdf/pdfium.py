@@ -5,6 +5,7 @@ import math
 import re
 import threading
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,8 @@ from farfield._kernels import glyphs as kernel
 from farfield._kernels.arrays import Floats, Longs
 from farfield.errors import FarfieldError
 from farfield.formats.pdf.misread import MisreadFonts
-from farfield.formats.pdf.page import Link, Page
-from farfield.formats.pdf.runs import Glyphs, runs
+from farfield.layout.glyphs import Glyphs, page_of
+from farfield.layout.page import Hyperlink, Page
 
 MAX_PAGES = 5_000
 MAX_CHARACTERS = 20_000_000
@@ -79,15 +80,8 @@ def _pages(document: Any, name: str) -> Iterator[Page]:
 def _page(document: Any, page: Any, text: Any, number: int, fonts: MisreadFonts) -> Page:
     box = page.get_bbox()
     glyphs = fonts.mended(*_glyphs(text.raw, box))
-    angles = glyphs.angle
-    distinct, firsts, counts = np.unique(angles, return_index=True, return_counts=True)
-    by_angle = {int(distinct[at]): int(counts[at]) for at in np.argsort(firsts)}
-    angle = max(by_angle, key=by_angle.__getitem__, default=0)
-    level = runs(glyphs if len(by_angle) < 2 else glyphs.only(angles == angle))
-    sideways = [run for a in by_angle if a != angle for run in runs(glyphs.only(angles == a))]
-    height = box[2] - box[0] if angle % 180 == 90 else box[3] - box[1]
-    links = tuple(_links(document.raw, page.raw, box)) if angle == 0 else ()
-    return Page(number, height, tuple(level), tuple(sideways), links)
+    found = page_of(number, box[2] - box[0], box[3] - box[1], glyphs)
+    return found if found.turn else replace(found, links=(*_links(document.raw, page.raw, box),))
 
 
 def _glyphs(text: Any, page: _Box) -> tuple[Glyphs, list[str]]:
@@ -182,7 +176,7 @@ def _turned(x: Floats, y: Floats, angle: int, page: _Box) -> tuple[Floats, Float
     )
 
 
-def _links(document: Any, page: Any, box: _Box) -> Iterator[Link]:
+def _links(document: Any, page: Any, box: _Box) -> Iterator[Hyperlink]:
     position, link, area = ctypes.c_int(0), pdfium.FPDF_LINK(), pdfium.FS_RECTF()
     while pdfium.FPDFLink_Enumerate(page, position, link):
         action = pdfium.FPDFLink_GetAction(link)
@@ -192,4 +186,4 @@ def _links(document: Any, page: Any, box: _Box) -> Iterator[Link]:
             pdfium.FPDFAction_GetURIPath(document, action, target, length)
             top, bottom = sorted((box[3] - area.top, box[3] - area.bottom))
             address = target.value.decode(errors="replace")
-            yield Link(address, area.left - box[0], area.right - box[0], top, bottom)
+            yield Hyperlink(address, area.left - box[0], area.right - box[0], top, bottom)

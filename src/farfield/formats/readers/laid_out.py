@@ -1,30 +1,27 @@
-"""PDF and DOCX: a file is one document, the lines of its body in reading order."""
+"""PDF, DOCX and Markdown: a file is one document, with its layout."""
 
-from collections.abc import Iterable
-
-from farfield.core import limits
 from farfield.core.document import Document
-from farfield.formats import docx, pdf
+from farfield.formats import docx, markdown, pdf
 from farfield.formats.files import Input
-from farfield.formats.layout import Line
-from farfield.formats.registry import Documents, Evidence, reader
+from farfield.formats.registry import Evidence, container
 
 
-@reader("pdf", lambda file: file.head.startswith(b"%PDF-"), Evidence.SIGNATURE)
-def read_pdf(file: Input, labels: bool) -> Documents:
-    yield _document(pdf.read_pdf(file.data(), file.name), "\n", file)
+@container("pdf", lambda file: file.suffix == ".pdf" or pdf.is_pdf(file.head), Evidence.SIGNATURE)
+def read_pdf(file: Input) -> Document:
+    return pdf.read_pdf(file.data(), file.name)
 
 
 def _is_word(file: Input) -> bool:
-    return docx.is_docx(file.head) and (file.suffix in (".doc", ".docx") or b"word/" in file.head)
+    # A file without a name has only its first bytes to show what it is.
+    named = file.suffix in (".doc", "") and docx.is_docx(file.head)
+    return named or file.suffix == ".docx" or (docx.is_docx(file.head) and b"word/" in file.head)
 
 
-@reader("docx", _is_word, Evidence.SIGNATURE)
-def read_docx(file: Input, labels: bool) -> Documents:
-    yield _document(docx.read_docx(file.data(), file.name), "\n\n", file)
+@container("docx", _is_word, Evidence.SIGNATURE)
+def read_docx(file: Input) -> Document:
+    return docx.read_docx(file.data(), file.name)
 
 
-def _document(lines: Iterable[Line], between: str, file: Input) -> Document:
-    text = between.join(line.text for line in lines if not line.margin)
-    limits.check_size(len(text), file.name)
-    return Document(text, id=file.id())
+@container("markdown", lambda file: file.suffix in (".md", ".markdown"), Evidence.SIGNATURE)
+def read_markdown(file: Input) -> Document:
+    return markdown.read_markdown(file.text())

@@ -1,11 +1,12 @@
 """What differs between plain texts, reference lists and résumés under review."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any, Protocol
 
 from farfield.core.document import Document
 from farfield.formats import writers
+from farfield.formats.saved import layout_of_cells, saved_fields
 from farfield.formats.writers.jsonl import json_line
 from farfield.report import page
 from farfield.server.json_routes import documents_in
@@ -20,8 +21,6 @@ from farfield.tasks.references.correcting import NAME_PARTS, corrected_list
 from farfield.tasks.references.items import items_of
 from farfield.tasks.references.items.model import with_item_models
 from farfield.tasks.references.items.types import TYPES
-from farfield.tasks.resume.cells import Cell
-from farfield.tasks.resume.layout import CELLS, document_of, layout_of
 from farfield.tasks.resume.page import Page
 from farfield.tasks.resume.parsing import read_page, resume_of
 from farfield.tasks.seminars.record import record
@@ -112,15 +111,14 @@ class Resumes(Kind):
         assert tagger is not None
         with upload.as_file() as path:
             found = read_page(path, tagger, encoding=upload.encoding)
-        cells = layout_of(found.document)[0].cells if tagger.tokeniser == CELLS else None
-        saved = [asdict(cell) for cell in cells] if cells else None
-        context = {"links": found.links, "margins": found.margins, "cells": saved}
+        layout = found.document.layout and found.document.layout.to_dict()
+        context = {"links": found.links, "margins": found.margins, "layout": layout}
         return [Review(name=upload.name, kind="resume", text=found.text, context=context)]
 
     def document(self, review: Review) -> Document:
-        if not (cells := review.context["cells"]):
-            return Document(review.text)
-        return document_of([Cell(**{k: _tuples(v) for k, v in cell.items()}) for cell in cells])
+        if cells := review.context.get("cells"):
+            return Document(review.text, layout=layout_of_cells(review.text, cells))
+        return Document(review.text, **saved_fields(review.context, review.text))
 
     def tag(self, review: Review, tagger: Tagger) -> Document:
         # Without its finishing step, the tagger keeps the entries among the spans.

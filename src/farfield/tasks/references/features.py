@@ -182,7 +182,7 @@ def italic(reading: Reading) -> Column:
     batch = reading.batch
     edges = np.zeros(len(batch.text) + 1, np.int32)
     for base, document in zip(batch.bases.tolist(), batch.documents, strict=False):
-        if stretches := document.meta.get(ITALICS):
+        if stretches := document.layout and document.layout.ranges("italic"):
             places = np.clip(np.reshape(stretches, (-1, 2)), 0, len(document.text)) + base
             np.add.at(edges, places, (1, -1))
     slanted = np.cumsum(edges).take(batch.starts) > 0

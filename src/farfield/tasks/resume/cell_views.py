@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
 
+from farfield.formats.markdown import RULE
 from farfield.tasks.resume.dates import DURATION, is_range, periods
-from farfield.tasks.resume.headings import BULLET, RULE, section_named
+from farfield.tasks.resume.headings import BULLET, section_named
 from farfield.tasks.resume.registries import FUNCTIONS
 from farfield.tasks.resume.words import kind_of, lists_of
 

@@ -4,16 +4,22 @@ A title and the dates that stand at the right of it are two cells, each with its
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
+from operator import attrgetter
 
-from farfield.formats.layout import Line, Ranges
+import numpy as np
+
+from farfield.core.document import Document
+from farfield.core.layout import Ranges, values
+from farfield.layout.lines import commonest_sizes
+from farfield.layout.measures import CHARACTER, SIZE, Lines, medium_of
 from farfield.tasks.resume.headings import BULLET
 
-# Text has no type, so it is measured as if it were typed in these points.
-CHARACTER, LINE, SIZE = 5.0, 12.0, 10.0
+LINE = 12.0  # from one typed line to the next
 _TABLE_COLUMN = 150.0
 _NESTED = 18.0
 _SIDEBAR = 6  # the least paragraphs of a table's cell that is one
@@ -30,144 +36,128 @@ class Cell:
     """Lengths are in points. A paragraph, once joined, is one cell from `top` to `bottom`."""
 
     text: str
+    start: int  # in its document
     left: float = 0.0
     right: float = 0.0  # 0 where the text is not wrapped yet, as in DOCX
     top: float = 0.0  # its first baseline
     bottom: float = 0.0  # its last
     page: int = 0  # 0 unless it was printed
     size: float = SIZE
-    bolds: Ranges = ()
-    italics: Ranges = ()
     level: int = 0  # of a heading in DOCX or Markdown, from 1
     depth: int = 0  # in a list in DOCX or Markdown, from 1
     beside: bool = False  # stands on the line of the cell before it
     sidebar: bool = False
-    links: tuple[str, ...] = ()
+    bolds: Ranges = ()
+    italics: Ranges = ()
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
     def style_at(self, offset: int) -> str:
         """Return "b" for bold and "i" for italic, at one character."""
         ranges = ("b", self.bolds), ("i", self.italics)
         return "".join(name for name, some in ranges if any(a <= offset < b for a, b in some))
 
-    def part(self, start: int, end: int) -> "Cell":
-        """Return a stretch of the text, with its styles."""
 
-        def cut(ranges: Ranges) -> Ranges:
-            inside = ((max(a, start), min(b, end)) for a, b in ranges)
-            return tuple((a - start, b - start) for a, b in inside if a < b)
-
-        return replace(
-            self, text=self.text[start:end], bolds=cut(self.bolds), italics=cut(self.italics)
-        )
-
-    def then(self, others: Sequence[tuple[str, "Cell"]]) -> "Cell":
-        """Return this cell with others after it, each behind the text that joins it on."""
-        texts, bolds, italics, links, at = [], [], [], list[str](), 0
-        for joint, cell in [("", self), *others]:
-            at += len(joint)
-            bolds += [(a + at, b + at) for a, b in cell.bolds]
-            italics += [(a + at, b + at) for a, b in cell.italics]
-            texts += [joint, cell.text]
-            links += cell.links
-            at += len(cell.text)
-        last = others[-1][1] if others else self
-        return replace(
-            self,
-            text="".join(texts),
-            bolds=tuple(bolds[:_MOST_RANGES]),
-            italics=tuple(italics[:_MOST_RANGES]),
-            links=tuple(dict.fromkeys(links)),
-            bottom=last.bottom if last.page == self.page else self.bottom,
-        )
-
-
-# Only the beginning of a cell can hold fields, and looking up a style takes a step for each range.
-_MOST_RANGES = 24
-
-
-def typed_cells(lines: Sequence[Line]) -> list[Cell]:
+def typed_cells(document: Document, lines: Lines) -> list[Cell]:
     """Return the cells of text, Markdown or DOCX, whose order is that of the source."""
-    cells, y = [], 0.0
-    lengths = Counter(line.cell for line in lines)
+    cells, y, is_typed = [], 0.0, medium_of(document) == "text"
+    places = [(x if x[0] else None) for x in lines.table[["table", "row", "cell"]].tolist()]
+    lengths = Counter(places)
     longest: Counter[tuple[int, int] | None] = Counter()
     for place, length in lengths.items():
         if place:
             longest[place[:2]] = max(longest[place[:2]], length)
-    for before, line in pairwise([Line(""), *lines]):
-        row, last_row = (x.cell and x.cell[:2] for x in (line, before))
-        beside = bool(row and row == last_row and line.cell != before.cell)
-        beside &= lengths[before.cell] == 1
+    facts = lines.table[["indent", "size", "heading", "depth"]].tolist()
+    for (first, last), (before, place), (indent, size, level, depth) in zip(
+        lines.places(), pairwise([None, *places]), facts, strict=True
+    ):
+        row, last_row = (x and x[:2] for x in (place, before))
+        beside = bool(row and row == last_row and place != before and lengths[before] == 1)
         y += 0 if beside else LINE * (1 + (row != last_row and longest[last_row] != 1))
-        left = line.left * CHARACTER + line.indent + _TABLE_COLUMN * (line.cell or (0, 0, 0))[2]
-        left += _NESTED * line.list_depth * (not line.indent)
-        right = line.right * CHARACTER
-        sidebar = _SIDEBAR <= lengths[line.cell] < longest[row]
-        whole = replace(_cell_of(line), top=y, bottom=y, beside=beside, sidebar=sidebar)
-        places = _places(line.text, [])
-        for number, (start, end) in enumerate(places):
-            cells.append(
-                replace(
-                    whole.part(start, end),
-                    left=left + CHARACTER * start + _TABLE_COLUMN * bool(number),
-                    right=right if len(places) == 1 else 0.0,
-                    beside=beside or number > 0,
-                    links=() if number else line.links,
-                )
+        y += LINE * is_typed * _blank_lines_before(document.text, first)
+        left = indent + _TABLE_COLUMN * (place[2] - 1 if place else 0)
+        left += _NESTED * depth * (not indent)
+        found = _places(text := document.text[first:last], [])
+        right = (indent + CHARACTER * len(text)) * is_typed * (len(found) == 1)
+        sidebar = _SIDEBAR <= lengths[place] < longest[row]
+        for number, (start, end) in enumerate(found):
+            x = left + CHARACTER * start + _TABLE_COLUMN * bool(number)
+            cell = Cell(
+                text[start:end], first + start, x, right, y, y, 0, size or SIZE, level, depth
             )
+            cells.append(replace(cell, beside=beside or number > 0, sidebar=sidebar))
     return cells
 
 
-def printed_cells(lines: Sequence[Line]) -> Iterator[tuple[Line, list[Cell]]]:
-    """Yield each line of a PDF with its cells."""
-    for _, group in groupby(lines, lambda line: line.page):
-        page = list(group)
-        starts = Counter(round(x) for line in page for x in {line.left, *(r[1] for r in line.runs)})
-        ends = Counter(round(line.right) for line in page)
-        for line in page:
-            yield line, list(_printed(line, starts, ends))
+def _blank_lines_before(text: str, at: int) -> int:
+    count = 0
+    while text.endswith("\n\n", 0, at - count):
+        count += 1
+    return count
 
 
-def _printed(line: Line, starts: Counter[int], ends: Counter[int]) -> Iterator[Cell]:
-    """A narrow gap parts two cells too if other text of the page begins or ends in line with it."""
-    runs, at = [], 0
-    for text, left, right, size in line.runs or [(line.text, line.left, line.right, line.size)]:
-        if text and (found := line.text.find(text, at)) >= 0:
-            runs.append((found, at := found + len(text), left, right, size))
-    cuts = [
-        after[0]
-        for before, after in pairwise(runs)
-        if starts[round(after[2])] > 2
-        or abs(after[4] - before[4]) > 1
-        or (len(runs) == 2 and ends[round(after[3])] > 2)
-        if line.text[before[1] : after[0]] and line.text[before[0] : before[1]][1:]
-    ]
-    whole, first = replace(_cell_of(line), top=line.baseline, bottom=line.baseline), 0
-    for number, (start, end) in enumerate(_places(line.text, cuts)):
-        while first + 1 < len(runs) and runs[first][1] <= start:
-            first += 1
-        last = first
-        while last + 1 < len(runs) and runs[last + 1][0] < end:
-            last += 1
-        own = runs[first : last + 1] or [(start, end, line.left, line.right, line.size)]
-        yield replace(
-            whole.part(start, end),
-            left=own[0][2],
-            right=own[-1][3],
-            size=max(own, key=lambda run: run[1] - run[0])[4],
-            links=() if number else line.links,
-        )
+def printed_cells(document: Document, lines: Lines) -> Iterator[tuple[int, int, list[Cell]]]:
+    """Yield the page, the column and the cells of each printed line."""
+    facts = lines.table[["page", "column", "right", "baseline"]].tolist()
+    rows = zip(facts, _runs(document, lines), strict=True)
+    for page, group in groupby(rows, lambda both: both[0][0]):
+        own = list(group)
+        starts = Counter(round(x) for _, runs in own for x in {run.left for run in runs})
+        ends = Counter(round(right) for (_, _, right, _), _ in own)
+        for (_, column, _, baseline), runs in own:
+            cells = _printed(document.text, runs, starts, ends)
+            yield (
+                page,
+                column,
+                [replace(x, page=page, top=baseline, bottom=baseline) for x in cells],
+            )
 
 
-def _cell_of(line: Line) -> Cell:
-    return Cell(
-        line.text,
-        page=line.page,
-        size=line.size or SIZE,
-        bolds=line.bolds[:_MOST_RANGES],
-        italics=line.italics[:_MOST_RANGES],
-        level=line.heading_level or int(line.heading),
-        depth=line.list_depth,
+def _runs(document: Document, lines: Lines) -> list[list[Cell]]:
+    """For each line, the stretches of it that are printed apart."""
+    assert document.layout is not None
+    words, found = document.layout.words, []
+    opens = words["apart"] | (np.diff(words["line"], prepend=-1) != 0)
+    firsts = np.flatnonzero(opens)
+    starts, ends = words["start"][firsts], words["end"][np.roll(firsts, -1) - 1]
+    lefts, rights = (
+        values(words["left"][firsts]),
+        values(np.maximum.reduceat(words["right"], firsts)),
     )
+    sizes = commonest_sizes(words, opens.cumsum() - 1, len(firsts)).tolist()
+    runs = [
+        Cell(document.text[start:end], start, left, right, size=size or SIZE)
+        for start, end, left, right, size in zip(
+            starts.tolist(), ends.tolist(), lefts, rights, sizes, strict=True
+        )
+    ]
+    for first, end in zip(*map(starts.searchsorted, (lines.starts, lines.ends)), strict=True):
+        found.append(runs[first:end])
+    return found
+
+
+def _printed(
+    text: str, runs: list[Cell], starts: Counter[int], ends: Counter[int]
+) -> Iterator[Cell]:
+    """A narrow gap parts two cells too if other text of the page begins or ends in line with it."""
+    if not runs:
+        return
+    base, line = runs[0].start, text[runs[0].start : runs[-1].end]
+    cuts = [
+        after.start - base
+        for before, after in pairwise(runs)
+        if starts[round(after.left)] > 2
+        or abs(after.size - before.size) > 1
+        or (len(runs) == 2 and ends[round(after.right)] > 2)
+        if before.end < after.start and before.text[1:]
+    ]
+    for start, end in _places(line, cuts):
+        first = bisect_right(runs, base + start, key=attrgetter("end"))
+        own = runs[first : bisect_left(runs, base + end, key=attrgetter("start"))]
+        size = max(own, key=lambda run: len(run.text)).size
+        yield Cell(line[start:end], base + start, own[0].left, own[-1].right, size=size)
 
 
 def _places(text: str, cuts: list[int]) -> list[tuple[int, int]]:

@@ -93,7 +93,6 @@ _MORE_MODIFIERS = frozenset(
 _WORDS = re.compile(r"[^\W\d_]+|[&/,+]")
 _SPACED = re.compile(r"(?<!\w\w)(?<=\w) (?=\w(?!\w))")
 _INLINE = re.compile(r"([^:\t]{4,40}?)(?::\s|\t| {3})\s*(?=\S)")
-RULE = re.compile(r"(?:[-=_~*─━═—–·.] ?){3,}")
 HEADING_MARK = "## "
 BULLET = re.compile(r"(?:[•◦▪▫■□●○◆◇►▸▹➢➤➔→✓✔❖‣⁃·∙\ue000-\uf8ff]\s*|(?:[-–—*+>o]|\d{1,2}[.)])\s+)")
 

@@ -1,40 +1,48 @@
-"""How a tagger finds the layout of the text that it is given.
+"""A résumé as the document that its taggers read, and the cells of such a document.
 
-A résumé is a document whose text is its cells, joined by tabs and line breaks, and whose meta
-holds the cells themselves. Any other text is measured as it was typed.
+Its text is its cells, joined by tabs and line breaks, and each cell is a line of its layout. Any
+other text is measured as it was typed.
 """
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from farfield.core.batch import Batch
 from farfield.core.document import Document, Tokens
+from farfield.core.excerpts import Piece, excerpt
+from farfield.core.layout import LINE, Layout
 from farfield.features.tokenisers import TOKENISERS, line_numbers, line_pieces
 from farfield.features.views import Column
+from farfield.layout.measures import CHARACTER, WIDE_GAP
 from farfield.tagger.nesting import START, WHOLE
-from farfield.tasks.resume.cells import CHARACTER, LINE, Cell
+from farfield.tasks.resume import cells as typed
+from farfield.tasks.resume.cells import Cell
 from farfield.tasks.resume.registries import VIEWS
 
 T = TypeVar("T")
 Features = dict[str, list[str]]
 
 CELLS = "cells@1"
-# Two spaces after a full stop are a typist's habit, not a gap.
-WIDE_GAP = re.compile(r"(?<![.:,;])\s{2,}|\s{3,}|\t")
-_LAYOUT = "resume layout"
+# The field of a cell that each column of its line holds.
+_COLUMNS = {
+    "left": "left", "right": "right", "baseline": "top", "page": "page", "size": "size",
+    "heading": "level", "depth": "depth",
+}  # fmt: skip
+# Only the beginning of a cell can hold fields, and looking up a style takes a step for each range.
+_MOST_RANGES = 24
 
 
-class Layout:
-    """A résumé's cells, and the offset of each in its text."""
+class Cells:
+    """A résumé's cells, and what has been worked out from them."""
 
-    def __init__(self, cells: Sequence[Cell], starts: Sequence[int]) -> None:
-        self.cells, self.starts = cells, starts
+    def __init__(self, cells: Sequence[Cell]) -> None:
+        self.cells, self.starts = cells, [cell.start for cell in cells]
         self._memos: dict[Any, Any] = {}
 
     def index(self, offset: int) -> int:
@@ -48,18 +56,20 @@ class Layout:
         return cast(T, self._memos[compute])
 
 
-def document_of(cells: Sequence[Cell]) -> Document:
-    """Return the document that the taggers read."""
-    joints = ["\t" if cell.beside else "\n" for cell in cells[1:]] + ["\n"] * bool(cells)
-    text = "".join(cell.text + joint for cell, joint in zip(cells, joints, strict=True))
-    starts = np.array([0, *accumulate(len(cell.text) + 1 for cell in cells)], np.int32)
-    return Document(text, meta={_LAYOUT: Layout(cells, starts[:-1].tolist())})
-
-
-def layout_of(document: Document) -> tuple[Layout, int]:
-    """Return the layout of the whole that a document is part of, and its offset there."""
-    whole = document.meta.get(WHOLE, document)
-    return whole.meta.get(_LAYOUT) or _as_typed(whole.text), document.meta.get(START, 0)
+def document_of(whole: Document, cells: Sequence[Cell]) -> Document:
+    """Return these cells of a document as an excerpt of it."""
+    pieces: list[Piece] = []
+    for cell, after in zip(cells, [*cells[1:], None], strict=False):
+        joint = "\t" if after and after.beside else "\n"
+        pieces += [(cell.start, cell.end, cell.text.replace("\t", " ")), joint]
+    found = excerpt(whole, pieces)
+    layout, lines = found.layout or Layout.of_styles("text", found.text), np.zeros(len(cells), LINE)
+    for column, name in _COLUMNS.items():
+        lines[column] = [getattr(cell, name) for cell in cells]
+    lines["role"][[cell.sidebar for cell in cells]] = "sidebar"
+    ends = np.cumsum([len(cell.text) + 1 for cell in cells])
+    layout.words["line"] = ends.searchsorted(layout.words["start"], "right")
+    return replace(found, layout=replace(layout, lines=lines))
 
 
 @TOKENISERS(CELLS)
@@ -74,31 +84,56 @@ def cell_tokens(text: str) -> Tokens:
     return Tokens(starts, ends, np.unique([0, len(starts)]).astype(np.int32))
 
 
+def cells_in(document: Document) -> Cells:
+    """Return the cells of a document's text, measured by its layout or else as they were typed."""
+    return _cells_in(document.text, document.layout)
+
+
 @lru_cache(maxsize=512)
-def _as_typed(text: str) -> Layout:
+def _cells_in(text: str, layout: Layout | None) -> Cells:
     tokens, cells = cell_tokens(text), []
-    starts, rows = tokens.starts.tolist(), line_numbers(text, tokens.starts).tolist()
+    rows = line_numbers(text, tokens.starts).tolist()
     margin = 0
     for start, end, row, before in zip(
-        starts, tokens.ends.tolist(), rows, [-1, *rows], strict=False
+        tokens.starts.tolist(), tokens.ends.tolist(), rows, [-1, *rows], strict=False
     ):
         margin = margin if row == before else text.rfind("\n", 0, start) + 1
-        left, right, y = CHARACTER * (start - margin), CHARACTER * (end - margin), LINE * row
-        cells.append(Cell(text[start:end], left, right, y, y, beside=row == before))
-    return Layout(cells, starts)
+        left, right, y = CHARACTER * (start - margin), CHARACTER * (end - margin), typed.LINE * row
+        cells.append(Cell(text[start:end], start, left, right, y, y, beside=row == before))
+    if layout is None or not len(layout.words) or not layout.lines["baseline"].any():
+        return Cells(cells)
+    firsts, lasts = (
+        layout.lines[layout.words_at(x)["line"]] for x in (tokens.starts, tokens.ends - 1)
+    )
+    bottoms = np.where(lasts["page"] == firsts["page"], lasts["baseline"], firsts["baseline"])
+    return Cells(
+        [
+            replace(
+                cell,
+                **dict(zip(_COLUMNS.values(), facts, strict=True)),
+                bottom=bottom,
+                sidebar=role == "sidebar",
+                bolds=layout.ranges("bold", cell.start, cell.end)[:_MOST_RANGES],
+                italics=layout.ranges("italic", cell.start, cell.end)[:_MOST_RANGES],
+            )
+            for cell, (*facts, role), bottom in zip(
+                cells, firsts[[*_COLUMNS, "role"]].tolist(), bottoms.tolist(), strict=True
+            )
+        ]
+    )
 
 
-def located(batch: Batch) -> list[tuple[Layout, list[int]]]:
-    """Return, for each document, its layout and the offset there of each of its tokens."""
+def located(batch: Batch) -> list[tuple[Cells, list[int]]]:
+    """Return, for each document, the cells of its résumé and each of its tokens' offset there."""
     found = []
     for document, tokens in zip(batch.documents, batch.tokens, strict=True):
-        layout, start = layout_of(document)
-        found.append((layout, (tokens.starts + start).tolist()))
+        whole, start = document.meta.get(WHOLE, document), document.meta.get(START, 0)
+        found.append((cells_in(whole), (tokens.starts + start).tolist()))
     return found
 
 
-def cell_numbers(batch: Batch) -> list[tuple[Layout, list[int]]]:
-    """Return, for each document, its layout and the cell of each of its tokens."""
+def cell_numbers(batch: Batch) -> list[tuple[Cells, list[int]]]:
+    """Return, for each document, the cells of its résumé and the cell of each of its tokens."""
     return [(layout, list(map(layout.index, starts))) for layout, starts in batch.memo(located)]
 
 

@@ -10,9 +10,10 @@ from statistics import median
 
 from farfield.core.batch import Batch
 from farfield.features.views import Column
+from farfield.formats.markdown import RULE
 from farfield.tasks.resume.cell_views import cues, dated, form, is_dated, unbulleted
 from farfield.tasks.resume.cells import Cell
-from farfield.tasks.resume.headings import BULLET, RULE, inline_section, section_named
+from farfield.tasks.resume.headings import BULLET, inline_section, section_named
 from farfield.tasks.resume.layout import (
     Features,
     add_views,

@@ -7,13 +7,12 @@ the lines that they stand on.
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise, starmap
 
-from farfield.formats.layout import Line
 from farfield.tasks.resume.cell_views import is_dated
-from farfield.tasks.resume.cells import Cell, printed_cells
+from farfield.tasks.resume.cells import Cell
 from farfield.tasks.resume.dates import DURATION, periods
 from farfield.tasks.resume.headings import section_named
 
@@ -23,14 +22,14 @@ _Gutter = tuple[float, bool, float]
 _EDGES = 12  # how many of the commonest left edges are tried as gutters
 
 
-def in_reading_order(lines: Sequence[Line]) -> list[Cell]:
-    """Return the cells of a PDF's lines. The sidebar comes last, unless the name stands in it."""
+def in_reading_order(lines: Iterable[tuple[int, int, list[Cell]]]) -> list[Cell]:
+    """Return the cells of `printed_cells`. The sidebar comes last, unless the name stands in it."""
     main: list[Cell] = []
     sidebar: list[Cell] = []
     gutter = None
-    for _, page in groupby(printed_cells(lines), lambda both: both[0].page):
-        groups = groupby(page, lambda both: both[0].column)
-        columns = [[cell for _, cells in group for cell in cells] for _, group in groups]
+    for _, page in groupby(lines, lambda line: line[0]):
+        groups = groupby(page, lambda line: line[1])
+        columns = [[cell for *_, cells in group for cell in cells] for _, group in groups]
         columns = [column for column in columns if column]
         pairs = [(a, b) for a, b in pairwise(columns) if _are_columns(a, b)]
         cells = [cell for column in columns for cell in column]

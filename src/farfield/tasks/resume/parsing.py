@@ -1,25 +1,19 @@
 """From a résumé's file or text to JSON Resume."""
 
 import os
-from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import replace
 from statistics import fmean
-from typing import IO, Any
+from typing import Any
 
 from farfield.core.document import Document
-from farfield.core.limits import check_size
 from farfield.errors import FarfieldError
-from farfield.formats.files import Input
-from farfield.formats.layout import Line
+from farfield.formats.markdown import as_meant
+from farfield.formats.opening import Source, read_document, typed_document
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.loading import load
 from farfield.tasks.resume.export import json_resume
 from farfield.tasks.resume.outline import outline
 from farfield.tasks.resume.page import PAGES_BY_TOKENISER, Page, page_of
-from farfield.tasks.resume.sources import read_lines, text_lines
-
-Source = str | os.PathLike[str] | bytes | bytearray | IO[bytes] | IO[str]
 
 _JUDGED = ("experience/entry/", "education/entry/", "contact/entry/name")
 
@@ -40,7 +34,7 @@ def parse_resume(
         path: The file: its path ("-" is standard input), its bytes, or an open file object.
         text: In place of `path`, the résumé itself as plain text or Markdown.
         model: A model trained for the resume task, or its file.
-        encoding: That of a text file, if it is not UTF-8, UTF-16 or Windows-1252.
+        encoding: That of a text file, if it is not UTF-8 and has no BOM.
 
     >>> job = ff.parse_resume("examples/resume.md")["work"][0]
     >>> job["position"], job["name"], job["startDate"]
@@ -60,8 +54,10 @@ def read_page(
     """Read a résumé's file, or else its text, as the page that this tagger expects."""
     if (source is None) == (text is None) or not isinstance(text, str | None):
         raise FarfieldError("give either a résumé's file, or the résumé as a string with text=.")
-    lines = _text(text, "the text") if text is not None else _read(source, encoding)
-    return PAGES_BY_TOKENISER.get(tagger.tokeniser, page_of)(lines)
+    if isinstance(source, str) and "\n" in source:
+        raise FarfieldError("a string is taken as a path. Pass a résumé's own text as text=.")
+    whole = typed_document(text or "") if source is None else read_document(source, None, encoding)
+    return PAGES_BY_TOKENISER.get(tagger.tokeniser, page_of)(as_meant(whole))
 
 
 def resume_of(tagged: Document, page: Page) -> dict[str, Any]:
@@ -78,34 +74,6 @@ def resume_tagger(model: Tagger | str | os.PathLike[str]) -> Tagger:
             f"this model was trained for the {tagger.task} task. Use one trained for resume."
         )
     return tagger
-
-
-def _read(source: Any, encoding: str | None) -> Sequence[Line]:
-    if isinstance(source, str) and "\n" in source:
-        raise FarfieldError("a string is taken as a path. Pass a résumé's own text as text=.")
-    if isinstance(source, str | os.PathLike):
-        with closing(Input(source)) as file:
-            return read_lines(file.data(), file.name, encoding)
-    name, content = "the résumé", source
-    if not isinstance(source, bytes | bytearray | memoryview):
-        try:
-            name, content = str(getattr(source, "name", name)), source.read()
-        except AttributeError:
-            raise FarfieldError(
-                f"expected a résumé's path, bytes or open file, found {source!r:.80}."
-            ) from None
-        except (OSError, ValueError) as error:
-            raise FarfieldError(
-                f"cannot read the file: {error}. Open it with mode 'rb'."
-            ) from error
-    if isinstance(content, str):
-        return _text(content, name)
-    return read_lines(bytes(content), name, encoding)
-
-
-def _text(text: str, name: str) -> Sequence[Line]:
-    check_size(len(text), name)
-    return text_lines(text.removeprefix("\ufeff"), name)
 
 
 def _confidence(tagged: Document) -> float:

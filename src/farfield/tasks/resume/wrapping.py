@@ -8,15 +8,16 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
+from farfield.core.document import Document
+from farfield.core.excerpts import Piece, excerpt, matched
 from farfield.tasks.loading import bundled
 from farfield.tasks.resume.cell_views import cues, form, kinds, unbulleted
 from farfield.tasks.resume.cells import Cell
 from farfield.tasks.resume.dates import periods
 from farfield.tasks.resume.headings import BULLET, section_named
-from farfield.tasks.resume.layout import Features, add_views, bucket, document_of
+from farfield.tasks.resume.layout import Features, add_views, bucket, cells_in
 from farfield.tasks.resume.layout_views import compared, look_of
 from farfield.tasks.resume.words import lists_of
 
@@ -143,28 +144,34 @@ add_views(
 )
 
 
-def paragraphs(cells: Sequence[Cell]) -> list[Cell]:
-    """Return the cells with wrapped ones joined, and a bullet before each item."""
-    document = document_of(cells)
-    starts = [0]
-    for cell in cells:
-        starts.append(starts[-1] + len(cell.text) + 1)
-    labels = [TEXT] * len(cells)
+def paragraphs(document: Document) -> Document:
+    """Return a document of cells with the wrapped ones joined, and a bullet before each item."""
+    starts = cells_in(document).starts
+    labels = [TEXT] * len(starts)
     for span in bundled("resume-wrapping").tag(document).spans:
         first, end = bisect_left(starts, span.start), bisect_left(starts, span.end)
         labels[first:end] = [span.label] * (end - first)
-    return joined_runs(cells, labels)
+    return joined_runs(document, labels)
 
 
-def joined_runs(cells: Sequence[Cell], labels: Sequence[str]) -> list[Cell]:
+def joined_runs(document: Document, labels: Sequence[str]) -> Document:
     """Return each paragraph as a cell. It begins a row if the cells left of it have moved up."""
+    cells, pieces, row = cells_in(document).cells, list[Piece](), None
     rows = list(accumulate(not cell.beside for cell in cells))
-    found, row = [], None
     for run in runs(cells, labels):
-        cell = joined([cells[at] for at in run], labels[run[0]] == ITEM)
-        found.append(replace(cell, beside=False) if cell.beside and rows[run[0]] != row else cell)
+        own = [cells[at] for at in run]
+        pieces.append("\t" if own[0].beside and rows[run[0]] == row else "\n")
+        text = joined(own)
+        item = unbulleted(text) if BULLET.match(text) else _SIGN.sub("", text)
+        places = [(cell.start, cell.end) for cell in own]
+        if item and (labels[run[0]] == ITEM or BULLET.match(text)):
+            # Every kind of bullet becomes "•".
+            places[0] = own[0].start + len(text) - len(item), own[0].end
+            pieces.append("• ")
+            text = item
+        pieces += matched(document.text, places, text)
         row = rows[run[0]]
-    return found
+    return excerpt(document, [*pieces[1:], "\n" * bool(pieces)])
 
 
 def runs(cells: Sequence[Cell], labels: Sequence[str]) -> list[list[int]]:
@@ -179,27 +186,18 @@ def runs(cells: Sequence[Cell], labels: Sequence[str]) -> list[list[int]]:
     return found
 
 
-def joined(lines: Sequence[Cell], is_item: bool) -> Cell:
-    """Return one paragraph's lines as a cell. Every kind of bullet becomes "•"."""
-    parts, joints = list(lines), []
-    for at, below in enumerate(parts[1:]):
-        upper = parts[at]
+def joined(lines: Sequence[Cell]) -> str:
+    """Return one paragraph's lines as one."""
+    parts = []
+    for upper, below in pairwise(lines):
         last, first = upper.text[-200:].split()[-1], below.text[:60].split()[0]
         if last.endswith("\xad") or _is_hyphenated(last, first, bool(upper.page)):
-            parts[at], joint = upper.part(0, len(upper.text) - 1), ""
+            parts.append(upper.text[:-1])
         elif _CUT_ADDRESS.search(last) and first[0] not in "(|•" and last[-1] not in ",;":
-            joint = "" if last[-1] in "-/_@" or last == upper.text else " "
+            parts.append(upper.text + ("" if last[-1] in "-/_@" or last == upper.text else " "))
         else:
-            joint = "" if re.search(r"\w[-/]$", last) else " "
-        joints.append(joint)
-    whole = parts[0].then(list(zip(joints, parts[1:], strict=True)))
-    if not is_item and not BULLET.match(whole.text):
-        return whole
-    item = unbulleted(whole.text) if BULLET.match(whole.text) else _SIGN.sub("", whole.text)
-    if not item:
-        return whole
-    bullet = replace(whole, text="•", bolds=(), italics=())
-    return bullet.then([(" ", whole.part(len(whole.text) - len(item), len(whole.text)))])
+            parts.append(upper.text + ("" if re.search(r"\w[-/]$", last) else " "))
+    return "".join([*parts, lines[-1].text])
 
 
 def _is_hyphenated(last: str, first: str, printed: bool) -> bool:

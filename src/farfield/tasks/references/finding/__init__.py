@@ -1,12 +1,13 @@
 """From a file or pasted text to its references and notes, one string each.
 
-source ─sources.py─▶ document ─segments.py, features.py─▶ the finder ─entries.py─▶ entries, notes
+document ─body_of─▶ its body ─segments.py, features/─▶ the finder ─entries.py─▶ entries, notes
 
 The finder is a tagger of the task in recipe.py. It labels lines, with the labels of labels.py.
 """
 
 import os
-from dataclasses import dataclass, replace
+import re
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from farfield.core.document import Document, Span
 from farfield.core.lattice import rescored, tags_of
 from farfield.decoding.decode import decode
 from farfield.errors import FarfieldError
+from farfield.formats.opening import read_document, typed_document
+from farfield.layout.body import body_of
+from farfield.layout.joining import Joiner
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.references.finding import labels
 from farfield.tasks.references.finding.entries import (
@@ -22,15 +26,14 @@ from farfield.tasks.references.finding.entries import (
     Note,
     entries_of,
     entry_of,
+    marked_notes,
     notes_of,
-    word_notes,
 )
-from farfield.tasks.references.finding.features import described
-from farfield.tasks.references.finding.joining import Joiner
-from farfield.tasks.references.finding.sources import Source, read_source
+from farfield.tasks.references.finding.features import described, description
 
-__all__ = ["Entry", "Found", "Note", "entry_of", "find", "find_references", "labelled_lines"]
+__all__ = ["Entry", "Found", "Note", "entry_of", "find", "labelled_lines"]
 
+Source = str | bytes | os.PathLike[str]
 Finder = str | os.PathLike[str] | Tagger
 
 
@@ -44,52 +47,46 @@ class Found:
     headed: bool = False  # whether a heading announces a list
 
 
+def read_source(source: Source, name: str | None, encoding: str | None) -> Document:
+    """The document of a file, or of pasted text, which is what a string is."""
+    if not isinstance(source, str):
+        return read_document(source, name, encoding)
+    if re.fullmatch(r"\S+\.(?:pdf|docx|txt)", source, re.I) and "://" not in source:
+        raise FarfieldError(f"a string is read as pasted text. For a file, pass Path({source!r}).")
+    return typed_document(source, name or "the text")
+
+
 def find(
     source: Source, name: str | None = None, encoding: str | None = None, finder: Finder = "finder"
 ) -> Found:
     """The entries of a document's reference lists, and its footnotes and endnotes."""
-    document, marked = read_source(source, name, encoding)
-    found = find_in(document, finder)
-    return replace(found, notes=[*found.notes, *word_notes(marked)])
+    return find_in(read_source(source, name, encoding), finder)
 
 
 def find_in(document: Document, finder: Finder = "finder", *, local: bool = False) -> Found:
     """The same for a document that is already read. `local` turns off style and re-entry."""
-    if not document.text.strip():
-        return Found(str(document.id), [], [])
-    found = _labelled(described(document), finder, local)
+    body, marked = described(body_of(document)), list(marked_notes(document))
+    if body.tokens is None:
+        return Found(str(document.id), [], marked)
+    found = _labelled(body, finder, local)
     joiner = Joiner(found.segments.texts)
-    entries, notes = entries_of(found, joiner), list(notes_of(found, joiner))
+    entries, notes = entries_of(found, joiner), [*notes_of(found, joiner), *marked]
     return Found(str(document.id), entries, notes, labels.LIST_HEADING in found.labels)
-
-
-def find_references(source: Source, name: str | None = None) -> list[Entry]:
-    """The entries alone, of which there must be some."""
-    found = find(source, name)
-    if not found.entries:
-        raise FarfieldError(
-            f"{found.name}: found no reference section, and nothing else that looks like a list of "
-            "references. If there is one, copy it into a text file of its own, under the "
-            "heading References."
-        )
-    return found.entries
 
 
 def labelled_lines(
     source: Source, name: str | None = None, encoding: str | None = None, finder: Finder = "finder"
 ) -> Document:
-    """The document with a span for each line, and its layout in `meta`: ready to be corrected."""
-    document = described(read_source(source, name, encoding)[0])
-    if document.tokens is None:
-        return document
-    found = _labelled(document, finder, False)
-    places = zip(document.tokens.starts.tolist(), document.tokens.ends.tolist(), strict=True)
+    """The document's body with its layout and a span for each line: ready to be corrected."""
+    body = described(body_of(read_source(source, name, encoding)))
+    if body.tokens is None:
+        return body
+    found = _labelled(body, finder, False)
     spans = [
-        Span(start, end, label, confidence=min(1.0, float(found.chances[label][at])))
-        for at, ((start, end), label) in enumerate(zip(places, found.labels, strict=True))
+        Span(*place, label, confidence=min(1.0, float(found.chances[label][at])))
+        for at, (place, label) in enumerate(zip(found.segments.places, found.labels, strict=True))
     ]
-    meta = {} if found.segments.medium == "text" else {"layout": found.segments.as_json()}
-    return Document(document.text, tuple(spans), document.id, meta=meta)
+    return Document(body.text, tuple(spans), body.id, layout=body.layout)
 
 
 def _labelled(document: Document, finder: Finder, local: bool) -> Labelled:
@@ -111,4 +108,6 @@ def _labelled(document: Document, finder: Finder, local: bool) -> Labelled:
         lattice, lattice.scores * sharpness, lattice.transitions * sharpness
     ).marginals()
     chances = {name: marginals[:, names == name].sum(axis=1) for name in set(names.tolist())}
-    return Labelled(document.source, [name_of[tag] for tag in path], chances)
+    assert document.tokens is not None
+    segments = description(document, document.tokens)
+    return Labelled(document, segments, [name_of[tag] for tag in path], chances)

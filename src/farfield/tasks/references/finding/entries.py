@@ -1,20 +1,23 @@
 """From labelled lines to references and notes, one string each."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Floats
+from farfield._kernels.arrays import Floats, Longs
 from farfield.core.characters import CharacterTable, code_points
-from farfield.formats.layout import Line, Ranges, tidy
+from farfield.core.document import Document
+from farfield.core.excerpts import Piece, matched
+from farfield.core.layout import Layout, Ranges
+from farfield.layout.joining import Joiner
+from farfield.layout.lines import tidy
+from farfield.layout.measures import lines_of
 from farfield.tasks.references.finding import labels
 from farfield.tasks.references.finding.features import Described
-from farfield.tasks.references.finding.joining import Joiner
 from farfield.tasks.references.finding.numbering import Marker, marker_of
 from farfield.tasks.references.patterns import YEAR
 
@@ -32,7 +35,6 @@ _LATER_PART = re.compile(r"\(?[a-z]\) ?|(?:see also|and) ")
 # Where a blank or a drawn rule repeats the names, the text begins with what follows them.
 _NAMELESS = re.compile(rf"\(?{YEAR}[a-z]?\)?[\s.,:]|\((?:n\.d\.|in press|forthcoming)")
 _DITTO = "———"
-_EDGE = np.zeros((3, 1), bool)
 _ALPHANUMERIC = CharacterTable(lambda character: 1 + character.isalnum(), np.uint8)
 _SET = re.compile(b"\x01+")
 
@@ -46,8 +48,8 @@ class Entry:
     label: str = ""  # "12" of "[12]"
     page: int = 0  # where it begins, from 1; 0 if the source has no pages
     italics: Ranges = ()  # of `text`
-    bolds: Ranges = ()
     confidence: float = 1.0  # the chance that it is a reference, and begins and ends where it does
+    pieces: tuple[Piece, ...] = field(default=(), compare=False)  # `text`, out of the body
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,40 +61,62 @@ class Note:
     italics: Ranges = ()
     page: int = 0
     superscripts: Ranges = ()
+    pieces: tuple[Piece, ...] = field(default=(), compare=False)  # `text`, out of its document
 
 
 @dataclass(frozen=True, eq=False)
 class Labelled:
-    """A document's segments with their labels, and the chance (T,) of each label at each."""
+    """A body's segments with their labels, and the chance (T,) of each label at each."""
 
+    body: Document
     segments: Described
     labels: list[str]
     chances: dict[str, Floats]
 
 
 @dataclass(frozen=True, eq=False)
-class _Styled:
-    """Text with flags (3, N) for the characters that are in italics, bold and raised."""
+class _Joined:
+    """Text made from a document's, with the offset there of each character, or -1."""
 
     text: str
-    flags: Bools
+    places: Longs
 
-    def __getitem__(self, part: slice) -> "_Styled":
-        return _Styled(self.text[part], self.flags[:, part])
+    @classmethod
+    def of(cls, document: Document, places: Sequence[tuple[int, int]], text: str) -> "_Joined":
+        pieces = matched(document.text, places, text)
+        found = [np.full(len(x), -1) if isinstance(x, str) else np.arange(*x[:2]) for x in pieces]
+        return cls(text, np.concatenate(found))
 
-    def without(self, pattern: re.Pattern[str]) -> "_Styled":
+    def __getitem__(self, part: slice) -> "_Joined":
+        return _Joined(self.text[part], self.places[part])
+
+    def without(self, pattern: re.Pattern[str]) -> "_Joined":
         if not pattern.search(self.text):
             return self
         kept = np.ones(len(self.text), bool)
         for match in pattern.finditer(self.text):
             kept[match.start() : match.end()] = False
-        return _Styled(pattern.sub("", self.text), self.flags[:, kept])
+        return _Joined(pattern.sub("", self.text), self.places[kept])
 
-    def after(self, length: int) -> "_Styled":
+    def after(self, length: int) -> "_Joined":
         return self[len(self.text) - len(self.text[length:].lstrip()) :]
 
-    def ranges(self, style: int, shift: int = 0) -> Ranges:
-        runs = _SET.finditer(self.flags[style].tobytes())
+    def pieces(self) -> Iterator[Piece]:
+        places = self.places
+        cuts = np.flatnonzero((places[1:] != places[:-1] + 1) | (places[:-1] < 0)) + 1
+        for start, end in pairwise([0, *cuts.tolist(), len(places)] * bool(self.text)):
+            first = int(places[start])
+            yield self.text[start:end] if first < 0 else (first, first + end - start)
+
+    def ranges(self, layout: Layout | None, style: str, shift: int = 0) -> Ranges:
+        """What lies between two letters has a style if both do."""
+        if layout is None or not len(layout.words):
+            return ()
+        letters = _ALPHANUMERIC.of(code_points(self.text)) > 1
+        padded = np.zeros(np.count_nonzero(letters) + 2, bool)
+        padded[1:-1] = layout.words_at(self.places[letters])[style]
+        counts = letters.cumsum()
+        runs = _SET.finditer((padded[counts] & padded[counts + ~letters]).tobytes())
         return tuple((run.start() + shift, run.end() + shift) for run in runs)
 
 
@@ -111,7 +135,7 @@ def entries_of(found: Labelled, joiner: Joiner) -> list[Entry]:
     groups = _groups(found.labels, labels.IN_LIST, labels.REFERENCE_CONTINUED)
     is_part = [found.labels[group[0]] == labels.PART for group in groups] + [False]
     markers = _list_markers(segments, groups, is_part)
-    texts = [_joined(segments, group, joiner) for group in groups]
+    texts = [_joined(found, group, joiner) for group in groups]
     bare = [text.after(len(marker.text)) for text, marker in zip(texts, markers, strict=True)]
     # A list that has its dates first leaves out no names.
     named = 4 * sum(not _NAMELESS.match(each.text) for each in bare) > len(bare)
@@ -131,9 +155,9 @@ def entries_of(found: Labelled, joiner: Joiner) -> list[Entry]:
                 ditto + text.text,
                 label,
                 _page(segments, group),
-                text.ranges(0, len(ditto)),
-                text.ranges(1, len(ditto)),
+                text.ranges(found.body.layout, "italic", len(ditto)),
                 _confidence(found, group),
+                (ditto, *text.pieces()),
             )
             entries.append(entry)
     return entries
@@ -143,17 +167,27 @@ def notes_of(found: Labelled, joiner: Joiner) -> Iterator[Note]:
     for group in _groups(found.labels, labels.IN_NOTES, labels.NOTE_CONTINUED):
         opened = found.labels[group[0]] == labels.NOTE
         marker = found.segments.markers[group[0]] if opened else Marker()
-        text = _joined(found.segments, group, joiner).after(len(marker.text))
-        page = _page(found.segments, group)
-        yield Note(marker.label or marker.text, text.text, text.ranges(0), page, text.ranges(2))
+        text = _joined(found, group, joiner).after(len(marker.text))
+        yield _note(marker.label or marker.text, text, found.body, _page(found.segments, group))
 
 
-def word_notes(lines: Sequence[Line]) -> Iterator[Note]:
-    """The notes that a DOCX marks as such."""
-    for (number, _), group in groupby(lines, key=lambda line: (line.note, line.margin)):
-        parts = [(line.text, line, 0) for line in group]
-        text = _styled(" ".join(" ".join(part[0] for part in parts).split()), parts)
-        yield Note(number, text.text, text.ranges(0), 0, text.ranges(2))
+def marked_notes(document: Document) -> Iterator[Note]:
+    """The notes that a file such as a DOCX marks as such. They are no part of its body."""
+    if document.layout is None or (document.layout.lines["note"] == "").all():
+        return
+    lines = lines_of(document)
+    rows = zip(lines.table[["note", "role"]].tolist(), lines.places(), strict=True)
+    for (number, _), group in groupby(rows, lambda row: row[0]):
+        if number:
+            places = [place for _, place in group]
+            words = " ".join(document.text[start:end] for start, end in places).split()
+            text = _Joined.of(document, places, " ".join(words))
+            yield _note(number, text, document, 0)
+
+
+def _note(number: str, text: _Joined, document: Document, page: int) -> Note:
+    italics, raised = (text.ranges(document.layout, style) for style in ("italic", "raised"))
+    return Note(number, text.text, italics, page, raised, (*text.pieces(),))
 
 
 def _groups(tags: list[str], family: Sequence[str], continued: str) -> list[list[int]]:
@@ -186,40 +220,16 @@ def _list_markers(
     ]
 
 
-def _joined(segments: Described, group: list[int], joiner: Joiner) -> _Styled:
-    parts = [(segments.texts[at], *segments.places[at]) for at in group]
-    return _styled(joiner.join([part[0] for part in parts]), parts)
-
-
-def _styled(text: str, parts: Sequence[tuple[str, Line, int]]) -> _Styled:
-    """Carry styles over from the parts of lines that the text was joined from.
-
-    Joining drops spaces and hyphens, so characters are matched by counting letters and digits.
-    """
-    flags = np.zeros((3, len(text)), bool)
-    if not any(line.italics or line.bolds or line.superscripts for _, line, _ in parts):
-        return _Styled(text, flags)
-    given = []
-    for part, line, offset in parts:
-        own = np.zeros((3, len(part)), bool)
-        for style, ranges in enumerate((line.italics, line.bolds, line.superscripts)):
-            first = max(bisect_left(ranges, (offset, 0)) - 1, 0)
-            for start, end in ranges[first : bisect_left(ranges, (offset + len(part), 0))]:
-                own[style, max(start - offset, 0) : max(end - offset, 0)] = True
-        given.append(own[:, _is_alphanumeric(part)])
-    places = _is_alphanumeric(text)
-    # What lies between two letters has a style if both do.
-    padded, counts = np.hstack([_EDGE, *given, _EDGE]), places.cumsum()
-    return _Styled(text, padded[:, counts] & padded[:, counts + ~places])
-
-
-def _is_alphanumeric(text: str) -> Bools:
-    return np.asarray(_ALPHANUMERIC.of(code_points(text)) > 1)
+def _joined(found: Labelled, group: list[int], joiner: Joiner) -> _Joined:
+    texts, places = found.segments.texts, found.segments.places
+    text = joiner.join([texts[at] for at in group])
+    return _Joined.of(found.body, [places[at] for at in group], text)
 
 
 def _page(segments: Described, group: list[int]) -> int:
-    paged = segments.medium == "pdf" or segments.lines[-1].page > 1
-    return segments.places[group[0]][0].page if paged else 0
+    lines = segments.geometry
+    paged = lines.medium == "pdf" or lines.page[-1] > 1
+    return int(lines.page[segments.rows[group[0]]]) if paged else 0
 
 
 def _confidence(found: Labelled, group: list[int]) -> float:

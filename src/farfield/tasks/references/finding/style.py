@@ -29,6 +29,7 @@ from farfield.tasks.references.finding.features import (
     Described,
     descriptions,
     register_views,
+    with_descriptions,
 )
 from farfield.tasks.references.finding.features.binning import bins
 from farfield.training.held_out import HeldOut
@@ -94,15 +95,12 @@ def _with_style(batch: Batch, lattice: Lattice) -> Batch:
     scores = lattice.scores - lattice.scores.max(axis=1, keepdims=True)
     scores = np.maximum(scores, -4 * _SCALE)
     scores = ((scores - scores.mean(axis=1, keepdims=True)) / _SCALE).astype(np.float32)
-    found, documents = iter(batch.memo(descriptions)), []
-    for document, (first, end) in zip(batch.documents, pairwise(batch.bounds), strict=True):
-        if first < end:
-            own = next(found)
-            style = _style(own, names, marginals[first:end]) | {"scores": list(scores[first:end])}
-            own = replace(own, columns=own.columns | style)
-            document = replace(document, spans=(), source=own)
-        documents.append(document)
-    return replace(batch, documents=tuple(documents))
+    bounds = [(first, end) for first, end in pairwise(batch.bounds) if first < end]
+    found = []
+    for own, (first, end) in zip(batch.memo(descriptions), bounds, strict=True):
+        style = _style(own, names, marginals[first:end]) | {"scores": list(scores[first:end])}
+        found.append(replace(own, columns=own.columns | style))
+    return with_descriptions(batch, found)
 
 
 def _style(own: Described, names: Any, marginals: Floats) -> Columns:

@@ -1,6 +1,6 @@
 """What the tagger sees of a note: its words, their clauses, and the cues on either side.
 
-A document is one note. `meta["italics"]` may hold the (start, end) of its italic stretches.
+A document is one note.
 """
 
 from collections.abc import Iterable, Sequence
@@ -206,7 +206,7 @@ def italic(batch: Batch) -> Column:
     """Upright type means less in a note that has no italics at all."""
     marks = np.zeros(len(batch.text), np.int32)
     for document, base in zip(batch.documents, batch.bases.tolist(), strict=False):
-        if stretches := document.meta.get("italics"):
+        if stretches := document.layout and document.layout.ranges("italic"):
             own = marks[base : base + len(document.text)]
             own[:] = 1
             for start, end in stretches:

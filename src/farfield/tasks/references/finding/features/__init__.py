@@ -3,27 +3,27 @@
 Each feature is a column with one value a segment, and the view `finder-NAME@1`.
 """
 
-from bisect import bisect_left
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from farfield._kernels.arrays import Longs
 from farfield.core.batch import Batch
 from farfield.core.document import Document, Tokens
-from farfield.features.tokenisers import line_numbers
+from farfield.core.layout import Layout
 from farfield.features.views import Column
-from farfield.formats.layout import Line
+from farfield.layout.measures import lines_of, medium_of
 from farfield.tasks.references.finding.features.counting import counting
-from farfield.tasks.references.finding.features.geometry import Geometry, geometry_of
+from farfield.tasks.references.finding.features.geometry import Geometry, geometry_of, stretches
 from farfield.tasks.references.finding.features.outline import outline
 from farfield.tasks.references.finding.features.setting import lead, setting, standing
 from farfield.tasks.references.finding.features.wording import wording
-from farfield.tasks.references.finding.layout import Layout, layout_of
 from farfield.tasks.references.finding.numbering import Marker, marker_of
 from farfield.tasks.references.finding.segments import cuts, segments_of
 from farfield.tasks.references.registries import VIEWS
@@ -37,37 +37,50 @@ _FORM_GROUPS = {"": 0, "raised": 1, "circled": 1, "bare": 2, "glued": 2}
 
 
 @dataclass(frozen=True, eq=False)
-class Described(Layout):
-    """A layout with the features of its segments, which training would else work out per fold."""
+class Described:
+    """A document's segments with their features."""
 
+    layout: Layout | None
     texts: list[str]
-    places: list[tuple[Line, int]]  # each segment's line, and its offset in that line's text
+    places: list[tuple[int, int]]  # each segment's offsets
     rows: Longs  # each segment's index in the arrays of `geometry`
     markers: list[Marker]
     geometry: Geometry
     columns: Columns
 
 
+# Kept for as long as a document's tokens are, or training would work them out for each fold.
+_DESCRIBED: WeakKeyDictionary[Tokens, Described] = WeakKeyDictionary()
+
+
 def described(document: Document) -> Document:
-    """The document with its segments as tokens, and their features as its source."""
-    if isinstance(document.source, Described):
+    """Return the document with its segments as its tokens."""
+    if document.tokens is not None:
         return document
-    reasons = cuts(document.text)
-    tokens = document.tokens or segments_of(document.text, reasons)
+    tokens = segments_of(document.text, reasons := cuts(document.text))
     if not len(tokens):
         return document
-    return replace(document, tokens=tokens, source=_describe(document, tokens, reasons))
+    _DESCRIBED[tokens] = _describe(document, tokens, reasons)
+    return replace(document, tokens=tokens)
+
+
+def description(document: Document, tokens: Tokens) -> Described:
+    if (known := _DESCRIBED.get(tokens)) is None or known.layout is not document.layout:
+        known = _DESCRIBED[tokens] = _describe(document, tokens, cuts(document.text))
+    return known
 
 
 def descriptions(batch: Batch) -> list[Described]:
     """Those of the documents that are not empty."""
-    return [
-        each.source
-        if isinstance(each.source, Described)
-        else _describe(each, tokens, cuts(each.text))
-        for each, tokens in zip(batch.documents, batch.tokens, strict=True)
-        if len(tokens)
-    ]
+    pairs = zip(batch.documents, batch.tokens, strict=True)
+    return [description(document, tokens) for document, tokens in pairs if len(tokens)]
+
+
+def with_descriptions(batch: Batch, found: Iterable[Described]) -> Batch:
+    """Return the batch with other features for the documents that are not empty."""
+    tokens = tuple(map(replace, batch.tokens))
+    _DESCRIBED.update(zip(filter(len, tokens), found, strict=True))
+    return replace(batch, tokens=tokens)
 
 
 def register_views(names: Sequence[str]) -> None:
@@ -83,18 +96,18 @@ def _view(name: str, batch: Batch) -> Column:
 
 
 def _describe(document: Document, tokens: Tokens, reasons: dict[int, str]) -> Described:
-    layout, starts = layout_of(document), tokens.starts.tolist()
-    texts = [document.text[a:b] for a, b in zip(starts, tokens.ends.tolist(), strict=True)]
-    numbers = line_numbers(document.text, tokens.starts)
-    filled, rows = np.unique(numbers, return_inverse=True)
-    bases = np.cumsum([0, *(len(line.text) + 1 for line in layout.lines)])
-    offsets = (tokens.starts - bases[numbers]).tolist()
-    places = [(layout.lines[n], at) for n, at in zip(numbers.tolist(), offsets, strict=True)]
-    markers = [
-        marker_of(text, _raised(line, at) if line.superscripts else 0)
-        for text, (line, at) in zip(texts, places, strict=True)
-    ]
-    geometry = geometry_of(layout, [layout.lines[number] for number in filled.tolist()])
+    lines, starts = lines_of(document), tokens.starts.tolist()
+    places = list(zip(starts, tokens.ends.tolist(), strict=True))
+    texts = [document.text[start:end] for start, end in places]
+    rows = (lines.starts.searchsorted(tokens.starts, "right") - 1).clip(0)
+    italic, bold, raised = (stretches(document, lines, x) for x in ("italic", "bold", "raised"))
+    lengths = dict(zip(raised.starts.tolist(), (raised.ends - raised.starts).tolist(), strict=True))
+    markers = [marker_of(text, lengths.get(at, 0)) for text, at in zip(texts, starts, strict=True)]
+    superscripts = defaultdict(list)
+    for row, start, end in zip(*(column.tolist() for column in raised), strict=True):
+        if start > lines.starts[row]:
+            superscripts[int(rows.searchsorted(row))].append(document.text[start:end])
+    geometry = geometry_of(medium_of(document), lines, bold, italic)
     opens = np.diff(rows, prepend=-1) > 0
     columns: Columns = {
         "medium": [geometry.medium] * len(texts),
@@ -102,9 +115,9 @@ def _describe(document: Document, tokens: Tokens, reasons: dict[int, str]) -> De
             reasons.get(start, "") + "+" * first
             for start, first in zip(starts, opens.tolist(), strict=True)
         ],
-        "lead": [lead(line, at) for line, at in places],
+        "lead": lead((italic, bold, raised), rows, tokens.starts.astype(np.int64)),
         **dict(wording(texts, markers)),
-        **dict(counting(markers, places)),
+        **dict(counting(markers, geometry.page[rows].tolist(), superscripts)),
     }
     first_words = np.array([len(text[:30].split(" ", 1)[0]) for text in texts])[opens]
     forms = np.array([_FORM_GROUPS.get(marker.form, 3) for marker in markers])[opens]
@@ -113,14 +126,7 @@ def _describe(document: Document, tokens: Tokens, reasons: dict[int, str]) -> De
     for name, values in standing(geometry, forms):
         columns[name] = values[rows]
     columns |= dict(outline(columns["heading"], geometry, rows))
-    return Described(layout.medium, layout.lines, texts, places, rows, markers, geometry, columns)
-
-
-def _raised(line: Line, at: int) -> int:
-    """The length of the superscript that begins at this offset, or 0."""
-    index = bisect_left(line.superscripts, (at, 0))
-    following = line.superscripts[index : index + 1]
-    return next((end - at for start, end in following if start == at), 0)
+    return Described(document.layout, texts, places, rows, markers, geometry, columns)
 
 
 _NAMES = (

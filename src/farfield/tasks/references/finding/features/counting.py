@@ -1,21 +1,25 @@
 """Features of the numbers before segments: whether they count up, and are called for."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from farfield._kernels.arrays import Floats
-from farfield.formats.layout import Line
 from farfield.tasks.references.finding.features.binning import bins, mean_near
 from farfield.tasks.references.finding.numbering import Marker
 
 _SAME_PAGE = 400  # segments within which a note's number is sought among the superscripts
 
 
-def counting(markers: list[Marker], places: list[tuple[Line, int]]) -> Iterator[tuple[str, Any]]:
-    """How each marker stands in a series that counts up, and whether the text calls for it."""
+def counting(
+    markers: list[Marker], pages: list[int], superscripts: Mapping[int, list[str]]
+) -> Iterator[tuple[str, Any]]:
+    """How each marker stands in a series that counts up, and whether the text calls for it.
+
+    `superscripts` are those inside each line, by the segment that opens it.
+    """
     count = len(markers)
     numbered = [(at, _series(m.form), m.number) for at, m in enumerate(markers) if m.number]
     gaps, lengths = np.full((2, count), np.nan), np.zeros((2, count))
@@ -39,13 +43,12 @@ def counting(markers: list[Marker], places: list[tuple[Line, int]]) -> Iterator[
 
     shown: dict[str, int] = {}
     calls = np.zeros(count, np.int64)
-    for at, (marker, (line, offset)) in enumerate(zip(markers, places, strict=True)):
+    for at, marker in enumerate(markers):
         if marker.text and (where := shown.get(marker.label)) is not None:
-            same_page = places[where][0].page == line.page and at - where < _SAME_PAGE
+            same_page = pages[where] == pages[at] and at - where < _SAME_PAGE
             calls[at] = 2 if same_page else 1
-        for start, end in () if offset else line.superscripts:
-            if start:
-                shown[line.text[start:end].strip("[]()")] = at
+        for raised in superscripts.get(at, ()):
+            shown[raised.strip("[]()")] = at
     yield "called", calls
     forms: defaultdict[str, Floats] = defaultdict(lambda: np.zeros(count))
     for at, marker in enumerate(markers):

@@ -1,14 +1,14 @@
 """Measurements of a document's segments, as arrays, before any is made a feature."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from farfield._kernels.arrays import Bools, Floats, Longs
-from farfield.formats.layout import Line, Ranges
-from farfield.tasks.references.finding.layout import CHARACTER_WIDTH, Layout
+from farfield.core.document import Document
+from farfield.layout.measures import CHARACTER, SIZE, Lines
 
 _NEAR = 7  # lines on either side that show a line's margins and leading
 _UNWRAPPED = 170  # no page has room for so many characters in a line
@@ -53,27 +53,42 @@ def quantile(rows: Floats, share: float) -> Floats:
     return found
 
 
-def geometry_of(layout: Layout, lines: list[Line]) -> Geometry:
-    """`lines` are those of the layout that are not blank."""
+class Stretches(NamedTuple):
+    """The stretches of a text that have one style, each within a line: their lines and offsets."""
 
-    def column(name: str, kind: Any = float) -> Any:
-        return np.array([getattr(line, name) for line in lines], kind)
+    rows: Longs
+    starts: Longs
+    ends: Longs
 
-    length = np.array([len(line.text.strip()) for line in lines])
-    page, size = column("page", np.int64), np.where(column("size") > 0, column("size"), 10.0)
-    left, right, baseline = column("left"), column("right"), column("baseline")
-    medium = layout.medium
-    if medium == "docx":
-        left = column("indent")
-        right = left + CHARACTER_WIDTH * length
-        baseline = np.cumsum(np.where(column("continues", bool), 10.0, 20.0))
+    def covered(self, count: int) -> Any:
+        return np.bincount(self.rows, self.ends - self.starts, count)
+
+
+def stretches(document: Document, lines: Lines, style: str) -> Stretches:
+    if document.layout is None:
+        return Stretches(*np.zeros((3, 0), np.int64))
+    (starts, ends), styled = document.layout.offsets, document.layout.words[style]
+    rows = lines.starts.searchsorted(starts, "right") - 1
+    joined = styled[1:] & styled[:-1] & (rows[1:] == rows[:-1])
+    opens, closes = styled & ~np.append(False, joined), styled & ~np.append(joined, False)
+    return Stretches(rows[opens], starts[opens], ends[closes])
+
+
+def geometry_of(medium: str, lines: Lines, bold: Stretches, italic: Stretches) -> Geometry:
+    table, length = lines.table, lines.ends - lines.starts
+    page, size = table["page"].astype(np.int64), np.where(table["size"] > 0, table["size"], SIZE)
+    left, right, baseline = table["left"], table["right"], table["baseline"]
+    if medium == "flowed":
+        left = table["indent"]
+        right = left + CHARACTER * length
+        baseline = np.cumsum(np.where(table["continues"], SIZE, 2 * SIZE))
     elif medium == "text":
         medium = "unwrapped" if (length > _UNWRAPPED).mean() > 0.02 else "wrapped"
     drop = np.diff(baseline, prepend=np.nan)
     drop[(drop <= 0) | (np.diff(page, prepend=-1) != 0)] = np.nan
     sizes, which = np.unique(np.round(2 * size) / 2, return_inverse=True)
     return Geometry(
-        medium=medium,
+        medium={"printed": "pdf", "flowed": "docx"}.get(medium, medium),
         page=page,
         flow=np.cumsum(np.isnan(drop)) - 1,
         left=left,
@@ -82,15 +97,11 @@ def geometry_of(layout: Layout, lines: list[Line]) -> Geometry:
         size=size,
         drop=drop,
         length=length,
-        bold=np.array([_covered(line.bolds) for line in lines]) / length,
-        italic=np.array([_covered(line.italics) for line in lines]) / length,
-        heading=column("heading", bool),
+        bold=bold.covered(len(length)) / length,
+        italic=italic.covered(len(length)) / length,
+        heading=table["heading"] > 0,
         body_size=_body_size(np.maximum(sizes, 0.5), np.bincount(which, length)),
     )
-
-
-def _covered(ranges: Ranges) -> int:
-    return sum(end - start for start, end in ranges) if ranges else 0
 
 
 def _body_size(sizes: Floats, characters: Any) -> float:

@@ -1,25 +1,27 @@
 """Features of layout: type, indents, gaps, and the place on the page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from farfield._kernels.arrays import Floats, Longs
-from farfield.formats.layout import Line
 from farfield.tasks.references.finding.features.binning import bins
-from farfield.tasks.references.finding.features.geometry import Geometry, quantile
+from farfield.tasks.references.finding.features.geometry import Geometry, Stretches, quantile
 
 
-def lead(line: Line, at: int) -> str:
-    """The style of the first character, and the styles that the line has anywhere."""
-    if not (line.italics or line.bolds or line.superscripts):
-        return ""
-    styles = zip("ibs", (line.italics, line.bolds, line.superscripts), strict=True)
-    return "".join(
-        name.upper() if ranges[0][0] <= at < ranges[0][1] else name
-        for name, ranges in styles
-        if ranges
-    )
+def lead(styles: Sequence[Stretches], rows: Longs, starts: Longs) -> list[str]:
+    """For each segment, the styles that its line has: in capitals if it begins in the first such.
+
+    `styles` are the italic, the bold and the raised stretches.
+    """
+    found = np.full(len(rows), "")
+    for name, style in zip("ibs", styles, strict=True):
+        if len(style.rows):
+            first = style.rows.searchsorted(rows).clip(max=len(style.rows) - 1)
+            inside = (style.starts[first] <= starts) & (starts < style.ends[first])
+            letters = np.where(inside, name.upper(), name)
+            found = np.strings.add(found, np.where(style.rows[first] == rows, letters, ""))
+    return list(found.tolist())
 
 
 def _room_before(lines: Geometry, first_words: Longs) -> Floats:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from farfield.formats.pdf.page import Page, Run, rows
+from farfield.layout.page import Page, Run, rows
 
 _DEPTH = 5  # rows at the top or bottom that can be furniture
 _ZONE = 0.2  # the share of the page's height that they lie in

@@ -1,12 +1,15 @@
-"""From a page's glyphs to runs of text, with their accents placed and their spaces found."""
+"""From a page's glyphs or words to its runs, with their accents placed and their spaces found."""
 
-from itertools import pairwise
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Floats, Longs
-from farfield.formats.pdf.page import Piece, Run
+from farfield.core.layout import Table
+from farfield.layout.lines import weights_of
+from farfield.layout.page import ASCENT, DESCENT, PIECE, Page, Run
 
 _ACCENTS = dict(
     zip(
@@ -45,24 +48,80 @@ class Glyphs(NamedTuple):
         return self.text.view(np.uint32).reshape(-1, 4)
 
 
-def runs(glyphs: Glyphs) -> list[Run]:
+class BoxedWord(NamedTuple):
+    """A word as OCR gives it. Its line's baseline and size are better guides than its own box."""
+
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    baseline: float = 0.0
+    size: float = 0.0
+    bold: bool = False
+    italic: bool = False
+
+
+def page_of_words(
+    number: int, width: float, height: float, words: Iterable[BoxedWord], recognised: bool = False
+) -> Page:
+    """Return the page of these words, given line by line. Letters share a word's width evenly."""
+    rows = []
+    for word in words:
+        size = min(
+            max(round(word.size or (word.bottom - word.top) / (ASCENT + DESCENT), 1), 1), 999
+        )
+        baseline, text = word.baseline or word.bottom - DESCENT * size, f" {word.text.strip()}"
+        # Boxes that touch would hide the space between them.
+        step = max(word.right - word.left - 0.05 * size, 0.1) / max(len(text) - 1, 1)
+        rows += [
+            (letter, left, left + step, baseline, 0, size, 0, *word[-2:], text[at].isspace(), False)
+            for at, letter in enumerate(text[1:])
+            for left in [word.left + at * step]
+            if not letter.isspace()
+        ]
+    kinds = ("U4", "f8", "f8", "f8", "i8", "f8", "i8", "?", "?", "?", "?")
+    glyphs = Glyphs._make(np.array([x[at] for x in rows], kind) for at, kind in enumerate(kinds))
+    return replace(page_of(number, width, height, glyphs), recognised=recognised)
+
+
+def page_of(number: int, width: float, height: float, glyphs: Glyphs) -> Page:
+    """Return the page of these glyphs, turned so that most of its text is level."""
+    distinct, firsts, counts = np.unique(glyphs.angle, return_index=True, return_counts=True)
+    by_angle = {int(distinct[at]): int(counts[at]) for at in np.argsort(firsts)}
+    turn = max(by_angle, key=by_angle.__getitem__, default=0)
+    level, pieces = _runs(glyphs if len(by_angle) < 2 else glyphs.only(glyphs.angle == turn), 0)
+    sideways: list[Run] = []
+    for angle in (angle for angle in by_angle if angle != turn):
+        runs, more = _runs(glyphs.only(glyphs.angle == angle), len(pieces))
+        more["sideways"] = True
+        sideways, pieces = sideways + runs, np.concatenate([pieces, more])
+    width, height = (height, width) if turn % 180 == 90 else (width, height)
+    return Page(number, width, height, pieces, tuple(level), tuple(sideways), turn=turn)
+
+
+def _runs(glyphs: Glyphs, first_piece: int) -> tuple[list[Run], Table]:
     glyphs = _with_accents_placed(glyphs)
     if not len(glyphs.text):
-        return []
+        return [], np.zeros(0, PIECE)
     opens = np.append(True, ~_follows(glyphs))
     firsts, run_of = np.flatnonzero(opens), np.cumsum(opens) - 1
     main = _first_of_commonest_size(glyphs.size, run_of)
     spaces = _spaces(glyphs, firsts, run_of, glyphs.size[main])
-    pieces, piece_firsts = _pieces(glyphs, opens, spaces)
-    bounds = [*np.searchsorted(piece_firsts, firsts).tolist(), len(pieces)]
+    codes = np.column_stack([spaces * np.uint32(ord(" ")), glyphs.codes]).ravel()
+    filled = np.flatnonzero(codes)
+    text = codes[filled].astype("<u4").tobytes().decode("utf-32-le")
+    cuts = [*np.searchsorted(filled, 5 * firsts).tolist(), len(text)]
+    pieces, piece_firsts = _pieces(glyphs, opens | spaces)
+    offsets = np.searchsorted(filled, 5 * piece_firsts)
+    pieces["weight"] = np.add.reduceat(weights_of(codes[filled]), offsets, dtype=np.int64)
+    bounds = (np.append(np.searchsorted(piece_firsts, firsts), len(pieces)) + first_piece).tolist()
     ends = np.maximum.reduceat(glyphs.right, firsts)
     places = np.stack([glyphs.left[firsts], ends, glyphs.baseline[main], glyphs.size[main]], 1)
-    found = []
-    for order, (left, right, baseline, size) in enumerate(places.tolist()):
-        own = tuple(pieces[bounds[order] : bounds[order + 1]])
-        text = "".join([piece.text for piece in own])
-        found.append(Run(text, left, right, baseline, size, order, own))
-    return found
+    return [
+        Run(text[cuts[n] : cuts[n + 1]], left, right, y, size, n, ((bounds[n], bounds[n + 1]),))
+        for n, (left, right, y, size) in enumerate(places.tolist())
+    ], pieces
 
 
 def _follows(glyphs: Glyphs) -> Bools:
@@ -127,17 +186,14 @@ def _spaces(glyphs: Glyphs, firsts: Longs, run_of: Longs, sizes: Floats) -> Bool
     return spaces
 
 
-def _pieces(glyphs: Glyphs, opens: Bools, spaces: Bools) -> tuple[list[Piece], Longs]:
-    """The text, cut wherever a run opens or the style changes, and each piece's first glyph."""
-    styles = glyphs.bold, glyphs.italic, glyphs.size, glyphs.baseline
-    changes = opens.copy()
-    changes[1:] |= np.abs(np.diff(glyphs.baseline)) > 0.15 * glyphs.size[1:]
-    for style in styles[:3]:
-        changes[1:] |= style[1:] != style[:-1]
-    firsts = np.flatnonzero(changes)
-    codes = np.column_stack([spaces * np.uint32(ord(" ")), glyphs.codes]).ravel()
-    filled = np.flatnonzero(codes)
-    text = codes[filled].astype("<u4").tobytes().decode("utf-32-le")
-    bounds = [*np.searchsorted(filled, 5 * firsts).tolist(), len(text)]
-    texts = [text[start:end] for start, end in pairwise(bounds)]
-    return list(map(Piece, texts, *(style[firsts].tolist() for style in styles))), firsts
+def _pieces(glyphs: Glyphs, opens: Bools) -> tuple[Table, Longs]:
+    """The glyphs, cut wherever a word opens or the style changes, and each piece's first glyph."""
+    opens[1:] |= np.abs(np.diff(glyphs.baseline)) > 0.15 * glyphs.size[1:]
+    for style in (glyphs.bold, glyphs.italic, glyphs.size):
+        opens[1:] |= style[1:] != style[:-1]
+    firsts = np.flatnonzero(opens)
+    pieces = np.zeros(len(firsts), PIECE)
+    for name in ("left", "baseline", "size", "bold", "italic"):
+        pieces[name] = getattr(glyphs, name)[firsts]
+    pieces["right"] = np.maximum.reduceat(glyphs.right, firsts)
+    return pieces, firsts

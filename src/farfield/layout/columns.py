@@ -15,7 +15,7 @@ from itertools import accumulate, pairwise
 from operator import attrgetter
 from statistics import median
 
-from farfield.formats.pdf.page import Run, rows
+from farfield.layout.page import Run, rows
 
 _GUTTER = 5.0  # the least width, in points
 _EDGES = 10  # how many of the commonest left edges, and of the right ones, are tried
@@ -52,8 +52,7 @@ def _with_labels_attached(runs: _Runs) -> _Runs:
             and 0 < run.left - last.right < 4 * run.size
             and not (len(joined) > 1 and _just_before(joined[-2], last))
         ):
-            pieces = (*last.pieces, last.pieces[-1]._replace(text=" "), *run.pieces)
-            text = f"{last.text} {run.text}"
+            text, pieces = f"{last.text} {run.text}", last.pieces + run.pieces
             joined[-1] = replace(run, text=text, left=last.left, pieces=pieces)
         else:
             joined.append(run)

@@ -3,17 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import NamedTuple
 
+import numpy as np
 
-class Piece(NamedTuple):
-    """A stretch of a run in one style."""
+from farfield.core.layout import Table
 
-    text: str
-    bold: bool
-    italic: bool
-    size: float
-    baseline: float
+# How far letters reach above and below their baseline, in ems.
+ASCENT, DESCENT = 0.75, 0.2
+# A stretch of a run with one style and no space. Its weight counts its base characters.
+PIECE = np.dtype(
+    [(name, "f8") for name in ("left", "right", "baseline", "size")]
+    + [("weight", "i8"), ("bold", "?"), ("italic", "?"), ("sideways", "?")]
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -26,22 +27,22 @@ class Run:
     baseline: float
     size: float
     order: int  # its place in the order of drawing
-    pieces: tuple[Piece, ...]  # `text` again, by style
+    pieces: tuple[tuple[int, int], ...]  # `text` again, as ranges of its page's pieces
 
     @property
     def top(self) -> float:
-        return self.baseline - 0.75 * self.size
+        return self.baseline - ASCENT * self.size
 
     @property
     def bottom(self) -> float:
-        return self.baseline + 0.2 * self.size
+        return self.baseline + DESCENT * self.size
 
     def level_with(self, other: "Run") -> bool:
         return abs(self.baseline - other.baseline) < 0.5 * max(self.size, other.size)
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class Hyperlink:
     target: str
     left: float
     right: float
@@ -49,13 +50,17 @@ class Link:
     bottom: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Page:
     number: int
+    width: float
     height: float
+    pieces: Table
     runs: tuple[Run, ...]
     sideways: tuple[Run, ...] = ()  # at an angle to most of the text: stamps, watermarks
-    links: tuple[Link, ...] = ()
+    links: tuple[Hyperlink, ...] = ()
+    turn: int = 0
+    recognised: bool = False
 
 
 def rows(runs: Iterable[Run]) -> list[list[Run]]:

@@ -1,0 +1,106 @@
+"""Markdown as typed text whose markup has become its layout: headings, lists, styles and links."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from farfield.core.document import Document
+from farfield.layout.lines import Line, Piece, laid_out
+from farfield.layout.measures import CHARACTER, WIDE_GAP
+
+RULE = re.compile(r"(?:[-=_~*─━═—–·.] ?){3,}")
+_SIGNS = re.compile(r"(?m)^#{1,6} \S|\*\*\w[^*\n]*\*\*|\]\((?:http|mailto)|^\|? ?:?-{3,}:? ?\|")
+_ODD_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u3000]")
+_BREAKING_TAG = re.compile(r"(?i)<(?:br|/?p|/?div|/?h\d|/?li|/?tr)\b[^<>]*>")
+_OPENING_TAG = re.compile(r"(?i)<(?!hr>|wbr>)(\w+)>")
+_TAG = re.compile(r"(?s)<!--.*?-->|<[^<>]*>")
+_TITLE_SIZE = 20  # a heading is a point smaller for each level
+
+
+def read_markdown(text: str) -> Document:
+    return laid_out(_markdown(_ODD_SPACE.sub(" ", text)), "text")
+
+
+def as_meant(document: Document) -> Document:
+    """Return plain text with the layout that its typist meant, and any other document as it is.
+
+    It is read as Markdown if it looks so. Otherwise wide gaps become tabs, and an underlined line
+    a heading.
+    """
+    if document.layout is not None:
+        return document
+    text = _ODD_SPACE.sub(" ", document.text)
+    read = laid_out(_markdown(text) if _SIGNS.search(text) else _plain(text), "text")
+    return replace(read, id=document.id, meta=document.meta)
+
+
+def _plain(text: str) -> Iterator[Line]:
+    rows = text.splitlines()
+    for row, following in zip(rows, [*rows[1:], ""], strict=False):
+        if not RULE.fullmatch(row.strip()):
+            row = row.rstrip()
+            indent = len(row.expandtabs()) - len(row.expandtabs().lstrip())
+            underlined = bool(RULE.fullmatch(following.strip()))
+            yield Line([Piece(WIDE_GAP.sub("\t", row))], CHARACTER * indent, heading=underlined)
+
+
+def _markdown(text: str) -> Iterator[Line]:
+    from markdown_it import MarkdownIt
+
+    # People indent a text to lay it out, not to quote code.
+    tokens = MarkdownIt("commonmark").enable("table").disable("code").parse(text)
+    cells: list[Piece] = []
+    depth = 0
+    for at, token in enumerate(tokens):
+        depth += token.nesting * token.type.startswith("list_item")
+        if token.type in ("heading_open", "paragraph_open", "tr_open") and not token.hidden:
+            yield from [Line()] * bool(at)
+        elif token.type == "tr_close":
+            yield Line(cells, depth=depth)
+            cells = []
+        elif token.type in ("fence", "html_block"):
+            yield from _plain(token.content if token.type == "fence" else _untagged(token.content))
+        elif token.type == "inline":
+            block, item = tokens[at - 1], tokens[at - 2]
+            level = int(block.tag[1]) if block.type == "heading_open" else 0
+            label = f"{item.info}{item.markup} " if item.info else "• "
+            label *= item.type == "list_item_open"
+            for pieces in _inline(token.children or [], label, level and _TITLE_SIZE - level):
+                if block.tag in ("td", "th"):
+                    cells += [Piece("\t"), *pieces]
+                else:
+                    yield Line(pieces, heading=level, depth=depth)
+
+
+def _untagged(markup: str) -> str:
+    return html.unescape(_TAG.sub("", _BREAKING_TAG.sub("\n", markup)))
+
+
+def _inline(tokens: Sequence[Any], label: str, size: float) -> Iterator[list[Piece]]:
+    """Outside lists a line break is kept, though Markdown would not: typists rely on that."""
+    from markdown_it.token import Token
+
+    markup = {token.content.lower() for token in tokens if token.type == "html_inline"}
+    pieces, link = [Piece(label, size)], ""
+    open_marks = {"strong": 0, "em": 0}
+    for token in [*tokens, Token("hardbreak", "br", 0)]:
+        kind = token.type
+        if kind == "html_inline" and _BREAKING_TAG.match(token.content):
+            kind = "hardbreak"
+        elif kind == "html_inline" and (tag := _OPENING_TAG.fullmatch(token.content)):
+            # A tag that is never closed is a word, as in List<String>.
+            kind = kind if f"</{tag[1].lower()}>" in markup else "text"
+        if kind == "hardbreak" or (kind == "softbreak" and not label):
+            if Line(pieces).text.removeprefix("•"):
+                yield pieces
+            pieces = []
+        elif token.tag == "a":
+            link = str(token.attrs.get("href", ""))
+        elif token.tag in open_marks:
+            open_marks[token.tag] += token.nesting
+        elif kind in ("text", "code_inline", "softbreak"):
+            text = " " if kind == "softbreak" else WIDE_GAP.sub("\t", token.content)
+            bold, italic = (count > 0 for count in open_marks.values())
+            pieces.append(Piece(text, size, bold, italic, link=link))

@@ -1,0 +1,74 @@
+"""One file, its bytes or pasted text as one document: how every task and the server read."""
+
+import os
+from contextlib import closing
+from dataclasses import replace
+from typing import IO, Any
+
+import farfield.formats.readers.all  # noqa: F401
+from farfield.core import limits
+from farfield.core.document import Document
+from farfield.errors import FarfieldError
+from farfield.formats.files import Input, PathLike
+from farfield.formats.refusals import refuse_as_document, refuse_binary
+from farfield.formats.registry import container_of
+
+Source = PathLike | bytes | bytearray | IO[bytes] | IO[str]
+
+
+def read_document(source: Source, name: str | None = None, encoding: str | None = None) -> Document:
+    """Return a file's text and its layout, with the file's name as its id.
+
+    Running heads and notes are in the text, marked in the layout. A file that holds data, such as
+    BibTeX or a table, is refused.
+
+    Args:
+        source: The file: its path ("-" is standard input), its bytes, or an open file object.
+        name: What to call it in place of its path. The suffix can tell its format.
+        encoding: That of a text file, if it is not UTF-8 and has no BOM.
+    """
+    if isinstance(source, str | os.PathLike):
+        file = Input(source, encoding=encoding)
+        file.name = name or file.name
+    else:
+        name = name or str(getattr(source, "name", "the file"))
+        if isinstance(content := _content(source), str):
+            content, encoding = content.encode("utf-8", "replace"), None
+        file = Input(name, encoding=encoding, content=content)
+    with closing(file):
+        if not file.head:
+            raise FarfieldError(f"{file.name} is empty.")
+        refuse_binary(file)
+        if read := container_of(file):
+            document = read(file)
+            limits.check_size(len(document.text), file.name)
+            return replace(_not_empty(document, file.name), id=file.name)
+        return typed_document(file.text(), file.name, file.suffix)
+
+
+def typed_document(text: str, name: str = "the text", suffix: str = "") -> Document:
+    """Return pasted or typed text as a document, unless it is empty or holds data."""
+    limits.check_size(len(text), name)
+    text = text.removeprefix("\ufeff")
+    refuse_as_document(text, name, suffix)
+    return _not_empty(Document(text, id=name), name)
+
+
+def _not_empty(document: Document, name: str) -> Document:
+    if not document.text.strip():
+        raise FarfieldError(f"{name} is empty.")
+    return document
+
+
+def _content(source: Any) -> bytes | str:
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source)
+    try:
+        content = source.read()
+    except AttributeError:
+        raise FarfieldError(
+            f"expected a path, bytes or an open file, not {type(source).__name__}."
+        ) from None
+    except (OSError, ValueError) as error:
+        raise FarfieldError(f"cannot read the file: {error}. Open it with mode 'rb'.") from error
+    return content if isinstance(content, str) else bytes(content)

@@ -1,0 +1,121 @@
+"""A document's body: its lines without running heads, line numbers and marked notes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from farfield.core.document import Document
+from farfield.core.excerpts import Piece, excerpt
+from farfield.layout.lines import tidy
+from farfield.layout.measures import lines_of, medium_of
+
+_LINE_NUMBER = re.compile(r"^\s*+(\d{1,5})(?:\s|$)"), re.compile(r"(?:^|\s)(\d{1,5})\s*$")
+_RULE = re.compile(r"[-=_*~]{3,}")
+_NUMBER_CELL = 12  # a table's first cell that is shorter only numbers its row
+
+_Place = tuple[int, int]
+
+
+def body_lines(document: Document) -> list[_Place]:
+    """Return the offsets of the lines that the layout gives no other role."""
+    lines = lines_of(document)
+    roles = lines.table["role"].tolist()
+    return [place for place, role in zip(lines.places(), roles, strict=True) if not role]
+
+
+def body_of(document: Document) -> Document:
+    """Return the body as an excerpt, with one line break after each line.
+
+    Typed text is tidied, and keeps its indents, its blank lines and a form feed between pages.
+    """
+    pieces = _typed(document.text) if medium_of(document) == "text" else _laid_out(document)
+    return excerpt(document, list(pieces)[1:])
+
+
+def _laid_out(document: Document) -> Iterator[Piece]:
+    lines = lines_of(document)
+    rows = lines.table[["role", "table", "row"]].tolist()
+    for (role, table, _), group in groupby(zip(rows, lines.places(), strict=True), lambda x: x[0]):
+        places = [place for _, place in group if not role]
+        numbered = table and len(places) == 2 and places[0][1] - places[0][0] < _NUMBER_CELL
+        for at, place in enumerate(places):
+            yield from (" " if at and numbered else "\n", place)
+
+
+def _typed(text: str) -> Iterator[Piece]:
+    pages: list[list[_Place]] = []
+    at = 0
+    for page in text.split("\f"):
+        pages.append([])
+        for line in page.splitlines(keepends=True):
+            pages[-1].append((at, at + len(line.rstrip())))
+            at += len(line)
+        at += 1
+    pages = _without_running_heads(text, pages)
+    bare = iter(_without_line_numbers(text, [line for page in pages for line in page]))
+    for lines in pages:
+        yield "\n\f\n"
+        for row in range(len(lines)):
+            yield "\n" * bool(row)
+            yield from _tidied(text, *next(bare))
+
+
+def _tidied(text: str, start: int, end: int) -> Iterator[Piece]:
+    line = text[start:end]
+    if not (tidied := tidy(line)) or _RULE.fullmatch(tidied):
+        return
+    indent = len(line) - len(line.lstrip())
+    yield " " * len(line[:indent].expandtabs(4))
+    if line.strip() == tidied:
+        yield start + indent, start + indent + len(tidied)
+        return
+    at = 0
+    for word in re.finditer(r"\S+", line):
+        own = tidy(word[0])
+        # A soft hyphen is kept only at the end of the line.
+        own = own if tidied.endswith(own) and word.end() == len(line) else own.removesuffix("\xad")
+        if own and (found := tidied.find(own, at, at + len(own) + 2)) >= 0:
+            yield from (tidied[at:found], (start + word.start(), start + word.end(), own))
+            at = found + len(own)
+    yield tidied[at:]
+
+
+def _without_running_heads(text: str, pages: list[list[_Place]]) -> list[list[_Place]]:
+    """Text made from a PDF keeps its heads and feet, on either side of each form feed."""
+    if len(pages) < 3:
+        return pages
+    edges: list[dict[_Place, str]] = []
+    for page in pages:
+        filled = [(start, end) for start, end in page if start < end]
+        edges.append(
+            {(a, b): re.sub(r"[\d\s]", "", text[a:b]) for a, b in filled[:1] + filled[-1:]}
+        )
+    counts = Counter(key for edge in edges for key in set(edge.values()))
+    least = max(2, len(pages) // 3)
+    return [
+        [line for line in page if line not in edge or counts[edge[line]] < least]
+        for page, edge in zip(pages, edges, strict=True)
+    ]
+
+
+def _without_line_numbers(text: str, places: list[_Place]) -> list[_Place]:
+    """A manuscript numbers every line, those in the middle of a reference too."""
+    filled = sum(start < end for start, end in places)
+    for pattern in _LINE_NUMBER:
+        matches = [pattern.search(text[start:end]) for start, end in places]
+        numbers = [int(match[1]) for match in matches if match]
+        if filled < 4 or sum(b == a + 1 for a, b in pairwise(numbers)) < 0.7 * filled:
+            continue
+        bare = [
+            (a, b)
+            if not found
+            else (a, a + found.start())
+            if found.start()
+            else (a + found.end(), b)
+            for (a, b), found in zip(places, matches, strict=True)
+        ]
+        undated = sum(not re.search(r"\b(?:1[5-9]|20)\d\d", text[a:b]) for a, b in bare)
+        if undated > 0.25 * filled:
+            return bare
+    return places

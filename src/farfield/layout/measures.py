@@ -1,0 +1,68 @@
+"""The lines of a document's text, each with its place. Typed text is measured as it was typed."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from farfield._kernels.arrays import Longs
+from farfield.core.document import Document
+from farfield.core.layout import LINE, Table
+
+# Typed text has no type, so it is measured as if it were set in these points.
+CHARACTER, SIZE = 5.0, 10.0
+# Two spaces after a full stop are a typist's habit, not a gap.
+WIDE_GAP = re.compile(r"(?<![.:,;])\s{2,}|\s{3,}|\t")
+_LINE = re.compile(r"\S(?:[^\n]*\S)?")
+_MARKED = re.compile("#+ ")
+_WIDE = re.compile("[^\0-\u2fff]")
+
+
+class Lines(NamedTuple):
+    """The lines that are not blank: their offsets, less white space, and their rows of `LINE`."""
+
+    starts: Longs
+    ends: Longs
+    table: Table
+
+    def places(self) -> list[tuple[int, int]]:
+        return list(zip(self.starts.tolist(), self.ends.tolist(), strict=True))
+
+
+def medium_of(document: Document) -> str:
+    return "text" if document.layout is None else document.layout.medium
+
+
+def lines_of(document: Document) -> Lines:
+    """Return the lines of the text. One that joins several lines of a layout has the last's row."""
+    places = [line.span() for line in _LINE.finditer(document.text)]
+    starts, ends = np.array(places, np.int64).reshape(-1, 2).T.copy()
+    layout = document.layout
+    if layout is None or not len(layout.words):
+        table = np.zeros(len(places), LINE)
+    else:
+        table = layout.lines[layout.words_at(ends - 1)["line"]]
+    if medium_of(document) == "text" and places:
+        for name, values in zip(_TYPED, _as_typed(document.text, places), strict=True):
+            table[name] = values
+        table["size"][table["size"] == 0] = SIZE
+        table["heading"][[bool(_MARKED.match(document.text, at)) for at, _ in places]] = 1
+    return Lines(starts, ends, table)
+
+
+_TYPED = ("page", "left", "right", "baseline")
+
+
+def _as_typed(text: str, places: list[tuple[int, int]]) -> np.ndarray:
+    """A form feed begins a page, and an ideograph takes the room of two letters."""
+    found, page, row, at = [], 1, 1, 0
+    for start, end in places:
+        before, line = text[at:start], text[start:end]
+        if "\f" in before:
+            page, row = page + before.count("\f"), 1
+        row += before.rpartition("\f")[2].count("\n")
+        left = len(before.rpartition("\n")[2].replace("\f", "").expandtabs(4))
+        width = len(line) + (0 if line.isascii() else len(_WIDE.findall(line)))
+        found.append((page, CHARACTER * left, CHARACTER * (left + width), SIZE * row))
+        at = end
+    return np.array(found).T

@@ -1,0 +1,106 @@
+"""Pages of runs to a document: its lines in reading order, with those in the margins marked."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from farfield.core.document import Document
+from farfield.core.layout import LINE, PAGE, Layout
+from farfield.layout.columns import columns
+from farfield.layout.lines import tidy, words_in_text
+from farfield.layout.margins import find_margins
+from farfield.layout.page import ASCENT, DESCENT, Page, Run, rows
+
+_MEASURES = ("page", "column", "left", "right", "baseline", "indent", "size")
+
+
+def printed(pages: Sequence[Page]) -> Document:
+    """Return the document of these pages, which are numbered from 1 and need not all have text."""
+    texts: list[str] = []
+    measures: list[tuple[float, ...]] = []
+    margins: list[bool] = []
+    pieces: list[dict[str, Any]] = []
+    numbers, addresses = count(), {"": 0}
+    for page, margin in zip(pages, find_margins(pages), strict=True):
+        kept = []
+        for runs, in_margin in _blocks(page, margin):
+            column, edge = next(numbers), min(run.left for run in runs)
+            for row in rows(runs):
+                main, left, right, text = row[0], row[0].left, row[0].right, row[0].text
+                if len(row) > 1:
+                    main, right = max(row, key=lambda x: len(x.text)), max(x.right for x in row)
+                    text = "".join([text, *map(_after, row, row[1:])])
+                if text := tidy(text):
+                    texts.append(text)
+                    margins.append(in_margin)
+                    measures.append(
+                        (page.number, column, left, right, main.baseline, left - edge, main.size)
+                    )
+                    kept.append((row, main))
+        if kept:
+            pieces.append(_pieces(page, kept, addresses))
+    lines = np.zeros(len(texts), LINE)
+    for name, values in zip(_MEASURES, np.reshape(measures, (-1, 7)).T, strict=True):
+        lines[name] = values.round(1)
+    lines["role"][margins] = "margin"
+    sheets = np.zeros(max((page.number for page in pages), default=0), PAGE)
+    for page in pages:
+        sheets[page.number - 1] = page.width, page.height, page.turn, page.recognised
+    joined = {name: np.concatenate([x[name] for x in pieces]) for name in [*pieces, {}][0]}
+    text = "\n".join(texts)
+    words = words_in_text(text, joined.pop("weight", np.zeros(0, np.int64)), joined)
+    return Document(text, layout=Layout("printed", words, lines, sheets, (*addresses,)))
+
+
+def _blocks(page: Page, margin: set[Run]) -> Iterator[tuple[list[Run], bool]]:
+    """The runs of each column in reading order, and whether it is in the margin."""
+    aside = [run for run in page.runs if run in margin]
+    head = [run for run in aside if run.baseline < page.height / 4]
+    foot = [run for run in aside if run.baseline >= page.height / 4]
+    body = columns([run for run in page.runs if run not in margin])
+    parts = [(head, True), *((column, False) for column in body), (foot, True)]
+    return (part for part in [*parts, *(([run], True) for run in page.sideways)] if part[0])
+
+
+def _after(before: Run, run: Run) -> str:
+    """A run's text, behind what stands for the gap before it."""
+    ems = (run.left - before.right) / max(before.size, run.size)
+    return ("\t" if ems > 1.5 else " " if ems > 0.12 or ems < -1 else "") + run.text
+
+
+def _pieces(
+    page: Page, lines: list[tuple[list[Run], Run]], addresses: dict[str, int]
+) -> dict[str, Any]:
+    """The page's pieces in the order of its lines, each of which has its runs and its main run."""
+    stretches = [
+        (first, end, main.size, main.baseline, run is not row[0] and first == run.pieces[0][0])
+        for row, main in lines
+        for run in row
+        for first, end in run.pieces
+    ]
+    firsts, ends, sizes, baselines, apart = map(np.array, zip(*stretches, strict=True))
+    counts = ends - firsts
+    owner, begins = np.repeat(np.arange(len(counts)), counts), counts.cumsum() - counts
+    own = page.pieces.take(np.arange(len(owner)) + (firsts - begins)[owner])
+    size, baseline, level = own["size"], own["baseline"], ~own["sideways"]
+    found = {name: own[name] for name in ("weight", "size", "bold", "italic")}
+    found |= {
+        "left": own["left"] * level,
+        "right": own["right"] * level,
+        "top": (baseline - ASCENT * size) * level,
+        "bottom": (baseline + DESCENT * size) * level,
+        # A superscript is smaller than its line, and stands higher.
+        "raised": (size < 0.95 * sizes[owner]) & (baseline < (baselines - 0.15 * sizes)[owner]),
+        "apart": np.zeros(len(own), bool),
+        "link": np.zeros(len(own), np.int32),
+    }
+    found["apart"][begins] = apart
+    height = (baselines - sizes / 3)[owner]
+    for link in page.links:
+        overlap = np.minimum(own["right"], link.right) - np.maximum(own["left"], link.left)
+        narrower = np.minimum(own["right"] - own["left"], link.right - link.left)
+        under = level & (link.top < height) & (height < link.bottom) & (overlap > narrower / 2)
+        found["link"][under] = addresses.setdefault(link.target, len(addresses))
+    return found
