@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import farfield as ff
-from farfield.constraints.agreement import MentionAgreement
+from farfield.constraints.agreement import MentionAgreement, WeighedAgreement
 from farfield.constraints.agreement.abbreviations import abbreviations
 from farfield.core.batch import batch_of
 from farfield.core.labels import tag_set
@@ -54,14 +54,15 @@ def test_an_abbreviation_follows_its_long_form_but_its_namesake_does_not():
     assert [labels[t] for t in (3, 6, 8)] == ["B-x", "B-x", "O"]
 
 
-def test_a_batch_gives_each_document_what_it_gets_alone():
+@pytest.mark.parametrize("kind", [MentionAgreement, WeighedAgreement])
+def test_a_batch_gives_each_document_what_it_gets_alone(kind):
     draw = np.random.default_rng(0)
     words = ["ash", "Ash", "bay", "(", "AB", ")", "of", "ash bay ( AB )"]
     texts = [" ".join(draw.choice(words, size)) for size in (30, 1, 0, 25, 40)]
     batch = batch_of(list(map(ff.Document, texts)), TOKENISERS["words@2"])
     scores = draw.normal(size=(len(batch), 3)) * 3
-    shape = MentionAgreement.unfitted(TAGS).weights.shape
-    rule = MentionAgreement(tags=TAGS.names, weights=draw.normal(size=shape).astype(np.float32))
+    shape = kind.unfitted(TAGS).weights.shape
+    rule = kind(tags=TAGS.names, weights=draw.normal(size=shape).astype(np.float32))
 
     def potentials(part, own):
         return rule.potentials(ff.Lattice(own, np.zeros((3, 3)), TAGS.names, part.offsets), part)

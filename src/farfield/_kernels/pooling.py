@@ -1,10 +1,11 @@
 """Pool marginals over groups of tokens, leaving each token's own out.
 
 A pool is (marginals, gives, takes, sums, pseudo_count). marginals (N, W): a token's K marginals,
-then 0s and a last 1, with W whole vectors. gives, takes (R, N): under each relation, a row of
-`sums` or -1. Under relation r, the mean of token n's relatives is
+then 0s and a last 1, all times the token's weight, with W whole vectors. gives, takes (R, N): under
+each relation, a row of `sums` or -1. Under relation r, the mean of token n's relatives is
 
-    sum of marginals[m] over m != n with gives[r, m] == takes[r, n], over (how many + pseudo_count).
+    the sum of marginals[m] over m != n with gives[r, m] == takes[r, n],
+    over (the sum of their weights + pseudo_count).
 """
 
 from farfield._kernels.arrays import Bools, Float32s, Floats, Ints, Longs
@@ -33,9 +34,12 @@ def _relatives_mean(pool: Pool, r: int, n: int, out: Pointer) -> bool:
     marginals, gives, takes, sums, pseudo_count = pool
     width, own = marginals.shape[1], 1.0 if gives[r, n] == takes[r, n] else 0.0
     row = shift(pointer(sums), takes[r, n] * width)
-    if takes[r, n] < 0 or row[width - 1] <= own:
+    if takes[r, n] < 0:
         return False
-    share = 1 / (row[width - 1] - own + pseudo_count)
+    others = row[width - 1] - own * marginals[n, width - 1]
+    if others <= 0:
+        return False
+    share = 1 / (others + pseudo_count)
     for k in range(0, width, LANES):
         store(out, k, (load(row, k) - load(pointer(marginals), n * width + k) * own) * share)
     return True

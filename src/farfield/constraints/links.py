@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from farfield._kernels.arrays import Floats, Ints, Longs
+from farfield._kernels.arrays import Bools, Floats, Ints, Longs
 from farfield._kernels.mentions import MentionCounts, count_mentions, number_ngrams, number_pairs
 from farfield._kernels.spelling import CASELESS
 from farfield._kernels.words import first_alike
@@ -53,7 +53,8 @@ def repeated_ngrams(batch: Batch) -> Ints:
     numbers, count = batch.memo(repeated_words)
     ngrams[:, 0] = numbers
     spare = np.empty((4, len(batch)), np.int32)
-    number_ngrams(batch.memo(folded_words), count, empty_table(len(batch)), spare, ngrams)
+    # No two documents share a word's number, so words that run on into the next never repeat.
+    number_ngrams(numbers, count, empty_table(len(batch)), spare, ngrams)
     return ngrams
 
 
@@ -65,6 +66,17 @@ def mention_counts(
     exact, within = log_thetas
     mentions = ngrams, counts, exact, within, tags.label_ids, tags.continues, cuts_of(offsets)
     return mentions, count_mentions(mentions, path, 0, len(path), 1)
+
+
+def tokens_in(firsts: Ints | Longs, ends: Ints | Longs) -> Longs:
+    """The tokens of these runs, one run after another."""
+    sizes = ends - firsts
+    return np.asarray(np.arange(sizes.sum()) + np.repeat(ends - np.cumsum(sizes), sizes))
+
+
+def beyond(tokens: Longs, firsts: Ints, ends: Ints) -> Bools:
+    """Which of each run's row of tokens lie outside it. -1 is no token."""
+    return np.asarray((tokens >= 0) & ((tokens < firsts[:, None]) | (tokens >= ends[:, None])))
 
 
 def first_and_last(
@@ -93,7 +105,7 @@ def evidence_spans(
 
     A token in no span stands for itself, labelled O.
     """
-    useful = (tokens >= 0) & ((tokens < firsts[:, None]) | (tokens >= ends[:, None]))
+    useful = beyond(tokens, firsts, ends)
     places = tokens[useful]
     starts, stops, label_ids = (np.append(column, -1) for column in tags.spans(path, batch.offsets))
     named = tags.label_ids[path[places]] >= 0

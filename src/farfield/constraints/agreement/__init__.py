@@ -9,8 +9,16 @@ import numpy as np
 from farfield._kernels.arrays import Bools, Float32s, Floats, Ints, Longs
 from farfield._kernels.pooling import Pool, relatives_means, sum_groups, weighted_means
 from farfield._kernels.vectors import aligned, padded
+from farfield.constraints.agreement.explaining import reasons
+from farfield.constraints.agreement.full_names import WEIGHED_RELATIONS, weighed_relations
 from farfield.constraints.agreement.mentions import MENTION_RELATIONS, mention_relations
-from farfield.constraints.agreement.relations import RELATIONS, Relations, relations_of
+from farfield.constraints.agreement.relations import (
+    OTHER_NAMES,
+    RELATIONS,
+    SURROUNDINGS,
+    Relations,
+    relations_of,
+)
 from farfield.constraints.base import (
     Constraint,
     Form,
@@ -20,7 +28,7 @@ from farfield.constraints.base import (
     register_constraint,
 )
 from farfield.constraints.base import Scorer as Scorer
-from farfield.constraints.links import evidence_spans, first_and_last, repeated_words
+from farfield.constraints.links import repeated_words, tokens_in
 from farfield.core.attributes import Attributes
 from farfield.core.batch import Batch
 from farfield.core.batch import batch_of as batch_of
@@ -34,6 +42,10 @@ _PSEUDO_COUNT = 0.3
 # Most marginals are all but zero. Fitting leaves those out, which makes its table sparse.
 _NEGLIGIBLE = 0.02
 _CELLS_AT_ONCE = 1 << 23
+# The relations that are held back move freely once so many tokens take part.
+_FREE_FROM = 50_000
+# A change is explained by so many of its first tokens.
+_EXPLAINED = 8
 # With fewer repeated words in spans than these, no gain could be told from chance.
 _LEAST_REPEATS, _LEAST_REPEATED_SHARE = 200, 0.1
 # The held-out F1 that is worth the slower tagging.
@@ -48,7 +60,7 @@ class Agreement(Constraint):
     Being no name counts as a label, so a missed mention can be recovered. The evidence is the
     lattice's own marginals, which makes the factor a product over positions. Unfitted, it relates
     capitalised words. Fitted, it also learns how far to trust words without capitals, repeated
-    phrases and abbreviations.
+    phrases, abbreviations and full names, and counts each relative by how sure it is.
 
     Args:
         strength: A multiplier on all its weights. `train(fit=...)` fits the weights themselves.
@@ -89,30 +101,16 @@ class Agreement(Constraint):
         return (_unfitted_weights(self.relations, tags) * self.strength).astype(np.float32)
 
     def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
-        return (_fitted(MentionAgreement, self.strength, held_out),)
+        return WeighedAgreement.unfitted(tags_of(held_out.lattice), self.strength).fit(held_out)
 
     def explain(
         self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
     ) -> list[Violation]:
         tags, related = tags_of(lattice), _pooled(self, lattice, batch)[0]
-        if not len(related.tokens):
-            return [Violation("a neighbouring name changed")] * len(firsts)
-        rows, relations = _strongest(self, batch, lattice, path, firsts, ends)
-        width, label_ids = len(tags.labels) + 1, tags.label_ids.take(path.take(related.tokens)) + 1
-        groups = related.takes[np.minimum(relations, len(self.relations) - 1), rows]
-        groups[relations == len(self.relations)] = -1
-        found = first_and_last(
-            related.tokens, related.gives, label_ids, groups, label_ids[rows], width
-        )
-        wordings = [*(wording for _, wording in self.relations), "it also occurs without a capital"]
-        names = ["no name", *tags.labels]
-        shown = evidence_spans(batch, tags, path, found, firsts, ends)
-        return [
-            Violation(wordings[relation].format(names[label_id]), evidence=spans)
-            for relation, label_id, spans in zip(
-                relations.tolist(), label_ids[rows].tolist(), shown, strict=True
-            )
-        ]
+        lows = related.tokens.searchsorted(firsts)
+        rows = tokens_in(lows, np.minimum(related.tokens.searchsorted(ends), lows + _EXPLAINED))
+        gains, wordings = _gains(self, batch, lattice, path, rows), [x for _, x in self.relations]
+        return reasons(batch, tags, path, (firsts, ends), related, wordings, rows, gains)
 
 
 @component("fitted-agreement@1")
@@ -122,6 +120,9 @@ class FittedAgreement(Agreement):
 
     tags: tuple[str, ...]
     weights: Float32s = field(repr=False)
+
+    # The relations whose weights move less freely, since on little data they would fit chance.
+    held_back: ClassVar[tuple[int, ...]] = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -134,7 +135,11 @@ class FittedAgreement(Agreement):
         weights = _unfitted_weights(cls.relations, tags).astype(np.float32)
         return cls(strength, tags=tags.names, weights=weights)
 
-    def for_tags(self, tags: TagSet) -> Agreement:
+    def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
+        """Fit it again, for another model. Its weights move only as far as the data asks."""
+        return (_fitted(self.for_tags(tags_of(held_out.lattice)), held_out),)
+
+    def for_tags(self, tags: TagSet) -> Self:
         """New tags get the unfitted weights. On another tag scheme, all tags do."""
         if self.tags == tags.names:
             return self
@@ -161,6 +166,16 @@ class MentionAgreement(FittedAgreement):
     relate = staticmethod(mention_relations)
 
 
+@component("fitted-agreement@3")
+@dataclass(frozen=True, eq=False, kw_only=True)
+class WeighedAgreement(FittedAgreement):
+    """As `MentionAgreement`, with evidence weighed by its confidence and full names told apart."""
+
+    relations = WEIGHED_RELATIONS
+    relate = staticmethod(weighed_relations)
+    held_back = SURROUNDINGS, OTHER_NAMES
+
+
 @dataclass(frozen=True, eq=False)
 class CapitalAgreement(Agreement):
     """For a recipe: agreement that is fitted for capitalised words alone."""
@@ -168,7 +183,7 @@ class CapitalAgreement(Agreement):
     needs_fitting = True
 
     def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
-        return (_fitted(FittedAgreement, self.strength, held_out),)
+        return FittedAgreement.unfitted(tags_of(held_out.lattice), self.strength).fit(held_out)
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,20 +204,19 @@ class AgreementIfBetter(Agreement):
         path, heads = plain.copy(), held_out.batch.offsets
         units = held_out.bounds if len(held_out.bounds) > 2 else heads
         odd = np.repeat(np.arange(len(units) - 1) % 2 == 1, np.diff(units))
+        unfitted = WeighedAgreement.unfitted(tags_of(held_out.lattice), self.strength)
         for half in odd, ~odd:
-            trial = _fitted(MentionAgreement, self.strength, held_out, ~half)
-            path[half] = held_out.decode([trial])[half]
+            path[half] = held_out.decode([_fitted(unfitted, held_out, ~half)])[half]
         if held_out.span_f1(path) < held_out.span_f1(plain) + _LEAST_GAIN:
             return ()
         return super().fit(held_out)
 
 
 def _fitted(
-    kind: type[FittedAgreement], strength: float, held_out: HeldOutScores, used: Bools | None = None
+    rule: FittedAgreement, held_out: HeldOutScores, used: Bools | None = None
 ) -> FittedAgreement:
     """Weights that make the right tags likeliest, at the tokens (T,) that are `used`."""
     batch, lattice, tags = held_out.batch, held_out.lattice, tags_of(held_out.lattice)
-    rule = kind.unfitted(tags, strength)
     tokens = _pooled(rule, lattice, batch)[0].tokens
     wanted = np.arange(len(tokens)) if used is None else used[tokens].nonzero()[0]
     parts = []
@@ -212,9 +226,14 @@ def _fitted(
         parts.append((tokens[chunk[rows]], columns.astype(np.int32), table[rows, columns]))
     places, ids, values = map(np.concatenate, zip(*parts, strict=True))
     cuts = np.append(0, np.cumsum(np.bincount(places, minlength=len(batch))))
-    attributes = Attributes(cuts, ids, values, batch.offsets, len(rule.weights))
-    # With little data the weights stay near the unfitted ones, not near zero.
-    return kind(tags=tags.names, weights=held_out.fit_unary(attributes, rule.weights_on(tags)))
+    # An attribute with a smaller value needs a larger weight, which the penalty holds back.
+    freedom = np.ones(len(rule.weights), np.float32)
+    share = min((len(wanted) + 1) / _FREE_FROM, 1)
+    freedom[:-1].reshape(-1, len(tags))[list(rule.held_back)] = share
+    attributes = Attributes(cuts, ids, values * freedom[ids], batch.offsets, len(rule.weights))
+    # With little data the weights stay near the rule's own, not near zero.
+    weights = held_out.fit_unary(attributes, rule.weights_on(tags) / freedom[:, None])
+    return type(rule)(tags=tags.names, weights=weights * freedom[:, None])
 
 
 def _unfitted_weights(relations: tuple[tuple[float, str], ...], tags: TagSet) -> Floats:
@@ -239,6 +258,8 @@ def _pooled(rule: Agreement, lattice: Lattice, batch: Batch) -> tuple[Relations,
         related = rule.relate(batch, lattice, everywhere)
         marginals = _widened(everywhere.take(related.tokens, axis=0))
         marginals[:, -1] = 1
+        if related.weights is not None:
+            marginals *= related.weights[:, None]
         sums = aligned(related.groups * marginals.shape[1])
         pool = marginals, related.gives, related.takes, sums, _PSEUDO_COUNT
         sum_groups(pool)
@@ -263,21 +284,14 @@ def _widened(table: Floats | Float32s) -> Float32s:
     return wide
 
 
-def _strongest(
-    rule: Agreement, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
-) -> tuple[Ints, Ints]:
-    """For each run, the token and the relation that did most for its new tag."""
-    tokens, width = _pooled(rule, lattice, batch)[0].tokens, len(lattice.labels)
-    lows = np.minimum(tokens.searchsorted(firsts), len(tokens) - 1)
-    highs = np.maximum(tokens.searchsorted(ends), lows + 1)
-    sizes = np.minimum(highs - lows, 4)
-    run, step = (np.arange(4) < sizes[:, None]).nonzero()
-    rows = lows[run] + step
-    weights, won = rule.weights_on(tags_of(lattice)).T, path[tokens[rows]]
-    rivals = lattice.scores[tokens[rows]]
+def _gains(rule: Agreement, batch: Batch, lattice: Lattice, path: Ints, rows: Longs) -> Floats:
+    """How much (n, R + 1) each relation, and `also_small`, favours these tokens' tags in `path`.
+
+    That is measured against the best other tag by the lattice.
+    """
+    tokens = _pooled(rule, lattice, batch)[0].tokens[rows]
+    weights, won = rule.weights_on(tags_of(lattice)).T, path[tokens]
+    rivals = lattice.scores[tokens]
     rivals[np.arange(len(rows)), won] = -np.inf
     leads = evidence(rule, lattice, batch, rows) * (weights[won] - weights[rivals.argmax(axis=1)])
-    gains = np.full((len(lows), 4, len(rule.relations) + 1), -np.inf)
-    gains[run, step] = np.add.reduceat(leads, np.arange(0, leads.shape[1], width), axis=1)
-    token, relation = np.divmod(gains.reshape(len(lows), -1).argmax(axis=1), gains.shape[2])
-    return lows + token, relation
+    return np.add.reduceat(leads, np.arange(0, leads.shape[1], len(weights)), axis=1, dtype=float)

@@ -15,7 +15,7 @@ from farfield.constraints.agreement.relations import (
     grouped,
     keys_of_capitals,
 )
-from farfield.constraints.links import LONGEST_NAME, repeated_ngrams, repeated_words
+from farfield.constraints.links import LONGEST_NAME, repeated_ngrams, repeated_words, tokens_in
 from farfield.core.batch import Batch
 from farfield.core.lattice import Lattice, best_path, tags_of
 
@@ -35,11 +35,20 @@ MENTION_RELATIONS = (
     (0.5, "its abbreviation is {}"),
     (0.5, "its abbreviation is {}"),
 )
+# The relations that go by one word, whatever stands around it.
+SAME_WORD = (0, 1, 4, 10, 11, 12, 17)
 # A word without a capital takes part if it is this likely to be in a mention somewhere.
 _POSSIBLE = 0.05
 
 
 def mention_relations(batch: Batch, lattice: Lattice, marginals: Floats) -> Relations:
+    return grouped(batch, *mention_keys(batch, lattice, marginals, len(MENTION_RELATIONS)))
+
+
+def mention_keys(
+    batch: Batch, lattice: Lattice, marginals: Floats, relations: int
+) -> tuple[Longs, Longs]:
+    """The tokens (N,) that take part, and keys (N, relations, 2) with MENTION_RELATIONS filled."""
     tags, capital = tags_of(lattice), batch.memo(capitals)
     words, count = batch.memo(repeated_words)
     taking_part, outside = capital, tags.spelling.item(-1)
@@ -52,7 +61,7 @@ def mention_relations(batch: Batch, lattice: Lattice, marginals: Floats) -> Rela
     if defined is not None:
         taking_part = taking_part | (defined >= 0).any(axis=0)
     tokens = taking_part.nonzero()[0]
-    keys = keys_of_capitals(batch, tokens, len(MENTION_RELATIONS))
+    keys = keys_of_capitals(batch, tokens, relations)
     # Each of the other relations needs a word that recurs, or an abbreviation.
     if defined is not None or (count and np.count_nonzero(words.take(tokens) + 1)):
         ngrams = batch.memo(repeated_ngrams)
@@ -60,13 +69,7 @@ def mention_relations(batch: Batch, lattice: Lattice, marginals: Floats) -> Rela
         defined = np.full((4, len(batch)), -1, np.int32) if defined is None else defined
         spare = np.zeros(ngrams.size, np.bool_), np.zeros((5, len(batch)), np.int32)
         relate_mentions(ngrams, capital, firsts, ends, defined, *spare, tokens, keys)
-    return grouped(batch, tokens, keys)
-
-
-def _tokens_of(firsts: Ints | Longs, ends: Ints | Longs) -> Longs:
-    """The tokens of these runs, one run after another."""
-    sizes = ends - firsts
-    return np.asarray(np.arange(sizes.sum()) + np.repeat(ends - np.cumsum(sizes), sizes))
+    return tokens, keys
 
 
 def _abbreviation_groups(batch: Batch) -> Ints:
@@ -77,9 +80,9 @@ def _abbreviation_groups(batch: Batch) -> Ints:
     rows, ngrams = rows[rows[:, 1] - rows[:, 0] <= LONGEST_NAME], batch.memo(repeated_ngrams)
     firsts, ends, long_firsts, long_ends = rows.T
     sizes, numbers = ends - firsts, np.arange(len(rows))
-    groups[0, _tokens_of(firsts, ends)] = np.repeat(numbers, sizes)
+    groups[0, tokens_in(firsts, ends)] = np.repeat(numbers, sizes)
     groups[1, long_ends - 1] = groups[2, long_firsts] = numbers
-    later = _tokens_of(long_firsts + 1, long_ends)
+    later = tokens_in(long_firsts + 1, long_ends)
     groups[3, later] = np.repeat(numbers, long_ends - long_firsts - 1)
     defined = np.full(ngrams.max() + 2, -1, np.int32)
     defined[ngrams[firsts, sizes - 1]], defined[-1] = numbers, -1

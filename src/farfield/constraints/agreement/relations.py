@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Ints, Longs
+from farfield._kernels.arrays import Bools, Floats, Ints, Longs
 from farfield._kernels.relations import number_groups, relate_capitals
 from farfield._kernels.spelling import CAPITAL, EXACT, SORT
 from farfield.constraints.links import document_numbers, repeated_words
@@ -23,8 +23,9 @@ RELATIONS = (
     (1.0, "its acronym is {}"),
     (3.0, "the same name with its legal form is {}"),
     (0.0, "other words in the same surroundings are {}"),
-    (0.0, "the document's other names suggest {}"),
+    (0.0, "the document's other capitalised words suggest {}"),
 )
+SURROUNDINGS, OTHER_NAMES = 8, 9
 # An acronym leaves these out.
 _MINOR_WORDS = ("of", "for", "and", "&")
 _LEGAL_FORMS = (
@@ -40,6 +41,7 @@ class Relations:
     tokens (N,): the tokens of a batch that take part.
     also_small (N,): whether the document has the same word without a capital.
     gives, takes (R, N): numbers below `groups`, of which no two relations share any, or -1.
+    weights (N,): how much each token counts in a mean, if not all alike.
     """
 
     tokens: Longs
@@ -47,6 +49,7 @@ class Relations:
     gives: Ints
     takes: Ints
     groups: int
+    weights: Floats | None = None
 
 
 def capitals(batch: Batch) -> Bools:

@@ -21,11 +21,13 @@ from farfield.constraints.base import (
 from farfield.constraints.consistency.search import relabel_conflicts
 from farfield.constraints.links import (
     LONGEST_NAME,
+    beyond,
     evidence_spans,
     first_and_last,
     mention_counts,
     repeated_ngrams,
     repeated_words,
+    tokens_in,
 )
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
@@ -94,21 +96,21 @@ class Consistency(Constraint):
     def explain(
         self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
     ) -> list[Violation]:
-        """Show the mentions with a run's first or last word, and its new label if it has one."""
+        """Show mentions that share a word with the run: those with its new label, if any have."""
         tags, words = tags_of(lattice), batch.memo(repeated_words)[0]
         label_ids, width = tags.label_ids.take(path), len(tags.labels)
-        named, edges = (label_ids >= 0).nonzero()[0], np.stack([firsts, ends - 1], axis=1).ravel()
-        given, wanted = (
-            (named, words[None, named], label_ids[named]),
-            (words[edges], label_ids[edges]),
-        )
-        alike = first_and_last(*given, *wanted, width)
-        others = first_and_last(*given[:2], given[2] * 0, wanted[0], wanted[1] * 0, 1)
-        found = np.where((label_ids[edges] >= 0)[:, None], alike, others).reshape(-1, 4)
+        named, tokens = (label_ids >= 0).nonzero()[0], tokens_in(firsts, ends)
+        run = np.arange(len(firsts)).repeat(ends - firsts)
+        found = np.full((len(firsts), 2), -1)
+        for told_apart in np.zeros_like(label_ids), label_ids.clip(0):
+            given = named, words[None, named], told_apart[named]
+            others = first_and_last(*given, words[tokens], told_apart[tokens], width)
+            useful = beyond(others, firsts[run], ends[run]).any(axis=1)
+            found[run[useful]] = others[useful]
         return [
             Violation(f"{spans[0].text!r} is {spans[0].label} elsewhere", evidence=spans)
             if spans
-            else Violation("it would disagree with another mention of its words")
+            else Violation("the local model gave its words two labels")
             for spans in evidence_spans(batch, tags, path, found, firsts, ends)
         ]
 

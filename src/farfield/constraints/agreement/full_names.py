@@ -1,0 +1,61 @@
+"""Relations in which evidence counts by how sure it is, and a full name outweighs its short forms.
+
+The short forms of a name are not independent witnesses: what misleads the local model at one
+"Temple" misleads it at all of them. So a word in a longer mention hears them through a relation of
+its own, which fitting can keep weak, and they hear the longer mention through another.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from farfield._kernels.arrays import Floats
+from farfield.constraints.agreement.mentions import MENTION_RELATIONS, SAME_WORD, mention_keys
+from farfield.constraints.agreement.relations import (
+    OTHER_NAMES,
+    SURROUNDINGS,
+    Relations,
+    capitals,
+    grouped,
+)
+from farfield.constraints.links import document_numbers, repeated_words
+from farfield.core.batch import Batch
+from farfield.core.lattice import Lattice, best_path, tags_of
+
+# As MENTION_RELATIONS, whose rows come first.
+WEIGHED_RELATIONS = (
+    *MENTION_RELATIONS[:SURROUNDINGS],
+    (0.0, "other names in the same surroundings are {}"),
+    (0.0, "the document's other names suggest {}"),
+    *MENTION_RELATIONS[OTHER_NAMES + 1 :],
+    (5.0, "a longer name with this word is {}"),
+    (1.0, "a word of it is {} by itself"),
+    (1.5, "a word of it is {} in another name"),
+)
+# Unrelated names may say which kind of name a word is, but not whether it is one. So they speak
+# only to words that are at least this likely to be in a name.
+_SURELY_NAMED = 0.9
+
+
+def weighed_relations(batch: Batch, lattice: Lattice, marginals: Floats) -> Relations:
+    tokens, keys = mention_keys(batch, lattice, marginals, len(WEIGHED_RELATIONS))
+    tags, own = tags_of(lattice), marginals.take(tokens, axis=0)
+    firsts, ends, _ = tags.spans(batch.of_lattice(lattice, best_path), batch.offsets)
+    # The last mention that begins at or before each token, and if the token is in it, its length.
+    mention = firsts.searchsorted(tokens, "right") - 1
+    lengths = np.append(ends - firsts, 0)[mention] * (tokens < np.append(ends, 0)[mention])
+
+    homes = batch.memo(document_numbers)
+    alone = np.bincount(homes[firsts], minlength=len(batch.documents))[homes[tokens]] < 2
+    doubtful = own @ (tags.label_ids >= 0) < _SURELY_NAMED
+    keys[(lengths == 0) | alone, SURROUNDINGS : OTHER_NAMES + 1] = 0
+    keys[doubtful, SURROUNDINGS : OTHER_NAMES + 1, 1] = 0
+
+    # Without capitals, the words of a longer mention are no name's: "cancer" in "breast cancer".
+    capital = batch.memo(capitals)[tokens]
+    longer, words = capital & (lengths > 1), (batch.memo(repeated_words)[0][tokens] + 1) * capital
+    keys[longer.nonzero()[0][:, None], SAME_WORD, 1] = 0
+    inside, outside = words * longer, words * ~longer
+    keys[:, -3:, 0] = np.transpose([inside, outside, inside])
+    keys[:, -3:, 1] = np.transpose([outside, inside, inside])
+    return replace(grouped(batch, tokens, keys), weights=own.max(axis=1) ** 2)
