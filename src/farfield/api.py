@@ -46,6 +46,9 @@ def train(
     unlabelled: Iterable[Document] = (),
     start: Model | str | os.PathLike[str] | None = None,
     stage: str | None = None,
+    encoder: str | os.PathLike[str] | None = None,
+    epochs: int | None = None,
+    device: str | None = None,
     tokeniser: str | None = None,
     templates: Sequence[str] | None = None,
     extra_templates: Sequence[str] = (),
@@ -77,6 +80,11 @@ def train(
         start: A model, or anything that `load` takes, to adapt. It is tested on held-out
             documents, and if adapting makes it worse, it is returned as it is, with a warning.
         stage: The only stage of a pipeline to adapt. By default, each that the documents label.
+        encoder: The name on the Hugging Face Hub, or the folder, of an encoder such as
+            "sentence-transformers/all-MiniLM-L6-v2". It is fine-tuned, and its scores are summed
+            with the local model's. It needs the extra `transformers`.
+        epochs: How often the encoder reads the documents. By default, by how many there are.
+        device: The torch device that the encoder is trained on, by default a GPU if there is one.
         tokeniser: The name of a tokeniser. By default, the one that best fits the data.
         templates: Feature templates to use in place of the task's.
         extra_templates: Feature templates to add.
@@ -90,7 +98,7 @@ def train(
         c2: The L2 penalty, by default the task's.
         iterations: The most iterations for each model, by default the task's.
         seed: The seed of the held-out folds.
-        threads: By default FARFIELD_THREADS, or one a core. The model does not depend on it.
+        threads: By default FARFIELD_THREADS, or one a core. Only an encoder depends on it.
         progress: Called with a stage's name, its iteration, its most iterations and the loss.
         checkpoint: A file to keep progress in, and to resume from.
 
@@ -116,6 +124,8 @@ def train(
         c2=c2,
         iterations=iterations,
         tokeniser=tokeniser,
+        encoder=None if encoder is None else os.fspath(encoder),
+        epochs=epochs,
     )
     job = TrainingJob(
         dev=_documents(dev, "dev"),
@@ -124,6 +134,7 @@ def train(
         progress=progress,
         checkpoint=None if checkpoint is None else Path(checkpoint),
         pool=_pool,
+        device=device,
     )
     if job.unlabelled and kind != "hmm":
         raise FarfieldError("only an HMM learns from unlabelled text. Pass kind='hmm'.")

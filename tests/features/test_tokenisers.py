@@ -67,6 +67,8 @@ def test_tokens_are_ordered_and_leave_out_only_space(tokeniser, text):
     ("name", "text", "expected"),
     [
         ("words@2", "他在IBM工作。「好。」", ["他|在|IBM|工|作|。", "「|好|。|」"]),
+        ("words-and-addresses@1", "Al.Bo@Co.org. Or @Di.Ed", ["Al.Bo@Co.org|.", "Or|@|Di|.|Ed"]),
+        ("words-and-addresses@1", "a@b", ["a@b"]),
         ("words@2", "ラーメンと", ["ラ|ー|メ|ン|と"]),
         ("words@2", "ที่กรุงเทพ", ["ที่|ก|รุ|ง|เ|ท|พ"]),
         ("words@2", "भारत में। 한국 정부", ["भारत|में|।", "한국|정부"]),

@@ -75,7 +75,8 @@ Sweeps = Annotated[
 Schedule = Annotated[ScheduleName | None, Option(help="The sampler's cooling.  [default: linear]")]
 Seed = Annotated[int, Option(min=0, metavar="N", help="Seeds whatever is random.")]
 Device = Annotated[
-    str | None, Option(metavar="NAME", help="Where an hf: model runs: cpu, cuda, mps...")
+    str | None,
+    Option(metavar="NAME", help="Where an hf: model runs or an encoder trains: cpu, cuda..."),
 ]
 Threads = Annotated[int | None, Option(min=1, metavar="N", help="[default: one for each core]")]
 Cluster = Annotated[

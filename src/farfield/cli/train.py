@@ -33,6 +33,18 @@ def train(
         str | None,
         Option("--from", metavar="MODEL", help="Adapt this model, or fit penalties for hf:NAME."),
     ] = None,
+    encoder: Annotated[
+        str | None,
+        Option(
+            metavar="NAME|FOLDER",
+            help="Fine-tune this Hugging Face encoder too, such as "
+            "sentence-transformers/all-MiniLM-L6-v2.",
+        ),
+    ] = None,
+    epochs: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="The encoder's epochs.  [default: by the data's size]"),
+    ] = None,
     rules: options.Rules = None,
     tokeniser: Annotated[
         str | None,
@@ -123,6 +135,9 @@ def train(
             dev=read_labelled(dev or ()),
             unlabelled=read(unlabelled or (), labels=False, skip_bad=skip_bad, encoding=encoding),
             start=base,
+            encoder=encoder,
+            epochs=epochs,
+            device=device,
             tokeniser=tokeniser,
             templates=None if templates is None else read_list(templates, encoding),
             extra_templates=template or (),

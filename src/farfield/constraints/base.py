@@ -248,6 +248,10 @@ class Constraint:
         """
         raise FarfieldError(f"{self.name} has nothing to fit.")
 
+    def refit(self, held_out: HeldOutScores) -> "Constraint":
+        """Return it, once fitted, for a better model of which there are few held-out scores."""
+        return self
+
     def scorer(self, context: ScoringContext) -> Scorer:
         """Return what scores the paths of one document. A unary constraint need not define it."""
         batch = context.batch

@@ -28,6 +28,11 @@ class Model:
     device: str | None = None
 
     @property
+    def title(self) -> str:
+        """What it is, for a person to read."""
+        return type(self).__name__
+
+    @property
     def tags(self) -> TagSet:
         raise NotImplementedError
 

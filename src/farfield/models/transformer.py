@@ -152,20 +152,24 @@ def _let_inner_tags_begin(logs: Floats, tags: TagSet, offsets: Ints) -> None:
             logs[:, begin] = np.logaddexp(logs[:, begin], stray)
 
 
+def frame_of(tokenizer: Any, config: Any) -> tuple[list[int], list[int], int]:
+    """The special pieces before a window and after it, and how many pieces fit between them."""
+    probe = tokenizer("a", return_special_tokens_mask=True)
+    ids, special = probe["input_ids"], probe["special_tokens_mask"]
+    opening, closing = ids[: special.index(0)], ids[len(ids) - special[::-1].index(0) :]
+    # RoBERTa's kin keep two of their positions for padding.
+    positions = max(getattr(config, "max_position_embeddings", 0) - 2, 0) or _LONGEST_WINDOW
+    longest = min(_LONGEST_WINDOW, tokenizer.model_max_length, positions)
+    return opening, closing, int(longest) - len(opening) - len(closing)
+
+
 class _Network:
     def __init__(self, tokenizer: Any, model: Any) -> None:
         self._tokenizer, self._model = tokenizer, model
         self._lock = threading.Lock()
         config = model.config
         self.names = tuple(str(config.id2label[k]) for k in range(config.num_labels))
-        probe = tokenizer("a", return_special_tokens_mask=True)
-        ids, special = probe["input_ids"], probe["special_tokens_mask"]
-        self._opening = ids[: special.index(0)]
-        self._closing = ids[len(ids) - special[::-1].index(0) :]
-        # RoBERTa's kin keep two of their positions for padding.
-        positions = max(getattr(config, "max_position_embeddings", 0) - 2, 0) or _LONGEST_WINDOW
-        longest = min(_LONGEST_WINDOW, tokenizer.model_max_length, positions)
-        self.room = int(longest) - len(self._opening) - len(self._closing)
+        self._opening, self._closing, self.room = frame_of(tokenizer, config)
 
     def pieces(self, batch: Batch) -> tuple[Longs, Longs]:
         """The word pieces of all tokens, and (T + 1,) where each token's pieces begin."""
@@ -212,9 +216,9 @@ class _Network:
 
 @lru_cache(maxsize=4)
 def _network(name: str, device: str | None) -> _Network:
-    torch, transformers = (require(module, "transformers") for module in ("torch", "transformers"))
+    _, transformers = (require(module, "transformers") for module in ("torch", "transformers"))
     try:
-        with _quiet(transformers):
+        with quiet(transformers):
             model, loading = transformers.AutoModelForTokenClassification.from_pretrained(
                 name, trust_remote_code=False, output_loading_info=True
             )
@@ -223,7 +227,7 @@ def _network(name: str, device: str | None) -> _Network:
             )
     # The hub, the tokenisers and the weight formats each have their own family of errors.
     except Exception as error:
-        raise FarfieldError(f"cannot load hf:{name}: {_first_line(error)}") from error
+        raise FarfieldError(f"cannot load hf:{name}: {first_line(error)}") from error
     if any("classifier" in key for key in loading["missing_keys"]):
         raise FarfieldError(
             f"hf:{name} was not trained to label tokens, so its answers would be random. "
@@ -237,16 +241,22 @@ def _network(name: str, device: str | None) -> _Network:
         )
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise FarfieldError(f"hf:{name} has no tokenizer files. Save its tokenizer beside it.")
+    return _Network(tokenizer, model.to(usable_device(device)).eval())
+
+
+def usable_device(name: str | None) -> Any:
+    """The torch device of this name. None takes a GPU if there is one."""
+    torch = require("torch", "transformers")
     try:
-        model.to(device or ("cuda" if torch.cuda.is_available() else "cpu"))
-        torch.zeros(1, device=model.device).cpu()  # "meta" takes a model, but holds no numbers
+        device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
+        torch.zeros(1, device=device).cpu()  # "meta" takes a model, but holds no numbers
     except (RuntimeError, AssertionError, ImportError) as error:
-        raise FarfieldError(f"cannot use the device {device!r}: {_first_line(error)}") from error
-    return _Network(tokenizer, model.eval())
+        raise FarfieldError(f"cannot use the device {name!r}: {first_line(error)}") from error
+    return device
 
 
 @contextmanager
-def _quiet(transformers: Any) -> Iterator[None]:
+def quiet(transformers: Any) -> Iterator[None]:
     """Hide the report on unused weights. The one fault that matters is checked for."""
     settings = transformers.logging
     verbosity = settings.get_verbosity()
@@ -261,5 +271,5 @@ def _quiet(transformers: Any) -> Iterator[None]:
             settings.enable_progress_bar()
 
 
-def _first_line(error: Exception) -> str:
+def first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0]

@@ -12,7 +12,7 @@ def describe(tagger: Tagger, top: int) -> Iterator[str]:
     yield f"task: {tagger.task}"
     yield from _listed("labels", ", ".join(tagger.labels))
     yield f"tokeniser: {tagger.tokeniser}"
-    yield f"model: {type(model).__name__} with {len(model.tags)} tags"
+    yield f"model: {model.title} with {len(model.tags)} tags"
     if (encoder := model.features()) is not None:
         yield f"templates: {len(encoder.templates)}, giving {encoder.count:,} attributes"
         for template, rows in zip(encoder.templates, encoder.entries, strict=True):

@@ -10,6 +10,7 @@ from farfield.constraints import rules_file  # noqa: F401
 from farfield.core.registry import UnregisteredError
 from farfield.errors import FarfieldError
 from farfield.models import kinds  # noqa: F401
+from farfield.models.encoder import summed  # noqa: F401
 from farfield.pipeline import linking  # noqa: F401
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
 from farfield.tagger import model_file

@@ -10,6 +10,7 @@ from farfield._kernels.arrays import Bools, Ints
 from farfield.core.batch import Batch
 from farfield.core.document import Document, Span
 from farfield.core.labels import TagSet, spell
+from farfield.core.lattice import Lattice, best_path, rescored
 from farfield.errors import FarfieldError
 from farfield.tagger.nesting import inside
 
@@ -154,6 +155,12 @@ def report_foreign(spans: GoldSpans, tags: TagSet) -> None:
     if set(spans.labels).isdisjoint(tags.labels):
         raise FarfieldError(message)
     log.warning(message)
+
+
+def completed(lattice: Lattice, gold: Ints, unknown: Bools) -> Ints:
+    """The gold tags, with the model's best guesses where there are none."""
+    allowed = (gold[:, None] == np.arange(len(lattice.labels))) | unknown[:, None]
+    return best_path(rescored(lattice, np.where(allowed, lattice.scores, -np.inf)))
 
 
 def right_spans(tags: TagSet, offsets: Ints, gold: Ints, path: Ints) -> Bools:

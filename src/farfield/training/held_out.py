@@ -42,11 +42,16 @@ class HeldOut:
         return self.data.gold
 
     @property
+    def local(self) -> Lattice:
+        """The model's own held-out scores of every training token."""
+        if not self._lattices:
+            self._lattices.append(self._cross_fold())
+        return self._lattices[0]
+
+    @property
     def lattice(self) -> Lattice:
-        """The held-out scores of every training token."""
-        done = self._lattices
-        if not done:
-            done.append(self._cross_fold())
+        """Those scores with all the rescoring."""
+        _, done = self.local, self._lattices
         for rescore in self.rescoring[len(done) - 1 :]:
             done.append(rescore(self.batch, done[-1]))
         return done[-1]
@@ -60,7 +65,7 @@ class HeldOut:
         )
 
     @cached_property
-    def _fold_of_sequence(self) -> Ints:
+    def fold_of_sequence(self) -> Ints:
         """Contexts are dealt out whole, unless there are too few; then runs of sequences are."""
         heads, contexts = self.batch.offsets[:-1], np.unique(self.batch.contexts)
         if len(contexts) <= self.folds:
@@ -69,18 +74,18 @@ class HeldOut:
         return folds[contexts.searchsorted(heads, "right") - 1].astype(np.int32)
 
     def _cross_fold(self) -> Lattice:
-        data, batch, folds = self.data, self.batch, np.unique(self._fold_of_sequence).tolist()
+        data, batch, folds = self.data, self.batch, np.unique(self.fold_of_sequence).tolist()
         if self.train is None or len(folds) < 2:
             return self.model.lattice(batch)
         scores, transitions = np.empty((len(batch), len(data.tags))), []
         # Scores to fit a few factors on need not be converged to the last digit.
         options = replace(data.options, tolerance=max(data.options.tolerance, 1e-3))
         for number, fold in enumerate(folds, 1):
-            held = self._fold_of_sequence == fold
+            held = self.fold_of_sequence == fold
             tokens = spread(held, batch.offsets).astype(np.bool_)
             training_part = replace(
                 data,
-                batch=_sequences(batch, ~held),
+                batch=some_sequences(batch, ~held),
                 gold=data.gold[~tokens],
                 unknown=None if data.unknown is None else data.unknown[~tokens],
                 weights=None if data.weights is None else data.weights[~tokens],
@@ -89,14 +94,14 @@ class HeldOut:
                 progress=self.report(f"held-out fold {number} of {len(folds)}"),
                 checkpoint=data.checkpoint and data.checkpoint.with_suffix(f".fold{number}"),
             )
-            lattice = self.train(training_part).lattice(_sequences(batch, held))
+            lattice = self.train(training_part).lattice(some_sequences(batch, held))
             scores[tokens] = lattice.scores
             transitions.append(lattice.transitions)
         # A lattice has one table of transitions, and those of the folds differ little.
         return assemble(scores, np.mean(transitions, axis=0), data.tags, batch.offsets)
 
 
-def _sequences(batch: Batch, chosen: Bools) -> Batch:
+def some_sequences(batch: Batch, chosen: Bools) -> Batch:
     """A batch of some of the sequences, each in its own document's text."""
     documents = []
     cuts = pairwise(batch.offsets.searchsorted(batch.bounds).tolist())

@@ -6,12 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Floats, Ints
+from farfield._kernels.arrays import Floats
 from farfield.constraints.base import Constraint
 from farfield.core.batch import Batch, batch_of
 from farfield.core.document import Document
 from farfield.core.labels import TagSet, spell, tag_set
-from farfield.core.lattice import Lattice, best_path, rescored
+from farfield.core.lattice import Lattice, best_path
 from farfield.core.limits import check_labels
 from farfield.decoding.plan import Plan
 from farfield.errors import FarfieldError, unknown
@@ -22,9 +22,11 @@ from farfield.models.kinds import TRAINERS
 from farfield.tagger import nesting
 from farfield.tagger.tagger import Tagger
 from farfield.training.calibration import fit_sharpness
+from farfield.training.encoder import chain_of, encoder_to_train, with_encoder
 from farfield.training.gold import (
     UNKNOWN,
     GoldSpans,
+    completed,
     gold_spans,
     inner_examples,
     report_foreign,
@@ -62,6 +64,8 @@ def train_tagger(recipe: Recipe, documents: Sequence[Document], job: TrainingJob
         )
         options = replace(within.options, threads=recipe.options.threads)
         within = replace(within, fitted=(*within.fitted, *fitted[label]), options=options)
+        # One encoder is as much as a model file should hold, and the outer labels have it.
+        within = replace(within, encoder=None, epochs=None)
         inner[label] = train_tagger(within, found, inner_job)
     inner = {label: each.with_constraints(fixed[label]) for label, each in inner.items()}
     return replace(tagger, inner=inner, training=None, added=())
@@ -86,6 +90,7 @@ def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: Trainin
     tags = fixed.tags if fixed else _tags(recipe.scheme, spans, len(batch), start)
     report_foreign(spans, tags)
     nesting.check_labels([*recipe.constraints, *recipe.fitted], tags)
+    encoder = encoder_to_train(recipe, job, batch, tags)
 
     def report(stage: str) -> Callable[[int, float], None] | None:
         if (show := job.progress) is None:
@@ -105,7 +110,7 @@ def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: Trainin
         costs=recipe.costs(documents) if recipe.costs and not partial_or_adapted else (0, 0),
         dev=_dev(join(job.dev), tags) if job.dev else None,
         unlabelled=join(job.unlabelled) if job.unlabelled else None,
-        start=start.model if start else None,
+        start=chain_of(start.model) if start else None,
         unknown=spans.unknown(len(batch)),
         weights=_weights(batch),
         progress=report("model"),
@@ -114,7 +119,7 @@ def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: Trainin
     )
     model = fixed or TRAINERS[recipe.kind](data)
     if data.unknown is not None:
-        data = replace(data, gold=_completed(model.lattice(batch), data.gold, data.unknown))
+        data = replace(data, gold=completed(model.lattice(batch), data.gold, data.unknown))
     train = None if fixed else TRAINERS[recipe.kind]
     held_out = HeldOut(data, model, train, recipe.folds, job.seed, report)
     if start and not fixed:
@@ -127,7 +132,8 @@ def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: Trainin
         tagger = Tagger(
             recipe.task, tokeniser, model, stage, group_by=recipe.group_by, finish=recipe.finish
         )
-    return _fit_constraints(tagger, recipe, held_out)
+    tagger = _fit_constraints(tagger, recipe, held_out)
+    return with_encoder(tagger, encoder, recipe, held_out, job) if encoder else tagger
 
 
 def _for_tokens_of(documents: Sequence[Document], recipe: Recipe) -> Recipe:
@@ -143,12 +149,6 @@ def _for_tokens_of(documents: Sequence[Document], recipe: Recipe) -> Recipe:
 def _weights(batch: Batch) -> Floats | None:
     weights = [document.meta.get(WEIGHT, 1.0) for document in batch.documents]
     return None if set(weights) <= {1.0} else np.repeat(weights, np.diff(batch.bounds))
-
-
-def _completed(lattice: Lattice, gold: Ints, unknown: Bools) -> Ints:
-    """The gold tags, with the model's best guesses where there are none."""
-    allowed = (gold[:, None] == np.arange(len(lattice.labels))) | unknown[:, None]
-    return best_path(rescored(lattice, np.where(allowed, lattice.scores, -np.inf)))
 
 
 def _fit_constraints(tagger: Tagger, recipe: Recipe, held_out: HeldOut) -> Tagger:

@@ -31,6 +31,7 @@ class TrainingJob:
     progress: Progress | None = None
     checkpoint: Path | None = None
     pool: Pool | None = None
+    device: str | None = None
     level: str = ""
 
 
@@ -50,6 +51,7 @@ class Recipe:
     without its constraints. `prepare` is applied to each training document, and `finish` names what
     is applied to each tagged one. `train` replaces `train_tagger`. `costs` gives, for the training
     documents, those of a CRF's margin. `adapting_c2` replaces the penalty when a model is adapted.
+    `encoder_cues` are the templates, of few values each, that an `encoder` sees beside the words.
 
     >>> ff.Recipe("talks", "pieces@1", ("lower@1", "shape@1"), fitted=(ff.SameValue("room"),)).task
     'talks'
@@ -67,6 +69,9 @@ class Recipe:
     options: Options = field(default_factory=Options)
     costs: Callable[[Sequence[Document]], tuple[float, float]] | None = None
     adapting_c2: float | None = None
+    encoder: str | None = None
+    encoder_cues: tuple[str, ...] = ("letter-case@1",)
+    epochs: int | None = None
     second_stage: Callable[[HeldOut], SecondStage | None] | None = None
     constraints: tuple[Constraint, ...] = ()
     fitted: tuple[Constraint, ...] = ()

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from farfield.constraints.base import Constraint
-from farfield.errors import FarfieldError
+from farfield.errors import FarfieldError, check_count
 from farfield.features.lexicons import Lexicon
 from farfield.features.tokenisers.choosing import full_name
 from farfield.models.chain import Options
@@ -33,12 +34,16 @@ class Settings:
     c2: float | None = None
     iterations: int | None = None
     tokeniser: str | None = None
+    encoder: str | None = None
+    epochs: int | None = None
 
     def __post_init__(self) -> None:
         if self.stacking is not None and not isinstance(self.stacking, Stacking):
             raise FarfieldError(f"stacking must be a farfield.Stacking, not {self.stacking!r:.60}.")
         if isinstance(self.templates, str) or isinstance(self.extra_templates, str):
             raise FarfieldError("templates are given as a list of strings, not as one string.")
+        if self.epochs is not None:
+            check_count("epochs", self.epochs)
 
     def recipe(self, start: Tagger | None, threads: int | None = None) -> Recipe:
         """The task's recipe with these changes. `start` is `self.start`, loaded."""
@@ -78,6 +83,8 @@ class Settings:
             constraints=(*recipe.constraints, *self.constraints),
             fitted=(*recipe.fitted, *self.fit),
             group_by=self.group_by,
+            encoder=self.encoder,
+            epochs=self.epochs,
         )
 
     def options(self, default: Options, threads: int | None) -> Options:
@@ -87,7 +94,11 @@ class Settings:
 
     def stored(self) -> dict[str, Any]:
         """What `Tagger.training` holds. The lexicons are in the model, so it only names them."""
-        return {**vars(self), "lexicons": tuple(self.lexicons)}
+        stored = {**vars(self), "lexicons": tuple(self.lexicons)}
+        if self.encoder and (folder := Path(self.encoder).expanduser()).is_dir():
+            # A model file may be shared, so it does not say where the folder was.
+            stored["encoder"] = f"./{folder.resolve().name}"
+        return stored
 
 
 def settings_of(tagger: Tagger) -> Settings | None:

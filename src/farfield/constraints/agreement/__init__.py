@@ -101,7 +101,8 @@ class Agreement(Constraint):
         return (_unfitted_weights(self.relations, tags) * self.strength).astype(np.float32)
 
     def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
-        return WeighedAgreement.unfitted(tags_of(held_out.lattice), self.strength).fit(held_out)
+        unfitted = WeighedAgreement.unfitted(tags_of(held_out.lattice), self.strength)
+        return (_fitted(unfitted, held_out),)
 
     def explain(
         self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
@@ -135,9 +136,8 @@ class FittedAgreement(Agreement):
         weights = _unfitted_weights(cls.relations, tags).astype(np.float32)
         return cls(strength, tags=tags.names, weights=weights)
 
-    def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
-        """Fit it again, for another model. Its weights move only as far as the data asks."""
-        return (_fitted(self.for_tags(tags_of(held_out.lattice)), held_out),)
+    def refit(self, held_out: HeldOutScores) -> Constraint:
+        return _fitted(self.for_tags(tags_of(held_out.lattice)), held_out)
 
     def for_tags(self, tags: TagSet) -> Self:
         """New tags get the unfitted weights. On another tag scheme, all tags do."""
@@ -183,7 +183,8 @@ class CapitalAgreement(Agreement):
     needs_fitting = True
 
     def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
-        return FittedAgreement.unfitted(tags_of(held_out.lattice), self.strength).fit(held_out)
+        unfitted = FittedAgreement.unfitted(tags_of(held_out.lattice), self.strength)
+        return (_fitted(unfitted, held_out),)
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,6 +49,7 @@ _PATTERNS = {
     CASELESS: r"[\p{L}\p{N}]",
     OTHER: r"(?s:.)",
 }
+_BEFORE_AT = regex.compile(r"(?<![\w.+-])\w[\w.+-]{0,63}@(?=\w)")
 _CLASSES = [(number, regex.compile(pattern)) for number, pattern in _PATTERNS.items()]
 
 
@@ -132,6 +133,20 @@ def whole_words(text: str) -> Tokens:
     seen = _Text(text)
     starts, ends = seen.words()
     return seen.tokens(starts, ends, seen.heads(starts, ends))
+
+
+@TOKENISERS("words-and-addresses@1")
+def words_and_addresses(text: str) -> Tokens:
+    """As `words@2`, which cuts "Ann.Lee@example.org" where a sentence might end, but that whole."""
+    found = whole_words(text)
+    if "@" not in text:
+        return found
+    parts = np.array([match.span() for match in _BEFORE_AT.finditer(text)], np.int32).ravel()
+    heads = np.isin(np.arange(len(found)), found.offsets)
+    # A token goes on with the one before it if it begins within an address.
+    begins = parts.searchsorted(found.starts) % 2 == 0
+    joined = tokens_of(found.starts[begins], found.ends[np.roll(begins, -1)], heads[begins])
+    return replace(joined, skip_invisible=found.skip_invisible)
 
 
 @TOKENISERS("split-words@1")
