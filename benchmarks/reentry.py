@@ -30,7 +30,7 @@ def read(name):
 
 @cache
 def trained(name, kind):
-    return ff.train(read(name), task="resume", kind=kind)
+    return ff.train(read(name), task="resume", kind=kind).tagger
 
 
 def row(title, tagger, name):
@@ -108,7 +108,7 @@ def speed():
     table(["30 labels, each", "Legal", "Exact", "CPU seconds", "Peak MB"], once_only())
     rows = [
         ratios("HMM, no headings", trained(TRAIN, "hmm"), read(TEST)),
-        ratios("Bundled CRF", ff.load("resume"), read("resumes/test")),
+        ratios("Bundled CRF", ff.load("resume").tagger, read("resumes/test")),
     ]
     table(["Model", "Changed", "Exact", "tag_many", "decode", "Kernels alone"], rows)
 

@@ -96,7 +96,7 @@ def without(tagger: ff.Tagger, style: bool, reentry: bool) -> ff.Tagger:
 
 
 def variants() -> dict[str, ff.Tagger]:
-    bundled = ff.load("resume")
+    bundled = ff.load("resume").tagger
     return {
         "Field F1": bundled,
         "No style": without(bundled, True, False),

@@ -19,17 +19,17 @@ from farfield.pipeline import teaching
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
 from farfield.pipeline.teaching import Taught
 from farfield.pipeline.trainer import Training
-from farfield.pipeline.training import is_correction, prepared
+from farfield.pipeline.training import is_correction, is_excerpt, prepared
 from farfield.tagger.evaluating import Evaluation, labelled
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.built_in import import_tasks
-from farfield.tasks.loading import bundled_name, completed
+from farfield.tasks.loading import PIPELINES, bundled, bundled_name, completed
 from farfield.tasks.loading import load as load
 from farfield.training import recipe as recipes
 from farfield.training.cross_validation import cross_validated, inferred_recipe, trained_on_fold
 from farfield.training.gold import report_unlabelled
 from farfield.training.pipeline import WEIGHT
-from farfield.training.recipe import Progress, Task, TrainingJob, task_plan
+from farfield.training.recipe import Progress, Recipe, Task, TrainingJob, task_plan
 from farfield.training.settings import Settings, settings_of
 from farfield.training.stacking import Stacking
 
@@ -143,7 +143,7 @@ def train(
     if weights is not None:
         examples = _weighted(examples, list(weights))
     if base is None or as_pipeline(base).tagger.model.pretrained:
-        return training.trained(base or task_plan(settings.task, kind), examples)
+        return _first_model(training, base or task_plan(settings.task, kind), examples)
     taught = _taught(training, base, examples)
     log.log(logging.WARNING if taught.kept else logging.INFO, "%s", taught)
     assert taught.model is not None
@@ -183,6 +183,17 @@ def _origin(start: Model | None) -> Tagger | str | None:
     if start is None:
         return None
     return bundled_name(start) or replace(as_pipeline(start).tagger, training=None)
+
+
+def _first_model(training: Training, plan: Model | Recipe, documents: list[Document]) -> Model:
+    """A recipe for the main stage of a bundled pipeline gets the other stages as they are."""
+    if not isinstance(plan, Recipe) or plan.task not in PIPELINES:
+        return training.trained(plan, documents)
+    whole = as_pipeline(bundled(plan.task))
+    found = [prepared(whole, document) for document in documents]
+    if all(map(is_excerpt, found)):
+        return completed(training.trained(plan, documents))
+    return training.trained(whole.with_stage(replace(whole.main_stage, tagger=plan)), found)
 
 
 def _taught(training: Training, start: Model | None, documents: list[Document]) -> Taught:

@@ -1,4 +1,4 @@
-"""Rebuild the bundled résumé models from invented résumés: python training/resumes WORK
+"""Rebuild the bundled résumé model from invented résumés: python training/resumes WORK
 
 WORK is a folder for the typeset files, which also holds the typesetters:
 
@@ -15,6 +15,8 @@ import corpus
 import models
 from templates import TRAINED
 
+from farfield.tasks.resume.stages import resume_pipeline
+
 DESIGNED = {
     "pdf": 450, "linkedin": 280, "docx": 120, "md": 150, "txt": 200, "copied": 360, "brief": 700,
 }  # fmt: skip
@@ -28,8 +30,8 @@ def main(work: Path) -> None:
         found += [corpus.typeset_by_others(*each) for each in people]
     lines, resumes = zip(*filter(None, found), strict=True)
     print(f"{len(resumes)} of {len(found)} résumés were read back and labelled.")
-    models.wrapping_model(lines).save(BUNDLED / "resume-wrapping.ff")
-    models.cascade(resumes).save(BUNDLED / "resume.ff")
+    stages = models.wrapping_model(lines), models.cascade(resumes)
+    resume_pipeline(*stages).save(BUNDLED / "resume.ff")
 
 
 if __name__ == "__main__":

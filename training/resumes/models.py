@@ -1,4 +1,4 @@
-"""The two bundled models, from labelled résumés."""
+"""The two stages of the bundled model, from labelled résumés."""
 
 from dataclasses import replace
 
@@ -28,4 +28,4 @@ def wrapping_model(documents: list[ff.Document]) -> ff.Tagger:
 def cascade(documents: list[ff.Document], progress=None) -> ff.Tagger:
     """Label sections, entries and fields."""
     tagger = ff.train(documents, task="resume", c2=SECTIONS_C2, threads=1, progress=progress)
-    return pruned(tagger, SMALLEST_SECTION_WEIGHT)
+    return pruned(tagger.tagger, SMALLEST_SECTION_WEIGHT)

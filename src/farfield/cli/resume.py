@@ -34,11 +34,11 @@ def resume(
 
     from farfield.formats.files import check_encoding
     from farfield.formats.reading import find_files
-    from farfield.tasks.resume.parsing import parse_resume, resume_tagger
+    from farfield.tasks.resume.parsing import parse_resume, resume_model
 
     check_encoding(encoding)
     files, alone = find_files(paths)
-    tagger = resume_tagger(model)
+    tagger = resume_model(model)
 
     def parse(path: "PathLike") -> dict[str, Any]:
         parsed = parse_resume(path, model=tagger, encoding=encoding)

@@ -26,6 +26,9 @@ Tokeniser = Callable[[str], Tokens]
 # The soft hyphen, the zero-width space, direction marks, the word joiner, the byte order mark.
 INVISIBLE = "\xad\u200b\u200e\u200f\u2060\ufeff"
 
+# As `group_by`, this gives the excerpts of one document a shared style.
+SAME_WHOLE = "farfield whole"
+
 
 @dataclass(frozen=True, eq=False)
 class Batch:
@@ -154,6 +157,8 @@ def batch_of(
 
 
 def same_context(before: Document, after: Document, group_by: str | None) -> bool:
+    if group_by == SAME_WHOLE:
+        return bool(before.origin and after.origin and before.origin.whole is after.origin.whole)
     if group_by is None or group_by not in before.meta:
         return False
     return bool(before.meta[group_by] == after.meta.get(group_by))

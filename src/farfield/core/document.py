@@ -86,6 +86,8 @@ class Origin:
     ends: Ints
     firsts: Ints
     lasts: Ints
+    # Whether it is a span's text, which a tagger gives to its inner tagger for that label.
+    nested: bool = False
 
     def to_whole(self, offsets: Any) -> Any:
         """Return where these characters are in the whole. Added text ends the piece before it."""
@@ -104,21 +106,29 @@ class Origin:
         ]
 
     def lifted(self, span: Span) -> Span | None:
-        """Return the span of the whole that covers this one."""
+        """Return the span of the whole from this one's first character to its last."""
         if not (found := self.stretches(span.start, span.end)):
             return None
-        start, end = min(found)[0], max(end for _, end in found)
+        start, end = found[0][0], found[-1][1]
+        if start >= end:
+            start, end = min(found)[0], max(end for _, end in found)
         return Span(start, end, span.label, self.whole.text[start:end], span.confidence)
 
     def lowered(self, span: Span) -> Span | None:
-        """Return the span of the excerpt that covers what it has of this span of the whole."""
+        """Return the span of the excerpt from the first to the last that it has of this one.
+
+        So a span that was lifted comes back as it was, even if its pieces had changed places.
+        """
         firsts, lasts = np.maximum(self.firsts, span.start), np.minimum(self.lasts, span.end)
         if not (shared := firsts < lasts).any():
             return None
         starts = np.minimum(self.starts + firsts - self.firsts, self.ends - 1)
         ends = np.minimum(self.starts + lasts - self.firsts, self.ends)
         ends = np.where(lasts == self.lasts, self.ends, ends)
-        start, end = int(starts[shared].min()), int(ends[shared].max())
+        starts, ends = starts[shared], ends[shared]
+        start, end = int(starts[firsts[shared].argmin()]), int(ends[lasts[shared].argmax()])
+        if start >= end:
+            start, end = int(starts.min()), int(ends.max())
         return Span(start, end, span.label, confidence=span.confidence)
 
 

@@ -122,6 +122,13 @@ class Layout:
         found: Table = self.words.take(self.offsets[1].searchsorted(offsets, "right"), mode="clip")
         return found
 
+    def between(self, start: int, end: int) -> "Layout":
+        """Return the layout of text[start:end] as a text of its own."""
+        words = cut(self.words_in(start, end), start, end)
+        words["start"] -= start
+        words["end"] -= start
+        return Layout(self.medium, words, self.lines, self.pages, self.addresses)
+
     def pages_of(self, start: int, end: int) -> list[int]:
         """Return the numbers of the pages that text[start:end] is printed on."""
         return sorted(set(self.lines["page"][self.words_in(start, end)["line"]].tolist()) - {0})
@@ -216,6 +223,8 @@ def words_of(starts: Any, ends: Any = None, **columns: Any) -> Table:
 def cut(words: Table, starts: Any, ends: Any) -> Table:
     """Return a copy of the words, each cut down to lie between its start and its end."""
     found = words.copy()
+    if (words["start"] >= starts).all() and (words["end"] <= ends).all():
+        return found
     found["start"], found["end"] = (
         np.maximum(words["start"], starts),
         np.minimum(words["end"], ends),

@@ -13,10 +13,10 @@ from farfield.formats.files import Input, PathLike
 from farfield.formats.refusals import refuse_as_document, refuse_binary
 from farfield.formats.registry import container_of
 
-Source = PathLike | bytes | bytearray | IO[bytes] | IO[str]
+File = PathLike | bytes | bytearray | IO[bytes] | IO[str]
 
 
-def read_document(source: Source, name: str | None = None, encoding: str | None = None) -> Document:
+def read_document(source: File, name: str | None = None, encoding: str | None = None) -> Document:
     """Return a file's text and its layout, with the file's name as its id.
 
     Running heads and notes are in the text, marked in the layout. A file that holds data, such as
@@ -32,7 +32,7 @@ def read_document(source: Source, name: str | None = None, encoding: str | None 
         file.name = name or file.name
     else:
         name = name or str(getattr(source, "name", "the file"))
-        if isinstance(content := _content(source), str):
+        if isinstance(content := content_of(source), str):
             content, encoding = content.encode("utf-8", "replace"), None
         file = Input(name, encoding=encoding, content=content)
     with closing(file):
@@ -60,7 +60,8 @@ def _not_empty(document: Document, name: str) -> Document:
     return document
 
 
-def _content(source: Any) -> bytes | str:
+def content_of(source: Any) -> bytes | str:
+    """Return bytes as they are, or all that an open file holds."""
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source)
     try:

@@ -1,13 +1,13 @@
 """The lines of a document's text, each with its place. Typed text is measured as it was typed."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from farfield._kernels.arrays import Longs
 from farfield.core.document import Document
-from farfield.core.layout import LINE, Table
+from farfield.core.layout import LINE, Layout, Table
 
 # Typed text has no type, so it is measured as if it were set in these points.
 CHARACTER, SIZE = 5.0, 10.0
@@ -66,3 +66,26 @@ def _as_typed(text: str, places: list[tuple[int, int]]) -> np.ndarray:
         found.append((page, CHARACTER * left, CHARACTER * (left + width), SIZE * row))
         at = end
     return np.array(found).T
+
+
+class Stretches(NamedTuple):
+    """The stretches of a text that have one style, each within a row: their rows and offsets."""
+
+    rows: Longs
+    starts: Longs
+    ends: Longs
+
+    def covered(self, count: int) -> Any:
+        """Return how many characters they have in each of `count` rows."""
+        return np.bincount(self.rows, self.ends - self.starts, count)
+
+
+def stretches(layout: Layout | None, firsts: Any, style: str) -> Stretches:
+    """Return what is "bold", "italic" or "raised" in the rows that begin at these offsets."""
+    if layout is None:
+        return Stretches(*np.zeros((3, 0), np.int64))
+    (starts, ends), styled = layout.offsets, layout.words[style]
+    rows = firsts.searchsorted(starts, "right") - 1
+    joined = styled[1:] & styled[:-1] & (rows[1:] == rows[:-1])
+    opens, closes = styled & ~np.append(False, joined), styled & ~np.append(joined, False)
+    return Stretches(rows[opens], starts[opens], ends[closes])

@@ -5,11 +5,15 @@ from collections.abc import Iterable
 import numpy as np
 
 from farfield.constraints.base import Constraint
-from farfield.core.document import Change, Document, Span, Tokens
+from farfield.core.document import Change, Document, Origin, Span, Tokens
 from farfield.core.labels import TagSet
 
-# The keys, in an inner document's meta, of the outermost document and of its offset in that.
-WHOLE, START = "farfield whole", "farfield start"
+
+def top_of(document: Document) -> tuple[Document, int]:
+    """Return the document that the outermost tagger was given, and this one's offset in that."""
+    if (origin := document.origin) is not None and origin.nested:
+        return origin.whole, int(origin.firsts[0])
+    return document, 0
 
 
 def inside(document: Document, span: Span, spans: Iterable[Span] = ()) -> Document:
@@ -25,11 +29,14 @@ def inside(document: Document, span: Span, spans: Iterable[Span] = ()) -> Docume
         starts, ends = tokens.starts[first:end] - span.start, tokens.ends[first:end] - span.start
         columns = tuple(column[first:end] for column in tokens.columns)
         tokens = Tokens(starts, np.minimum(ends, len(text)), offsets, columns)
-    place = {
-        WHOLE: document.meta.get(WHOLE, document),
-        START: document.meta.get(START, 0) + span.start,
-    }
-    return Document(text, tuple(moved), document.id, meta={**document.meta, **place}, tokens=tokens)
+    top, start = top_of(document)
+    first, last = start + span.start, start + span.end
+    starts, ends, firsts, lasts = np.array([[0], [len(text)], [first], [last]], np.int32)
+    origin = Origin(top, starts, ends, firsts, lasts, nested=True)
+    layout = top.layout and top.layout.between(first, last)
+    return Document(
+        text, tuple(moved), top.id, meta=top.meta, layout=layout, tokens=tokens, origin=origin
+    )
 
 
 def lifted(span: Span, outer: Span) -> Span:

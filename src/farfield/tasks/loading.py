@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, cast
@@ -22,7 +23,7 @@ from farfield.training import stacking  # noqa: F401
 
 BUNDLED = ("entities", "finder", "notes", "references", "resume")
 # The bundled models that have several stages.
-PIPELINES: tuple[str, ...] = ()
+PIPELINES: tuple[str, ...] = ("resume",)
 _OPENED: dict[str, Model] = {}
 
 
@@ -64,6 +65,9 @@ def completed(model: Model) -> Pipeline:
     if isinstance(model, Pipeline) or model.task not in PIPELINES:
         return as_pipeline(model)
     whole = as_pipeline(bundled(model.task))
+    if model.task == "resume" and model.tokeniser != whole.tagger.tokeniser:
+        import_released_names()
+        whole = replace(whole, reader="resume-as-typed@1")
     return whole.with_tagger(whole.main_stage.name, model)
 
 

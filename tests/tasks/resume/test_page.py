@@ -1,9 +1,15 @@
 from support.layouts import printed_pages, rows
 
+import farfield as ff
 from farfield.formats.markdown import read_markdown
 from farfield.layout.lines import Line, Piece, laid_out
 from farfield.tasks.resume.layout import cell_tokens, cells_in
-from farfield.tasks.resume.page import cells_of, page_of
+from farfield.tasks.resume.page import cells_of, margins_of, page_of
+from farfield.tasks.resume.stages import Paragraphs
+
+
+def joined(document):
+    return ff.load("resume").run([document])[0].of(Paragraphs())[0].text
 
 
 def texts(document):
@@ -17,7 +23,7 @@ def test_wrapped_lines_are_joined_and_indented_ones_are_items():
         ("Grimsby", 70, 110),
         ("Cooked for a crew of nine", 70, 205),
     )
-    assert page_of(printed_pages(lines)).text.splitlines()[1:] == [
+    assert joined(printed_pages(lines)).splitlines()[1:] == [
         "• Mended the nets and scrubbed the deck of the biggest trawler in Grimsby",
         "• Cooked for a crew of nine",
     ]
@@ -27,7 +33,7 @@ def test_a_range_that_wraps_in_a_column_of_dates_is_put_together():
     dates = rows(("March 2016 –", 50, 110), ("May 2019", 50, 95))
     job = rows(("Deckhand", 150, 200), ("North Sea Fish", 150, 220), ("• Cooked", 150, 500))
     assert (
-        page_of(printed_pages(dates + job)).text
+        joined(printed_pages(dates + job))
         == "March 2016 – May 2019\tDeckhand\nNorth Sea Fish\n• Cooked\n"
     )
 
@@ -60,7 +66,7 @@ def test_a_first_header_is_text_and_other_margins_are_kept_aside():
         for text in ("Ann Lee", "Seite 1 von 2", "Ann Lee", "Confidential")
     )
     page = page_of(laid_out([head, Line([Piece("Deckhand")]), *feet]))
-    assert (page.text, page.margins) == ("Ann Lee\nDeckhand\n", ("Confidential",))
+    assert (joined(page), margins_of(page)) == ("Ann Lee\nDeckhand\n", ["Confidential"])
 
 
 def test_markdown_loses_its_markup_and_keeps_its_type_and_links():
@@ -77,7 +83,7 @@ def test_markdown_loses_its_markup_and_keeps_its_type_and_links():
         ("• a b", (), (), 0, 1),
         ("• c", (), (), 0, 2),
     ]
-    assert page_of(lines).links == ((20, "https://inn.example"),)
+    assert page_of(lines).layout.links_in(20, 23) == ["https://inn.example"]
 
 
 def test_a_tag_that_is_never_closed_is_text():

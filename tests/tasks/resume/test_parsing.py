@@ -19,7 +19,6 @@ import farfield as ff
 KNOWN_ERRORS = {
     "sales.pdf": {"work[2].highlights"},
     "federal.txt": {"skills"},
-    "assistant.docx": {"name", "label", "skills", "interests"},
 }
 
 DATE = re.compile(r"[12]\d{3}(-[01]\d(-[0-3]\d)?)?")

@@ -53,7 +53,7 @@ def test_a_trained_model_gives_back_the_labels_of_its_corpus(kind, tmp_path):
 
 
 def test_a_job_has_at_most_one_title_employer_and_date_range():
-    job = ff.load("resume").inner["experience"].inner["entry"]
+    job = ff.load("resume").tagger.inner["experience"].inner["entry"]
     text = "Head Cook | Oak Inn Ltd | 2010 - 2012\nNight Porter | Elm Hotel Ltd | 2013 - 2015"
 
     def repeats(**options):

@@ -6,6 +6,7 @@ import farfield as ff
 from farfield.compat.resume.line_views import judge_headings
 from farfield.compat.resume.lines import Line
 from farfield.compat.resume.rewriting import rewritten
+from farfield.tasks.resume.page import body_end, margins_of
 
 
 def printed(*rows):
@@ -37,7 +38,10 @@ def test_a_range_that_wraps_in_a_column_of_dates_is_put_together():
 def test_a_first_header_is_text_and_other_margins_are_kept_aside():
     margins = [Line(text, margin=True) for text in ("Page 1 of 2", "Ann Lee", "Confidential")]
     page = rewritten([Line("Ann Lee", margin=True), Line("Deckhand"), *margins])
-    assert (page.text, page.margins) == ("Ann Lee\nDeckhand\n", ("Confidential",))
+    assert (page.text[: body_end(page)], margins_of(page)) == (
+        "Ann Lee\nDeckhand\n",
+        ["Confidential"],
+    )
 
 
 def test_the_headline_follows_the_name_though_a_sidebar_begins_between_them():

@@ -23,7 +23,7 @@ def test_the_log_partition_is_that_of_all_paths():
 
 def test_the_sure_jobs_show_which_doubtful_line_begins_one():
     """Every job begins in bold. Of two lines that lean the wrong way, style rights both."""
-    entries = ff.load("resume").inner["experience"]
+    entries = ff.load("resume").tagger.inner["experience"]
     document = cells_of(laid_out(Line([Piece("Words", bold=at % 3 == 0)]) for at in range(15)))
     names = entries.model.tags.names
     begin, inside = names.index("B-entry"), names.index("I-entry")

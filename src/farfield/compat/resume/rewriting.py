@@ -11,11 +11,11 @@ from dataclasses import replace
 from itertools import groupby, takewhile
 
 from farfield.compat.resume.line_views import case_of, cues, dated, inline_heading
-from farfield.compat.resume.lines import BLANK, Line, lines_in, row_of
+from farfield.compat.resume.lines import BLANK, Line, row_of
 from farfield.core.document import Document
 from farfield.tasks.resume.dates import ENGLISH
 from farfield.tasks.resume.headings import BULLET, HEADING_MARK, heading_of
-from farfield.tasks.resume.page import PAGE_NUMBER, Page
+from farfield.tasks.resume.page import PAGE_NUMBER, with_context
 
 # Icon fonts draw their telephones and envelopes from the private use area.
 _ICON = re.compile(r"[\ue000-\uf8ff\u260e\u260f\u2706\u2709\ufe0f\U0001f300-\U0001faff]+ ?")
@@ -24,11 +24,7 @@ _OPEN_RANGE = re.compile(r"(.{2,20}\d ?(?:[-–—]|to))(\t.*)")
 _UNFINISHED = re.compile(r"(?:\b(?:of|in|and|for|the|to|with)|[,&]|\w[-\xad])$")
 
 
-def page_of(document: Document) -> Page:
-    return rewritten(list(lines_in(document)))
-
-
-def rewritten(lines: Sequence[Line]) -> Page:
+def rewritten(lines: Sequence[Line]) -> Document:
     lines = [_without_icons(line) for line in _in_rows(lines)]
     lines = [x for x in lines if not (x.margin and PAGE_NUMBER.fullmatch(x.text))]
     # The first page's header is often where the name and the address are.
@@ -43,7 +39,7 @@ def rewritten(lines: Sequence[Line]) -> Page:
             text += line.text.replace("\xad", "") + "\n" * bool(text or line.text)
     links += [(0, target) for line in lines if line.margin for target in line.links]
     kept = tuple(margin for margin in margins if margin not in text)
-    return Page(Document(text), tuple(sorted(links, key=lambda link: link[0])), kept)
+    return with_context(Document(text), links, kept)
 
 
 def _without_icons(line: Line) -> Line:

@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Protocol
 
 from farfield.core.document import Document
 from farfield.formats import writers
 from farfield.formats.saved import layout_of_cells, saved_fields
 from farfield.formats.writers.jsonl import json_line
+from farfield.pipeline.sources import Source
 from farfield.report import page
 from farfield.server.json_routes import documents_in
 from farfield.server.review import lists
@@ -16,13 +17,14 @@ from farfield.server.uploads import Upload
 from farfield.tagger.correcting import redecoded
 from farfield.tagger.correcting.spans import imposed
 from farfield.tagger.tagger import Tagger
+from farfield.tasks.loading import completed
 from farfield.tasks.references import writers as reference_writers
 from farfield.tasks.references.correcting import NAME_PARTS, corrected_list
 from farfield.tasks.references.items import items_of
 from farfield.tasks.references.items.model import with_item_models
 from farfield.tasks.references.items.types import TYPES
-from farfield.tasks.resume.page import Page
-from farfield.tasks.resume.parsing import read_page, resume_of
+from farfield.tasks.resume.page import margins_of
+from farfield.tasks.resume.stages import resume_of
 from farfield.tasks.seminars.record import record
 
 
@@ -109,10 +111,12 @@ class Resumes(Kind):
 
     def read(self, upload: Upload, tagger: Tagger | None) -> list[Review]:
         assert tagger is not None
+        pipeline = completed(tagger)
         with upload.as_file() as path:
-            found = read_page(path, tagger, encoding=upload.encoding)
-        layout = found.document.layout and found.document.layout.to_dict()
-        context = {"links": found.links, "margins": found.margins, "layout": layout}
+            [analysis] = pipeline.run(pipeline.read(Source.of_file(path, upload.encoding)))
+        [found] = analysis.of(pipeline.main_stage.part)
+        layout = found.layout and found.layout.to_dict()
+        context = {"margins": margins_of(analysis.source), "layout": layout}
         return [Review(name=upload.name, kind="resume", text=found.text, context=context)]
 
     def document(self, review: Review) -> Document:
@@ -122,20 +126,15 @@ class Resumes(Kind):
 
     def tag(self, review: Review, tagger: Tagger) -> Document:
         # Without its finishing step, the tagger keeps the entries among the spans.
-        return redecoded(replace(tagger, finish=None), self.document(review), review.corrections)
+        cascade = replace(completed(tagger).tagger, finish=None)
+        return redecoded(cascade, self.document(review), review.corrections)
 
     def formats(self) -> dict[str, str]:
         return {"JSON Resume": ".json"}
 
     def write(self, review: Review, tagged: Document, tagger: Tagger | None, to: str) -> str:
-        links, margins = _tuples(review.context["links"]), _tuples(review.context["margins"])
-        resume = resume_of(tagged, Page(self.document(review), links, margins))
+        resume = resume_of(tagged, review.context["margins"], [])
         return json.dumps(resume, indent=2, ensure_ascii=False) + "\n"
-
-
-def _tuples(value: Any) -> Any:
-    """A value as it was before JSON made lists of its tuples."""
-    return tuple(map(_tuples, value)) if isinstance(value, list) else value
 
 
 KINDS: dict[str, Kind] = {"text": Texts(), "references": References(), "resume": Resumes()}

@@ -15,7 +15,7 @@ from farfield.core.lattice import Lattice, rescored, tags_of
 from farfield.models.base import Model
 from farfield.tagger.correcting.generalising import repeated, resembling
 from farfield.tagger.correcting.spans import Cover
-from farfield.tagger.nesting import START
+from farfield.tagger.nesting import top_of
 from farfield.tagger.tagger import Tagger
 
 # The cost of a tag that a correction rules out. It is finite, so that a correction which breaks
@@ -35,7 +35,7 @@ def anchored(tagger: Tagger, document: Document, corrections: Sequence[Span]) ->
 
 def _unaided(tagger: Tagger, document: Document) -> Cover:
     """The local model's spans. The latest are kept, since corrections come one after another."""
-    key = document.text, repr(document.meta), document.tokens, document.source
+    key = document.text, repr(document.meta), document.tokens, document.layout
     latest = _LATEST.get(tagger)
     if latest is None or latest[0] != key:
         latest = _LATEST[tagger] = key, Cover(tagger.tag(document, local=True).spans)
@@ -74,7 +74,7 @@ class Anchors(Constraint):
     def places(self, batch: Batch) -> Iterator[tuple[int, int, Span, int]]:
         """Each correction's first and end token, and what its offsets lack of the batch's."""
         for number, document in enumerate(batch.documents):
-            start = document.meta.get(START, 0)
+            start = top_of(document)[1]
             shift, low, high = batch.bases[number] - start, *batch.bounds[number : number + 2]
             own = [s for s in self.corrections if s.start - len(document.text) < start < s.end]
             firsts = batch.ends.searchsorted([s.start + shift for s in own], "right").clip(low)

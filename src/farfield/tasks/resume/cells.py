@@ -19,7 +19,7 @@ from farfield.layout.lines import commonest_sizes
 from farfield.layout.measures import CHARACTER, SIZE, Lines, medium_of
 from farfield.tasks.resume.headings import BULLET
 
-LINE = 12.0  # from one typed line to the next
+LINE_HEIGHT = 12.0  # of typed text
 _TABLE_COLUMN = 150.0
 _NESTED = 18.0
 _SIDEBAR = 6  # the least paragraphs of a table's cell that is one
@@ -75,8 +75,8 @@ def typed_cells(document: Document, lines: Lines) -> list[Cell]:
     ):
         row, last_row = (x and x[:2] for x in (place, before))
         beside = bool(row and row == last_row and place != before and lengths[before] == 1)
-        y += 0 if beside else LINE * (1 + (row != last_row and longest[last_row] != 1))
-        y += LINE * is_typed * _blank_lines_before(document.text, first)
+        y += 0 if beside else LINE_HEIGHT * (1 + (row != last_row and longest[last_row] != 1))
+        y += LINE_HEIGHT * is_typed * _blank_lines_before(document.text, first)
         left = indent + _TABLE_COLUMN * (place[2] - 1 if place else 0)
         left += _NESTED * depth * (not indent)
         found = _places(text := document.text[first:last], [])
@@ -104,7 +104,9 @@ def printed_cells(document: Document, lines: Lines) -> Iterator[tuple[int, int, 
     rows = zip(facts, _runs(document, lines), strict=True)
     for page, group in groupby(rows, lambda both: both[0][0]):
         own = list(group)
-        starts = Counter(round(x) for _, runs in own for x in {run.left for run in runs})
+        starts = Counter(round(run.left) for _, runs in own for run in runs)
+        # Where a row of several runs begins is surely a column, so it counts twice.
+        starts.update(round(runs[0].left) for _, runs in own if runs[1:])
         ends = Counter(round(right) for (_, _, right, _), _ in own)
         for (_, column, _, baseline), runs in own:
             cells = _printed(document.text, runs, starts, ends)

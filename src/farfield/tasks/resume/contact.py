@@ -7,7 +7,6 @@ from urllib.parse import quote
 from farfield.tasks.resume.headings import section_named
 from farfield.tasks.resume.lists import Record, trimmed
 from farfield.tasks.resume.outline import Part
-from farfield.tasks.resume.page import Page
 from farfield.tasks.resume.vocabulary import STATES
 
 LINK = re.compile(
@@ -48,7 +47,7 @@ _TOP = 400
 _SEARCHED = 5000
 
 
-def basics(parts: Sequence[Part], page: Page) -> tuple[Record, list[str]]:
+def basics(parts: Sequence[Part], whole: str, margins: Sequence[str]) -> tuple[Record, list[str]]:
     """The contact details, and what else their lines held."""
     fields: dict[str, str] = {}
     lines = []
@@ -60,7 +59,7 @@ def basics(parts: Sequence[Part], page: Page) -> tuple[Record, list[str]]:
     text = "\n".join(lines)
     targets = [target for part in parts for target in part.links]
     hidden = [target for target in targets if target.startswith(("mailto:", "tel:"))]
-    wider = "\n".join([text, *hidden, *page.margins, page.text[:_TOP].rpartition("\n")[0]])
+    wider = "\n".join([text, *hidden, *margins, whole[:_TOP].rpartition("\n")[0]])
     email, phone = "".join(_EMAIL.findall(wider)[:1]), _phone(LINK.sub("\n", wider))
     written = LINK.findall(text[:_SEARCHED])
     urls = _distinct([*filter(LINK.match, targets), *written])

@@ -11,7 +11,6 @@ from farfield.tasks.resume.dates import is_range, periods, read_period
 from farfield.tasks.resume.headings import BULLET
 from farfield.tasks.resume.lists import Record, trimmed
 from farfield.tasks.resume.outline import Entry, Part
-from farfield.tasks.resume.page import Page
 
 _ORDER = (
     "basics", "work", "volunteer", "education", "awards", "certificates", "publications", "skills",
@@ -24,8 +23,8 @@ _SCORE = re.compile(
 _COURSES = re.compile(r"(?i)(?:\w+ )?(?:coursework|courses|modules)\s*:\s*")
 
 
-def json_resume(parts: Sequence[Part], page: Page) -> Record:
-    basics, rest = contact.basics([part for part in parts if part.section == "contact"], page)
+def json_resume(parts: Sequence[Part], text: str, margins: Sequence[str]) -> Record:
+    basics, rest = contact.basics([x for x in parts if x.section == "contact"], text, margins)
     found: dict[str, list[Any]] = defaultdict(list)
     left: list[tuple[str, str, Sequence[str]]] = [("contact", "", rest)]
     for part in parts:
@@ -45,7 +44,7 @@ def json_resume(parts: Sequence[Part], page: Page) -> Record:
     links = {link: None for part in parts if part.section != "contact" for link in part.links}
     left += [
         ("headline", "", labels[1:]),
-        ("margins", "", page.margins),
+        ("margins", "", margins),
         (
             "links",
             "",

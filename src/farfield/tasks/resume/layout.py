@@ -8,21 +8,21 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from farfield.core.batch import Batch
+from farfield.core.characters import code_points
 from farfield.core.document import Document, Tokens
 from farfield.core.excerpts import Piece, excerpt
 from farfield.core.layout import LINE, Layout
 from farfield.features.tokenisers import TOKENISERS, line_numbers, line_pieces
 from farfield.features.views import Column
-from farfield.layout.measures import CHARACTER, WIDE_GAP
-from farfield.tagger.nesting import START, WHOLE
-from farfield.tasks.resume import cells as typed
-from farfield.tasks.resume.cells import Cell
+from farfield.layout.measures import CHARACTER, WIDE_GAP, stretches
+from farfield.tagger.nesting import top_of
+from farfield.tasks.resume.cells import LINE_HEIGHT, Cell
 from farfield.tasks.resume.registries import VIEWS
 
 T = TypeVar("T")
@@ -91,35 +91,30 @@ def cells_in(document: Document) -> Cells:
 
 @lru_cache(maxsize=512)
 def _cells_in(text: str, layout: Layout | None) -> Cells:
-    tokens, cells = cell_tokens(text), []
-    rows = line_numbers(text, tokens.starts).tolist()
-    margin = 0
-    for start, end, row, before in zip(
-        tokens.starts.tolist(), tokens.ends.tolist(), rows, [-1, *rows], strict=False
-    ):
-        margin = margin if row == before else text.rfind("\n", 0, start) + 1
-        left, right, y = CHARACTER * (start - margin), CHARACTER * (end - margin), typed.LINE * row
-        cells.append(Cell(text[start:end], start, left, right, y, y, beside=row == before))
+    tokens = cell_tokens(text)
+    starts, ends, rows = tokens.starts, tokens.ends, line_numbers(text, tokens.starts)
+    columns: dict[str, Any] = {"start": starts, "beside": np.diff(rows, prepend=-1) == 0}
     if layout is None or not len(layout.words) or not layout.lines["baseline"].any():
-        return Cells(cells)
-    firsts, lasts = (
-        layout.lines[layout.words_at(x)["line"]] for x in (tokens.starts, tokens.ends - 1)
-    )
-    bottoms = np.where(lasts["page"] == firsts["page"], lasts["baseline"], firsts["baseline"])
+        margins = np.append(0, np.flatnonzero(code_points(text) == 10) + 1)[rows]
+        columns |= {"left": CHARACTER * (starts - margins), "right": CHARACTER * (ends - margins)}
+        columns["top"] = columns["bottom"] = LINE_HEIGHT * rows
+    else:
+        firsts, lasts = (layout.lines[layout.words_at(x)["line"]] for x in (starts, ends - 1))
+        columns |= {name: firsts[column] for column, name in _COLUMNS.items()}
+        on_one_page = lasts["page"] == firsts["page"]
+        columns["bottom"] = np.where(on_one_page, lasts["baseline"], firsts["baseline"])
+        columns["sidebar"] = firsts["role"] == "sidebar"
+    values = {name: column.tolist() for name, column in columns.items()}
+    values["text"] = tokens.words(text)
+    for style in ("bold", "italic"):
+        found = values[f"{style}s"] = [()] * len(tokens)
+        for row, start, end in zip(
+            *(x.tolist() for x in stretches(layout, starts, style)), strict=True
+        ):
+            if len(found[row]) < _MOST_RANGES:
+                found[row] += ((start - values["start"][row], end - values["start"][row]),)
     return Cells(
-        [
-            replace(
-                cell,
-                **dict(zip(_COLUMNS.values(), facts, strict=True)),
-                bottom=bottom,
-                sidebar=role == "sidebar",
-                bolds=layout.ranges("bold", cell.start, cell.end)[:_MOST_RANGES],
-                italics=layout.ranges("italic", cell.start, cell.end)[:_MOST_RANGES],
-            )
-            for cell, (*facts, role), bottom in zip(
-                cells, firsts[[*_COLUMNS, "role"]].tolist(), bottoms.tolist(), strict=True
-            )
-        ]
+        [Cell(**dict(zip(values, x, strict=True))) for x in zip(*values.values(), strict=True)]
     )
 
 
@@ -127,7 +122,7 @@ def located(batch: Batch) -> list[tuple[Cells, list[int]]]:
     """Return, for each document, the cells of its résumé and each of its tokens' offset there."""
     found = []
     for document, tokens in zip(batch.documents, batch.tokens, strict=True):
-        whole, start = document.meta.get(WHOLE, document), document.meta.get(START, 0)
+        whole, start = top_of(document)
         found.append((cells_in(whole), (tokens.starts + start).tolist()))
     return found
 
@@ -148,12 +143,13 @@ def add_views(names: Iterable[str], compute: Callable[[Sequence[Cell]], Features
     """Register views of a token's cell. `compute` gives their values for a whole résumé."""
 
     def view(name: str) -> Callable[[Batch], Column]:
-        def values(batch: Batch) -> Iterator[str]:
-            for layout, numbers in batch.memo(cell_numbers):
-                if numbers:
-                    yield from map(layout.memo(compute)[name].__getitem__, numbers)
-
-        return lambda batch: column(values(batch))
+        return lambda batch: column(
+            chain.from_iterable(
+                map(cells.memo(compute)[name].__getitem__, numbers)
+                for cells, numbers in batch.memo(cell_numbers)
+                if numbers
+            )
+        )
 
     for name in names:
         VIEWS.add(f"cell-{name}@1", view(name))

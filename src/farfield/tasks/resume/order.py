@@ -23,7 +23,7 @@ _EDGES = 12  # how many of the commonest left edges are tried as gutters
 
 
 def in_reading_order(lines: Iterable[tuple[int, int, list[Cell]]]) -> list[Cell]:
-    """Return the cells of `printed_cells`. The sidebar comes last, unless the name stands in it."""
+    """Return the cells of `printed_cells`."""
     main: list[Cell] = []
     sidebar: list[Cell] = []
     gutter = None
@@ -46,8 +46,13 @@ def in_reading_order(lines: Iterable[tuple[int, int, list[Cell]]]) -> list[Cell]
         }
         main += _in_rows([cell for cell in cells if id(cell) not in beside], places)
         sidebar += _in_rows([replace(x, sidebar=True) for x in cells if id(x) in beside], {})
-    largest = max(main + sidebar, key=lambda cell: cell.size, default=None)
-    return sidebar + main if largest and largest.sidebar else main + sidebar
+    return main + sidebar
+
+
+def sidebar_last(cells: list[Cell]) -> list[Cell]:
+    """Return the cells with the sidebar last, or first if the name stands in it."""
+    largest = max(cells, key=lambda cell: (cell.size, not cell.sidebar), default=None)
+    return sorted(cells, key=lambda cell: cell.sidebar != bool(largest and largest.sidebar))
 
 
 def _are_columns(left: _Column, right: _Column) -> bool:

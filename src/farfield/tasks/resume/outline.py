@@ -13,7 +13,6 @@ from farfield.tasks.resume.dates import DURATION
 from farfield.tasks.resume.entries import HEADING
 from farfield.tasks.resume.headings import BULLET, HEADING_MARK, inline_section, section_named
 from farfield.tasks.resume.lists import trimmed
-from farfield.tasks.resume.page import Page
 
 _WITH_FIELDS = ("contact", "experience", "education", "activities", "projects", "publications")
 _CUT = "\0"  # where a field was taken out of its line
@@ -43,18 +42,22 @@ class Part:
     links: list[str]
 
 
-def outline(tagged: Document, page: Page) -> Iterator[Part]:
-    """`tagged` is the page's text, with its entries still among the spans."""
+def outline(tagged: Document) -> Iterator[Part]:
+    """`tagged` has its entries still among the spans."""
+
+    def links_in(span: Span) -> list[str]:
+        return tagged.layout.links_in(span.start, span.end) if tagged.layout else []
+
     for heading, body in _under_headings(tagged):
         inner = _inside(tagged.spans, body) if body.label in _WITH_FIELDS else []
         held = [(span, fields) for span in inner if (fields := _inside(inner, span))]
-        entries = [_entry(span, fields, page.links_in(span)) for span, fields in held]
+        entries = [_entry(span, fields, links_in(span)) for span, fields in held]
         if body.label == "education":
             entries = list(_sharing(entries, "school", "degree"))
         elif body.label in ("experience", "activities"):
             entries = list(_sharing(entries, "employer", "title"))
         lines = _lines_without(body, (span for span, _ in held), "\n")
-        yield Part(body.label, heading, entries, lines, page.links_in(body))
+        yield Part(body.label, heading, entries, lines, links_in(body))
 
 
 def _inside(spans: Sequence[Span], outer: Span) -> list[Span]:

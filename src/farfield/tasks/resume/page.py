@@ -1,94 +1,98 @@
-"""A résumé's lines as the document that the taggers read, with what stands outside it."""
+"""A résumé as it was read, set out as cells in reading order with its margins after them."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Callable
-from dataclasses import dataclass
-from operator import itemgetter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from farfield.core.document import Document, Span
-from farfield.core.excerpts import outermost
+from farfield.core.document import Document
+from farfield.core.layout import LINE, Layout
 from farfield.layout.measures import Lines, lines_of, medium_of
 from farfield.tasks.resume.cells import printed_cells, typed_cells
-from farfield.tasks.resume.layout import cells_in, document_of
-from farfield.tasks.resume.order import in_reading_order
-from farfield.tasks.resume.wrapping import paragraphs
+from farfield.tasks.resume.layout import document_of
+from farfield.tasks.resume.order import in_reading_order, sidebar_last
 
-_ASIDE = ("margin", "footnote")
 PAGE_NUMBER = re.compile(
     r"(?i)(?:(?:page|seite|página) )?[-– ]{0,3}\d{1,2}(?: ?(?:of|von|sur|de|/) ?\d{1,2})?[-– ]{0,3}"
 )
-
-
-@dataclass(frozen=True)
-class Page:
-    """`links` are (offset of the cell, target), in order. `margins` are running heads and feet."""
-
-    document: Document
-    links: tuple[tuple[int, str], ...] = ()
-    margins: tuple[str, ...] = ()
-
-    @property
-    def text(self) -> str:
-        return self.document.text
-
-    def links_in(self, span: Span) -> list[str]:
-        first, end = (bisect_left(self.links, (at, "")) for at in (span.start, span.end))
-        return [target for _, target in self.links[first:end]]
+# Under this key, a document's meta says that it is set out already: as "cells" or "paragraphs".
+SET_OUT = "resume"
 
 
 def cells_of(whole: Document) -> Document:
     """Return the cells of the body, and of the first page's header, where a name often is."""
     lines = lines_of(whole)
-    aside = np.isin(lines.table["role"], _ASIDE)
+    aside = _is_aside(lines)
     # "Page 1 of 2" is a foot wherever it stands, as it does in text that was copied out of a PDF.
-    kept = np.array(
-        [
-            not (PAGE_NUMBER.fullmatch(whole.text, a, b) and (margin or whole.text[a].isalpha()))
-            for (a, b), margin in zip(lines.places(), aside, strict=True)
-        ],
-        bool,
-    )
+    is_number = [
+        PAGE_NUMBER.fullmatch(whole.text, start, end) and (margin or whole.text[start].isalpha())
+        for (start, end), margin in zip(lines.places(), aside, strict=True)
+    ]
+    kept = ~np.array(is_number, bool)
     kept &= ~aside | (np.cumsum(kept & ~aside) == 0)
     body = Lines._make(column[kept] for column in lines)
-    if medium_of(whole) == "printed":
-        return document_of(whole, in_reading_order(printed_cells(whole, body)))
-    return document_of(whole, typed_cells(whole, body))
+    is_printed = medium_of(whole) == "printed"
+    cells = in_reading_order(printed_cells(whole, body)) if is_printed else typed_cells(whole, body)
+    return document_of(whole, sidebar_last(cells))
 
 
-def page_of(whole: Document) -> Page:
-    """Return the page of a résumé as it was read, with wrapped lines joined."""
-    return page_around(paragraphs(cells_of(whole)))
+def page_of(whole: Document) -> Document:
+    """Return a résumé's cells with all that its export needs: its margins, and every link."""
+    cells = cells_of(whole)
+    assert cells.layout is not None and cells.origin is not None
+    known = {*re.split("[\t\n]", cells.text)}
+    margins = [x for x in margins_of(whole) if not known.issuperset(x.split("\t"))]
+    links = []
+    if whole.layout is not None and len(starts := cells.layout.words["start"]):
+        # The link of an icon, which is in no cell, goes with its line, or else with the margins.
+        own = whole.layout.words_at(cells.origin.to_whole(starts))
+        by_line = dict(zip(own["line"][::-1].tolist(), starts[::-1].tolist(), strict=True))
+        linked = whole.layout.words[whole.layout.words["link"] > 0]
+        others = linked[~np.isin(linked["start"], own["start"])][["line", "link"]].tolist()
+        links = [
+            (by_line.get(line, len(cells.text)), whole.layout.addresses[link])
+            for line, link in others
+        ]
+    page = with_context(cells, dict.fromkeys(links), margins)
+    return replace(page, meta={**whole.meta, SET_OUT: "cells"})
 
 
-def page_around(document: Document) -> Page:
-    """Return a résumé's paragraphs, with the links and margins of the document they come from."""
-    if document.layout is None:
-        return Page(document)
-    whole, sources = outermost(document, document.layout.words["start"])
-    if whole.layout is None:
-        return Page(document)
-    lines, known = lines_of(whole), {cell.text for cell in cells_in(document).cells}
-    aside = np.isin(lines.table["role"], _ASIDE)
-    texts = (
-        whole.text[a:b] for (a, b), is_aside in zip(lines.places(), aside, strict=True) if is_aside
-    )
-    margins = dict.fromkeys(
-        x for x in texts if not PAGE_NUMBER.fullmatch(x) and not known.issuperset(x.split("\t"))
-    )
-    # The link of an icon, which is in no cell, goes with its line; one in a margin with the top.
-    starts, own = document.layout.words["start"].tolist(), whole.layout.words_at(sources)
-    by_word: dict[int, int] = dict(zip(own["start"].tolist(), starts, strict=True))
-    by_line: dict[int, int] = dict(zip(own["line"][::-1].tolist(), starts[::-1], strict=True))
-    linked = whole.layout.words[whole.layout.words["link"] > 0][["start", "line", "link"]].tolist()
-    links: dict[tuple[int, int], tuple[int, str]] = {}
-    for start, line, link in linked:
-        at = by_word.get(start) or by_line.get(line, 0)
-        links.setdefault((line, link), (at, whole.layout.addresses[link]))
-    return Page(document, tuple(sorted(links.values(), key=itemgetter(0))), tuple(margins))
+def with_context(
+    document: Document, links: Iterable[tuple[int, str]], margins: Sequence[str]
+) -> Document:
+    """Return the document with these margins after it, and each link on a word from its offset."""
+    layout = document.layout or Layout.of_styles("text", document.text)
+    text = "".join(f"{margin}\n" for margin in margins)
+    more, lines = Layout.of_styles("text", text).words, np.zeros(len(margins), LINE)
+    lines["role"] = "margin"
+    for name, shift in ("start", document.text), ("end", document.text), ("line", layout.lines):
+        more[name] += len(shift)
+    words, addresses, at = np.concatenate([layout.words, more]), [*layout.addresses], 0
+    for offset, address in sorted(links, key=lambda link: link[0]):
+        at = max(at, int(layout.offsets[1].searchsorted(offset, "right")))
+        while at < len(words) and words["link"][at]:
+            at += 1
+        words["link"][at : at + 1] = len(addresses)
+        addresses.append(address)
+    lines = np.concatenate([layout.lines, lines])
+    layout = replace(layout, words=words, lines=lines, addresses=tuple(addresses))
+    return replace(document, text=document.text + text, layout=layout)
 
 
-# A model that reads other tokens than cells needs its text set out in its own way.
-PAGES_BY_TOKENISER: dict[str, Callable[[Document], Page]] = {}
+def margins_of(document: Document) -> list[str]:
+    """Return each running head, foot and footnote once, but for page numbers."""
+    lines = lines_of(document)
+    places = zip(lines.places(), _is_aside(lines), strict=True)
+    texts = (document.text[start:end] for (start, end), is_aside in places if is_aside)
+    return [text for text in dict.fromkeys(texts) if not PAGE_NUMBER.fullmatch(text)]
+
+
+def body_end(page: Document) -> int:
+    """Return where the margins begin in a résumé that is set out."""
+    lines = lines_of(page)
+    return int(min(lines.starts[_is_aside(lines)], default=len(page.text)))
+
+
+def _is_aside(lines: Lines) -> np.ndarray:
+    return np.isin(lines.table["role"], ("margin", "footnote"))

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from farfield.constraints.base import Constraint, HeldOutScores
 from farfield.constraints.reentry import FittedReentry, Reentry
+from farfield.core.batch import SAME_WHOLE
 from farfield.core.lattice import tags_of
 from farfield.features.templates import window
 from farfield.models.base import SecondStage
 from farfield.models.chain import Options
 from farfield.models.stacked.style import fit_style
-from farfield.tagger.nesting import WHOLE
-from farfield.tasks.resume import layout_views, wrapping  # noqa: F401
+from farfield.tasks.resume import layout_views, stages  # noqa: F401
 from farfield.tasks.resume.entries import with_entries
 from farfield.tasks.resume.field_views import HEAD_PIECES
 from farfield.tasks.resume.layout import CELLS
@@ -224,7 +224,7 @@ def _fields(section: str) -> Recipe:
         second_stage=_style_of_entries if section in _STYLED else None,
         fitted=(OnceEach(_EXPECTED.get(section, ())),),
         folds=2,
-        group_by=WHOLE,
+        group_by=SAME_WHOLE,
     )
 
 

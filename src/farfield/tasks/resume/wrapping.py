@@ -12,7 +12,6 @@ from itertools import accumulate, pairwise
 
 from farfield.core.document import Document
 from farfield.core.excerpts import Piece, excerpt, matched
-from farfield.tasks.loading import bundled
 from farfield.tasks.resume.cell_views import cues, form, kinds, unbulleted
 from farfield.tasks.resume.cells import Cell
 from farfield.tasks.resume.dates import periods
@@ -145,10 +144,10 @@ add_views(
 
 
 def paragraphs(document: Document) -> Document:
-    """Return a document of cells with the wrapped ones joined, and a bullet before each item."""
+    """Return a document of labelled cells with the wrapped ones joined, and items bulleted."""
     starts = cells_in(document).starts
     labels = [TEXT] * len(starts)
-    for span in bundled("resume-wrapping").tag(document).spans:
+    for span in document.spans:
         first, end = bisect_left(starts, span.start), bisect_left(starts, span.end)
         labels[first:end] = [span.label] * (end - first)
     return joined_runs(document, labels)
@@ -166,8 +165,9 @@ def joined_runs(document: Document, labels: Sequence[str]) -> Document:
         places = [(cell.start, cell.end) for cell in own]
         if item and (labels[run[0]] == ITEM or BULLET.match(text)):
             # Every kind of bullet becomes "•".
-            places[0] = own[0].start + len(text) - len(item), own[0].end
-            pieces.append("• ")
+            start, item_start = own[0].start, own[0].start + len(text) - len(item)
+            pieces += [(start, start + 1, "•") if start < item_start else "•", " "]
+            places[0] = item_start, own[0].end
             text = item
         pieces += matched(document.text, places, text)
         row = rows[run[0]]

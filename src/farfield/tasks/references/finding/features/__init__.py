@@ -18,9 +18,9 @@ from farfield.core.batch import Batch
 from farfield.core.document import Document, Tokens
 from farfield.core.layout import Layout
 from farfield.features.views import Column
-from farfield.layout.measures import lines_of, medium_of
+from farfield.layout.measures import lines_of, medium_of, stretches
 from farfield.tasks.references.finding.features.counting import counting
-from farfield.tasks.references.finding.features.geometry import Geometry, geometry_of, stretches
+from farfield.tasks.references.finding.features.geometry import Geometry, geometry_of
 from farfield.tasks.references.finding.features.outline import outline
 from farfield.tasks.references.finding.features.setting import lead, setting, standing
 from farfield.tasks.references.finding.features.wording import wording
@@ -100,7 +100,9 @@ def _describe(document: Document, tokens: Tokens, reasons: dict[int, str]) -> De
     places = list(zip(starts, tokens.ends.tolist(), strict=True))
     texts = [document.text[start:end] for start, end in places]
     rows = (lines.starts.searchsorted(tokens.starts, "right") - 1).clip(0)
-    italic, bold, raised = (stretches(document, lines, x) for x in ("italic", "bold", "raised"))
+    italic, bold, raised = (
+        stretches(document.layout, lines.starts, x) for x in ("italic", "bold", "raised")
+    )
     lengths = dict(zip(raised.starts.tolist(), (raised.ends - raised.starts).tolist(), strict=True))
     markers = [marker_of(text, lengths.get(at, 0)) for text, at in zip(texts, starts, strict=True)]
     superscripts = defaultdict(list)

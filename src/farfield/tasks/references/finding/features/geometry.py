@@ -1,14 +1,13 @@
 """Measurements of a document's segments, as arrays, before any is made a feature."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from farfield._kernels.arrays import Bools, Floats, Longs
-from farfield.core.document import Document
-from farfield.layout.measures import CHARACTER, SIZE, Lines
+from farfield.layout.measures import CHARACTER, SIZE, Lines, Stretches
 
 _NEAR = 7  # lines on either side that show a line's margins and leading
 _UNWRAPPED = 170  # no page has room for so many characters in a line
@@ -51,27 +50,6 @@ def quantile(rows: Floats, share: float) -> Floats:
     known = np.maximum((~np.isnan(rows)).sum(axis=1) - 1, 0)
     found: Floats = rows[np.arange(len(rows)), np.round(share * known).astype(int)]
     return found
-
-
-class Stretches(NamedTuple):
-    """The stretches of a text that have one style, each within a line: their lines and offsets."""
-
-    rows: Longs
-    starts: Longs
-    ends: Longs
-
-    def covered(self, count: int) -> Any:
-        return np.bincount(self.rows, self.ends - self.starts, count)
-
-
-def stretches(document: Document, lines: Lines, style: str) -> Stretches:
-    if document.layout is None:
-        return Stretches(*np.zeros((3, 0), np.int64))
-    (starts, ends), styled = document.layout.offsets, document.layout.words[style]
-    rows = lines.starts.searchsorted(starts, "right") - 1
-    joined = styled[1:] & styled[:-1] & (rows[1:] == rows[:-1])
-    opens, closes = styled & ~np.append(False, joined), styled & ~np.append(joined, False)
-    return Stretches(rows[opens], starts[opens], ends[closes])
 
 
 def geometry_of(medium: str, lines: Lines, bold: Stretches, italic: Stretches) -> Geometry:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from farfield._kernels.arrays import Floats, Longs
+from farfield.layout.measures import Stretches
 from farfield.tasks.references.finding.features.binning import bins
-from farfield.tasks.references.finding.features.geometry import Geometry, Stretches, quantile
+from farfield.tasks.references.finding.features.geometry import Geometry, quantile
 
 
 def lead(styles: Sequence[Stretches], rows: Longs, starts: Longs) -> list[str]:

@@ -1,0 +1,109 @@
+"""The résumé pipeline: wrapped cells are joined, and then the cascade tags the paragraphs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from farfield.core.document import Document
+from farfield.core.excerpts import excerpt
+from farfield.core.registry import component
+from farfield.formats.markdown import as_meant
+from farfield.formats.opening import read_document, typed_document
+from farfield.pipeline.analysis import Analysis
+from farfield.pipeline.exports import Export, Results
+from farfield.pipeline.parts import Part
+from farfield.pipeline.pipeline import READERS, Pipeline
+from farfield.pipeline.sources import Source
+from farfield.pipeline.tagging import Tagging
+from farfield.tagger.tagger import Tagger
+from farfield.tasks.resume.export import json_resume
+from farfield.tasks.resume.outline import Part as Section
+from farfield.tasks.resume.outline import outline
+from farfield.tasks.resume.page import SET_OUT, body_end, cells_of, margins_of, page_of
+from farfield.tasks.resume.wrapping import paragraphs
+from farfield.training.recipe import Recipe
+
+_JUDGED = ("experience/entry/", "education/entry/", "contact/entry/name")
+
+
+def resume_pipeline(wrapping: Tagger | Recipe, sections: Tagger | Recipe) -> Pipeline:
+    stages = [
+        Tagging("wrapping", wrapping, within=Cells()),
+        # Without its finishing step, the cascade keeps the entries among the spans.
+        Tagging("sections", sections, within=Paragraphs(), finished=False),
+    ]
+    return Pipeline("resume", stages, JsonResume(), reader="resume@1", main="sections")
+
+
+def as_read(source: Source) -> Document:
+    """Return a résumé's file or text with its layout. Pasted text may be Markdown."""
+    if isinstance(source.content, bytes):
+        return as_meant(read_document(source.content, source.name, source.encoding))
+    text = source.content if isinstance(source.content, str) else "\n".join(source.content)
+    return as_meant(typed_document(text, source.name))
+
+
+@READERS("resume@1")
+def read_resume(source: Source) -> list[Document]:
+    return [page_of(as_read(source))]
+
+
+@component("resume-cells@1")
+@dataclass(frozen=True)
+class Cells(Part):
+    """A résumé's cells in reading order, before wrapped ones are joined."""
+
+    @property
+    def prefix(self) -> str:
+        return "cell>"
+
+    def cut(self, analysis: Analysis) -> list[Document]:
+        page = analysis.source
+        match page.meta.get(SET_OUT):
+            case "cells":
+                return [excerpt(page, [(0, body_end(page))])]
+            case "paragraphs":
+                return []
+        return [cells_of(page)]
+
+
+@component("resume-paragraphs@1")
+@dataclass(frozen=True)
+class Paragraphs(Part):
+    """The same cells, with each paragraph's joined into one."""
+
+    def cut(self, analysis: Analysis) -> list[Document]:
+        joined, page = list(map(paragraphs, analysis.of(Cells()))), analysis.source
+        return joined or [excerpt(page, [(0, body_end(page))])]
+
+
+@component("json-resume@1")
+@dataclass(frozen=True)
+class JsonResume(Export):
+    """JSON Resume. In a folder's results, `meta.file` names each one's file."""
+
+    def result(self, analysis: Analysis) -> dict[str, Any]:
+        [tagged] = analysis.of(Paragraphs())
+        page = analysis.source
+        links = page.layout.links_in(body_end(page), len(page.text)) if page.layout else []
+        return resume_of(tagged, margins_of(page), links)
+
+    def write(self, results: Results, to: str, alone: bool) -> Iterator[str]:
+        named = ((name, x | {"meta": {"file": name, **x["meta"]}}) for name, x in results)
+        return super().write(results if alone else named, to, alone)
+
+
+def resume_of(tagged: Document, margins: list[str], links: list[str]) -> dict[str, Any]:
+    """Return the JSON Resume of a résumé's tagged paragraphs, given its margins and their links."""
+    resume = json_resume(
+        [Section("contact", "", [], [], links), *outline(tagged)], tagged.text, margins
+    )
+    return resume | {"meta": {"confidence": _confidence(tagged), **resume.get("meta", {})}}
+
+
+def _confidence(tagged: Document) -> float:
+    """The mean over the main fields, where a résumé that lacks a name or entries counts a zero."""
+    fields = [span for span in tagged.spans if span.label.startswith(_JUDGED)]
+    kinds = {span.label.startswith("contact") for span in fields}
+    return round(fmean([*(span.confidence or 0 for span in fields), *[0] * (2 - len(kinds))]), 2)
