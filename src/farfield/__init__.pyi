@@ -48,6 +48,7 @@ from .tagger.tagger import Tagger as Tagger
 from .tasks.loading import load as load
 from .tasks.reading import read as read
 from .tasks.references.evaluation import evaluate_references as evaluate_references
+from .tasks.references.library import group_references as group_references
 from .tasks.references.parser import parse_references as parse_references
 from .tasks.references.writers import format_references as format_references
 from .tasks.resume.parsing import parse_resume as parse_resume

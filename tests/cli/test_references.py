@@ -157,3 +157,21 @@ def test_the_finders_labels_can_be_written_out_and_its_model_replaced(farfield, 
     farfield("references", "papers", "--lines", "-o", "lines.jsonl")
     assert [span.text for span in next(ff.read("lines.jsonl")).spans] == [MARSH, VELD]
     assert "model" in farfield("references", "papers/a.txt", "--finder", model, status=1).err
+
+
+def test_merge_joins_the_repeats_of_rows_and_of_one_library(farfield):
+    write("rows.txt", MARSH, "", VELD, MARSH.upper())
+    items = json.loads(farfield("references", "rows.txt", "--each-line", "--merge").out)
+    assert [[x["row"] for x in item["custom"]["citations"]] for item in items] == [[1, 4], [3]]
+    assert items[0]["title"] == "Tides of the inner sea"
+    entry = "@book{%s, author={Veld, J.}, title={Silt and salt}, year=2004, publisher={Aire}}"
+    write("own.bib", entry % "one", entry % "other")
+    assert farfield("references", "own.bib", "--to", "bibtex").out.count("@book") == 2
+    assert "ids = {other}" in farfield("references", "own.bib", "--merge", "--to", "bibtex").out
+    assert "--per-file" in farfield("references", "own.bib", "--merge", "--per-file", status=2).err
+
+
+def test_the_graph_of_a_folder(farfield, papers):
+    farfield("references", "papers", "-o", "graph.graphml")
+    assert Path("graph.graphml").read_text("utf-8").count("<edge ") == 4
+    assert "b.txt" in farfield("references", "papers", "--to", "html").out

@@ -11,7 +11,7 @@ from typer import Argument, BadParameter, Option
 
 from farfield.cli import console, options
 from farfield.errors import FarfieldError
-from farfield.tasks.references.writers import WRITERS
+from farfield.tasks.references.writers import GRAPHS, WRITERS
 
 if TYPE_CHECKING:
     from farfield.formats.files import PathLike
@@ -22,7 +22,9 @@ def references(
     paths: Annotated[
         list[str],
         Argument(
-            metavar="PATH...", help="Papers or lists (PDF, DOCX, text), folders, or - for stdin."
+            metavar="PATH...",
+            help="Papers or lists (PDF, DOCX, text), libraries (BibTeX, RIS, CSL-JSON), folders, "
+            "or - for stdin.",
         ),
     ],
     to: Annotated[
@@ -43,6 +45,10 @@ def references(
             help="Keep each file's list whole, instead of making one item of a work that several "
             "cite. If -o is a folder, each list gets a file in it.",
         ),
+    ] = False,
+    merge: Annotated[
+        bool,
+        Option("--merge", help="Make one item of a work that is repeated in one file or in rows."),
     ] = False,
     notes: Annotated[
         bool, Option("--notes", help="After a list, add the works that only the notes cite.")
@@ -78,6 +84,8 @@ def references(
     for flag, given in {"--per-file": per_file, "--notes": notes, "--lines": lines}.items():
         if given and by_row:
             raise BadParameter("it is for papers and lists, not for rows.", param_hint=flag)
+    if merge and (per_file or lines):
+        raise BadParameter("it takes neither --per-file nor --lines.", param_hint="--merge")
     output = None if str(output) == "-" else output
     if lines:
         if to or cluster:
@@ -92,10 +100,13 @@ def references(
 
     from farfield.formats.files import check_encoding
     from farfield.formats.reading import find_files
-    from farfield.tasks.references import batch, library
+    from farfield.tasks.references import batch
+    from farfield.tasks.references.library import keys, merging
 
     check_encoding(encoding)
     files, alone = find_files(paths)
+    # Rows are parsed in runs that cross files, so only one order gives one result.
+    files = sorted(files, key=str) if merge else files
     places = [] if folder is None else _places(files, folder, WRITERS[target].SUFFIXES[0], paths)
     with ExitStack() as stack:
         parser = batch.Parser(model, finder, note_model, local, notes, encoding)
@@ -109,7 +120,8 @@ def references(
             console.progress("row" if by_row else "file", None if by_row else len(files), output)
         )
         if by_row:
-            console.emit(_rows(files, alone, column, target, parser, spread, count), output)
+            written = _rows(files, alone, column, target, parser, spread, count, merge)
+            console.emit(written, output)
             return
         lists = count(batch.parse_files(files, parser, spread, skip_bad))
         if folder is not None:
@@ -118,14 +130,13 @@ def references(
                     console.emit(WRITERS[target].write(items), place)
             return
         found: Iterable[Item]
-        if alone:
+        if alone and not merge and target not in GRAPHS:
             [(_, found)] = lists
         elif per_file:
-            found = (library.cited_in([name], item) for name, items in lists for item in items)
+            cited = (keys.cited_in([name], item) for name, items in lists for item in items)
+            found = keys.with_unique_ids(cited)
         else:
-            found = library.merged(lists)
-        if not alone:
-            found = library.with_unique_ids(found)
+            found = merging.merged(lists, within=merge)
         console.emit(WRITERS[target].write(_begun(found)), output)
 
 
@@ -185,16 +196,21 @@ def _rows(
     parser: "Parser",
     spread: "Map",
     count: console.Counter,
+    merge: bool,
 ) -> Iterator[str]:
     """Return the output for --each-line or --column. As CSV, a table keeps its own columns."""
     from farfield.formats.tables import Column
-    from farfield.tasks.references import batch, library
+    from farfield.tasks.references import batch
+    from farfield.tasks.references.library import keys, merging
     from farfield.tasks.references.writers.csv import write_beside
 
-    table = Column(files, column, parser.encoding, same_header=target == "csv")
+    table = Column(files, column, parser.encoding, same_header=target == "csv" and not merge)
+    if merge:
+        rows = ((row.file, item) for row, item in count(batch.parse_rows(table, parser, spread)))
+        return WRITERS[target].write(_begun(merging.merged_rows(rows)))
     parsed, again = tee(_begun(count(batch.parse_rows(table, parser, spread))))
-    items = library.with_unique_ids(
-        item if alone else library.cited_in([row.file], item) for row, item in parsed
+    items = keys.with_unique_ids(
+        item if alone else keys.cited_in([row.file], item) for row, item in parsed
     )
     both = ((row.cells, item) for (row, _), item in zip(again, items, strict=True))
     if target != "csv" or table.header is None:

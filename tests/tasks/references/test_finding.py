@@ -211,7 +211,7 @@ def test_link_buttons_are_kept_from_the_tagger_but_stay_in_the_source():
         (paper([], heading=None), "no reference section"),
         (paper([], after=["Appendix", PROSE]), "no reference section"),
         (drawn([]), "no text"),
-        ("@book{key,\n title={Salt}}", "is BibTeX"),
+        ("%0 Book\n%T Salt", "is an export from EndNote"),
         ("paper.pdf", "pass Path"),
         (Path("missing.pdf"), "cannot read missing.pdf"),
         (7, "not int"),

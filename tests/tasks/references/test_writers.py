@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
 from farfield import FarfieldError, format_references
-from farfield.tasks.references.writers import WRITERS
+from farfield.tasks.references.writers import GRAPHS, WRITERS
 
 AWKWARD = r"50% of {x, \input{y}} } & a_b #1 $2 ~^ -- @misc{z,"
 ITEM = {
@@ -155,7 +155,7 @@ def test_pandoc_reads_it_back(to, dialect):
 
 
 def test_an_unknown_format_names_the_known():
-    with pytest.raises(FarfieldError, match="bibtex, crossref, csl, csv, jats, ris, tei, zotero"):
+    with pytest.raises(FarfieldError, match="bibtex, crossref, csl, csv, graphml, html, jats"):
         format_references([], "bib")
 
 
@@ -341,7 +341,7 @@ def test_jats_tells_an_articles_number_from_its_page(page, source, tag):
     assert [each.tag for each in citation.iter() if each.text == page] == [tag]
 
 
-@pytest.mark.parametrize("to", WRITERS.names())
+@pytest.mark.parametrize("to", [name for name in WRITERS.names() if name not in GRAPHS])
 def test_every_format_has_the_chapters_number(to):
     assert "47" in format_references([{**CHAPTER, "chapter-number": "47"}], to)
 

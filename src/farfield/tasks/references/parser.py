@@ -25,7 +25,8 @@ def parse_references(
     """Return the works that a document cites, as CSL-JSON items.
 
     A document with a reference list gives that list. One without gives the works that its
-    footnotes or endnotes cite, each once, with the numbers of those notes in `custom.notes`.
+    footnotes or endnotes cite, each once, with the numbers of those notes in `custom.notes`. A
+    library in BibTeX, RIS or CSL-JSON gives its entries.
 
     Args:
         source: Pasted text (a str), a file (a Path) or a file's content (bytes); a file is a PDF,
@@ -43,8 +44,10 @@ def parse_references(
     >>> items[0]["title"], items[1]["custom"]["source"]
     ('Tolls and tides', '')
     """
+    from farfield.formats.files import Input
     from farfield.tasks.references.finding import find
     from farfield.tasks.references.items import parse_entries
+    from farfield.tasks.references.library.readers import read_library
     from farfield.tasks.references.notes.works import with_cited_works
 
     def parse(entries: list["Entry"]) -> list[dict[str, Any]]:
@@ -52,6 +55,11 @@ def parse_references(
 
     if not isinstance(source, str | bytes | os.PathLike):
         return parse(_given_entries(source, name or "the list"))
+    if isinstance(source, os.PathLike):
+        file = Input(source)
+        source, name = file.data(), name or file.name
+    if library := read_library(source, name or "the text", encoding):
+        return library
     found = find(source, name, encoding, finder)
     items = parse(found.entries) if found.entries else []
     if found.notes and (notes or not items or not found.headed):

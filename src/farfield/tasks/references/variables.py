@@ -157,13 +157,19 @@ def inverted(name: Name) -> str:
     )
 
 
-def with_keys(items: Iterable[Item], forbidden: str) -> Iterator[tuple[str, Item]]:
-    """Pair each item with its id, made unique and with _ for what matches `forbidden`."""
+def with_keys(
+    items: Iterable[Item], forbidden: str, in_own_keys: str = ""
+) -> Iterator[tuple[str, Item]]:
+    """Pair each item with its id, made unique and with _ for what matches `forbidden`.
+
+    The user's documents cite the keys of their library, so `in_own_keys` may forbid less in those.
+    """
     keys = UniqueKeys()
     for number, item in enumerate(items, 1):
         if not text(item, "id"):
             raise FarfieldError(f'item {number} has no id. Give it one, such as "tam2004".')
-        yield keys.add(re.sub(forbidden, "_", text(item, "id"))), item
+        signs = in_own_keys if in_own_keys and custom(item, "key") else forbidden
+        yield keys.add(re.sub(signs, "_", text(item, "id"))), item
 
 
 class UniqueKeys:

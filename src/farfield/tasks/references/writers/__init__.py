@@ -15,13 +15,26 @@ class Writer(OutputFormat, Protocol):
 
 
 def _writers() -> list[Writer]:
-    from farfield.tasks.references.writers import bibtex, crossref, csl, csv, jats, ris, tei, zotero
+    from farfield.tasks.references.writers import (
+        bibtex,
+        crossref,
+        csl,
+        csv,
+        graphml,
+        html,
+        jats,
+        ris,
+        tei,
+        zotero,
+    )
 
-    return [csl, bibtex, crossref, csv, jats, ris, tei, zotero]
+    return [csl, bibtex, crossref, csv, jats, ris, tei, zotero, graphml, html]
 
 
+# These show who cites whom, and hold all the items at once.
+GRAPHS = ("graphml", "html")
 WRITERS = OutputFormats(
-    ("csl", "bibtex", "crossref", "csv", "jats", "ris", "tei", "zotero"), _writers
+    ("csl", "bibtex", "crossref", "csv", "jats", "ris", "tei", "zotero", *GRAPHS), _writers
 )
 
 
@@ -32,6 +45,7 @@ def format_references(items: Iterable[Mapping[str, Any]], to: str = "csl") -> st
         items: What `parse_references` returns, or CSL-JSON items from elsewhere.
         to: "csl", "zotero" (CSL-JSON as Zotero imports it), "bibtex", "ris", "csv",
             "tei" (as GROBID writes it), "jats" (a `ref-list`) or "crossref" (a `citation_list`).
+            "graphml" and "html" show who cites whom in a merged library.
 
     Raises:
         FarfieldError: An item has no type, or one of its values has the wrong shape.

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
 from farfield.tasks.references import variables as get
+from farfield.tasks.references.library import entries
 from farfield.tasks.references.variables import Item, Name
 
 SUFFIXES = (".bib", ".bibtex")
@@ -33,15 +34,52 @@ _TEX = str.maketrans(
         "}": r"\vphantom{\{}\}",
     }
 )
+# The names that biblatex has for BibTeX's fields.
+_SAME_FIELD = {"journaltitle": "journal", "location": "address", "date": "year"}
 
 
 def write(items: Iterable[Item]) -> Iterator[str]:
-    for number, (key, item) in enumerate(get.with_keys(items, r"[^\w.:/+*!?&;<>|\[\]-]")):
-        kind = _TYPES.get(item["type"], "misc")
-        if kind == "phdthesis" and _MASTERS.search(get.text(item, "genre")):
-            kind = "mastersthesis"
-        fields = "".join(f"  {field} = {value},\n" for field, value in _fields(item, kind))
-        yield "\n" * bool(number) + f"@{kind}{{{key},\n{fields}}}\n"
+    dialect = entries.Dialect(
+        "bibtex",
+        _all_fields,
+        lambda name: _SAME_FIELD.get(name.lower(), name.lower()),
+        own=("ids", "possiblerepeats", "citedin", "confidence", "sourcenumber"),
+    )
+    keyed = get.with_keys(items, r"[^\w.:/+*!?&;<>|\[\]-]", in_own_keys=r"[\s,{}]")
+    for number, (key, item) in enumerate(keyed):
+        kind, entry = _kind(item), entries.entry_of(item, "bibtex")
+        if entry and entries.as_read(item, "bibtex")["type"] == item["type"]:
+            kind = entry["type"]
+        fields, left_over = entries.restored(item, dialect)
+        names = get.UniqueKeys()
+        for name, _ in fields:
+            names.add(name)
+        fields += [(names.add(name), value) for name, value in left_over]
+        lines = "".join(f"  {name} = {value},\n" for name, value in fields)
+        before, after = (_between(item, side) for side in ("bibtex-before", "bibtex-after"))
+        blocks = filter(None, (before, f"@{kind}{{{key},\n{lines}}}", after))
+        yield "\n" * bool(number) + "\n\n".join(blocks) + "\n"
+
+
+def _between(item: Item, side: str) -> str:
+    """Return the comments, macros and preamble that stood beside an entry of the user's."""
+    return str((item.get("custom") or {}).get(side) or "")
+
+
+def _kind(item: Item) -> str:
+    kind = _TYPES.get(item["type"], "misc")
+    masters = kind == "phdthesis" and _MASTERS.search(get.text(item, "genre"))
+    return "mastersthesis" if masters else kind
+
+
+def _all_fields(item: Item) -> list[tuple[str, str]]:
+    fields = dict(_fields(item, _kind(item)))
+    for name, value in entries.unwritten(item).items():
+        name = "keywords" if name == "keyword" else re.sub(r"[^a-z\d_-]", "", name.lower())
+        fields.setdefault(name or "unnamed", "{" + _tex(value) + "}")
+    if keys := (item.get("custom") or {}).get("keys"):
+        fields["ids"] = "{" + re.sub(r"[\s{}]", "_", ",".join(map(str, keys))) + "}"
+    return list(fields.items())
 
 
 def _fields(item: Item, kind: str) -> Iterator[tuple[str, str]]:
@@ -103,6 +141,7 @@ def _plain_fields(item: Item, kind: str) -> dict[str, str]:
         "source": get.custom(item, "source"),
         "sourcenumber": get.printed_number(item),
         "citedin": get.custom(item, "files"),
+        "possiblerepeats": get.custom(item, "possible-repeats"),
         "confidence": get.custom(item, "confidence"),
     }
 

@@ -8,7 +8,7 @@ from farfield.tasks.references.variables import Item
 
 SUFFIXES = (".csv",)
 
-_CUSTOM = ("source", "confidence", "notes", "files")
+_CUSTOM = ("source", "confidence", "notes", "files", "possible-repeats")
 COLUMNS = ("id", "type", *get.ROLES, "year", *get.DATES, *get.VARIABLES, *_CUSTOM)
 
 

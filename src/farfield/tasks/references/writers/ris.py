@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from farfield.tasks.references import variables as get
+from farfield.tasks.references.library import entries
 from farfield.tasks.references.variables import Item, Name
 
 SUFFIXES = (".ris",)
@@ -36,24 +37,42 @@ _WHOLE_WORKS = ("BOOK", "THES", "MANSCPT")
 _NUMBERED = ("RPRT", "PAT")
 # JabRef takes A2 to A4 for authors. It reads TA as the translator, and Zotero reads that in M2.
 _ROLES = {"AU": "author", "ED": "editor", "TA": "translator"}
+_MORE_TAGS = {"abstract": "AB", "keyword": "KW", "language": "LA"}
+# For a user's own records: other programs' tags for ours, and the tags that may be repeated.
+_SAME_TAG = {"T1": "TI", "A1": "AU", "A2": "ED", "N2": "AB", "JF": "T2", "JO": "T2", "BT": "T2"}
+_REPEATABLE = ("KW", "UR", "L1", "L2", "L4", "N1")
 _SEPARATORS = re.compile(" ?[,;] ?")
 
 Tags = Iterator[tuple[str, str]]
 
 
 def write(items: Iterable[Item]) -> Iterator[str]:
-    for number, (key, item) in enumerate(get.with_keys(items, r"\s")):
-        kind = _TYPES.get(item["type"], "GEN")
-        tags = [("TY", kind), ("ID", key), *_people(item), *_titles(item, kind), *_dates(item)]
-        tags += [*_place_in_whole(item, kind), *_imprint(item, kind), *_own(item)]
-        notes = [value for tag, value in tags if tag == "N1"]
-        tags = [(tag, value) for tag, value in tags if tag != "N1"]
+    dialect = entries.Dialect("ris", _tags, lambda tag: _SAME_TAG.get(tag, tag), ("U2", "U3", "U4"))
+    for number, (key, item) in enumerate(get.with_keys(items, r"\s", in_own_keys=r"[\r\n]")):
+        kind, entry = _TYPES.get(item["type"], "GEN"), entries.entry_of(item, "ris")
+        if entry and entries.as_read(item, "ris")["type"] == item["type"]:
+            kind = entry["type"]
+        tags, left_over = entries.restored(item, dialect)
+        tags += [(t, v) if t in _REPEATABLE else ("N1", f"{t}: {v}") for t, v in left_over]
+        tags.append(_note("Other keys: ", get.custom(item, "keys")))
+        tags.append(_note("Possible repeat of ", get.custom(item, "possible-repeats")))
         lines = [
-            f"{tag}  - {value}\r\n" + f"{tag}  - \r\n" * _jabref_misreads(tag, kind)
-            for tag, value in [*tags, ("N1", get.note(item, *notes))]
+            f"{tag}  - {value}\n" + f"{tag}  - \n" * (not entry and _jabref_misreads(tag, kind))
+            for tag, value in [("TY", kind), ("ID", key), *tags]
             if value
         ]
-        yield "\r\n" * bool(number) + "".join(lines) + "ER  - \r\n"
+        yield ("\n" * bool(number) + "".join(lines) + "ER  - \n").replace("\n", "\r\n")
+
+
+def _tags(item: Item) -> list[tuple[str, str]]:
+    kind = _TYPES.get(item["type"], "GEN")
+    tags = [*_people(item), *_titles(item, kind), *_dates(item), *_place_in_whole(item, kind)]
+    tags += [*_imprint(item, kind), *_own(item)]
+    for name, value in entries.unwritten(item).items():
+        tags.append((_MORE_TAGS[name], value) if name in _MORE_TAGS else _note(f"{name}: ", value))
+    note = get.note(item, *(value for tag, value in tags if tag == "N1"))
+    tags = [*((tag, value) for tag, value in tags if tag != "N1"), ("N1", note)]
+    return [(tag, value) for tag, value in tags if value]
 
 
 def _jabref_misreads(tag: str, kind: str) -> bool:

@@ -8,6 +8,7 @@ rest is repeated in `note`, which becomes the field Extra. Zotero cites from "na
 from collections.abc import Iterable, Iterator
 
 from farfield.tasks.references import variables as get
+from farfield.tasks.references.library import entries
 from farfield.tasks.references.variables import Item, Name
 from farfield.tasks.references.writers import csl
 
@@ -49,6 +50,9 @@ def _for_zotero(item: Item) -> Item:
         # Not "citation-number", which would take the place of the number in the user's own paper.
         "Printed number": get.printed_number(item),
         "Cited in": get.custom(item, "files"),
+        "Other keys": get.custom(item, "keys"),
+        "Possible repeat of": get.custom(item, "possible-repeats"),
+        **(entries.unwritten({"custom": item["custom"]}) if item.get("custom") else {}),
     }
     lines = [f"{name}: {value}" for name, value in extra.items() if value]
     note = "\n".join(filter(None, [*lines, get.text(item, "note")]))

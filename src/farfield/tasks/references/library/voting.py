@@ -1,0 +1,251 @@
+"""The citations of one work as one item: each variable by vote, then in its fullest form.
+
+A citation's vote weighs what the parser's confidence does. One that prints a value and reads it as
+something else votes against it, which is how most citations mend the parsing of a few. An entry
+of the user's library is never overruled by a parsed citation.
+"""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from farfield.tasks.references import variables as get
+from farfield.tasks.references.library.features import unabbreviated
+from farfield.tasks.references.library.profiles import words
+from farfield.tasks.references.variables import Item, Name
+
+# A report or a preprint may be joined with the published work, whose imprint it must not spoil.
+_UNPUBLISHED = ("report", "article", "manuscript", "thesis")
+_SHARE_PUBLISHED = 1 / 4
+_OF_ANY_VERSION = ("title", "author", "DOI", "URL", "PMID", "PMCID", "abstract", "keyword")
+# These say where a citation stands in its list, and come with the printed string that is shown.
+_OF_THE_CITATION = ("id", "citation-number", "citation-label", "custom")
+# These are often one writer's remark, or the page that one writer means. Most must give them.
+_OF_MOST = ("note", "status", "accessed")
+_WHOLE_WORKS = ("book", "thesis")
+# A fuller form wins if it has this share of the shorter one's votes, or that many votes.
+_SHARE_FULLER, _VOTES_FULLER = 0.25, 1.5
+_MOST_CANDIDATES = 8
+_SUBTITLE = re.compile(r"[:.?!] | [-–—] |：")
+
+
+@dataclass
+class _Voter:
+    item: Item
+
+    @cached_property
+    def custom(self) -> Item:
+        return self.item.get("custom") or {}
+
+    @cached_property
+    def text(self) -> str:
+        return "" if self.is_entry else f" {words(str(self.custom.get('source', '')))} "
+
+    @property
+    def is_entry(self) -> bool:
+        return "key" in self.custom
+
+    def weight(self, variable: str) -> float:
+        confidence = self.custom.get("confidence")
+        if self.is_entry or not isinstance(confidence, float):
+            return 1.0
+        return (1 + confidence) / (4 if variable in self.custom.get("doubtful", ()) else 2)
+
+
+@dataclass
+class _Candidate:
+    """Values that differ only in case, accents and punctuation."""
+
+    key: str
+    votes: float = 0.0
+    values: list[Any] = field(default_factory=list)
+
+
+def voted(items: Sequence[Item]) -> tuple[dict[str, Any], Item]:
+    """Return the work's variables, and the citation that is most like them. Order is no matter."""
+    voters = [_Voter(item) for item in items]
+    of_version = _of_one_version(voters)
+    work: dict[str, Any] = {}
+    for variable in sorted({name for item in items for name in item}, key=_place):
+        if variable not in _OF_THE_CITATION:
+            among = voters if variable in _OF_ANY_VERSION else of_version
+            if (value := _value(variable, among, work.get("type"))) is not None:
+                work[variable] = value
+    if "number" not in work and (preprint := max(map(get.arxiv_id, items))):
+        work |= {"archive": "arXiv", "number": preprint}
+
+    def likeness(voter: _Voter) -> tuple[int, float, str, str]:
+        same = sum(voter.item.get(variable) == value for variable, value in work.items())
+        return same, voter.weight(""), str(voter.custom.get("source")), str(voter.item.get("id"))
+
+    return work, max(of_version, key=likeness).item
+
+
+def _place(variable: str) -> tuple[int, str]:
+    usual = ("type", *get.ROLES, "title", "container-title", *get.DATES, *get.VARIABLES)
+    return usual.index(variable) if variable in usual else len(usual), variable
+
+
+def _of_one_version(voters: list[_Voter]) -> list[_Voter]:
+    def is_published(voter: _Voter) -> bool:
+        return voter.item["type"] not in _UNPUBLISHED
+
+    deciding = [voter for voter in voters if voter.is_entry] or voters
+    published = sum(map(is_published, deciding)) >= _SHARE_PUBLISHED * len(deciding)
+    return [voter for voter in voters if is_published(voter) == published]
+
+
+def _value(variable: str, voters: list[_Voter], kind: str | None) -> Any:
+    having = [voter for voter in voters if voter.item.get(variable) not in (None, "", [], {})]
+    if entries := [voter for voter in having if voter.is_entry]:
+        voters = having = entries
+    personal = variable in _OF_MOST or (variable == "page" and kind in _WHOLE_WORKS)
+    if not having or (personal and 2 * len(having) < len(voters)):
+        return None
+    first = having[0].item[variable]
+    if len(having) == len(voters) and all(voter.item[variable] == first for voter in having):
+        return first
+    keyed = [(_key(variable, voter.item), voter) for voter in having]
+    candidates = _candidates([(key, v.item[variable], v.weight(variable)) for key, v in keyed])
+    fuller = _FULLER.get(variable, lambda short, long: False)
+    if isinstance(first, str) and variable != "type":
+        silent = [voter for voter in voters if not voter.item.get(variable)]
+        readings = [*keyed, *(("", voter) for voter in silent)]
+        credible = [each for each in candidates if each.votes >= _against(each, readings, variable)]
+        candidates = credible or candidates * (len(having) > len(silent))
+    if not candidates:
+        return None
+    winner = _fullest(candidates, fuller)
+    if variable in get.ROLES:
+        return _people(winner.values, [name for v in having for name in v.item[variable]])
+    return _best_written(winner.values)
+
+
+def _against(candidate: _Candidate, readings: list[tuple[str, _Voter]], variable: str) -> float:
+    """The votes of those who print the value, and give the variable nothing or only part of it."""
+    printed = f" {words(candidate.values[0])} "
+    return sum(
+        voter.weight(variable)
+        for key, voter in sorted(readings, key=lambda each: each[1].weight(variable))
+        if key != candidate.key and key in candidate.key and printed in voter.text
+    )
+
+
+def _key(variable: str, item: Item) -> str:
+    value = item[variable]
+    if variable in get.ROLES:
+        return " ".join(map(_surname, get.names(item, variable)))
+    if variable in get.DATES:
+        return get.iso_date(item, variable)
+    if variable == "page":
+        return "-".join(filter(None, get.page_range(item)))
+    return words(value).replace(" ", "") if isinstance(value, str) else _as_json(value)
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, sort_keys=True, default=str)
+
+
+def _surname(name: Name) -> str:
+    return words(get.literal(name) or get.family(name)).replace(" ", "")
+
+
+def _candidates(votes: list[tuple[str, Any, float]]) -> list[_Candidate]:
+    found: dict[str, _Candidate] = {}
+    # Summed in one order, so that rounding cannot break a tie.
+    for key, value, weight in sorted(votes, key=lambda vote: vote[2]):
+        candidate = found.setdefault(key, _Candidate(key))
+        candidate.votes += weight
+        candidate.values.append(value)
+    ranked = sorted(found.values(), key=lambda each: (each.votes, len(each.key), each.key))
+    return ranked[::-1][:_MOST_CANDIDATES]
+
+
+Fuller = Callable[[_Candidate, _Candidate], bool]
+
+
+def _fullest(ranked: list[_Candidate], fuller: Fuller) -> _Candidate:
+    winner = ranked[0]
+    for other in ranked[1:]:
+        enough = other.votes >= min(_SHARE_FULLER * winner.votes, _VOTES_FULLER)
+        if enough and len(other.key) > len(winner.key) and fuller(winner, other):
+            winner = other
+    return winner
+
+
+def _goes_on(short: _Candidate, long: _Candidate) -> bool:
+    """A year goes on to its month, a first page to the last, and "Tam et al." to the others."""
+    return long.key.startswith((short.key + "-", short.key + " "))
+
+
+def _has_subtitle(short: _Candidate, long: _Candidate) -> bool:
+    starts = (text[: mark.start()] for text in long.values for mark in _SUBTITLE.finditer(text))
+    return any(words(start).replace(" ", "") == short.key for start in starts)
+
+
+def _spells_out(short: _Candidate, long: _Candidate) -> bool:
+    few, many = (words(_best_written(each.values)).split() for each in (short, long))
+    telling = [word for word in few if word.isalpha() and word not in ("proc", "of", "the", "in")]
+    return not unabbreviated(telling, many)
+
+
+def _spells_out_given(short: _Candidate, long: _Candidate) -> bool:
+    few, many = short.key.split(), long.key.split()
+    return len(few) <= len(many) and all(map(str.startswith, many, few))
+
+
+_FULLER: dict[str, Fuller] = {
+    **dict.fromkeys((*get.ROLES, *get.DATES, "page"), _goes_on),
+    **dict.fromkeys(("container-title", "collection-title", "publisher"), _spells_out),
+    "title": _has_subtitle,
+}
+
+
+def _best_written(values: list[Any]) -> Any:
+    """Ordinary case before capitals, then letters with their accents, then the commonest."""
+    if len(values) == 1:
+        return values[0]
+    alike = defaultdict(list)
+    for value in values:
+        alike[value if isinstance(value, str) else _as_json(value)].append(value)
+
+    def merit(text: str) -> tuple[bool, bool, bool, int, int, str]:
+        accented = any(letter.isalpha() and not letter.isascii() for letter in text)
+        capitals = sum(map(str.isupper, text)) > 2 * sum(map(str.islower, text)) and len(text) > 3
+        return not capitals, not text.islower(), accented, len(alike[text]), -len(text), text
+
+    return alike[max(alike, key=merit)][0]
+
+
+def _people(lists: list[list[Name]], everyone: list[Name]) -> list[Name]:
+    """Return the names of these lists of the same surnames, each as fully as anyone gives it."""
+    people = _best_written(lists)
+    surnames = list(map(_surname, people))
+    namesakes = defaultdict(list)
+    for name in everyone:
+        namesakes[_surname(name)].append(name)
+    for place, surname in enumerate(surnames):
+        if surnames.count(surname) > 1:
+            namesakes[f"{surname} {place}"] = [each[place] for each in lists if each[place:]]
+    return [
+        _person(namesakes.get(f"{surname} {place}") or namesakes[surname])
+        for place, surname in enumerate(surnames)
+    ]
+
+
+def _person(names: list[Name]) -> Name:
+    if all(name == names[0] for name in names):
+        return names[0]
+    given = [name for name in names if name.get("given")] or names
+    candidates = _candidates([(words(get.given(name)), name, 1.0) for name in given])
+    fullest = _fullest(candidates, _spells_out_given).values
+    person = dict(min(fullest, key=lambda name: (-len(name), _as_json(name))))
+    for part, value in person.items():
+        if isinstance(value, str):
+            spellings = (str(name.get(part)) for name in (fullest if part == "given" else names))
+            person[part] = _best_written([s for s in spellings if words(s) == words(value)])
+    return person

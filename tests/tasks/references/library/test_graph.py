@@ -1,0 +1,67 @@
+import networkx as nx
+import pytest
+from support.serving import chromium
+
+import farfield as ff
+from farfield.tasks.references.library.merging import Paper, merged
+
+HOSTILE = '<img src=x onerror="document.title=1"></script> & \x0b'
+TIDES = "Marsh, D. (1999). Tides of the inner sea. Journal of Harbours, 4(2), 3-19."
+SILT = "Veld, J. (2004). Silt and salt in the lower locks. Journal of Harbours, 9(1), 20-31."
+
+
+@pytest.fixture(scope="module")
+def library():
+    tides, silt = ff.parse_references([TIDES, SILT])
+    sentences = [{"text": "Silt builds up (Veld 2004).", "section": "Methods", "page": 3}, HOSTILE]
+    header = {"title": "Silt and Salt in the Lower Locks", "author": [{"family": "Veld"}]}
+    papers = [
+        Paper("new.pdf", [tides, silt | {"custom": silt["custom"] | {"sentences": sentences}}]),
+        Paper("veld.pdf", [tides], header),
+        Paper(HOSTILE, [{"id": "x", "type": "book", "title": HOSTILE}]),
+    ]
+    return list(merged(papers))
+
+
+def test_a_cited_work_that_is_in_the_folder_is_one_node(library):
+    graph = nx.parse_graphml(ff.format_references(library, "graphml"))
+    assert len(graph) == 5 and graph.is_directed()
+    assert {edge for edge in graph.edges(data="weight") if edge[1] != "x"} == {
+        ("new.pdf", "marsh1999", 1),
+        ("new.pdf", "veld2004", 2),
+        ("veld2004", "marsh1999", 1),
+    }
+    veld, marsh = graph.nodes["veld2004"], graph.nodes["marsh1999"]
+    assert (veld["file"], veld["in_folder"], veld["year"]) == ("veld.pdf", True, 2004)
+    assert (marsh["label"], marsh["in_folder"], marsh["cited_by"]) == ("Marsh 1999", False, 2)
+
+
+def test_the_page_keeps_text_as_text(library):
+    page = ff.format_references(library, "html")
+    assert "<img" not in page and page.count("</script>") == 1 and 'src="' not in page
+    assert page.index("Tides of the inner sea</bdi>") < page.index("lower locks</bdi>")
+    assert "Silt builds up" in page and "Methods, p. 3" in page
+    assert "new.pdf cites Veld 2004: 2" in page
+    assert "No work has a year" in ff.format_references([], "html")
+
+
+@pytest.fixture
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.mark.extras
+def test_the_page_in_a_browser(library, browser):
+    page = browser.new_page()
+    errors = []
+    page.on("pageerror", errors.append)
+    page.set_content(ff.format_references(library, "html"))
+    shown = page.locator("#works li:visible .title")
+    assert shown.count() == 3
+    page.fill("input", "builds")
+    assert shown.all_inner_texts() == ["Silt and salt in the lower locks"]
+    page.fill("input", "")
+    page.click('[data-paper="veld2004"] circle')
+    assert shown.all_inner_texts() == ["Tides of the inner sea"]
+    assert (errors, page.title()) == ([], "What these papers cite")

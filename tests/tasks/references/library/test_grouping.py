@@ -1,0 +1,161 @@
+import random
+from itertools import combinations, permutations
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import farfield as ff
+from farfield.tasks.references.library import blocking
+from farfield.tasks.references.library.clustering import SURE, clusters
+from farfield.tasks.references.library.features import features
+from farfield.tasks.references.library.grouping import distinct_profiles
+
+CASES = Path(__file__).with_name("cases")
+ARTICLE = {
+    "type": "article-journal",
+    "author": [{"family": "Tám", "given": "R."}, {"family": "Okoro", "given": "N."}],
+    "issued": {"date-parts": [[2004]]},
+    "title": "Silt in the locks of the north",
+    "container-title": "Journal of Harbour Engineering",
+    "volume": "9",
+    "page": "20-31",
+}
+BOOK = {k: ARTICLE[k] for k in ("author", "issued", "title")} | {
+    "type": "book",
+    "publisher": "Aire",
+}
+
+
+def changed(item, changes):
+    return {variable: value for variable, value in (item | changes).items() if value is not None}
+
+
+def listed(names):
+    return [item for name in names for item in ff.parse_references(CASES / f"{name}.txt")]
+
+
+def partition(labels, names):
+    return {frozenset(n for n, x in zip(names, labels, strict=True) if x == y) for y in labels}
+
+
+def test_look_alikes_stay_apart_and_repeats_are_joined():
+    assert ff.group_references(listed("ab")) == [*range(16), 7, 16]
+    assert ff.group_references(listed("cd")) == [0, 1, 2, 3] * 2
+
+
+@pytest.mark.parametrize(
+    ("changes", "works"),
+    [
+        ({"title": "SILT IN THE LOCKS OF THE NORTH.", "container-title": "J Harb Eng"}, 1),
+        ({"title": "Slit in the lock s of the north", "author": [{"family": "Tamm"}]}, 1),
+        ({"title": None, "page": "20", "author": [{"family": "Tam"}]}, 1),
+        ({"issued": None, "volume": None, "page": None}, 1),
+        ({"issued": {"date-parts": [[2005]]}}, 1),
+        ({"issued": {"date-parts": [[2005]]}, "volume": "10", "page": "1-9"}, 2),
+        ({"title": "Salt in the locks of the south", "page": "32-44"}, 2),
+        ({"title": "Erratum: Silt in the locks of the north", "page": "212"}, 2),
+        ({"title": "Silt in the locks of the north II", "page": "32-44"}, 2),
+        ({"author": [{"family": "Bell"}], "title": "Tolls", "container-title": "Canals"}, 2),
+    ],
+)
+def test_which_citations_are_of_one_work(changes, works):
+    assert ff.group_references([ARTICLE, changed(ARTICLE, changes)]) == [0, works - 1]
+
+
+def test_an_identifier_joins_but_not_the_chapters_of_its_book():
+    doi = {"DOI": "10.5555/A"}
+    bare = {"type": "document", "DOI": "https://doi.org/10.5555/a"}
+    assert ff.group_references([ARTICLE | doi, bare]) == [0, 0]
+    other = ARTICLE | doi | {"title": "Tolls and their keepers", "page": "32-50"}
+    assert ff.group_references([ARTICLE | doi, other]) == [0, 1]
+
+
+def test_other_scripts_and_an_editors_own_chapter():
+    strings = [
+        "王伟, 李娜. 黄河下游泥沙淤积规律研究[J]. 水利学报, 2018, 49(3): 1-9.",
+        "王伟,李娜.黄河下游泥沙淤积规律研究.水利学报,2018(3).",
+        "王伟, 张强. 长江中游水稻产量变化分析[J]. 作物学报, 2018, 44(3): 1-9.",
+        "Иванов И.И. Соляные дороги Севера. М.: Наука, 1998. 320 с.",
+        "ИВАНОВ И. Соляные дороги севера. Москва, 1998.",
+        "Vesk, O. (Hrsg.) (2001): Die Wende der Hafenpolitik. Opladen: Leske.",
+        "Vesk, O. (2001): Einleitung: Hafenpolitik. In: Vesk, O. (Hrsg.): Die Wende der "
+        "Hafenpolitik. Opladen: Leske, S. 1-14.",
+    ]
+    assert ff.group_references(ff.parse_references(strings)) == [0, 0, 1, 2, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("work", "one", "other"),
+    [
+        (ARTICLE, {"DOI": "10.5555/a"}, {"DOI": "10.5555/b"}),
+        (ARTICLE, {"PMID": "1234"}, {"PMID": 1235}),
+        (ARTICLE, *({"archive": "arXiv", "number": n} for n in ("1901.01234", "1907.09999v2"))),
+        (ARTICLE, *({"title": f"{ARTICLE['title']}, part {n}"} for n in ("I", "two"))),
+        (ARTICLE, *({"title": f"{ARTICLE['title']}. Part {n}"} for n in "AB")),
+        (BOOK, {"volume": "I"}, {"volume": "2"}),
+        (BOOK, {"edition": "second"}, {"edition": 3}),
+        (BOOK, {"type": "report", "number": "51"}, {"type": "report", "number": "52"}),
+        (BOOK, {"URL": "https://example.org/a"}, {"URL": "https://example.org/b"}),
+    ],
+)
+def test_no_third_citation_joins_two_that_conflict(work, one, other):
+    for items in permutations([work | one, work | other, work]):
+        works = ff.group_references(items)
+        assert works[items.index(work | one)] != works[items.index(work | other)]
+
+
+def test_a_citation_that_fits_two_rivals_stays_apart_unless_one_is_far_more_cited():
+    one, other = (ARTICLE | {"DOI": f"10.5555/{name}"} for name in "ab")
+    assert ff.group_references([one, other, ARTICLE]) == [0, 1, 2]
+    assert ff.group_references([one, other, ARTICLE, *[one] * 4]) == [0, 1, 0, 0, 0, 0, 0]
+
+
+def test_what_names_no_work_is_never_joined():
+    assert ff.group_references(ff.parse_references(["", "", "Ibid.", "Ibid."])) == [0, 1, 2, 3]
+    assert ff.group_references(iter([])) == []
+    with pytest.raises(ff.FarfieldError, match="item 2"):
+        ff.group_references([ARTICLE, "a string"])
+
+
+def test_order_does_not_matter():
+    items = listed("abcd") + [changed(ARTICLE, {name: None}) for name in list(ARTICLE)[1:]]
+    places = list(range(len(items)))
+    expected = partition(ff.group_references(items), places)
+    for seed in range(5):
+        random.Random(seed).shuffle(places)
+        assert partition(ff.group_references(items[n] for n in places), places) == expected
+    for one, other in combinations(distinct_profiles(items)[0], 2):
+        np.testing.assert_allclose(features(one, other), features(other, one))
+
+
+def test_a_common_name_and_title_make_only_linearly_many_pairs(monkeypatch):
+    monkeypatch.setattr(blocking, "_PAIRS_A_KEY", 0)
+    wang = ARTICLE | {"author": [{"family": "Wang"}], "title": "Editorial"}
+    profiles, _ = distinct_profiles(wang | {"page": str(n)} for n in range(1000))
+    assert 1000 < len(blocking.candidates(profiles)[0]) < 20_000
+
+
+def average_link(chances, kinds):
+    """Cubic, and for marks that all have or lack one value of one kind."""
+    groups = [{node} for node in range(len(kinds))]
+    while True:
+        means = [
+            (np.mean([chances[a, b] ** 2 for a in one for b in other]) ** 0.5, one, other)
+            for one, other in combinations(groups, 2)
+            if len({kinds[node] for node in one | other}) == 1
+        ]
+        mean, one, other = max(means, default=(0, 0, 0), key=lambda each: each[0])
+        if mean <= SURE:
+            return set(map(frozenset, groups))
+        groups = [one | other, *(group for group in groups if group not in (one, other))]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_clustering_is_average_link(seed):
+    rng = np.random.default_rng(seed)
+    chances = np.triu(rng.random((9, 9)) ** 1.2, 1).astype(np.float32)
+    kinds, (first, second) = rng.choice(["1", "2"], 9, p=[0.8, 0.2]), np.triu_indices(9, 1)
+    marks = [(("volume", (kind,)),) for kind in kinds]
+    labels = clusters(first, second, chances[first, second], marks, [1] * 9)
+    assert partition(labels.tolist(), range(9)) == average_link(chances + chances.T, kinds)

@@ -1,0 +1,163 @@
+"""Libraries as input. pybtex and rispy, which the product does not use, read what it writes."""
+
+import io
+import json
+from pathlib import Path
+
+import pytest
+import rispy
+from pybtex.database import parse_string
+
+import farfield as ff
+from farfield.tasks.references.library.merging import merged
+
+CASES = Path(__file__).with_name("cases")
+BIB, RIS = ((CASES / name).read_text("utf-8") for name in ("own.bib", "own.ris"))
+
+
+def cleaned(text, to):
+    return ff.format_references(merged([("own", ff.parse_references(text))], within=True), to)
+
+
+def entries(text):
+    found = parse_string(text, "bibtex").entries
+    return {key: (x.type, dict(x.fields), dict(x.persons)) for key, x in found.items()}
+
+
+def test_bibtex_is_read_as_it_prints():
+    tam, quill, again, _ = ff.parse_references(CASES / "own.bib")
+    del tam["custom"]
+    assert tam == {
+        "id": "O'Tam:2004-1",
+        "type": "article-journal",
+        "author": [
+            {"family": "Tám", "given": "R."},
+            {
+                "family": "Berg",
+                "given": "Hans",
+                "non-dropping-particle": "van der",
+                "suffix": "Jr.",
+            },
+            {"literal": "others"},
+        ],
+        "title": "Silt in the Orvan locks: α-waves & 50% of tolls",
+        "container-title": "Journal of Harbours",
+        "issued": {"date-parts": [[2004, 4]]},
+        "volume": "9",
+        "page": "20-31",
+    }
+    assert quill["author"][1] == {"literal": "Harbour Board and Sons"}
+    assert (quill["container-title"][:9], quill["issued"]) == (
+        "Symposium",
+        {"date-parts": [[2010]]},
+    )
+    assert (again["DOI"], again["issue"]) == ("10.5555/jh_9", "2")
+
+
+def test_ris_is_read_with_other_programs_tags_and_without_its_last_line():
+    tam, _, book = ff.parse_references(CASES / "own.ris")
+    assert (tam["id"], tam["container-title"], tam["page"]) == ("tam 2004", "J. Harb.", "20-31")
+    assert tam["abstract"] == "Locks silt up. Tolls pay for dredging."
+    assert (tam["issued"], book["ISBN"]) == ({"date-parts": [[2004, 4]]}, "978-0-00-000000-2")
+
+
+@pytest.mark.parametrize("text", [BIB, RIS], ids=["bibtex", "ris"])
+def test_a_file_is_read_however_it_was_saved(text):
+    expected = ff.parse_references(text)
+    for data in text.replace("\n", "\r\n").encode("utf-8-sig"), text.encode("utf-16"):
+        assert ff.parse_references(data) == expected
+
+
+def test_bibtex_comes_back_as_it_was_even_by_way_of_csl():
+    by_csl = ff.parse_references(ff.format_references(ff.parse_references(BIB)))
+    written = ff.format_references(by_csl, "bibtex")
+    assert entries(written) == entries(BIB)
+    for part in "= jh,", r"\noop", "% Encoding", "%@book{dropped", "jabref-meta":
+        assert part in written
+
+
+def test_a_change_to_an_item_is_written():
+    items = ff.parse_references(BIB)
+    items[0]["volume"] = "10"
+    del items[0]["page"]
+    _, fields, _ = entries(ff.format_references(items, "bibtex"))["O'Tam:2004-1"]
+    assert (fields["volume"], fields["readstatus"], "pages" in fields) == ("10", "skimmed", False)
+
+
+def test_joined_bibtex_entries_lose_nothing():
+    written = cleaned(BIB, "bibtex")
+    library = entries(written)
+    assert [key for key in library if key != "dropped"] == ["O'Tam:2004-1", "quill10", "osdi10"]
+    _, fields, people = library["O'Tam:2004-1"]
+    assert [name.first_names for name in people["author"]] == [["Rui"], ["Hans"], ["Ngozi"]]
+    assert (fields["ids"], fields["doi"], fields["number"]) == ("tam04", r"10.5555/jh\_9", "2")
+    assert fields["Title"].startswith("Silt in the {Orvan} locks: $\\alpha$")
+    assert (fields["file"], fields["file-2"]) == (
+        ":papers/tam_2004.pdf:PDF",
+        ":inbox/scan 7.pdf:PDF",
+    )
+    assert (fields["readstatus"], fields["keywords"]) == ("skimmed", "silt, locks")
+    assert "citedin" not in fields and written.rstrip().endswith("databaseType:bibtex;}")
+    assert cleaned(written, "bibtex") == written
+
+
+def test_joined_ris_records_lose_nothing():
+    tam, book = rispy.load(io.StringIO(cleaned(RIS, "ris")))
+    assert (tam["id"], tam["authors"]) == ("tam 2004", ["Tám, Rui", "Okoro, Ngozi"])
+    assert (tam["secondary_title"], tam["doi"]) == ("Journal of Harbours", "10.5555/jh9")
+    assert sorted(tam["keywords"]) == ["silt", "tolls"]
+    assert "shelf 4" in str(tam) and "shelf 12" in str(tam) and "Tolls pay" in tam["abstract"]
+    assert book["title"] == "Salt roads of the interior"
+
+
+@pytest.mark.parametrize("to", ["csl", "bibtex", "ris", "zotero"])
+def test_unknown_fields_reach_every_format_of_a_library(to):
+    item = {
+        "id": 7,
+        "type": "book",
+        "title": "Locks",
+        "call-number": "QH 41",
+        "abstract": "On weirs",
+    }
+    for text, parts in [
+        (BIB, ["skimmed", "scan 7.pdf", "tam04"]),
+        (RIS, ["shelf 4", "shelf 12", "Tolls pay"]),
+        (json.dumps([item]), ["QH 41", "On weirs"]),
+    ]:
+        written = cleaned(text, to)
+        assert [part for part in parts if part not in written] == []
+
+
+def test_two_works_with_one_key_are_both_kept(caplog):
+    twice = "@book{a, title={Locks and weirs}, year=2004}\n@book{a, title={Salt roads}, title={x}}"
+    assert [item["id"] for item in json.loads(cleaned(twice, "csl"))] == ["a", "a-2"]
+    assert "two works have the key a" in caplog.text
+
+
+def test_an_entry_that_others_refer_to_is_not_joined():
+    copy = BIB.replace("@proceedings{osdi10", "@proceedings{copy").split("\n\n")[-2]
+    library = {item["id"]: item for item in json.loads(cleaned(copy + "\n" + BIB, "csl"))}
+    assert library["osdi10"]["custom"]["possible-repeats"] == ["copy"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        (
+            "a.bib",
+            "@book{a, title={Salt}}\n@book{b, title={Locks, year=2004}\n",
+            "line 2: .*closed",
+        ),
+        ("a.bib", "@book{a, title={Salt}\n year={2004}}", "line 1, title: a comma is missing"),
+        ("a.bib", "% nothing", "no BibTeX entries"),
+        ("a.bib", "@string{a = {0123456789}}\n" + "@string{a = a # a}\n" * 30, "macros stand for"),
+        ("a.ris", "TY  - BOOK\nER  - \nTI  - Salt", "line 3: found TI"),
+        ("a.json", '[{"type": "book"', "not valid JSON"),
+        ("a.json", '[{"text": "Salt"}]', "not CSL-JSON"),
+        ("a.json", "[]", "no items"),
+    ],
+    ids=range(8),
+)
+def test_a_damaged_library_is_refused_with_the_place(name, text, message):
+    with pytest.raises(ff.FarfieldError, match=f"{name}.*{message}"):
+        ff.parse_references(text.encode(), name=name)
