@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 
 from farfield.core.registry import FUNCTIONS, TextFunction, UnregisteredError
 from farfield.errors import FarfieldError, unknown
+from farfield.features import layout  # noqa: F401
 from farfield.features.lexicons import Lexicon
 from farfield.features.views import VIEWS, BatchView, given_column
 
