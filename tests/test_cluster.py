@@ -12,6 +12,7 @@ import farfield as ff
 from farfield import cluster
 from farfield.cli import run
 from farfield.formats.writers.jsonl import render as to_jsonl
+from farfield.runtime.dask import local_cluster
 from farfield.tagger.streaming import Job
 
 pytestmark = pytest.mark.extras
@@ -22,7 +23,7 @@ DOCUMENTS = [replace(order, text=order.text.ljust(5000), spans=()) for order in 
 @pytest.fixture(scope="module")
 def address():
     pytest.importorskip("distributed")
-    with cluster.local_cluster(2) as local:
+    with local_cluster(2) as local:
         yield local.scheduler_address
 
 

@@ -1,34 +1,23 @@
-"""Tagging and training on a Dask cluster.
-
-Whatever the workers hold is the result of a task whose input the scheduler keeps, so Dask can
-make it again when a worker dies. Workers need no access to the files.
-"""
+"""Tagging and training on a Dask cluster."""
 
 import hashlib
 import logging
 import pickle
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
 
 from farfield._kernels.arrays import Float32s
-from farfield._kernels.threads import thread_count
 from farfield.core.document import Document
-from farfield.core.processes import ignoring_interrupts, logged, replayed
-from farfield.errors import FarfieldError, require
 from farfield.formats.atomic import atomic, encoded, save
 from farfield.models.chain import Shard
+from farfield.runtime.dask import Dask, client_at
 from farfield.tagger import model_file
 from farfield.tagger.streaming import Job
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 Render = Callable[[Document], str]
 # A shard of the output is about a million characters of input.
 SHARD_BATCHES = 4
@@ -38,66 +27,20 @@ log = logging.getLogger("farfield")
 
 @contextmanager
 def connect(address: str) -> Iterator["Cluster"]:
-    """The scheduler at an address, or for "local" a process on each core of this machine."""
-    distributed = require("distributed", "cluster")
-    settings = {
-        # Models and shards are sent inside tasks on purpose.
-        "distributed.admin.large-graph-warning-threshold": "1 TB",
-        "distributed.comm.timeouts.connect": "10s",
-    }
-    with ExitStack() as stack:
-        stack.enter_context(require("dask.config", "cluster").set(settings))
-        try:
-            where = address
-            if address == "local":
-                with ignoring_interrupts():
-                    where = stack.enter_context(local_cluster())
-            client = stack.enter_context(distributed.Client(where, set_as_default=False))
-        except (OSError, ValueError) as error:
-            raise FarfieldError(
-                f"cannot reach a Dask scheduler at {address} ({error}). "
-                "Give its address, as in tcp://HOST:8786, or the word local."
-            ) from error
-        if not client.nthreads():
-            log.warning("the cluster at %s has no workers yet. Waiting for one.", address)
-        try:
-            yield Cluster(client)
-        except distributed.KilledWorker as error:
-            raise FarfieldError(
-                "one task has killed several workers in a row. They may need more memory."
-            ) from error
-        except Exception as error:
-            if client.status == "running" and not isinstance(error, CancelledError):
-                raise
-            raise FarfieldError(f"the connection to the cluster at {address} was lost.") from error
-
-
-def local_cluster(workers: int | None = None) -> Any:
-    return require("distributed", "cluster").LocalCluster(
-        n_workers=thread_count(workers),
-        threads_per_worker=1,
-        host="127.0.0.1",
-        # Even without a dashboard the scheduler serves HTTP, by default to every network.
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-        memory_limit=None,
-        silence_logs=logging.CRITICAL,
-        env={"FARFIELD_THREADS": "1"},
-    )
+    with client_at(address) as client:
+        yield Cluster(client)
 
 
 @dataclass(frozen=True)
-class Cluster:
-    """A Dask client at farfield's service. It is a `pool` for training."""
-
-    client: Any
+class Cluster(Dask):
+    """It is also a `pool` for training."""
 
     def place(self, shards: Iterable[Shard]) -> Callable[[Float32s], list[tuple[float, Float32s]]]:
         """Leave the shards on the workers. Each iteration then sends only weights and gradients."""
-        kept = [self._send(shard) for shard in shards]
+        kept = [self.send(shard) for shard in shards]
 
         def evaluate(weights: Float32s) -> list[tuple[float, Float32s]]:
-            sent, homes = self._send(weights), self.client.who_has(kept)
+            sent, homes = self.send(weights), self.client.who_has(kept)
             tasks = [
                 self.client.submit(
                     Shard.evaluate,
@@ -149,33 +92,11 @@ class Cluster:
         with suppress(OSError):
             folder.rmdir()
 
-    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
-        """Yield function(task) for each task, in order. The function is sent only once."""
-        sent = self._send(function)
-        running: deque[Any] = deque()
-        for task in tasks:
-            # Dask would look inside a tuple or a dataclass for tasks of its own.
-            running.append(self.client.submit(_run, sent, pickle.dumps(task), pure=False))
-            # Two tasks a thread keep the workers busy and the memory here constant.
-            room = 2 * max(sum(self.client.nthreads().values()), 1)
-            while running and (len(running) > room or running[0].done()):
-                yield replayed(running.popleft().result())
-        while running:
-            yield replayed(running.popleft().result())
-
-    def _send(self, value: object) -> Any:
-        # Not `scatter`: what was scattered to a worker dies with it.
-        return self.client.submit(pickle.loads, pickle.dumps(value), pure=False)
-
 
 def _shards(job: Job, documents: Iterable[Document]) -> Iterator[bytes]:
     batches = job.batches(documents)
     while shard := [document for batch in islice(batches, SHARD_BATCHES) for document in batch]:
         yield pickle.dumps(shard)
-
-
-def _run(function: Callable[[Any], Result], task: bytes) -> tuple[Result, list[str]]:
-    return logged(function, pickle.loads(task))
 
 
 def _tag(job: Job, render: Render, shard: bytes) -> str:

@@ -68,15 +68,13 @@ def test_a_bad_file_stops_the_run_or_is_skipped(farfield, papers):
 @pytest.mark.extras
 @pytest.mark.parametrize("options", ["--threads 2", "--cluster local"])
 def test_other_processes_give_the_same_library_and_the_same_warnings(farfield, papers, options):
-    write(
-        "papers/c.txt", "Müller, A. (2001). Ebb and flood. Canal Review, 1, 2-3.", encoding="cp1252"
-    )
+    write("papers/c.pdf", "%PDF-1.4 cut short")
     alone, spread = (
-        farfield("references", "papers"),
-        farfield("references", "papers", *options.split()),
+        farfield("references", "papers", "--skip-bad", "--threads", 1),
+        farfield("references", "papers", "--skip-bad", *options.split()),
     )
     assert spread.out == alone.out
-    assert spread.err.count("warning: papers/c.txt is not UTF-8") == 1
+    assert spread.err.count("warning: skipped papers/c.pdf") == 1
 
 
 def test_each_line_gives_one_item(farfield, monkeypatch):

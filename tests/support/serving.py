@@ -46,7 +46,7 @@ class Server:
 
     def workers(self):
         children = psutil.Process(self.process.pid).children()
-        return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+        return [child for child in children if "popen_loky" in " ".join(child.cmdline())]
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from farfield import __version__
 from farfield._kernels import BEFORE_COMPILING
 from farfield.cli import classes, console, evaluate, inspect, references, resume, serve, tag, train
 from farfield.errors import FarfieldError
+from farfield.runtime.collector import collect_seldom
 
 app = typer.Typer(
     add_completion=False,
@@ -87,8 +88,7 @@ def main() -> NoReturn:
         elif not received:
             sys.__unraisablehook__(event)
 
-    # Importing and compiling make many lasting objects, which Python would search again and again.
-    gc.set_threshold(200_000)
+    collect_seldom()
     sys.unraisablehook = unraisable
     if sys.argv[1:2] in (["tag"], ["references"], ["resume"]):
         BEFORE_COMPILING.append(_compile_ahead)

@@ -1,5 +1,6 @@
 """Results to standard output or a file; messages and progress to standard error."""
 
+import errno
 import logging
 import os
 import sys
@@ -81,8 +82,9 @@ def emit(pieces: Iterable[str], output: Path | None = None, *, flush: bool = Fal
     except OSError as error:
         # Python would try the same write again at exit, and print a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            raise
+        # Windows reports a pipe whose reader has gone as an invalid argument.
+        if error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL):
+            raise BrokenPipeError(errno.EPIPE, "Broken pipe") from error
         raise FarfieldError(f"cannot write the output: {error.strerror or error}.") from error
 
 

@@ -1,8 +1,9 @@
 """farfield references"""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -15,7 +16,7 @@ from farfield.tasks.references.writers import GRAPHS, WRITERS
 
 if TYPE_CHECKING:
     from farfield.formats.files import PathLike
-    from farfield.tasks.references.batch import Item, Map, Outcome, Parser, Source
+    from farfield.tasks.references.batch import Item, Map, Parser
 
 
 def references(
@@ -100,6 +101,7 @@ def references(
 
     from farfield.formats.files import check_encoding
     from farfield.formats.reading import find_files
+    from farfield.runtime.executor import executor
     from farfield.tasks.references import batch
     from farfield.tasks.references.library import keys, merging
 
@@ -110,12 +112,9 @@ def references(
     places = [] if folder is None else _places(files, folder, WRITERS[target].SUFFIXES[0], paths)
     with ExitStack() as stack:
         parser = batch.Parser(model, finder, note_model, local, notes, encoding)
-        spread: Map = _on_all_cores
         if cluster is not None:
-            from farfield.cluster import connect
-
             parser = parser.with_models()
-            spread = stack.enter_context(connect(cluster)).map
+        spread = partial(stack.enter_context(executor(cluster)).map, crashed=batch.crashed)
         count = stack.enter_context(
             console.progress("row" if by_row else "file", None if by_row else len(files), output)
         )
@@ -160,15 +159,6 @@ def _labelled_lines(
             console.log.warning("skipped %s", error)
         else:
             yield render(replace(document, id=file.name))
-
-
-def _on_all_cores(
-    parser: Callable[["Source"], "Outcome"], sources: Iterable["Source"]
-) -> Iterator["Outcome"]:
-    from farfield.core.processes import process_map
-    from farfield.tasks.references.batch import crashed
-
-    return process_map(parser, sources, crashed)
 
 
 def _begun(values: Iterable[Any]) -> Iterator[Any]:

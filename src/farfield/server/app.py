@@ -1,6 +1,7 @@
 """The routes put together, and the process that serves them."""
 
 import socket
+import sys
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import asynccontextmanager, closing, contextmanager
 from functools import partial
@@ -87,7 +88,11 @@ def _bound(settings: Settings) -> Iterator[socket.socket]:
         raise FarfieldError(f"{settings.host!r} is not an address. Check --host.") from error
     with socket.socket(family, kind, protocol) as port:
         try:
-            port.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            if sys.platform == "win32":
+                # There, SO_REUSEADDR would let this server share a port with a running one.
+                port.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
+            else:
+                port.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             port.bind(address)
         except OSError as error:
             raise FarfieldError(

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from farfield.core.document import Document
-from farfield.core.processes import logged
 from farfield.errors import FarfieldError
+from farfield.runtime.logs import logged
 from farfield.server import models
 from farfield.server.errors import Refusal
 from farfield.server.review.edits import edited

@@ -12,10 +12,11 @@ from typing import Any, cast
 from farfield.api import load, train
 from farfield.core.document import Span
 from farfield.errors import FarfieldError
+from farfield.runtime.workers import Worker, report
 from farfield.server.errors import Refusal
 from farfield.server.review.kinds import KINDS, tagged_by
 from farfield.server.review.record import Review
-from farfield.server.workers import Worker, report
+from farfield.server.workers import answered
 from farfield.tagger.correcting.spans import Cover, is_blank
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.references.items.types import TYPES
@@ -138,7 +139,8 @@ class Teacher:
     def _run(self, model: str, job: partial[dict[str, Any]]) -> None:
         try:
             self._worker = Worker()
-            self.state = {"model": model, **self._worker.call(job, None, self.state.update)}
+            call = partial(self._worker.call, job, None, self.state.update)
+            self.state = {"model": model, **answered(call)}
         except (FarfieldError, OSError) as error:
             self.state = {"model": model, "error": str(error)}
         finally:
