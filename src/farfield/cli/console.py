@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
@@ -106,15 +107,26 @@ def _bar() -> "Progress":
 
 @contextmanager
 def training_progress() -> Iterator[Callable[[str, int, int, float], None]]:
-    """A bar on a terminal. Elsewhere, a line every few seconds."""
+    """A bar on a terminal. Elsewhere, a line every few seconds. Both say how long is left."""
+    began: dict[str, tuple[float, int]] = {}
+
+    def time_left(stage: str, iteration: int, most: int) -> str:
+        # A stage that resumes from a checkpoint does not begin at its first iteration.
+        then, first = began.setdefault(stage, (time.monotonic(), iteration))
+        if iteration <= first:
+            return ""
+        seconds = (time.monotonic() - then) / (iteration - first) * (most - iteration)
+        return f", up to {timedelta(seconds=round(seconds))} left"
+
     if not sys.stderr.isatty():
         due = time.monotonic() + _SECONDS_BETWEEN_LINES
 
         def write_line(stage: str, iteration: int, most: int, loss: float) -> None:
             nonlocal due
+            left = time_left(stage, iteration, most)
             if time.monotonic() >= due:
                 due = time.monotonic() + _SECONDS_BETWEEN_LINES
-                log.info("%s: iteration %d of at most %d, loss %.1f", stage, iteration, most, loss)
+                log.info(f"{stage}: iteration {iteration} of at most {most}, loss {loss:.1f}{left}")
 
         yield write_line
         return
@@ -122,7 +134,7 @@ def training_progress() -> Iterator[Callable[[str, int, int, float], None]]:
         task = bar.add_task("preparing", total=None, detail="")
 
         def move_bar(stage: str, iteration: int, most: int, loss: float) -> None:
-            detail = f"iteration {iteration}, loss {loss:,.1f}"
+            detail = f"iteration {iteration}, loss {loss:,.1f}{time_left(stage, iteration, most)}"
             bar.update(
                 task,
                 description=harmless(stage),
