@@ -1,25 +1,25 @@
-"""Make one line of a reference's lines, mending the words and addresses that were broken."""
+"""Make one line of a paragraph's lines, mending the words and addresses that were broken."""
 
+import gzip
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from importlib.resources import files
 from itertools import pairwise
 
 _CONTEXT = 300  # characters before a line break that decide how it is mended
+_LEAST_HALF = 4  # a shorter half of a word is too often a word by chance
 _WORD = re.compile(r"[^\W\d_]+(?:[-‐][^\W\d_]+)*")
 # A word that a line break cuts is passed over whole, and matches as "".
 _WHOLE_WORD = re.compile(r"([^\W\d_]++(?:-[^\W\d_]++)*+)(?!-\n)|(?:[^\W\d_]++-\n?)++[^\W\d_]*+")
 _BROKEN = re.compile(r"([^\W\d_]+)[-‐]$")
 _SUSPENDED = re.compile(r"(?:and|or|und|oder|bzw\.|sowie|och|og) ")
-# Words that more often begin or end a compound than a longer word.
-_PREFIXES = frozenset(
-    {"self", "non", "well", "cross", "long", "short", "high", "low", "middle", "large", "small"}
-    | {"whole", "cost", "real", "single", "two", "three", "open", "fine", "first", "second"}
+_ADDRESS = re.compile(
+    r"https?:|ftp:|www\.|\b10\.\d{4,}|doi:? ?10\.|doi\.org|\w@|\w\.[a-z]{2,3}/", re.I
 )
-_ENDS = frozenset({"based", "related", "induced", "specific", "mediated", "associated", "driven"})
-_ADDRESS = re.compile(r"https?:|ftp:|www\.|\b10\.\d{4,}|doi:? ?10\.|doi\.org", re.I)
 _UNFINISHED = re.compile(
-    r"(?::/{0,2}|www\.|dx\.|doi\.|doi\.org/|\b10\.(?:\d+/?)?|[-_=?&#%~])$", re.I
+    r"(?::/{0,2}|www\.|dx\.|doi\.|doi\.org/|\b10\.(?:\d+/?)?|[-_=?&#%~@])$", re.I
 )
 _NO_SEQUEL = re.compile(
     r"https?:|www\.|doi:|(?:retrieved|accessed)\b|arxiv:|PM(?:ID|CID)"
@@ -41,11 +41,27 @@ _SPLIT_ADDRESS = re.compile(
 _UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff]{2}")
 
 
-class Joiner:
-    """Whether a hyphen at the end of a line is part of the word, the whole document tells."""
+@cache
+def _spellings() -> list[str]:
+    data = (files("farfield") / "bundled" / "spellings.txt.gz").read_bytes()
+    return gzip.decompress(data).decode().split("\n")
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._texts = texts
+
+def _is_listed(word: str) -> bool:
+    """Whether it is a usual spelling, as "highlights", "long-term", "self-" and "-based" are."""
+    at = bisect_left(words := _spellings(), word)
+    return words[at : at + 1] == [word]
+
+
+class Joiner:
+    """Whether a hyphen at the end of a line is part of the word, the whole document tells.
+
+    Where it does not, a list of usual spellings does. Lines that are known to be `typed` keep
+    their hyphens, since a typist breaks no words.
+    """
+
+    def __init__(self, texts: Sequence[str], *, typed: bool = False) -> None:
+        self._texts, self._typed = texts, typed
 
     @cached_property
     def _words(self) -> set[str]:
@@ -66,7 +82,7 @@ class Joiner:
         ]
         whole = sum(head + tail in self._parts for head, tail in breaks)
         compound = sum(f"{head}-{tail}" in self._words for head, tail in breaks)
-        return compound >= 3 and whole <= compound // 10
+        return self._typed or (compound >= 3 and whole <= compound // 10)
 
     def join(self, texts: Sequence[str]) -> str:
         done, line = [], texts[0]
@@ -98,10 +114,15 @@ class Joiner:
             return False
         if f"{head}-{tail}" in self._words or self._never_hyphenates or len(head) == 1:
             return True
-        if chained and (head in self._parts or tail in self._parts or tail in _ENDS):
+        if _is_listed(head + tail) != _is_listed(f"{head}-{tail}"):
+            return not _is_listed(head + tail)
+        if chained and (head in self._parts or tail in self._parts):
             return True  # most typesetters break a compound only at its own hyphens
-        words = len(head) > 3 and len(tail) > 3 and head in self._parts and tail in self._parts
-        return words or (head in _PREFIXES and len(tail) > 3) or tail in _ENDS
+        if min(len(head), len(tail)) < _LEAST_HALF:
+            return False
+        is_word = head in self._parts, tail in self._parts
+        opens = _is_listed(f"{head}-") and (is_word[1] or _is_listed(tail))
+        return all(is_word) or opens or _is_listed(f"-{tail}")
 
 
 def _tightened(text: str) -> str:

@@ -8,17 +8,17 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from farfield.core.document import Document
 from farfield.core.excerpts import Piece, excerpt, matched
+from farfield.layout.joining import Joiner
 from farfield.tasks.resume.cell_views import cues, form, kinds, unbulleted
 from farfield.tasks.resume.cells import Cell
 from farfield.tasks.resume.dates import periods
 from farfield.tasks.resume.headings import BULLET, section_named
 from farfield.tasks.resume.layout import Features, add_views, bucket, cells_in
 from farfield.tasks.resume.layout_views import compared, look_of
-from farfield.tasks.resume.words import lists_of
 
 WRAPPED, ITEM, TEXT = "wrapped", "item", "text"
 TEMPLATES = (
@@ -157,10 +157,11 @@ def joined_runs(document: Document, labels: Sequence[str]) -> Document:
     """Return each paragraph as a cell. It begins a row if the cells left of it have moved up."""
     cells, pieces, row = cells_in(document).cells, list[Piece](), None
     rows = list(accumulate(not cell.beside for cell in cells))
+    joiner = Joiner([cell.text for cell in cells], typed=not any(cell.page for cell in cells))
     for run in runs(cells, labels):
         own = [cells[at] for at in run]
         pieces.append("\t" if own[0].beside and rows[run[0]] == row else "\n")
-        text = joined(own)
+        text = joiner.join([cell.text for cell in own]) if own[1:] else own[0].text
         item = unbulleted(text) if BULLET.match(text) else _SIGN.sub("", text)
         places = [(cell.start, cell.end) for cell in own]
         if item and (labels[run[0]] == ITEM or BULLET.match(text)):
@@ -184,27 +185,3 @@ def runs(cells: Sequence[Cell], labels: Sequence[str]) -> list[list[int]]:
         open_runs[at] = open_runs.pop(above) if found[-1] else found[-1]
         open_runs[at].append(at)
     return found
-
-
-def joined(lines: Sequence[Cell]) -> str:
-    """Return one paragraph's lines as one."""
-    parts = []
-    for upper, below in pairwise(lines):
-        last, first = upper.text[-200:].split()[-1], below.text[:60].split()[0]
-        if last.endswith("\xad") or _is_hyphenated(last, first, bool(upper.page)):
-            parts.append(upper.text[:-1])
-        elif _CUT_ADDRESS.search(last) and first[0] not in "(|•" and last[-1] not in ",;":
-            parts.append(upper.text + ("" if last[-1] in "-/_@" or last == upper.text else " "))
-        else:
-            parts.append(upper.text + ("" if re.search(r"\w[-/]$", last) else " "))
-    return "".join([*parts, lines[-1].text])
-
-
-def _is_hyphenated(last: str, first: str, printed: bool) -> bool:
-    """Whether a typesetter broke one word here: its halves are not both words themselves."""
-    halves = re.fullmatch(r"\(?([^\W\d_]{2,})- ([^\W\d_]{2,})\W*", f"{last} {first}")
-    if not printed or not halves or not first[0].islower():
-        return False
-    return lists_of(halves[1] + halves[2]) != "-" or not all(
-        "w" in lists_of(x) for x in halves.groups()
-    )
