@@ -9,6 +9,9 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import farfield as ff
+from farfield.pipeline.sources import Source
+from farfield.tasks.references.lists import LIST
+from farfield.tasks.references.parser import finder_of
 
 
 def run_scorer(corpora: Path, measure: str, gold: Path, predicted: Path) -> dict[str, float]:
@@ -49,3 +52,10 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in rows:
         cells = (f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in row)
         print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def list_in(source: str | Path, finder: "ff.Tagger | str" = "finder") -> ff.Document:
+    """A text's or a file's references, one a line, with their entries in `meta["entries"]`."""
+    pipeline = finder_of("references", finder)
+    [found] = pipeline.run(pipeline.read(Source.of(source)))
+    return next(iter(found.of(LIST)), LIST.of_rows([]))

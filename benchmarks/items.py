@@ -14,11 +14,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from common import table
+from common import list_in, table
 
 import farfield as ff
-from farfield.tasks.references.finding import find
-from farfield.tasks.references.items import parse_entries
+from farfield.tasks.references.parser import pipeline_of
 
 # The third of the documents whose errors were never read.
 HELD_OUT = (
@@ -105,8 +104,13 @@ def taught(items: list[Item]) -> ff.Tagger:
         return ff.train(ff.read(path), start=MODEL, threads=1)
 
 
+def parse_entries(listed: ff.Document, model: ff.Tagger) -> list[Item]:
+    pipeline = pipeline_of(model)
+    return pipeline.export.result(pipeline.run([listed], excerpts=True)[0])
+
+
 def teaching() -> None:
-    entries = {name: find(path).entries for name, path in PATHS.items()}
+    entries = {name: list_in(path) for name, path in PATHS.items()}
     before = {name: parse_entries(own, MODEL) for name, own in entries.items()}
     worst = sorted(PATHS, key=lambda name: f1([name]))[:WORST]
     for choice in ("the first", "evenly spread", "the least confident"):

@@ -14,10 +14,10 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
-from common import run_scorer, table
+from common import list_in, run_scorer, table
 
 import farfield as ff
-from farfield.tasks.references.finding import Entry, find_in, read_source
+from farfield.tasks.references.finding.entries import Entry
 
 # Neither these nor the errors on them were read while the finder was developed.
 HELD_OUT = {
@@ -59,12 +59,10 @@ def ssoar(corpora: Path) -> None:
 
 
 def _by_stage(source: str | Path) -> list[list[Entry]]:
-    document, finder = read_source(source, None, None), ff.load("finder")
-    return [
-        find_in(document, finder, local=True).entries,
-        find_in(document, replace(finder, constraints=())).entries,
-        find_in(document, finder).entries,
-    ]
+    finder = ff.load("finder")
+    styled = replace(finder, constraints=())
+    finders = replace(styled, second_stage=None), styled, finder
+    return [list_in(source, each).meta["entries"] for each in finders]
 
 
 def cutting(corpora: Path) -> None:

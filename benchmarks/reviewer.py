@@ -12,16 +12,15 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from common import table
+from common import list_in, table
 from score import letters, wrong_fields
 
 import farfield as ff
+from farfield.pipeline.analysis import How, Known
+from farfield.pipeline.anchors import renamed
 from farfield.tagger.correcting.spans import imposed, is_blank, merged
 from farfield.tasks.references.alignment import aligned
-from farfield.tasks.references.correcting import corrected_list
-from farfield.tasks.references.finding import find
-from farfield.tasks.references.items import items_of, list_of
-from farfield.tasks.references.items.types import TYPES
+from farfield.tasks.references.lists import ENTRIES, LIST, PARSED
 
 # The labels that can hold each CSL variable.
 LABELS = {
@@ -64,9 +63,9 @@ class Paper:
     """A document's list, and the true item and spans of each line that has a true item."""
 
     def __init__(self, tagger, path):
-        self.name, self.tagger, self.entries = path.stem, tagger, find(path).entries
-        self.listed = list_of(self.entries)
-        self.start = corrected_list(tagger, self.listed, [], {})
+        self.name, self.tagger, self.listed = path.stem, tagger, list_in(path)
+        self.entries, self.rows = self.listed.meta[ENTRIES], LIST.rows(self.listed)
+        self.start = self._decoded([], {})
         truths = json.loads(path.with_suffix(".json").read_text("utf-8"))["items"]
         self.lines, at = {}, 0
         for n, line in enumerate(self.listed.text.split("\n")):
@@ -92,7 +91,7 @@ class Paper:
 
     def errors(self, tagged):
         """Each wrong variable as (line, variable), those of the least sure item first."""
-        items = items_of(self.entries, tagged, self.tagger)
+        items = self.tagger["confidence"].apply([tagged], [[]], How())[0].meta[PARSED]
         order = sorted(self.lines, key=lambda n: items[n]["custom"]["confidence"])
         return [(n, name) for n in order for name in wrong_fields(self.lines[n][0], items[n])]
 
@@ -124,16 +123,22 @@ class Paper:
             elif all(not is_blank(span) and span in tagged.spans for span in more):
                 continue
             made, spans = made + 1, merged([*spans, *more])
-            if again:
-                tagged = corrected_list(self.tagger, self.listed, spans, types)
-            else:
-                tagged = self._by_hand(tagged, spans, types)
+            tagged = self._decoded(spans, types) if again else self._by_hand(tagged, spans, types)
             errors = self.errors(tagged)
         return first, len(errors), made
 
+    def _types(self, types):
+        return [ff.Span(*self.rows[n], f"type>{kind}", confidence=1.0) for n, kind in types.items()]
+
+    def _decoded(self, spans, types):
+        anchors = Known(tuple(renamed([*spans, *self._types(types)], "", LIST.prefix)))
+        return self.tagger.run([self.listed], anchors=[anchors], excerpts=True)[0].of(LIST)[0]
+
     def _by_hand(self, tagged, spans, types):
-        kinds = [types.get(n, kind) for n, kind in enumerate(tagged.meta[TYPES])]
-        return replace(imposed(tagged, spans), meta={**tagged.meta, TYPES: kinds})
+        """Of two types on one line, the later counts."""
+        kinds = [span for span in tagged.spans if ">" in span.label]
+        fields = replace(tagged, spans=[span for span in tagged.spans if ">" not in span.label])
+        return replace(tagged, spans=(*imposed(fields, spans).spans, *kinds, *self._types(types)))
 
 
 def names(corpora, model, split):

@@ -12,8 +12,8 @@ import farfield as ff
 from farfield import cluster
 from farfield.cli import run
 from farfield.formats.writers.jsonl import render as to_jsonl
+from farfield.pipeline.streaming import Job
 from farfield.runtime.dask import local_cluster
-from farfield.tagger.streaming import Job
 
 pytestmark = pytest.mark.extras
 # About a dozen batches, and here a batch is a shard.

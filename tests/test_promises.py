@@ -21,7 +21,6 @@ from farfield.cli import app
 from farfield.core.registry import COMPONENTS
 from farfield.tagger import model_file
 from farfield.tasks.loading import import_released_names
-from farfield.tasks.references.notes import linking  # noqa: F401
 
 RELEASED = Path(__file__).with_name("released")
 SIGNATURES = json.loads((RELEASED / "signatures.json").read_text("utf-8"))

@@ -14,9 +14,9 @@ from farfield._kernels.arrays import Float32s
 from farfield.core.document import Document
 from farfield.formats.atomic import atomic, encoded, save
 from farfield.models.chain import Shard
+from farfield.pipeline.streaming import Job
 from farfield.runtime.dask import Dask, client_at
 from farfield.tagger import model_file
-from farfield.tagger.streaming import Job
 
 Render = Callable[[Document], str]
 # A shard of the output is about a million characters of input.

@@ -17,6 +17,10 @@ class FarfieldError(Exception):
     """
 
 
+class NothingFoundError(FarfieldError):
+    """A document could be read, but holds nothing of what a task looks for."""
+
+
 class InfeasibleError(FarfieldError):
     """It is proven that no labelling meets the hard constraints.
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import farfield as ff
-from farfield.tasks.references import batch
+from farfield.pipeline import files
 
 MARSH = "Marsh, D. (1999). Tides of the inner sea. Journal of Harbours, 4(2), 3-19."
 VELD = "Veld, J. (2004). Silt and salt. Journal of Harbours, 9(1), 20-31."
@@ -78,7 +78,7 @@ def test_other_processes_give_the_same_library_and_the_same_warnings(farfield, p
 
 
 def test_each_line_gives_one_item(farfield, monkeypatch):
-    monkeypatch.setattr(batch, "ROWS_A_TASK", 2)
+    monkeypatch.setattr(files, "ROWS_A_TASK", 2)
     lines = [MARSH, "", VELD, "  ", MARSH]
     write("lines.txt", *lines)
     items = json.loads(farfield("references", "lines.txt", "--each-line").out)
@@ -88,7 +88,7 @@ def test_each_line_gives_one_item(farfield, monkeypatch):
 
 @pytest.mark.parametrize("delimiter", ",;\t")
 def test_a_table_comes_back_with_new_columns(farfield, monkeypatch, delimiter):
-    monkeypatch.setattr(batch, "ROWS_A_TASK", 3)
+    monkeypatch.setattr(files, "ROWS_A_TASK", 3)
     rows = [["1", MARSH], ["=2", ""], [], ["4", VELD.replace(" Journal", "\nJournal")]]
     with Path("in.csv").open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, delimiter=delimiter).writerows(

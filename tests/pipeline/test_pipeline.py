@@ -9,7 +9,7 @@ from support.bills import bill
 import farfield as ff
 from farfield.pipeline.analysis import Known
 from farfield.pipeline.anchors import as_anchors, as_labelled
-from farfield.pipeline.teaching import teach
+from farfield.pipeline.teaching import folds, teach
 
 TEXT = "Bill 7\nThank you, come again\n- tea : 4 EUR\n- saw : 30 EUR\n"
 
@@ -126,3 +126,15 @@ def test_anchors_and_labelled_spans_say_the_same_in_each_layer():
     unknown = {(s.start, s.end, s.label) for s in labelled if s.label.endswith("?")}
     assert unknown == {(3, 5, "x/?"), (9, 11, "?"), (0, 2, "part>?"), (9, 11, "part>?")}
     assert set(as_anchors(text, labelled, labels)) == anchors
+
+
+@pytest.mark.parametrize("count", [1, 5])
+def test_each_correction_is_held_out_once_and_never_learnt_then(count):
+    spans = tuple(ff.Span(2 * n, 2 * n + 1, "x") for n in range(8))
+    documents = [ff.Document("a\n" * 8, spans, id=n) for n in range(count)]
+    held = []
+    for sides in folds(documents, None):
+        learnt, tested = ({(d.id, s) for d in x for s in d.spans if s.label == "x"} for x in sides)
+        assert tested and not learnt & tested and len(learnt | tested) == 8 * count
+        held += tested
+    assert len(held) == len(set(held)) == 8 * count

@@ -13,12 +13,12 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import farfield as ff
+from farfield.pipeline.linking import fit_ranker
 from farfield.tagger import model_file
-from farfield.tasks.references.notes.linking import Ranker
-from farfield.tasks.references.notes.works import RANKER_FILE
+from farfield.tasks.loading import opened
 
 from .papers import papers
-from .ranking import choices, fit_ranker
+from .ranking import choices
 from .real import linked_books, listed_references
 from .stock import Stock
 
@@ -28,6 +28,7 @@ TAGGED_PAPERS, TAGGED_NOTES = 2000, 8
 RANKED_PAPERS, RANKED_NOTES = 450, 50
 REAL_NOTES = 3500
 WEAK_SHARE = 40
+RANKER_C2 = 0.3
 
 
 def train_tagger(notes: list[ff.Document], stock: Stock) -> ff.Tagger:
@@ -40,13 +41,12 @@ def train_tagger(notes: list[ff.Document], stock: Stock) -> ff.Tagger:
     return ff.train(notes, "notes", lexicons=lexicons, extra_templates=templates, threads=1)
 
 
-def train_ranker(tagger: ff.Tagger, notes: list[ff.Document], stock: Stock, real: list) -> Ranker:
+def train_ranker(tagger: ff.Tagger, notes: list[ff.Document], stock: Stock, real: list) -> dict:
     unseen = islice(papers(stock, real, 1, RANKED_NOTES), RANKED_PAPERS)
     # The tagger errs less on invented notes than on real ones, so a weaker one tags a third.
     taggers = cycle([tagger, tagger, train_tagger(notes[::WEAK_SHARE], stock)])
-    return fit_ranker(
-        choice for pair in zip(unseen, taggers, strict=False) for choice in choices(*pair)
-    )
+    examples = (choice for pair in zip(unseen, taggers, strict=False) for choice in choices(*pair))
+    return fit_ranker(examples, RANKER_C2, {})
 
 
 def main() -> None:
@@ -66,8 +66,10 @@ def main() -> None:
     tagger = replace(tagger, model=tagger.model.pruned(0.02))
     tagger.save(BUNDLED / "notes.ff")
     logging.info("training the ranker")
-    ranker = train_ranker(tagger, notes, stock, references)
-    (BUNDLED / RANKER_FILE).write_bytes(model_file.dumps(ranker))
+    weights = train_ranker(tagger, notes, stock, references)
+    pipeline = opened((file := BUNDLED / "references.ff").read_bytes(), file.name)
+    ranker = replace(pipeline["citation"], weights=weights)
+    file.write_bytes(model_file.dumps(pipeline.with_stage(ranker)))
 
 
 if __name__ == "__main__":

@@ -1,20 +1,11 @@
-"""Fit the model that says which work a citation means, on papers where that is known."""
-
-from collections.abc import Iterable
-
-import numpy as np
-from scipy import optimize, sparse
+"""Examples for the model that says which work a citation means, on papers where that is known."""
 
 import farfield as ff
+from farfield.pipeline.linking import Choice
 from farfield.tasks.references.notes.citations import Citation, citations_in
-from farfield.tasks.references.notes.linking import Ranker, link
+from farfield.tasks.references.notes.linking import link
 
 from .papers import Paper
-
-C2 = 0.3
-
-# Each option's features, and the index of the right one.
-Choice = tuple[list[list[str]], int]
 
 
 def choices(paper: Paper, tagger: ff.Tagger) -> list[Choice]:
@@ -47,28 +38,3 @@ def choices(paper: Paper, tagger: ff.Tagger) -> list[Choice]:
 
     link(citations, [str(at + 1) for at in range(len(paper.notes))], choose, list(listed))
     return found
-
-
-def fit_ranker(examples: Iterable[Choice]) -> Ranker:
-    """Maximise the likelihood of the right options, less C2 |w|^2."""
-    index: dict[str, int] = {}
-    columns, ends, firsts, rights = [], [0], [], []
-    for options, right in examples:
-        firsts.append(len(ends) - 1)
-        rights.append(firsts[-1] + right)
-        for features in options:
-            columns += [index.setdefault(feature, len(index)) for feature in features]
-            ends.append(len(columns))
-    matrix = sparse.csr_array((np.ones(len(columns)), columns, ends))
-    sizes = np.diff([*firsts, matrix.shape[0]])
-
-    def loss(weights):
-        scores = matrix @ weights
-        totals = np.logaddexp.reduceat(scores, firsts)
-        errors = np.exp(scores - np.repeat(totals, sizes))
-        errors[rights] -= 1
-        value = totals.sum() - scores[rights].sum() + C2 * weights @ weights
-        return value, matrix.T @ errors + 2 * C2 * weights
-
-    weights = optimize.minimize(loss, np.zeros(len(index)), jac=True, method="L-BFGS-B").x
-    return Ranker(dict(zip(index, weights.round(3).tolist(), strict=True)))

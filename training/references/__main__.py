@@ -90,7 +90,8 @@ def main() -> None:
     fields = step("style", lambda: fitting.with_style(local, unseen))
     names = step("names", lambda: fitting.name_tagger(seen, unseen))
     types = step("types", lambda: fitting.type_model(seen, unseen))
-    fitting.calibrated(fields, names, types, unseen).save(arguments.output)
+    # Not `save`, which would hold the finder and the tagger of notes, and not only their names.
+    arguments.output.write_bytes(model_file.dumps(fitting.calibrated(fields, names, types, unseen)))
 
 
 if __name__ == "__main__":

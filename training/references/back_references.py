@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import accumulate
 
 import farfield as ff
-from farfield.tasks.references.features import ITALICS
 
 # For one page, and for several.
 _FORMS = {
@@ -69,6 +68,6 @@ def with_back_references(document: ff.Document) -> ff.Document:
     for next_start, shift, note in zip(starts[1:], shifts[1:], notes, strict=True):
         end = next_start - 1 + shift
         spans.append(ff.Span(end - len(note.lstrip(". ")), end, "note"))
-    meta = {**document.meta, ITALICS: [moved(*each) for each in document.meta[ITALICS]]}
+    meta = {**document.meta, "italics": [moved(*each) for each in document.meta["italics"]]}
     text = "\n".join(map(str.__add__, lines, notes))
     return replace(document, text=text, spans=tuple(spans), meta=meta)

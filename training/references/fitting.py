@@ -6,7 +6,6 @@ is fitted on the unseen ones: the style stages, the re-entry factors and the con
 
 import logging
 import random
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -18,14 +17,14 @@ from farfield.models.base import TrainingData
 from farfield.models.chain import Options
 from farfield.models.kinds import TRAINERS
 from farfield.models.stacked.style import clues_from, fit_style
+from farfield.pipeline.classifying import Classifying
+from farfield.pipeline.trainer import Training
+from farfield.pipeline.training import prepared
 from farfield.tasks.references.conventions import reconciled, widened
 from farfield.tasks.references.features import FORM, ITALIC, KIND, NAME_TEMPLATES
-from farfield.tasks.references.items import evidence_of, read_items
-from farfield.tasks.references.items.comparing import wrong_variables
-from farfield.tasks.references.items.confidence import EVIDENCE, Calibration, fit_calibration
-from farfield.tasks.references.items.model import ReferenceTagger, joined
 from farfield.tasks.references.items.names import name_examples, name_parts
-from farfield.tasks.references.items.types import TYPES, TypeModel, fit_types
+from farfield.tasks.references.items.types import TYPES
+from farfield.tasks.references.pipeline import assembled, type_stage
 from farfield.tasks.references.recipe import recipe
 from farfield.tasks.references.tokens import reference_pieces
 from farfield.training.calibration import fit_sharpness
@@ -33,6 +32,7 @@ from farfield.training.gold import gold_spans
 from farfield.training.held_out import HeldOut
 from farfield.training.pipeline import train_tagger
 from farfield.training.recipe import Recipe, TrainingJob
+from farfield.training.settings import Settings
 
 TRAINERS["stochastic"] = train_stochastic
 FIELDS = replace(
@@ -118,35 +118,28 @@ def _typed(documents: list[ff.Document]) -> tuple[Batch, list[str]]:
     return batch_of(noisy, reference_pieces), [kind for each in typed for kind in each.meta[TYPES]]
 
 
-def type_model(seen: list[ff.Document], unseen: list[ff.Document]) -> TypeModel:
-    classifier = fit_types(*_typed(seen), TYPE_OPTIONS, min_count=3).pruned(SMALLEST_WEIGHT)
+def type_model(seen: list[ff.Document], unseen: list[ff.Document]) -> Classifying:
+    model = type_stage().fit(*_typed(seen), TYPE_OPTIONS, min_count=3).pruned(SMALLEST_WEIGHT)
     batch, types = _typed(unseen)
-    gold = np.arange(len(types)), list(map(classifier.names.index, types))
-    models = [TypeModel((classifier,), weight / 10) for weight in range(11)]
-    return max(models, key=lambda model: np.log(model.probabilities(batch)[gold]).sum())
+    gold = np.arange(len(types)), list(map(model.names.index, types))
+    stages = [type_stage((model,), weight / 10) for weight in range(11)]
+    return max(stages, key=lambda stage: np.log(stage.probabilities(batch)[gold]).sum())
 
 
 def calibrated(
-    fields: ff.Tagger, names: ff.Tagger, types: TypeModel, unseen: list[ff.Document]
-) -> ReferenceTagger:
-    """The whole model, with the confidence that fits the items of the unseen lists.
+    fields: ff.Tagger, names: ff.Tagger, types: Classifying, unseen: list[ff.Document]
+) -> ff.Pipeline:
+    """The whole pipeline, with the confidence that fits the items of the unseen lists.
 
     People have not labelled the parts of names or the types, so in their lists an item is right
-    if its fields are.
+    if its fields are. The ranker of citations is the bundled one, which training/notes rebuilds.
     """
-    tagger = joined(fields, names, types, Calibration(np.zeros(len(EVIDENCE))))
-    tables, right, errors = [], [], Counter()
+    pipeline = assembled(fields, names, types, ff.load("references")["citation"].weights)
+    documents = []
     for document in map(reconciled, unseen):
-        annotated = tagger.annotate(replace(document, spans=()))
-        read, items = read_items(annotated)
-        if TYPES not in document.meta:
-            parts = name_parts(document, names)
-            document = replace(document, spans=(*document.spans, *parts), meta=annotated.meta)
-        wrong = list(map(wrong_variables, read_items(document)[1], items))
-        tables.append(evidence_of(annotated, read, items))
-        right += [not variables for variables in wrong]
-        errors.update(variable for variables in wrong for variable in variables)
-    calibration = fit_calibration(np.vstack(tables), np.array(right))
-    logging.info(f"{np.mean(right):.1%} of {len(right)} unseen items are right; wrong: {errors}")
-    logging.info(dict(zip(EVIDENCE, calibration.weights.round(2).tolist(), strict=True)))
-    return replace(tagger, calibration=calibration)
+        parts = [] if TYPES in document.meta else name_parts(document, names)
+        documents.append(prepared(pipeline, replace(document, spans=(*document.spans, *parts))))
+    training = Training(Settings("references"), TrainingJob(), stage="confidence")
+    pipeline = training.trained(pipeline, documents)
+    logging.info("\n".join(pipeline["confidence"].described(0)))
+    return pipeline

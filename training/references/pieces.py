@@ -8,7 +8,6 @@ from itertools import groupby
 from typing import NamedTuple
 
 import farfield as ff
-from farfield.tasks.references.features import ITALICS
 from farfield.tasks.references.items.types import TYPES
 
 
@@ -123,5 +122,5 @@ def document_of(references: Sequence[Reference], name: str) -> ff.Document:
             if label and text[first:].strip():
                 spans.append(ff.Span(first, len(text), label))
         text += "\n"
-    meta = {TYPES: [reference.type for reference in references], ITALICS: italics}
+    meta = {TYPES: [reference.type for reference in references], "italics": italics}
     return ff.Document(text[:-1], tuple(spans), name, meta=meta)

@@ -15,7 +15,7 @@ from farfield.errors import unknown
 if TYPE_CHECKING:
     from farfield.core.document import Document
     from farfield.decoding.plan import Decoder
-    from farfield.tagger.tagger import Tagger
+    from farfield.pipeline import pipeline
 
 
 class DecoderName(StrEnum):
@@ -142,7 +142,7 @@ def decoder_from(
     return Gibbs(**given, seed=seed)
 
 
-def tagger_from(model: str, rules: Path | None, device: str | None) -> "Tagger":
+def tagger_from(model: str, rules: Path | None, device: str | None) -> "pipeline.Model":
     from farfield.tasks.loading import load
 
     tagger = load(model, device=device)

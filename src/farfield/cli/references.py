@@ -1,22 +1,21 @@
 """farfield references"""
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
-from itertools import chain, islice, tee
+from itertools import chain, tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
 from farfield.cli import console, options
-from farfield.errors import FarfieldError
+from farfield.cli.extracting import begun, spreading
 from farfield.tasks.references.writers import GRAPHS, WRITERS
 
 if TYPE_CHECKING:
     from farfield.formats.files import PathLike
-    from farfield.tasks.references.batch import Item, Map, Parser
+    from farfield.pipeline.files import Map
+    from farfield.tasks.references.items.item import Item
 
 
 def references(
@@ -88,21 +87,20 @@ def references(
     if merge and (per_file or lines):
         raise BadParameter("it takes neither --per-file nor --lines.", param_hint="--merge")
     output = None if str(output) == "-" else output
-    if lines:
-        if to or cluster:
-            raise BadParameter("it takes neither --to nor --cluster.", param_hint="--lines")
-        console.check_output(output, *paths, finder)
-        console.emit(_labelled_lines(paths, finder, encoding, skip_bad), output)
-        return
-    folder = output if per_file and output is not None and output.is_dir() else None
+    if lines and to:
+        raise BadParameter("it always writes JSON Lines.", param_hint="--lines")
+    folder = output if per_file and not lines and output is not None and output.is_dir() else None
     if folder is None:
         console.check_output(output, *paths, model, finder, note_model)
-    target = to or (WRITERS.name_for(output) if output and not folder else WRITERS.default)
+    target = to or (
+        WRITERS.name_for(output) if output and not (folder or lines) else WRITERS.default
+    )
 
     from farfield.formats.files import check_encoding
     from farfield.formats.reading import find_files
-    from farfield.runtime.executor import executor
-    from farfield.tasks.references import batch
+    from farfield.formats.writers.jsonl import render
+    from farfield.pipeline.files import Extraction, over_files
+    from farfield.tasks.references import parser
     from farfield.tasks.references.library import keys, merging
 
     check_encoding(encoding)
@@ -110,19 +108,26 @@ def references(
     # Rows are parsed in runs that cross files, so only one order gives one result.
     files = sorted(files, key=str) if merge else files
     places = [] if folder is None else _places(files, folder, WRITERS[target].SUFFIXES[0], paths)
-    with ExitStack() as stack:
-        parser = batch.Parser(model, finder, note_model, local, notes, encoding)
-        if cluster is not None:
-            parser = parser.with_models()
-        spread = partial(stack.enter_context(executor(cluster)).map, crashed=batch.crashed)
-        count = stack.enter_context(
-            console.progress("row" if by_row else "file", None if by_row else len(files), output)
-        )
+    load = parser.finder_of if lines else parser.pipeline_of
+    extraction = Extraction(
+        partial(load, model, finder or "finder", note_model or "notes"), parser.how_of(local, notes)
+    )
+    with (
+        spreading(extraction, cluster) as spread,
+        console.progress(
+            "row" if by_row else "file", None if by_row else len(files), output
+        ) as count,
+    ):
         if by_row:
-            written = _rows(files, alone, column, target, parser, spread, count, merge)
-            console.emit(written, output)
+            console.emit(
+                _rows(files, alone, column, target, encoding, spread, count, merge), output
+            )
             return
-        lists = count(batch.parse_files(files, parser, spread, skip_bad))
+        results = count(over_files(files, encoding, spread, skip_bad))
+        if lines:
+            console.emit((render(body) for found in results for _, body in found), output)
+            return
+        lists = (next(iter(found), ("", list["Item"]())) for found in results)
         if folder is not None:
             for place, (_, items) in zip(places, lists, strict=True):
                 if items:
@@ -136,35 +141,7 @@ def references(
             found = keys.with_unique_ids(cited)
         else:
             found = merging.merged(lists, within=merge)
-        console.emit(WRITERS[target].write(_begun(found)), output)
-
-
-def _labelled_lines(
-    paths: list[str], finder: str | None, encoding: str | None, skip_bad: bool
-) -> Iterator[str]:
-    from farfield.formats.files import Input
-    from farfield.formats.reading import find_files
-    from farfield.formats.writers.jsonl import render
-    from farfield.tasks.loading import load
-    from farfield.tasks.references.finding import labelled_lines
-
-    tagger = load(finder or "finder")
-    for path in find_files(paths)[0]:
-        try:
-            file = Input(path)
-            document = labelled_lines(file.data(), file.name, encoding, tagger)
-        except FarfieldError as error:
-            if not skip_bad:
-                raise
-            console.log.warning("skipped %s", error)
-        else:
-            yield render(replace(document, id=file.name))
-
-
-def _begun(values: Iterable[Any]) -> Iterator[Any]:
-    """Fetch the first value now, so that bad input fails before any output is written."""
-    rest = iter(values)
-    return chain(list(islice(rest, 1)), rest)
+        console.emit(WRITERS[target].write(begun(found)), output)
 
 
 def _places(files: list["PathLike"], folder: Path, suffix: str, paths: list[str]) -> list[Path]:
@@ -183,22 +160,22 @@ def _rows(
     alone: bool,
     column: str | None,
     target: str,
-    parser: "Parser",
+    encoding: str | None,
     spread: "Map",
     count: console.Counter,
     merge: bool,
 ) -> Iterator[str]:
     """Return the output for --each-line or --column. As CSV, a table keeps its own columns."""
     from farfield.formats.tables import Column
-    from farfield.tasks.references import batch
+    from farfield.pipeline.files import over_rows
     from farfield.tasks.references.library import keys, merging
     from farfield.tasks.references.writers.csv import write_beside
 
-    table = Column(files, column, parser.encoding, same_header=target == "csv" and not merge)
+    table = Column(files, column, encoding, same_header=target == "csv" and not merge)
     if merge:
-        rows = ((row.file, item) for row, item in count(batch.parse_rows(table, parser, spread)))
-        return WRITERS[target].write(_begun(merging.merged_rows(rows)))
-    parsed, again = tee(_begun(count(batch.parse_rows(table, parser, spread))))
+        rows = ((row.file, item) for row, item in count(over_rows(table, spread)))
+        return WRITERS[target].write(begun(merging.merged_rows(rows)))
+    parsed, again = tee(begun(count(over_rows(table, spread))))
     items = keys.with_unique_ids(
         item if alone else keys.cited_in([row.file], item) for row, item in parsed
     )

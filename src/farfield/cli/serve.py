@@ -46,7 +46,7 @@ def serve(
 
     token = os.environ.get("FARFIELD_TOKEN")
     settings = Settings(
-        models=tuple(models or Settings.models),
+        models=tuple(models or ("references", "entities", "resume")),
         host=host,
         port=port,
         corrections=corrections,

@@ -1,7 +1,7 @@
 """farfield tag"""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -10,10 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from farfield.cli import console, options
+from farfield.cli.extracting import ANNOTATED, write_exports
+from farfield.errors import unknown
 from farfield.formats.writers import WRITERS
 
 if TYPE_CHECKING:
     from farfield.core.document import Document
+    from farfield.pipeline.pipeline import Model
 
 
 # These need the model too, so `write` does not have them.
@@ -27,10 +30,12 @@ def tag(
     ],
     to: Annotated[
         str | None,
-        options.choice(
-            [*WRITERS.names(), *_VIEWS],
-            "html is a page for review, record has one value for each label, and text marks "
-            "the spans in place.  [default: by the suffix of -o; text on a terminal; else jsonl]",
+        Option(
+            metavar="NAME",
+            help=f"{', '.join([*WRITERS.names(), *_VIEWS])}, or a format of the model's export, "
+            "such as csv. html is a page for review, record has one value for each label, text "
+            f"marks the spans in place, and {ANNOTATED} has the spans of all a pipeline's stages.  "
+            "[default: by the suffix of -o; text on a terminal; else jsonl]",
         ),
     ] = None,
     output: options.Output = None,
@@ -56,15 +61,36 @@ def tag(
     options.use_threads(threads)
     output = None if str(output) == "-" else output
     on_terminal = output is None and sys.stdout.isatty()
-    target = to or ("text" if on_terminal else _target_of(output))
-    if cluster is not None and target == "html":
-        raise BadParameter("a page is made on one machine.", param_hint="--cluster")
     console.check_output(output, model, rules, *inputs)
 
     from farfield.formats.reading import read, read_each_line
-    from farfield.tagger.streaming import Job
+    from farfield.pipeline.analysis import How
+    from farfield.pipeline.files import Extraction
+    from farfield.pipeline.streaming import Job
+    from farfield.tasks.loading import completed
 
     chosen = options.decoder_from(decoder, sweeps, schedule, seed)
+    tagger = options.tagger_from(model, rules, device)
+    target = to or ("text" if on_terminal else _target_of(output, _exports(tagger)))
+    if target not in (*WRITERS.names(), *_VIEWS):
+        if target not in (known := [*WRITERS.names(), *_VIEWS, ANNOTATED, *_exports(tagger)]):
+            raise BadParameter(str(unknown("format", target, known)), param_hint="--to")
+        for flag, given in {"each-line": each_line, "format": format, "text-key": text_key}.items():
+            if given:
+                raise BadParameter(f"--to {target} reads whole files.", param_hint=f"--{flag}")
+        extraction = Extraction(completed(tagger), How(local, chosen), target == ANNOTATED)
+        write_exports(
+            extraction,
+            inputs,
+            target,
+            output,
+            encoding=encoding,
+            skip_bad=skip_bad,
+            cluster=cluster,
+        )
+        return
+    if cluster is not None and target == "html":
+        raise BadParameter("a page is made on one machine.", param_hint="--cluster")
     batches: Iterable[Iterable[Document]]
     how: dict[str, Any] = {
         "format": format,
@@ -73,7 +99,6 @@ def tag(
         "text_key": text_key,
     }
     batches = read_each_line(inputs, **how) if each_line else [read(inputs, labels=False, **how)]
-    tagger = options.tagger_from(model, rules, device)
     job = Job(tagger, local, chosen, skip_bad, keep_tokens=target == "conll")
     with console.progress("document", None, output) as count:
         documents = count(chain.from_iterable(batches))
@@ -96,12 +121,24 @@ def tag(
                     workers.tag_to(job, documents, render, output)
 
 
-def _target_of(output: Path | None) -> str:
+def _exports(model: "Model") -> Mapping[str, str]:
+    from farfield.pipeline.pipeline import as_pipeline
+
+    export = as_pipeline(model).export
+    return export.formats if export else {}
+
+
+def _target_of(output: Path | None, exports: Mapping[str, str]) -> str:
+    """A suffix that a format of documents has is that format's, even if the export has it too."""
     from farfield.formats.files import suffix_of
 
     if output is None:
         return WRITERS.default
-    return "html" if suffix_of(output) in (".html", ".htm") else WRITERS.name_for(output)
+    if (suffix := suffix_of(output)) in (".html", ".htm"):
+        return "html"
+    taken = {each for name in WRITERS.names() for each in WRITERS[name].SUFFIXES}
+    own = [name for name, each in exports.items() if each == suffix and suffix not in taken]
+    return own[0] if len(own) == 1 else WRITERS.name_for(output)
 
 
 def _renderer(

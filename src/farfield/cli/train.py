@@ -45,6 +45,10 @@ def train(
         int | None,
         Option(min=1, metavar="N", help="The encoder's epochs.  [default: by the data's size]"),
     ] = None,
+    stage: Annotated[
+        str | None,
+        Option(metavar="NAME", help="With --from, adapt only this stage. `inspect` lists them."),
+    ] = None,
     rules: options.Rules = None,
     tokeniser: Annotated[
         str | None,
@@ -135,6 +139,7 @@ def train(
             dev=read_labelled(dev or ()),
             unlabelled=read(unlabelled or (), labels=False, skip_bad=skip_bad, encoding=encoding),
             start=base,
+            stage=stage,
             encoder=encoder,
             epochs=epochs,
             device=device,

@@ -1,5 +1,5 @@
 """Importing this registers every name that a released model file can hold and no new one does."""
 
-from farfield.compat import references, resume
+from farfield.compat import reference_models, references, resume
 
-__all__ = ["references", "resume"]
+__all__ = ["reference_models", "references", "resume"]

@@ -87,25 +87,3 @@ def _by_line(saved: dict[str, Any], text: str) -> Layout:
     layout = replace(Layout.of_styles(medium, text, **styles), lines=lines)
     layout.words["size"] = lines["size"][layout.words["line"]]
     return layout
-
-
-def layout_of_cells(text: str, cells: list[dict[str, Any]]) -> Layout:
-    """Return the layout of a résumé in a corrections file of version 0.2, which lists its cells."""
-    styles = {name: np.zeros(len(text), bool) for name in ("bold", "italic")}
-    # A cell that was joined from several lines has a row for its first and one for its last.
-    lines, starts = np.zeros((len(cells), 2), LINE), [0]
-    for rows, cell in zip(lines, cells, strict=True):
-        for key in ("left", "right", "page", "size", "depth"):
-            rows[key] = cell[key]
-        rows["baseline"], rows["heading"] = (cell["top"], cell["bottom"]), cell["level"]
-        rows["role"] = "sidebar" * cell["sidebar"]
-        for name, flags in styles.items():
-            for start, end in cell[f"{name}s"]:
-                flags[starts[-1] + start : starts[-1] + end] = True
-        starts.append(starts[-1] + len(cell["text"]) + 1)
-    medium = "printed" if lines["page"].any() else "text"
-    layout = replace(Layout.of_styles(medium, text, **styles), lines=lines.ravel())
-    numbers = np.searchsorted(starts, layout.words["start"], "right") - 1
-    layout.words["line"] = 2 * numbers + (np.diff(numbers, prepend=-1) == 0)
-    layout.words["size"] = layout.lines["size"][layout.words["line"]]
-    return layout

@@ -46,7 +46,7 @@ class Classifying(Stage):
     The other fields are private. The scores of `models` add up, and a class that the first does
     not know starts from its least. Rows of one document whose first tokens agree in the view
     `alike` vote on each other's class, and `style` weighs the log of those votes. `default`
-    is what `annotate` gives a row without words.
+    is what `annotate` gives a row without words, and `rare` are classes that only a person gives.
 
     >>> ff.Classifying("kind", ("lower@1",), within="item")
     <Classifying kind>
@@ -59,6 +59,7 @@ class Classifying(Stage):
     alike: str | None = None
     style: float = 0.0
     default: str | None = None
+    rare: tuple[str, ...] = ()
 
     @property
     def layer(self) -> str:
@@ -67,6 +68,11 @@ class Classifying(Stage):
     @property
     def classes(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for each in self.models for name in each.names))
+
+    @property
+    def offered(self) -> tuple[str, ...]:
+        """The classes that a person can choose from."""
+        return tuple(sorted({*self.classes, *self.rare}))
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from farfield.core.document import Span
 from farfield.core.registry import component
@@ -22,6 +22,11 @@ class Export:
 
     `result` runs wherever the document is analysed, and `write` where the results are gathered.
     """
+
+    # A short input that takes every stage, by which a server warms up.
+    sample: ClassVar[str] = "Dana Marsh joined Norvik in Oslo. Marsh said that Norvik would grow."
+    # What each of the task's switches does. See `How.flags`.
+    flags: ClassVar[Mapping[str, str]] = {}
 
     @property
     def formats(self) -> Mapping[str, str]:

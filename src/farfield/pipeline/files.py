@@ -5,15 +5,15 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 from uuid import UUID, uuid4
 
 from farfield.errors import FarfieldError
 from farfield.formats.files import PathLike
+from farfield.pipeline.analysis import How
+from farfield.pipeline.pipeline import Pipeline
 from farfield.pipeline.sources import Source
-
-if TYPE_CHECKING:
-    from farfield.pipeline.pipeline import Pipeline
+from farfield.pipeline.training import to_correct
 
 log = logging.getLogger("farfield")
 
@@ -21,11 +21,12 @@ Row = TypeVar("Row")
 Task = Source | FarfieldError
 # The name and the result of each document of a source, or what is wrong with it.
 Outcome = list[tuple[str, Any]] | FarfieldError
-Map = Callable[[Callable[[Task], Outcome], Iterable[Task]], Iterator[Outcome]]
+# Runs an extraction on each task, in order.
+Map = Callable[[Iterable[Task]], Iterator[Outcome]]
 # Rows are parsed in lists of this many, whatever the number of cores, so the result is the same.
 ROWS_A_TASK = 1000
 
-_OPENED: dict[UUID, "Pipeline"] = {}
+_OPENED: dict[UUID, Pipeline] = {}
 
 
 @dataclass(frozen=True)
@@ -35,16 +36,14 @@ class Extraction:
     The results are the export's or, with `annotated`, documents with the spans of all stages.
     """
 
-    model: "Pipeline | Callable[[], Pipeline]"
-    local: bool = False
-    flags: frozenset[str] = frozenset()
-    decoder: Any = "auto"
+    model: Pipeline | Callable[[], Pipeline]
+    how: How = field(default_factory=How)
     annotated: bool = False
     # A model's file may change between two runs in one process.
     run: UUID = field(default_factory=uuid4)
 
     @property
-    def pipeline(self) -> "Pipeline":
+    def pipeline(self) -> Pipeline:
         if not callable(self.model):
             return self.model
         if (found := _OPENED.get(self.run)) is None:
@@ -58,10 +57,7 @@ class Extraction:
 
     def results(self, source: Source) -> list[tuple[str, Any]]:
         """Return the name and the result of each document in a source."""
-        from farfield.pipeline.analysis import How
-        from farfield.pipeline.training import to_correct
-
-        pipeline, how = self.pipeline, How(self.local, self.decoder, self.flags)
+        pipeline, how = self.pipeline, self.how
         if isinstance(source.content, list):
             rows = pipeline.main_stage.part.of_rows(source.content)
             analyses = pipeline.run([rows], how, excerpts=True)
@@ -92,15 +88,11 @@ def crashed(task: Task) -> Outcome:
 
 
 def over_files(
-    files: Sequence[PathLike],
-    encoding: str | None,
-    extraction: Extraction,
-    spread: Map,
-    skip_bad: bool,
+    files: Sequence[PathLike], encoding: str | None, spread: Map, skip_bad: bool
 ) -> Iterator[list[tuple[str, Any]]]:
     """Yield the named results of each file, in order. A file that is skipped has none."""
     read = 0
-    for outcome in spread(extraction, (_task(path, encoding) for path in files)):
+    for outcome in spread(_task(path, encoding) for path in files):
         if isinstance(outcome, FarfieldError):
             if len(files) == 1:
                 raise outcome
@@ -115,9 +107,7 @@ def over_files(
         raise FarfieldError(f"none of the {len(files):,} files could be parsed.")
 
 
-def over_rows(
-    rows: Iterable[tuple[Row, str]], extraction: Extraction, spread: Map
-) -> Iterator[tuple[Row, Any]]:
+def over_rows(rows: Iterable[tuple[Row, str]], spread: Map) -> Iterator[tuple[Row, Any]]:
     """Yield each row with its own result, for an export that gives a list with one for each."""
     waiting: deque[Row] = deque()
 
@@ -128,7 +118,7 @@ def over_rows(
             yield Source([text for _, text in some], f"rows {first} to {first + len(some) - 1}")
             first += len(some)
 
-    for outcome in spread(extraction, sources()):
+    for outcome in spread(sources()):
         if isinstance(outcome, FarfieldError):
             raise outcome
         for result in outcome[0][1]:

@@ -29,12 +29,14 @@ _LINE = re.compile("^.*", re.M)
 class RowLabels(NamedTuple):
     """The labels, in the whole document, by which an earlier stage makes a part's rows.
 
-    A row's first stretch `opens` it. If `continues` is None, a row is one span.
+    A row's first stretch `opens` it. If `continues` is None, a row is one span. A new row
+    must lie `inside` a span of that label, if there is one.
     """
 
     opens: str
     continues: str | None
     dropped: str
+    inside: str | None = None
 
 
 @component("whole@1")
@@ -57,9 +59,9 @@ class Part:
         """Return the stretches of an excerpt that a classifier gives a class each."""
         return [line.span() for line in _LINE.finditer(document.text)]
 
-    def row_names(self, document: Document) -> list[str]:
-        """Return what the page calls each row, or "" where its number will do."""
-        return [""] * len(self.rows(document))
+    def row_facts(self, document: Document) -> list[tuple[str, float | None]]:
+        """Return each row's printed name or number, and the chance that it is right, if known."""
+        return [("", None)] * len(self.rows(document))
 
     def tokenised(self, document: Document, tokeniser: str) -> Document:
         """Return an excerpt with tokens, if the tokeniser alone would not cut it rightly."""
@@ -102,8 +104,7 @@ class Inside(Part):
     def rows(self, document: Document) -> list[tuple[int, int]]:
         if (origin := document.origin) is None:
             return super().rows(document)
-        ends = origin.starts + origin.lasts - origin.firsts
-        return list(zip(origin.starts.tolist(), ends.tolist(), strict=True))
+        return list(zip(origin.starts.tolist(), origin.ends.tolist(), strict=True))
 
     def tokenised(self, document: Document, tokeniser: str) -> Document:
         """Each span begins a sequence, so that nothing is found across two."""

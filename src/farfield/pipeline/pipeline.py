@@ -113,6 +113,11 @@ class Pipeline:
         return found[-1]
 
     @property
+    def main_parts(self) -> list[Part]:
+        """The parts that the main stage runs on."""
+        return [step.part for step in self.steps if step.name == self.main]
+
+    @property
     def tagger(self) -> Tagger:
         return self.main_stage.model
 

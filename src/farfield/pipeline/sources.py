@@ -3,7 +3,7 @@
 import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,6 +44,24 @@ class Source:
                 f"a string is read as pasted text. For a file, pass Path({given!r})."
             )
         return cls(given, name or ("the text" if isinstance(given, str) else "the file"), encoding)
+
+    @classmethod
+    def of_rows(cls, rows: Iterable[str], name: str) -> "Source":
+        if isinstance(rows, Mapping | bytearray) or not isinstance(rows, Iterable):
+            raise FarfieldError(
+                f"expected text, bytes, a Path or a list of strings, not {type(rows).__name__}."
+            )
+        for number, row in enumerate(found := list(rows)):
+            if not isinstance(row, str):
+                way_out = (
+                    "Pass each file in a call of its own."
+                    if isinstance(row, bytes | os.PathLike)
+                    else 'Give "" for a missing value; in pandas, use fillna("").'
+                )
+                raise FarfieldError(
+                    f"{name}, index {number}: expected a string, found {row!r:.60}. {way_out}"
+                )
+        return cls(found, name)
 
     @classmethod
     def of_file(cls, path: PathLike, encoding: str | None, name: str | None = None) -> "Source":

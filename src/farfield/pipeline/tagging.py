@@ -14,7 +14,7 @@ from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, rescored
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
-from farfield.features.encoder import fit_encoder
+from farfield.features.encoder import Encoder, fit_encoder
 from farfield.features.tokenisers import TOKENISERS
 from farfield.models.base import Model
 from farfield.models.chain import Options, fit_chain
@@ -45,19 +45,20 @@ class Tagging(Stage):
         tagger: The `Recipe` to train it by, or a trained `Tagger`.
         within: The label of the spans that it runs in. A label `b` inside `a` becomes `a/b`.
 
-    Without `finished`, which is private, a pipeline leaves out the tagger's finishing step.
+    Without `finished`, which is private, a pipeline leaves out the tagger's finishing step. In a
+    bundled pipeline's file, a name in place of the tagger stands for that bundled model.
 
     >>> ff.Tagging("names", ff.load("entities"), within="letter")
     <Tagging names>
     """
 
-    tagger: Tagger | Recipe
+    tagger: Tagger | Recipe | str
     _: KW_ONLY
     finished: bool = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not isinstance(self.tagger, Recipe) and Tagger not in type(self.tagger).__mro__:
+        if type(self.tagger) not in (Tagger, Recipe, str):
             raise FarfieldError(
                 f"the stage {self.name} needs a Recipe or one tagger, not {self.tagger!r:.60}."
             )
@@ -72,6 +73,11 @@ class Tagging(Stage):
         if not isinstance(self.tagger, Tagger):
             raise FarfieldError(f"the stage {self.name} is not trained. Use farfield.train.")
         return self.tagger
+
+    @property
+    def start(self) -> Tagger | Recipe:
+        """What training starts from."""
+        return self.tagger if isinstance(self.tagger, Recipe) else self.model
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -96,27 +102,27 @@ class Tagging(Stage):
             found.append(result)
         return found
 
-    def labelled(self, example: Example) -> Document:
-        """Return an example as the document that the tagger learns from."""
-        tokenised = self.part.tokenised(example.document, self.tagger.tokeniser)
-        return replace(tokenised, spans=tuple(example.spans))
+    def labelled(self, example: Example) -> Iterable[Document]:
+        """Yield an example as the documents that the tagger learns from."""
+        tokenised = self.part.tokenised(example.document, self.start.tokeniser)
+        yield replace(tokenised, spans=tuple(example.spans))
 
     def trained(
         self, analyses: Sequence[Analysis], golds: Sequence[Known], trainer: Trainer
     ) -> "Tagging":
-        documents = list(map(self.labelled, self.examples(analyses, golds)))
-        return replace(self, tagger=trainer.tagger(self.tagger, documents))
+        documents = [d for each in self.examples(analyses, golds) for d in self.labelled(each)]
+        return replace(self, tagger=trainer.tagger(self.start, documents)) if documents else self
 
     def residual(self, examples: Sequence[Example], trainer: Trainer) -> Crf | None:
-        recipe, known = trainer.recipe(self.model), set(self.labels)
+        prepare, known = trainer.recipe(self.model).prepare, set(self.model.model.tags.labels)
         documents = []
-        for document in map(self.labelled, examples):
-            document = recipe.prepare(document) if recipe.prepare else document
+        for document in (d for example in examples for d in self.labelled(example)):
+            document = prepare(document) if prepare else document
             spans = [s if s.label in known else replace(s, label=UNKNOWN) for s in document.spans]
             documents.append(replace(document, spans=tuple(spans)))
         if all(says_nothing(span) for document in documents for span in document.spans):
             return None
-        return residual(self.model, documents, recipe.templates, trainer.options(LESSON_OPTIONS))
+        return residual(self.model, documents, trainer.options(LESSON_OPTIONS))
 
     def plus(self, residual: Crf) -> "Tagging":
         return replace(self, tagger=replace(self.model, model=ScoreSum(self.model.model, residual)))
@@ -139,6 +145,9 @@ class ScoreSum(Model):
     def tags(self) -> TagSet:
         return self.base.tags
 
+    def features(self) -> Encoder | None:
+        return self.base.features()
+
     def lattice(self, batch: Batch) -> Lattice:
         base, more = self.base.lattice(batch), self.more.lattice(batch)
         new = (0, len(base.labels) - len(more.labels))
@@ -146,12 +155,12 @@ class ScoreSum(Model):
         return rescored(base, scores, base.transitions + np.pad(more.transitions, new))
 
 
-def residual(
-    tagger: Tagger, documents: Sequence[Document], templates: Sequence[str], options: Options
-) -> Crf:
+def residual(tagger: Tagger, documents: Sequence[Document], options: Options) -> Crf:
     """Return the CRF whose scores, added to the tagger's, best explain the documents."""
     batch, tags = batch_of(documents, TOKENISERS[tagger.tokeniser]), tagger.model.tags
-    encoder = fit_encoder(batch, templates)
+    if (own := tagger.model.features()) is None:
+        raise FarfieldError("only a model with templates learns from a few corrections.")
+    encoder = fit_encoder(batch, own.templates, own.lexicons)
     base = tagger.model.lattice(batch)
     weights = fit_chain(encoder.encode(batch), _allowed(batch, tags), tags, options, base=base)
     return Crf(tags.names, encoder, weights).pruned(_SMALLEST_WEIGHT)

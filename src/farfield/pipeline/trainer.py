@@ -63,7 +63,7 @@ class Training:
     def tagger(self, start: Tagger | Recipe, documents: Sequence[Document]) -> Tagger:
         recipe = self.recipe(start)
         job = replace(self.job, start=start if isinstance(start, Tagger) else None)
-        tagger = (recipe.train or train_tagger)(recipe, documents, job)
+        tagger = train_tagger(recipe, documents, job)
         # How a stage inside a pipeline was trained is no way to train that pipeline again.
         lone = self.stage is None or self.settings.start is not None
         return replace(tagger, training=self.settings.stored() if lone else None)

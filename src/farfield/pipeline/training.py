@@ -72,7 +72,7 @@ def train_pipeline(
     wanted = {s.name for s in pipeline.steps if not s.on_request} if only is None else {only}
     wanted &= labelled | {s.name for s in pipeline.steps if s.on_request}
     for step in pipeline.steps:
-        if step.name not in wanted and (not step.is_trained or step.name == only):
+        if step.name not in wanted and (step.name == only or not (only or step.is_trained)):
             raise FarfieldError(
                 f"the training data has no labels for the stage {step.name}."
                 + f" They begin with {step.part.prefix}." * bool(step.part.prefix)
@@ -128,16 +128,21 @@ def _with_lessons(
 ) -> Pipeline:
     """The pipeline with a lesson for each part that its main stage reads in this document."""
     golds = _golds(pipeline, document)
-    parts = [step.part for step in pipeline.steps if step.name == pipeline.main]
     analysis, lessons = _start(pipeline, document), []
-    residuals: dict[Part, dict[str, Crf]] = {part: {} for part in parts}
-    for number, (step, gold) in enumerate(zip(pipeline.steps, golds, strict=True)):
-        if step.part in parts and not all(map(says_nothing, gold.spans)):
-            stage = pipeline.taught(step, analysis)
-            if more := stage.residual(stage.examples([analysis], [gold]), trainer_of(step)):
-                residuals[step.part][step.name] = more
-        if any(later.spans for later in golds[number + 1 :]):
+    residuals: dict[Part, dict[str, Crf]] = {part: {} for part in pipeline.main_parts}
+    last = max(number for number, gold in enumerate(golds) if gold.spans or not number)
+    for step, gold in zip(pipeline.steps[: last + 1], golds, strict=False):
+        if step.part not in residuals:
             analysis = _past(pipeline, step, analysis, document, gold)
+            continue
+        stage, said = (
+            pipeline.taught(step, analysis),
+            [s for s in gold.spans if not says_nothing(s)],
+        )
+        if said and (more := stage.residual(stage.examples([analysis], [gold]), trainer_of(step))):
+            residuals[step.part][step.name], stage = more, stage.plus(more)
+        # The next stage learns from what this one will find, which may be more than was corrected.
+        [analysis] = stage.run([analysis], [Known(tuple(said))])
     for part, own in residuals.items():
         if own:
             lessons.append(Lesson.of(*pipeline.style_of(analysis.of(part)), own))

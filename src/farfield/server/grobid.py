@@ -1,6 +1,6 @@
 """GROBID's routes for references, under /api/. The plain functions run in a worker."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -9,21 +9,19 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from farfield import __version__
+from farfield import __version__, format_references, parse_references
 from farfield.core.document import Span
-from farfield.errors import FarfieldError
+from farfield.errors import NothingFoundError
+from farfield.pipeline.analysis import Known
+from farfield.pipeline.sources import Source
 from farfield.server.errors import Refusal
 from farfield.server.models import LOADED, choose
 from farfield.server.responses import text_response
 from farfield.server.service import Service
-from farfield.server.uploads import Upload, file_of, form_of
+from farfield.server.uploads import file_of, form_of
 from farfield.tasks.references import variables
-from farfield.tasks.references.finding import Entry, find
-from farfield.tasks.references.items import items_of, list_of
 from farfield.tasks.references.items.dates import parse_date
-from farfield.tasks.references.items.model import with_item_models
-from farfield.tasks.references.parser import parse_references
-from farfield.tasks.references.writers import format_references, tei
+from farfield.tasks.references.writers import tei
 from farfield.tasks.references.writers._xml import serialised
 
 _EITHER = ["POST", "PUT"]
@@ -54,24 +52,24 @@ def citations(wanted: Wanted, strings: list[str]) -> str:
     return wanted.written(parse_references(strings, model=LOADED[wanted.model]))
 
 
-def references(wanted: Wanted, file: Upload) -> str:
+def references(wanted: Wanted, file: Source) -> str:
     try:
-        items = parse_references(file.content, model=LOADED[wanted.model], name=file.name)
-    except FarfieldError:
-        # A file that cannot be read fails here again. One that only cites nothing is no error.
-        if find(file.content, file.name).entries:
-            raise
+        return wanted.written(
+            parse_references(file.content, model=LOADED[wanted.model], name=file.name)
+        )
+    except NothingFoundError:
         return ""
-    return wanted.written(items) if items else ""
 
 
 def names(model: str, string: str) -> str:
-    text = " ".join(string.split())
-    entries, tagger = [Entry(text, text)], with_item_models(LOADED[model])
-    if not (listed := list_of(entries)).text:
+    """The string is read as a reference that is known to be all authors."""
+    pipeline = LOADED[model]
+    part = pipeline.main_stage.part
+    if not (row := part.of_rows([string])).text:
         return ""
-    tagged = tagger.completed(replace(listed, spans=(Span(0, len(listed.text), "author"),)))
-    people = items_of(entries, tagged, tagger)[0].get("author", ())
+    authors = Known((Span(0, len(row.text), f"{part.prefix}author"),))
+    [analysis] = pipeline.run([row], anchors=[authors], excerpts=True)
+    people = pipeline.exporter.result(analysis)[0].get("author", ())
     return "".join(serialised(tei.pers_name(name)) for name in people)
 
 

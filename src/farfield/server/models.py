@@ -2,52 +2,79 @@
 
 import gc
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any
 
 from farfield.errors import unknown
+from farfield.formats.writers import WRITERS
+from farfield.pipeline.anchors import layer_of
+from farfield.pipeline.pipeline import Pipeline
 from farfield.server.errors import Refusal
-from farfield.tagger.tagger import Tagger
-from farfield.tasks.loading import load
+from farfield.tasks.loading import completed, load
 
-LOADED: dict[str, Tagger] = {}
+# The kind of a model that has no export, and only gives spans.
+TEXT = "text"
+LOADED: dict[str, Pipeline] = {}
+
+
+def span_formats() -> dict[str, str]:
+    own = {name: next(iter(WRITERS[name].SUFFIXES), ".txt") for name in WRITERS.names()}
+    return own | {"html": ".html", "record": ".record.jsonl"}
 
 
 @dataclass(frozen=True)
 class Offer:
-    """What the main process knows of a model. `kind` is "references", "resume" or "text"."""
+    """What the main process knows of a model. `kind` is its task if it has an export, else TEXT.
+
+    `labels` are those of `tag`, and `marks` those that the page offers. `formats` are the suffixes
+    of what it can write, and `flags` say what each of its switches does.
+    """
 
     name: str
     kind: str
     labels: tuple[str, ...]
+    marks: tuple[str, ...]
+    formats: Mapping[str, str] = field(default_factory=span_formats)
+    flags: Mapping[str, str] = field(default_factory=dict)
+    takes_rows: bool = False
+
+    def listed(self) -> dict[str, Any]:
+        return {"name": self.name, "kind": self.kind, "labels": self.labels}
 
 
-def kind_of(tagger: Tagger) -> str:
-    return tagger.task if tagger.task in ("references", "resume") else "text"
+def offer_of(name: str, pipeline: Pipeline) -> Offer:
+    part = pipeline.main_stage.part
+    prefix = part.prefix if pipeline.main else ""
+    marks = tuple(x.removeprefix(prefix) for x in pipeline.all_labels if layer_of(x) == prefix)
+    if (export := pipeline.export) is None:
+        return Offer(name, TEXT, pipeline.labels, marks)
+    formats, flags = dict(export.formats), dict(export.flags)
+    return Offer(name, pipeline.task, pipeline.labels, marks, formats, flags, bool(part.row_labels))
 
 
 def load_all(sources: Mapping[str, str]) -> dict[str, Offer]:
-    LOADED.update({name: load(source) for name, source in sources.items()})
+    LOADED.update({name: completed(load(source)) for name, source in sources.items()})
     # Models last as long as the process, so the collector need not search them again and again.
     gc.freeze()
-    return {name: Offer(name, kind_of(each), each.labels) for name, each in LOADED.items()}
+    return {name: offer_of(name, pipeline) for name, pipeline in LOADED.items()}
 
 
 @lru_cache(maxsize=4)
-def taught(path: str) -> Tagger:
+def taught(path: str) -> Pipeline:
     """A model that the page saved. Such a file is never written again."""
-    return load(path)
+    return completed(load(path))
 
 
 def choose(offers: Mapping[str, Offer], name: str | None, kind: str) -> str:
     """The model of this name, or the first of a kind. Any model can tag plain text."""
     if name is None:
         fitting = [offer.name for offer in offers.values() if offer.kind == kind]
-        if not fitting and kind != "text":
-            raise Refusal(501, f"this server has no {kind} model. Name one when you start it.")
+        if not fitting and kind != TEXT:
+            raise Refusal(501, f"this server has no {kind:.80} model. Name one when you start it.")
         return (fitting or list(offers))[0]
     if name not in offers:
         raise Refusal(400, str(unknown("model", name[:80], offers)))
-    if kind not in ("text", offers[name].kind):
-        raise Refusal(400, f"{name} is not a {kind} model.")
+    if kind not in (TEXT, offers[name].kind):
+        raise Refusal(400, f"{name} is not a {kind:.80} model.")
     return name

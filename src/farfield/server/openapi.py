@@ -1,9 +1,10 @@
 """The OpenAPI description of the routes under /v1/."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from farfield import __version__
-from farfield.tasks.references.writers import WRITERS
+from farfield.server.models import TEXT, Offer
 
 Schema = dict[str, Any]
 
@@ -52,25 +53,32 @@ def _post(name: str, summary: str, queries: list[Schema], body: Schema, answer: 
     return {"post": operation}
 
 
-def description(models: list[str]) -> Schema:
+def _export(offer: Offer, queries: list[Schema], text: Schema) -> Schema:
+    formats = {"type": "string", "enum": list(offer.formats), "default": next(iter(offer.formats))}
+    flags = [_query(flag, meaning, _FLAG) for flag, meaning in offer.flags.items()]
+    body = {"anyOf": [text, _object({offer.kind: _list(_STRING)})]} if offer.takes_rows else text
+    answer = _json("The result, in the format chosen.", {"type": ["array", "object"]})
+    answer["content"]["*/*"] = {"schema": _STRING}
+    summary = f"Run the {offer.kind} model on a text or a file" + ", or on rows" * offer.takes_rows
+    queries = [*queries, _query("to", "The format.", formats), *flags]
+    return _post(offer.kind, f"{summary}.", queries, body, answer)
+
+
+def description(models: Mapping[str, Offer]) -> Schema:
     offset = {"type": "integer", "description": "In Unicode code points."}
     place = {"start": offset, "end": offset, "label": _STRING, "text": _STRING}
     spans = _list(_object(place, {"confidence": {"type": "number"}}))
     change = {"before": spans, "after": spans, "rule": _STRING, "reason": _STRING}
     changes = _list(_object(change, {"evidence": spans}))
     document = _object({"text": _STRING, "spans": spans}, {"changes": changes})
-    kinds = {"enum": ["references", "resume", "text"]}
+    kinds = {"enum": sorted({offer.kind for offer in models.values()})}
     offers = _list(_object({"name": _STRING, "kind": kinds, "labels": _list(_STRING)}))
     text = _object({"text": _STRING})
     common = [
-        _query("model", "By default the first that suits.", {"type": "string", "enum": models}),
+        _query("model", "By default the first that suits.", {"type": "string", "enum": [*models]}),
         _query("encoding", "That of a plain text file, if it is not UTF-8.", _STRING),
     ]
     local = _query("local", "Turn off all constraints and the second stage.", _FLAG)
-    notes = _query("notes", "Add the works that only the notes cite.", _FLAG)
-    to = _query("to", "The format.", {"type": "string", "enum": WRITERS.names(), "default": "csl"})
-    items = _json("CSL-JSON, or the format chosen.", _list(_object({"type": _STRING})))
-    items["content"]["*/*"] = {"schema": _STRING}
     listing = {"200": _json("The models.", _object({"models": offers}))}
     paths = {
         "/v1/models": {
@@ -83,16 +91,9 @@ def description(models: list[str]) -> Schema:
             text,
             _json("The tagged documents.", _object({"documents": _list(document)})),
         ),
-        "/v1/references": _post(
-            "references",
-            "Parse a pasted list, a paper, or strings that are one reference each.",
-            [*common, to, local, notes],
-            {"anyOf": [text, _object({"references": _list(_STRING)})]},
-            items,
-        ),
-        "/v1/resume": _post(
-            "resume", "Parse a résumé.", common, text, _json("JSON Resume.", {"type": "object"})
-        ),
     }
+    for offer in reversed(list(models.values())):
+        if offer.kind != TEXT:
+            paths[f"/v1/{offer.kind}"] = _export(offer, [*common, local], text)
     info = {"title": "farfield", "version": __version__}
     return {"openapi": "3.1.0", "info": info, "paths": paths}

@@ -11,7 +11,7 @@ from farfield.errors import FarfieldError
 class Settings:
     """`seconds` limits each of a request's upload, its wait for a worker, and its work."""
 
-    models: tuple[str, ...] = ("references", "entities", "resume")
+    models: tuple[str, ...] = ()
     host: str = "127.0.0.1"
     port: int = 8070
     corrections: Path = Path("corrections.jsonl")

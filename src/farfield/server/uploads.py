@@ -2,48 +2,18 @@
 
 import json
 import re
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeVar
 
 from starlette.datastructures import FormData, UploadFile
 from starlette.requests import Request
 
-from farfield.errors import FarfieldError
+from farfield.pipeline.sources import Source
 from farfield.server.errors import Refusal
 
 T = TypeVar("T")
 
 MOST_FIELDS = 10_000
-_SUFFIX = re.compile(r"(\.[A-Za-z0-9]{1,8}){1,2}\Z")
 _NOUNS = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
-
-
-@dataclass(frozen=True)
-class Upload:
-    """Typed text (a str) or a file's content. `name` is only for messages and for its suffix."""
-
-    content: str | bytes
-    name: str = "the text"
-    encoding: str | None = None
-
-    @contextmanager
-    def as_file(self) -> Iterator[Path]:
-        """The content in a temporary file, which errors call by the upload's name."""
-        suffix = _SUFFIX.search(self.name)
-        content = self.content
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "upload" + (suffix[0] if suffix else ""))
-            path.write_bytes(
-                content.encode(errors="replace") if isinstance(content, str) else content
-            )
-            try:
-                yield path
-            except FarfieldError as error:
-                raise FarfieldError(str(error).replace(str(path), self.name)) from error
 
 
 async def form_of(request: Request) -> FormData:
@@ -51,13 +21,13 @@ async def form_of(request: Request) -> FormData:
     return await request.form(max_files=1, max_fields=MOST_FIELDS, max_part_size=1 << 40)
 
 
-async def file_of(request: Request, field: str) -> Upload:
+async def file_of(request: Request, field: str) -> Source:
     form = await form_of(request)
     try:
         if not isinstance(file := form.get(field), UploadFile):
             raise Refusal(400, f"send the file as the multipart field {field!r}.")
         name = re.split(r"[/\\]", file.filename or "")[-1][-200:] or "the file"
-        return Upload(await file.read(), name, request.query_params.get("encoding"))
+        return Source(await file.read(), name, request.query_params.get("encoding"))
     finally:
         await form.close()
 
@@ -76,11 +46,11 @@ async def json_of(request: Request) -> dict[str, Any]:
     return value
 
 
-async def upload_of(request: Request) -> Upload:
+async def upload_of(request: Request) -> Source:
     """The multipart field `file`, or the key `text` of a JSON body."""
     if has_file(request):
         return await file_of(request, "file")
-    return Upload(value_of(await json_of(request), "text", str))
+    return Source(value_of(await json_of(request), "text", str))
 
 
 def value_of(body: dict[str, Any], key: str, kind: type[T]) -> T:

@@ -1,11 +1,11 @@
 """Opening a model by its file, by its bundled name or by its name on the Hugging Face Hub."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from farfield.constraints import rules_file  # noqa: F401
 from farfield.core.registry import UnregisteredError
@@ -14,6 +14,7 @@ from farfield.models import kinds  # noqa: F401
 from farfield.models.encoder import summed  # noqa: F401
 from farfield.pipeline import linking  # noqa: F401
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
+from farfield.pipeline.tagging import Tagging
 from farfield.tagger import model_file
 from farfield.tagger.tagger import Tagger
 from farfield.tasks import reading  # noqa: F401
@@ -23,11 +24,11 @@ from farfield.training import stacking  # noqa: F401
 
 BUNDLED = ("entities", "finder", "notes", "references", "resume")
 # The bundled models that have several stages.
-PIPELINES: tuple[str, ...] = ("resume",)
+PIPELINES = ("references", "resume")
 _OPENED: dict[str, Model] = {}
 
 
-def load(model: str | os.PathLike[str], *, device: str | None = None) -> Tagger:
+def load(model: str | os.PathLike[str], *, device: str | None = None) -> Model:
     """Open a model.
 
     Args:
@@ -41,7 +42,7 @@ def load(model: str | os.PathLike[str], *, device: str | None = None) -> Tagger:
     if isinstance(model, str) and model.startswith("hf:"):
         return pretrained_tagger(model.removeprefix("hf:"), device)
     if isinstance(model, str) and model in BUNDLED:
-        return cast(Tagger, bundled(model))
+        return bundled(model)
     try:
         data = Path(model).read_bytes()
     except OSError as error:
@@ -49,7 +50,7 @@ def load(model: str | os.PathLike[str], *, device: str | None = None) -> Tagger:
             f"cannot open the model {model}: {error.strerror}. "
             f"Give a model file, hf:NAME, or one of {', '.join(BUNDLED)}."
         ) from error
-    return cast(Tagger, _model_in(data, str(model)).on(device))
+    return _model_in(data, str(model)).on(device)
 
 
 def bundled(name: str) -> Model:
@@ -84,6 +85,13 @@ def opened(data: bytes, origin: str, code: Sequence[Any] = ()) -> Any:
         return model_file.loads(data, origin, code)
 
 
+def migrated_review(record: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a line of a corrections file that has no format version, in format 1."""
+    from farfield.compat.corrections import migrated
+
+    return migrated(record)
+
+
 def import_released_names() -> None:
     """Register all that a model of any release can name."""
     import_tasks()
@@ -91,6 +99,14 @@ def import_released_names() -> None:
 
 
 def _model_in(data: bytes, origin: str) -> Model:
-    if not isinstance(tagger := opened(data, origin), Tagger):
+    if not isinstance(model := opened(data, origin), Tagger | Pipeline):
         raise FarfieldError(f"{origin} holds no tagger.")
-    return tagger
+    return _with_named_taggers(model) if isinstance(model, Pipeline) else model
+
+
+def _with_named_taggers(pipeline: Pipeline) -> Pipeline:
+    """A bundled pipeline only names the taggers that are bundled by themselves too."""
+    for stage in pipeline.stages:
+        if isinstance(stage, Tagging) and isinstance(name := stage.tagger, str) and name in BUNDLED:
+            pipeline = pipeline.with_tagger(stage.name, as_pipeline(bundled(name)).tagger)
+    return pipeline

@@ -11,7 +11,7 @@ from farfield.errors import require
 # spaCy imports this module whenever it makes a pipeline, so the rest waits until it is used.
 if TYPE_CHECKING:
     from farfield.core.document import Document
-    from farfield.tagger.tagger import Tagger
+    from farfield.pipeline.pipeline import Model
 
 _FILE = "model.ff"
 _KEY = "farfield"
@@ -24,7 +24,7 @@ class Component:
         self._model, self._local = model, local
 
     @cached_property
-    def tagger(self) -> "Tagger":
+    def tagger(self) -> "Model":
         """Loaded on first use, unless one is assigned."""
         from farfield.tasks.loading import load
 

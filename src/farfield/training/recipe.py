@@ -49,7 +49,7 @@ class Recipe:
     The other fields are private. One of `tokenisers` replaces `tokeniser` if it fits the data
     better. `inner` gives the recipe for the labels inside an outer label, by default this one
     without its constraints. `prepare` is applied to each training document, and `finish` names what
-    is applied to each tagged one. `train` replaces `train_tagger`. `costs` gives, for the training
+    is applied to each tagged one. `costs` gives, for the training
     documents, those of a CRF's margin. `adapting_c2` replaces the penalty when a model is adapted.
     `encoder_cues` are the templates, of few values each, that an `encoder` sees beside the words.
 
@@ -80,7 +80,6 @@ class Recipe:
     inner: Callable[[str], "Recipe"] | None = None
     prepare: Callable[[Document], Document] | None = None
     finish: str | None = None
-    train: Callable[["Recipe", Sequence[Document], TrainingJob], Tagger] | None = None
 
 
 @dataclass(frozen=True)

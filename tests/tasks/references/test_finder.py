@@ -6,11 +6,12 @@ import textwrap
 from dataclasses import replace
 
 import pytest
+from support.finding import find, labelled_lines
 from support.papers import PROSE, REFERENCES, drawn, paper
 
 import farfield as ff
 from farfield.core.batch import Batch
-from farfield.tasks.references.finding import entry_of, find, labelled_lines
+from farfield.tasks.references.finding.entries import entry_of
 from farfield.tasks.references.finding.segments import line_segments
 
 BODY = textwrap.wrap(PROSE * 4, 95)
@@ -73,10 +74,14 @@ def footnoted():
 def test_footnotes_are_notes_and_no_list():
     found = footnoted()
     assert found.entries == []
-    assert [(note.number, note.page) for note in found.notes] == [("1", 1), ("2", 1), ("3", 2)]
+    assert [(note.meta["number"], note.meta["page"]) for note in found.notes] == [
+        ("1", 1),
+        ("2", 1),
+        ("3", 2),
+    ]
     one, _, three = found.notes
     assert one.text == "See Nia Okoro, Salt Roads (Leeds: Quill, 1998), p. 12."
-    assert [one.text[start:end] for start, end in one.italics] == ["Salt Roads"]
+    assert [one.text[start:end] for start, end in one.layout.ranges("italic")] == ["Salt Roads"]
     assert three.text == "Ibid., p. 4."
 
 
@@ -92,7 +97,7 @@ def test_a_reference_goes_on_after_the_footnotes_that_interrupt_it():
     found = find(drawn(first, typeset((last[0], 100, *last[2:]), *listed(REFERENCES[6:9], 112))))
     assert [entry.text for entry in found.entries] == REFERENCES[:9]
     assert [entry.page for entry in found.entries] == [1] * 6 + [2] * 3
-    assert [note.number for note in found.notes] == ["1"]
+    assert [note.meta["number"] for note in found.notes] == ["1"]
     assert all(0.9 < entry.confidence <= 1 for entry in found.entries[:5])
 
 
@@ -110,7 +115,7 @@ def test_endnotes_are_notes():
     notes = [f"{n}. See {text}" for n, text in enumerate(REFERENCES[:4], 1)] + ["5. Ibid., 12."]
     found = find("\n\n".join([PROSE, PROSE, "Notes", *notes]))
     assert found.entries == []
-    assert [f"{note.number}. {note.text}" for note in found.notes] == notes
+    assert [f"{note.meta['number']}. {note.text}" for note in found.notes] == notes
 
 
 def test_italics_follow_the_text_past_its_number_and_a_mended_hyphen():
@@ -119,9 +124,9 @@ def test_italics_follow_the_text_past_its_number_and_a_mended_hyphen():
         opening = f"[{n}] Vesk, O. (200{n}). Tolls and tides on the lower Orvan and its ferries. "
         lines.append((60, 100 + 24 * n, 10, opening, "*Journal of Trans-*"))
         lines.append((75, 112 + 24 * n, 10, "*port Memory*", f", {n}, 1–9."))
-    entries = find(drawn(typeset(*lines))).entries
-    italics = [[entry.text[start:end] for start, end in entry.italics] for entry in entries]
-    assert italics == [["Journal of Transport Memory"]] * 4
+    [listed] = find(drawn(typeset(*lines))).listed
+    italics = [listed.text[start:end].rstrip(",") for start, end in listed.layout.ranges("italic")]
+    assert italics == ["Journal of Transport Memory"] * 4
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import docx
 import pytest
+from support.finding import find
 from support.papers import PROSE, REFERENCES, drawn, paper
 
 import farfield as ff
 from farfield import FarfieldError
 from farfield.layout.joining import Joiner
-from farfield.tasks.references.finding import find
 
 
 def found(source):

@@ -7,12 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import farfield as ff
-from farfield.tasks.references.finding import Entry
-from farfield.tasks.references.items import items_of, list_of
+from farfield.pipeline.analysis import How
+from farfield.tasks.references.finding.entries import Entry
 from farfield.tasks.references.items.dates import parse_date
 from farfield.tasks.references.items.identifiers import identifiers
-from farfield.tasks.references.items.model import TYPE_CHANCES
-from farfield.tasks.references.items.types import TYPES
+from farfield.tasks.references.lists import ENTRIES, LIST, PARSED, list_of
 
 VESK = "<author <author/family Vesk>, <author/given O.>>"
 
@@ -25,9 +24,11 @@ def items(*marked, kind="book", unsure=(), **entry):
         if closer:
             start, label = opened.pop()
             spans.append(ff.Span(start, len(text), label, confidence=0.4 if label in unsure else 1))
-    meta = {TYPES: [kind] * len(marked), TYPE_CHANCES: [1.0] * len(marked)}
+    rows = [row for row in LIST.rows(ff.Document(text)) if row[0] < row[1]]
+    spans += [ff.Span(*row, f"type>{kind}", confidence=1.0) for row in rows]
     entries = [Entry(line, line, **entry) for line in text.split("\n")]
-    return items_of(entries, ff.Document(text, tuple(spans), meta=meta), ff.load("references"))
+    listed = ff.Document(text, tuple(spans), meta={ENTRIES: entries})
+    return ff.load("references")["confidence"].apply([listed], [[]], How())[0].meta[PARSED]
 
 
 ARTICLE = (
@@ -145,10 +146,10 @@ def test_authors_that_are_printed_twice_count_once():
 
 
 def test_marks_in_a_reference_become_its_italics():
-    entries = [Entry("", "A b", italics=((2, 3),)), Entry("", "<b>C</b> <i>d e</i> 1<2")]
+    entries = [Entry("", "A <i>b"), Entry("", "<b>C</b> <i>d e</i> 1<2")]
     document = list_of(entries)
     assert document.text == "A b\nC d e 1<2"
-    assert [document.text[start:end] for start, end in document.meta["italics"]] == ["b", "d e"]
+    assert [document.text[a:b] for a, b in document.layout.ranges("italic")] == ["d e"]
 
 
 @pytest.mark.parametrize(

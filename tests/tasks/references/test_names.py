@@ -10,7 +10,7 @@ def brief(text, others=()):
     for line in (text, *others):
         spans.append(ff.Span(len(lines), len(lines) + len(line), "author"))
         lines += line + "\n"
-    parts = name_parts(ff.Document(lines, tuple(spans)), ff.load("references").names)
+    parts = name_parts(ff.Document(lines, tuple(spans)), ff.load("references")["names"].tagger)
     return " | ".join(
         f"{{{name['literal']}}}"
         if "literal" in name

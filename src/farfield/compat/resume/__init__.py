@@ -3,10 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from farfield.compat.resume import line_views, rewriting, word_views
 from farfield.compat.resume.lines import lines_in
 from farfield.core.document import Document
-from farfield.formats.saved import layout_of_cells
+from farfield.core.layout import LINE, Layout
 from farfield.pipeline.pipeline import READERS
 from farfield.pipeline.sources import Source
 from farfield.tasks.resume.page import SET_OUT, with_context
@@ -23,6 +25,28 @@ def read_as_typed(source: Source) -> list[Document]:
 
 def document_of_review(text: str, context: dict[str, Any]) -> Document:
     """Return a résumé of a corrections file without a version. Its margins follow its text."""
-    layout = layout_of_cells(text, context["cells"]) if context["cells"] else None
+    layout = _layout_of_cells(text, context["cells"]) if context["cells"] else None
     document = Document(text, meta={SET_OUT: "paragraphs"}, layout=layout)
     return with_context(document, context["links"], context["margins"])
+
+
+def _layout_of_cells(text: str, cells: list[dict[str, Any]]) -> Layout:
+    """Return the layout of a résumé in a corrections file of version 0.2, which lists its cells."""
+    styles = {name: np.zeros(len(text), bool) for name in ("bold", "italic")}
+    # A cell that was joined from several lines has a row for its first and one for its last.
+    lines, starts = np.zeros((len(cells), 2), LINE), [0]
+    for rows, cell in zip(lines, cells, strict=True):
+        for key in ("left", "right", "page", "size", "depth"):
+            rows[key] = cell[key]
+        rows["baseline"], rows["heading"] = (cell["top"], cell["bottom"]), cell["level"]
+        rows["role"] = "sidebar" * cell["sidebar"]
+        for name, flags in styles.items():
+            for start, end in cell[f"{name}s"]:
+                flags[starts[-1] + start : starts[-1] + end] = True
+        starts.append(starts[-1] + len(cell["text"]) + 1)
+    medium = "printed" if lines["page"].any() else "text"
+    layout = replace(Layout.of_styles(medium, text, **styles), lines=lines.ravel())
+    numbers = np.searchsorted(starts, layout.words["start"], "right") - 1
+    layout.words["line"] = 2 * numbers + (np.diff(numbers, prepend=-1) == 0)
+    layout.words["size"] = layout.lines["size"][layout.words["line"]]
+    return layout

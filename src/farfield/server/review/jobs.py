@@ -1,83 +1,137 @@
 """What a worker does for the page."""
 
 import json
-from dataclasses import dataclass, replace
+import secrets
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from farfield import record
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
+from farfield.formats.writers import WRITERS
+from farfield.formats.writers.jsonl import json_line
+from farfield.pipeline.analysis import Analysis, How
+from farfield.pipeline.exports import Export
+from farfield.pipeline.parts import WHOLE
+from farfield.pipeline.pipeline import Pipeline, documents_in
+from farfield.pipeline.sources import Source
+from farfield.pipeline.training import WHOLE_DOCUMENT
+from farfield.report import page
 from farfield.runtime.logs import logged
 from farfield.server import models
 from farfield.server.errors import Refusal
 from farfield.server.review.edits import edited
-from farfield.server.review.kinds import KINDS, tagged_by
 from farfield.server.review.record import Review
+from farfield.server.review.sheet import Sheet
 from farfield.server.review.view import view_of
-from farfield.server.uploads import Upload
-from farfield.tagger.tagger import Tagger
-from farfield.tasks.references.items.types import TYPES
+from farfield.tagger.correcting.spans import imposed
 
 # Past these, a correction would no longer show at once.
 MOST_CHARACTERS = 300_000
 MOST_DOCUMENTS = 200
+# The latest analysis of so many documents is kept, so that an edit runs only the stages it affects.
+_REMEMBERED = 8
+_LATEST: dict[tuple[str, str, Pipeline], Analysis] = {}
 
 
-@dataclass(frozen=True)
-class Shown:
-    """A review, its view in JSON, and as much of its tagging as the next edit needs."""
-
-    review: Review
-    view: str
-    tagged: Document
-
-
-def tagger_for(review: Review, folder: Path) -> Tagger | None:
+def pipeline_for(review: Review, folder: Path) -> Pipeline | None:
     if review.taught and (file := folder / Path(review.taught).name).is_file():
         return models.taught(str(file))
     return models.LOADED.get(review.model)
 
 
-def read(upload: Upload, offer: models.Offer) -> tuple[list[Review], list[str]]:
+def sheet_of(review: Review, folder: Path) -> Sheet:
+    """The document under its anchors. Without a model, it has only those."""
+    document, anchors = review.document, review.anchors
+    if (pipeline := pipeline_for(review, folder)) is None:
+        return Sheet(None, Analysis({WHOLE: [imposed(document, anchors.spans)]}), anchors.spans)
+    if before := _LATEST.pop(key := (review.id, document.text, pipeline), None):
+        analysis = _LATEST[key] = pipeline.run_again(before, anchors)
+    else:
+        analysis = _LATEST[key] = pipeline.run([document], How(), [anchors])[0]
+    if len(_LATEST) > _REMEMBERED:
+        del _LATEST[next(iter(_LATEST))]
+    return Sheet(pipeline, analysis, anchors.spans)
+
+
+def read(source: Source, offer: models.Offer) -> tuple[list[Review], list[str]]:
     """The documents in an upload, and the warnings that reading gave."""
-    tagger = models.LOADED.get(offer.name)
-    found, warnings = logged(lambda given: KINDS[offer.kind].read(given, tagger), upload)
-    if not any(review.text.strip() for review in found):
-        raise FarfieldError(f"{upload.name}: found no text. Paste some, or choose another file.")
-    if len(found) > MOST_DOCUMENTS or any(len(each.text) > MOST_CHARACTERS for each in found):
-        raise Refusal(
-            413,
-            f"{upload.name}: the page takes {MOST_DOCUMENTS} documents at a time, of "
-            f"{MOST_CHARACTERS:,} characters each. Split the file, or use the farfield command.",
+    pipeline = models.LOADED.get(offer.name)
+    documents, warnings = logged(pipeline.read if pipeline else documents_in, source)
+    if not (documents := [each for each in documents if each.text.strip()]):
+        raise FarfieldError(f"{source.name}: found no text. Paste some, or choose another file.")
+    too_large = Refusal(
+        413,
+        f"{source.name}: the page takes {MOST_DOCUMENTS} documents at a time, of "
+        f"{MOST_CHARACTERS:,} characters each. Split the file, or use the farfield command.",
+    )
+    if len(documents) > MOST_DOCUMENTS:
+        raise too_large
+    meta = (
+        {WHOLE_DOCUMENT: pipeline.task}
+        if pipeline and (len(pipeline.steps) > 1 or pipeline.export)
+        else {}
+    )
+    reviews = []
+    for number, found in enumerate(documents, 1):
+        name = source.name + f", {number}" * (len(documents) > 1)
+        document = Document(
+            found.text, id=name, meta=meta and {**found.meta, **meta}, layout=found.layout
         )
-    labels = tuple(dict.fromkeys((*offer.labels, *KINDS[offer.kind].more_labels)))
-    return [replace(review, model=offer.name, labels=labels) for review in found], warnings
+        review = Review(
+            id=secrets.token_hex(6),
+            name=name,
+            document=document,
+            model=offer.name,
+            labels=offer.marks,
+        )
+        text = found.text
+        if pipeline and pipeline.main and pipeline.export:
+            sheet = sheet_of(review, Path())
+            if not (text := sheet.text):
+                pipeline.export.result(sheet.analysis)  # It says what is missing.
+        if len(text) > MOST_CHARACTERS:
+            raise too_large
+        if isinstance(source.content, str):
+            review = replace(review, name=" ".join(text[:200].split())[:40])
+        reviews.append(review)
+    return reviews, warnings
 
 
-def show(review: Review, folder: Path, before: Document | None = None) -> Shown:
-    tagged = tagged_by(tagger_for(review, folder), review)
-    view = json.dumps(view_of(review, tagged, before), ensure_ascii=False)
-    meta = {TYPES: tagged.meta[TYPES]} if review.kind == "references" else {}
-    return Shown(review, view, Document(tagged.text, tagged.spans, meta=meta))
+def show(review: Review, folder: Path, before: Review | None = None) -> tuple[Review, str]:
+    """A review and its view in JSON, with what changed since `before`."""
+    earlier = sheet_of(before, folder) if before else None
+    return review, json.dumps(
+        view_of(review, sheet_of(review, folder), earlier), ensure_ascii=False
+    )
 
 
-def edit(review: Review, folder: Path, before: Document | None, asked: dict[str, Any]) -> Shown:
-    before = before or tagged_by(tagger_for(review, folder), review)
-    changed = replace(edited(review, before, asked), version=review.version + 1)
-    if len(changed.text) > MOST_CHARACTERS:
+def edit(review: Review, folder: Path, asked: dict[str, Any]) -> tuple[Review, str]:
+    changed = replace(edited(review, sheet_of(review, folder), asked), version=review.version + 1)
+    longer = len(changed.document.text) > len(review.document.text)
+    if longer and len(sheet_of(changed, folder).text) > MOST_CHARACTERS:
         raise Refusal(413, f"a document on the page has {MOST_CHARACTERS:,} characters at most.")
-    return show(changed, folder, before)
+    return show(changed, folder, review)
 
 
 def write(review: Review, folder: Path, to: str) -> str:
-    tagger = tagger_for(review, folder)
-    return KINDS[review.kind].write(review, tagged_by(tagger, review), tagger, to)
+    """The export's file or, for a model that has none, the spans in a format of documents."""
+    sheet = sheet_of(review, folder)
+    if sheet.pipeline and (export := sheet.pipeline.export):
+        return "".join(export.write([(review.name, export.result(sheet.analysis))], to, True))
+    tagged = replace(sheet.analysis.document, id=review.name)
+    if to == "html":
+        return "".join(page([tagged], tagger=sheet.pipeline))
+    if to == "record":
+        return json_line(record(tagged, review.labels))
+    return WRITERS[to].render(tagged)
 
 
 def warm_up(offer: models.Offer) -> None:
     """Read, tag, correct and write a sample, which loads every kernel that a request needs."""
-    kind, here = KINDS[offer.kind], Path()
-    [review], _ = read(Upload(kind.sample), offer)
+    here, export = Path(), models.LOADED[offer.name].export or Export()
+    [review], _ = read(Source(export.sample), offer)
     for label in offer.labels[0], offer.labels[-1].partition("/")[0]:
-        review = edit(review, here, None, {"do": "mark", "spans": [[0, 3, label]]}).review
-    write(review, here, next(iter(kind.formats())))
+        review, _ = edit(review, here, {"do": "mark", "spans": [[0, 3, label]]})
+    write(review, here, next(iter(offer.formats)))

@@ -1,80 +1,82 @@
 """A document under review, and its line in the corrections file."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from farfield.core.document import Span
-from farfield.tagger.correcting.spans import in_order, is_blank, parent_of
-from farfield.training.gold import UNKNOWN
+from farfield.core.document import Document, Span
+from farfield.errors import FarfieldError
+from farfield.formats.saved import saved_fields
+from farfield.pipeline.analysis import Known
+from farfield.pipeline.anchors import as_labelled, layer_of
+from farfield.pipeline.training import WHOLE_DOCUMENT
+from farfield.tasks.loading import migrated_review
 
 KEY = "review"
-_TRIMMED_LINE = re.compile(r"\S(?:.*\S)?")
+FORMAT = 1
+_SAVED = ("name", "model", "taught", "version")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Review:
-    """A text and what a person has said about it. `version` counts its edits.
+    """A document and what a person has said about it. `version` counts its edits.
 
     model: the name of a model given at start, or of a set of labels that has none.
     taught: the file, beside the corrections, of the model that now stands in for it.
-    corrections: oldest first. meta: what training reads beside the text.
-    context: what else its kind needs to write the result, such as each reference's number.
+    labels: those that the page offers. anchors: in the whole document's offsets and labels.
     """
 
     id: str = ""
     name: str
-    kind: str
-    text: str
+    document: Document
     model: str = ""
     taught: str | None = None
     labels: tuple[str, ...] = ()
     version: int = 0
-    corrections: tuple[Span, ...] = ()
-    meta: Mapping[str, Any] = field(default_factory=dict)
-    context: Mapping[str, Any] = field(default_factory=dict)
+    anchors: Known = field(default_factory=Known)
 
-    def span(self, start: int, end: int, label: str) -> Span:
-        return Span(start, end, label, self.text[start:end])
+    @property
+    def own_labels(self) -> bool:
+        """Whether it is for a single tagger or for none, and so can do with any labels."""
+        return WHOLE_DOCUMENT not in self.document.meta
 
-    def gaps(self, spans: Sequence[Span], start: int, end: int, label: str) -> Iterator[Span]:
-        """Spans with this label over all of a stretch that `spans` leave, at each level.
-
-        Where it is `?`, the gaps inside a span `a` have `a/?`.
-        """
-        parents = {each.rpartition("/")[0] for each in self.labels}
-        by_parent: dict[str, list[Span]] = {}
-        for span in in_order(spans):
-            by_parent.setdefault(parent_of(span), []).append(span)
-        for outer in (Span(start, end, ""), *(s for s in spans if s.label in parents)):
-            inner = by_parent.get(outer.label, [])
-            own = [(s.start, s.end) for s in inner if outer.start < s.end and s.start < outer.end]
-            at, name = outer.start, f"{outer.label}/{label}".lstrip("/")
-            for first, last in [*own, (outer.end, outer.end)]:
-                for line in _TRIMMED_LINE.finditer(self.text, at, first):
-                    yield self.span(*line.span(), name)
-                at = max(at, last)
-
-    def training_spans(self, corrections: Sequence[Span]) -> tuple[Span, ...]:
-        """These corrections as training reads them: whatever they do not cover is unknown."""
-        unknown = self.gaps(corrections, 0, len(self.text), UNKNOWN)
-        return in_order([*(span for span in corrections if not is_blank(span)), *unknown])
+    def labelled(self) -> Document:
+        """Return the document as training reads it: what nobody has reviewed is unknown."""
+        layers = {layer_of(span.label) for span in self.anchors.spans}
+        labels = [layer + label for layer in layers for label in self.labels]
+        spans = as_labelled(self.document.text, self.anchors.spans, labels)
+        return replace(self.document, id=self.id, spans=spans, links=self.anchors.links)
 
 
 def record_of(review: Review) -> dict[str, Any]:
-    spans = [
-        {"start": span.start, "end": span.end, "label": span.label}
-        for span in review.training_spans(review.corrections)
-    ]
-    own = {key: value for key, value in vars(review).items() if key not in ("id", "text", "meta")}
-    own["corrections"] = [[span.start, span.end, span.label] for span in review.corrections]
-    return {"id": review.id, "text": review.text, "spans": spans, **review.meta, KEY: own}
+    """A record that `read` takes as training data, with the page's own part under KEY."""
+    record = review.labelled().to_dict()
+    for span in record["spans"]:
+        del span["text"]
+    own = {"format": FORMAT, **{key: vars(review)[key] for key in _SAVED}, "labels": review.labels}
+    own["corrections"] = [[span.start, span.end, span.label] for span in review.anchors.spans]
+    return record | {KEY: own}
 
 
 def review_of(record: Mapping[str, Any]) -> Review:
-    own, text = dict(record[KEY]), record["text"]
-    own["corrections"] = tuple(Span(a, b, label, text[a:b]) for a, b, label in own["corrections"])
-    own["labels"] = tuple(own["labels"])
-    meta = {key: value for key, value in record.items() if key not in ("id", "text", "spans", KEY)}
-    return Review(id=record["id"], text=text, meta=meta, **own)
+    if "format" not in record[KEY]:
+        record = migrated_review(record)
+    own, text = record[KEY], record["text"]
+    if own["format"] != FORMAT:
+        raise FarfieldError(
+            f"it has the format {own['format']!r:.20}, and this farfield reads up to {FORMAT}. "
+            "Install a newer farfield."
+        )
+    saved = saved_fields(dict(record), text)
+    meta = {
+        k: value for k, value in record.items() if k not in ("id", "text", "spans", KEY, *saved)
+    }
+    spans = [Span(*anchor) for anchor in own["corrections"]]
+    said = Document(text, tuple(spans), own["name"], meta=meta, **saved)
+    return Review(
+        id=record["id"],
+        document=replace(said, spans=(), links=()),
+        anchors=Known(said.spans, said.links),
+        labels=tuple(own["labels"]),
+        **{key: own[key] for key in _SAVED},
+    )

@@ -2,23 +2,20 @@
 
 import asyncio
 import json
-import secrets
 from collections import deque
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from farfield.core.document import Document
 from farfield.errors import unknown
 from farfield.server.errors import Refusal
-from farfield.server.models import Offer
+from farfield.server.models import TEXT, Offer
 from farfield.server.responses import json_response, text_response
 from farfield.server.review import jobs
 from farfield.server.review.edits import check_label
-from farfield.server.review.kinds import KINDS
 from farfield.server.review.record import Review
 from farfield.server.review.store import Store
 from farfield.server.review.teaching import Teacher
@@ -26,7 +23,7 @@ from farfield.server.service import Service
 from farfield.server.uploads import json_of, upload_of, value_of
 
 _UNDO_STEPS = 100
-# So many documents keep their last tagging and their steps to undo.
+# So many documents keep their steps to undo.
 _REMEMBERED = 32
 
 
@@ -34,7 +31,7 @@ class ReviewRoutes:
     def __init__(self, service: Service, store: Store) -> None:
         self.teacher = Teacher()
         self._service, self._store, self._folder = service, store, store.path.parent
-        self._recent: dict[str, tuple[int, Document, deque[Review]]] = {}
+        self._recent: dict[str, tuple[int, deque[Review]]] = {}
 
     def routes(self) -> list[Route]:
         one = "/review/documents/{id}"
@@ -53,14 +50,14 @@ class ReviewRoutes:
     async def state(self, request: Request) -> Response:
         offers = self._offers()
         models = [
-            asdict(offer)
-            | {"formats": KINDS[offer.kind].formats(), "taught": self._taught(name)}
+            offer.listed()
+            | {"formats": offer.formats, "taught": self._taught(name)}
             | {"given": name in self._service.offers}
             for name, offer in offers.items()
         ]
         documents = [
             {"id": r.id, "name": r.name, "model": r.model, "version": r.version}
-            | {"corrected": bool(r.corrections)}
+            | {"corrected": bool(r.anchors.spans)}
             for r in self._store.reviews().values()
             if r.model in offers
         ]
@@ -76,40 +73,38 @@ class ReviewRoutes:
                 check_label(label)
             if name in offers or self._reviews_of(name):
                 raise Refusal(409, f"there is a model {name!r} already. Choose another name.")
-            offers[name] = Offer(name, "text", tuple(dict.fromkeys(labels)))
+            offers[name] = Offer(name, TEXT, (), tuple(dict.fromkeys(labels)))
         if name not in offers:
             raise Refusal(400, str(unknown("model", name[:80], offers)))
         found, warnings = await self._service.pool.run(partial(jobs.read, upload, offers[name]))
-        if isinstance(upload.content, str):
-            found = [replace(r, name=" ".join(r.text[:200].split())[:40]) for r in found]
         taught = self._taught(name)
-        reviews = [replace(r, id=secrets.token_hex(6), taught=taught) for r in found]
+        reviews = [replace(r, taught=taught) for r in found]
         await asyncio.to_thread(self._store.save, reviews)
         return json_response({"ids": [review.id for review in reviews], "warnings": warnings})
 
     async def show(self, request: Request) -> Response:
         review = self._review(request)
         shown = await self._service.pool.run(partial(jobs.show, review, self._folder))
-        return self._answer(shown, self._remembered(review)[1])
+        return self._answer(*shown, self._history(review))
 
     async def edit(self, request: Request) -> Response:
         body = await json_of(request)
         review = self._review(request, value_of(body, "version", int))
-        before, history = self._remembered(review)
+        history = self._history(review)
         if undo := body.get("do") == "undo":
             if not history:
                 raise Refusal(400, "there is nothing to undo.")
             earlier = replace(history[-1], version=review.version + 1, taught=review.taught)
-            job = partial(jobs.show, earlier, self._folder, before)
+            job = partial(jobs.show, earlier, self._folder, review)
         else:
-            job = partial(jobs.edit, review, self._folder, before, body)
-        shown = await self._service.pool.run(job)
-        await asyncio.to_thread(self._store.save, [shown.review])
+            job = partial(jobs.edit, review, self._folder, body)
+        changed, view = await self._service.pool.run(job)
+        await asyncio.to_thread(self._store.save, [changed])
         if undo:
             history.pop()
         else:
             history.append(review)
-        return self._answer(shown, history)
+        return self._answer(changed, view, history)
 
     async def remove(self, request: Request) -> Response:
         await asyncio.to_thread(self._store.save, (), [request.path_params["id"]])
@@ -117,7 +112,7 @@ class ReviewRoutes:
 
     async def download(self, request: Request) -> Response:
         review, to = self._review(request), request.query_params.get("to", "")
-        if to not in (formats := KINDS[review.kind].formats()):
+        if to not in (formats := self._offers()[review.model].formats):
             raise Refusal(400, str(unknown("output format", to[:80], formats)))
         text = await self._service.pool.run(partial(jobs.write, review, self._folder, to))
         return text_response(text, formats[to])
@@ -149,10 +144,10 @@ class ReviewRoutes:
         """The models given at start, and the sets of labels in the file, with any labels added."""
         offers = dict(self._service.offers)
         for review in self._store.reviews().values():
-            if review.kind == "text":
-                known = offers[review.model].labels if review.model in offers else ()
-                labels = tuple(dict.fromkeys((*known, *review.labels)))
-                offers[review.model] = Offer(review.model, review.kind, labels)
+            if review.own_labels:
+                offer = offers.get(review.model, Offer(review.model, TEXT, (), ()))
+                labels = tuple(dict.fromkeys((*offer.marks, *review.labels)))
+                offers[review.model] = replace(offer, labels=labels, marks=labels)
         return offers
 
     def _reviews_of(self, model: str) -> list[Review]:
@@ -165,20 +160,17 @@ class ReviewRoutes:
         review, offers = self._store.get(request.path_params["id"], version), self._offers()
         if review.model not in offers:
             raise Refusal(409, f"this document needs the model {review.model}. Start with that.")
-        labels = dict.fromkeys((*review.labels, *offers[review.model].labels))
+        labels = dict.fromkeys((*review.labels, *offers[review.model].marks))
         return replace(review, labels=tuple(labels))
 
-    def _remembered(self, review: Review) -> tuple[Document | None, deque[Review]]:
-        version, tagged, history = self._recent.get(review.id, (-1, None, deque()))
-        return (tagged, history) if version == review.version else (None, deque(maxlen=_UNDO_STEPS))
+    def _history(self, review: Review) -> deque[Review]:
+        version, history = self._recent.get(review.id, (-1, deque()))
+        return history if version == review.version else deque(maxlen=_UNDO_STEPS)
 
-    def _answer(self, shown: jobs.Shown, history: deque[Review]) -> Response:
-        id, version = shown.review.id, shown.review.version
-        if id not in self._recent or self._recent[id][0] <= version:
-            self._recent.pop(id, None)
-            self._recent[id] = version, shown.tagged, history
+    def _answer(self, review: Review, view: str, history: deque[Review]) -> Response:
+        if review.id not in self._recent or self._recent[review.id][0] <= review.version:
+            self._recent.pop(review.id, None)
+            self._recent[review.id] = review.version, history
         if len(self._recent) > _REMEMBERED:
             del self._recent[next(iter(self._recent))]
-        return text_response(
-            f'{{"undo": {json.dumps(bool(history))}, "view": {shown.view}}}', ".json"
-        )
+        return text_response(f'{{"undo": {json.dumps(bool(history))}, "view": {view}}}', ".json")

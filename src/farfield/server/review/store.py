@@ -80,6 +80,8 @@ class Store:
                 record = dict(json.loads(line))
                 own = isinstance(record.get(KEY), dict) and "corrections" in record[KEY]
                 review = review_of(record) if own else None
+            except FarfieldError as error:
+                raise FarfieldError(f"{self.path}, line {number}: {error}") from error
             except (ValueError, TypeError, KeyError, RecursionError) as error:
                 raise FarfieldError(
                     f"{self.path}, line {number}: this is not a record of corrections in UTF-8. "

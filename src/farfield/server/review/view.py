@@ -1,4 +1,4 @@
-"""A tagged document as the page shows it, in the report's markup."""
+"""A sheet as the page shows it, in the report's markup."""
 
 import math
 import re
@@ -10,71 +10,80 @@ from typing import Any
 
 from farfield.core.document import Change, Document, Span
 from farfield.core.html import Mark, Palette, change_html, escaped, marked
-from farfield.server.review import lists
+from farfield.pipeline.anchors import gaps, last_name
 from farfield.server.review.record import Review
+from farfield.server.review.sheet import Sheet
 from farfield.tagger.correcting import other_changes
-from farfield.tasks.references.correcting import ITEM_TYPES
-from farfield.tasks.references.items.model import TYPE_CHANCES
-from farfield.tasks.references.items.types import TYPES
+from farfield.training.gold import UNKNOWN
 
 
-def view_of(review: Review, tagged: Document, before: Document | None) -> dict[str, Any]:
+def view_of(review: Review, sheet: Sheet, before: Sheet | None) -> dict[str, Any]:
     """With `before`, the state before an edit, the changes are what else that edit changed.
 
     A row's markup holds neither offsets nor confidences, so it differs only if its spans do.
     """
-    palette, known = Palette(), set(review.corrections)
+    text, spans, anchors = sheet.text, sheet.spans(), sheet.known()
+    palette, known = Palette(), set(anchors)
     hues = {label: palette.hue(label) for label in review.labels}
-    same_text = before is not None and before.text == tagged.text
-    changes = tagged.changes if before is None else ()
-    if before is not None and same_text:
-        changes = tuple(other_changes(before.spans, tagged, review.corrections))
-    unknown = list(review.gaps(review.corrections, 0, len(review.text), "?"))
+    comparable = before if before is not None and before.text == text else None
+    changes = sheet.changes() if before is None or comparable else []
+    if comparable:
+        tagged = Document(text, spans, changes=tuple(changes))
+        changes = list(other_changes(comparable.spans(), tagged, anchors))
+    unknown = gaps(text, anchors, Span(0, len(text), UNKNOWN), review.labels)
     unknown_starts = sorted(span.start for span in unknown)
-    parents = {label.rpartition("/")[0] for label in review.labels}
+    # Where no rows are cut, the spans that hold others are sections, and are drawn as blocks.
+    sections = set() if sheet.rows else {label.rpartition("/")[0] for label in review.labels} - {""}
 
     @cache
     def attributes(label: str, checked: bool) -> str:
-        block = review.kind == "resume" and label in parents
-        classes = " ".join(["known"] * checked + ["block"] * block)
+        classes = " ".join(
+            ["known"] * checked + ["block"] * (label in sections and not review.own_labels)
+        )
         return f'{palette.attributes(label)} class="{classes}"'
 
     rows = []
-    for start, end, spans in _rows(tagged):
-        marks = [Mark(s, attributes(s.label, s in known)) for s in spans]
+    for start, end, own in _rows(text, spans):
         row = {
             "start": start,
             "end": end,
-            "html": marked(tagged.text, start, end, marks),
+            "html": marked(
+                text, start, end, [Mark(s, attributes(s.label, s in known)) for s in own]
+            ),
             "spans": [
-                [s.start, s.end, s.label, round(s.confidence or 0, 3), s in known] for s in spans
+                [s.start, s.end, s.label, round(s.confidence or 0, 3), s in known] for s in own
             ],
             "done": bisect_right(unknown_starts, start - 1) == bisect_right(unknown_starts, end),
-            "confidence": round(math.prod(s.confidence or 0 for s in spans) if spans else 0, 3),
+            "confidence": round(math.prod(s.confidence or 0 for s in own) if own else 0, 3),
         }
         rows.append(row)
     notes = [_change(change, palette) for change in changes]
-    if review.kind == "references":
-        notes += _add_types(rows, review, tagged, before if same_text else None)
+    for number, (row, facts) in enumerate(zip(rows, sheet.rows, strict=False), 1):
+        row["number"] = facts.name or str(number)
+        row["confidence"] = row["confidence"] if facts.confidence is None else facts.confidence
+    if sheet.classifier:
+        notes += _add_classes(rows, sheet.classifier.layer, sheet, comparable)
     return {
-        **{key: vars(review)[key] for key in ("id", "name", "model", "kind", "version", "text")},
+        **{key: vars(review)[key] for key in ("id", "name", "model", "version")},
+        "text": text,
+        "kind": "rows" if sheet.rows else "sections" if sections else "text",
+        "ownLabels": review.own_labels,
         "hues": hues,
-        "types": ITEM_TYPES if review.kind == "references" else (),
+        "types": sheet.classifier.offered if sheet.classifier else (),
         "rows": rows,
         "changes": notes,
         "edited": before is not None,
     }
 
 
-def _rows(tagged: Document) -> Iterator[tuple[int, int, list[Span]]]:
+def _rows(text: str, spans: Sequence[Span]) -> Iterator[tuple[int, int, Sequence[Span]]]:
     """The text, cut at the line ends that no span crosses."""
-    starts = [span.start for span in tagged.spans]
-    reach = [0, *accumulate((span.end for span in tagged.spans), max)]
-    breaks = (found.start() for found in re.finditer("\n", tagged.text))
+    starts = [span.start for span in spans]
+    reach = [0, *accumulate((span.end for span in spans), max)]
+    breaks = (found.start() for found in re.finditer("\n", text))
     free = [at for at in breaks if reach[bisect_right(starts, at)] <= at]
-    for low, high in pairwise([-1, *free, len(tagged.text)]):
-        own = tagged.spans[bisect_right(starts, low) : bisect_right(starts, high)]
-        yield low + 1, high, list(own)
+    for low, high in pairwise([-1, *free, len(text)]):
+        yield low + 1, high, spans[bisect_right(starts, low) : bisect_right(starts, high)]
 
 
 def _change(change: Change, palette: Palette) -> dict[str, Any]:
@@ -83,18 +92,21 @@ def _change(change: Change, palette: Palette) -> dict[str, Any]:
     return {"start": span.start, "end": span.end, "label": span.label, "html": html}
 
 
-def _add_types(
-    rows: Sequence[dict[str, Any]], review: Review, tagged: Document, before: Document | None
+def _add_classes(
+    rows: Sequence[dict[str, Any]], layer: str, sheet: Sheet, before: Sheet | None
 ) -> Iterator[dict[str, Any]]:
-    """Give each reference its number and its type, and yield the types that changed."""
-    for n, (row, line) in enumerate(zip(rows, review.context[lists.LINES], strict=True)):
-        kind, known = tagged.meta[TYPES][n], review.meta[TYPES][n] is not None
-        chance = row["confidence"] * tagged.meta[TYPE_CHANCES][n] * line["confidence"]
-        row |= {"type": kind, "typeKnown": known, "confidence": round(chance, 3)}
-        row |= {"number": line["label"] or str(n + 1), "done": row["done"] and known}
-        if before and not known and (old := before.meta[TYPES][n]) != kind:
+    """Give each row its class, and yield the classes that changed."""
+    now, old = (
+        {s.start: last_name(s.label) for s in x.spans(layer)} for x in (sheet, before or sheet)
+    )
+    starts = [row["start"] for row in rows]
+    known = {bisect_right(starts, span.start) - 1 for span in sheet.known(layer)}
+    for number, row in enumerate(rows):
+        kind, was = now.get(row["start"], ""), old.get(row["start"], "")
+        row |= {"type": kind, "typeKnown": number in known, "done": row["done"] and number in known}
+        if number not in known and was != kind:
             html = (
-                f"<p>Reference {escaped(row['number'])}: {escaped(old)} → {escaped(kind)}</p>"
-                "<p><b>type</b>: it follows from the fields, and from the other references</p>"
+                f"<p>Row {escaped(row['number'])}: {escaped(was)} → {escaped(kind)}</p>"
+                "<p><b>type</b>: it follows from the row's spans, and from the other rows</p>"
             )
             yield {"start": row["start"], "end": row["end"], "html": html}

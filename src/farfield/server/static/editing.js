@@ -16,7 +16,7 @@ export async function load(id) {
   take(await json(`documents/${id}`));
   byId("status").textContent = "Saved";
   const first = shown.view.rows[shown.order[0]];
-  const doubtful = doubts().filter((span) => shown.view.kind !== "references" || first.spans.includes(span));
+  const doubtful = doubts().filter((span) => shown.view.kind !== "rows" || first.spans.includes(span));
   select(kept ?? doubtful[0] ?? wordsOf(first)[0]);
 }
 
@@ -80,7 +80,7 @@ function walk(step) {
 function move(edge, step) {
   const { selected, view } = shown;
   const n = view.rows.indexOf(rowAt(selected[edge]));
-  const rows = view.kind === "references" ? [view.rows[n]] : view.rows.slice(Math.max(n - 2, 0), n + 3);
+  const rows = view.kind === "rows" ? [view.rows[n]] : view.rows.slice(Math.max(n - 2, 0), n + 3);
   const places = rows.flatMap(wordsOf).map((word) => word[edge]);
   const to = step > 0 ? places.find((at) => at > selected[edge]) : places.findLast((at) => at < selected[edge]);
   return resize({ [edge]: to });
@@ -129,7 +129,7 @@ const ACTIONS = {
   join: () => onRow("join"),
   removeRow: () => onRow("remove"),
   insert() {
-    const text = prompt("The reference to add after this one:");
+    const text = prompt("The row to add after this one:");
     return text && onRow("insert", { text });
   },
 };
@@ -139,7 +139,7 @@ const KEYS = {
   l: "label", Enter: "accept", Delete: "erase", Backspace: "erase", a: "acceptRow",
   "Shift+A": "acceptAll", u: "undo", "Control+z": "undo",
 };
-const REFERENCE_KEYS = { t: "type", s: "split", j: "join", i: "insert", x: "removeRow" };
+const ROW_KEYS = { t: "type", s: "split", j: "join", i: "insert", x: "removeRow" };
 
 function act(name) {
   inTurn(() => {
@@ -154,7 +154,7 @@ byId("rows").addEventListener("keydown", (event) => {
   if (event.target !== event.currentTarget || event.altKey) return;
   const shift = event.shiftKey && /^(Arrow|[A-Z]$)/.test(event.key) ? "Shift+" : "";
   const key = (event.ctrlKey || event.metaKey ? "Control+" : "") + shift + event.key;
-  const name = KEYS[key] ?? (shown.view.kind === "references" && REFERENCE_KEYS[key]);
+  const name = KEYS[key] ?? (shown.view.kind === "rows" && ROW_KEYS[key]);
   if (!name) return;
   event.preventDefault();
   // The letters that follow must reach the field at once, and not be taken for commands.
@@ -207,7 +207,7 @@ byId("label").addEventListener("keydown", (event) => {
   backToDocument();
   if (!label) return;
   inTurn(() => {
-    const isNew = !choices().includes(label) && shown.view.kind === "text";
+    const isNew = !choices().includes(label) && shown.view.ownLabels;
     if (!isNew || confirm(`Add the new label “${label}”?`)) return mark({ ...shown.selected, label });
   });
 });

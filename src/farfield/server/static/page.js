@@ -95,20 +95,13 @@ function addFiles(files) {
   if (bodies.length) inTurn(() => add(bodies));
 }
 
-function outcome({ heldOut, wrongBefore, wrongAfter, file }) {
-  const test = heldOut
-    ? `Of ${heldOut} held-out corrections, ${wrongBefore} were wrong before teaching and ${wrongAfter} after.`
-    : "There are too few corrections to hold some out, so the new model is untested.";
-  return `${test} It is saved as ${file}.`;
-}
-
 function drawTeaching() {
   const model = modelShown();
   const own = model && state.teaching.model === model.name ? state.teaching : {};
   const lines = [
     own.running && `${own.stage}…`,
     own.error && `Teaching failed: ${own.error}`,
-    own.file && outcome(own),
+    own.outcome,
     model?.taught && `These documents are read with ${model.taught}.`,
     model && !model.given && !model.taught && !own.model && "There is no model yet. Mark the spans of a few documents, accept them, and press Teach.",
   ].filter(Boolean);

@@ -55,12 +55,12 @@ export function draw(view) {
       mark.span = row.spans[at];
       if (mark.span) mark.span.element = mark;
     });
-    if (view.kind === "references") describeReference(row);
+    if (view.kind === "rows") describeRow(row);
   });
   byId("name").textContent = view.name;
   byId("rows").className = view.kind;
-  byId("ordering").hidden = byId("reference").hidden = view.kind !== "references";
-  byId("row-noun").textContent = { references: "Accept reference", resume: "Accept section" }[view.kind] ?? "Accept line";
+  byId("ordering").hidden = byId("cutting").hidden = view.kind !== "rows";
+  byId("row-noun").textContent = { rows: "Accept row", sections: "Accept section" }[view.kind] ?? "Accept line";
   if (!kept) arrange();
   drawChanges(view);
   byId("review").replaceChildren(...doubts().slice(0, DOUBTS_SHOWN).map(doubtItem));
@@ -70,7 +70,7 @@ export function draw(view) {
 export function arrange() {
   const { rows, kind } = shown.view;
   shown.order = [...rows.keys()];
-  if (kind === "references" && byId("sorted").checked) {
+  if (kind === "rows" && byId("sorted").checked) {
     shown.order.sort((a, b) => rows[a].confidence - rows[b].confidence);
   }
   byId("rows").replaceChildren(...shown.order.map((n) => rows[n].element));
@@ -78,7 +78,7 @@ export function arrange() {
 
 function rowElement(view) {
   const row = element("div", { className: "line" }, element("div", { className: "text" }));
-  if (view.kind === "references") {
+  if (view.kind === "rows") {
     const types = view.types.map((type) => new Option(type));
     const select = element("select", { tabIndex: -1, ariaLabel: "Type" }, ...types);
     const facts = element("span", {}, element("b"), element("span"));
@@ -87,7 +87,7 @@ function rowElement(view) {
   return row;
 }
 
-function describeReference(row) {
+function describeRow(row) {
   const [facts, select] = row.element.firstChild.children;
   const texts = [row.number, row.done ? " · checked ✓" : ` · ${percent(row.confidence)} sure`];
   texts.forEach((text, n) => {

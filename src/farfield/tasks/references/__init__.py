@@ -1,4 +1,6 @@
 """Reference lists as CSL-JSON, and from there in other formats.
 
-file ─finding─▶ one string a reference ─tagger─▶ spans ─items─▶ CSL-JSON ─writers─▶ text
+file ─finding─▶ lists.py: a reference a line ─stages─▶ spans ─items─▶ CSL-JSON ─writers─▶ text
+
+pipeline.py has the stages in order.
 """

@@ -5,20 +5,18 @@ import logging
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from farfield.core.document import Document, Span
 from farfield.errors import FarfieldError
 from farfield.formats.files import Input
 from farfield.formats.registry import Documents
+from farfield.pipeline.tagging import UNMARKED
 from farfield.tasks.references.alignment import aligned
 from farfield.tasks.references.cues import NAMES
-from farfield.tasks.references.items import list_of
 from farfield.tasks.references.items.types import TYPES
+from farfield.tasks.references.lists import LIST
 from farfield.training.gold import UNKNOWN
-
-if TYPE_CHECKING:
-    from farfield.tasks.references.finding import Entry
 
 log = logging.getLogger("farfield")
 
@@ -26,6 +24,10 @@ log = logging.getLogger("farfield")
 ITEMS = "items"
 # A corrected item that is longer than this is no reference, and aligning it would take long.
 _LONGEST_SOURCE = 10_000
+# An item need not hold these, so text that none of its values accounts for may be any of them.
+_UNJUDGED = (
+    *("location", "series", "tech", "note", "edition", "translator", "number", "isbn", "date"),
+)
 
 
 def read_csl(file: Input, labels: bool) -> Documents:
@@ -48,7 +50,9 @@ def read_csl(file: Input, labels: bool) -> Documents:
             yield FarfieldError(f"{file.name}, item {number}: {fault}")
         else:
             items.append(value)
-    document = replace(list_of(entries_of(items)), id=file.id(), meta={ITEMS: items})
+    document = replace(
+        LIST.of_rows(sources_of(items)), id=file.id(), meta={ITEMS: items}, origin=None
+    )
     if labels:
         spans = labelled(document, warn=True).spans
         bare = tuple(span for span in spans if "/" not in span.label and span.label != UNKNOWN)
@@ -97,10 +101,8 @@ def _is_date(parts: Any) -> bool:
     return isinstance(parts, list) and all(isinstance(part, int | str) for part in parts)
 
 
-def entries_of(items: Sequence[Mapping[str, Any]]) -> list["Entry"]:
-    from farfield.tasks.references.finding import entry_of
-
-    return [entry_of(item["custom"]["source"]) for item in items]
+def sources_of(items: Sequence[Mapping[str, Any]]) -> list[str]:
+    return [item["custom"]["source"] for item in items]
 
 
 def labelled(document: Document, *, warn: bool = False) -> Document:
@@ -125,5 +127,5 @@ def labelled(document: Document, *, warn: bool = False) -> Document:
             f"does not print, and those are not learnt: {', '.join(faults[:5])}."
             " Give values as printed."
         )
-    meta = {**document.meta, TYPES: [item["type"] for item in items]}
+    meta = {**document.meta, TYPES: [item["type"] for item in items], UNMARKED: _UNJUDGED}
     return replace(document, spans=tuple(spans), meta=meta)

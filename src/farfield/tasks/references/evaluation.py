@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from farfield.errors import FarfieldError
-from farfield.tagger.tagger import Tagger
-from farfield.tasks.loading import load
-from farfield.tasks.references.corrected import checked, entries_of
-from farfield.tasks.references.items import parse_entries
+from farfield.pipeline.pipeline import Model
+from farfield.tasks.references.corrected import checked, sources_of
 from farfield.tasks.references.items.comparing import JUDGED, wrong_variables
 from farfield.tasks.references.items.confidence import DOUBT
+from farfield.tasks.references.parser import parse_references, pipeline_of
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ class ItemScores:
 def evaluate_references(
     items: Iterable[Mapping[str, Any]],
     *,
-    model: str | os.PathLike[str] | Tagger = "references",
+    model: str | os.PathLike[str] | Model = "references",
     local: bool = False,
 ) -> ItemScores:
     """Parse the source of each corrected item again, and compare the result with the item.
@@ -61,17 +60,18 @@ def evaluate_references(
     >>> ff.evaluate_references([item, item | {"volume": "13"}]).wrong
     ((), ('volume',))
     """
-    tagger = model if isinstance(model, Tagger) else load(model)
-    return item_scores([checked(items)], tagger, local=local)
+    return item_scores([checked(items)], pipeline_of(model), local=local)
 
 
 def item_scores(
-    lists: Iterable[Sequence[Mapping[str, Any]]], tagger: Tagger, *, local: bool = False
+    lists: Iterable[Sequence[Mapping[str, Any]]], model: Model, *, local: bool = False
 ) -> ItemScores:
     pairs = [
         pair
         for truths in lists
-        for pair in zip(truths, parse_entries(entries_of(truths), tagger, local=local), strict=True)
+        for pair in zip(
+            truths, parse_references(sources_of(truths), model=model, local=local), strict=True
+        )
     ]
     if not pairs:
         raise FarfieldError("there are no items to score.")

@@ -14,9 +14,6 @@ from farfield.tasks.references.registries import FUNCTIONS
 from farfield.tasks.references.vocabulary import form, kind
 from farfield.tasks.references.word_table import FIELDS, bundled_table
 
-# A document's meta may hold the (start, end) of each stretch of its text that is in italics.
-ITALICS = "italics"
-
 _MARGINS = ("barely", "likely", "surely")
 _GUESSES = (*(f"{margin} {field}" for field in FIELDS for margin in _MARGINS), "unknown", "none")
 _UNKNOWN, _NONE = len(_GUESSES) - 2, len(_GUESSES) - 1

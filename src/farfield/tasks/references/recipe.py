@@ -2,9 +2,9 @@
 
 from farfield.constraints.reentry import FittedReentry
 from farfield.models.chain import Options
+from farfield.tasks.references import pipeline, tokens  # noqa: F401
 from farfield.tasks.references.conventions import widened
 from farfield.tasks.references.features import FORM, KIND, TEMPLATES
-from farfield.tasks.references.teaching import train_references
 from farfield.training.recipe import Recipe, register_task
 from farfield.training.stacking import Stacking
 
@@ -23,5 +23,4 @@ def recipe(kind: str) -> Recipe:
         folds=3,
         prepare=widened,
         finish="reference-cores@2",
-        train=train_references,
     )

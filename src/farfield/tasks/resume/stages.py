@@ -1,6 +1,6 @@
 """The résumé pipeline: wrapped cells are joined, and then the cascade tags the paragraphs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -82,6 +82,12 @@ class Paragraphs(Part):
 @dataclass(frozen=True)
 class JsonResume(Export):
     """JSON Resume. In a folder's results, `meta.file` names each one's file."""
+
+    sample = "Ann Lee\nann@example.org\n\nExperience\nSurveyor, Deltaline Ltd, 2019 - 2021\n"
+
+    @property
+    def formats(self) -> Mapping[str, str]:
+        return {"JSON Resume": ".json"}
 
     def result(self, analysis: Analysis) -> dict[str, Any]:
         [tagged] = analysis.of(Paragraphs())

@@ -4,13 +4,14 @@ import io
 import textwrap
 
 import docx
+import numpy as np
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 from support.word import add_notes, saved, with_notes
 
 import farfield as ff
-from farfield.tasks.references.finding import Note
-from farfield.tasks.references.notes.works import with_cited_works
+from farfield.pipeline.files import Extraction
+from farfield.pipeline.sources import Source
 
 STYLES = {
     "chicago": [
@@ -135,17 +136,28 @@ def test_notes_that_cite_nothing_are_refused_with_the_cause():
 
 def test_idem_is_the_author_before_and_a_raised_figure_is_the_edition():
     text = "Vgl. Ruth Pellinore, Salzstraßen, Köln 1998; dies., Fähren und Zölle, München 32004."
-    raised = text.index("32004")
-    seen = []
-
-    def parse(entries):
-        seen.extend(entry.text for entry in entries)
-        return [{"id": "a", "type": "book", "custom": {"source": e.source}} for e in entries]
-
-    notes = [Note("1", text, superscripts=((raised, raised + 1),))]
-    _, item = with_cited_works([], notes, ff.load("notes"), parse)
-    assert seen[1] == "Ruth Pellinore, Fähren und Zölle, München 2004"
+    layout = ff.Layout.of_styles("flowed", text, raised=np.arange(len(text)) == text.index("32004"))
+    layout.lines["role"], layout.lines["note"] = "footnote", "1"
+    _, item = ff.load("references").extract(ff.Document(text, layout=layout))
+    assert item["author"] == [{"family": "Pellinore", "given": "Ruth"}]
+    assert (item["title"], item["issued"]["date-parts"]) == ("Fähren und Zölle", [[2004]])
     assert (item["edition"], item["custom"]["source"][:5]) == ("3", "dies.")
+
+
+def test_an_ibid_is_a_link_that_can_be_corrected_and_learnt():
+    pipeline = ff.load("references")
+    [found] = Extraction(pipeline, annotated=True).results(Source(with_notes(CHICAGO)))
+    document = found[1]
+    ibid = next(link for link in document.links if link.source.text.startswith("Ibid."))
+    assert ibid.target.text.startswith("Ruth Pellinore, Salt Roads")
+    title = next(span for span in document.spans if span.label == "cited>title")
+    assert document.text[title.start : title.end] == "Salt Roads of the Interior"
+
+    unlinked = ff.Span(ibid.source.start, ibid.source.end, "citation>none")
+    fixed = ff.correct(pipeline, document, [unlinked])
+    assert set(document.links) - set(fixed.links) == {ibid}
+    taught = ff.train([fixed], start=pipeline, stage="citation", c2=0.001)
+    assert taught.extract(with_notes(CHICAGO))[0]["custom"]["notes"] == ["1", "3"]
 
 
 def test_a_model_of_ones_own_finds_the_citations():

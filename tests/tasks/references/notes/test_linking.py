@@ -2,10 +2,9 @@
 
 import pytest
 
-from farfield import Document, Span
+from farfield import Document, Span, load
 from farfield.tasks.references.notes.citations import citations_in
 from farfield.tasks.references.notes.linking import link
-from farfield.tasks.references.notes.works import bundled_ranker
 
 
 def note(*parts):
@@ -18,9 +17,14 @@ def note(*parts):
     return Document(text, tuple(spans))
 
 
+def best(mention, options):
+    weights = load("references")["citation"].weights
+    return max(options, key=lambda work: sum(weights.get(each, 0) for each in options[work]))
+
+
 def notes_by_title(notes, choose=None):
     citations = [each for at, tagged in enumerate(notes) for each in citations_in(tagged, at)]
-    works = link(citations, [str(at + 1) for at in range(len(notes))], choose or bundled_ranker())
+    works = link(citations, [str(at + 1) for at in range(len(notes))], choose or best)
     return {
         work.first.citation.text("title"): sorted(int(each.number) for each in work.mentions)
         for work in works

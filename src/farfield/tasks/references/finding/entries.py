@@ -3,21 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
 import numpy as np
 
-from farfield._kernels.arrays import Floats, Longs
-from farfield.core.characters import CharacterTable, code_points
+from farfield._kernels.arrays import Longs
 from farfield.core.document import Document
-from farfield.core.excerpts import Piece, matched
-from farfield.core.layout import Layout, Ranges
+from farfield.core.excerpts import Piece, excerpt, matched
+from farfield.core.layout import Layout
 from farfield.layout.joining import Joiner
 from farfield.layout.lines import tidy
 from farfield.layout.measures import lines_of
 from farfield.tasks.references.finding import labels
-from farfield.tasks.references.finding.features import Described
+from farfield.tasks.references.finding.features import Described, description
 from farfield.tasks.references.finding.numbering import Marker, marker_of
 from farfield.tasks.references.patterns import YEAR
 
@@ -35,8 +34,10 @@ _LATER_PART = re.compile(r"\(?[a-z]\) ?|(?:see also|and) ")
 # Where a blank or a drawn rule repeats the names, the text begins with what follows them.
 _NAMELESS = re.compile(rf"\(?{YEAR}[a-z]?\)?[\s.,:]|\((?:n\.d\.|in press|forthcoming)")
 _DITTO = "———"
-_ALPHANUMERIC = CharacterTable(lambda character: 1 + character.isalnum(), np.uint8)
-_SET = re.compile(b"\x01+")
+_WORDS = re.compile(r"[^\W_](?:.*[^\W_])?")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+# The keys, in a note's meta, of its printed number and of the page on which it begins.
+NUMBER, PAGE = "number", "page"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,31 +48,24 @@ class Entry:
     text: str
     label: str = ""  # "12" of "[12]"
     page: int = 0  # where it begins, from 1; 0 if the source has no pages
-    italics: Ranges = ()  # of `text`
     confidence: float = 1.0  # the chance that it is a reference, and begins and ends where it does
     pieces: tuple[Piece, ...] = field(default=(), compare=False)  # `text`, out of the body
-
-
-@dataclass(frozen=True, slots=True)
-class Note:
-    """A footnote or an endnote."""
-
-    number: str  # as printed
-    text: str  # without the number
-    italics: Ranges = ()
-    page: int = 0
-    superscripts: Ranges = ()
-    pieces: tuple[Piece, ...] = field(default=(), compare=False)  # `text`, out of its document
+    notes: tuple[str, ...] = ()  # the printed numbers of those that cite it
 
 
 @dataclass(frozen=True, eq=False)
 class Labelled:
-    """A body's segments with their labels, and the chance (T,) of each label at each."""
+    """A body with a span for each of its segments, as the finder's stage leaves it."""
 
     body: Document
     segments: Described
     labels: list[str]
-    chances: dict[str, Floats]
+
+    @classmethod
+    def of(cls, body: Document) -> "Labelled | None":
+        if body.tokens is None:
+            return None
+        return cls(body, description(body, body.tokens), [span.label for span in body.spans])
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,17 +102,6 @@ class _Joined:
             first = int(places[start])
             yield self.text[start:end] if first < 0 else (first, first + end - start)
 
-    def ranges(self, layout: Layout | None, style: str, shift: int = 0) -> Ranges:
-        """What lies between two letters has a style if both do."""
-        if layout is None or not len(layout.words):
-            return ()
-        letters = _ALPHANUMERIC.of(code_points(self.text)) > 1
-        padded = np.zeros(np.count_nonzero(letters) + 2, bool)
-        padded[1:-1] = layout.words_at(self.places[letters])[style]
-        counts = letters.cumsum()
-        runs = _SET.finditer((padded[counts] & padded[counts + ~letters]).tobytes())
-        return tuple((run.start() + shift, run.end() + shift) for run in runs)
-
 
 def entry_of(string: str) -> Entry:
     """One reference that is given by itself."""
@@ -130,8 +113,8 @@ def entry_of(string: str) -> Entry:
     return Entry(string, _BUTTONS.sub("", text).strip(), marker.label)
 
 
-def entries_of(found: Labelled, joiner: Joiner) -> list[Entry]:
-    segments = found.segments
+def entries_of(found: Labelled) -> list[Entry]:
+    segments, joiner = found.segments, Joiner(found.segments.texts)
     groups = _groups(found.labels, labels.IN_LIST, labels.REFERENCE_CONTINUED)
     is_part = [found.labels[group[0]] == labels.PART for group in groups] + [False]
     markers = _list_markers(segments, groups, is_part)
@@ -155,15 +138,15 @@ def entries_of(found: Labelled, joiner: Joiner) -> list[Entry]:
                 ditto + text.text,
                 label,
                 _page(segments, group),
-                text.ranges(found.body.layout, "italic", len(ditto)),
-                _confidence(found, group),
+                min(found.body.spans[at].confidence or 0.0 for at in group),
                 (ditto, *text.pieces()),
             )
             entries.append(entry)
     return entries
 
 
-def notes_of(found: Labelled, joiner: Joiner) -> Iterator[Note]:
+def notes_of(found: Labelled) -> Iterator[Document]:
+    joiner = Joiner(found.segments.texts)
     for group in _groups(found.labels, labels.IN_NOTES, labels.NOTE_CONTINUED):
         opened = found.labels[group[0]] == labels.NOTE
         marker = found.segments.markers[group[0]] if opened else Marker()
@@ -171,7 +154,7 @@ def notes_of(found: Labelled, joiner: Joiner) -> Iterator[Note]:
         yield _note(marker.label or marker.text, text, found.body, _page(found.segments, group))
 
 
-def marked_notes(document: Document) -> Iterator[Note]:
+def marked_notes(document: Document) -> Iterator[Document]:
     """The notes that a file such as a DOCX marks as such. They are no part of its body."""
     if document.layout is None or (document.layout.lines["note"] == "").all():
         return
@@ -185,9 +168,19 @@ def marked_notes(document: Document) -> Iterator[Note]:
             yield _note(number, text, document, 0)
 
 
-def _note(number: str, text: _Joined, document: Document, page: int) -> Note:
-    italics, raised = (text.ranges(document.layout, style) for style in ("italic", "raised"))
-    return Note(number, text.text, italics, page, raised, (*text.pieces(),))
+def _note(number: str, text: _Joined, document: Document, page: int) -> Document:
+    """A note without its number, and with raised figures as the characters for those."""
+    note = excerpt(document, text.pieces())
+    characters = list(note.text)
+    for start, end in note.layout.ranges("raised") if note.layout else ():
+        characters[start:end] = note.text[start:end].translate(_RAISED)
+    # Typesetters slant the signs beside a title either way, so only its words count.
+    slanted = list(re.sub(r"[^\W_]", "\n", note.text))
+    for start, end in note.layout.ranges("italic") if note.layout else ():
+        slanted[start:end] = note.text[start:end]
+    italics = [words.span() for words in _WORDS.finditer("".join(slanted))]
+    meta, layout = {NUMBER: number, PAGE: page}, Layout.of_italics(note.text, italics)
+    return replace(note, text="".join(characters), meta=meta, layout=layout)
 
 
 def _groups(tags: list[str], family: Sequence[str], continued: str) -> list[list[int]]:
@@ -230,10 +223,3 @@ def _page(segments: Described, group: list[int]) -> int:
     lines = segments.geometry
     paged = lines.medium == "pdf" or lines.page[-1] > 1
     return int(lines.page[segments.rows[group[0]]]) if paged else 0
-
-
-def _confidence(found: Labelled, group: list[int]) -> float:
-    """The chance of its least sure line, times the chance that the next does not continue it."""
-    least = min(found.chances[found.labels[at]][at] for at in group)
-    goes_on = found.chances.get(labels.REFERENCE_CONTINUED, np.zeros(0))[group[-1] + 1 :][:1]
-    return float(min(1.0, least) * max(0.0, 1 - goes_on.sum()))

@@ -2,13 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Floats
-from farfield.core.registry import component
-from farfield.errors import FarfieldError
+from farfield._kernels.arrays import Floats
 from farfield.tasks.references.items.fields import Fields
 from farfield.tasks.references.items.item import Item
 
@@ -79,32 +76,6 @@ def _evidence(fields: Fields, item: Item, type_chance: float) -> list[float]:
         math.log1p(minor_letters / 10),
         math.log1p(len(fields.text) / 100),
     ]
-
-
-@component("item-confidence@1")
-@dataclass(frozen=True, eq=False)
-class Calibration:
-    """A logistic regression from EVIDENCE to whether an item is wholly right."""
-
-    weights: Floats
-
-    def __post_init__(self) -> None:
-        if self.weights.shape != (len(EVIDENCE),):
-            raise FarfieldError("the weights of an item's confidence do not fit its evidence.")
-
-    def __call__(self, table: Floats) -> Floats:
-        return np.asarray(0.5 + 0.5 * np.tanh(table @ self.weights / 2))
-
-
-def fit_calibration(table: Floats, right: Bools) -> Calibration:
-    """By Newton's method, with a unit penalty on the weights."""
-    fitted = Calibration(np.zeros(len(EVIDENCE)))
-    for _ in range(20):
-        chances = fitted(table)
-        curvature = (table.T * (chances * (1 - chances))) @ table + np.eye(len(EVIDENCE))
-        gradient = table.T @ (chances - right) + fitted.weights
-        fitted = Calibration(fitted.weights - np.linalg.solve(curvature, gradient))
-    return fitted
 
 
 def doubtful(chances: dict[str, float], whole: float) -> list[str]:

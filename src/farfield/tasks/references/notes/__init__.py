@@ -1,4 +1,4 @@
 """The works that a document cites in its footnotes or endnotes.
 
-notes ─tagger─▶ parts ─citations─▶ citations ─linking─▶ works ─works─▶ entries, then items
+notes ─tagger─▶ parts ─citations─▶ citations ─linking─▶ works ─works─▶ entries of a list
 """

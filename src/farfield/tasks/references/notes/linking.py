@@ -15,7 +15,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from farfield.core.registry import component
 from farfield.tasks.references.notes.citations import Citation
 from farfield.tasks.references.notes.vocabulary import kind
 
@@ -87,15 +86,6 @@ class Work:
     @cached_property
     def words(self) -> set[str]:
         return {*self.first.names, *self.first.title, *self.first.imprint}
-
-
-@component("note-links@1")
-@dataclass(frozen=True, eq=False)
-class Ranker:
-    weights: Mapping[str, float]
-
-    def __call__(self, mention: Mention, options: Mapping[Work | None, list[str]]) -> Work | None:
-        return max(options, key=lambda work: sum(self.weights.get(f, 0.0) for f in options[work]))
 
 
 Choose = Callable[[Mention, Mapping[Work | None, list[str]]], Work | None]

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from farfield.core.document import Document
 from farfield.decoding.plan import Decoder
 from farfield.errors import FarfieldError
-from farfield.tagger.tagger import Tagger, groups
+from farfield.pipeline.pipeline import Model, as_pipeline
+from farfield.tagger.tagger import groups
 
 
 @dataclass(frozen=True)
 class Job:
     """A tagger and how it is to be run. With `keep_tokens`, results carry the tagger's tokens."""
 
-    tagger: Tagger
+    tagger: Model
     local: bool = False
     decoder: Decoder = "auto"
     skip_bad: bool = False
@@ -32,7 +33,8 @@ class Job:
     def _tag(self, batch: list[Document], skipped: Callable[[str], None]) -> list[Document]:
         try:
             # Inner taggers cut the text more finely than the outer one, which may take whole lines.
-            tokenise = self.keep_tokens and not self.tagger.inner
+            pipeline = as_pipeline(self.tagger)
+            tokenise = self.keep_tokens and pipeline.main and not pipeline.tagger.inner
             given = map(self.tagger.tokenise, batch) if tokenise else batch
             return list(self.tagger.tag_many(given, local=self.local, decoder=self.decoder))
         except FarfieldError as error:

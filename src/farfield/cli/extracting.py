@@ -1,0 +1,67 @@
+"""What the commands share that run a pipeline over files."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from farfield.cli import console
+
+if TYPE_CHECKING:
+    from farfield.pipeline.files import Extraction, Map
+
+T = TypeVar("T")
+# In place of an export's format: documents with all stages' spans, to correct and train on.
+ANNOTATED = "annotated"
+
+
+@contextmanager
+def spreading(extraction: "Extraction", cluster: str | None) -> Iterator["Map"]:
+    """The function that runs an extraction on each task: on all cores, or on a cluster."""
+    from farfield.pipeline.files import crashed
+    from farfield.runtime.executor import executor
+
+    sent = extraction if cluster is None else extraction.with_model()
+    with executor(cluster) as workers:
+        yield partial(workers.map, sent, crashed=crashed)
+
+
+def write_exports(
+    extraction: "Extraction",
+    paths: list[str],
+    to: str | None,
+    output: Path | None,
+    *,
+    encoding: str | None,
+    skip_bad: bool,
+    cluster: str | None,
+) -> None:
+    """Write the results for some files as one file, by default in the export's first format."""
+    from farfield.formats.files import check_encoding
+    from farfield.formats.reading import find_files
+    from farfield.formats.writers.jsonl import render
+    from farfield.pipeline.files import over_files
+
+    check_encoding(encoding)
+    files, alone = find_files(paths)
+    with (
+        spreading(extraction, cluster) as spread,
+        console.progress("file", len(files), output) as count,
+    ):
+        results = chain.from_iterable(count(over_files(files, encoding, spread, skip_bad)))
+        first = list(islice(results, 1 + alone))
+        if extraction.annotated:
+            pieces: Iterable[str] = (render(document) for _, document in chain(first, results))
+        else:
+            export = extraction.pipeline.exporter
+            alone = alone and len(first) < 2 and not str(output).endswith(".jsonl")
+            pieces = export.write(chain(first, results), to or next(iter(export.formats)), alone)
+        console.emit(pieces, output)
+
+
+def begun(values: Iterable[T]) -> Iterator[T]:
+    """Fetch the first value now, so that bad input fails before any output is written."""
+    rest = iter(values)
+    return chain(list(islice(rest, 1)), rest)
