@@ -209,3 +209,116 @@ def test_read_gives_one_document(tmp_path):
     document.add_paragraph("Two.")
     document.save(tmp_path / "a.docx")
     assert [each.text for each in ff.read(tmp_path / "a.docx")] == ["One.\n\nTwo."]
+
+
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def item(text, level=0, mark=""):
+    place = f'<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="90"/></w:numPr>'
+    return f"<w:pPr>{place}<w:rPr>{mark}</w:rPr></w:pPr>{text and run(text)}"
+
+
+def level(number, text, more=""):
+    settings = f'<w:start w:val="1"/><w:lvlText w:val="{text}"/>{more}'
+    return f'<w:lvl w:ilvl="{number}">{settings}</w:lvl>'
+
+
+def listed(paragraphs, levels, override="", other_kind=""):
+    document = docx.Document()
+    numbering = f"""<w:numbering {nsdecls("w")}>{other_kind}
+        <w:abstractNum w:abstractNumId="90">{levels}</w:abstractNum>
+        <w:num w:numId="90"><w:abstractNumId w:val="90"/>{override}</w:num></w:numbering>"""
+    document.part.numbering_part.element.extend(parse_xml(numbering))
+    for paragraph in paragraphs:
+        add_xml(document, paragraph)
+    return [line.text for line in lines_of(document)]
+
+
+def test_a_paragraph_whose_mark_is_deleted_runs_on_and_takes_no_number():
+    paragraphs = [
+        item("Smith"),
+        item("", mark="<w:del/>"),
+        item("Jo", mark="<w:del/>"),
+        item("nes"),
+    ]
+    assert listed(paragraphs, level(0, "[%1]")) == ["[1] Smith", "[2] Jones"]
+
+
+def test_a_level_can_come_from_an_override_or_a_list_style():
+    both, bullet = [item("Smith"), item("Jones")], level(0, "o", '<w:numFmt w:val="bullet"/>')
+    override = f'<w:lvlOverride w:ilvl="0">{level(0, "[%1]")}</w:lvlOverride>'
+    style = f'<w:styleLink w:val="Refs"/>{level(0, "[%1]")}'
+    other = f'<w:abstractNum w:abstractNumId="91">{style}</w:abstractNum>'
+    assert listed(both, bullet, override) == ["[1] Smith", "[2] Jones"]
+    assert listed(both, '<w:numStyleLink w:val="Refs"/>', "", other) == ["[1] Smith", "[2] Jones"]
+
+
+@pytest.mark.parametrize(("more", "last"), [("", "(1) d"), ('<w:lvlRestart w:val="0"/>', "(2) d")])
+def test_a_level_restarts_unless_it_says_not_to(more, last):
+    paragraphs = [item("a"), item("b", 1), item("c"), item("d", 1)]
+    assert listed(paragraphs, level(0, "%1.") + level(1, "(%2)", more))[-1] == last
+
+
+def field(kind):
+    return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
+
+
+def test_prompts_deleted_rows_and_results_inside_a_fields_code_are_not_shown():
+    document = docx.Document()
+    prompt = (
+        f"<w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>{run('Click here')}</w:sdtContent>"
+    )
+    emoji = '<mc:Choice Requires="w"/><mc:Fallback><w:t>📞</w:t></mc:Fallback>'
+    inner = field("begin") + field("separate") + run("tested") + field("end")
+    condition = field("begin") + inner + field("separate") + run(" 555") + field("end")
+    shown = f"<w:r><mc:AlternateContent>{emoji}</mc:AlternateContent></w:r>{condition}"
+    add_xml(document, f"<w:sdt>{prompt}</w:sdt>{shown}")
+    [row] = document.add_table(1, 1).rows
+    row.cells[0].text = "gone"
+    row._tr.get_or_add_trPr().append(parse_xml(f"<w:del {nsdecls('w')}/>"))
+    assert [line.text for line in lines_of(document)] == ["📞 555"]
+
+
+def test_a_style_of_italics_within_italics_is_upright():
+    document = docx.Document()
+    paragraph = document.add_paragraph("Smith ", "Quote")
+    paragraph.add_run("Title ", "Emphasis")
+    paragraph.add_run("set", "Emphasis").italic = True
+    assert lines_of(document)[0].italic == ["Smith", "set"]
+
+
+def test_a_notes_own_mark_may_be_a_symbol_or_in_the_next_run():
+    document = add_notes(docx.Document(), ["one", "two"])
+    first, second = document.element.xpath("//w:footnoteReference")
+    for reference in first, second:
+        reference.set(qn("w:customMarkFollows"), "1")
+    first.addnext(parse_xml(f'<w:sym {nsdecls("w")} w:font="Symbol" w:char="F0A8"/>'))
+    document.paragraphs[1].add_run("†")
+    assert notes_of(document) == [("♦", "one"), ("†", "two")]
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("a.docm", b"vnd.ms-word.document.macroEnabled"),
+        ("a.dotx", b"vnd.openxmlformats-officedocument.wordprocessingml.template"),
+    ],
+)
+def test_templates_and_files_with_macros_are_read(tmp_path, name, kind):
+    document = docx.Document()
+    document.add_paragraph("hello")
+    usual = b"vnd.openxmlformats-officedocument.wordprocessingml.document"
+    source = zipfile.ZipFile(io.BytesIO(saved(document)))
+    with zipfile.ZipFile(tmp_path / name, "w") as copy:
+        for member in source.namelist():
+            copy.writestr(member, source.read(member).replace(usual, kind))
+    assert next(ff.read(tmp_path / name)).text == "hello"
+
+
+def test_text_in_an_embedded_file_is_not_lost_in_silence():
+    document = docx.Document()
+    document.add_paragraph("hello")._p.addnext(parse_xml(f"<w:altChunk {nsdecls('w')}/>"))
+    with pytest.raises(ff.FarfieldError, match="another file inside it"):
+        lines_of(document)

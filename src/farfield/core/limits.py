@@ -12,6 +12,11 @@ WHOLE_FILE_BYTES = 200_000_000
 # A packed file is refused when it has passed both: this size, and this many times its own.
 UNPACKED_BYTES = 50_000_000
 UNPACKED_RATIO = 500
+# Of the parts of a DOCX or an ODT that hold its text.
+XML_BYTES = 100_000_000
+# In HTML and XML that is read whole; for RTF and LaTeX, their tokens.
+TAGS = 5_000_000
+PAGES = 5_000
 LABELS = 1_000
 LABEL_DEPTH = 16
 NESTING = 100
@@ -30,6 +35,14 @@ def check_line(characters: int, place: str) -> None:
         raise FarfieldError(
             f"{place}: the line or record is over the limit of {LINE_CHARACTERS:,} characters. "
             "Give each document its own."
+        )
+
+
+def check_pages(pages: int, place: str) -> None:
+    if pages > PAGES:
+        raise FarfieldError(
+            f"{place}: the document is over the limit of {PAGES:,} pages. "
+            "Save the pages that you need as a file of their own."
         )
 
 

@@ -5,9 +5,10 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
+from farfield.core import limits
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats.docx_notes import note_numbers
@@ -16,7 +17,7 @@ from farfield.formats.docx_styles import Numbering, Styles, W, points, value
 from farfield.layout.lines import Line, Piece, laid_out
 
 MAX_UNPACKED = 500_000_000  # bytes, pictures included
-MAX_XML = 100_000_000
+MAX_XML = limits.XML_BYTES
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 # Strict OOXML differs from the usual kind, as far as text goes, in these names alone.
@@ -38,8 +39,8 @@ def read_docx(data: bytes, name: str) -> Document:
 
     Notes follow the body, each with its printed number in its lines' `note` and not in its text.
     """
-    import docx
     from docx.opc.exceptions import OpcError
+    from docx.package import Package
 
     if not data:
         raise FarfieldError(f"{name}: the file is empty.")
@@ -50,7 +51,9 @@ def read_docx(data: bytes, name: str) -> Document:
         )
     try:
         _check_size(data, name)
-        lines = list(_document_lines(docx.Document(io.BytesIO(_transitional(data))).part))
+        # python-docx's own way in refuses templates and files with macros.
+        main = Package.open(io.BytesIO(_transitional(data))).main_document_part
+        lines = list(_document_lines(main, name))
     except (
         OpcError, zipfile.BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError,
         SyntaxError, RuntimeError, AttributeError, TypeError,
@@ -65,6 +68,11 @@ def read_docx(data: bytes, name: str) -> Document:
             f"{name}: the document has no text. If it holds pictures of text, use OCR first."
         )
     return laid_out(lines)
+
+
+def _runs_on(paragraph: Any) -> bool:
+    marks = paragraph.iterfind(f"{W}pPr/{W}rPr/*")
+    return any(mark.tag in (f"{W}del", f"{W}moveFrom", f"{W}specVanish") for mark in marks)
 
 
 def _check_size(data: bytes, name: str) -> None:
@@ -95,7 +103,8 @@ def _transitional(data: bytes) -> bytes:
     return converted.getvalue()
 
 
-def _document_lines(main: Any) -> Iterator[Line]:
+def _document_lines(main: Any, name: str) -> Iterator[Line]:
+    from docx.opc.part import XmlPart
     from docx.oxml import parse_xml
 
     def parts(kind: str) -> list[tuple[Any, Any]]:
@@ -115,15 +124,33 @@ def _document_lines(main: Any) -> Iterator[Line]:
     def notes(kind: str) -> Iterator[Line]:
         for part, root in parts(f"{kind}s"):
             by_id = {note.get(f"{W}id"): note for note in root}
-            for key, printed in note_numbers(main.element, kind, roots("settings")).items():
-                yield from reader.blocks(by_id.get(key, ()), part, Line(role=kind, note=printed))
+            for key, printed in note_numbers(body, kind, roots("settings")).items():
+                note = by_id.get(key, ())
+                lines = list(reader.blocks(note, part, Line(role=kind, note=printed)))
+                if lines and note.find(f".//{W}{kind}Ref") is None:
+                    lines[0] = _without_mark(lines[0])
+                yield from lines
 
+    body = main.element if isinstance(main, XmlPart) else parse_xml(main.blob)
+    if body.tag != f"{W}document":
+        raise ValueError(body.tag)
+    if body.find(f".//{W}altChunk") is not None:
+        raise FarfieldError(
+            f"{name}: some of its text is another file inside it, which Word converts on opening. "
+            "Open it in Word and save it again."
+        )
     reader = _Reader(Styles(roots("styles")), Numbering(roots("numbering")))
     yield from margin("header")
-    yield from reader.blocks(main.element, main, Line())
+    yield from reader.blocks(body, main, Line())
     yield from notes("endnote")
     yield from notes("footnote")
     yield from margin("footer")
+
+
+def _without_mark(line: Line) -> Line:
+    """A note with a mark of its own has that typed at its start."""
+    first, *rest = line.pieces
+    return replace(line, pieces=rest) if first.text.strip() == line.note and rest else line
 
 
 class _Reader:
@@ -132,22 +159,33 @@ class _Reader:
 
     def blocks(self, parent: Any, part: Any, place: Line) -> Iterator[Line]:
         """The lines under an element. `place` has what they share: their role, note and cell."""
-        for block in within(parent, f"{W}p", f"{W}tbl"):
+        begun: list[
+            Any
+        ] = []  # paragraphs whose marks are deleted, so that they run on into the next
+        found: list[Any] = [*within(parent, f"{W}p", f"{W}tbl"), None]
+        for block, following in pairwise(found):
             if block.tag == f"{W}p":
-                yield from self._paragraph(block, part, place)
+                begun.append(block)
+                if following is None or following.tag != block.tag or not _runs_on(block):
+                    yield from self._paragraph(begun, part, place)
+                    begun = []
                 for box in within(block, f"{W}txbxContent"):
                     yield from self.blocks(box, part, place)
                 continue
             table = next(self._tables)
-            for row, cells in enumerate(within(block, f"{W}tr"), 1):
+            rows = (row for row in within(block, f"{W}tr") if row.find(f"{W}trPr/{W}del") is None)
+            for row, cells in enumerate(rows, 1):
                 for cell, content in enumerate(within(cells, f"{W}tc"), 1):
                     inside = replace(place, table=table, row=row, cell=cell)
                     yield from self.blocks(content, part, inside)
 
-    def _paragraph(self, paragraph: Any, part: Any, place: Line) -> Iterator[Line]:
-        layers = self._styles.of_paragraph(paragraph)
+    def _paragraph(self, joined: list[Any], part: Any, place: Line) -> Iterator[Line]:
+        """A paragraph's settings lie in its mark, so of several that are joined the last's hold."""
+        layers = self._styles.of_paragraph(joined[-1])
+        found = list(pieces([x for each in joined for x in each], self._styles, layers, part))
+        if not found and _runs_on(joined[-1]):
+            return
         label, depth, list_level = self._numbering.next_label(layers)
-        found = list(pieces(paragraph, self._styles, layers, part))
         printed_lines = [[Piece(f"{label} ", found[0].size if found else 0.0)] if label else []]
         for piece in found:
             first, *others = piece.text.split("\n")

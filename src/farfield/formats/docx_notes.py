@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from farfield.formats.docx_runs import UNSEEN
+from farfield.formats.docx_runs import UNSEEN, symbol
 from farfield.formats.docx_styles import W, number, numeral, value
 
+_MARKS = (f"{W}t", f"{W}sym")
 _USUAL_FORMAT = {"footnote": "decimal", "endnote": "lowerRoman"}
 
 
@@ -23,12 +24,21 @@ def note_numbers(body: Any, kind: str, settings: list[Any]) -> dict[str, str]:
         style = value(layers, f"{kind}Pr/numFmt") or _USUAL_FORMAT[kind]
         for reference in references:
             if reference.get(f"{W}customMarkFollows") in ("1", "true", "on"):
-                mark = "".join(text.text or "" for text in reference.itersiblings(f"{W}t"))
-                printed[reference.get(f"{W}id")] = mark.strip() or "*"
+                printed[reference.get(f"{W}id")] = _own_mark(reference)
             else:
                 printed[reference.get(f"{W}id")] = numeral(count, style)
                 count += 1
     return printed
+
+
+def _own_mark(reference: Any) -> str:
+    """The text or the symbol that follows the reference, in its run or else in the next."""
+    following = next(reference.getparent().itersiblings(f"{W}r"), ())
+    for elements in (reference.itersiblings(), following):
+        marks = (symbol(x) if x.tag == f"{W}sym" else x.text for x in elements if x.tag in _MARKS)
+        if mark := "".join(filter(None, marks)).split():
+            return mark[0]
+    return "*"
 
 
 def _by_section(body: Any, tag: str) -> Iterator[tuple[list[Any], list[Any]]]:

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from farfield.core import limits
 from farfield.formats.docx_styles import Styles, W, is_on, points, value
 from farfield.layout.lines import Piece
 
 _M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+_MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 _ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _LONGEST_CODE = 10_000  # a reference manager keeps a whole record in a field's code
 # Deleted text, and the second copy of a text box that Word keeps for older programs.
@@ -14,7 +16,7 @@ UNSEEN = (
     f"{W}del",
     f"{W}moveFrom",
     f"{W}pPr",
-    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",
+    f"{_MC}Fallback",
 )
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # The Symbol font has its own encoding. Word stores its codes as they are, or with 0xF000 added.
@@ -24,7 +26,7 @@ _SYMBOL_ROWS = {
     0xA0: "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑",
     0xF1: "⟩∫",
 }
-_SYMBOL = {
+SYMBOL = {
     offset + code: character
     for first, row in _SYMBOL_ROWS.items()
     for code, character in enumerate(row, first)
@@ -37,42 +39,64 @@ def within(parent: Any, *tags: str) -> Iterator[Any]:
     for child in parent:
         if child.tag in tags:
             yield child
-        elif child.tag not in UNSEEN:
+        elif child.tag not in UNSEEN and not _is_prompt(child):
             yield from within(child, *tags)
+
+
+def _is_prompt(element: Any) -> bool:
+    """Whether this is a content control that nobody has filled in."""
+    return element.tag == f"{W}sdt" and is_on([element], "sdtPr/showingPlcHdr")
 
 
 def pieces(parent: Any, styles: Styles, layers: list[Any], part: Any) -> Iterator[Piece]:
     """The visible text of a paragraph, run by run. A line break is "\\n"."""
     code = ""  # of the field that is open, which may be a hyperlink
+    in_code: list[bool] = []  # for each open field, whether its result is still to come
     for run in within(parent, f"{W}r", f"{_M}oMath"):
+        # What a field gives inside another's code, as in IF, is not shown.
+        shown = not any(in_code[:-1])
         for element in run.iterchildren(f"{W}instrText", f"{W}fldChar"):
-            ends = element.get(f"{W}fldCharType") == "end"
-            code = "" if ends else (code + (element.text or ""))[-_LONGEST_CODE:]
-        own = styles.of_run(run) + layers
-        if is_on(own, "rPr/vanish"):
+            kind = element.get(f"{W}fldCharType")
+            code = "" if kind == "end" else (code + (element.text or ""))[-_LONGEST_CODE:]
+            if kind == "begin" and len(in_code) < limits.NESTING:
+                in_code.append(True)
+            elif kind:
+                in_code[-1:] = [False] if kind == "separate" else []
+        styled = styles.of_run(run)
+        own = styled + layers
+        if not shown or styles.is_toggled(styled, layers, "rPr/vanish"):
             continue
         look = Piece(
             "",
             points(value(own, "rPr/sz"), 2),
-            is_on(own, "rPr/b"),
-            is_on(own, "rPr/i"),
+            styles.is_toggled(styled, layers, "rPr/b"),
+            styles.is_toggled(styled, layers, "rPr/i"),
             value(own, "rPr/vertAlign") == "superscript",
             _link(run, code, part),
         )
         if run.tag != f"{W}r":
             yield look._replace(text=_equation(run))
             continue
-        symbols = _SYMBOL if value(own, "rPr/rFonts", "ascii") == "Symbol" else {}
-        for element in run:
+        symbols = SYMBOL if value(own, "rPr/rFonts", "ascii") == "Symbol" else {}
+        for element in contents(run):
             if element.tag == f"{W}ruby":
                 yield from pieces(element.findall(f"{W}rubyBase"), styles, layers, part)
             elif element.tag == f"{W}sym":
-                yield look._replace(text=_symbol(element))
+                yield look._replace(text=symbol(element))
             elif element.tag == f"{W}t":
                 text = str(element.text or "").replace("\n", " ")
                 yield look._replace(text=text.translate(symbols))
             elif character := _CHARACTERS.get(str(element.tag).removeprefix(W)):
                 yield look._replace(text=character)
+
+
+def contents(run: Any) -> Iterator[Any]:
+    """A run's elements. Of an emoji, Word has a newer form and the plain character."""
+    for element in run:
+        if element.tag == f"{_MC}AlternateContent":
+            yield from element.iterfind(f"{_MC}Fallback/{W}t")
+        else:
+            yield element
 
 
 def _link(run: Any, code: str, part: Any) -> str:
@@ -84,10 +108,10 @@ def _link(run: Any, code: str, part: Any) -> str:
     return code.partition('HYPERLINK "')[2].partition('"')[0]
 
 
-def _symbol(element: Any) -> str:
+def symbol(element: Any) -> str:
     code = int(element.get(f"{W}char", "20"), 16)
     if element.get(f"{W}font") == "Symbol":
-        return _SYMBOL.get(code, "")
+        return SYMBOL.get(code, "")
     # In a font of pictures, such as Wingdings, a code is no character: it serves as a bullet.
     return "•" if 0xD800 <= code < 0xF900 or "ding" in element.get(f"{W}font", "") else chr(code)
 

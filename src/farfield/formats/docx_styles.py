@@ -65,6 +65,12 @@ class Styles:
     def of_run(self, run: Any) -> list[Any]:
         return [run, *self._lineage(value([run], "rPr/rStyle"))]
 
+    def is_toggled(self, run: list[Any], paragraph: list[Any], path: str) -> bool:
+        """Whether a run is bold, italic or hidden. A style of italics within italics is upright."""
+        if value(run[:1], path, default="true"):
+            return is_on(run[:1], path)
+        return is_on(run[1:], path) != is_on(paragraph, path)
+
     def heading_level(self, layers: list[Any]) -> int:
         """From 1, which the document's title has too; 0 for a paragraph that is no heading."""
         if (outline := value(layers, "pPr/outlineLvl")) not in ("", "9"):
@@ -85,41 +91,71 @@ class Numbering:
 
     def __init__(self, roots: list[Any]) -> None:
         self._lists = {e.get(f"{W}numId"): e for root in roots for e in root.iter(f"{W}num")}
-        self._levels = {
-            (kind.get(f"{W}abstractNumId"), int(number(level.get(f"{W}ilvl", "")))): level
-            for root in roots
-            for kind in root.iter(f"{W}abstractNum")
-            for level in kind.iter(f"{W}lvl")
+        kinds = [kind for root in roots for kind in root.iter(f"{W}abstractNum")]
+        # A kind of list may only name a list style, whose levels another kind holds.
+        styles = {name: kind for kind in kinds if (name := value([kind], "styleLink"))}
+        self._kinds = {
+            kind.get(f"{W}abstractNumId"): styles.get(value([kind], "numStyleLink"), kind)
+            for kind in kinds
         }
-        self._counts: defaultdict[str, dict[int, int]] = defaultdict(dict)
+        self._levels: dict[str, dict[int, Any]] = {}
+        self._counts: defaultdict[Any, dict[int, int]] = defaultdict(dict)
         self._begun: set[tuple[str, int]] = set()
 
     def next_label(self, layers: list[Any]) -> tuple[str, int, list[Any]]:
         """The paragraph's number or bullet, its depth from 1, and its list level as a layer."""
         name = value(layers, "pPr/numPr/numId")
-        if name not in self._lists:
+        kind = (
+            self._kinds.get(value([self._lists[name]], "abstractNumId"))
+            if name in self._lists
+            else None
+        )
+        if kind is None:
             return "", 0, []
-        kind = value([self._lists[name]], "abstractNumId")
-        depth = int(number(value(layers, "pPr/numPr/ilvl")))
-        if (kind, depth) not in self._levels:
+        if name not in self._levels:
+            own = [*kind.iter(f"{W}lvl"), *self._lists[name].iter(f"{W}lvl")]
+            self._levels[name] = {int(number(level.get(f"{W}ilvl", ""))): level for level in own}
+        levels = self._levels[name]
+        if (depth := _depth(layers, levels)) not in levels:
             return "", 0, []
-        level = [self._levels[kind, depth]]
-        counts = self._counts[kind] = {d: n for d, n in self._counts[kind].items() if d <= depth}
-        counts[depth] = counts[depth] + 1 if depth in counts else int(number(value(level, "start")))
-        if (name, depth) not in self._begun:
-            self._begun.add((name, depth))
-            overrides = self._lists[name].iterfind(f"{W}lvlOverride[@{W}ilvl='{depth}']")
-            counts[depth] = int(number(value(overrides, "startOverride"))) or counts[depth]
+        level, counts = [levels[depth]], self._count(name, kind, depth)
         if value(level, "numFmt") == "bullet":
             return "•", depth + 1, level
 
         def written(placeholder: re.Match[str]) -> str:
             at = int(placeholder[1]) - 1
-            style = value([self._levels.get((kind, at), level[0])], "numFmt")
-            return numeral(counts.get(at, 1), style)
+            style = value([levels.get(at, level[0])], "numFmt")
+            return numeral(counts.get(at, 1), "decimal" if is_on(level, "isLgl") else style)
 
         label = re.sub(r"%(\d)", written, value(level, "lvlText")).replace("\n", " ")
         return label, depth + 1, level
+
+    def _count(self, name: str, kind: Any, depth: int) -> dict[int, int]:
+        """Count an item, and return the count on each level. Lists of one kind count together."""
+        levels = self._levels[name]
+
+        def goes_on(at: int) -> bool:
+            after = value([levels[at]], "lvlRestart") if at in levels else ""
+            return at <= depth or (after != "" and depth >= number(after))
+
+        counts = self._counts[kind] = {d: n for d, n in self._counts[kind].items() if goes_on(d)}
+        counts[depth] = (
+            counts[depth] + 1 if depth in counts else int(number(value([levels[depth]], "start")))
+        )
+        if (name, depth) not in self._begun:
+            self._begun.add((name, depth))
+            overrides = self._lists[name].iterfind(f"{W}lvlOverride[@{W}ilvl='{depth}']")
+            if start := value(overrides, "startOverride"):
+                counts[depth] = int(number(start))
+        return counts
+
+
+def _depth(layers: list[Any], levels: dict[int, Any]) -> int:
+    """From 0. A level may name the style of its paragraphs, which then need not name the level."""
+    if given := value(layers, "pPr/numPr/ilvl"):
+        return int(number(given))
+    styles = {layer.get(f"{W}styleId") for layer in layers}
+    return next((at for at, level in levels.items() if value([level], "pStyle") in styles), 0)
 
 
 def numeral(count: int, style: str) -> str:
@@ -131,6 +167,10 @@ def numeral(count: int, style: str) -> str:
         text = ""
         for letters, worth in _ROMAN.items():
             text, count = text + letters * (count // worth), count % worth
+    elif style == "decimalZero":
+        text = text.zfill(2)
+    elif style == "decimalEnclosedCircle" and 0 < count <= 20:
+        text = chr(ord("①") + count - 1)
     elif style == "chicago" and 0 < count < 100:
         text = "*†‡§"[(count - 1) % 4] * ((count + 3) // 4)
     return text.upper() if style.startswith("upper") else text
