@@ -129,7 +129,7 @@ def test_a_table_whose_rows_are_in_doubt_is_refused(farfield, lines, message):
 @pytest.mark.parametrize(
     ("name", "lines", "message"),
     [
-        ("a.bbl", [r"\begin{thebibliography}{1}", r"\bibitem{a} " + MARSH], "is LaTeX"),
+        ("a.bbl", [r"\entry{a}{book}{}", r"\field{title}{Locks}"], "biblatex"),
         ("a.csv", [MARSH, VELD], "--column"),
         ("a.txt", ["id;reference", f"1;{MARSH}", f"2;{VELD}"], "--column"),
         ("a.txt", [f'{n},"{line}"' for n, line in enumerate([MARSH, VELD])], "--column"),

@@ -3,10 +3,11 @@ import random
 import pytest
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from support.layouts import lines_in
-from support.papers import PROSE, REFERENCES, drawn, paper
+from support.papers import PROSE, REFERENCES, drawn, paper, remapped
 
 import farfield as ff
 from farfield.formats.pdf import read_pdf
+from farfield.layout.joining import Joiner
 
 
 def body(data):
@@ -111,7 +112,7 @@ def test_spaced_capitals_and_turned_pages_are_read_and_stamps_are_not():
     ("data", "cause"),
     [
         (b"", "empty"),
-        (drawn(lambda canvas: canvas.rect(9, 9, 99, 99, fill=1)), "no text.*OCR"),
+        (drawn(lambda canvas: canvas.rect(9, 9, 99, 99, fill=1)), "no text"),
         (drawn(column(50, "Secret"), encrypt="word"), "encrypted"),
         (drawn(column(50, "Cut"))[:300], "damaged"),
     ],
@@ -173,3 +174,71 @@ def test_a_font_that_is_read_as_mac_roman_is_mended_and_its_neighbours_are_not()
     page += [(50, 128 + 14 * at, text, "Helvetica", 10) for at, text in enumerate(sound)]
     assert body(drawn(page)) == meant + sound
     assert body(drawn([(50, 100, "3 mg·kg or 4 mg·kg")])) == ["3 mg·kg or 4 mg·kg"]
+
+
+def literally(content):
+    """A page of these operators, with Helvetica as /F1."""
+
+    def page(canvas):
+        canvas.setFont("Helvetica", 10)
+        canvas.addLiteral(content)
+
+    return drawn(page)
+
+
+def test_a_replacement_text_keeps_its_spaces():
+    marked = "/Span<</ActualText(Smith and Jones)>>BDC (Smith and Jones)Tj EMC"
+    assert body(literally(f"BT/F1 10 Tf 72 700 Td(See )Tj {marked} ( of old)Tj ET")) == [
+        "See Smith and Jones of old"
+    ]
+
+
+def test_a_negative_size_turns_text_round():
+    content = "BT/F1 -10 Tf -1 0 0 -1 72 700 Tm(first line)Tj 0 14 Td(second line)Tj ET"
+    assert body(literally(content)) == ["first line", "second line"]
+
+
+def test_stroked_type_is_bold():
+    content = "BT/F1 10 Tf 72 700 Td 2 Tr(Work)Tj 0 Tr( done)Tj ET"
+    assert lines_in(read_pdf(literally(content), "x.pdf"))[0].bold == ["Work"]
+
+
+def test_hebrew_keeps_its_spaces():
+    data = remapped(drawn([(72, 100, "DBCE DCBA")]), dict(zip("ABCDE", "שלוםע", strict=True)))
+    assert body(data) == ["שלום עולם"]
+
+
+def test_an_italic_f_does_not_swallow_the_space_after_it():
+    # The words are placed one by one and tightly, as TeX does it.
+    words = [(72, 100, "of", "Times-Italic", 10), (81.2, 100, "the offer", "Times-Italic", 10)]
+    assert body(drawn(words)) == ["of the offer"]
+
+
+def test_a_forms_values_follow_their_labels():
+    def page(canvas):
+        for row, (label, value) in enumerate(pairs):
+            canvas.drawString(72, 700 - 30 * row, label)
+            flags = "password" * (label == "Code:")
+            place = {"x": 150, "y": 695 - 30 * row, "height": 16}
+            canvas.acroForm.textfield(name=label, value=value, fieldFlags=flags, **place)
+
+    pairs = [("Name:", "Jane Doe"), ("Town:", "Old Zeldam"), ("Code:", "secret")]
+    assert body(drawn(page)) == ["Name:\tJane Doe", "Town:\tOld Zeldam", "Code:"]
+
+
+@pytest.mark.parametrize(("size", "pages"), [(40, 1), (11, 3)])
+def test_a_level_watermark_is_set_aside(size, pages):
+    sides = [(column(50, f"L{n}", 12, 300), column(320, f"R{n}", 12, 300)) for n in range(pages)]
+    mark = (220, 366, "Uncorrected proof, not for citing", "Helvetica", size)
+    assert body(drawn(*([mark, *left, *right] for left, right in sides))) == texts(*sum(sides, ()))
+
+
+@pytest.mark.parametrize("meant", ["globalvoices", "glob-alvoices"])
+def test_a_link_says_whether_an_address_has_the_hyphen_that_breaks_it(meant):
+    def page(canvas):
+        canvas.drawString(72, 700, "Vesk, O. (2014). Locks. http://glob-")
+        canvas.drawString(82, 686, "alvoices.org/locks")
+        canvas.linkURL(f"http://{meant}.org/locks", (180, 697, 300, 710))
+
+    first, second = read_pdf(drawn(page), "x.pdf").text.split("\n")
+    assert Joiner([]).join([first, second]).endswith(f" http://{meant}.org/locks")

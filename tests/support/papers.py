@@ -3,8 +3,11 @@
 import io
 from xml.sax.saxutils import escape
 
+import pypdf
+import pypdfium2
 from reportlab import platypus
 from reportlab.lib.styles import ParagraphStyle
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 _FAMILIES = ["Amrani", "Brandlhuber", "Duarte-Quell", "Finch", "Kessandru", "Müller", "Okoro"]
@@ -79,3 +82,38 @@ def drawn(*pages, **options):
         canvas.showPage()
     canvas.save()
     return file.getvalue()
+
+
+def _changed(data, change):
+    writer, file = pypdf.PdfWriter(clone_from=io.BytesIO(data)), io.BytesIO()
+    change(writer)
+    writer.write(file)
+    return file.getvalue()
+
+
+def remapped(data, letters):
+    """The PDF with fonts that name each of these characters as another."""
+    pairs = "".join(f"<{ord(a):02x}> <{ord(b):04x}>\n" for a, b in letters.items())
+    space = "1 begincodespacerange <00> <ff> endcodespacerange"
+
+    def change(writer):
+        table = pypdf.generic.StreamObject()
+        table.set_data(f"begincmap {space} {len(letters)} beginbfchar {pairs} endbfchar".encode())
+        for font in writer.pages[0]["/Resources"]["/Font"].values():
+            font.get_object()[pypdf.generic.NameObject("/ToUnicode")] = writer._add_object(table)
+
+    return _changed(data, change)
+
+
+def picture(data, page=0, dpi=150):
+    return pypdfium2.PdfDocument(data)[page].render(dpi / 72).to_pil().convert("L")
+
+
+def showing(image, stamp=""):
+    """A page for `drawn` that is this picture."""
+
+    def page(canvas):
+        canvas.drawImage(ImageReader(image), 0, 0, 600, 800)
+        canvas.drawString(20, 10, stamp)
+
+    return page

@@ -21,10 +21,11 @@ FUNCTIONS = (
     "FPDFTextObj_GetFont",
     "FPDFText_GetMatrix",
     "FPDFText_GetFontSize",
+    "FPDFTextObj_GetTextRenderMode",
 )
-_UNICODE, _GENERATED, _ORIGIN, _BOX, _OBJECT, _FONT, _MATRIX, _SIZE = range(8)
+_UNICODE, _GENERATED, _ORIGIN, _BOX, _OBJECT, _FONT, _MATRIX, _SIZE, _MODE = range(9)
 # The columns of `facts`.
-CODE, GENERATED, OBJECT, FONT = range(4)
+CODE, GENERATED, OBJECT, FONT, MODE = range(5)
 
 
 def _caller(result: Any) -> Any:
@@ -50,12 +51,13 @@ def fetch(
 ) -> None:
     """Fill a row for each character of the text page at the address `page`.
 
-    facts (N, 4): its code, whether PDFium made it up, and the addresses of its object and font
+    facts (N, 5): its code, whether PDFium made it up, the addresses of its object and font, and
+        how it is painted
     places (N, 3): the x and y of its origin, and its font size
     boxes (N, 4): left, top, right, bottom
     matrices (N, 6): a to f
 
-    The font, its size and the matrix are filled only where the object changes.
+    The font, its size, the painting and the matrix are filled only where the object changes.
     """
     drawn_by = 0
     for at in range(len(facts)):
@@ -71,5 +73,6 @@ def fetch(
         if owner and owner != drawn_by:
             facts[at, OBJECT] = drawn_by = owner
             facts[at, FONT] = _pointer(functions[_FONT], (owner,))
+            facts[at, MODE] = _int(functions[_MODE], (owner,))
             places[at, 2] = _double(functions[_SIZE], (page, index))
             _int(functions[_MATRIX], (page, index, matrices[at].ctypes.data))

@@ -7,7 +7,7 @@ import logging
 import os
 import sys
 import zlib
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import nullcontext
 from functools import cached_property
 from itertools import chain
@@ -15,10 +15,14 @@ from pathlib import Path
 from typing import Any
 
 from farfield.core import limits
+from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats.tags import TagOptions
 
 PathLike = str | os.PathLike[str]
+# Given the document so far and its pages that are left for OCR, those of them that a job needs,
+# the most promising first. It is asked again as they are read.
+Needed = Callable[[Document, list[int]], list[int]]
 STANDARD_INPUT = "-"
 _BLOCK = 1 << 18
 # A byte order mark names its encoding. That of UTF-32 begins like that of UTF-16.
@@ -80,6 +84,7 @@ class Input:
         self.path = None if path == STANDARD_INPUT or content is not None else Path(path)
         self.name = "standard input" if path == STANDARD_INPUT else str(self.path or path)
         self.alone, self.encoding, self.tags = alone, encoding, tags
+        self.needed: Needed | None = None
         self.suffix = suffix_of(self.name)
         self._unread = _blocks(self.path, content, self.name, interactive)
         self.head = next(self._unread, b"")

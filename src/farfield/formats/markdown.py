@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from farfield.core.document import Document
+from farfield.formats.flow import labelled, without_lookup_links
 from farfield.layout.lines import Line, Piece, laid_out
 from farfield.layout.measures import CHARACTER, WIDE_GAP
 
@@ -15,6 +16,7 @@ _SIGNS = re.compile(r"(?m)^#{1,6} \S|\*\*\w[^*\n]*\*\*|\]\((?:http|mailto)|^\|? 
 _ODD_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u3000]")
 _BREAKING_TAG = re.compile(r"(?i)<(?:br|/?p|/?div|/?h\d|/?li|/?tr)\b[^<>]*>")
 _OPENING_TAG = re.compile(r"(?i)<(?!hr>|wbr>)(\w+)>")
+_STYLING_TAG = re.compile(r"<(/?)(b|strong|i|em|sup)>")
 _TAG = re.compile(r"(?s)<!--.*?-->|<[^<>]*>")
 _TITLE_SIZE = 20  # a heading is a point smaller for each level
 
@@ -65,7 +67,7 @@ def _markdown(text: str) -> Iterator[Line]:
         elif token.type == "inline":
             block, item = tokens[at - 1], tokens[at - 2]
             level = int(block.tag[1]) if block.type == "heading_open" else 0
-            label = f"{item.info}{item.markup} " if item.info else "• "
+            label = f"{item.info}{item.markup}" if item.info else "•"
             label *= item.type == "list_item_open"
             for pieces in _inline(token.children or [], label, level and _TITLE_SIZE - level):
                 if block.tag in ("td", "th"):
@@ -83,8 +85,9 @@ def _inline(tokens: Sequence[Any], label: str, size: float) -> Iterator[list[Pie
     from markdown_it.token import Token
 
     markup = {token.content.lower() for token in tokens if token.type == "html_inline"}
-    pieces, link = [Piece(label, size)], ""
-    open_marks = {"strong": 0, "em": 0}
+    pieces: list[Piece] = []
+    link, in_item = "", bool(label)
+    open_marks = {"strong": 0, "em": 0, "sup": 0}
     for token in [*tokens, Token("hardbreak", "br", 0)]:
         kind = token.type
         if kind == "html_inline" and _BREAKING_TAG.match(token.content):
@@ -92,9 +95,13 @@ def _inline(tokens: Sequence[Any], label: str, size: float) -> Iterator[list[Pie
         elif kind == "html_inline" and (tag := _OPENING_TAG.fullmatch(token.content)):
             # A tag that is never closed is a word, as in List<String>.
             kind = kind if f"</{tag[1].lower()}>" in markup else "text"
-        if kind == "hardbreak" or (kind == "softbreak" and not label):
-            if Line(pieces).text.removeprefix("•"):
-                yield pieces
+        if kind == "html_inline" and (mark := _STYLING_TAG.fullmatch(token.content.lower())):
+            name = {"b": "strong", "i": "em"}.get(mark[2], mark[2])
+            open_marks[name] = max(open_marks[name] + (-1 if mark[1] else 1), 0)
+        elif kind == "hardbreak" or (kind == "softbreak" and not in_item):
+            if Line(pieces).text:
+                yield labelled(label, without_lookup_links(pieces))
+                label = ""
             pieces = []
         elif token.tag == "a":
             link = str(token.attrs.get("href", ""))
@@ -102,5 +109,5 @@ def _inline(tokens: Sequence[Any], label: str, size: float) -> Iterator[list[Pie
             open_marks[token.tag] += token.nesting
         elif kind in ("text", "code_inline", "softbreak"):
             text = " " if kind == "softbreak" else WIDE_GAP.sub("\t", token.content)
-            bold, italic = (count > 0 for count in open_marks.values())
-            pieces.append(Piece(text, size, bold, italic, link=link))
+            bold, italic, raised = (count > 0 for count in open_marks.values())
+            pieces.append(Piece(text, size, bold, italic, raised, link))

@@ -1,6 +1,7 @@
 """One file, its bytes or pasted text as one document: how every task and the server read."""
 
 import os
+import re
 from contextlib import closing
 from dataclasses import replace
 from typing import IO, Any
@@ -9,14 +10,18 @@ import farfield.formats.readers.all  # noqa: F401
 from farfield.core import limits
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
-from farfield.formats.files import Input, PathLike
+from farfield.formats.files import Input, Needed, PathLike
 from farfield.formats.refusals import refuse_as_document, refuse_binary
 from farfield.formats.registry import container_of
 
 File = PathLike | bytes | bytearray | IO[bytes] | IO[str]
+# How HTML, LaTeX and RTF begin.
+_MARKUP = re.compile(r"\s*[<%\\{]")
 
 
-def read_document(source: File, name: str | None = None, encoding: str | None = None) -> Document:
+def read_document(
+    source: File, name: str | None = None, encoding: str | None = None, needed: Needed | None = None
+) -> Document:
     """Return a file's text and its layout, with the file's name as its id.
 
     Running heads and notes are in the text, marked in the layout. A file that holds data, such as
@@ -26,6 +31,7 @@ def read_document(source: File, name: str | None = None, encoding: str | None = 
         source: The file: its path ("-" is standard input), its bytes, or an open file object.
         name: What to call it in place of its path. The suffix can tell its format.
         encoding: That of a text file, if it is not UTF-8 and has no BOM.
+        needed: Says which scanned pages the job needs. By default it needs all.
     """
     if isinstance(source, str | os.PathLike):
         file = Input(source, encoding=encoding)
@@ -35,6 +41,7 @@ def read_document(source: File, name: str | None = None, encoding: str | None = 
         if isinstance(content := content_of(source), str):
             content, encoding = content.encode("utf-8", "replace"), None
         file = Input(name, encoding=encoding, content=content)
+    file.needed = needed
     with closing(file):
         if not file.head:
             raise FarfieldError(f"{file.name} is empty.")
@@ -47,9 +54,17 @@ def read_document(source: File, name: str | None = None, encoding: str | None = 
 
 
 def typed_document(text: str, name: str = "the text", suffix: str = "") -> Document:
-    """Return pasted or typed text as a document, unless it is empty or holds data."""
+    """Return pasted or typed text as a document, unless it is empty or holds data.
+
+    HTML, LaTeX and RTF are read as their files are.
+    """
     limits.check_size(len(text), name)
     text = text.removeprefix("\ufeff")
+    if not suffix and _MARKUP.match(text):
+        file = Input("pasted", content=text.encode("utf-8", "replace"))
+        file.name = name
+        if read := container_of(file):
+            return replace(_not_empty(read(file), name), id=name)
     refuse_as_document(text, name, suffix)
     return _not_empty(Document(text, id=name), name)
 

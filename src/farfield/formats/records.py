@@ -9,6 +9,7 @@ from farfield.core import limits
 from farfield.core.document import Document, Span
 from farfield.errors import FarfieldError
 from farfield.formats.annotations import SHAPE, is_rejected, refuse_unknown_spans, spans_in
+from farfield.formats.boxed_records import with_boxes
 from farfield.formats.files import Input, log
 from farfield.formats.label_studio import objects
 from farfield.formats.saved import saved_fields
@@ -55,6 +56,8 @@ class Records:
         try:
             document = self._content(record, place)
             saved = saved_fields(record, document.text)
+            if "layout" not in saved and not record.keys().isdisjoint(_WORD_KEYS):
+                document = with_boxes(document, record)
         except FarfieldError as error:
             raise FarfieldError(f"{place}: {error}") from error
         limits.check_size(len(document.text), place)
@@ -104,7 +107,10 @@ class Records:
         words = named if isinstance(named, list) else words
         if words is not None and (named is words or (named is None and "text" not in record)):
             tags = self._tags(record, len(words), beside_text=False) if self._labels else None
-            return Document.from_tokens(words, tags)
+            texts: list[Any] = [
+                word.get("text") if isinstance(word, dict) else word for word in words
+            ]
+            return Document.from_tokens(texts, tags)
         text = self._finder.text(record)
         if not self._labels:
             return Document(text)

@@ -19,7 +19,6 @@ _AS_CONLL = "Export it as CoNLL 2002 instead."
 _AS_PUBTATOR = "Use the corpus in PubTator's format instead."
 _CONVERT = "Save it as plain text, DOCX or PDF; pandoc converts most formats."
 _PARSED = "Its references are already in fields, which a reference manager or pandoc can convert."
-_TYPESET = "Typeset it and give the PDF, or convert the .bib file that it comes from with pandoc."
 _TABLE = (
     "For references, name their column with --column NAME, or use --each-line if every line is one."
 )
@@ -93,19 +92,11 @@ _FOREIGN = (
         _PARSED,
     ),
     _Foreign(
-        "LaTeX",
+        "XML",
         _DOCUMENT,
-        r"\\(?:bibitem\b|begin\{thebibliography\}|entry\{|documentclass\b)|biblatex auxiliary file",
-        _TYPESET,
-        (".tex", ".bbl"),
-    ),
-    _Foreign("RTF", _DOCUMENT, r"\A\{\\rtf", _CONVERT, (".rtf",)),
-    _Foreign(
-        "HTML or XML",
-        _DOCUMENT,
-        r"(?i)\A<(?:!doctype|html|\?xml|TEI\b|ref-list|citation_list|listBibl)",
+        r"(?i)\A<(?:!doctype|\?xml|TEI\b|ref-list|citation_list|listBibl)",
         _CONVERT,
-        (".html", ".htm", ".xml"),
+        (".xml",),
     ),
     _Foreign("JSON", _DOCUMENT, r'\A\[?\s*\{\s*"', _CONVERT, (".json", ".jsonl")),
     _Foreign("a table (CSV)", _DOCUMENT, "(?!)", _TABLE, (".csv", ".tsv")),

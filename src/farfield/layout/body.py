@@ -9,6 +9,7 @@ from farfield.core.document import Document
 from farfield.core.excerpts import Piece, excerpt
 from farfield.layout.lines import tidy
 from farfield.layout.measures import lines_of, medium_of
+from farfield.layout.typed_columns import one_after_another
 
 _LINE_NUMBER = re.compile(r"^\s*+(\d{1,5})(?:\s|$)"), re.compile(r"(?:^|\s)(\d{1,5})\s*$")
 _RULE = re.compile(r"[-=_*~]{3,}")
@@ -28,6 +29,7 @@ def body_of(document: Document) -> Document:
     """Return the body as an excerpt, with one line break after each line.
 
     Typed text is tidied, and keeps its indents, its blank lines and a form feed between pages.
+    Its columns come one after another.
     """
     pieces = _typed(document.text) if medium_of(document) == "text" else _laid_out(document)
     return excerpt(document, list(pieces)[1:])
@@ -52,7 +54,7 @@ def _typed(text: str) -> Iterator[Piece]:
             pages[-1].append((at, at + len(line.rstrip())))
             at += len(line)
         at += 1
-    pages = _without_running_heads(text, pages)
+    pages = [one_after_another(text, page) for page in _without_running_heads(text, pages)]
     bare = iter(_without_line_numbers(text, [line for page in pages for line in page]))
     for lines in pages:
         yield "\n\f\n"

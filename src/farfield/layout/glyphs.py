@@ -65,7 +65,12 @@ class BoxedWord(NamedTuple):
 def page_of_words(
     number: int, width: float, height: float, words: Iterable[BoxedWord], recognised: bool = False
 ) -> Page:
-    """Return the page of these words, given line by line. Letters share a word's width evenly."""
+    """Return the page of these words, given line by line."""
+    return replace(page_of(number, width, height, glyphs_of(words)), recognised=recognised)
+
+
+def glyphs_of(words: Iterable[BoxedWord]) -> Glyphs:
+    """Return the letters of these words, which share each word's width evenly."""
     rows = []
     for word in words:
         size = min(
@@ -81,8 +86,7 @@ def page_of_words(
             if not letter.isspace()
         ]
     kinds = ("U4", "f8", "f8", "f8", "i8", "f8", "i8", "?", "?", "?", "?")
-    glyphs = Glyphs._make(np.array([x[at] for x in rows], kind) for at, kind in enumerate(kinds))
-    return replace(page_of(number, width, height, glyphs), recognised=recognised)
+    return Glyphs._make(np.array([x[at] for x in rows], kind) for at, kind in enumerate(kinds))
 
 
 def page_of(number: int, width: float, height: float, glyphs: Glyphs) -> Page:
@@ -117,7 +121,9 @@ def _runs(glyphs: Glyphs, first_piece: int) -> tuple[list[Run], Table]:
     pieces["weight"] = np.add.reduceat(weights_of(codes[filled]), offsets, dtype=np.int64)
     bounds = (np.append(np.searchsorted(piece_firsts, firsts), len(pieces)) + first_piece).tolist()
     ends = np.maximum.reduceat(glyphs.right, firsts)
-    places = np.stack([glyphs.left[firsts], ends, glyphs.baseline[main], glyphs.size[main]], 1)
+    turned = np.logical_or.reduceat(_leftwards(glyphs), firsts)
+    starts = np.where(turned, np.minimum.reduceat(glyphs.left, firsts), glyphs.left[firsts])
+    places = np.stack([starts, ends, glyphs.baseline[main], glyphs.size[main]], 1)
     return [
         Run(text[cuts[n] : cuts[n + 1]], left, right, y, size, n, ((bounds[n], bounds[n + 1]),))
         for n, (left, right, y, size) in enumerate(places.tolist())
@@ -130,8 +136,19 @@ def _follows(glyphs: Glyphs) -> Bools:
     small, size = np.minimum(*sizes), np.maximum(*sizes)
     reach = np.where(small > 0.65 * size, 0.75, 0.4) * size  # a line number is small and near
     near: Bools = (left[:-1] - size < left[1:]) & (left[1:] < glyphs.right[:-1] + reach)
+    if (leftwards := _leftwards(glyphs)[1:]).any():
+        near |= leftwards & (left[:-1] < glyphs.right[1:] + reach)
     near &= np.abs(np.diff(glyphs.baseline)) < 0.55 * size
     return near
+
+
+def _leftwards(glyphs: Glyphs) -> Bools:
+    """Whether each glyph lies left of the one before it, and one of them is Hebrew or Arabic."""
+    codes = glyphs.codes[:, 0]
+    own = ((codes >= 0x590) & (codes < 0x900)) | ((codes >= 0xFB1D) & (codes < 0xFEFD))
+    if not own.any():
+        return np.asarray(own)
+    return np.asarray((own | np.roll(own, 1)) & (glyphs.left < np.roll(glyphs.left, 1)))
 
 
 def _first_of_commonest_size(sizes: Floats, run_of: Longs) -> Longs:
@@ -165,6 +182,8 @@ def _with_accents_placed(glyphs: Glyphs) -> Glyphs:
 def _spaces(glyphs: Glyphs, firsts: Longs, run_of: Longs, sizes: Floats) -> Bools:
     """Whether a space stands before each glyph, within its run."""
     gap = (glyphs.left - np.roll(glyphs.right, 1)) / sizes[run_of]  # in ems
+    if (leftwards := _leftwards(glyphs)).any():
+        gap[leftwards] = ((np.roll(glyphs.left, 1) - glyphs.right) / sizes[run_of])[leftwards]
     gap[firsts] = np.inf
     # Letters that are spaced out have this much between them: the lower quartile of the gaps.
     counts = np.diff(firsts, append=len(gap)) - 1
@@ -193,7 +212,8 @@ def _pieces(glyphs: Glyphs, opens: Bools) -> tuple[Table, Longs]:
         opens[1:] |= style[1:] != style[:-1]
     firsts = np.flatnonzero(opens)
     pieces = np.zeros(len(firsts), PIECE)
-    for name in ("left", "baseline", "size", "bold", "italic"):
+    for name in ("baseline", "size", "bold", "italic"):
         pieces[name] = getattr(glyphs, name)[firsts]
+    pieces["left"] = np.minimum.reduceat(glyphs.left, firsts)
     pieces["right"] = np.maximum.reduceat(glyphs.right, firsts)
     return pieces, firsts

@@ -1,8 +1,11 @@
 """Pages of runs to a document: its lines in reading order, with those in the margins marked."""
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 from typing import Any
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -12,7 +15,10 @@ from farfield.layout.columns import columns
 from farfield.layout.lines import tidy, words_in_text
 from farfield.layout.margins import find_margins
 from farfield.layout.page import ASCENT, DESCENT, Page, Run, rows
+from farfield.layout.watermarks import find_watermarks
 
+_BROKEN = re.compile(r"(?<=\S)-(?=\n(\S{1,4}))")
+_ADDRESS = re.compile(r"\w[./]\w|://")
 _MEASURES = ("page", "column", "left", "right", "baseline", "indent", "size")
 
 
@@ -23,6 +29,7 @@ def printed(pages: Sequence[Page]) -> Document:
     margins: list[bool] = []
     pieces: list[dict[str, Any]] = []
     numbers, addresses = count(), {"": 0}
+    pages = list(map(_with_marks_aside, pages, find_watermarks(pages)))
     for page, margin in zip(pages, find_margins(pages), strict=True):
         kept = []
         for runs, in_margin in _blocks(page, margin):
@@ -51,7 +58,34 @@ def printed(pages: Sequence[Page]) -> Document:
     joined = {name: np.concatenate([x[name] for x in pieces]) for name in [*pieces, {}][0]}
     text = "\n".join(texts)
     words = words_in_text(text, joined.pop("weight", np.zeros(0, np.int64)), joined)
-    return Document(text, layout=Layout("printed", words, lines, sheets, (*addresses,)))
+    layout = Layout("printed", words, lines, sheets, (*addresses,))
+    return Document(_with_soft_hyphens(text, layout), layout=layout)
+
+
+def _with_marks_aside(page: Page, marks: set[Run]) -> Page:
+    if not marks:
+        return page
+    level = tuple(run for run in page.runs if run not in marks)
+    return replace(
+        page, runs=level, sideways=(*(x for x in page.runs if x in marks), *page.sideways)
+    )
+
+
+def _with_soft_hyphens(text: str, layout: Layout) -> str:
+    """Make a hyphen soft where it breaks an address whose link does not have it."""
+    if len(layout.addresses) < 2:
+        return text
+
+    def mended(broken: re.Match[str]) -> str:
+        at = broken.start()
+        before = text[max(at - 8, 0) : at].split()[-1].lower()
+        links = layout.links_in(at - 1, broken.end(1))
+        after, targets = broken[1].lower().rstrip(".,;)"), unquote(" ".join(links)).lower()
+        shown = text[max(at - 300, 0) : at].rpartition(" ")[2]
+        added = before + after in targets and f"{before}-{after}" not in targets
+        return "\u00ad" if added and _ADDRESS.search(shown) else "-"
+
+    return _BROKEN.sub(mended, text)
 
 
 def _blocks(page: Page, margin: set[Run]) -> Iterator[tuple[list[Run], bool]]:

@@ -172,13 +172,13 @@ def blank_docx():
 @pytest.mark.parametrize(
     ("name", "make", "message"),
     [
-        ("cv.pdf", pdf, "no text.*scan"),
+        ("cv.pdf", pdf, "no text"),
         ("cv.pdf", lambda: pdf("Ann Lee", encrypt="secret"), "encrypted"),
         ("cv.pdf", bytes, "empty"),
         ("cv.docx", bytes, "empty"),
         ("cv.docx", blank_docx, "no text"),
         ("cv.txt", lambda: " \n\n", "empty"),
-        ("cv.rtf", lambda: r"{\rtf1 Ann Lee}", "RTF"),
+        ("cv.rtf", lambda: r"{\rtf1 Ann Lee", "RTF"),
         ("cv.bib", lambda: "% Nightingale, 1820–1910", "BibTeX"),
         ("cv.txt", lambda: "@book{lee,\n  title = {Nightingale, 1820–1910}}", "BibTeX"),
         ("cv.txt", lambda: "TY  - BOOK\nER  - ", "RIS"),

@@ -5,10 +5,10 @@ from itertools import accumulate, chain, pairwise
 
 import numpy as np
 import regex
-import sentencex
 
 from farfield._kernels.arrays import Bools, Ints
 from farfield.core.document import Tokens
+from farfield.errors import FarfieldError
 from farfield.features.tokenisers.base import TOKENISERS, line_numbers, tokens_of
 
 _WORD = regex.compile(
@@ -31,6 +31,13 @@ _WORD = regex.compile(
 @TOKENISERS("words@1")
 def words(text: str) -> Tokens:
     """Prose: words, with abbreviations whole and "'s" apart, each sentence a sequence."""
+    try:
+        import sentencex
+    except ImportError as error:
+        raise FarfieldError(
+            "this model finds sentences with the package sentencex, which has no wheel for Windows "
+            "on Arm. Install Rust, then run pip install sentencex; or use a Python for x86-64."
+        ) from error
     # By default regex gives up the GIL at every match, and two threads then spend their time on it.
     matches = _WORD.finditer(text, concurrent=False)
     places = np.fromiter(chain.from_iterable(map(regex.Match.span, matches)), np.int32)

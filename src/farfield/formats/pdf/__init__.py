@@ -1,8 +1,17 @@
-"""A PDF as a document. pdfium.py finds its glyphs, and `farfield.layout` puts them in order."""
+"""A PDF as a document: every page is read, or the file is refused with the page and the cause.
+
+pdfium.py finds its glyphs, and `farfield.layout` puts them in order. damage.py, garbled.py and
+scans.py notice the pages whose text is not what they show, and OCR reads the last two kinds.
+"""
+
+from collections.abc import Sequence
+from itertools import groupby
 
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
-from farfield.layout.body import body_lines
+from farfield.formats.files import Needed
+from farfield.formats.ocr import models
+from farfield.layout.page import Page
 from farfield.layout.printed import printed
 
 
@@ -11,20 +20,54 @@ def is_pdf(data: bytes) -> bool:
     return data.startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data)
 
 
-def read_pdf(data: bytes, name: str) -> Document:
+def read_pdf(data: bytes, name: str, needed: Needed | None = None) -> Document:
     """Return every line of a PDF, those in the margins marked as such. `name` is for messages."""
-    from farfield.formats.pdf.pdfium import read_pages
+    from farfield.formats.pdf import damage, pdfium
 
-    document = printed(read_pages(data, name))
-    body = "".join(document.text[a:b] for a, b in body_lines(document))
-    if not body:
+    pages, unread, is_suspect = pdfium.read_pages(data, name)
+    if (is_suspect or damage.has_bad_stream(data)) and (damaged := damage.damaged_pages(data)):
         raise FarfieldError(
-            f"{name}: the PDF has no text; it is probably a scan. "
-            "Run it through OCR first, for example with ocrmypdf."
+            f"{name}, {_named(damaged)}: the content is damaged, so some text is missing. "
+            "Download or export the file again."
         )
-    if sum(map(str.isalnum, body)) < 0.3 * len(body.replace(".", "").replace(" ", "")):
+    document, done = printed(pages), 0
+    while wanted := needed(document, sorted(unread)) if needed and unread else sorted(unread):
+        if not models.is_installed():
+            raise _without_ocr(name, {number: unread[number] for number in sorted(wanted)})
+        # The job is asked less often as the document grows, which keeps the time linear.
+        for number in wanted[: 1 + done // 4] if needed else wanted:
+            pages[number - 1] = _recognised(data, name, number, done, done + len(unread))
+            del unread[number]
+            done += 1
+        document = printed(pages)
+    if not document.text:
         raise FarfieldError(
-            f"{name}: the PDF's fonts do not say which letters they draw, so its text is "
-            "unreadable. Run it through OCR first, for example with ocrmypdf --force-ocr."
+            f"{name}: the PDF has no text, and no page that looks like a scan of one."
         )
     return document
+
+
+def _recognised(data: bytes, name: str, number: int, done: int, most: int) -> Page:
+    from PIL import Image
+
+    from farfield.formats.ocr.pages import recognised_page, report_progress
+    from farfield.formats.pdf.pdfium import picture_of
+
+    report_progress(name, number, done, most)
+    pixels, points_per_pixel = picture_of(data, number)
+    return recognised_page(Image.fromarray(pixels), number, points_per_pixel, name)
+
+
+def _without_ocr(name: str, causes: dict[int, str]) -> FarfieldError:
+    pages = {cause: [n for n in causes if causes[n] == cause] for cause in causes.values()}
+    places = "; ".join(f"{_named(numbers)}: {cause}" for cause, numbers in pages.items())
+    return FarfieldError(
+        f"{name}, {places}. To read that by OCR, install the extra ocr: {models.INSTALL}"
+    )
+
+
+def _named(numbers: Sequence[int]) -> str:
+    """Return "page 3", or "pages 3, 7-9"."""
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda x: x[1] - x[0]))
+    ranges = (f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return f"page{'s' * (len(numbers) > 1)} {', '.join(ranges)}"

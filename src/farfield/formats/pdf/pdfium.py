@@ -1,12 +1,13 @@
-"""From a PDF to its pages, glyph by glyph. The only module that talks to PDFium."""
+"""From a PDF to its pages, glyph by glyph, through PDFium."""
 
 import ctypes
 import math
 import re
 import threading
 from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pypdfium2
@@ -14,12 +15,15 @@ import pypdfium2.raw as pdfium
 
 from farfield._kernels import glyphs as kernel
 from farfield._kernels.arrays import Floats, Longs
+from farfield.core import limits
 from farfield.errors import FarfieldError
+from farfield.formats.ocr.models import Pixels
+from farfield.formats.pdf.fields import with_field_values
+from farfield.formats.pdf.garbled import GarbledFonts
 from farfield.formats.pdf.misread import MisreadFonts
 from farfield.layout.glyphs import Glyphs, page_of
 from farfield.layout.page import Hyperlink, Page
 
-MAX_PAGES = 5_000
 MAX_CHARACTERS = 20_000_000
 
 _PDFIUM = threading.Lock()  # PDFium may not be entered twice, even for different documents
@@ -38,20 +42,60 @@ _SLANT = 0.1  # an upright font that is sheared by more than this stands in for 
 _HYPHENS = (0x2, 0xAD, 0xFFFE)
 # TeX's bitmap fonts name no characters, and keep these at fixed places.
 _TEX = {0x15: "–", 0x16: "—", 0x1B: "ff", 0x1C: "fi", 0x1D: "fl", 0x1E: "ffi", 0x1F: "ffl"}
+_SCANNED = "it is a scan, without text"
+_GARBLED = "a font names other letters than it draws"
+_FEW_GLYPHS = 400  # a page with more is no scan with a stamp
+_OCR_DOTS_PER_POINT = 3.0
+_USUAL_AREA, _LONGEST_SIDE = 595 * 842, 10_000  # in points; in pixels
 
 _Box = tuple[float, float, float, float]
 
 
-def read_pages(data: bytes, name: str) -> list[Page]:
+class Reading(NamedTuple):
+    pages: list[Page]
+    unread: dict[int, str]  # the pages that need OCR, each with the cause
+    is_suspect: bool  # whether something besides a bad checksum hints at damage
+
+
+def read_pages(data: bytes, name: str) -> Reading:
     if not data:
         raise FarfieldError(f"{name}: the file is empty.")
+    with _opened(data, name) as document:
+        limits.check_pages(len(document), name)
+        pages, unread = [], dict[int, str]()
+        is_suspect = not pdfium.FPDF_DocumentHasValidCrossReferenceTable(document.raw)
+        characters, fonts, garbled = 0, MisreadFonts(), GarbledFonts()
+        if document.get_formtype() == pdfium.FORMTYPE_ACRO_FORM:
+            document.init_forms()
+        for number in range(1, len(document) + 1):
+            page = _loaded(document, number, name)
+            text = page.get_textpage()
+            characters += text.count_chars()
+            if characters > MAX_CHARACTERS:
+                raise FarfieldError(
+                    f"{name}: the PDF has more than {MAX_CHARACTERS:,} characters. "
+                    "Save the pages that you need as a file of their own."
+                )
+            found, cause = _page(document, page, text, number, fonts, garbled)
+            pages.append(found)
+            unread |= {number: cause} if cause else {}
+            is_suspect |= not pdfium.FPDFPage_CountObjects(page.raw)
+            page.close()
+    return Reading(pages, unread, is_suspect)
+
+
+def picture_of(data: bytes, number: int) -> tuple[Pixels, float]:
+    """Return a page of a PDF that has been read, in grey for OCR, and the points in a pixel."""
+    with _opened(data, "the PDF") as document:
+        return _drawn(document[number - 1], _OCR_DOTS_PER_POINT)
+
+
+@contextmanager
+def _opened(data: bytes, name: str) -> Iterator[Any]:
     with _PDFIUM:
         try:
-            document = pypdfium2.PdfDocument(data)
-            try:
-                return list(_pages(document, name))
-            finally:
-                document.close()
+            with closing(pypdfium2.PdfDocument(data)) as document:
+                yield document
         except pypdfium2.PdfiumError as error:
             if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
                 raise FarfieldError(
@@ -62,32 +106,65 @@ def read_pages(data: bytes, name: str) -> list[Page]:
             ) from error
 
 
-def _pages(document: Any, name: str) -> Iterator[Page]:
-    characters, fonts = 0, MisreadFonts()
-    for index in range(len(document)):
-        page = document[index]
-        text = page.get_textpage()
-        characters += text.count_chars()
-        if len(document) > MAX_PAGES or characters > MAX_CHARACTERS:
-            raise FarfieldError(
-                f"{name}: the PDF has more than {MAX_PAGES:,} pages or {MAX_CHARACTERS:,} "
-                "characters. Save the pages that you need as a file of their own."
-            )
-        yield _page(document, page, text, index + 1, fonts)
-        page.close()
+def _loaded(document: Any, number: int, name: str) -> Any:
+    try:
+        return document[number - 1]
+    except pypdfium2.PdfiumError as error:
+        raise FarfieldError(
+            f"{name}, page {number}: the page is damaged. Download or export the file again."
+        ) from error
 
 
-def _page(document: Any, page: Any, text: Any, number: int, fonts: MisreadFonts) -> Page:
+def _drawn(page: Any, dots_per_point: float) -> tuple[Pixels, float]:
+    """A scanner that knows no resolution makes a page of a point for each pixel, or a tiny one."""
+    width, height = (max(side, 1) for side in page.get_size())
+    usual = math.sqrt(_USUAL_AREA / (width * height))
+    scale = min(
+        dots_per_point * (1 if 0.7 < usual < 2 else usual), _LONGEST_SIDE / max(width, height)
+    )
+    with closing(page.render(scale, grayscale=True, draw_annots=False)) as bitmap:
+        return np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width), 1 / scale
+
+
+def _page(
+    document: Any, page: Any, text: Any, number: int, fonts: MisreadFonts, garbled: GarbledFonts
+) -> tuple[Page, str]:
+    """The page, and why it needs OCR, if it does."""
     box = page.get_bbox()
-    glyphs = fonts.mended(*_glyphs(text.raw, box))
+    glyphs, names, is_readable = _glyphs(text.raw, box, garbled)
+    glyphs, cause = fonts.mended(glyphs, names), ""
+    if not is_readable:
+        glyphs, cause = glyphs.only(np.zeros(len(glyphs.text), bool)), _GARBLED
+    elif len(glyphs.text) < _FEW_GLYPHS and _is_scan(page, len(glyphs.text)):
+        cause = _SCANNED
+    glyphs = with_field_values(glyphs, document, page, box)
     found = page_of(number, box[2] - box[0], box[3] - box[1], glyphs)
-    return found if found.turn else replace(found, links=(*_links(document.raw, page.raw, box),))
+    return replace(
+        found, links=() if found.turn else (*_links(document.raw, page.raw, box),)
+    ), cause
 
 
-def _glyphs(text: Any, page: _Box) -> tuple[Glyphs, list[str]]:
-    """The page's visible glyphs, and the names of their fonts."""
+def _is_scan(page: Any, glyphs: int) -> bool:
+    """Whether the page shows text that it does not hold: in pictures, or drawn as outlines.
+
+    A scan may bear a stamp or a page number, but a figure's picture leaves room for its caption.
+    """
+    drawn = [each for each in page.get_objects() if each.type != pdfium.FPDF_PAGEOBJ_FORM]
+    pictures = [each for each in drawn if each.type == pdfium.FPDF_PAGEOBJ_IMAGE]
+    texts = [each for each in drawn if each.type == pdfium.FPDF_PAGEOBJ_TEXT]
+    if len(texts) == len(drawn) or (not pictures and len(drawn) - len(texts) < 2):
+        return False
+    from farfield.formats.pdf import scans
+
+    for each in texts:
+        pdfium.FPDFTextObj_SetTextRenderMode(each.raw, pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
+    return scans.shows_text(_drawn(page, scans.DOTS_PER_POINT)[0], glyphs)
+
+
+def _glyphs(text: Any, page: _Box, garbled: GarbledFonts) -> tuple[Glyphs, list[str], bool]:
+    """The page's visible glyphs, the names of their fonts, and whether those name them rightly."""
     count = max(0, pdfium.FPDFText_CountChars(text))
-    facts, places = np.zeros((count, 4), np.int64), np.zeros((count, 3))
+    facts, places = np.zeros((count, 5), np.int64), np.zeros((count, 3))
     boxes, matrices = np.zeros((count, 4), np.float32), np.zeros((count, 6), np.float32)
     kernel.fetch(_FUNCTIONS, ctypes.addressof(text.contents), facts, places, boxes, matrices)
 
@@ -110,6 +187,16 @@ def _glyphs(text: Any, page: _Box) -> tuple[Glyphs, list[str]]:
         matrices[firsts].astype(float), places[firsts, 2], box[firsts, 1] - box[firsts, 3]
     )
     (font, bold, italic), names = _fonts(text, facts[firsts, kernel.FONT], firsts)
+    bold |= facts[firsts, kernel.MODE] == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
+    # The characters of a replacement text (ActualText) share one origin, and each has its own box.
+    replaced = (x == np.roll(x, 1)) & (box[:, 0] > x + 0.1) & (box[:, 2] > np.roll(box[:, 2], 1))
+    x = (
+        np.where(
+            replaced & (y == np.roll(y, 1)) & (angle.take(objects, mode="clip") == 0), box[:, 0], x
+        )
+        if len(firsts)
+        else x
+    )
     x, y, box, angles = x[kept], y[kept], box[kept], angle[owner]
     left, baseline, width = x - page[0], page[3] - y, box[:, 2] - x
     for turn in set(angle.tolist()) - {0}:
@@ -118,9 +205,39 @@ def _glyphs(text: Any, page: _Box) -> tuple[Glyphs, list[str]]:
         far, near = (1, 3) if turn % 180 == 90 else (2, 0)
         width[turned] = box[turned, far] - box[turned, near]
     styles = size[owner], font[owner], bold[owner] > 0, (italic > 0)[owner] | slanted[owner]
-    right = left + np.abs(width)
+    handles = facts[firsts, kernel.FONT][owner]
+    right = left + _without_overhang(np.abs(width), codes[kept], handles, size[owner])
     glyphs = Glyphs(characters[kept], left, right, baseline, angles, *styles, space, guessed_space)
-    return glyphs, names
+
+    def reach(glyph: int) -> tuple[float, float]:
+        sides = [ctypes.c_double() for _ in range(4)]
+        pdfium.FPDFText_GetCharBox(text, int(kept[level[glyph]]), *sides)
+        origin, em = y[level[glyph]], glyphs.size[level[glyph]]
+        return (sides[3].value - origin) / em, (origin - sides[2].value) / em
+
+    # Two fonts may have one name, and a later font may get the address of an earlier one.
+    level = np.flatnonzero(angles == 0)
+    hashes = np.array([hash(name) for name in names], np.int64)[glyphs.font[level]]
+    return glyphs, names, not garbled.are_on(codes[kept][level], handles[level], hashes, reach)
+
+
+def _without_overhang(widths: Floats, codes: Longs, handles: Longs, sizes: Floats) -> Floats:
+    """PDFium's box of an italic f takes in its tail, which reaches across the space after it."""
+    wide = np.flatnonzero((codes == ord("f")) & (widths > 0.4 * sizes))
+    # The f of a ligature is as wide as the whole, and its neighbour has the same width.
+    for step in (-1, 1):
+        wide = wide[widths.take(wide + step, mode="wrap") != widths[wide]]
+    advance = ctypes.c_float()
+    for handle in set(handles[wide].tolist()):
+        font = ctypes.cast(handle, pdfium.FPDF_FONT)
+        if (
+            handle
+            and pdfium.FPDFFont_GetGlyphWidth(font, ord("f"), 1, advance)
+            and advance.value > 0.2
+        ):
+            own = wide[handles[wide] == handle]
+            widths[own] = np.minimum(widths[own], advance.value * sizes[own])
+    return widths
 
 
 def _characters(codes: Longs) -> Any:
@@ -140,7 +257,8 @@ def _characters(codes: Longs) -> Any:
 
 def _shapes(matrices: Floats, sizes: Floats, heights: Floats) -> tuple[Any, Longs, Any]:
     """Of each text object: its size in points, its angle, and whether it is sheared."""
-    a, b, c, d = np.nan_to_num(matrices[:, :4], posinf=0, neginf=0).T
+    # A negative size turns the text half round.
+    a, b, c, d = np.nan_to_num(matrices[:, :4], posinf=0, neginf=0).T * np.where(sizes < 0, -1, 1)
     area, length = np.abs(a * d - b * c), np.hypot(a, b)
     size = np.abs(sizes) * (area / np.where(length > 0, length, 1))
     # A Type 3 font has a scale of its own.

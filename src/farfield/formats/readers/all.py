@@ -5,6 +5,7 @@ from farfield.formats.readers import (  # noqa: F401
     conll,
     csv,
     docbin,
+    documents,
     inline,
     jsonl,
     labelled_references,

@@ -33,6 +33,11 @@ def read_jsonl(file: Input, labels: bool) -> Documents:
     yield from records.rest()
 
 
+def json_values(file: Input) -> Iterator[Any]:
+    """Yield the file's records as they are."""
+    return (record for _, record in _by_value(file))
+
+
 def in_lines(lines: Iterable[tuple[int, str]], name: str, records: Records) -> Documents:
     """Yield the documents of these numbered lines."""
     return _documents(_by_line(lines, name), records)

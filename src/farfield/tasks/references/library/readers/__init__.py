@@ -17,6 +17,7 @@ _OPENINGS = {
     "ris": re.compile(r"(?:\s|[\w -]{1,20}:.*\n)*+TY {1,2}- "),
     "csl": re.compile(r'\s*+\[?\s*+\{\s*+"'),
 }
+_WORDS_WITH_BOXES = re.compile(r'"(?:words|tokens|bboxes)"\s*:\s*\[')
 _OPENING = 20_000
 
 
@@ -32,7 +33,7 @@ def read_library(
         opening = opening.decode("ascii", "ignore").replace("\0", "").replace("\r", "\n")
     found = next((kind for kind, sign in _OPENINGS.items() if sign.match(opening)), None)
     kind = found or _SUFFIXES.get(suffix_of(name))
-    if kind is None:
+    if kind is None or (kind == "csl" and _WORDS_WITH_BOXES.search(opening)):
         return None
     if isinstance(data, bytes):
         data = "".join(Input(name, encoding=encoding, content=data).blocks())

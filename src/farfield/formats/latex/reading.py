@@ -1,0 +1,388 @@
+"""The commands that are left once macros are expanded: type, structure, notes and definitions."""
+
+import calendar
+import logging
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
+from itertools import count
+from typing import Any
+
+from farfield.core import limits
+from farfield.core.document import Document
+from farfield.errors import FarfieldError
+from farfield.formats.files import Input
+from farfield.formats.flow import Flow
+from farfield.formats.latex.tokens import VERBATIM, Macro, Stream, tokenise
+from farfield.layout.lines import Line, Piece
+
+_SIGNS = {"--": "–", "---": "—", "``": "“", "''": "”", "~": " ", "&": "\t"}
+_SIZES = {
+    **{"tiny": 5, "scriptsize": 7, "footnotesize": 8, "small": 9, "normalsize": 10},
+    **{"large": 12, "Large": 14, "LARGE": 17, "huge": 20, "Huge": 25},
+}
+_DEFINING = re.compile(r"\\(?:[gex]?def|(?:re)?newcommand|providecommand|DeclareRobustCommand)")
+# These are followed by a length or a number without braces.
+_MEASURED = re.compile(
+    r"\\(?:[hv]skip|kern|penalty|spacefactor|itemsep|par(?:skip|indent)|hangindent)"
+)
+_MEASURE = re.compile(r"[ =.+-]|\d+|pt|em|ex|[cm]m|plus|minus|fill?")
+_CONDITION = re.compile(r"\\if(?!thenelse|f$)[a-zA-Z@]*")
+_BIBLIOGRAPHY = ("thebibliography", "mcitethebibliography")
+_UNSEEN = ("comment", "tikzpicture", "picture", "filecontents", "filecontents*", "CCSXML")
+_LISTS = ("itemize", "enumerate", "description")
+# Environments with this many arguments that are not printed.
+_ARGUMENTS = {"tabular": 1, "tabular*": 2, "tabularx": 2, "longtable": 1, "array": 1, "minipage": 1}
+_ARGUMENTS |= {"multicols": 1, "list": 2, "otherlanguage": 1, **dict.fromkeys(_BIBLIOGRAPHY, 1)}
+
+log = logging.getLogger("farfield")
+
+
+@dataclass(frozen=True, slots=True)
+class _Group:
+    """The state that braces and environments save and restore."""
+
+    look: Piece = Piece("", 10.0)  # noqa: RUF009
+    shown: bool = True
+    items: Any = None  # the numbers of a list's items
+    closing: Callable[[], None] | None = None
+
+
+def read_latex(file: Input) -> Document:
+    source = file.text()
+    if re.search(r"\\entry\{|biblatex auxiliary file", source[:5000]):
+        raise FarfieldError(
+            f"{file.name} is biblatex's .bbl, whose references are already in fields. "
+            "Give the .bib file that it comes from."
+        )
+    reader = _Reader(file, _built_in())
+    # What comes before \begin{document} only defines things.
+    reader.groups[0] = _Group(shown="\\begin{document}" not in source)
+    reader.read(source)
+    return reader.flow.document()
+
+
+@cache
+def _built_in() -> dict[str, Macro]:
+    stream, found = Stream("macros.tex"), {}
+    stream.push(tokenise((files(__package__) / "macros.tex").read_text("utf-8")))
+    while token := stream.next():
+        if _DEFINING.fullmatch(token):
+            name, found[name] = stream.definition(token)
+    return found
+
+
+@cache
+def _symbols() -> Any:
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    return LatexNodes2Text()
+
+
+@cache
+def _symbol(command: str) -> str:
+    known = _symbols().latex_context.get_macro_spec(command[1:])
+    printed = known and known.simplify_repl
+    return printed if isinstance(printed, str) and not re.search("%[s(]", printed) else ""
+
+
+@cache
+def _accent(command: str) -> str:
+    """The combining character that this command puts on its argument, or ""."""
+    if len(command) != 2 and command[1:] not in ("hat", "tilde", "bar", "dot", "ddot", "vec"):
+        return ""
+    marked = unicodedata.normalize("NFD", _symbols().latex_to_text(command + "{a}"))
+    return marked[1] if len(marked) == 2 and unicodedata.combining(marked[1]) else ""
+
+
+class _Reader:
+    def __init__(self, file: Input, built_in: dict[str, Macro]) -> None:
+        self.flow, self.groups, self._stream = Flow(file.name), [_Group()], Stream(file.name)
+        self._file, self._built_in, self._macros = file, built_in, dict(built_in)
+        self._notes = {"footnote": count(1), "endnote": count(1)}
+        self._entries: Any = None  # inside a bibliography, the numbers of its entries
+        self._accent = self._last = ""
+        self._space = self._in_maths = self._in_quotes = False
+
+    def read(self, source: str) -> None:
+        self._stream.push(tokenise(source))
+        while token := self._stream.next():
+            if token in self._macros:
+                self._stream.expand(self._macros[token])
+            elif token == "{":
+                self._open()
+            elif token == "}":
+                self._close()
+            elif token[0] == "\\" and token[1:]:
+                self._command(token)
+            elif token == "$" or (token == "_" and self._in_maths):
+                self._in_maths ^= token == "$"
+            elif token == "`" or (token == "'" and self._in_quotes):
+                self._in_quotes = token == "`" or self._stream.peek().isalpha()
+                self._print("‘" if token == "`" else "’")
+            elif token == "^":
+                self._inside(self._stream.argument(), raised=True)
+            else:
+                self._print(_SIGNS.get(token, token.removeprefix(VERBATIM)))
+
+    def _print(self, text: str) -> None:
+        """A space waits for the next text, so that \\unskip can take it back."""
+        if text.isspace() and text != "\t":
+            self._space = True
+        elif text and self.groups[-1].shown:
+            if self._accent:
+                text = {"ı": "i", "ȷ": "j"}.get(text[0], text[0]) + self._accent + text[1:]
+            self.flow.add(" " * self._space + text, self.groups[-1].look)
+            self._accent, self._space, self._last = "", False, text[-1]
+
+    def _open(self, **changes: Any) -> None:
+        if len(self.groups) > limits.NESTING:
+            raise FarfieldError(
+                f"{self._file.name}: braces are nested over the limit of {limits.NESTING} levels."
+            )
+        changes.setdefault("closing", None)
+        self.groups.append(replace(self.groups[-1], **changes))
+
+    def _close(self) -> None:
+        if len(self.groups) > 1 and (closing := self.groups.pop().closing):
+            closing()
+
+    def _set(self, **look: Any) -> None:
+        self.groups[-1] = replace(self.groups[-1], look=self.groups[-1].look._replace(**look))
+
+    def _inside(
+        self, tokens: list[str], closing: Callable[[], None] | None = None, **look: Any
+    ) -> None:
+        self._open(closing=closing)
+        self._set(**look)
+        self._stream.push([*tokens, "}"])
+
+    def _word(self) -> str:
+        return "".join(self._stream.argument()).replace(VERBATIM, "").strip()
+
+    def _command(self, command: str) -> None:
+        stream = self._stream
+        if _DEFINING.fullmatch(command):
+            name, macro = stream.definition(command)
+            # What redefines a known command, or a style's own, uses more of TeX than is read here.
+            new = (
+                command == "\\newcommand" and self._entries is None and self._file.suffix != ".bbl"
+            )
+            if (new or name not in self._built_in) and "@" not in name and name not in _OWN:
+                self._macros[name] = macro
+        elif command in _OWN:
+            _OWN[command](self)
+        elif command[1:] in _SIZES:
+            self._set(size=_SIZES[command[1:]])
+        elif _CONDITION.fullmatch(command):
+            self._condition(command)
+        elif _MEASURED.fullmatch(command):
+            self._print(" " * (command == "\\hskip"))
+            number = False
+            while _MEASURE.fullmatch(stream.peek()) and not (number and command == "\\penalty"):
+                number = stream.next().isdigit()
+            if number and stream.peek() == " ":
+                stream.next()
+        elif accent := _accent(command):
+            letters = stream.argument()
+            self._accent = accent + self._accent if letters else ""
+            stream.push(letters or [VERBATIM + command[1:2] * (command in ("\\~", "\\^"))])
+        elif symbol := " " if command[1].isspace() else _symbol(command):
+            self._print(symbol)
+        else:
+            self._unknown()
+
+    def _unknown(self) -> None:
+        """Print an unknown command's arguments, apart from one another."""
+        arguments: list[str] = []
+        while self._stream.peek() == "{":
+            arguments += ["\\@tab" if self._entries is None else " "] * bool(arguments)
+            arguments += ["{", *self._stream.argument(), "}"]
+        self._stream.push(arguments)
+
+    def _condition(self, command: str) -> None:
+        r"""Styles ask \ifx whether a command is defined yet. Any other condition counts as met."""
+        met = command != "\\iffalse"
+        if command == "\\ifx":
+            first, second = (self._macros.get(self._stream.name()) for _ in range(2))
+            met = first == second
+        if not met:
+            self._skip_branch()
+
+    def _skip_branch(self) -> None:
+        depth = 0
+        while (token := self._stream.next()) and (depth or token not in ("\\else", "\\fi")):
+            depth += bool(_CONDITION.fullmatch(token)) - (token == "\\fi")
+
+    def _let(self) -> None:
+        name = self._stream.name()
+        while self._stream.peek() in ("=", " "):
+            self._stream.next()
+        other = self._stream.next()
+        if name not in self._built_in and name not in _OWN and other in self._macros:
+            self._macros[name] = self._macros[other]
+
+    def _discard(self) -> None:
+        self._stream.optional(), self._stream.optional()
+        self._stream.argument(), self._stream.argument()
+
+    def _paragraph(self) -> None:
+        """An entry of a bibliography is one paragraph, whatever breaks it has."""
+        self.flow.end_paragraph() if self._entries is None else self._print(" ")
+
+    def _line(self) -> None:
+        if self._stream.peek() == "*":
+            self._stream.next()
+        if self._stream.peek() == "[":
+            self._stream.optional()
+        self.flow.break_line() if self._entries is None else self._print(" ")
+
+    def _heading(self) -> None:
+        level, title = int(self._word()), self._stream.argument()
+        self.flow.move(heading=level)
+        self._inside(title, lambda: self.flow.move(heading=0), bold=True, size=16 - 2 * level)
+
+    def _shown(self) -> None:
+        tokens = self._stream.argument()
+        self._open(shown=True)
+        self._stream.push([*tokens, "}"])
+
+    def _note(self, role: str) -> None:
+        number = "".join(self._stream.optional() or []) or str(next(self._notes[role]))
+        tokens, state = self._stream.argument(), self.flow.suspend(Line(role=role, note=number))
+        self._inside(tokens, lambda: self.flow.resume(state), **_Group().look._asdict())
+
+    def _link(self, *, with_text: bool) -> None:
+        address = self._stream.argument()
+        link = "".join(address).replace(VERBATIM, "")
+        plain = [VERBATIM + x if x in _SIGNS else x for x in address]
+        self._inside(self._stream.argument() if with_text else plain, link=link)
+
+    def _doi(self) -> None:
+        tokens = self._stream.argument()
+        bare = "".join(tokens).lstrip(VERBATIM).startswith("10.") and self._last not in ":/"
+        self._stream.push([*["doi", ":"] * bare, "\\url", "{", *tokens, "}"])
+
+    def _unless_empty(self) -> None:
+        tested, tokens = self._word(), self._stream.argument()
+        self._stream.push(tokens if tested else [])
+
+    def _month(self) -> None:
+        months = {f"{number:02}": name for number, name in enumerate(calendar.month_name)}
+        self._print(months.get(self._word().zfill(2), ""))
+
+    def _begin(self) -> None:
+        name, stream, outer = self._word(), self._stream, self.flow.place
+        if name in _UNSEEN:
+            while (token := stream.next()) and not (token == "\\end" and self._word() == name):
+                pass
+            return
+        for _ in range(_ARGUMENTS.get(name, 0)):
+            stream.optional(), stream.argument()
+        if stream.peek() == "[":
+            stream.optional()
+        self._paragraph()
+        self._open(closing=self._paragraph)
+        if name == "document":
+            self.groups[-1] = _Group()
+        elif name in _BIBLIOGRAPHY:
+            self._bibliography()
+        elif name in _LISTS and self._entries is None:
+            self.flow.move(depth=outer.depth + 1, indent=outer.indent + 20)
+            self.groups[-1] = replace(
+                self.groups[-1],
+                items=count(1) if name == "enumerate" else None,
+                closing=lambda: self.flow.move(depth=outer.depth, indent=outer.indent),
+            )
+
+    def _end(self) -> None:
+        name = self._word()
+        self._close()
+        if name == "document":
+            self._stream = Stream(self._file.name)
+
+    def _item(self) -> None:
+        self._paragraph()
+        label, numbers = self._stream.optional(), self.groups[-1].items
+        if label is not None:
+            self._inside([*label, " "], bold=True)
+        elif self._entries is None:
+            self.flow.label = f"{next(numbers)}." if numbers else "•"
+
+    def _bibliography(self) -> None:
+        def closing() -> None:
+            self._entries = None
+            self.flow.end_paragraph()
+
+        self.flow.move(heading=1)
+        self.flow.add("References", Piece("", 14.0, bold=True))
+        self.flow.move(heading=0)
+        # Before its first entry a style only defines things.
+        self._entries, self.groups[-1] = count(1), _Group(shown=False, closing=closing)
+
+    def _entry(self) -> None:
+        label = self._stream.optional()
+        self._stream.argument()
+        if self._entries is None:
+            self._open()
+            self._bibliography()
+        self.flow.end_paragraph()
+        self.groups[-1] = replace(self.groups[-1], look=_Group().look, shown=True)
+        # natbib's label, such as Tam et al.(2004), is for the citations and is not printed here.
+        label = [str(next(self._entries))] if label is None else label
+        key = "".join(x for x in label if x[0] not in "\\{}$^")
+        if re.fullmatch(r"[\w+]{1,12}", key) and "\\citeauthoryear" not in label:
+            self._stream.push(["[", *label, "]", " "])
+
+    def _include(self, what: str) -> None:
+        """A file is one document, wherever it is read, so no other is opened."""
+        name = self._word()
+        if self.groups[-1].shown:
+            log.warning(
+                "%s includes %.80r, which is not read with it. Give %s too.",
+                self._file.name,
+                name,
+                what,
+            )
+
+
+_OWN: dict[str, Callable[[_Reader], None]] = {
+    "\\it": lambda reader: reader._set(italic=True),
+    "\\em": lambda reader: reader._set(italic=not reader.groups[-1].look.italic),
+    "\\upshape": lambda reader: reader._set(italic=False),
+    "\\bf": lambda reader: reader._set(bold=True),
+    "\\rm": lambda reader: reader._set(bold=False, italic=False),
+    "\\@raised": lambda reader: reader._set(raised=True),
+    "\\@tab": lambda reader: reader._print("\t"),
+    "\\@unskip": lambda reader: setattr(reader, "_space", False),
+    "\\@stop": lambda reader: reader._print("" if reader._last in ".?!" else "."),
+    "\\footnote": lambda reader: reader._note("footnote"),
+    "\\endnote": lambda reader: reader._note("endnote"),
+    "\\url": lambda reader: reader._link(with_text=False),
+    "\\href": lambda reader: reader._link(with_text=True),
+    "\\input": lambda reader: reader._include("that file"),
+    "\\include": lambda reader: reader._include("that file"),
+    "\\bibliography": lambda reader: reader._include("its .bbl or .bib"),
+    "\\begingroup": _Reader._open,
+    "\\endgroup": _Reader._close,
+    "\\else": _Reader._skip_branch,
+    "\\csname": lambda reader: reader._stream.push(
+        ["\\" + "".join(reader._stream.until("\\endcsname"))]
+    ),
+    "\\let": _Reader._let,
+    "\\par": _Reader._paragraph,
+    "\\\\": _Reader._line,
+    "\\begin": _Reader._begin,
+    "\\end": _Reader._end,
+    "\\item": _Reader._item,
+    "\\bibitem": _Reader._entry,
+    "\\@heading": _Reader._heading,
+    "\\@shown": _Reader._shown,
+    "\\@doi": _Reader._doi,
+    "\\@month": _Reader._month,
+    "\\@discard": _Reader._discard,
+    "\\@unlessempty": _Reader._unless_empty,
+}

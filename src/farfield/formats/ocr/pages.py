@@ -1,0 +1,88 @@
+"""An image as a page of words with boxes, whichever way up it was scanned."""
+
+import logging
+from functools import partial
+
+import numpy as np
+from PIL import Image
+
+from farfield._kernels.threads import thread_map
+from farfield.errors import FarfieldError
+from farfield.formats.boxes import with_even_sizes
+from farfield.formats.ocr.detection import Strip, straightened
+from farfield.formats.ocr.order import in_drawing_order
+from farfield.formats.ocr.recognition import Line, read_line
+from farfield.layout.glyphs import BoxedWord, page_of_words
+from farfield.layout.page import ASCENT, DESCENT, Page
+
+# A line is read at a chance over 0.95. Below the first of these it is a smudge or an ornament.
+_LEAST_CHANCE, _DOUBTFUL = 0.6, 0.85
+_SAMPLE = 3  # the lines that are read to see which way up a page is
+_BOLD = 1.3  # times the usual thickness of strokes
+
+log = logging.getLogger("farfield")
+
+
+def report_progress(name: str, number: int, done: int, most: int) -> None:
+    log.info("%s: reading page %d by OCR (%d of at most %d).", name, number, done + 1, most)
+
+
+def recognised_page(image: Image.Image, number: int, points_per_pixel: float, name: str) -> Page:
+    """Return the words of a greyscale image. Boxes are those on the straightened page."""
+    size, strips, lines = _read(image)
+    lengths = np.array([strip.right - strip.left for strip in strips])
+    doubtful = np.array([line.confidence < _DOUBTFUL for line in lines], bool)
+    long = lengths > np.array([8 * strip.height for strip in strips])
+    if (long & doubtful).sum() > max(0.3 * long.sum(), 2):
+        raise FarfieldError(
+            f"{name}, page {number}: OCR cannot read this page. It is blurred or handwritten, or "
+            "in another script than Latin, Chinese or Japanese. Give the hOCR, ALTO or PDF that "
+            "another OCR program makes of it."
+        )
+    lines = [line for line in lines if line.words and line.confidence >= _LEAST_CHANCE]
+    words = [word for line in _boxed(in_drawing_order(lines), points_per_pixel) for word in line]
+    width, height = (side * points_per_pixel for side in size)
+    return page_of_words(number, width, height, with_even_sizes(words), recognised=True)
+
+
+def _read(image: Image.Image) -> tuple[tuple[int, int], list[Strip], list[Line]]:
+    image, strips = _upright(*straightened(image))
+    return image.size, strips, thread_map(partial(read_line, image), strips)
+
+
+def _upright(image: Image.Image, strips: list[Strip]) -> tuple[Image.Image, list[Strip]]:
+    # Lines of middling length tell as much as the longest, and sooner.
+    sample = sorted(strips, key=lambda x: abs((x.right - x.left) / x.height - 15))[:_SAMPLE]
+
+    def chance(image: Image.Image, strips: list[Strip]) -> float:
+        return float(np.mean([read_line(image, strip).confidence for strip in strips]))
+
+    def turned(strips: list[Strip]) -> list[Strip]:
+        width, height = image.size
+        return [
+            x._replace(left=width - x.right, right=width - x.left, middle=height - x.middle)
+            for x in reversed(strips)
+        ]
+
+    if not sample or (upright := chance(image, sample)) > 0.98:
+        return image, strips
+    other = image.transpose(Image.Transpose.ROTATE_180)
+    return (other, turned(strips)) if chance(other, turned(sample)) > upright else (image, strips)
+
+
+def _boxed(lines: list[Line], scale: float) -> list[list[BoxedWord]]:
+    usual = np.median([word.stroke for line in lines for word in line.words] or [1])
+    usual_size = np.median([line.size for line in lines] or [1])
+    found = []
+    for line in lines:
+        size, baseline = line.size * scale, line.baseline * scale
+        # Blur thickens all strokes alike, so they grow more slowly than their type.
+        least = _BOLD * usual * max(line.size / usual_size, 1) ** 0.7
+        top, bottom = baseline - ASCENT * size, baseline + DESCENT * size
+        found.append(
+            [
+                BoxedWord(text, left * scale, top, right * scale, bottom, baseline, size, x > least)
+                for text, left, right, x in line.words
+            ]
+        )
+    return found

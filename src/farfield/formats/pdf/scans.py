@@ -1,0 +1,48 @@
+"""Whether the picture of a page shows text, as against nothing, a photograph or a chart.
+
+This needs no OCR, so that the answer is the same with the extra and without it.
+"""
+
+import numpy as np
+from scipy import ndimage
+
+from farfield.formats.ocr.models import Pixels
+
+DOTS_PER_POINT = 1.5  # of the picture
+_GAP = 11  # pixels: letters and words that are closer than this are on one line
+_THINNEST, _THICKEST = 3, 30  # pixels, of a line
+_SHORTEST = 14  # times its thickness: a chart's labels are shorter
+_MANY_LINES = 10
+_NO_GLYPHS = 20  # no more than a page number and a word or two
+
+
+def shows_text(pixels: Pixels, glyphs: int) -> bool:
+    """Return whether it shows text, besides the page's own glyphs, which are not drawn."""
+    paper = ndimage.maximum_filter(pixels, 9).astype(np.int16)
+    ink = pixels < paper - np.maximum(paper // 4, 30)
+    lines, share = max(map(_lines, (ink, ink.T)))
+    if glyphs < _NO_GLYPHS:
+        return lines >= _MANY_LINES or share > 0.4
+    return lines >= _MANY_LINES and share > 0.4
+
+
+def _lines(ink: np.ndarray) -> tuple[int, float]:
+    """The number of level lines of text, and their share of the ink."""
+    joined = ndimage.minimum_filter1d(ndimage.maximum_filter1d(ink, _GAP, axis=1), _GAP, axis=1)
+    # Without its ascenders and descenders, a line no longer touches the next.
+    joined = ndimage.maximum_filter1d(
+        ndimage.minimum_filter1d(joined, 2 * _GAP + 1, axis=1), 2 * _GAP + 1, axis=1
+    )
+    labels, count = ndimage.label(joined)
+    widths = np.array([columns.stop - columns.start for _, columns in ndimage.find_objects(labels)])
+    if not count:
+        return 0, 0.0
+    area, inked, strokes = (
+        np.bincount(labels[where], minlength=count + 1)[1:]
+        for where in (joined, ink, ink & ~np.roll(ink, 1, axis=1))
+    )
+    thickness = area / widths
+    lines = (thickness >= _THINNEST) & (thickness <= _THICKEST) & (widths > _SHORTEST * thickness)
+    # A row of text crosses a stroke several times in each em. A rule or a bar does so once.
+    lines &= strokes > 0.7 * widths
+    return int(lines.sum()), float(inked[lines].sum() / ink.sum())

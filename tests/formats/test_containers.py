@@ -1,0 +1,238 @@
+"""HTML, ODT, RTF, LaTeX, Markdown, hOCR, ALTO and JSON with boxes."""
+
+import json
+from functools import cache
+
+import pytest
+from support import containers
+from support.files import marked, read
+from support.layouts import lines_in
+
+import farfield as ff
+from farfield.core import limits
+from farfield.formats.opening import read_document
+
+ENTRIES = [
+    "Müller, J., & Okoro, N. (2004). Tolls and tides. *Salt Review*, 12(3), 512–527.",
+    "Vesk, O. (2011). *The harbour handbook of the northern coast*. Leeds: Quay Press.",
+    "Marsh, D. (2016). Counting barges by night. *Journal of Transport Memory*, 31(4), 10–19.",
+]
+
+
+def made(suffix):
+    content = containers.BY_SUFFIX[suffix](ENTRIES)
+    return content if isinstance(content, bytes) else content.encode()
+
+
+def items(source):
+    return [{**item, "custom": None} for item in ff.parse_references(source)]
+
+
+@cache
+def from_text():
+    return items(containers.text(ENTRIES))
+
+
+def lines(content, name):
+    return lines_in(read_document(content.encode() if isinstance(content, str) else content, name))
+
+
+def texts(content, name):
+    return [line.text for line in lines(content, name)]
+
+
+@pytest.mark.parametrize("suffix", containers.BY_SUFFIX)
+def test_one_list_gives_the_same_items_in_every_container(tmp_path, suffix):
+    (path := tmp_path / f"list{suffix}").write_bytes(made(suffix))
+    assert items(path) == from_text() and len(from_text()) == 3
+    if suffix != ".md":
+        assert items(made(suffix)) == from_text()  # without a name to tell the format
+    [document] = ff.read(path)
+    assert "Salt Review" in " ".join(document.text.split()) and document.layout is not None
+
+
+@pytest.mark.parametrize("suffix", [".html", ".md", ".tex", ".rtf", ".odt"])
+def test_headings_lists_and_italics_are_layout(suffix):
+    heading, first, *_ = (line for line in lines(made(suffix), f"a{suffix}") if line.text)
+    assert (heading.text, bool(heading.heading)) == ("References", True)
+    assert (first.text, first.depth) == ("1. " + ENTRIES[0].replace("*", ""), 1)
+    assert first.italic == ["Salt Review"]
+
+
+@pytest.mark.parametrize("make", [containers.html, containers.latex])
+def test_pasted_markup_is_read_as_its_file(make):
+    assert items(make(ENTRIES)) == from_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.html", '<p>Text</p><ol><li id="fn1"><i>Weirs</i>. <a href="#r">↩</a></ol>'),
+        ("a.html", '<p>Text<div id="ftn1"><p><a href="#r">[1]</a> <i>Weirs</i>.</div>'),
+        ("a.tex", r"Te\footnote{\emph{Weirs}.}xt"),
+        ("a.rtf", r"{\rtf1 Te{\super\chftn{\*\footnote\pard\plain\chftn {\i Weirs}.}}xt\par}"),
+        (
+            "a.fodt",
+            containers.flat_odt(
+                "<text:p>Te<text:note><text:note-citation>1</text:note-citation><text:note-body>"
+                '<text:p><text:span text:style-name="I">Weirs</text:span>.</text:p>'
+                "</text:note-body></text:note>xt</text:p>"
+            ),
+        ),
+    ],
+)
+def test_a_note_follows_the_body_with_its_number(name, content):
+    body, note = lines(content, name)
+    assert (body.text, note.text, note.role, note.note) == ("Text", "Weirs.", "footnote", "1")
+    assert note.italic == ["Weirs"]
+
+
+def test_a_page_loses_its_navigation_and_keeps_a_folded_section():
+    menu = "".join(f'<li><a href="/{word}">{word}</a>' for word in ("Home", "Issues", "About"))
+    folded = "Vesk, O. (2011). Locks. " * 12
+    page = f"""<style>.c1 {{font-style: italic}} .off {{display: none}}</style><ul>{menu}</ul>
+        <div class="cookie-banner">We use cookies.</div><script>let a = "<p>no</p>"</script>
+        <main><p>One<br>two <span class=c1>three</span><span class=off>tip</span>
+        <p><a href="https://a.example">Code</a> <a href="https://b.example">Talks</a>
+        <div hidden>{folded}</div></main><footer>© Press</footer></body></html><p>Late"""
+    found = lines(page, "a.html")
+    assert [line.text for line in found] == [
+        "One", "two three", "Code Talks", folded.strip(), "Late", "© Press",
+    ]  # fmt: skip
+    assert (found[1].continues, found[1].italic, found[-1].role) == (True, ["three"], "margin")
+
+
+def test_html_numbers_its_lists_as_a_browser_does():
+    page = """<ol start=7><li>a<li>[8] b</ol><ol type=a reversed><li>c<li>d</ol>
+        <dl><dt>[Ves11]<dd>e</dl><div><div class=csl-left-margin>12.</div><div>f</div></div>"""
+    assert texts(page, "a.html") == ["7. a", "[8] b", "b. c", "a. d", "[Ves11] e", "12. f"]
+
+
+def test_html_may_name_its_own_encoding():
+    page = '<meta charset="windows-1251"><p>Шлюзы'
+    for encoding in "cp1251", "utf-8", "utf-16":
+        assert texts(page.encode(encoding), "a.html") == ["Шлюзы"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.html", "<table><tr><td>a<td>b<tr><td>c</table>"),
+        ("a.rtf", r"{\rtf1\trowd\intbl a\cell b\cell\row\trowd\intbl c\cell\row}"),
+        (
+            "a.fodt",
+            containers.flat_odt(
+                "<table:table>[(a)(b)][(c)]</table:table>".translate(
+                    {
+                        ord("["): "<table:table-row>",
+                        ord("]"): "</table:table-row>",
+                        ord("("): "<table:table-cell><text:p>",
+                        ord(")"): "</text:p></table:table-cell>",
+                    }
+                )
+            ),
+        ),
+    ],
+)
+def test_cells_know_their_places(name, content):
+    found = [(x.text, x.table, x.row, x.cell) for x in lines(content, name)]
+    assert found == [("a", 1, 1, 1), ("b", 1, 1, 2), ("c", 1, 2, 1)]
+
+
+def test_rtf_decodes_by_font_and_shows_only_what_a_word_processor_does():
+    content = (
+        rb"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0 A;}{\f1\fcharset204 B;}{\f2\fcharset128 C;}}"
+        rb"{\info{\title no}}{\header Head\par}M\'fcller {\f1\'d8\'eb} {\f2\'93\'fa} "
+        rb"\u-10179?\u-8704?{\v no}{\deleted no}{\*\later no}{\pict\bin2 }}} "
+        rb'{\field{\*\fldinst HYPERLINK "https://a.example"}{\fldrslt\{site\}}}\par}'
+    )
+    head, body = lines(content, "a.rtf")
+    assert (head.text, head.role) == ("Head", "margin")
+    assert (body.text, body.links) == ("Müller Шл 日 😀 {site}", ["https://a.example"])
+
+
+def test_odt_shows_tracked_changes_as_accepted_and_no_comments():
+    body = """<text:tracked-changes><text:p>no</text:p></text:tracked-changes>
+        <text:p>a<text:s/>b<office:annotation><text:p>no</text:p></office:annotation><text:tab/>c
+        <draw:frame><draw:text-box><text:p>box</text:p></draw:text-box></draw:frame></text:p>"""
+    assert texts(containers.flat_odt(body), "a.fodt") == ["box", "a b\tc"]
+
+
+def test_a_bbl_is_read_through_its_styles_macros():
+    content = r"""\begin{thebibliography}{2}
+        \providecommand{\bauthor}[2][Dr]{#1~#2} \expandafter\ifx\csname bvol\endcsname\relax
+          \def\bvol#1{\textbf{#1}}\else\def\bvol#1{wrong}\fi \catcode`\_12 junk
+        \bibitem{a} \bauthor{Garc{\'\i}a}, \v{C}apek and {\O}st. % a comment
+        \newblock ``Tolls \& $\alpha$-tides,'' {\em Salt Review}, \bvol{12}:\penalty0 5--9.
+
+        \newblock \url{https://a.example/~b_c%20d}
+        \bibitem[Ves{\etalchar{+}}11]{b} \bysame, \bibinfo{title}{Locks}\BibitemShut{NoStop}
+        \bibitem[{Tam et~al.(2004)Tam and Roe}]{c} Tam. \doi{10.1234/a_b}
+        \end{thebibliography}"""
+    _, first, second, third = lines(content, "a.bbl")
+    assert first.text == (
+        "[1] Dr García, Čapek and Øst. “Tolls & α-tides,” Salt Review, 12:5–9. "
+        "https://a.example/~b_c%20d"
+    )
+    assert (first.italic, first.bold) == (["Salt Review"], ["12"])
+    assert (second.text, third.text) == ("[Ves+11] ———, Locks.", "Tam. doi:10.1234/a_b")
+
+
+def test_latex_says_what_it_does_not_include(caplog):
+    assert texts(r"One. \input{two} \bibliography{works}", "a.tex") == ["One."]
+    assert "'two'" in caplog.text and ".bbl" in caplog.text
+
+
+def test_markdown_as_docling_writes_it():
+    content = "<!-- image -->\n\n- \\[1\\] Tolls &amp; tides. <i>Salt</i><sup>2</sup>\n- A point"
+    first, second = (line for line in lines(content, "a.md") if line.text)
+    assert (first.text, first.italic) == ("[1] Tolls & tides. Salt2", ["Salt"])
+    assert second.text == "• A point"
+
+
+@pytest.mark.parametrize("suffix", [".hocr", ".xml", ".json"])
+def test_words_keep_their_boxes(suffix):
+    document = read_document(made(suffix), f"a{suffix}")
+    [box] = document.layout.boxes(0, len("References"))
+    assert box == pytest.approx((1, 60, 120, 108, 132), abs=1)  # down to its descenders
+    assert document.layout.pages["recognised"].all()
+
+
+@pytest.mark.parametrize("as_objects", [False, True])
+def test_a_labelled_record_keeps_its_order_and_gets_its_boxes(tmp_path, as_objects):
+    words, boxes = ["Total", "9.50", "Shop"], [[9, 50, 40, 60], [70, 50, 90, 60], [9, 5, 40, 15]]
+    record = {"words": words, "bboxes": boxes}
+    if as_objects:
+        record = {"words": [{"text": x, "box": box} for x, box in zip(words, boxes, strict=True)]}
+    [document] = read(tmp_path, "a.jsonl", json.dumps({**record, "labels": ["O", "B-SUM", "O"]}))
+    assert (document.text, marked(document)) == ("Total 9.50 Shop", [("9.50", "SUM")])
+    assert document.layout.boxes(6, 15) == [(1, *boxes[1]), (1, *boxes[2])]
+    with pytest.raises(ff.FarfieldError, match=r"'bboxes' must have .* each of the 3 words"):
+        read(tmp_path, "a.jsonl", json.dumps({"words": words, "bboxes": boxes[:2]}))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.odt", made(".odt")[:-40], "damaged"),
+        ("a.odt", containers.zipped({"META-INF/manifest.xml": "<encryption-data/>"}), "encrypted"),
+        ("a.odt", containers.zipped({"content.xml": " " * 20_001}), "unpacks to more"),
+        ("a.rtf", made(".rtf")[:-40], "cut short"),
+        ("a.rtf", b"{\\rtf1" + b"{" * 200, "100 levels"),
+        ("a.html", b"<div>" * 3000 + b"deep", "levels"),
+        ("a.html", b"<br>" * 4001, "4,000 tags"),
+        ("a.html", b"<script>draw()</script>", "no text"),
+        ("a.tex", rb"\def\a{\a}\a", "calls itself"),
+        ("a.tex", rb"\emph{cut", "cut short"),
+        ("a.alto", b'<!DOCTYPE a [<!ENTITY b "c">]><alto/>', "entities are not expanded"),
+        ("a.xml", made(".xml")[:-40], "not well-formed"),
+        ("a.xml", made(".xml").replace(b'HPOS="100"', b'HPOS="nan"'), "page 1: a word's box"),
+        ("a.hocr", b"<div class=ocr_page></div>" * 11, "10 pages"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_cannot_be_read_says_why(name, content, message, monkeypatch):
+    for limit, value in {"XML_BYTES": 20_000, "TAGS": 4_000, "PAGES": 10}.items():
+        monkeypatch.setattr(limits, limit, value)
+    with pytest.raises(ff.FarfieldError, match=f"{name}.*{message}"):
+        read_document(content, name)

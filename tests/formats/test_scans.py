@@ -1,0 +1,136 @@
+"""Pages whose text is not what they show: refused by number, or with the extra, read by OCR."""
+
+import io
+import re
+import string
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image
+from support.layouts import lines_in
+from support.papers import PROSE, REFERENCES, drawn, picture, remapped, showing
+
+import farfield as ff
+from farfield.formats.ocr import models
+from farfield.formats.opening import read_document
+
+SHORT = [entry for entry in REFERENCES if "Dividend" in entry]
+
+
+def page_of(lines, size=9):
+    return [(40, 200 + 16 * row, line, "Times-Roman", size) for row, line in enumerate(lines)]
+
+
+TEXT, LIST = page_of([PROSE[:100]] * 12), page_of(["References", *SHORT[:4]])
+SCAN = showing(picture(drawn(page_of(SHORT[4:6]))))
+
+
+@pytest.fixture
+def without_ocr(monkeypatch):
+    monkeypatch.setattr(models, "is_installed", lambda: False)
+
+
+def shifted(steps):
+    letters = string.ascii_letters
+    return remapped(drawn(TEXT), {letter: chr(ord(letter) + steps) for letter in letters})
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (drawn(TEXT, SCAN, SCAN, TEXT, SCAN), "pages 2-3, 5: it is a scan"),
+        (drawn(showing(picture(drawn(TEXT)), "Downloaded from a library on 3 May")), "page 1: it"),
+        *((shifted(steps), "page 1: a font names other") for steps in (3, -29, 0xF000)),
+    ],
+    ids=["scans", "stamped", "shifted", "glyph numbers", "private"],
+)
+def test_without_the_extra_the_pages_and_the_extra_are_named(without_ocr, data, message):
+    with pytest.raises(ff.FarfieldError, match=rf"a\.pdf, {message}.*\[ocr\]"):
+        read_document(data, "a.pdf")
+
+
+def test_a_blank_page_or_a_figure_is_no_scan(without_ocr):
+    noise = np.random.default_rng(0).integers(0, 255, (40, 30), np.uint8)
+    photograph = Image.fromarray(noise).resize((600, 800), Image.Resampling.BICUBIC)
+
+    def chart(canvas):
+        for bar in range(12):
+            canvas.rect(80, 100 + 40 * bar, 30 * bar + 40, 8, fill=1)
+            canvas.drawString(30, 100 + 40 * bar, f"Site {bar}")
+
+    pictures = photograph, Image.new("L", (60, 80), 240), picture(drawn(chart))
+    assert len(read_document(drawn(TEXT, [], *map(showing, pictures))).layout.pages) == 5
+
+
+def with_second_stream(change):
+    """Three pages, the second of which has its packed content changed at the same length."""
+    data = drawn(TEXT, LIST, TEXT, pageCompression=0)
+    old = list(re.finditer(rb"(?s)/Length \d+\s*>>\s*stream\r?\n(.*?)endstream", data))[1]
+    packed = change(zlib.compress(old[1]))
+    new = b"/Filter/FlateDecode/Length %d>>stream\n%s\nendstream" % (len(packed), packed)
+    return data[: old.start()] + new.ljust(len(old[0])) + data[old.end() :]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda x: x[:150] + bytes(20) + x[170:],
+        lambda x: x[:-60],
+        lambda x: x[:-1] + bytes([x[-1] ^ 128]),
+    ],
+    ids=["zeros", "cut short", "checksum"],
+)
+def test_damaged_content_is_refused_by_page(change):
+    with pytest.raises(ff.FarfieldError, match="page 2: the content is damaged"):
+        read_document(with_second_stream(change), "a.pdf")
+
+
+def test_a_missing_checksum_is_no_damage():
+    assert SHORT[3] in read_document(with_second_stream(lambda packed: packed[:-4])).text
+
+
+def saved(image, kind, **options):
+    image.save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+def test_a_picture_needs_the_extra(without_ocr):
+    with pytest.raises(ff.FarfieldError, match=r"a\.png is a picture.*\[ocr\]"):
+        read_document(saved(Image.new("L", (9, 9)), "PNG"), "a.png")
+
+
+def families(document):
+    return [line.text.partition(",")[0] for line in lines_in(document) if "(" in line.text]
+
+
+@pytest.mark.extras
+def test_only_the_pages_that_are_needed_are_recognised():
+    document = read_document(drawn(SCAN, TEXT, LIST, SCAN), needed=lambda _, unread: unread[1:])
+    assert document.layout.pages["recognised"].tolist() == [False, False, False, True]
+    assert families(document)[-2:] == ["Kessandru", "Müller"]
+    at = document.text.rindex("Kessandru")
+    [box] = document.layout.boxes(at, at + len("Kessandru"))
+    assert box == pytest.approx((4, 40, 193, 77, 202), abs=2.5)
+
+
+@pytest.mark.extras
+def test_a_font_with_a_wrong_map_is_read_from_the_picture():
+    data = remapped(drawn(LIST), {x: chr(ord(x) + 3) for x in string.ascii_letters})
+    assert families(read_document(data)) == ["Amrani", "Brandlhuber", "Duarte-Quell", "Finch"]
+
+
+@pytest.mark.extras
+@pytest.mark.parametrize(("kind", "angle"), [("PNG", 90), ("JPEG", 183), ("TIFF", 0)])
+def test_a_picture_is_read_whichever_way_it_lies(kind, angle):
+    image = picture(drawn(page_of(SHORT[:2])), dpi=200)
+    image = image.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
+    more = {"save_all": True, "append_images": [image]} if kind == "TIFF" else {}
+    document = read_document(saved(image, kind, **more))
+    assert families(document) == ["Amrani", "Brandlhuber"] * (2 if more else 1)
+
+
+@pytest.mark.extras
+def test_a_picture_that_is_cut_short_says_so():
+    with pytest.raises(ff.FarfieldError, match="damaged or cut short"):
+        read_document(saved(picture(drawn(TEXT)), "PNG")[:-500], "a.png")
