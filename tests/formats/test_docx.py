@@ -322,3 +322,11 @@ def test_text_in_an_embedded_file_is_not_lost_in_silence():
     document.add_paragraph("hello")._p.addnext(parse_xml(f"<w:altChunk {nsdecls('w')}/>"))
     with pytest.raises(ff.FarfieldError, match="another file inside it"):
         lines_of(document)
+
+
+def test_a_link_on_a_picture_goes_to_the_text_beside_it():
+    document = docx.Document()
+    icon = "<w:fldSimple w:instr='HYPERLINK \"https://a.example\"'><w:r><w:drawing/></w:r></w:fldSimple>"
+    add_xml(document, icon + run("Code"))
+    add_xml(document, run("Code") + icon)
+    assert [line.links for line in lines_of(document)] == [["https://a.example"]] * 2

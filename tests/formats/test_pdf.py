@@ -242,3 +242,11 @@ def test_a_link_says_whether_an_address_has_the_hyphen_that_breaks_it(meant):
 
     first, second = read_pdf(drawn(page), "x.pdf").text.split("\n")
     assert Joiner([]).join([first, second]).endswith(f" http://{meant}.org/locks")
+
+
+def test_a_link_on_an_icon_goes_to_the_text_beside_it():
+    def page(canvas):
+        canvas.linkURL("https://a.example", (58, 698, 68, 708))
+        canvas.drawString(72, 700, "Code")
+
+    assert lines_in(read_pdf(drawn(page), "x.pdf"))[0].links == ["https://a.example"]

@@ -14,6 +14,7 @@ from support.papers import PROSE, REFERENCES, drawn, picture, remapped, showing
 import farfield as ff
 from farfield.formats.ocr import models
 from farfield.formats.opening import read_document
+from farfield.tasks.references.finding.pages import needed_pages
 
 SHORT = [entry for entry in REFERENCES if "Dividend" in entry]
 
@@ -63,6 +64,15 @@ def test_a_blank_page_or_a_figure_is_no_scan(without_ocr):
     assert len(read_document(drawn(TEXT, [], *map(showing, pictures))).layout.pages) == 5
 
 
+def test_a_list_needs_only_the_pages_that_touch_it(without_ocr):
+    far, near = drawn(SCAN, TEXT, LIST, TEXT, SCAN), drawn(SCAN, TEXT, LIST, [], SCAN)
+    assert SHORT[3] in read_document(far, needed=needed_pages).text
+    with pytest.raises(ff.FarfieldError, match="page 5: it is a scan"):
+        read_document(near, needed=needed_pages)
+    with pytest.raises(ff.FarfieldError, match="pages 1, 3: it is a scan"):
+        read_document(drawn(SCAN, TEXT, SCAN), needed=needed_pages)
+
+
 def with_second_stream(change):
     """Three pages, the second of which has its packed content changed at the same length."""
     data = drawn(TEXT, LIST, TEXT, pageCompression=0)
@@ -105,13 +115,20 @@ def families(document):
 
 
 @pytest.mark.extras
-def test_only_the_pages_that_are_needed_are_recognised():
-    document = read_document(drawn(SCAN, TEXT, LIST, SCAN), needed=lambda _, unread: unread[1:])
+def test_only_the_pages_that_touch_the_list_are_recognised():
+    document = read_document(drawn(SCAN, TEXT, LIST, SCAN), needed=needed_pages)
     assert document.layout.pages["recognised"].tolist() == [False, False, False, True]
     assert families(document)[-2:] == ["Kessandru", "Müller"]
     at = document.text.rindex("Kessandru")
     [box] = document.layout.boxes(at, at + len("Kessandru"))
     assert box == pytest.approx((4, 40, 193, 77, 202), abs=2.5)
+
+
+@pytest.mark.extras
+def test_results_say_which_pages_were_recognised():
+    items = ff.parse_references(drawn(TEXT, LIST, SCAN))
+    assert [item["custom"].get("recognised") for item in items] == [None] * 4 + [True] * 2
+    assert ff.parse_resume(drawn(TEXT, SCAN))["meta"]["recognised"] == [2]
 
 
 @pytest.mark.extras

@@ -41,7 +41,8 @@ Format = Annotated[
     Option(
         metavar="NAME",
         help="The input's format, if it is not recognised: conll, jsonl, csv, text, brat, "
-        "pubtator, docbin, xml, inline, anystyle, tei, pdf, docx.",
+        "pubtator, docbin, xml, inline, anystyle, tei, pdf, docx, html, odt, rtf, markdown, "
+        "latex, hocr, alto, image.",
     ),
 ]
 Encoding = Annotated[

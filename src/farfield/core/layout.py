@@ -133,6 +133,10 @@ class Layout:
         """Return the numbers of the pages that text[start:end] is printed on."""
         return sorted(set(self.lines["page"][self.words_in(start, end)["line"]].tolist()) - {0})
 
+    def recognised(self) -> list[int]:
+        """Return the numbers of the pages that were read by OCR."""
+        return list((np.flatnonzero(self.pages["recognised"]) + 1).tolist())
+
     def boxes(self, start: int, end: int) -> list[Box]:
         """Return a box on each printed line of text[start:end]. Part of a word gets its share."""
         words = cut(self.words_in(start, end), start, end)

@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, pairwise
@@ -68,6 +69,25 @@ def read_docx(data: bytes, name: str) -> Document:
             f"{name}: the document has no text. If it holds pictures of text, use OCR first."
         )
     return laid_out(lines)
+
+
+def _with_links_of_icons(found: list[Piece]) -> list[Piece]:
+    """A link on a picture goes to the paragraph's next text that has none, or else an earlier."""
+    icons = [piece for piece in found if not piece.text]
+    if not icons:
+        return found
+    shown, waiting = {piece.link for piece in found if piece.text}, deque[str]()
+    pieces = []
+    for piece in found:
+        if not piece.text and piece.link not in shown:
+            waiting.append(piece.link)
+        elif piece.text:
+            takes = waiting and not piece.link and piece.text.strip()
+            pieces.append(piece._replace(link=waiting.popleft()) if takes else piece)
+    for at in reversed(range(len(pieces))):
+        if waiting and not pieces[at].link and pieces[at].text.strip():
+            pieces[at] = pieces[at]._replace(link=waiting.popleft())
+    return pieces
 
 
 def _runs_on(paragraph: Any) -> bool:
@@ -185,6 +205,7 @@ class _Reader:
         found = list(pieces([x for each in joined for x in each], self._styles, layers, part))
         if not found and _runs_on(joined[-1]):
             return
+        found = _with_links_of_icons(found)
         label, depth, list_level = self._numbering.next_label(layers)
         printed_lines = [[Piece(f"{label} ", found[0].size if found else 0.0)] if label else []]
         for piece in found:

@@ -49,7 +49,7 @@ def _is_prompt(element: Any) -> bool:
 
 
 def pieces(parent: Any, styles: Styles, layers: list[Any], part: Any) -> Iterator[Piece]:
-    """The visible text of a paragraph, run by run. A line break is "\\n"."""
+    """The visible text of a paragraph, run by run. A break is "\\n", a linked picture ""."""
     code = ""  # of the field that is open, which may be a hyperlink
     in_code: list[bool] = []  # for each open field, whether its result is still to come
     for run in within(parent, f"{W}r", f"{_M}oMath"):
@@ -86,6 +86,8 @@ def pieces(parent: Any, styles: Styles, layers: list[Any], part: Any) -> Iterato
             elif element.tag == f"{W}t":
                 text = str(element.text or "").replace("\n", " ")
                 yield look._replace(text=text.translate(symbols))
+            elif element.tag in (f"{W}drawing", f"{W}pict") and look.link:
+                yield look
             elif character := _CHARACTERS.get(str(element.tag).removeprefix(W)):
                 yield look._replace(text=character)
 

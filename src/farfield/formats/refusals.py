@@ -143,4 +143,6 @@ def _is_table(opening: str, delimiter: str) -> bool:
     if len(first) < 2 or not rest or any(len(row) != len(first) for row in rest):
         return False
     named = all(re.fullmatch(r"(?:[^\W\d][\w -]{0,30})?", cell) for cell in first)
+    # A typed résumé may begin with lines such as "Name<tab>Ann Lee".
+    named &= not (delimiter == "\t" and len(first) == 2 and " " in "".join(first))
     return named or (delimiter != "\t" and all(f'{delimiter}"' in line for line in lines[1:3]))

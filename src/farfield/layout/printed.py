@@ -132,9 +132,18 @@ def _pieces(
     }
     found["apart"][begins] = apart
     height = (baselines - sizes / 3)[owner]
+    on_icons = []
     for link in page.links:
         overlap = np.minimum(own["right"], link.right) - np.maximum(own["left"], link.left)
         narrower = np.minimum(own["right"] - own["left"], link.right - link.left)
         under = level & (link.top < height) & (height < link.bottom) & (overlap > narrower / 2)
         found["link"][under] = addresses.setdefault(link.target, len(addresses))
+        if not under.any():
+            on_icons.append(link)
+    # A link on an icon goes to the nearest word of its row that has none.
+    for link in on_icons:
+        free = level & (link.top < height) & (height < link.bottom) & (found["link"] == 0)
+        if free.any():
+            apart = np.maximum(own["left"] - link.right, link.left - own["right"])
+            found["link"][np.where(free, apart, np.inf).argmin()] = addresses[link.target]
     return found

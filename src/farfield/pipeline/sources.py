@@ -11,7 +11,7 @@ from pathlib import Path
 from farfield.errors import FarfieldError
 from farfield.formats.files import Input, PathLike
 
-_FILE_NAME = re.compile(r"\S+\.(?:pdf|docx|txt)", re.I)
+_FILE_NAME = re.compile(r"\S+\.(?:pdf|docx|txt|odt|rtf|tex|bbl|png|jpe?g|tiff?)", re.I)
 _SUFFIX = re.compile(r"(\.[A-Za-z0-9]{1,8}){1,2}\Z")
 
 

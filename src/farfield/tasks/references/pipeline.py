@@ -23,6 +23,7 @@ from farfield.pipeline.sources import Source
 from farfield.pipeline.stage import Again
 from farfield.pipeline.tagging import Tagging
 from farfield.tagger.tagger import Tagger
+from farfield.tasks.references.finding.pages import needed_pages
 from farfield.tasks.references.finding.stage import BODY, Finding
 from farfield.tasks.references.items import UNTYPED
 from farfield.tasks.references.items.confidence import EVIDENCE
@@ -89,7 +90,7 @@ def read_paper(source: Source) -> list[Document]:
     if library := read_library(content, source.name, source.encoding):
         return [Document("", id=source.name, meta={_LIBRARY: library})]
     if isinstance(content, bytes):
-        return [read_document(content, source.name, source.encoding)]
+        return [read_document(content, source.name, source.encoding, needed_pages)]
     return [typed_document(content, source.name)]
 
 
@@ -145,7 +146,8 @@ class Items(Export):
                 f"that looks like a list of references{in_notes}. If there is one, copy it into a "
                 "text file of its own, under the heading References."
             )
-        return items
+        scanned = analysis.source.layout.recognised() if analysis.source.layout else []
+        return [_as_recognised(x) if x["custom"].get("page") in scanned else x for x in items]
 
     def write(self, results: Results, to: str, alone: bool) -> Iterator[str]:
         """Several documents give one library."""
@@ -154,6 +156,10 @@ class Items(Export):
         if alone and to not in GRAPHS:
             return WRITERS[to].write(item for _, items in results for item in items)
         return WRITERS[to].write(merged(results))
+
+
+def _as_recognised(item: Item) -> Item:
+    return item | {"custom": item["custom"] | {"recognised": True}}
 
 
 def _as_cited(parsed: Item, keys: Counter[str]) -> Item:

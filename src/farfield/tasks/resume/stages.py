@@ -93,7 +93,10 @@ class JsonResume(Export):
         [tagged] = analysis.of(Paragraphs())
         page = analysis.source
         links = page.layout.links_in(body_end(page), len(page.text)) if page.layout else []
-        return resume_of(tagged, margins_of(page), links)
+        resume = resume_of(tagged, margins_of(page), links)
+        if page.layout and (scanned := page.layout.recognised()):
+            resume["meta"]["recognised"] = scanned
+        return resume
 
     def write(self, results: Results, to: str, alone: bool) -> Iterator[str]:
         named = ((name, x | {"meta": {"file": name, **x["meta"]}}) for name, x in results)
