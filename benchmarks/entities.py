@@ -17,6 +17,7 @@ from entity_corpora import recased
 import farfield as ff
 from farfield.evaluation import paired_bootstrap, score
 from farfield.tagger.tagger import Tagger
+from farfield.tasks.loading import BUNDLED
 
 COLUMNS = ("LOC", "ORG", "MISC", "PER", "f1")
 SEEDS = 10
@@ -90,7 +91,11 @@ def bundled(corpus: Corpus) -> None:
         "the same in capitals": [recased(document, str.upper) for document in kept],
     }
     tagger = ff.load("entities")
-    rivals = {"farfield": tagger.tag_many, "`--local`": partial(tagger.tag_many, local=True)}
+    rivals = {"`entities`": tagger.tag_many, "`--local`": partial(tagger.tag_many, local=True)}
+    if "entities-large" in BUNDLED:
+        large = ff.load("entities-large")
+        rivals["`entities-large`"] = large.tag_many
+        rivals["`entities-large --local`"] = partial(large.tag_many, local=True)
     if find_spec("en_core_web_sm"):
         rivals["en_core_web_sm"] = _spacy_tagger()
     rows = []
@@ -102,7 +107,7 @@ def bundled(corpus: Corpus) -> None:
 
     news = ff.read(corpus.corpora / "data/entities/open-text/wikinews.jsonl", labels=False)
     texts, rows = [ff.Document(document.text) for document in news][:100], []
-    for name in "farfield", "en_core_web_sm":
+    for name in "`entities`", "`entities-large`", "en_core_web_sm":
         if name in rivals:
             start = time.process_time()
             list(rivals[name](texts))

@@ -47,8 +47,9 @@ def rows(corpora: Path, task: str, runs: list[Runs]):
         tagger = ff.train(train, task)
         for name, test in tests.items():
             found = (tagger.tag_many(test, local=local) for local in (True, False))
-            figures = [score(corpora, "spans", test, each)["f1"] for each in found]
-            yield [name, f"`{task}`", f"`{tagger.tokeniser}`", *figures]
+            local, whole = (score(corpora, "spans", test, each) for each in found)
+            least = min(whole[label] - local[label] for label in tagger.labels)
+            yield [name, f"`{task}`", f"`{tagger.tokeniser}`", local["f1"], whole["f1"], least]
 
 
 if __name__ == "__main__":
@@ -61,5 +62,5 @@ if __name__ == "__main__":
     given = parser.parse_args()
     logging.getLogger("farfield").setLevel(logging.ERROR)
     runs = [run for name in given.parts or parts for run in parts[name](given.corpora, given.split)]
-    header = ["Test", "Task", "Tokeniser", "`--local`", "Whole document"]
+    header = ["Test", "Task", "Tokeniser", "`--local`", "Whole document", "Least gain of a label"]
     table(header, rows(given.corpora, given.task, runs))

@@ -1,6 +1,6 @@
 """Invented inputs shaped like reported faults. Their answers are model-labelled.
 
-The bundled model is not trained on them.
+The bundled models are not trained on them, but on variants of real text that cover their kinds.
 """
 
 from pathlib import Path
@@ -11,10 +11,9 @@ from support.cases import cases
 import farfield as ff
 
 CASES = Path(__file__).with_name("entity_cases.jsonl")
-STILL_WRONG = {6}
 
 
-@pytest.mark.parametrize("case", cases(CASES, STILL_WRONG))
+@pytest.mark.parametrize("case", cases(CASES, ()))
 def test_the_bundled_model_finds_the_names(case):
     spans = ff.load("entities").tag(case["input"]).spans
     assert [[span.text, span.label] for span in spans] == case["expected"]

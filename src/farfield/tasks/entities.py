@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import cast
 
-from farfield.constraints.agreement import Agreement
+from farfield.constraints.agreement import Agreement, AgreementUnlessWorse
 from farfield.constraints.base import Constraint
 from farfield.constraints.consistency import Consistency
 from farfield.core.document import Document
@@ -88,7 +88,7 @@ def recipe(kind: str) -> Recipe:
         tokenisers=CANDIDATES,
         kind=kind,
         options=Options(c2=0.1, max_iterations=100),
-        fitted=(Agreement(), Consistency()),
+        fitted=(AgreementUnlessWorse(), Consistency()),
         folds=3,
     )
     if kind != "crf":

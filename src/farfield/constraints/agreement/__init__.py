@@ -50,6 +50,8 @@ _EXPLAINED = 8
 _LEAST_REPEATS, _LEAST_REPEATED_SHARE = 200, 0.1
 # The held-out F1 that is worth the slower tagging.
 _LEAST_GAIN = 0.002
+# With fewer spans than these, a held-out loss is more likely chance than harm.
+_ENOUGH_SPANS = 1000
 
 
 @register_constraint("agreement@1")
@@ -201,16 +203,31 @@ class AgreementIfBetter(Agreement):
         return sparse and repeated >= max(_LEAST_REPEATS, _LEAST_REPEATED_SHARE * len(words))
 
     def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
-        plain = held_out.decode([])
-        path, heads = plain.copy(), held_out.batch.offsets
-        units = held_out.bounds if len(held_out.bounds) > 2 else heads
-        odd = np.repeat(np.arange(len(units) - 1) % 2 == 1, np.diff(units))
-        unfitted = WeighedAgreement.unfitted(tags_of(held_out.lattice), self.strength)
-        for half in odd, ~odd:
-            path[half] = held_out.decode([_fitted(unfitted, held_out, ~half)])[half]
-        if held_out.span_f1(path) < held_out.span_f1(plain) + _LEAST_GAIN:
-            return ()
-        return super().fit(held_out)
+        return super().fit(held_out) if _gain(self.strength, held_out) >= _LEAST_GAIN else ()
+
+
+@dataclass(frozen=True, eq=False)
+class AgreementUnlessWorse(Agreement):
+    """For a recipe: agreement that is left out where it does harm, as on single posts."""
+
+    needs_fitting = True
+
+    def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
+        spans = tags_of(held_out.lattice).spans(held_out.gold, held_out.batch.offsets)[0]
+        harms = len(spans) >= _ENOUGH_SPANS and _gain(self.strength, held_out) < 0
+        return () if harms else super().fit(held_out)
+
+
+def _gain(strength: float, held_out: HeldOutScores) -> float:
+    """The F1 that agreement adds to each half of the documents, when fitted on the other."""
+    plain = held_out.decode([])
+    path, heads = plain.copy(), held_out.batch.offsets
+    units = held_out.bounds if len(held_out.bounds) > 2 else heads
+    odd = np.repeat(np.arange(len(units) - 1) % 2 == 1, np.diff(units))
+    unfitted = WeighedAgreement.unfitted(tags_of(held_out.lattice), strength)
+    for half in odd, ~odd:
+        path[half] = held_out.decode([_fitted(unfitted, held_out, ~half)])[half]
+    return held_out.span_f1(path) - held_out.span_f1(plain)
 
 
 def _fitted(

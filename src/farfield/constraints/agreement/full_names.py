@@ -1,8 +1,8 @@
 """Relations in which evidence counts by how sure it is, and a full name outweighs its short forms.
 
 The short forms of a name are not independent witnesses: what misleads the local model at one
-"Temple" misleads it at all of them. So a word in a longer mention hears them through a relation of
-its own, which fitting can keep weak, and they hear the longer mention through another.
+"Temple" misleads it at all of them. So they speak to the full name, and to each other, through
+relations of their own, which fitting can keep weak. The full name speaks to them through others.
 """
 
 from dataclasses import replace
@@ -10,7 +10,12 @@ from dataclasses import replace
 import numpy as np
 
 from farfield._kernels.arrays import Floats
-from farfield.constraints.agreement.mentions import MENTION_RELATIONS, SAME_WORD, mention_keys
+from farfield.constraints.agreement.mentions import (
+    MENTION_RELATIONS,
+    SAME_MENTION,
+    SAME_WORD,
+    mention_keys,
+)
 from farfield.constraints.agreement.relations import (
     OTHER_NAMES,
     SURROUNDINGS,
@@ -28,7 +33,9 @@ WEIGHED_RELATIONS = (
     (0.0, "other names in the same surroundings are {}"),
     (0.0, "the document's other names suggest {}"),
     *MENTION_RELATIONS[OTHER_NAMES + 1 :],
-    (5.0, "a longer name with this word is {}"),
+    (5.0, "a longer name that ends in this word is {}"),
+    (2.5, "a longer name with this word is {}"),
+    (1.5, "the same short form is {} elsewhere"),
     (1.0, "a word of it is {} by itself"),
     (1.5, "a word of it is {} in another name"),
 )
@@ -54,8 +61,11 @@ def weighed_relations(batch: Batch, lattice: Lattice, marginals: Floats) -> Rela
     # Without capitals, the words of a longer mention are no name's: "cancer" in "breast cancer".
     capital = batch.memo(capitals)[tokens]
     longer, words = capital & (lengths > 1), (batch.memo(repeated_words)[0][tokens] + 1) * capital
-    keys[longer.nonzero()[0][:, None], SAME_WORD, 1] = 0
     inside, outside = words * longer, words * ~longer
-    keys[:, -3:, 0] = np.transpose([inside, outside, inside])
-    keys[:, -3:, 1] = np.transpose([outside, inside, inside])
+    last = tokens + 1 == np.append(ends, 0)[mention]
+    short = outside * np.isin(outside, inside)
+    keys[(longer | (short > 0)).nonzero()[0][:, None], SAME_WORD, 1] = 0
+    keys[short > 0, SAME_MENTION, 1] = 0
+    keys[:, -5:, 0] = np.transpose([inside * last, inside * ~last, short, outside, inside])
+    keys[:, -5:, 1] = np.transpose([outside, outside, short, inside, inside])
     return replace(grouped(batch, tokens, keys), weights=own.max(axis=1) ** 2)

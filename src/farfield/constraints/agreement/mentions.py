@@ -35,8 +35,8 @@ MENTION_RELATIONS = (
     (0.5, "its abbreviation is {}"),
     (0.5, "its abbreviation is {}"),
 )
-# The relations that go by one word, whatever stands around it.
-SAME_WORD = (0, 1, 4, 10, 11, 12, 17)
+# The relations that go by one word, whatever stands around it, and the one by a whole mention.
+SAME_WORD, SAME_MENTION = (0, 1, 4, 10, 11, 12, 17), 16
 # A word without a capital takes part if it is this likely to be in a mention somewhere.
 _POSSIBLE = 0.05
 
