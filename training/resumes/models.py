@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import farfield as ff
 from farfield.tasks.resume import wrapping
-from farfield.tasks.resume.layout import CELLS, cell_tokens
+from farfield.tasks.resume.layout import CELLS
 
 SMALLEST_WEIGHT = 0.03
 # Invented sections are easier to tell apart than real ones, so their model is held back.
@@ -20,9 +20,8 @@ def pruned(tagger: ff.Tagger, smallest: float = SMALLEST_WEIGHT) -> ff.Tagger:
 
 def wrapping_model(documents: list[ff.Document]) -> ff.Tagger:
     """Label each cell as wrapped, as an item or as other text."""
-    cut = [replace(document, tokens=cell_tokens(document.text)) for document in documents]
-    tagger = ff.train(cut, templates=wrapping.TEMPLATES, c2=1.0, iterations=80, threads=1)
-    return pruned(replace(tagger, tokeniser=CELLS))
+    options = {"tokeniser": CELLS, "c2": 1.0, "iterations": 80, "threads": 1}
+    return pruned(ff.train(documents, templates=wrapping.TEMPLATES, **options))
 
 
 def cascade(documents: list[ff.Document], progress=None) -> ff.Tagger:

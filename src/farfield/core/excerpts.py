@@ -11,6 +11,7 @@ from farfield.core.layout import Layout, cut
 
 # The (start, end) of a stretch of the whole, perhaps with a new spelling; or text to add.
 Piece = tuple[int, int] | tuple[int, int, str] | str
+_AT_ONCE = 500  # characters that are compared, so that a huge line takes linear time
 
 
 def excerpt(whole: Document, pieces: Iterable[Piece]) -> Document:
@@ -51,13 +52,12 @@ def matched(source: str, places: Sequence[tuple[int, int]], text: str) -> Iterat
     at = 0
     for start, end in places:
         while start < end and at < len(text):
-            if text.startswith(source[start:end], at):
-                length = end - start
-            elif text.startswith(source[start : end - 1], at) and end - start > 1:
-                length = end - start - 1
-            else:
-                length = 0
-                while text.startswith(source[start + length], at + length):
+            ahead = source[start : min(end, start + _AT_ONCE)]
+            length = len(ahead)
+            if not text.startswith(ahead, at):
+                hyphenated = length > 1 and text.startswith(ahead[:-1], at)
+                length = length - 1 if hyphenated else 0
+                while text.startswith(ahead[length], at + length):
                     length += 1
             if length:
                 yield start, start + length

@@ -56,8 +56,9 @@ class Cell:
 
     def style_at(self, offset: int) -> str:
         """Return "b" for bold and "i" for italic, at one character."""
-        ranges = ("b", self.bolds), ("i", self.italics)
-        return "".join(name for name, some in ranges if any(a <= offset < b for a, b in some))
+        bold = self.bolds and any(a <= offset < b for a, b in self.bolds)
+        italic = self.italics and any(a <= offset < b for a, b in self.italics)
+        return "b" * bool(bold) + "i" * bool(italic)
 
 
 def typed_cells(document: Document, lines: Lines) -> list[Cell]:
@@ -84,10 +85,8 @@ def typed_cells(document: Document, lines: Lines) -> list[Cell]:
         sidebar = _SIDEBAR <= lengths[place] < longest[row]
         for number, (start, end) in enumerate(found):
             x = left + CHARACTER * start + _TABLE_COLUMN * bool(number)
-            cell = Cell(
-                text[start:end], first + start, x, right, y, y, 0, size or SIZE, level, depth
-            )
-            cells.append(replace(cell, beside=beside or number > 0, sidebar=sidebar))
+            looks = size or SIZE, level, depth, beside or number > 0, sidebar
+            cells.append(Cell(text[start:end], first + start, x, right, y, y, 0, *looks))
     return cells
 
 

@@ -1,7 +1,8 @@
 """JSON Resume's basics. E-mail addresses, phone numbers and links have a fixed syntax."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from urllib.parse import quote
 
 from farfield.tasks.resume.headings import section_named
@@ -87,15 +88,17 @@ def _is_news(text: str) -> bool:
 
 def _phone(text: str) -> str | None:
     """The first number that some country could have, as it is written."""
-    from phonenumbers import Leniency, PhoneNumberMatcher
+    from phonenumbers import Leniency, PhoneNumberMatch, PhoneNumberMatcher
 
     text = _DATES_AND_CODES.sub("\n", text[:_SEARCHED].replace("\t", "\n"))
-    found = (
-        match
-        for country in _COUNTRIES
-        for match in PhoneNumberMatcher(text, country, Leniency.POSSIBLE)
-        if sum(map(str.isdigit, match.raw_string)) >= _LEAST_DIGITS
-    )
+
+    def first_in(country: str) -> Iterator[PhoneNumberMatch]:
+        matches = PhoneNumberMatcher(text, country, Leniency.POSSIBLE)
+        return islice(
+            (x for x in matches if sum(map(str.isdigit, x.raw_string)) >= _LEAST_DIGITS), 1
+        )
+
+    found = chain.from_iterable(map(first_in, _COUNTRIES))
     first = min(found, key=lambda match: (match.start, -match.end), default=None)
     return first.raw_string if first else None
 

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
+from farfield._kernels.arrays import Bools
 from farfield.core.document import Document
-from farfield.core.layout import LINE, Layout
+from farfield.core.layout import LINE, Layout, Table
 from farfield.layout.measures import Lines, lines_of, medium_of
 from farfield.tasks.resume.cells import printed_cells, typed_cells
 from farfield.tasks.resume.layout import document_of
@@ -23,7 +25,7 @@ SET_OUT = "resume"
 def cells_of(whole: Document) -> Document:
     """Return the cells of the body, and of the first page's header, where a name often is."""
     lines = lines_of(whole)
-    aside = _is_aside(lines)
+    aside = _is_aside(lines.table)
     # "Page 1 of 2" is a foot wherever it stands, as it does in text that was copied out of a PDF.
     is_number = [
         PAGE_NUMBER.fullmatch(whole.text, start, end) and (margin or whole.text[start].isalpha())
@@ -44,7 +46,8 @@ def page_of(whole: Document) -> Document:
     known = {*re.split("[\t\n]", cells.text)}
     margins = [x for x in margins_of(whole) if not known.issuperset(x.split("\t"))]
     links = []
-    if whole.layout is not None and len(starts := cells.layout.words["start"]):
+    starts = cells.layout.words["start"]
+    if whole.layout is not None and whole.layout.addresses[1:] and len(starts):
         # The link of an icon, which is in no cell, goes with its line, or else with the margins.
         own = whole.layout.words_at(cells.origin.to_whole(starts))
         by_line = dict(zip(own["line"][::-1].tolist(), starts[::-1].tolist(), strict=True))
@@ -54,7 +57,7 @@ def page_of(whole: Document) -> Document:
             (by_line.get(line, len(cells.text)), whole.layout.addresses[link])
             for line, link in others
         ]
-    page = with_context(cells, dict.fromkeys(links), margins)
+    page = with_context(cells, dict.fromkeys(links), margins) if links or margins else cells
     return replace(page, meta={**whole.meta, SET_OUT: "cells"})
 
 
@@ -82,17 +85,21 @@ def with_context(
 
 def margins_of(document: Document) -> list[str]:
     """Return each running head, foot and footnote once, but for page numbers."""
-    lines = lines_of(document)
-    places = zip(lines.places(), _is_aside(lines), strict=True)
-    texts = (document.text[start:end] for (start, end), is_aside in places if is_aside)
-    return [text for text in dict.fromkeys(texts) if not PAGE_NUMBER.fullmatch(text)]
+    texts = dict.fromkeys(document.text[start:end] for start, end in _margins(document))
+    return [text for text in texts if not PAGE_NUMBER.fullmatch(text)]
 
 
 def body_end(page: Document) -> int:
     """Return where the margins begin in a résumé that is set out."""
-    lines = lines_of(page)
-    return int(min(lines.starts[_is_aside(lines)], default=len(page.text)))
+    return min((start for start, _ in _margins(page)), default=len(page.text))
 
 
-def _is_aside(lines: Lines) -> np.ndarray:
-    return np.isin(lines.table["role"], ("margin", "footnote"))
+def _margins(document: Document) -> list[tuple[int, int]]:
+    if document.layout is None or not _is_aside(document.layout.lines).any():
+        return []
+    lines = lines_of(document)
+    return list(compress(lines.places(), _is_aside(lines.table)))
+
+
+def _is_aside(lines: Table) -> Bools:
+    return np.asarray((lines["role"] == "margin") | (lines["role"] == "footnote"))
