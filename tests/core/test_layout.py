@@ -79,6 +79,8 @@ def test_italics_and_the_layout_by_lines_are_read(tmp_path):
     assert by_line.layout.ranges("bold") == ((5, 7),)
     assert by_line.layout.pages_of(0, 7) == [3]
     assert typed.to_dict() == {**records[1], "spans": []}
+    shorter = replace(typed, text="bc", meta={"italics": [(0, 1)]})
+    assert shorter.layout.ranges("italic") == ((0, 1),)
 
 
 @pytest.mark.parametrize("seed", range(30))

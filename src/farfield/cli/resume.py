@@ -11,7 +11,9 @@ from farfield.cli import console, extracting, options
 def resume(
     paths: Annotated[
         list[str],
-        Argument(metavar="PATH...", help="Text, Markdown, PDF or DOCX, folders, or - for stdin."),
+        Argument(
+            metavar="PATH...", help="Files such as PDF, DOCX or text, folders, or - for stdin."
+        ),
     ],
     output: options.Output = None,
     model: options.OwnModel = "resume",

@@ -180,15 +180,21 @@ class Document:
         object.__setattr__(self, "spans", tuple(map(self._filled, self.spans)))
         if self.links != ():
             object.__setattr__(self, "links", tuple(map(self._filled_link, self.links)))
-        if self.layout is None:
-            if "italics" in self.meta:
-                layout = Layout.of_italics(self.text, self.meta["italics"])
-                object.__setattr__(self, "layout", layout)
-        elif not isinstance(self.layout, Layout) or self.layout.extent > len(self.text):
+        if self._has_only_italics():
+            object.__setattr__(self, "layout", Layout.of_italics(self.text, self.meta["italics"]))
+        elif self.layout is not None and (
+            not isinstance(self.layout, Layout) or self.layout.extent > len(self.text)
+        ):
             raise FarfieldError(
                 f"{self.name}: its layout is not that of its text. "
                 "A document with another text needs layout=None."
             )
+
+    def _has_only_italics(self) -> bool:
+        """Whether `meta["italics"]` says all that there is of its layout."""
+        if "italics" not in self.meta or self.origin is not None:
+            return False
+        return self.layout is None or self.layout.medium == "text"
 
     def _filled_link(self, link: Link) -> Link:
         if not isinstance(link, Link):
@@ -259,8 +265,7 @@ class Document:
             "changes": list(map(change_record, self.changes)),
             "links": list(map(link_record, self.links)),
         }
-        # A record that gives its italics itself has said all that there is of its layout.
-        if self.layout is not None and (self.layout.medium != "text" or "italics" not in self.meta):
+        if self.layout is not None and not self._has_only_italics():
             own["layout"] = self.layout.to_dict()
         for key, value in own.items():
             if value:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from farfield.tasks.resume.headings import section_named
 from farfield.tasks.resume.lists import Record, trimmed
-from farfield.tasks.resume.outline import Part
+from farfield.tasks.resume.outline import Section
 from farfield.tasks.resume.vocabulary import STATES
 
 LINK = re.compile(
@@ -48,7 +48,9 @@ _TOP = 400
 _SEARCHED = 5000
 
 
-def basics(parts: Sequence[Part], whole: str, margins: Sequence[str]) -> tuple[Record, list[str]]:
+def basics(
+    parts: Sequence[Section], whole: str, margins: Sequence[str]
+) -> tuple[Record, list[str]]:
     """The contact details, and what else their lines held."""
     fields: dict[str, str] = {}
     lines = []

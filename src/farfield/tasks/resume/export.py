@@ -10,7 +10,7 @@ from farfield.tasks.resume.cell_views import unbulleted
 from farfield.tasks.resume.dates import is_range, periods, read_period
 from farfield.tasks.resume.headings import BULLET
 from farfield.tasks.resume.lists import Record, trimmed
-from farfield.tasks.resume.outline import Entry, Part
+from farfield.tasks.resume.outline import Entry, Section
 
 _ORDER = (
     "basics", "work", "volunteer", "education", "awards", "certificates", "publications", "skills",
@@ -23,7 +23,7 @@ _SCORE = re.compile(
 _COURSES = re.compile(r"(?i)(?:\w+ )?(?:coursework|courses|modules)\s*:\s*")
 
 
-def json_resume(parts: Sequence[Part], text: str, margins: Sequence[str]) -> Record:
+def json_resume(parts: Sequence[Section], text: str, margins: Sequence[str]) -> Record:
     basics, rest = contact.basics([x for x in parts if x.section == "contact"], text, margins)
     found: dict[str, list[Any]] = defaultdict(list)
     left: list[tuple[str, str, Sequence[str]]] = [("contact", "", rest)]
@@ -71,7 +71,7 @@ def _pruned(record: Record) -> Record:
     return {key: kept for key, value in record.items() if (kept := value_of(value))}
 
 
-def _listed(part: Part) -> tuple[str, Iterable[Any]] | None:
+def _listed(part: Section) -> tuple[str, Iterable[Any]] | None:
     """The key that a section without entries goes under, and its items."""
     match part.section:
         case "headline" | "summary":

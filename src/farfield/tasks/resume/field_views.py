@@ -16,7 +16,7 @@ from farfield.features.views import Column
 from farfield.tasks.resume.cell_views import SHORT_DEGREE, case_of, cues, cues_of, form
 from farfield.tasks.resume.cells import Cell
 from farfield.tasks.resume.dates import is_range, periods
-from farfield.tasks.resume.layout import Cells, bucket, cell_tokens, column, located
+from farfield.tasks.resume.layout import CellTable, bucket, cell_tokens, column, located
 from farfield.tasks.resume.layout_views import compared
 from farfield.tasks.resume.registries import FUNCTIONS, VIEWS
 from farfield.tasks.resume.words import kind_of, lists_of
@@ -63,7 +63,7 @@ def _describe(batch: Batch) -> list[Column]:
 
 
 def _entry(
-    text: str, places: list[tuple[int, int]], layout: Cells, offsets: list[int]
+    text: str, places: list[tuple[int, int]], layout: CellTable, offsets: list[int]
 ) -> Iterator[tuple[str, ...]]:
     numbers = list(map(layout.index, offsets))
     cells = layout.cells[numbers[0] : numbers[-1] + 1]

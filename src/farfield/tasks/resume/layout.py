@@ -38,7 +38,7 @@ _COLUMNS = {
 _MOST_RANGES = 24
 
 
-class Cells:
+class CellTable:
     """A résumé's cells, and what has been worked out from them."""
 
     def __init__(self, cells: Sequence[Cell]) -> None:
@@ -84,13 +84,13 @@ def cell_tokens(text: str) -> Tokens:
     return Tokens(starts, ends, np.unique([0, len(starts)]).astype(np.int32))
 
 
-def cells_in(document: Document) -> Cells:
+def cells_in(document: Document) -> CellTable:
     """Return the cells of a document's text, measured by its layout or else as they were typed."""
     return _cells_in(document.text, document.layout)
 
 
 @lru_cache(maxsize=512)
-def _cells_in(text: str, layout: Layout | None) -> Cells:
+def _cells_in(text: str, layout: Layout | None) -> CellTable:
     tokens = cell_tokens(text)
     starts, ends, rows = tokens.starts, tokens.ends, line_numbers(text, tokens.starts)
     columns: dict[str, Any] = {"start": starts, "beside": np.diff(rows, prepend=-1) == 0}
@@ -113,12 +113,12 @@ def _cells_in(text: str, layout: Layout | None) -> Cells:
         ):
             if len(found[row]) < _MOST_RANGES:
                 found[row] += ((start - values["start"][row], end - values["start"][row]),)
-    return Cells(
+    return CellTable(
         [Cell(**dict(zip(values, x, strict=True))) for x in zip(*values.values(), strict=True)]
     )
 
 
-def located(batch: Batch) -> list[tuple[Cells, list[int]]]:
+def located(batch: Batch) -> list[tuple[CellTable, list[int]]]:
     """Return, for each document, the cells of its résumé and each of its tokens' offset there."""
     found = []
     for document, tokens in zip(batch.documents, batch.tokens, strict=True):
@@ -127,7 +127,7 @@ def located(batch: Batch) -> list[tuple[Cells, list[int]]]:
     return found
 
 
-def cell_numbers(batch: Batch) -> list[tuple[Cells, list[int]]]:
+def cell_numbers(batch: Batch) -> list[tuple[CellTable, list[int]]]:
     """Return, for each document, the cells of its résumé and the cell of each of its tokens."""
     return [(layout, list(map(layout.index, starts))) for layout, starts in batch.memo(located)]
 

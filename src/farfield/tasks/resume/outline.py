@@ -32,7 +32,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Part:
+class Section:
     """`lines` are those outside the entries."""
 
     section: str
@@ -42,7 +42,7 @@ class Part:
     links: list[str]
 
 
-def outline(tagged: Document) -> Iterator[Part]:
+def outline(tagged: Document) -> Iterator[Section]:
     """`tagged` has its entries still among the spans."""
 
     def links_in(span: Span) -> list[str]:
@@ -57,7 +57,7 @@ def outline(tagged: Document) -> Iterator[Part]:
         elif body.label in ("experience", "activities"):
             entries = list(_sharing(entries, "employer", "title"))
         lines = _lines_without(body, (span for span, _ in held), "\n")
-        yield Part(body.label, heading, entries, lines, links_in(body))
+        yield Section(body.label, heading, entries, lines, links_in(body))
 
 
 def _inside(spans: Sequence[Span], outer: Span) -> list[Span]:

@@ -18,8 +18,7 @@ from farfield.pipeline.sources import Source
 from farfield.pipeline.tagging import Tagging
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.resume.export import json_resume
-from farfield.tasks.resume.outline import Part as Section
-from farfield.tasks.resume.outline import outline
+from farfield.tasks.resume.outline import Section, outline
 from farfield.tasks.resume.page import SET_OUT, body_end, cells_of, margins_of, page_of
 from farfield.tasks.resume.wrapping import paragraphs
 from farfield.training.recipe import Recipe
@@ -90,10 +89,11 @@ class JsonResume(Export):
         return {"JSON Resume": ".json"}
 
     def result(self, analysis: Analysis) -> dict[str, Any]:
-        [tagged] = analysis.of(Paragraphs())
-        page = analysis.source
+        [tagged], page = analysis.of(Paragraphs()), analysis.source
         links = page.layout.links_in(body_end(page), len(page.text)) if page.layout else []
-        resume = resume_of(tagged, margins_of(page), links)
+        sections = [Section("contact", "", [], [], links), *outline(tagged)]
+        resume = json_resume(sections, tagged.text, margins_of(page))
+        resume["meta"] = {"confidence": _confidence(tagged), **resume.get("meta", {})}
         if page.layout and (scanned := page.layout.recognised()):
             resume["meta"]["recognised"] = scanned
         return resume
@@ -101,14 +101,6 @@ class JsonResume(Export):
     def write(self, results: Results, to: str, alone: bool) -> Iterator[str]:
         named = ((name, x | {"meta": {"file": name, **x["meta"]}}) for name, x in results)
         return super().write(results if alone else named, to, alone)
-
-
-def resume_of(tagged: Document, margins: list[str], links: list[str]) -> dict[str, Any]:
-    """Return the JSON Resume of a résumé's tagged paragraphs, given its margins and their links."""
-    resume = json_resume(
-        [Section("contact", "", [], [], links), *outline(tagged)], tagged.text, margins
-    )
-    return resume | {"meta": {"confidence": _confidence(tagged), **resume.get("meta", {})}}
 
 
 def _confidence(tagged: Document) -> float:
