@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from support.bills import bill
-from support.papers import REFERENCES, paper
+from support.papers import REFERENCES, drawn, paper
 
 import farfield as ff
 from farfield.pipeline.sources import Source
@@ -136,6 +136,23 @@ def test_a_corrected_resume_is_written_and_taught(tmp_path):
     assert json.loads(jobs.write(review, HERE, "JSON Resume"))["work"][0]["name"] == "Deltaline"
     result = teach([review], "resume", tmp_path / "c.jsonl")
     assert ff.parse_resume(EXAMPLES / "resume.md", model=tmp_path / result["file"])["work"]
+
+
+def test_a_corrected_resume_keeps_its_type_and_fields_that_wrap_side_by_side(tmp_path):
+    page = [(50, 60, "Ann Lee", "Helvetica", 22), (50, 100, "Experience", "Helvetica", 14)]
+    page += [
+        (50, 120, "Deckhand and Assistant to the Cook of the Night Watch and"),
+        (420, 120, "March 2016 –"),
+    ]
+    page += [(50, 132, "of the Galley"), (420, 132, "May 2019"), (50, 150, "North Sea Fish Ltd")]
+    review = opened("resume", drawn(page))
+    title = "Deckhand and Assistant to the Cook of the Night Watch and of the Galley"
+    marks = {title: "experience/entry/title", "March 2016 – May 2019": "experience/entry/dates"}
+    for words, label in marks.items():
+        review = marked(review, words, label)
+    [document] = ff.read(saved(review, tmp_path))
+    assert marks.items() <= {(span.text, span.label) for span in document.spans}
+    assert document.layout.words["size"][:3].tolist() == [22, 22, 14]
 
 
 def test_a_pipeline_of_ones_own_is_corrected_written_and_taught(tmp_path):

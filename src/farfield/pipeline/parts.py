@@ -7,7 +7,7 @@ other, as `reference>title` crosses the lines that the finder labels.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -73,6 +73,10 @@ class Part:
 
     def labelled(self, document: Document) -> Document:
         """Return an excerpt that is given as training data, with all that it says as spans."""
+        return document
+
+    def to_review(self, document: Document, run: Callable[[Document], "Analysis"]) -> Document:
+        """Return the document that the page keeps corrections on, if this is the main part."""
         return document
 
 

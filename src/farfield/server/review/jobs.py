@@ -68,6 +68,9 @@ def read(source: Source, offer: models.Offer) -> tuple[list[Review], list[str]]:
     )
     if len(documents) > MOST_DOCUMENTS:
         raise too_large
+    if pipeline:
+        part = pipeline.main_stage.part
+        documents = [part.to_review(x, lambda one: pipeline.run([one])[0]) for x in documents]
     meta = (
         {WHOLE_DOCUMENT: pipeline.task}
         if pipeline and (len(pipeline.steps) > 1 or pipeline.export)

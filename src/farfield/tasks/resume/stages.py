@@ -1,7 +1,7 @@
 """The résumé pipeline: wrapped cells are joined, and then the cascade tags the paragraphs."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
@@ -19,7 +19,14 @@ from farfield.pipeline.tagging import Tagging
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.resume.export import json_resume
 from farfield.tasks.resume.outline import Section, outline
-from farfield.tasks.resume.page import SET_OUT, body_end, cells_of, margins_of, page_of
+from farfield.tasks.resume.page import (
+    SET_OUT,
+    body_end,
+    cells_of,
+    margins_of,
+    page_of,
+    with_context,
+)
 from farfield.tasks.resume.wrapping import paragraphs
 from farfield.training.recipe import Recipe
 
@@ -76,6 +83,18 @@ class Paragraphs(Part):
         joined, page = list(map(paragraphs, analysis.of(Cells()))), analysis.source
         return joined or [excerpt(page, [(0, body_end(page))])]
 
+    def to_review(self, document: Document, run: Callable[[Document], Analysis]) -> Document:
+        """Before they are joined, two cells that wrap side by side would have crossing spans."""
+        [joined] = run(document).of(self)
+        bare = Document(joined.text, (), document.id, layout=joined.layout)
+        links = [(len(bare.text), link) for link in _links_in_margins(document)]
+        page = with_context(bare, links, margins_of(document))
+        return replace(page, meta={**document.meta, SET_OUT: "paragraphs"})
+
+
+def _links_in_margins(page: Document) -> list[str]:
+    return page.layout.links_in(body_end(page), len(page.text)) if page.layout else []
+
 
 @component("json-resume@1")
 @dataclass(frozen=True)
@@ -90,8 +109,7 @@ class JsonResume(Export):
 
     def result(self, analysis: Analysis) -> dict[str, Any]:
         [tagged], page = analysis.of(Paragraphs()), analysis.source
-        links = page.layout.links_in(body_end(page), len(page.text)) if page.layout else []
-        sections = [Section("contact", "", [], [], links), *outline(tagged)]
+        sections = [Section("contact", "", [], [], _links_in_margins(page)), *outline(tagged)]
         resume = json_resume(sections, tagged.text, margins_of(page))
         resume["meta"] = {"confidence": _confidence(tagged), **resume.get("meta", {})}
         if page.layout and (scanned := page.layout.recognised()):
