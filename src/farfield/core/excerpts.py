@@ -14,7 +14,7 @@ Piece = tuple[int, int] | tuple[int, int, str] | str
 _AT_ONCE = 500  # characters that are compared, so that a huge line takes linear time
 
 
-def excerpt(whole: Document, pieces: Iterable[Piece]) -> Document:
+def excerpt(whole: Document, pieces: Iterable[Piece], *, with_layout: bool = True) -> Document:
     """Return these pieces end to end, in any order, as a document with no spans and no meta."""
     texts, places, at = [], [], 0
     for piece in pieces:
@@ -26,7 +26,7 @@ def excerpt(whole: Document, pieces: Iterable[Piece]) -> Document:
         texts.append(piece)
         at += len(piece)
     origin = Origin(whole, *np.array(places or [(0, 0, 0, 0)], np.int32).T.copy())
-    layout = whole.layout and _layout_of(whole.layout, origin)
+    layout = _layout_of(whole.layout, origin) if with_layout and whole.layout else None
     return Document("".join(texts), id=whole.id, layout=layout, origin=origin)
 
 

@@ -8,6 +8,7 @@ A log-linear model ranks the spans that a source might mean, and None for no lin
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import repeat
 
 import numpy as np
 
@@ -97,7 +98,7 @@ class Linking(Stage):
 
     def _best(self, source: Span, options: Features) -> Link | None:
         weight = self.weights.get
-        scores = {target: sum([weight(f, 0.0) for f in own]) for target, own in options.items()}
+        scores = {target: sum(map(weight, own, repeat(0.0))) for target, own in options.items()}
         best = max(scores, key=scores.__getitem__)
         total = sum(math.exp(score - scores[best]) for score in scores.values())
         return Link(source, best, self.name, 1 / total) if best else None

@@ -105,17 +105,19 @@ def read(source: Source, offer: models.Offer) -> tuple[list[Review], list[str]]:
 def show(review: Review, folder: Path, before: Review | None = None) -> tuple[Review, str]:
     """A review and its view in JSON, with what changed since `before`."""
     earlier = sheet_of(before, folder) if before else None
-    return review, json.dumps(
-        view_of(review, sheet_of(review, folder), earlier), ensure_ascii=False
-    )
+    return _shown(review, sheet_of(review, folder), earlier)
 
 
 def edit(review: Review, folder: Path, asked: dict[str, Any]) -> tuple[Review, str]:
-    changed = replace(edited(review, sheet_of(review, folder), asked), version=review.version + 1)
-    longer = len(changed.document.text) > len(review.document.text)
-    if longer and len(sheet_of(changed, folder).text) > MOST_CHARACTERS:
+    before = sheet_of(review, folder)
+    changed = replace(edited(review, before, asked), version=review.version + 1)
+    if len((sheet := sheet_of(changed, folder)).text) > max(MOST_CHARACTERS, len(before.text)):
         raise Refusal(413, f"a document on the page has {MOST_CHARACTERS:,} characters at most.")
-    return show(changed, folder, review)
+    return _shown(changed, sheet, before)
+
+
+def _shown(review: Review, sheet: Sheet, before: Sheet | None) -> tuple[Review, str]:
+    return review, json.dumps(view_of(review, sheet, before), ensure_ascii=False)
 
 
 def write(review: Review, folder: Path, to: str) -> str:

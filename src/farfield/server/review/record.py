@@ -7,6 +7,7 @@ from typing import Any
 from farfield.core.document import Document, Span
 from farfield.errors import FarfieldError
 from farfield.formats.saved import saved_fields
+from farfield.formats.writers.jsonl import json_line
 from farfield.pipeline.analysis import Known
 from farfield.pipeline.anchors import as_labelled, layer_of
 from farfield.pipeline.training import WHOLE_DOCUMENT
@@ -48,14 +49,19 @@ class Review:
         return replace(self.document, id=self.id, spans=spans, links=self.anchors.links)
 
 
-def record_of(review: Review) -> dict[str, Any]:
-    """A record that `read` takes as training data, with the page's own part under KEY."""
-    record = review.labelled().to_dict()
+def line_of(review: Review, layout: str) -> str:
+    """A record that `read` takes as training data, with the page's own part under KEY.
+
+    `layout` is the document's, as JSON. It is most of a PDF's record, and no edit changes it.
+    """
+    record = replace(review.labelled(), layout=None).to_dict()
     for span in record["spans"]:
         del span["text"]
     own = {"format": FORMAT, **{key: vars(review)[key] for key in _SAVED}, "labels": review.labels}
     own["corrections"] = [[span.start, span.end, span.label] for span in review.anchors.spans]
-    return record | {KEY: own}
+    line = json_line(record | {KEY: own})
+    key = "farfield_layout" if "layout" in record else "layout"
+    return f'{line[:-2]}, "{key}": {layout}}}\n' if layout else line
 
 
 def review_of(record: Mapping[str, Any]) -> Review:
@@ -71,8 +77,9 @@ def review_of(record: Mapping[str, Any]) -> Review:
     meta = {
         k: value for k, value in record.items() if k not in ("id", "text", "spans", KEY, *saved)
     }
+    fields = {key.removeprefix("farfield_"): value for key, value in saved.items()}
     spans = [Span(*anchor) for anchor in own["corrections"]]
-    said = Document(text, tuple(spans), own["name"], meta=meta, **saved)
+    said = Document(text, tuple(spans), own["name"], meta=meta, **fields)
     return Review(
         id=record["id"],
         document=replace(said, spans=(), links=()),

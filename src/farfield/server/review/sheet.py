@@ -85,10 +85,17 @@ class Sheet:
             )
         ]
 
+    @cached_property
+    def _layers(self) -> dict[str, tuple[Span, ...]]:
+        layers: dict[str, list[Span]] = {}
+        for each in self.excerpts:
+            for span in each.moved(each.document.spans):
+                layers.setdefault(layer_of(span.label), []).append(span)
+        return {layer: in_order(spans) for layer, spans in layers.items()}
+
     def spans(self, layer: str = "") -> tuple[Span, ...]:
         """Return what the stages found in one layer."""
-        found = (span for each in self.excerpts for span in each.moved(each.document.spans))
-        return in_order(span for span in found if layer_of(span.label) == layer)
+        return self._layers.get(layer, ())
 
     def known(self, layer: str = "") -> list[Span]:
         """Return the anchors of one layer."""

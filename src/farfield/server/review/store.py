@@ -9,7 +9,7 @@ from farfield.errors import FarfieldError
 from farfield.formats.atomic import atomic, encoded
 from farfield.formats.writers.jsonl import json_line
 from farfield.server.errors import Refusal
-from farfield.server.review.record import KEY, Review, record_of, review_of
+from farfield.server.review.record import KEY, Review, line_of, review_of
 
 
 class Store:
@@ -21,6 +21,7 @@ class Store:
         self._stamp: tuple[int, ...] = ()
         self._lines: dict[str | int, bytes] = {}
         self._reviews: dict[str, Review] = {}
+        self._latest_layout = "", "", ""  # a review's id, its text, and its layout as JSON
         if not path.parent.is_dir() or path.is_dir():
             raise FarfieldError(f"cannot keep corrections in {path}. Name a file in a folder.")
         self.reviews()
@@ -48,7 +49,7 @@ class Store:
                 if review.version:
                     self.get(review.id, review.version - 1)
                 reviews[review.id] = review
-                lines[review.id] = encoded(json_line(record_of(review)))
+                lines[review.id] = encoded(line_of(review, self._layout_of(review)))
             for id in removed:
                 del reviews[self.get(id).id], lines[id]
             try:
@@ -62,6 +63,13 @@ class Store:
         with self._lock:
             own = (id for id, review in self.reviews().items() if review.model == model)
             return b"".join(self._lines[id] for id in own)
+
+    def _layout_of(self, review: Review) -> str:
+        document = review.document
+        if self._latest_layout[:2] != (review.id, document.text):
+            layout = json_line(document.layout.to_dict()).rstrip() if document.layout else ""
+            self._latest_layout = review.id, document.text, layout
+        return self._latest_layout[2]
 
     def _stamp_now(self) -> tuple[int, ...]:
         try:

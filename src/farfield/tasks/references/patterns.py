@@ -4,10 +4,6 @@ _ALPHABETS = "".join(map(chr, [*range(0x41, 0x530), *range(0x1E00, 0x1F00)]))
 UPPER = f"[{''.join(filter(str.isupper, _ALPHABETS))}]"
 LOWER = f"[{''.join(filter(str.islower, _ALPHABETS))}]"
 YEAR = r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)"
-_PARTICLES = """af al auf av bin ben d' da dal dalla das de degli dei del della dem den der des di
-    do dos du el ibn la las le lo los op 't te ten ter v. van vande vanden vander vom von zu zum
-    zur"""
-PARTICLES = frozenset(_PARTICLES.split())
 # What stands for the authors of the reference before. TeX draws its dash as a rule, which
 # leaves only the comma behind it.
 DITTO = (

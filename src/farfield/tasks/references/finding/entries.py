@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -170,17 +170,22 @@ def marked_notes(document: Document) -> Iterator[Document]:
 
 def _note(number: str, text: _Joined, document: Document, page: int) -> Document:
     """A note without its number, and with raised figures as the characters for those."""
-    note = excerpt(document, text.pieces())
-    characters = list(note.text)
-    for start, end in note.layout.ranges("raised") if note.layout else ():
-        characters[start:end] = note.text[start:end].translate(_RAISED)
-    # Typesetters slant the signs beside a title either way, so only its words count.
-    slanted = list(re.sub(r"[^\W_]", "\n", note.text))
-    for start, end in note.layout.ranges("italic") if note.layout else ():
-        slanted[start:end] = note.text[start:end]
-    italics = [words.span() for words in _WORDS.finditer("".join(slanted))]
-    meta, layout = {NUMBER: number, PAGE: page}, Layout.of_italics(note.text, italics)
-    return replace(note, text="".join(characters), meta=meta, layout=layout)
+    note, italics = excerpt(document, text.pieces(), with_layout=False), []
+    spelt = note.text
+    if document.layout is not None and len(document.layout.words):
+        words = document.layout.words_at(text.places)
+        if raised := np.flatnonzero(words["raised"] & (text.places >= 0)).tolist():
+            characters = list(spelt)
+            for at in raised:
+                characters[at] = characters[at].translate(_RAISED)
+            spelt = "".join(characters)
+        if words["italic"].any():
+            # Typesetters slant the signs beside a title either way, so only its letters count.
+            pairs = zip(note.text, words["italic"].tolist(), strict=True)
+            slanted = "".join([c if italic or not c.isalnum() else "\n" for c, italic in pairs])
+            italics = [found.span() for found in _WORDS.finditer(slanted)]
+    meta, layout = {NUMBER: number, PAGE: page}, Layout.of_italics(spelt, italics)
+    return Document(spelt, id=note.id, meta=meta, layout=layout, origin=note.origin)
 
 
 def _groups(tags: list[str], family: Sequence[str], continued: str) -> list[list[int]]:

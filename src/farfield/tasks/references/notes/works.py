@@ -38,7 +38,7 @@ WORK, REPEAT, NONE = (f"{CITATION}>{kind}" for kind in KINDS)
 # German and Italian notes raise the edition before or after the year: München ²1976.
 RAISED_EDITION = re.compile(r"(?<=\d{4})[⁰¹²³⁴-⁹]{1,2}|[⁰¹²³⁴-⁹]{1,2}(?=\d{4})")
 # The key, in the whole document's meta, of the names that each work's "idem" stands for.
-_IDEM = "idem"
+_IDEM = "farfield idem"
 
 
 @component("notes@1")
