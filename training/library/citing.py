@@ -68,7 +68,7 @@ class Writer:
         if "issued" in record:
             year, *rest = record["issued"]["date-parts"][0]
             # A book is reprinted, and a paper is cited by its meeting's year or before it is out.
-            if self._slips(0.05):
+            if self._slips(0.05 if "family" in (record.get("author") or [{}])[0] else 0.015):
                 year += rng.choice((-1, -1, -1, 1, 1, 1, -2, 2, -10))
                 if rng.random() < 0.3:
                     for name in ("page", "volume", "issue"):

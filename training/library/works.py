@@ -57,7 +57,7 @@ class Family:
             self._namesake: 6,
             self._same_title: 6,
             self._neighbour: 7,
-            self._recurring: 5,
+            self._recurring: 8,
             self._collection: 6,
         }
         return self.rng.choices(list(kinds), list(kinds.values()))[0](record)
@@ -230,11 +230,17 @@ class Family:
 
     def _recurring(self, record: Record) -> list[Record]:
         """A yearbook or a column: only the date tells the issues apart."""
-        record = self.fresh("report", "webpage", "article-newspaper", "dataset")
+        rng, record = (
+            self.rng,
+            self.fresh("report", "book", "webpage", "article-newspaper", "dataset"),
+        )
         if "issued" not in record:
             return [record]
         dated = len(record["issued"]["date-parts"][0]) > 2
-        return [
-            record,
-            self._moved(record) | self._later(record, *((0, 1) if dated else (1, 2, 3, 5))),
-        ]
+        if not dated and (record["type"] == "book" or rng.random() < 0.7):
+            record["author"] = [{"literal": self.author.stock("organisation")}]
+        later = self._later(record, *((0, 1) if dated else (1, 1, 1, 2, 3)))
+        works, subtitle = [record, self._moved(record) | later], self._words(3).capitalize()
+        for work in works * (rng.random() < 0.3):
+            work["title"] += f". {subtitle} {work['issued']['date-parts'][0][0] - 2}"
+        return works

@@ -5,6 +5,7 @@ each is paired with the next few, so the pairs grow linearly however common a na
 """
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
@@ -22,7 +23,7 @@ _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS, _PAIRS_A_KEY = 4, 20, 100_000
 # A pair is dropped unseen if it falls short of both: the likeness of its titles, and the share of
 # the shorter text's words that the other has.
 _LIKE_TITLES, _SHARED_WORDS = 0.7, 0.55
-_SIGNATURE_BITS, _PAIRS_AT_ONCE = 256, 200_000
+_SIGNATURE_BITS, _PAIRS_AT_ONCE, _TEXTS_AT_ONCE = 256, 200_000, 2000
 
 
 def _both(*parts: object) -> tuple[object, ...] | None:
@@ -39,7 +40,7 @@ def _letters(text: str) -> str:
 
 def _longest_words(profile: Profile, skip: int) -> tuple[str, ...]:
     """Return two long words from the start of the text, whatever fields they were put in."""
-    longest = sorted(sorted(profile.text.split()[:16]), key=len, reverse=True)
+    longest = sorted(sorted(profile.text.split(" ", 16)[:16]), key=len, reverse=True)
     return tuple(sorted(longest[skip : skip + 2]))
 
 
@@ -55,7 +56,7 @@ _KEYS: tuple[Callable[[Profile], object], ...] = (
     lambda profile: _both(_surname(profile), profile.title[:3]),
     lambda profile: _both(profile.volume, profile.first_page),
     lambda profile: _both(profile.year, profile.first_page, _surname(profile)[:2]),
-    lambda profile: _letters(profile.text)[:14],
+    lambda profile: _letters(profile.text[:40])[:14],
     lambda profile: _longest_words(profile, 0),
     lambda profile: _longest_words(profile, 1),
 )
@@ -72,7 +73,7 @@ def candidates(profiles: Sequence[Profile]) -> tuple[Indices, Indices]:
         first, second = np.divmod(pairs, len(profiles))
         shared = np.bitwise_count(signatures[first] & signatures[second]).sum(axis=1)
         likeness = cpdist(titles[first], titles[second], scorer=Indel.normalized_similarity)
-        by_words = shared >= _SHARED_WORDS * np.minimum(sizes[first], sizes[second])
+        by_words = shared > _SHARED_WORDS * np.minimum(sizes[first], sizes[second])
         return np.asarray(pairs[by_words | (titled[first] & (likeness >= _LIKE_TITLES))])
 
     found = np.zeros(0, np.int64)
@@ -100,9 +101,16 @@ def _neighbours(hashes: list[int]) -> Indices:
 
 def _signatures(profiles: Sequence[Profile]) -> NDArray[np.uint64]:
     """Return a row of bits for each text, with one set for each of its numbers and longer words."""
-    rows = bytearray()
-    for profile in profiles:
-        words = (word for word in profile.text.encode().split() if len(word) > 2 or word.isdigit())
-        bits = sum({1 << crc32(word) % _SIGNATURE_BITS for word in words})
-        rows += bits.to_bytes(_SIGNATURE_BITS // 8)
-    return np.frombuffer(rows, np.uint64).reshape(-1, _SIGNATURE_BITS // 64)
+    rows = []
+    for start in range(0, len(profiles), _TEXTS_AT_ONCE):
+        texts = [each.text.encode().split() for each in profiles[start : start + _TEXTS_AT_ONCE]]
+        words = list(chain.from_iterable(texts))
+        owners = np.repeat(np.arange(len(texts)), list(map(len, texts)))
+        telling = (np.array(list(map(len, words))) > 2) | np.array(
+            list(map(bytes.isdigit, words)), bool
+        )
+        columns = np.array(list(map(crc32, words)), np.int64) % _SIGNATURE_BITS
+        bits = np.zeros((len(texts), _SIGNATURE_BITS), bool)
+        bits[owners[telling], columns[telling]] = True
+        rows.append(np.packbits(bits, axis=1).view(np.uint64))
+    return np.concatenate(rows) if rows else np.zeros((0, _SIGNATURE_BITS // 64), np.uint64)

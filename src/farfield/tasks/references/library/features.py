@@ -4,7 +4,6 @@ Fields are compared with fields, and also looked for in the other citation's who
 holds them even where the parser went wrong. What one of the two lacks is NaN.
 """
 
-import re
 from functools import lru_cache
 from math import nan
 from typing import NamedTuple
@@ -53,15 +52,17 @@ FEATURES = {
     "imprint's words missing": -1,
     "likeness of texts": 1,
     "same form": 1,
+    "by people": 0,
     "articles": 0,
     "books": 0,
     "reports and preprints": 0,
 }
 
 # A correction or a reply repeats the title of the work that it is about.
-_NOTICE = re.compile(
-    r"\b(?:errat(?:um|a)|corrigend|correction|retract|addend|repl(?:y|ies)|response|rejoinder"
-    r"|comment|discussion|review|supplement|appendix|rezension|compte rendu|resen)"
+_NOTICES = frozenset(
+    """erratum errata corrigendum corrigenda correction corrections retraction retracted addendum
+    reply replies response rejoinder comment comments commentary discussion review supplement
+    supplementary appendix rezension rendu resena resenha""".split()  # noqa: SIM905
 )
 # Words of an imprint that do not say which one it is.
 _EMPTY_WORDS = frozenset(
@@ -116,6 +117,7 @@ def features(one: Profile, other: Profile) -> list[float]:
         *_imprints(a, b),
         Indel.normalized_similarity(a.text_letters, b.text_letters),
         _same(one.form, other.form),
+        one.by_people + other.by_people,
         (one.form == ARTICLE) + (other.form == ARTICLE),
         (one.form == BOOK) + (other.form == BOOK),
         (one.form in (REPORT, PREPRINT)) + (other.form in (REPORT, PREPRINT)),
@@ -125,22 +127,21 @@ def features(one: Profile, other: Profile) -> list[float]:
 @lru_cache(maxsize=4096)
 def _words(profile: Profile) -> _Words:
     title, families, text = profile.title.split(), profile.families.split(), profile.text.split()
-    known = {*title, *families, str(profile.year)}
-    rest = [word for word in text if word not in known]
-    numbers = {word.lstrip("0") for word in rest if word.isdecimal()}
+    every = frozenset(text)
+    rest = every.difference(title, families, [str(profile.year)])
     # Given names stand before the title, and the imprint after it.
     before, found, _ = profile.text.partition(profile.title) if title else ("", "", "")
-    skipped = _EMPTY_WORDS.union(before.split()) if found else _EMPTY_WORDS
+    imprint = rest.difference(before.split() if found else ()) - _EMPTY_WORDS
     return _Words(
         title,
         "".join(title),
         families,
-        frozenset(text),
+        every,
         "".join(text),
-        frozenset(numbers),
-        [w for w in rest if w.isalpha() and (w[2:] or w > "\u3040") and w not in skipped],
+        frozenset([word.lstrip("0") for word in filter(str.isdecimal, rest)]),
+        [w for w in text if w in imprint and w.isalpha() and (w[2:] or w > "\u3040")],
         dict(profile.marks),
-        bool(_NOTICE.search(profile.text)),
+        not _NOTICES.isdisjoint(every),
     )
 
 
@@ -239,6 +240,8 @@ def _holds(whole: Profile, part: Profile) -> float:
 
 
 def _names(a: _Words, b: _Words) -> list[float]:
+    if a.families and a.families == b.families:
+        return [1, 1, 1, len(a.families)]
     counts = [
         (len(x.families) - len(_missing([f for f in x.families if f not in y.families], y)), size)
         for x, y in ((a, b), (b, a))
@@ -275,16 +278,20 @@ def _venues(one: str, other: str) -> float:
     return (3 * max(shares) + min(shares)) / 4
 
 
+def _abbreviates(word: str, others: list[str]) -> bool:
+    for other in others:
+        if other[0] == word[0] and LCSseq.similarity(word, other) == min(len(word), len(other)):
+            return True
+    return False
+
+
 def unabbreviated(words: list[str], others: list[str]) -> list[str]:
     """Return the words that are not short or long for one of the others, nor their acronym."""
-    initials = "".join([other[0] for other in others])
+    initials = "".join([other[0] for other in others]) if words else ""
     return [
         word
         for word in words
-        if not any(
-            other[0] == word[0] and LCSseq.similarity(word, other) == min(len(word), len(other))
-            for other in (others if word[0] in initials else ())
-        )
+        if not (word[0] in initials and _abbreviates(word, others))
         and not (
             1 < len(word) < 8 and LCSseq.similarity(word, initials) >= len(word) - len(word) // 5
         )

@@ -21,6 +21,7 @@ KEPT_APART = "key"
 _ROMAN = re.compile(r"(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})")
 # A lone X, the v of a version, and an I that begins a title are seldom numerals.
 _NUMERAL = re.compile(r"\d+|(?<= )(?!x\b|v \d)[ivx]+\b")
+_NUMERAL_SIGN = re.compile(r"\d| [ivx]+\b")
 _ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 _SPELT = {
     word: str(number)
@@ -40,14 +41,19 @@ _SPELT = {
 _PART_WORDS = "part|pt|teil|partie|parte|deel|часть|ч"
 _VOLUME_WORDS = "vol|volume|band|bd|tome|tomo|том"
 _EDITION_WORDS = "edition|edn|aufl|auflage|edicion|edicao|edizione|изд|издание"
+_NUMBER_WORDS, _VERSION_WORDS = "no|nr|number|heft|вып", "version|v|release"
+_CUES = frozenset(
+    f"{_PART_WORDS}|{_VOLUME_WORDS}|{_EDITION_WORDS}|ed|{_NUMBER_WORDS}|{_VERSION_WORDS}".split("|")
+)
+_TOKEN = re.compile(r"\d+|[^\W\d]+")
 _NAMED_PART = re.compile(rf"\b(?:{_PART_WORDS}|{_VOLUME_WORDS}) (\w+)")
 _PRINTED_PART = re.compile(rf" (?:{_PART_WORDS}) (\w+)")
 _PRINTED_VOLUME = re.compile(rf" (?:{_VOLUME_WORDS}) (\w+)")
-_PRINTED_NUMBER = re.compile(r" (?:no|nr|number|heft|вып) (\d+)")
+_PRINTED_NUMBER = re.compile(rf" (?:{_NUMBER_WORDS}) (\d+)")
 _PRINTED_EDITION = re.compile(
     rf" (\w+) (?:(?:(?:st|nd|rd|th|e|a) )?(?:{_EDITION_WORDS})|(?:st|nd|rd|th|e|a) ed)\b"
 )
-_VERSION = re.compile(r"\b(?:version|v|release) ((?:\d+ ){1,3})")
+_VERSION = re.compile(rf" (?:{_VERSION_WORDS}) (\d\d?(?: \d\d?){{0,2}})\b")
 _ARXIV = re.compile(r"(?:arxiv\.org/(?:abs|pdf)/|10\.48550/arxiv\.)(.+?)(?:v\d+)?(?:\.pdf)?/?$")
 # These have one address at their publisher's and others in repositories.
 _HELD_IN_MANY_PLACES = ("paper-conference", "chapter", "thesis")
@@ -55,34 +61,40 @@ _HELD_IN_MANY_PLACES = ("paper-conference", "chapter", "thesis")
 
 def marks_of(item: Item, title: str, volume: str, text: str, year: int) -> Marks:
     """Return the marks of an item, given the words of its title, its volume and all its text."""
-    marks: dict[str, Iterable[str]] = {
-        kind: [value] for kind, value in _identifiers(item).items() if value
-    }
-    contained = "container-title" in item
+    custom, contained = item.get("custom") or {}, "container-title" in item
+    # Most texts have none of the words that the patterns look for.
+    cued = not _CUES.isdisjoint(text.split())
+
+    def printed(pattern: re.Pattern[str]) -> list[str]:
+        return pattern.findall(text) if cued else []
+
+    def given(variable: str) -> list[str]:
+        return _TOKEN.findall(str(item[variable]).lower()) if item.get(variable) else []
+
+    marks = {kind: [value] for kind, value in _identifiers(item).items() if value}
     placed = marks or (contained and ("volume" in item or "page" in item))
     if item.get("URL") and not placed and item["type"] not in _HELD_IN_MANY_PLACES:
         marks["URL"] = [_address(str(item["URL"]))]
-    marks["numbers in the title"] = _title_numbers(title)
-    marks["part"] = _parts(_PRINTED_PART.findall(text) or str(item.get("part", "")).split())
-    custom = item.get("custom") or {}
+    if cued or _NUMERAL_SIGN.search(title):
+        named = _parts(_NAMED_PART.findall(title))
+        marks["numbers in the title"] = _numbers(_NUMERAL.findall(title)) + named
+    if parts := printed(_PRINTED_PART) or given("part"):
+        marks["part"] = _parts(parts)
     # A number that the parser only guesses to be the volume proves nothing.
-    guessed = "volume" in (custom.get("doubtful") or ())
-    volumes = (
-        _PRINTED_VOLUME.findall(text) if guessed or not (volume or contained) else volume.split()
-    )
+    guessed = "volume" in (custom.get("doubtful") or ()) or not (volume or contained)
+    volumes = _numbers(printed(_PRINTED_VOLUME) if guessed else volume.split())
     # Many journals number their volumes by the year too, and parsers take a year for a volume.
-    marks["volume"] = [number for number in _numbers(volumes) if number != str(year)]
-    edition = re.findall(r"\d+|[^\W\d]+", str(item.get("edition") or "").lower())
-    marks["edition"] = _numbers(edition or _PRINTED_EDITION.findall(text))
+    marks["volume"] = [number for number in volumes if number != str(year)]
+    if edition := given("edition") or printed(_PRINTED_EDITION):
+        marks["edition"] = _numbers(edition)
     if not contained:
-        version = _VERSION.search(f"v {item.get('version', '')} ".replace(".", " ") + text + " ")
-        marks["version"] = [version[1]] if version else []
+        marks["version"] = [" ".join(given("version"))] if "version" in item else printed(_VERSION)
         if item.get("archive") != "arXiv":
-            number = re.findall(r"\d+", str(item.get("number") or ""))
-            marks["number"] = _numbers(number or _PRINTED_NUMBER.findall(text))
+            digits = [word for word in given("number") if word.isdecimal()]
+            marks["number"] = _numbers(digits or printed(_PRINTED_NUMBER))
     if custom.get("cross-referenced"):
         marks[KEPT_APART] = [str(item.get("id"))]
-    return _shared(tuple((kind, tuple(sorted({*each}))) for kind, each in marks.items() if each))
+    return _shared(tuple([(kind, tuple(sorted({*each}))) for kind, each in marks.items() if each]))
 
 
 def conflict(ones: Iterable[Mark], others: Iterable[Mark]) -> bool:
@@ -103,30 +115,27 @@ def _shared(marks: Marks) -> Marks:
 
 
 def _identifiers(item: Item) -> dict[str, str]:
+    if item.keys().isdisjoint(("DOI", "URL", "PMID", "PMCID", "archive")):
+        return {}
     doi, url = (str(item.get(name) or "").strip().lower() for name in ("DOI", "URL"))
     arxiv = str(item.get("number") or "") if item.get("archive") == "arXiv" else ""
-    if linked := _ARXIV.search(doi) or _ARXIV.search(url):
+    if "arxiv" in doi + url and (linked := _ARXIV.search(doi) or _ARXIV.search(url)):
         arxiv = arxiv or linked[1]
     if not doi and "doi.org/" in url:
         doi = url
     doi = "" if "10.48550/" in doi or "10." not in doi else doi[doi.index("10.") :]
     return {
         # A hyphen at the end of a line may have been added or lost.
-        "DOI": re.sub(r"[-\s\\]", "", doi).rstrip("./"),
+        "DOI": doi and re.sub(r"[-\s\\]", "", doi).rstrip("./"),
         "PMID": str(item.get("PMID") or "").strip(),
         "PMCID": str(item.get("PMCID") or "").strip().upper().removeprefix("PMC"),
-        "arXiv": re.sub(r"v\d+$|\.[a-z-]+(?=/)", "", arxiv.lower()),
+        "arXiv": arxiv and re.sub(r"v\d+$|\.[a-z-]+(?=/)", "", arxiv.lower()),
     }
 
 
 def _address(url: str) -> str:
     bare = re.sub(r"^\w+://|[-\s]|[?&]utm_.*", "", url.lower()).removeprefix("www.")
     return bare.removesuffix("/index.html").rstrip("./")
-
-
-def _title_numbers(title: str) -> list[str]:
-    """Return its digits, its Roman numerals, and what follows a word such as "part"."""
-    return _numbers(_NUMERAL.findall(title)) + _parts(_NAMED_PART.findall(title))
 
 
 def _parts(words: list[str]) -> list[str]:

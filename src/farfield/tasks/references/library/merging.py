@@ -64,9 +64,9 @@ def merged(
 
             def items() -> Iterator[Item]:
                 for citation in _citations(papers):
-                    citations.append(citation)
+                    citations.append(tuple(citation))
                     lists.append(files.setdefault(citation.file, len(files)))
-                    entries.append(bool(get.custom(citation.item, "key")))
+                    entries.append("key" in (citation.item.get("custom") or ()))
                     yield citation.item
 
             grouping = grouped(items(), None if within else lists)
@@ -137,7 +137,7 @@ def _voted(
     between: list[tuple[float, str]] = []
     last = None
     for work, numbers in members:
-        cited: list[_Citation] = [citations[number] for _, number in numbers]
+        cited = [_Citation(*citations[number]) for _, number in numbers]
         for (place, _), citation in zip(numbers, cited, strict=True):
             custom = citation.item.get("custom") or {}
             sides = {_BEFORE: place, _AFTER: place + 0.5}
@@ -194,7 +194,7 @@ def _doubts_left(work: Item, items: list[Item], custom: Item) -> Item:
     return {
         "doubtful": [name for name in custom.get("doubtful", ()) if agreeing(name) < 2],
         "et-al": list(filter(is_cut, get.ROLES))
-        if any(get.custom(x, "et-al") for x in items)
+        if any("et-al" in (x.get("custom") or ()) for x in items)
         else [],
     }
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from sys import intern
 from typing import NamedTuple
 
@@ -22,12 +23,16 @@ _FORMS = {
 }
 # Longer fields are cut, so that no pair is slow to compare.
 _MOST_NAMES, _LONGEST_FIELD, _LONGEST_TEXT = 8, 300, 700
-_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
-_ACCENTS = re.compile("[\u0300-\u036f]| ?[¨´`ˆ˜¸ˇ] ?")
+_PLAIN: dict[int, str | None] = {
+    **str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+}
+_PLAIN |= dict.fromkeys(range(0x300, 0x370)) | dict.fromkeys(map(ord, "‘’“”‐–—"), " ")
+_NOT_ASCII, _LOOSE_ACCENTS = re.compile(r"[^\0-\x7f]+"), re.compile("[¨´ˆ˜¸ˇ] ?")
 # Letters and digits are words apart, and so is each character of a script without spaces.
 _WORD = re.compile(r"[\u3040-\u9fff]|\d+|[^\W\d_\u3040-\u9fff]+")
-_ASCII_WORD = re.compile(r"[a-z]+|[0-9]+")
+_ASCII_SPACED = bytes(ord(c.lower() if c.isalnum() else " ") for c in map(chr, range(128))) * 2
 _ADDRESS = re.compile(r"(?:https?:|ftp:|www\.|doi:|\b10\.\d{4,9}/)\S+|</?\w{1,6}>")
+_PARTICLES = re.compile(r"^(?:[a-z]+ )+(?=[A-Z])")
 _DIGITS = re.compile(r"\d+")
 _PUBLISHED = ("container-title", "collection-title", "genre", "publisher", "publisher-place")
 
@@ -38,6 +43,7 @@ class Profile(NamedTuple):
     title: str
     families: str  # one word for each name
     initial: str  # of the first name
+    by_people: bool  # and not by an organisation, or by nobody
     year: int
     day: int  # month * 100 + day
     venue: str
@@ -52,10 +58,22 @@ class Profile(NamedTuple):
 
 def words(text: str) -> str:
     """Return "Müller's 2nd try" as "muller s 2 nd try"."""
-    if text.isascii():
-        return " ".join(_ASCII_WORD.findall(text.lower()))
-    plain = unicodedata.normalize("NFKD", _ACCENTS.sub("", text)).casefold().translate(_PLAIN)
-    return " ".join(_WORD.findall(_ACCENTS.sub("", plain)))
+    if not text.isascii():
+        plain = unicodedata.normalize("NFKD", _LOOSE_ACCENTS.sub("", text)).casefold()
+        text = _NOT_ASCII.sub(lambda letters: letters[0].translate(_PLAIN), plain)
+        if not text.isascii():
+            return " ".join(_WORD.findall(text))
+    # The same, several times as fast.
+    found = text.encode().translate(_ASCII_SPACED).decode().split()
+    return " ".join(
+        [w if w.isalpha() or w.isdigit() else " ".join(_WORD.findall(w)) for w in found]
+    )
+
+
+@lru_cache(maxsize=100_000)
+def letters(name: str) -> str:
+    """Return the words of a short text, such as a name, as one."""
+    return words(name).replace(" ", "")
 
 
 def profile_of(item: Item) -> Profile:
@@ -65,14 +83,15 @@ def profile_of(item: Item) -> Profile:
 
     people = (item.get("author") or item.get("editor") or ())[:_MOST_NAMES]
     year, month, day = (*get.date_parts(item, "issued"), 0, 0, 0)[:3]
-    title = words(_ADDRESS.sub("", str(item.get("title") or "")[:_LONGEST_FIELD]))
+    title = words(_without_addresses(str(item.get("title") or "")[:_LONGEST_FIELD]))
     volume, text = field("volume"), _text(item, year)
     first, last = _pages(str(item.get("page") or ""))
     form = _FORMS.get(item["type"], 0)
     return Profile(
         title=title,
         families=" ".join(filter(None, map(_family, people))),
-        initial=words(people[0].get("given") or "")[:1] if people else "",
+        initial=letters(people[0].get("given") or "")[:1] if people else "",
+        by_people=bool(people) and _is_person(people[0]),
         year=year,
         day=month * 100 + day,
         venue=intern(field("container-title") or field("publisher")),
@@ -86,21 +105,32 @@ def profile_of(item: Item) -> Profile:
     )
 
 
+def _is_person(name: Name) -> bool:
+    # Chinese and Japanese names are in one piece too, and short.
+    literal = name.get("literal") or ""
+    return bool(name.get("given")) or (len(literal) < 5 and literal > "\u3040")
+
+
 def _family(name: Name) -> str:
     """Return the name without its particles, which styles put in different places."""
     if family := name.get("family"):
-        return words(re.sub(r"^(?:[a-z]+ )+(?=[A-Z])", "", family)).replace(" ", "")
-    return words(name.get("literal") or name.get("given") or "").replace(" ", "")
+        return letters(_PARTICLES.sub("", family) if " " in family else family)
+    return letters(name.get("literal") or name.get("given") or "")
 
 
 def _text(item: Item, year: int) -> str:
     if source := (item.get("custom") or {}).get("source"):
-        label = words(str(item.get("citation-number") or item.get("citation-label") or ""))
-        return words(_ADDRESS.sub("", str(source)[:_LONGEST_TEXT])).removeprefix(label + " ")
+        text = words(_without_addresses(str(source)[:_LONGEST_TEXT]))
+        label = item.get("citation-number") or item.get("citation-label")
+        return text.removeprefix(words(str(label)) + " ") if label else text
     people = [*get.names(item, "author")[:_MOST_NAMES], *get.names(item, "editor")[:_MOST_NAMES]]
     variables = ("title", *_PUBLISHED, "number", "edition", "volume", "issue", "page")
     parts = [*map(get.inverted, people), *(get.text(item, name) for name in variables)]
-    return words(_ADDRESS.sub("", " ".join([*parts, str(year or "")]))[:_LONGEST_TEXT])
+    return words(_without_addresses(" ".join([*parts, str(year or "")]))[:_LONGEST_TEXT])
+
+
+def _without_addresses(text: str) -> str:
+    return _ADDRESS.sub("", text) if "/" in text or "www." in text else text
 
 
 def _number(text: str) -> str:

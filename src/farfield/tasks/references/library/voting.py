@@ -11,11 +11,12 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import fsum
 from typing import Any
 
 from farfield.tasks.references import variables as get
 from farfield.tasks.references.library.features import unabbreviated
-from farfield.tasks.references.library.profiles import words
+from farfield.tasks.references.library.profiles import letters, words
 from farfield.tasks.references.variables import Item, Name
 
 # A report or a preprint may be joined with the published work, whose imprint it must not spoil.
@@ -30,6 +31,8 @@ _WHOLE_WORKS = ("book", "thesis")
 # A fuller form wins if it has this share of the shorter one's votes, or that many votes.
 _SHARE_FULLER, _VOTES_FULLER = 0.25, 1.5
 _MOST_CANDIDATES = 8
+_ORDER = ("type", *get.ROLES, "title", "container-title", *get.DATES, *get.VARIABLES)
+_ENCODER = json.JSONEncoder(sort_keys=True, default=str, ensure_ascii=False)
 _SUBTITLE = re.compile(r"[:.?!] | [-–—] |：")
 
 
@@ -37,17 +40,13 @@ _SUBTITLE = re.compile(r"[:.?!] | [-–—] |：")
 class _Voter:
     item: Item
 
-    @cached_property
-    def custom(self) -> Item:
-        return self.item.get("custom") or {}
+    def __post_init__(self) -> None:
+        self.custom: Item = self.item.get("custom") or {}
+        self.is_entry = "key" in self.custom
 
     @cached_property
     def text(self) -> str:
         return "" if self.is_entry else f" {words(str(self.custom.get('source', '')))} "
-
-    @property
-    def is_entry(self) -> bool:
-        return "key" in self.custom
 
     def weight(self, variable: str) -> float:
         confidence = self.custom.get("confidence")
@@ -86,8 +85,7 @@ def voted(items: Sequence[Item]) -> tuple[dict[str, Any], Item]:
 
 
 def _place(variable: str) -> tuple[int, str]:
-    usual = ("type", *get.ROLES, "title", "container-title", *get.DATES, *get.VARIABLES)
-    return usual.index(variable) if variable in usual else len(usual), variable
+    return _ORDER.index(variable) if variable in _ORDER else len(_ORDER), variable
 
 
 def _of_one_version(voters: list[_Voter]) -> list[_Voter]:
@@ -127,18 +125,15 @@ def _value(variable: str, voters: list[_Voter], kind: str | None) -> Any:
 
 def _against(candidate: _Candidate, readings: list[tuple[str, _Voter]], variable: str) -> float:
     """The votes of those who print the value, and give the variable nothing or only part of it."""
-    printed = f" {words(candidate.values[0])} "
-    return sum(
-        voter.weight(variable)
-        for key, voter in sorted(readings, key=lambda each: each[1].weight(variable))
-        if key != candidate.key and key in candidate.key and printed in voter.text
-    )
+    others = [voter for key, voter in readings if key != candidate.key and key in candidate.key]
+    printed = f" {words(candidate.values[0])} " if others else ""
+    return fsum(voter.weight(variable) for voter in others if printed in voter.text)
 
 
 def _key(variable: str, item: Item) -> str:
     value = item[variable]
     if variable in get.ROLES:
-        return " ".join(map(_surname, get.names(item, variable)))
+        return " ".join([name for name in map(_surname, value) if name not in ("others", "etal")])
     if variable in get.DATES:
         return get.iso_date(item, variable)
     if variable == "page":
@@ -147,11 +142,13 @@ def _key(variable: str, item: Item) -> str:
 
 
 def _as_json(value: object) -> str:
-    return json.dumps(value, sort_keys=True, default=str)
+    return _ENCODER.encode(value)
 
 
 def _surname(name: Name) -> str:
-    return words(get.literal(name) or get.family(name)).replace(" ", "")
+    parts = ("dropping-particle", "non-dropping-particle", "family")
+    family = "".join([name.get(part) or "" for part in parts])
+    return letters(name.get("literal") or family or name.get("given") or "")
 
 
 def _candidates(votes: list[tuple[str, Any, float]]) -> list[_Candidate]:
@@ -207,14 +204,14 @@ _FULLER: dict[str, Fuller] = {
 
 def _best_written(values: list[Any]) -> Any:
     """Ordinary case before capitals, then letters with their accents, then the commonest."""
-    if len(values) == 1:
+    if values.count(values[0]) == len(values):
         return values[0]
     alike = defaultdict(list)
     for value in values:
         alike[value if isinstance(value, str) else _as_json(value)].append(value)
 
     def merit(text: str) -> tuple[bool, bool, bool, int, int, str]:
-        accented = any(letter.isalpha() and not letter.isascii() for letter in text)
+        accented = not text.isascii() and any(x.isalpha() and not x.isascii() for x in text)
         capitals = sum(map(str.isupper, text)) > 2 * sum(map(str.islower, text)) and len(text) > 3
         return not capitals, not text.islower(), accented, len(alike[text]), -len(text), text
 
@@ -223,7 +220,7 @@ def _best_written(values: list[Any]) -> Any:
 
 def _people(lists: list[list[Name]], everyone: list[Name]) -> list[Name]:
     """Return the names of these lists of the same surnames, each as fully as anyone gives it."""
-    people = _best_written(lists)
+    people = min(lists, key=lambda names: (-len(names), _as_json(names)))
     surnames = list(map(_surname, people))
     namesakes = defaultdict(list)
     for name in everyone:
@@ -238,7 +235,7 @@ def _people(lists: list[list[Name]], everyone: list[Name]) -> list[Name]:
 
 
 def _person(names: list[Name]) -> Name:
-    if all(name == names[0] for name in names):
+    if names.count(names[0]) == len(names):
         return names[0]
     given = [name for name in names if name.get("given")] or names
     candidates = _candidates([(words(get.given(name)), name, 1.0) for name in given])
@@ -247,5 +244,5 @@ def _person(names: list[Name]) -> Name:
     for part, value in person.items():
         if isinstance(value, str):
             spellings = (str(name.get(part)) for name in (fullest if part == "given" else names))
-            person[part] = _best_written([s for s in spellings if words(s) == words(value)])
+            person[part] = _best_written([s for s in spellings if letters(s) == letters(value)])
     return person
