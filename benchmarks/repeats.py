@@ -15,6 +15,8 @@ from xml.etree import ElementTree
 from common import table
 
 import farfield as ff
+from farfield.tasks.references.library.voting import voted
+from farfield.tasks.references.variables import page_range
 
 # Cora is three files in a row. Settings were chosen on the first.
 PARTS = {"tuning": slice(529), "held-out": slice(529, None), "whole": slice(None)}
@@ -88,6 +90,53 @@ def pairwise(truth: list, found: list) -> list[float]:
     return [200 * both / (true + joined), 100 * both / joined, 100 * both / true]
 
 
+def faults(item: dict, right: list[str]) -> Counter[str]:
+    """How many of six fields are wrong, and how many are missing. Case and signs do not count."""
+
+    def letters(text: object) -> str:
+        return re.sub(r"[^a-z\d]", "", str(text).lower())
+
+    names = "".join(x.get("family") or x.get("literal", "") for x in item.get("author", ()))
+    year = item["issued"]["date-parts"][0][0] if "issued" in item else ""
+    others = (item.get(name, "") for name in ("title", "container-title", "volume"))
+    pages = "x".join(filter(None, page_range(item)))
+    patterns = [
+        f"^{letters(value.replace('-', 'x') if n == 5 else value)}$"
+        for n, value in enumerate(right)
+    ]
+    patterns[3] = right[3].replace(";", "|") or "^$"
+    return Counter(
+        "wrong" if found else "missing"
+        for found, pattern, value in zip(
+            map(letters, (names, year, *others, pages)), patterns, right, strict=True
+        )
+        if value != "?" and not re.search(pattern, found)
+    )
+
+
+def mending(items: list[dict], works: list[str]) -> None:
+    """Cora's own labels say which citations vote together, so that only the vote is measured."""
+    lines = Path(__file__).with_name("cora_works.txt").read_text("utf-8").splitlines()
+    labelled = [line.split("|") for line in lines if line[0] != "#"]
+    first, mean, merged = Counter(), Counter(), Counter()
+    for work, *right in labelled:
+        citations = [item for item, label in zip(items, works, strict=True) if label == work]
+        first += faults(citations[0], right)
+        merged += faults(voted(citations)[0], right)
+        for item in citations:
+            mean += {kind: count / len(citations) for kind, count in faults(item, right).items()}
+    fields = sum(value != "?" for _, *right in labelled for value in right)
+    rows = {
+        "The first citation": first,
+        "Any one citation, on average": mean,
+        "The merged item": merged,
+    }
+    table(
+        [f"{fields} fields of {len(labelled)} works", "Wrong", "Missing"],
+        [[name, counts["wrong"], counts["missing"]] for name, counts in rows.items()],
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
@@ -100,6 +149,8 @@ def main() -> None:
         found = ff.group_references(items)
         rows.append([name, len(items), len({*works}), len({*found}), *pairwise(works, found)])
     table(["Set", "Citations", "Works", "Found", "F1", "Precision", "Recall"], rows)
+    if "Cora, whole" in sets:
+        mending(*sets["Cora, whole"])
 
 
 if __name__ == "__main__":

@@ -25,11 +25,15 @@ _SHARE_PUBLISHED = 1 / 4
 _OF_ANY_VERSION = ("title", "author", "DOI", "URL", "PMID", "PMCID", "abstract", "keyword")
 # These say where a citation stands in its list, and come with the printed string that is shown.
 _OF_THE_CITATION = ("id", "citation-number", "citation-label", "custom")
-# These are often one writer's remark, or the page that one writer means. Most must give them.
-_OF_MOST = ("note", "status", "accessed")
-_WHOLE_WORKS = ("book", "thesis")
-# A fuller form wins if it has this share of the shorter one's votes, or that many votes.
-_SHARE_FULLER, _VOTES_FULLER = 0.25, 1.5
+# The share of the citations that must give a variable. A note is often one writer's remark, a
+# book's page the one that one writer means, and what hardly anyone gives a parser's error.
+_QUORUM, _QUORUM_OF_REMARKS = 0.1, 0.5
+_REMARKS = ("note", "status", "accessed")
+_NOT_OF_WHOLE_WORKS, _WHOLE_WORKS = ("page", "container-title"), ("book", "thesis")
+_KNOWN_BY_SHAPE = ("DOI", "URL", "PMID", "PMCID", "ISBN", "ISSN", "issued", "page")
+# A form with more in it wins if it has this share of the shorter one's votes. One that only spells
+# out the shorter one, which is seldom an error, also wins with this many votes.
+_SHARE_FULLER, _VOTES_SPELT_OUT = 0.25, 1.5
 _MOST_CANDIDATES = 8
 _ORDER = ("type", *get.ROLES, "title", "container-title", *get.DATES, *get.VARIABLES)
 _ENCODER = json.JSONEncoder(sort_keys=True, default=str, ensure_ascii=False)
@@ -101,8 +105,10 @@ def _value(variable: str, voters: list[_Voter], kind: str | None) -> Any:
     having = [voter for voter in voters if voter.item.get(variable) not in (None, "", [], {})]
     if entries := [voter for voter in having if voter.is_entry]:
         voters = having = entries
-    personal = variable in _OF_MOST or (variable == "page" and kind in _WHOLE_WORKS)
-    if not having or (personal and 2 * len(having) < len(voters)):
+    quorum = 0.0 if variable in _KNOWN_BY_SHAPE else _QUORUM
+    if variable in _REMARKS or (variable in _NOT_OF_WHOLE_WORKS and kind in _WHOLE_WORKS):
+        quorum = _QUORUM_OF_REMARKS
+    if not having or len(having) < quorum * len(voters):
         return None
     first = having[0].item[variable]
     if len(having) == len(voters) and all(voter.item[variable] == first for voter in having):
@@ -168,8 +174,10 @@ Fuller = Callable[[_Candidate, _Candidate], bool]
 def _fullest(ranked: list[_Candidate], fuller: Fuller) -> _Candidate:
     winner = ranked[0]
     for other in ranked[1:]:
-        enough = other.votes >= min(_SHARE_FULLER * winner.votes, _VOTES_FULLER)
-        if enough and len(other.key) > len(winner.key) and fuller(winner, other):
+        needed = _SHARE_FULLER * winner.votes
+        if fuller is _spells_out_given or winner.key not in other.key:
+            needed = min(needed, _VOTES_SPELT_OUT)
+        if other.votes >= needed and len(other.key) > len(winner.key) and fuller(winner, other):
             winner = other
     return winner
 

@@ -52,7 +52,7 @@ def page(nodes: list[Node]) -> str:
 <section id="works"><h2>Most cited works</h2>
 <p class="hint">{cut}Open a work to see where and how it is cited.</p>
 <p id="filters" hidden><input type="search" aria-label="Search the works"
- placeholder="Search names, titles and sentences"> <button hidden></button> <output></output></p>
+ placeholder="Names, titles, sentences"> <button hidden></button> <output></output></p>
 <ol>
 {"".join(_work(work, anchors, most) for work in shown)}</ol>
 <button id="more" hidden>Show more</button></section>

@@ -11,7 +11,7 @@ from farfield.tasks.references.library.graph import Node
 MOST_PAPERS = 100
 _WIDTH, _PLOT_HEIGHT, _MARGIN = 520, 130, 30
 _MOST_YEARS, _EARLY_SHARE = 75, 0.02
-_ROW, _AXIS, _LABEL_LETTERS = 22, 170, 50
+_ROW, _AXIS, _LABEL_LETTERS = 22, 170, 46
 # Each paper is tied to this many of those with which it shares the most references.
 _CLOSEST = 2
 
@@ -58,11 +58,12 @@ def year_plot(works: list[Node]) -> str:
                 f"{'≤' * pooled}{year}</text>"
             )
     left_out = len(works) - len(dated)
-    note = f" {left_out:,} without a likely year are left out." * bool(left_out)
+    note = f" Left out, without a likely year: {left_out:,}." * bool(left_out)
     return (
         f'<p class="hint"><i class="key once"></i>cited once <i class="key often"></i>cited more '
-        f"often. The median is {median}.{note}</p>"
+        f"often</p>"
         + _svg("Works by year", base + 22, "".join(parts))
+        + f'<p class="hint">The median is {median}.{note}</p>'
     )
 
 
@@ -101,14 +102,14 @@ def paper_graph(papers: list[Node], works: list[Node]) -> str:
     ]
     hint = '<i class="key cites"></i>cites ' * bool(cites)
     hint += '<i class="key shares"></i>shares the most references with' * bool(ties)
-    hint = hint or "None of them is known to cite another, or a work that another cites"
-    cut = f" These are {len(rows)} of {len(papers):,}." * (len(rows) < len(papers))
+    hint = hint or "None of them is known to cite another, or a work that another cites."
+    cut = f" ({len(rows)} of {len(papers):,} are shown)" * (len(rows) < len(papers))
     arrow = (
         '<marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="8" markerHeight="8" '
         'markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>'
     )
     figure = arrow + "".join(arcs) + "".join(_rows(rows, references))
-    return f'<p class="hint">{hint.strip()}.{cut}</p>' + _svg(
+    return f'<p class="hint">{hint.strip()}{cut}</p>' + _svg(
         "Who cites whom", _ROW * len(rows), figure
     )
 
@@ -123,7 +124,7 @@ def _radius(paper: Node) -> float:
 
 def _arc(rows: list[Node], pair: tuple[int, int], kind: str, count: int) -> str:
     one, other = pair
-    reach = (_AXIS - 16) * sqrt(abs(one - other) / max(len(rows), 12))
+    reach = (_AXIS - 16) * (abs(one - other) / max(len(rows) - 1, 12)) ** 0.7
     # A cubic curve goes three quarters of the way to its control points.
     bend, end = _AXIS - 10 - reach / 0.75, _AXIS - _radius(rows[other]) * (kind == "cites")
     verb = "cites" if kind == "cites" else "shares references with"
