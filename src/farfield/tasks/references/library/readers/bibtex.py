@@ -50,7 +50,7 @@ _TEXTS = {
 }
 _NUMBERED_BY_ISSUE = ("article-journal", "paper-conference", "chapter")
 _MOST_MACRO_TEXT = 100_000
-_SIGNS = re.compile(r'\\.|[{}"#=]')
+_SIGNS = re.compile(r'\\.|[{}"#=%]')
 _DOLLAR = re.compile(r"(?<!\\)\$")
 _TEX = LatexNodes2Text()
 
@@ -74,7 +74,9 @@ def read(text: str, name: str) -> list[Item]:
         if isinstance(block, Entry) and between and between[-1].endswith("%"):
             between[-1] += block.raw or ""  # commented out
         elif isinstance(block, Entry):
-            entries.append((block.key, _entry(block, macros, place), between))
+            fields, comments = _without_comments(block)
+            entry = _entry(block.entry_type, fields, macros, place)
+            entries.append((block.key, entry, between + comments))
             between = []
         else:
             between.append(block.raw or "")
@@ -86,9 +88,23 @@ def read(text: str, name: str) -> list[Item]:
     return items
 
 
-def _entry(block: Entry, macros: Mapping[str, str], place: str) -> Item:
-    fields = [[field.key, field.value] for field in block.fields]
-    entry: Item = {"format": "bibtex", "type": block.entry_type, "fields": fields}
+def _without_comments(block: Entry) -> tuple[list[list[str]], list[str]]:
+    """Biber allows comments in an entry, and bibtexparser leaves them in the names and values."""
+    fields, comments = [], []
+    for field in block.fields:
+        *remarks, name = field.key.split("\n")
+        end = next((at for sign, at in _outer_signs(field.value) if sign == "%"), len(field.value))
+        if name.lstrip().startswith("%"):
+            remarks += f"{name} = {field.value}".split("\n")
+        else:
+            fields.append([name.strip(), field.value[:end].rstrip()])
+            remarks += field.value[end:].split("\n")
+        comments += ["% " + line.lstrip(" \t%") for line in remarks if line.strip()]
+    return fields, comments
+
+
+def _entry(kind: str, fields: list[list[str]], macros: Mapping[str, str], place: str) -> Item:
+    entry: Item = {"format": "bibtex", "type": kind, "fields": fields}
     for field, value in fields:
         text = _expanded(value, macros, f"{place}, {field}")
         if any(piece.lower() in macros for piece in _pieces(value)):
@@ -124,18 +140,26 @@ def _items(entries: list[tuple[str, Item, list[str]]]) -> Iterator[Item]:
         yield item
 
 
-def _pieces(value: str, place: str = "") -> Iterator[str]:
-    """Cut a value at each # that joins two of its pieces."""
-    depth, quoted, start = 0, False, 0
-    for sign in _SIGNS.finditer(value) if "#" in value or "=" in value else ():
+def _outer_signs(value: str) -> Iterator[tuple[str, int]]:
+    """Yield each #, = and % that stands outside braces and quotation marks, with its place."""
+    depth, quoted = 0, False
+    for sign in _SIGNS.finditer(value):
         depth += (sign[0] == "{") - (sign[0] == "}")
         quoted ^= sign[0] == '"' and not depth
-        if sign[0] == "#" and not depth and not quoted:
-            yield value[start : sign.start()].strip()
-            start = sign.end()
-        elif sign[0] == "=" and not depth and not quoted:
+        if sign[0] in "#=%" and not depth and not quoted:
+            yield sign[0], sign.start()
+
+
+def _pieces(value: str, place: str = "") -> Iterator[str]:
+    """Cut a value at each # that joins two of its pieces."""
+    start = 0
+    for sign, at in _outer_signs(value):
+        if sign == "=":
             # bibtexparser has taken the next field for more of this one.
             raise FarfieldError(f"{place}: a comma is missing after this field.")
+        if sign == "#":
+            yield value[start:at].strip()
+            start = at + 1
     yield value[start:].strip()
 
 
@@ -244,7 +268,7 @@ def _add_whereabouts(item: Item, values: dict[str, str]) -> None:
 
 def _people(tex: str) -> list[dict[str, str]]:
     people = []
-    for name in names.split_multiple_persons_names(tex) if tex else ():
+    for name in names.split_multiple_persons_names(get.one_line(tex)) if tex else ():
         parts = names.parse_single_name_into_parts(name, strict=False)
         person = {
             "family": plain(" ".join(parts.last)),

@@ -14,7 +14,7 @@ from farfield.tasks.references.library.readers.values import date_of, doi_of
 
 Item = dict[str, Any]
 
-_LINE = re.compile(r"[\ufeff\s]*([A-Z][A-Z0-9]) {1,2}-(?:\s(.*))?")
+_LINE = re.compile(r"[\ufeff\s]*([A-Z][A-Z0-9])\s{1,2}[-–](?:\s(.*))?")
 _TYPES = {
     **dict.fromkeys(("JOUR", "EJOUR", "JFULL", "INPR", "ABST"), "article-journal"),
     **dict.fromkeys(("BOOK", "EBOOK", "EDBOOK"), "book"),
