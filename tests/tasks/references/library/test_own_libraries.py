@@ -10,6 +10,7 @@ from pybtex.database import parse_string
 
 import farfield as ff
 from farfield.tasks.references.library.merging import merged
+from farfield.tasks.references.library.readers import read_library
 
 CASES = Path(__file__).with_name("cases")
 BIB, RIS = ((CASES / name).read_text("utf-8") for name in ("own.bib", "own.ris"))
@@ -74,6 +75,20 @@ def test_bibtex_comes_back_as_it_was_even_by_way_of_csl():
     assert entries(written) == entries(BIB)
     for part in "= jh,", r"\noop", "% Encoding", "%@book{dropped", "jabref-meta":
         assert part in written
+
+
+def test_comments_inside_an_entry_are_kept_beside_it():
+    text = "@book{a,\n % unread\n title = {50% off},\n % year = 1999,\n year = 2004 % or = 2005\n}"
+    [item] = ff.parse_references(text)
+    assert (item["title"], item["issued"]) == ("50% off", {"date-parts": [[2004]]})
+    before, _, entry = ff.format_references([item], "bibtex").partition("@")
+    assert before.split("\n\n") == ["% unread", "% year = 1999", "% or = 2005", ""]
+    assert entries("@" + entry)["a"][1] == {"title": "50% off", "year": "2004"}
+
+
+def test_a_list_is_not_taken_for_a_library():
+    assert read_library("@harbour (2020). Tolls are up [Tweet].", "list.txt") is None
+    assert len(ff.parse_references(["@book{a, title={Salt}}", "Tam L. Locks. 2004."])) == 2
 
 
 def test_a_change_to_an_item_is_written():

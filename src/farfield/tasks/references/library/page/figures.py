@@ -60,8 +60,8 @@ def year_plot(works: list[Node]) -> str:
     left_out = len(works) - len(dated)
     note = f" Left out, without a likely year: {left_out:,}." * bool(left_out)
     return (
-        f'<p class="hint"><i class="key once"></i>cited once <i class="key often"></i>cited more '
-        f"often</p>"
+        '<p class="hint"><i class="key once"></i>cited once <i class="key often"></i>cited more '
+        "often</p>"
         + _svg("Works by year", base + 22, "".join(parts))
         + f'<p class="hint">The median is {median}.{note}</p>'
     )
