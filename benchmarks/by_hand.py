@@ -10,6 +10,7 @@ train a small model from the same invented people.
 import json
 import sys
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 from unittest.mock import patch
@@ -29,10 +30,19 @@ def as_read(lines):
     return [replace(cell, beside=n > 0) for *_, cells in lines for n, cell in enumerate(cells)]
 
 
+def as_drawn(runs):
+    """A column ends where the next run that is drawn stands higher up the page."""
+    found = [runs[:1]]
+    for before, run in pairwise(runs):
+        found += [[]] * (run.baseline < before.baseline - before.size)
+        found[-1].append(run)
+    return found
+
+
 PAPERS = {
     "papers": {},
     "no-margins": {"layout.printed.find_margins": lambda pages: [set() for _ in pages]},
-    "no-columns": {"layout.printed.columns": lambda runs: [runs]},
+    "no-columns": {"layout.printed.columns": as_drawn},
 }
 RESUMES = {
     "resumes": {},
@@ -51,7 +61,8 @@ RESUMES = {
 
 
 def on_papers(corpora: Path, work: Path) -> list[float]:
-    return [mean(_paper(corpora, pdf)[2] for pdf in sorted(corpora.glob("data/pdfs/*.pdf")))]
+    folders = corpora / "data/pdfs", corpora / "data/ssoar/lists"
+    return [mean(_paper(corpora, pdf)[2] for pdf in sorted(x.glob("*.pdf"))) for x in folders]
 
 
 def on_resumes(corpora: Path, work: Path) -> list[float]:
@@ -80,5 +91,7 @@ if __name__ == "__main__":
     variant = sys.argv[3]
     for name, stand_in in (PAPERS | RESUMES)[variant].items():
         patch(f"farfield.{name}", stand_in).start()
-    run, header = (on_papers, ["pdfs"]) if variant in PAPERS else (on_resumes, ["150", "templates"])
+    run, header = (
+        (on_papers, ["pdfs", "ssoar"]) if variant in PAPERS else (on_resumes, ["150", "templates"])
+    )
     table(["Variant", *header], [[variant, *run(Path(sys.argv[1]), Path(sys.argv[2]).resolve())]])
