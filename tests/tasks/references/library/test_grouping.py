@@ -50,6 +50,7 @@ def test_look_alikes_stay_apart_and_repeats_are_joined():
         ({"title": "SILT IN THE LOCKS OF THE NORTH.", "container-title": "J Harb Eng"}, 1),
         ({"title": "Slit in the lock s of the north", "author": [{"family": "Tamm"}]}, 1),
         ({"title": None, "page": "20", "author": [{"family": "Tam"}]}, 1),
+        ({"page": "27", "custom": {"notes": ["3"]}}, 1),
         ({"issued": None, "volume": None, "page": None}, 1),
         ({"issued": {"date-parts": [[2005]]}}, 1),
         ({"issued": {"date-parts": [[2005]]}, "volume": "10", "page": "1-9"}, 2),

@@ -86,6 +86,17 @@ def test_comments_inside_an_entry_are_kept_beside_it():
     assert entries("@" + entry)["a"][1] == {"title": "50% off", "year": "2004"}
 
 
+def test_tex_that_pylatexenc_would_drop_is_text():
+    [item] = ff.parse_references(r"@misc{a, title={\LaTeX{} \mbox{in} \href{http://a.b}{locks}}}")
+    assert item["title"] == "LaTeX in locks"
+
+
+def test_another_programs_custom_values_are_kept():
+    item = {"id": "a", "type": "book", "title": "Locks", "custom": {"key": "X9", "files": 2}}
+    [written] = json.loads(cleaned(json.dumps([item]), "csl"))
+    assert (written["custom"]["own-key"], written["custom"]["own-files"]) == ("X9", 2)
+
+
 def test_a_list_is_not_taken_for_a_library():
     assert read_library("@harbour (2020). Tolls are up [Tweet].", "list.txt") is None
     assert len(ff.parse_references(["@book{a, title={Salt}}", "Tam L. Locks. 2004."])) == 2

@@ -4,15 +4,18 @@ import logging
 import pickle
 import tempfile
 from array import array
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from heapq import heappop, heappush
 from itertools import groupby
 from typing import IO, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from farfield.errors import FarfieldError
 from farfield.tasks.references import variables as get
+from farfield.tasks.references.library.blocking import Indices
 from farfield.tasks.references.library.grouping import grouped
 from farfield.tasks.references.library.keys import stem_of
 from farfield.tasks.references.library.voting import voted
@@ -118,7 +121,9 @@ def _citations(papers: Iterable[Paper | tuple[str, Iterable[Item]]]) -> Iterator
         yield from (_Citation(file, item, False) for item in items)
 
 
-def _members(works: Any, order: Any, entries: Any) -> Iterator[tuple[int, list[tuple[int, int]]]]:
+def _members(
+    works: Indices, order: Indices, entries: NDArray[np.bool_]
+) -> Iterator[tuple[int, list[tuple[int, int]]]]:
     """Yield each work with the place in `order` and the number of each of its citations.
 
     A library's entries come first among its citations, and the work stands where the first does.
@@ -134,23 +139,30 @@ def _members(works: Any, order: Any, entries: Any) -> Iterator[tuple[int, list[t
 def _voted(
     citations: _Spool, members: Iterable[tuple[int, list[tuple[int, int]]]]
 ) -> Iterator[tuple[int, Item]]:
-    between: list[tuple[float, str]] = []
+    between: list[tuple[float, str]] = []  # a heap of the texts between entries, by their place
+
+    def due(place: float) -> str:
+        texts = []
+        while between and between[0][0] <= place:
+            texts.append(heappop(between)[1])
+        return "\n\n".join(texts)
+
     last = None
     for work, numbers in members:
         cited = [_Citation(*citations[number]) for _, number in numbers]
         for (place, _), citation in zip(numbers, cited, strict=True):
             custom = citation.item.get("custom") or {}
-            sides = {_BEFORE: place, _AFTER: place + 0.5}
-            between += [(at, custom.pop(side)) for side, at in sides.items() if side in custom]
+            for side, at in (_BEFORE, place), (_AFTER, place + 0.5):
+                if side in custom:
+                    heappush(between, (at, str(custom.pop(side))))
         if last:
             yield last
         last = work, _item(cited)
-        if due := sorted(each for each in between if each[0] <= numbers[0][0]):
-            last[1]["custom"][_BEFORE] = "\n\n".join(text for _, text in due)
-            between = [each for each in between if each[0] > numbers[0][0]]
+        if text := due(numbers[0][0]):
+            last[1]["custom"][_BEFORE] = text
     if last:
-        if between:
-            last[1]["custom"][_AFTER] = "\n\n".join(text for _, text in sorted(between))
+        if text := due(len(citations)):
+            last[1]["custom"][_AFTER] = text
         yield last
 
 
@@ -223,7 +235,9 @@ def _described(citation: _Citation, joined: bool) -> list[Item]:
     return [described, *earlier] if joined or not earlier else earlier
 
 
-def _keyed(voted_works: Iterable[tuple[int, Item]], spool: _Spool, doubts: Any) -> Iterator[Item]:
+def _keyed(
+    voted_works: Iterable[tuple[int, Item]], spool: _Spool, doubts: Indices
+) -> Iterator[Item]:
     """Give each work a key of its own, the user's keys first, and mark the possible repeats."""
     wanted: dict[int, str] = {}
     own: dict[int, Sequence[str]] = {}
@@ -233,7 +247,7 @@ def _keyed(voted_works: Iterable[tuple[int, Item]], spool: _Spool, doubts: Any) 
         if "key" in item["custom"]:
             own[work] = item["custom"].get("keys", ())
     keys, taken = get.UniqueKeys(), set[str]()
-    clashing = deque[int]()
+    clashing = []
     for work in own:
         if wanted[work].casefold() in taken:
             clashing.append(work)

@@ -85,7 +85,9 @@ def profile_of(item: Item) -> Profile:
     year, month, day = (*get.date_parts(item, "issued"), 0, 0, 0)[:3]
     title = words(_without_addresses(str(item.get("title") or "")[:_LONGEST_FIELD]))
     volume, text = field("volume"), _text(item, year)
-    first, last = _pages(str(item.get("page") or ""))
+    # A note gives the page that its writer means, which need not be the work's first.
+    in_note = title and "notes" in (item.get("custom") or ())
+    first, last = _pages("" if in_note else str(item.get("page") or ""))
     form = _FORMS.get(item["type"], 0)
     return Profile(
         title=title,

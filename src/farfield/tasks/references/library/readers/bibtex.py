@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -52,6 +53,11 @@ _NUMBERED_BY_ISSUE = ("article-journal", "paper-conference", "chapter")
 _MOST_MACRO_TEXT = 100_000
 _SIGNS = re.compile(r'\\.|[{}"#=%]')
 _DOLLAR = re.compile(r"(?<!\\)\$")
+# pylatexenc would drop these logos, and the arguments of these macros, or fail on them.
+_UNPRINTED = re.compile(
+    r"\\(?=(?:La|Bib)?TeX\b)|\\(?:[hm]box|url|text(?:tt|sf|up|md))\b|\\href\{[^{}]*\}"
+    r"|\\vphantom\{\\[{}]\}"
+)
 _TEX = LatexNodes2Text()
 
 
@@ -190,18 +196,18 @@ def _values(entry: get.Item) -> dict[str, str]:
 @lru_cache(maxsize=10_000)
 def plain(tex: str) -> str:
     """Return TeX as the text that it prints."""
-    text = re.sub(r"\\vphantom\{\\[{}]\}", "", tex)
+    text = _UNPRINTED.sub("", tex)
     if re.search(r"[\\$]", text):
         # Libraries are full of these signs without their backslash.
-        text = re.sub(r"(?<!\\)([%&])", r"\\\1", text)
-        if len(_DOLLAR.findall(text)) % 2:
-            text = _DOLLAR.sub(r"\\$", text)
-        text = _TEX.latex_to_text(text)
-    else:
-        for written, printed in {"---": "—", "--": "–", "``": "“", "''": "”", "~": " "}.items():
-            text = text.replace(written, printed)
-        text = re.sub("[{}]", "", text)
-    return get.one_line(text)
+        escaped = re.sub(r"(?<!\\)([%&])", r"\\\1", text)
+        if len(_DOLLAR.findall(escaped)) % 2:
+            escaped = _DOLLAR.sub(r"\\$", escaped)
+        # pylatexenc fails in many ways on a macro without its arguments. Such TeX stays as it is.
+        with suppress(LookupError, ValueError, TypeError, AttributeError, RecursionError):
+            return get.one_line(_TEX.latex_to_text(escaped))
+    for written, printed in {"---": "—", "--": "–", "``": "“", "''": "”", "~": " "}.items():
+        text = text.replace(written, printed)
+    return get.one_line(re.sub("[{}]", "", text))
 
 
 def item_of(entry: get.Item) -> Item:
@@ -229,7 +235,7 @@ def item_of(entry: get.Item) -> Item:
     _add_whereabouts(item, values)
     custom: Item = {
         "keys": [key.strip() for key in take("ids").split(",") if key.strip()],
-        "possible-repeats": plain(take("possiblerepeats")),
+        "possible-repeats": [key for key in plain(take("possiblerepeats")).split("; ") if key],
         "files": [file for file in plain(take("citedin")).split("; ") if file],
     }
     if "confidence" in values:  # farfield wrote it

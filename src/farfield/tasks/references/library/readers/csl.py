@@ -6,6 +6,11 @@ from typing import Any
 from farfield.errors import FarfieldError
 from farfield.tasks.references.writers._checks import checked
 
+_LISTS: dict[str, type] = {
+    **dict.fromkeys(("files", "keys", "papers", "possible-repeats", "doubtful", "et-al"), str),
+    "citations": dict,
+}
+
 
 def read(text: str, name: str) -> list[dict[str, Any]]:
     found = _values(text, name)
@@ -24,8 +29,20 @@ def read(text: str, name: str) -> list[dict[str, Any]]:
         raise FarfieldError(f"{name} holds no items.")
     for number, item in enumerate(items, 1):
         item["id"] = item.get("id") if item.get("id") not in (None, "") else f"item{number}"
-        item["custom"] = {**(item.get("custom") or {}), "key": str(item["id"])}
+        item["custom"] = _custom(item.get("custom") or {}, str(item["id"]))
     return items
+
+
+def _custom(custom: dict[str, Any], key: str) -> dict[str, Any]:
+    """Another program may use one of farfield's names for something else. That gets "own-"."""
+
+    def clashes(name: str, value: Any) -> bool:
+        if name in _LISTS:
+            return not (isinstance(value, list) and all(isinstance(x, _LISTS[name]) for x in value))
+        return name == "key" and value != key
+
+    renamed = {"own-" * clashes(name, value) + name: value for name, value in custom.items()}
+    return renamed | {"key": key}
 
 
 def _values(text: str, name: str) -> list[Any]:
