@@ -13,7 +13,7 @@ from scipy.special import expit
 from farfield.tasks.references.library.blocking import Indices, candidates
 from farfield.tasks.references.library.clustering import clusters
 from farfield.tasks.references.library.features import FEATURES, features
-from farfield.tasks.references.library.model import Trees, bundled_trees
+from farfield.tasks.references.library.model import bundled_trees
 from farfield.tasks.references.library.profiles import Profile, profile_of
 from farfield.tasks.references.variables import Item
 
@@ -31,13 +31,11 @@ class Grouping:
     doubts: Indices  # rows of two works that may be one
 
 
-def grouped(
-    items: Iterable[Item], lists: Sequence[int] | None = None, trees: Trees | None = None
-) -> Grouping:
+def grouped(items: Iterable[Item], lists: Sequence[int] | None = None) -> Grouping:
     """Group the items, which are read once. `lists` may say which list each of them is from."""
     profiles, nodes = distinct_profiles(items)
     first, second = candidates(profiles)
-    scores, namesakes = _scores(profiles, first, second, trees or bundled_trees())
+    scores, namesakes = _scores(profiles, first, second)
     if lists is not None and len(first):
         scores -= _IN_ONE_LIST * _in_one_list(nodes, lists, first, second)
     chances, copies = expit(scores), np.bincount(nodes).tolist()
@@ -85,7 +83,7 @@ def pair_table(profiles: Sequence[Profile], first: Indices, second: Indices) -> 
 
 
 def _scores(
-    profiles: Sequence[Profile], first: Indices, second: Indices, trees: Trees
+    profiles: Sequence[Profile], first: Indices, second: Indices
 ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
     """Return each pair's log odds, and whether it has one title by the same people.
 
@@ -96,7 +94,7 @@ def _scores(
         some = slice(start, start + _PAIRS_AT_ONCE)
         table = pair_table(profiles, first[some], second[some])
         column = dict(zip(FEATURES, table.T, strict=True))
-        scores[some] = trees(table)
+        scores[some] = bundled_trees()(table)
         namesakes[some] = (column["one title by the same people"] == 1) & (
             column["edits between titles"] == 0
         )

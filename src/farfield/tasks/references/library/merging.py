@@ -15,12 +15,11 @@ from numpy.typing import NDArray
 
 from farfield.errors import FarfieldError
 from farfield.tasks.references import variables as get
-from farfield.tasks.references.library.blocking import Indices
-from farfield.tasks.references.library.grouping import grouped
 from farfield.tasks.references.library.keys import stem_of
 from farfield.tasks.references.library.voting import voted
 
 Item = dict[str, Any]
+Indices = NDArray[np.int64]
 
 log = logging.getLogger("farfield")
 
@@ -59,6 +58,9 @@ def merged(
     Two entries of one file need more evidence to be joined than others do, unless `within` is set.
     The items wait in temporary files, and only what the matcher compares is held in memory.
     """
+    # SciPy's graphs take a while to import, which a single list should not wait for.
+    from farfield.tasks.references.library.grouping import grouped
+
     try:
         with tempfile.TemporaryFile() as one, tempfile.TemporaryFile() as other:
             citations, works = _Spool(one), _Spool(other)
