@@ -87,7 +87,7 @@ def one_fold(
     train: Sequence[ff.Document], batch: Batch, counts: Counter[str]
 ) -> Iterator[tuple[str, ff.Lattice]]:
     kept: list[HeldOut] = []
-    model = train_tagger(replace(RECIPE, second_stage=kept.append), train, TrainingJob()).model
+    model = train_tagger(replace(RECIPE, stacking=kept.append), train, TrainingJob()).model
     [held_out], lattice = kept, model.lattice(batch)
     gold, path = gold_spans(batch).path(model.tags, len(batch)), best_path(lattice)
     stage = DESCRIPTIVE(held_out)

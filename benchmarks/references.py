@@ -83,7 +83,7 @@ class Trained:
     held_out: HeldOut
 
     def variant(self, stacking: ff.Stacking) -> ff.Tagger:
-        stage = stacking.over(RECIPE.second_stage)(self.held_out)
+        stage = stacking.over(RECIPE.stacking)(self.held_out)
         return replace(self.tagger, second_stage=stage, constraints=())
 
 
@@ -93,10 +93,10 @@ def trained(documents: Documents) -> Trained:
     def second_stage(held_out: HeldOut) -> object:
         first = held_out.lattice
         kept.append(replace(held_out, rescoring=[], _lattices=[first]))
-        return RECIPE.second_stage(held_out)
+        return RECIPE.stacking(held_out)
 
     return Trained(
-        train_tagger(replace(RECIPE, second_stage=second_stage), documents, TrainingJob()), *kept
+        train_tagger(replace(RECIPE, stacking=second_stage), documents, TrainingJob()), *kept
     )
 
 

@@ -24,7 +24,7 @@ def trained(variant, **settings):
         tokeniser="line-pieces@1",
         templates=("lower@1", "lower@1[-1]", "lower@1[-2]", "lower@1[1]"),
         options=replace(plain.options, max_iterations=40),
-        second_stage=ff.Stacking(variant, **settings),
+        stacking=ff.Stacking(variant, **settings),
         fitted=(),
     )
     return train_tagger(stacked, TRAIN, TrainingJob())

@@ -20,6 +20,7 @@ from farfield.models.stacked.style import clues_from, fit_style
 from farfield.pipeline.classifying import Classifying
 from farfield.pipeline.trainer import Training
 from farfield.pipeline.training import prepared
+from farfield.models.stacked.votes import tokens_of
 from farfield.tasks.references.conventions import reconciled, widened
 from farfield.tasks.references.features import FORM, ITALIC, KIND, NAME_TEMPLATES
 from farfield.tasks.references.items.names import name_examples, name_parts
@@ -68,7 +69,7 @@ def _outer(document: ff.Document) -> ff.Document:
 
 
 def _local_tagger(plan: Recipe, documents: list[ff.Document]) -> ff.Tagger:
-    tagger = train_tagger(replace(plan, second_stage=None, fitted=()), documents, TrainingJob())
+    tagger = train_tagger(replace(plan, stacking=None, fitted=()), documents, TrainingJob())
     return replace(tagger, model=tagger.model.pruned(SMALLEST_WEIGHT))
 
 
@@ -83,7 +84,7 @@ def _staged(tagger: ff.Tagger, unseen: list[ff.Document], clues: tuple, fitted: 
     batch = batch_of(sorted(unseen, key=lambda document: "\n" in document.text), reference_pieces)
     gold = gold_spans(batch).path(model.tags, len(batch))
     held_out = HeldOut(TrainingData(batch, gold, model.tags, ()), model, None)
-    stage = fit_style(batch, held_out.lattice, gold, clues)
+    stage = fit_style(tokens_of(batch, False, {}), held_out.lattice, gold, clues)
     held_out.rescoring.append(stage.refine)
     rules = tuple(rule for each in fitted for rule in each.fit(held_out.scores()))
     sharpness = fit_sharpness(held_out.lattice, gold)

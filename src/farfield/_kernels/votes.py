@@ -1,4 +1,4 @@
-"""What a lattice's marginals say of spans, and what the other sequences say of the same thing."""
+"""What a lattice's marginals say of spans, and what the other voters say of the same thing."""
 
 import numpy as np
 
@@ -65,9 +65,9 @@ def sum_of_others(
     sums: Floats,
     out: Float32s,
 ) -> None:
-    """out[i] = the sum of the weights with key i in the other sequences of its context.
+    """out[i] = the sum of the weights with key i in the other voters of its context.
 
-    cuts (S + 1,) divide the items into sequences, and groups the sequences into contexts.
+    cuts (S + 1,) divide the items among voters, and groups the voters into contexts.
     slots: a power of two, at least twice the largest context. owners (N,), sums (N, 2): scratch.
     """
     for group in range(len(groups) - 1):

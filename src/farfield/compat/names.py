@@ -1,5 +1,6 @@
 """Importing this registers every name that a released model file can hold and no new one does."""
 
 from farfield.compat import reference_models, references, resume
+from farfield.compat.resume import look_alikes
 
-__all__ = ["reference_models", "references", "resume"]
+__all__ = ["look_alikes", "reference_models", "references", "resume"]

@@ -16,7 +16,7 @@ from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.lexicons import Lexicon
 from farfield.features.lookup import Lookup, lookup_for
-from farfield.features.templates import Atom, parse
+from farfield.features.templates import Atom, lexicons_for, parse
 from farfield.features.values import Numbering, column_of, names_in
 from farfield.features.views import spread
 
@@ -225,11 +225,7 @@ def fit_encoder(
     if not distinct:
         raise FarfieldError("a model needs at least one template.")
     values: dict[str, tuple[str, ...]] = {view: () for atoms in distinct for view, _ in atoms}
-    used = {
-        name: each
-        for name, each in (lexicons or {}).items()
-        if values.keys() & {*each.word_views(name), *each.batch_views(name)}
-    }
+    used = lexicons_for(values, lexicons or {})
     entries = tuple(np.zeros((0, len(atoms)), np.int32) for atoms in distinct)
     empty = Encoder(tuple(distinct.values()), used, values, (), entries)
     return empty.extended(batch, min_count)[0]

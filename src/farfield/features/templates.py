@@ -62,3 +62,13 @@ def resolve(
             error = unknown("view", name, known)
             raise UnregisteredError(f"{error} Add one of your own with farfield.register first.")
     return functions, placed
+
+
+def lexicons_for(views: Iterable[str], lexicons: Mapping[str, Lexicon]) -> dict[str, Lexicon]:
+    """Those of the lexicons that give one of these views."""
+    wanted = set(views)
+    return {
+        name: each
+        for name, each in lexicons.items()
+        if wanted & {*each.word_views(name), *each.batch_views(name)}
+    }

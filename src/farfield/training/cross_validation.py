@@ -91,8 +91,8 @@ def inferred_recipe(tagger: Tagger) -> Recipe:
     own = [c for c in tagger.constraints if c not in tagger.added]
     fitted = tuple(c for c in recipe.fitted if _type(c) in map(_type, own))
     fixed = tuple(c for c in own if _type(c) not in map(_type, fitted))
-    stage = (recipe.second_stage or Stacking()) if tagger.second_stage else None
-    return replace(recipe, second_stage=stage, constraints=fixed, fitted=fitted)
+    stage = (recipe.stacking or Stacking()) if tagger.second_stage else None
+    return replace(recipe, stacking=stage, constraints=fixed, fitted=fitted)
 
 
 def _type(constraint: Constraint) -> str:

@@ -72,7 +72,7 @@ def train_tagger(recipe: Recipe, documents: Sequence[Document], job: TrainingJob
 
 
 def _plain(recipe: Recipe) -> Recipe:
-    return replace(recipe, second_stage=None, constraints=(), fitted=(), prepare=None, finish=None)
+    return replace(recipe, stacking=None, constraints=(), fitted=(), prepare=None, finish=None)
 
 
 def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: TrainingJob) -> Tagger:
@@ -128,7 +128,7 @@ def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: Trainin
         kept = tuple(constraint.for_tags(tags) for constraint in start.constraints)
         tagger = replace(start, model=model, second_stage=stage, constraints=kept)
     else:
-        stage = recipe.second_stage(held_out) if recipe.second_stage else None
+        stage = recipe.stacking(held_out) if recipe.stacking else None
         tagger = Tagger(
             recipe.task, tokeniser, model, stage, group_by=recipe.group_by, finish=recipe.finish
         )
@@ -162,7 +162,7 @@ def _fit_constraints(tagger: Tagger, recipe: Recipe, held_out: HeldOut) -> Tagge
         held_out.rescoring.append(partial(_with_potentials, fitted))
         constraints += fitted
     sharpness = tagger.sharpness
-    if wanted or recipe.second_stage:
+    if wanted or recipe.stacking:
         sharpness = fit_sharpness(held_out.lattice, held_out.gold)
     return replace(tagger, constraints=tuple(constraints), sharpness=sharpness)
 

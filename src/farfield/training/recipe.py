@@ -11,10 +11,9 @@ from farfield.core.labels import OUTSIDE, covers
 from farfield.core.lattice import tags_of
 from farfield.errors import FarfieldError, unknown
 from farfield.features.lexicons import Lexicon
-from farfield.models.base import SecondStage
 from farfield.models.chain import Options, Pool
 from farfield.tagger.tagger import Tagger
-from farfield.training.held_out import HeldOut
+from farfield.training.stacking import FitStage
 
 # What is being trained, the iteration, the most iterations that there will be, and the loss.
 Progress = Callable[[str, int, int, float], None]
@@ -45,6 +44,7 @@ class Recipe:
         templates: The feature templates, such as "lower@1[-1] & shape@1".
         constraints: Constraints to use as they are.
         fitted: Constraints to fit on held-out predictions, in turn.
+        stacking: The second stage, such as `Stacking(clues=...)` for each document's style.
 
     The other fields are private. One of `tokenisers` replaces `tokeniser` if it fits the data
     better. `inner` gives the recipe for the labels inside an outer label, by default this one
@@ -72,7 +72,7 @@ class Recipe:
     encoder: str | None = None
     encoder_cues: tuple[str, ...] = ("letter-case@1",)
     epochs: int | None = None
-    second_stage: Callable[[HeldOut], SecondStage | None] | None = None
+    stacking: FitStage | None = None
     constraints: tuple[Constraint, ...] = ()
     fitted: tuple[Constraint, ...] = ()
     folds: int = 4

@@ -59,7 +59,7 @@ class Settings:
                 raise FarfieldError(
                     "an adapted model keeps its second stage. Train a new one instead."
                 )
-            recipe = replace(recipe, constraints=(), fitted=(), second_stage=None)
+            recipe = replace(recipe, constraints=(), fitted=(), stacking=None)
             if recipe.adapting_c2 is not None:
                 recipe = replace(recipe, options=replace(recipe.options, c2=recipe.adapting_c2))
         if self.tokeniser is not None:
@@ -70,7 +70,7 @@ class Settings:
         if not self.task_constraints:
             recipe = replace(recipe, constraints=(), fitted=())
         if self.stacking:
-            recipe = replace(recipe, second_stage=self.stacking.over(recipe.second_stage))
+            recipe = replace(recipe, stacking=self.stacking.over(recipe.stacking))
         if self.templates is not None:
             # A margin that suits the task's own features may not suit others.
             recipe = replace(recipe, templates=tuple(self.templates), costs=None)

@@ -1,7 +1,7 @@
 """The settings of a second stage, and how each is fitted."""
 
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, fields, replace
 
 import numpy as np
 
@@ -9,13 +9,17 @@ from farfield.core.labels import OUTSIDE
 from farfield.core.lattice import Lattice
 from farfield.core.registry import FUNCTIONS, component
 from farfield.errors import FarfieldError, check_count, unknown
+from farfield.features.templates import lexicons_for
 from farfield.models.base import SecondStage
 from farfield.models.crf import Crf
 from farfield.models.stacked.mining import Miner, check_settings
 from farfield.models.stacked.second_crf import fit_second_crf
-from farfield.models.stacked.style import clues_from, fit_style
+from farfield.models.stacked.style import LINE_CLUES, Clues, are_lines, clues_from, fit_style
 from farfield.models.stacked.transition_crf import fit_transition_crf
+from farfield.models.stacked.votes import EVENTS, tokens_of, views_in
 from farfield.training.held_out import HeldOut
+
+FitStage = Callable[[HeldOut], SecondStage | None]
 
 # The paper's variants that mine rules: the learner, and how many of the commonest labels it serves.
 _MINING = {
@@ -26,12 +30,13 @@ _MINING = {
 }
 _VARIANTS = ("style", "none", "stacked-crf", *_MINING)
 _ERRORS = ("cross-fold", "under-trained")
+_VOTERS = ("lines", "sequences")
 
 
 @component("stacking@1")
 @dataclass(frozen=True)
 class Stacking:
-    """A second stage that learns each document's style, for `train(stacking=...)`.
+    """A second stage that learns each document's style, for `train` or a `Recipe`.
 
     Args:
         variant: "style", or one of the six of Kluegl et al. (2012): "none" (their CRF),
@@ -40,6 +45,10 @@ class Stacking:
             "under-trained".
         base_iterations: The iterations of the under-trained model.
         views: What rules see of a token, from coarse to fine. By default the task's.
+        clues: For "style", the templates that make two tokens alike, in place of those made from
+            `views`. A dict gives them for each event: "within", "first" and "last".
+        voters: For "style", what shares a style and never votes on itself: "lines" or "sequences".
+            By default the task's, else lines.
         labels: The labels whose transitions get rules. By default the variant's.
         window: How many tokens to either side a rule may look at.
         selectors: The most conditions in a subgroup.
@@ -54,6 +63,8 @@ class Stacking:
     errors: str | None = None
     base_iterations: int = 10
     views: Sequence[str] | None = None
+    clues: Sequence[str] | Mapping[str, Sequence[str]] | None = None
+    voters: str | None = None
     labels: Sequence[str] | None = None
     window: int = 1
     selectors: int = 3
@@ -65,30 +76,47 @@ class Stacking:
             raise unknown("kind of stacking", self.variant, _VARIANTS)
         if self.errors not in (None, *_ERRORS):
             raise unknown("source of errors", str(self.errors), _ERRORS)
-        for name, names in (("views", self.views), ("labels", self.labels)):
+        if self.voters not in (None, *_VOTERS):
+            raise unknown("kind of voter", self.voters, _VOTERS)
+        lists = [("views", self.views), ("labels", self.labels), ("clues", self.clues)]
+        for event, clues in self.clues.items() if isinstance(self.clues, Mapping) else ():
+            if event not in EVENTS:
+                raise unknown("event", event, EVENTS)
+            lists.append((f"the clues for {event}", clues))
+        for name, names in lists:
             if names is not None and (isinstance(names, str) or not len(names)):
                 raise FarfieldError(f"{name} must be a list of one or more names, not {names!r}.")
         check_count("base_iterations", self.base_iterations)
         check_settings(self.window, self.selectors, self.rules, self.threshold)
 
-    def over(self, default: object) -> "Stacking | None":
-        """These settings in place of a task's own, whose views they keep unless they have some."""
+    def unused(self) -> list[str]:
+        """The settings that were given, and that this variant does not read."""
+        read = {"variant"} if self.variant == "none" else {"variant", "errors"}
+        if self.variant != "none" and self._errors == "under-trained":
+            read.add("base_iterations")
+        if self.variant == "style":
+            read |= {"clues", "voters", *(() if self.clues else ("views",))}
+        elif self.variant in _MINING:
+            read |= {"views", "labels", "window"}
+            read |= set() if self.variant == "ripper" else {"selectors", "rules", "threshold"}
+        given = (each.name for each in fields(self) if vars(self)[each.name] != each.default)
+        return [name for name in given if name not in read]
+
+    def over(self, default: FitStage | None) -> FitStage | None:
+        """These settings in place of a task's own, whose clues they keep unless they have some."""
         if self.variant == "none":
             return None
-        if self.views is None and isinstance(default, Stacking):
-            return replace(self, views=default.views)
-        return self
+        if not isinstance(default, Stacking):
+            return default if default and self == Stacking() else self
+        own = self if self.views or self.clues else default
+        return replace(self, views=own.views, clues=own.clues, voters=self.voters or default.voters)
 
     def __call__(self, held_out: HeldOut) -> SecondStage | None:
         if self.variant == "none":
             return None
-        views, model = tuple(self.views or ("brief@1", "folded@1")), held_out.model
         if self.variant == "style":
-            batch = held_out.batch
-            if len(np.unique(batch.contexts)) == len(batch.offsets):
-                return None
-            scores, clues = self._realistic(held_out), clues_from(views[0], views[-1])
-            return fit_style(batch, scores, held_out.gold, clues, held_out.report("style"))
+            return self._style(held_out)
+        model = held_out.model
         if not isinstance(model, Crf):
             raise FarfieldError(f"{self.variant} stacking needs a CRF. Use style, or kind crf.")
         scores, progress = self._realistic(held_out), held_out.report("second CRF")
@@ -96,6 +124,29 @@ class Stacking:
             return fit_second_crf(held_out.data, model, scores, None, progress)
         miner = self.miner(held_out, model)
         return fit_transition_crf(held_out.batch, scores, held_out.gold, miner, progress=progress)
+
+    def _style(self, held_out: HeldOut) -> SecondStage | None:
+        clues, by_line = self._clues(held_out), self.voters != "sequences"
+        lexicons = lexicons_for(views_in(clues), held_out.data.lexicons)
+        if not (units := tokens_of(held_out.batch, by_line, lexicons)).can_vote:
+            return None
+        scores = self._realistic(held_out)
+        style = fit_style(units, scores, held_out.gold, clues, held_out.report("style"))
+        return replace(style, by_line=by_line, lexicons=lexicons)
+
+    def _clues(self, held_out: HeldOut) -> Clues:
+        if isinstance(self.clues, Mapping):
+            last = max(map(EVENTS.index, self.clues))
+            return tuple(tuple(self.clues.get(event, ())) for event in EVENTS[: last + 1])
+        if not self.clues and (self.views or not are_lines(held_out.batch)):
+            return clues_from(self.views[0], self.views[-1]) if self.views else clues_from()
+        # Where every tag may begin a span, the three events are one.
+        events = 1 if held_out.data.tags.may_start.all() else len(EVENTS)
+        return (tuple(self.clues or LINE_CLUES),) * events
+
+    @property
+    def _errors(self) -> str:
+        return self.errors or ("under-trained" if self.variant == "stacked-crf" else "cross-fold")
 
     def miner(self, held_out: HeldOut, model: Crf) -> Miner:
         """The rule learner. It sees the given views, or else the first CRF's, but no n-grams."""
@@ -117,8 +168,7 @@ class Stacking:
 
     def _realistic(self, held_out: HeldOut) -> Lattice:
         """Scores of the training data with errors like those on new data."""
-        errors = self.errors or ("under-trained" if self.variant == "stacked-crf" else "cross-fold")
-        if errors == "cross-fold" or held_out.train is None:
+        if self._errors == "cross-fold" or held_out.train is None:
             return held_out.lattice
         data = replace(
             held_out.data,

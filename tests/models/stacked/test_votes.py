@@ -6,19 +6,19 @@ import pytest
 import farfield as ff
 from farfield.core.batch import batch_of
 from farfield.core.labels import read_tags, spell
-from farfield.features.tokenisers import line_pieces
-from farfield.models.stacked.votes import count_votes
+from farfield.features.tokenisers import line_pieces, pieces
+from farfield.models.stacked.votes import count_votes, tokens_of
 
 TEXTS = ["a , b\nb , a a\na", "a , a\n, b"]
 CLUES = (("lower@1",), ("lower@1[-1]",), ("lower@1 & lower@1[1]",))
 
 
-def scene(scheme):
-    batch = batch_of([ff.Document(text) for text in TEXTS], line_pieces)
+def scene(scheme, tokeniser=line_pieces, texts=TEXTS):
+    batch = batch_of([ff.Document(text) for text in texts], tokeniser)
     tags, rng = spell("xy", scheme), np.random.default_rng(0)
     scores, transitions = rng.normal(size=(len(batch), len(tags))), rng.normal(size=[len(tags)] * 2)
     lattice = ff.Lattice(scores / 4, transitions / 4, tags.names, batch.offsets)
-    return batch, lattice, count_votes(batch, lattice, CLUES, batch.contexts)
+    return batch, lattice, count_votes(tokens_of(batch, True, {}), lattice, CLUES, 0.25)
 
 
 def paths(lattice, first, end):
@@ -44,8 +44,10 @@ def doubtful_cells(found, event, lattice):
 
 
 @pytest.mark.parametrize("scheme", ["bio", "bioes"])
-def test_votes_are_the_chances_of_events_in_the_other_lines_of_the_document(scheme):
-    batch, lattice, found = scene(scheme)
+@pytest.mark.parametrize("one_sequence", [False, True])
+def test_votes_are_the_chances_of_events_in_the_other_lines_of_the_document(scheme, one_sequence):
+    texts = ["a b\nb\na", "a\na"] if one_sequence else TEXTS
+    batch, lattice, found = scene(scheme, pieces if one_sequence else line_pieces, texts)
     chances = np.zeros((3, len(batch), 2))
     for first, end in pairwise(batch.offsets.tolist()):
         every = list(paths(lattice, first, end))
@@ -53,12 +55,12 @@ def test_votes_are_the_chances_of_events_in_the_other_lines_of_the_document(sche
         for _, weight, events in every:
             for place in events:
                 chances[place] += weight / total
-    tokens = [
-        (number, line, (words[n], ["^", *words][n], (words[n], [*words, "$"][n + 1])))
-        for number, text in enumerate(TEXTS)
-        for line, words in enumerate(map(str.split, text.split("\n")))
-        for n in range(len(words))
-    ]
+    tokens = []
+    for number, text in enumerate(texts):
+        lines = [line for line, words in enumerate(text.split("\n")) for _ in words.split()]
+        for words in map(str.split, [text] if one_sequence else text.split("\n")):
+            for word, before, after in zip(words, ["^", *words], [*words[1:], "$"], strict=False):
+                tokens.append((number, lines.pop(0), (word, before, (word, after))))
     for event in range(3):
         expected = []
         for t, label in doubtful_cells(found, event, lattice):

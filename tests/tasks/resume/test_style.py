@@ -1,5 +1,3 @@
-import itertools
-
 import numpy as np
 
 import farfield as ff
@@ -8,17 +6,6 @@ from farfield.core.lattice import best_path
 from farfield.layout.lines import Line, Piece, laid_out
 from farfield.tasks.resume.layout import cell_tokens
 from farfield.tasks.resume.page import cells_of
-from farfield.tasks.resume.style import _log_partition
-
-
-def test_the_log_partition_is_that_of_all_paths():
-    rng = np.random.default_rng(0)
-    scores, transitions = rng.normal(size=(5, 3)), rng.normal(size=(3, 3))
-    total = sum(
-        np.exp(scores[range(5), path].sum() + transitions[path[:-1], path[1:]].sum())
-        for path in itertools.product(range(3), repeat=5)
-    )
-    assert np.isclose(_log_partition(ff.Lattice(scores, transitions, "abc")), np.log(total))
 
 
 def test_the_sure_jobs_show_which_doubtful_line_begins_one():

@@ -15,10 +15,12 @@ from farfield.features.views import spread
 from farfield.models.stacked.votes import GENERAL, LABEL, STATISTICS, EventVotes
 
 _VERBS = ("covers", "begins at", "ends at")
+_SHOWN = 40  # characters of a token, which may be a line, and of its neighbours
 
 
 def vote_reasons(
     batch: Batch,
+    cuts: Ints,
     lattice: Lattice,
     path: Ints,
     firsts: Ints,
@@ -27,7 +29,7 @@ def vote_reasons(
 ) -> list[Violation]:
     """For each run, the votes that raised `path` most above the best path of `lattice`.
 
-    `events` has the clues, the weights and the votes of each type of event.
+    `cuts` are where the voters begin. `events` has each type of event's clues, weights and votes.
     """
     tags, local = tags_of(lattice), best_path(lattice)
     run_of = np.full(len(batch), -1)
@@ -39,7 +41,7 @@ def vote_reasons(
     for event, (_, weights, votes) in enumerate(events):
         before, after = (each[event, votes.tokens] == votes.labels for each in (befores, afters))
         changed = ((before != after) & (run_of[votes.tokens] >= 0)).nonzero()[0]
-        if not len(changed):
+        if not len(changed) or not votes.keys:
             continue
         shares = (votes.statistics[:, changed] * weights[:, None])[len(GENERAL) :]
         gains = shares.reshape(-1, len(STATISTICS), len(changed)).sum(axis=1)
@@ -63,9 +65,9 @@ def vote_reasons(
             np.arange(len(batch)), groups[None], befores[event] + 1,
             groups[tokens], afters[event, tokens] + 1, len(tags.labels) + 1,
         )  # fmt: skip
-        # A sequence does not vote on itself.
-        sequences = batch.offsets.searchsorted(np.column_stack([tokens, voters[runs]]), "right")
-        voters[runs] = np.where(sequences[:, 1:] == sequences[:, :1], -1, voters[runs])
+        # No voter votes on itself.
+        owners = cuts.searchsorted(np.column_stack([tokens, voters[runs]]), "right")
+        voters[runs] = np.where(owners[:, 1:] == owners[:, :1], -1, voters[runs])
         for run, n, token in zip(runs.tolist(), chosen.tolist(), tokens.tolist(), strict=True):
             share = f"{votes.votes[clue][n]:.0f} of the {votes.alike[clue][n]:.0f}"
             reasons[run] = (
@@ -98,5 +100,6 @@ def _in_words(clue: str, token: int, batch: Batch, tags: TagSet, path: Ints) -> 
         else:
             seen.append(token + offset)
     start, end, text = batch.starts[token], batch.ends[token], batch.text
-    shown = f"{text[batch.starts[min(seen)] : start]}[{text[start:end]}]"
-    return f"{shown + text[end : batch.ends[max(seen)]]!r}{labels}"
+    before, after = text[batch.starts[min(seen)] : start], text[end : batch.ends[max(seen)]]
+    shown = f"{before[-_SHOWN:]}[{text[start:end][:_SHOWN]}]{after[:_SHOWN]}"
+    return f"{shown!r}{labels}"

@@ -56,7 +56,7 @@ class SecondCrf:
 
     def rules(self, batch: Batch, tags: TagSet, path: Ints) -> list[str]:
         if self.miner is None:
-            return list(StyleRules(batch, tags, path).rules())
+            return list(StyleRules(batch, tags, path, batch.offsets).rules())
         return list(map(self.miner.in_words, self.miner.mine(batch, tags, path)))
 
     def refine(self, batch: Batch, lattice: Lattice) -> Lattice:

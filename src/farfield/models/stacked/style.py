@@ -1,7 +1,11 @@
-"""The default second stage: a context's style, acting on the scores through shared weights."""
+"""The style stage: a context's style, acting on the scores through weights that labels share.
 
-from collections.abc import Callable
-from dataclasses import dataclass
+It serves any unit: the words of a list, the lines of a document, or entries that have one class.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from itertools import chain
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,16 +17,20 @@ from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, marginals_of, rescored, tags_of
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
-from farfield.features.templates import parse, resolve
+from farfield.features.lexicons import Lexicon
+from farfield.features.templates import resolve
 from farfield.models.stacked.reasons import vote_reasons
-from farfield.models.stacked.style_rules import StyleRules
+from farfield.models.stacked.style_rules import StyleRules, line_rules
 from farfield.models.stacked.votes import (
     EVENTS,
     GENERAL,
     LABEL,
     STATISTICS,
     EventVotes,
+    Units,
     count_votes,
+    tokens_of,
+    views_in,
 )
 
 Clues = tuple[tuple[str, ...], ...]
@@ -34,6 +42,16 @@ _SIZE_PENALTY = 2.0
 _EVALUATIONS = 20
 _NUDGE = 1e-4
 _POOLED = 20
+_PSEUDO_VOTES = 0.25
+
+# The default clues where the tokens are lines.
+LINE_CLUES = (
+    "indent@1 & gap@1 & gap@1[1]",
+    "brief@1",
+    "first-word@1",
+    "last-word@1",
+    f"{LABEL}[-1] & indent@1 & gap@1",
+)
 
 
 def clues_from(form: str = "brief@1", kind: str = "folded@1") -> Clues:
@@ -61,49 +79,70 @@ def clues_from(form: str = "brief@1", kind: str = "folded@1") -> Clues:
 class Style:
     """For each kind of event, its clues and the weights of their statistics.
 
-    No weight belongs to a label. A sequence that is alone in its context keeps its scores.
+    No weight belongs to a label. A voter that is alone in its context keeps its scores.
+    `lexicons` are those that the clues read.
     """
 
     clues: Clues
     weights: tuple[Floats, ...]
+    by_line: bool = False
+    lexicons: Mapping[str, Lexicon] | None = None
+    pseudo_votes: float = _PSEUDO_VOTES
 
     def __post_init__(self) -> None:
         sizes = [(len(GENERAL) + len(STATISTICS) * len(own),) for own in self.clues]
-        if len(sizes) != len(EVENTS) or [np.shape(w) for w in self.weights] != sizes:
+        if not 0 < len(sizes) <= len(EVENTS) or [np.shape(w) for w in self.weights] != sizes:
             raise FarfieldError("the second stage's weights do not fit its clues.")
-        if not all(np.isfinite(w).all() for w in self.weights):
+        if not (all(np.isfinite(w).all() for w in self.weights) and self.pseudo_votes > 0):
             raise FarfieldError("the second stage's weights are not all finite.")
-        resolve({v for own in self.clues for clue in own for v, _ in parse(clue)} - {LABEL}, {})
+        resolve(views_in(self.clues), self.lexicons or {})
 
     @property
     def name(self) -> str:
         return "style"
 
     def refine(self, batch: Batch, lattice: Lattice) -> Lattice:
-        if len(np.unique(batch.contexts)) == len(batch.offsets):
+        if not self._units(batch).can_vote:
             return lattice
         return _voted(lattice, self._votes(batch, lattice), self.weights)
 
+    def voted(self, units: Units, lattice: Lattice) -> Lattice:
+        """As `refine`, for a lattice over other units than the tokens of a batch."""
+        if not units.can_vote:
+            return lattice
+        found = count_votes(units, lattice, self.clues, self.pseudo_votes)
+        return _voted(lattice, found, self.weights)
+
+    def _units(self, batch: Batch) -> Units:
+        return tokens_of(batch, self.by_line, self.lexicons or {})
+
     def _votes(self, batch: Batch, lattice: Lattice) -> list[EventVotes]:
         known = batch.memo(_votes_by_lattice).setdefault(lattice, {})
-        if self.clues not in known:
-            known[self.clues] = count_votes(batch, lattice, self.clues, batch.contexts)
-        return known[self.clues]
+        if self not in known:
+            known[self] = count_votes(self._units(batch), lattice, self.clues, self.pseudo_votes)
+        return known[self]
 
     def for_tags(self, tags: TagSet) -> "Style":
         return self
 
     def rules(self, batch: Batch, tags: TagSet, path: Ints) -> list[str]:
-        return list(StyleRules(batch, tags, path).rules())
+        if are_lines(batch):
+            return line_rules(batch, self._units(batch), next(chain(*self.clues)), tags, path)
+        return list(StyleRules(batch, tags, path, self._units(batch).voters).rules())
 
     def explain(
         self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
     ) -> list[Violation]:
-        events = zip(self.clues, self.weights, self._votes(batch, lattice), strict=True)
-        return vote_reasons(batch, lattice, path, firsts, ends, list(events))
+        events = list(zip(self.clues, self.weights, self._votes(batch, lattice), strict=True))
+        return vote_reasons(batch, self._units(batch).voters, lattice, path, firsts, ends, events)
 
 
-def _votes_by_lattice(batch: Batch) -> WeakKeyDictionary[Lattice, dict[Clues, list[EventVotes]]]:
+def are_lines(batch: Batch) -> bool:
+    """Whether the tokens are lines, or parts of lines, and not words."""
+    return 2 * sum(" " in word for word in batch.vocabulary) > len(batch.vocabulary)
+
+
+def _votes_by_lattice(batch: Batch) -> WeakKeyDictionary[Lattice, dict[Style, list[EventVotes]]]:
     return WeakKeyDictionary()
 
 
@@ -115,25 +154,25 @@ def _voted(lattice: Lattice, found: list[EventVotes], weights: tuple[Floats, ...
 
 
 def fit_style(
-    batch: Batch,
+    units: Units,
     lattice: Lattice,
     gold: Ints,
     clues: Clues,
     progress: Callable[[int, float], None] | None = None,
-) -> Style | None:
-    """The weights with the fewest expected wrong words, given held-out scores.
+) -> Style:
+    """The weights with the fewest expected errors, given held-out scores.
 
     Likelihood would be the wrong aim. It is dominated by lists that are labelled wrongly
     throughout and with confidence, which no vote can mend, and it shrinks every weight for them.
     """
     from scipy.optimize import minimize
 
-    if len(np.unique(batch.contexts)) == len(batch.offsets):
-        return None
-    found = count_votes(batch, lattice, clues, _pooled(batch))
-    kind = tags_of(lattice).label_ids
-    words = np.array([any(map(str.isalnum, word)) for word in batch.vocabulary])[batch.types]
-    wrong = (kind != kind[gold][:, None]) & words[:, None]
+    found = count_votes(replace(units, contexts=_pooled(units)), lattice, clues, _PSEUDO_VOTES)
+    tags = tags_of(lattice)
+    # Where spans run over several voters, as entries do over lines, one label may have many spans
+    # in a row. A wrong boundary between them is then an error too.
+    kind = np.arange(len(tags)) if len(units.voters) > len(lattice.offsets) else tags.label_ids
+    wrong = (kind != kind[gold][:, None]) & units.counted()[:, None]
     cuts = np.cumsum([len(each.statistics) for each in found])[:-1]
     penalty, basis = _penalty(clues), _whitening(found)
     evaluations = iter(range(1, 10**6))
@@ -158,10 +197,10 @@ def fit_style(
     return Style(clues, tuple(np.split(basis @ best.x, cuts)))
 
 
-def _pooled(batch: Batch) -> Ints:
-    """The contexts, with lone sequences joined into lists that show what mixed styles are like."""
-    contexts = np.unique(batch.contexts)
-    lone = np.diff(batch.offsets.searchsorted(contexts)) == 1
+def _pooled(units: Units) -> Ints:
+    """The contexts, with lone voters joined into lists that show what mixed styles are like."""
+    contexts = np.unique(units.contexts)
+    lone = np.diff(units.voters.searchsorted(contexts)) == 1
     joined = np.append(False, lone[1:] & lone[:-1]) & (np.cumsum(lone) % _POOLED != 1)
     return contexts.compress(np.append(~joined, True))
 

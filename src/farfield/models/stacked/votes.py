@@ -1,11 +1,12 @@
-"""How the other sequences of a context vote on each doubtful event of a lattice.
+"""How the other voters of a context vote on each doubtful event of a lattice.
 
 An event is that a token is within a span of some label, is its first token, or is its last.
 A clue is a template, such as "brief@1[-1] & gap@1". Each token votes, with its marginals, on
-the events of the tokens that have the same value of a clue in other sequences.
+the events of the tokens that have the same value of a clue and belong to other voters.
+A voter is a line or a sequence.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -16,9 +17,10 @@ from farfield._kernels.votes import FIRST, LAST, likely_events, sum_of_others
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, marginals_of, tags_of
+from farfield.features.lexicons import Lexicon
 from farfield.features.templates import parse
 from farfield.features.values import column_of
-from farfield.features.views import spread
+from farfield.features.views import line_offsets, spread
 
 EVENTS = ("within", "first", "last")
 LABEL = "label"  # the view that holds the first stage's likeliest label
@@ -27,7 +29,47 @@ GENERAL = ("how usual", "never seen")
 
 # An event that is less likely than this, or as sure, is settled and costs no work.
 _SETTLED = 3e-4
-_PSEUDO_VOTES = np.float32(0.25)
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """The T positions of a lattice, which may be words, lines or whole entries.
+
+    codes(view): a number (T,) from 1 for each position's value of a view.
+    voters, contexts: the position at which each voter and each context begins, then T.
+    counted (T,): the positions whose errors matter, which a sign between two fields does not.
+    """
+
+    codes: Callable[[str], Longs]
+    voters: Ints
+    contexts: Ints
+    counted: Callable[[], Bools]
+
+    @property
+    def can_vote(self) -> bool:
+        """Whether any context has more than one voter."""
+        return len(np.unique(self.contexts)) < len(self.voters)
+
+
+def tokens_of(batch: Batch, by_line: bool, lexicons: Mapping[str, Lexicon]) -> Units:
+    """For a lattice over the tokens. With `by_line`, each line of a sequence is a voter."""
+
+    def counted() -> Bools:
+        return np.array([any(map(str.isalnum, word)) for word in batch.vocabulary])[batch.types]
+
+    voters = np.union1d(batch.offsets, batch.memo(line_offsets)) if by_line else batch.offsets
+    return Units(lambda v: view_codes(batch, v, lexicons)[0], voters, batch.contexts, counted)
+
+
+def sequences_of(batch: Batch, lexicons: Mapping[str, Lexicon]) -> Units:
+    """For a lattice with one position for each sequence. Its first token has its views' values."""
+    heads, every = batch.offsets[:-1], np.arange(len(batch.offsets), dtype=np.int32)
+    return Units(
+        lambda view: view_codes(batch, view, lexicons)[0][heads],
+        every,
+        batch.offsets.searchsorted(batch.contexts).astype(np.int32),
+        lambda: np.ones(len(heads), np.bool_),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +77,7 @@ class EventVotes:
     """The statistics (F, N) of N doubtful events of one kind, and where they act on scores.
 
     Event n is about tokens[n] and labels[n]. For each of the C clues, `keys` has every token's
-    value, alike (C, N) how many tokens of other sequences share the event's, and `votes` the
+    value, alike (C, N) how many tokens of other voters share the event's, and `votes` the
     sum of their votes. Event owners[i] adds signs[i] times its gain to the flat scores at
     places[i].
     """
@@ -61,9 +103,11 @@ class EventVotes:
         return np.asarray(self.statistics @ by_event.astype(np.float32), np.float64)
 
 
-def view_codes(batch: Batch, view: str) -> tuple[Longs, list[str]]:
+def view_codes(
+    batch: Batch, view: str, lexicons: Mapping[str, Lexicon] | None = None
+) -> tuple[Longs, list[str]]:
     """A code for each token's value of a view, and the values: code n is values[n - 1]."""
-    column = column_of(batch, view, {})
+    column = column_of(batch, view, lexicons or {})
     values = list(map(str, column.values))
     numbers: dict[str, int] = {}
     known = np.fromiter(map(numbers.setdefault, values, count(1)), np.int64, len(values))
@@ -82,42 +126,49 @@ def shifted(codes: Longs, offset: int, offsets: Ints) -> Longs:
 
 
 def count_votes(
-    batch: Batch, lattice: Lattice, clues: Sequence[Sequence[str]], contexts: Ints
+    units: Units, lattice: Lattice, clues: Sequence[Sequence[str]], pseudo_votes: float
 ) -> list[EventVotes]:
-    """The votes of each kind of event, given its clues. `contexts` are cuts between tokens."""
-    tags, offsets = tags_of(lattice), batch.offsets
-    groups = offsets.searchsorted(contexts)
+    """The votes of each kind of event, given its clues. Those of the last kinds may be left out."""
+    tags, offsets = tags_of(lattice), lattice.offsets
+    voters, contexts = units.voters, units.contexts
+    groups, pseudo = voters.searchsorted(contexts), np.float32(pseudo_votes)
     continuing = ~tags.may_start
     events, best = _events(lattice, continuing)
-    views = {view for own in clues for clue in own for view, _ in parse(clue)} - {LABEL}
-    codes = {LABEL: best.astype(np.int64) + 1} | {v: view_codes(batch, v)[0] for v in views}
-    count_tokens = _VoteCounter(offsets.astype(np.int64), groups, np.ones(len(batch), np.float32))
-    peers = spread(spread(np.diff(groups) - 1, groups.astype(np.int32)), offsets)
-    peer_tokens = spread(np.diff(contexts), contexts) - spread(np.diff(offsets), offsets)
+    codes = {LABEL: best.astype(np.int64) + 1} | {v: units.codes(v) for v in views_in(clues)}
+    count_tokens = _VoteCounter(voters.astype(np.int64), groups, np.ones(len(lattice), np.float32))
+    peers = spread(spread(np.diff(groups) - 1, groups.astype(np.int32)), voters)
+    peer_tokens = spread(np.diff(contexts), contexts) - spread(np.diff(voters), voters)
 
     found = []
-    for event, ((cells, chances), own) in enumerate(zip(events, clues, strict=True)):
-        tokens, labels = np.divmod(cells, len(tags.labels))
+    for event, ((cells, chances), own) in enumerate(zip(events, clues, strict=False)):
         # The kernel lists a sequence's cells from its end, so they are sorted by sequence only.
-        count_events = _VoteCounter(tokens.searchsorted(offsets), groups, chances)
+        if len(voters) > len(offsets):
+            order = cells.argsort()
+            cells, chances = cells[order], chances[order]
+        tokens, labels = np.divmod(cells, len(tags.labels))
+        count_events = _VoteCounter(tokens.searchsorted(voters), groups, chances)
         doubtful = (chances < 1 - _SETTLED).nonzero()[0]
         at = tokens[doubtful]
         total, others = count_events(labels)[doubtful], peers[at].astype(np.float32)
         rate = total / (peer_tokens[at] + 1).astype(np.float32)
         rows = [np.minimum(total / (others + 1), 1), np.log1p(others) / 3 * np.exp(-total)]
-        keys = [_keys(clue, codes, offsets) for clue in own]
+        keys = [keys_of(clue, codes, offsets) for clue in own]
         all_votes = [
             count_events(each[tokens] * len(tags.labels) + labels)[doubtful] for each in keys
         ]
         all_alike = [count_tokens(each)[at] for each in keys]
         for votes, alike in zip(all_votes, all_alike, strict=True):
-            rows += [np.log1p(votes / _PSEUDO_VOTES), np.log1p(alike * rate / _PSEUDO_VOTES)]
+            rows += [np.log1p(votes / pseudo), np.log1p(alike * rate / pseudo)]
             rows += [votes / (total + 2), votes / (alike + 1)]
         footprint = _footprint(event, at, labels[doubtful], tags, continuing, offsets)
         found.append(
             EventVotes(np.array(rows), at, labels[doubtful], keys, all_votes, all_alike, *footprint)
         )
     return found
+
+
+def views_in(clues: Sequence[Sequence[str]]) -> set[str]:
+    return {view for own in clues for clue in own for view, _ in parse(clue)} - {LABEL}
 
 
 def _events(lattice: Lattice, continuing: Bools) -> tuple[list[tuple[Longs, Float32s]], Ints]:
@@ -143,7 +194,7 @@ def _events(lattice: Lattice, continuing: Bools) -> tuple[list[tuple[Longs, Floa
 
 
 class _VoteCounter:
-    """Sums the weights of items with equal keys over the other sequences of their context."""
+    """Sums the weights of items with equal keys over the other voters of their context."""
 
     def __init__(self, cuts: Longs, groups: Longs, weights: Float32s) -> None:
         largest = int(np.diff(cuts[groups]).max(initial=0))
@@ -157,7 +208,7 @@ class _VoteCounter:
         return out
 
 
-def _keys(clue: str, codes: dict[str, Longs], offsets: Ints) -> Longs:
+def keys_of(clue: str, codes: dict[str, Longs], offsets: Ints) -> Longs:
     first, *rest = (shifted(codes[view], offset, offsets) for view, offset in parse(clue))
     for more in rest:
         # Wrapping around is harmless: this is a 64-bit hash.

@@ -18,7 +18,7 @@ def recipe(kind: str) -> Recipe:
         min_count=2,
         kind=kind,
         options=Options(c2=0.6, max_iterations=80, tolerance=1e-3, all_pairs=True),
-        second_stage=Stacking(views=(FORM, KIND)),
+        stacking=Stacking(views=(FORM, KIND)),
         fitted=(FittedReentry(within="sequence"),),
         folds=3,
         prepare=widened,

@@ -7,16 +7,13 @@ from farfield.constraints.reentry import FittedReentry, Reentry
 from farfield.core.batch import SAME_WHOLE
 from farfield.core.lattice import tags_of
 from farfield.features.templates import window
-from farfield.models.base import SecondStage
 from farfield.models.chain import Options
-from farfield.models.stacked.style import fit_style
 from farfield.tasks.resume import layout_views, stages  # noqa: F401
 from farfield.tasks.resume.entries import with_entries
 from farfield.tasks.resume.field_views import HEAD_PIECES
 from farfield.tasks.resume.layout import CELLS
-from farfield.tasks.resume.style import FitLookAlikes
-from farfield.training.held_out import HeldOut
 from farfield.training.recipe import Recipe, register_task
+from farfield.training.stacking import Stacking
 
 _CELL = (
     "bias@1",
@@ -149,10 +146,25 @@ _CELL_CLUES = (
     "cell-look@1 & resume-form@2 & cell-look@1[1] & resume-dated@2[1]",
     "cell-look@1 & cell-row@1 & resume-dated@2 & resume-dated@2[1] & resume-dated@2[2]",
 )
-_WORD_CLUES = (
-    ("entry-type@1 & entry-cell@1", "entry-cell@1 & entry-slot@1", "entry-type@1 & entry-slot@1"),
-    ("entry-joint@1 & entry-cell@1 & entry-slot@1", "entry-joint@1 & brief@1[-1] & entry-type@1"),
-    ("entry-joint@1[1] & entry-cell@1 & entry-slot@1", "entry-joint@1[1] & entry-type@1"),
+_CELL_STYLE = Stacking(clues={"first": _CELL_CLUES})
+# The entries of one résumé vote on each other's fields, as the references of a list do.
+_WORD_STYLE = Stacking(
+    clues={
+        "within": (
+            "entry-type@1 & entry-cell@1",
+            "entry-cell@1 & entry-slot@1",
+            "entry-type@1 & entry-slot@1",
+        ),
+        "first": (
+            "entry-joint@1 & entry-cell@1 & entry-slot@1",
+            "entry-joint@1 & brief@1[-1] & entry-type@1",
+        ),
+        "last": (
+            "entry-joint@1[1] & entry-cell@1 & entry-slot@1",
+            "entry-joint@1[1] & entry-type@1",
+        ),
+    },
+    voters="sequences",
 )
 _INNER_OPTIONS = Options(c2=1.0, max_iterations=60, tolerance=1e-3, all_pairs=True)
 _SINGLE_FIELDS = ("title", "employer", "dates", "location", "degree", "area", "school", "name")
@@ -192,7 +204,7 @@ def recipe(kind: str) -> Recipe:
         scheme="bio" if is_crf else "io",
         kind=kind,
         options=Options(c2=3.0, max_iterations=100, tolerance=1e-4, all_pairs=True),
-        second_stage=FitLookAlikes(_CELL_CLUES) if is_crf else None,
+        stacking=_CELL_STYLE if is_crf else None,
         fitted=(FittedReentry(),),
         folds=2 if is_crf else 4,
         inner=_entries,
@@ -208,7 +220,7 @@ def _entries(section: str) -> Recipe:
         ENTRY_TEMPLATES,
         min_count=2,
         options=_INNER_OPTIONS,
-        second_stage=FitLookAlikes(_CELL_CLUES) if section in _STYLED else None,
+        stacking=_CELL_STYLE if section in _STYLED else None,
         folds=2,
         inner=lambda entry: _fields(section),
     )
@@ -221,14 +233,8 @@ def _fields(section: str) -> Recipe:
         (*FIELD_TEMPLATES, *(_CONTACT_TEMPLATES if section == "contact" else ())),
         min_count=3,
         options=_INNER_OPTIONS,
-        second_stage=_style_of_entries if section in _STYLED else None,
+        stacking=_WORD_STYLE if section in _STYLED else None,
         fitted=(OnceEach(_EXPECTED.get(section, ())),),
         folds=2,
         group_by=SAME_WHOLE,
     )
-
-
-def _style_of_entries(held_out: HeldOut) -> SecondStage | None:
-    """The entries of one résumé vote on each other's fields, as the references of a list do."""
-    scores, progress = held_out.lattice, held_out.report("style")
-    return fit_style(held_out.batch, scores, held_out.gold, _WORD_CLUES, progress)

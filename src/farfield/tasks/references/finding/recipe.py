@@ -83,7 +83,7 @@ def recipe(kind: str) -> Recipe:
         scheme="io",
         kind=kind,
         options=Options(c2=6.0, max_iterations=75, tolerance=1e-3, all_pairs=True),
-        second_stage=FitStyle(STYLE_TEMPLATES) if kind == "crf" else None,
+        stacking=FitStyle(STYLE_TEMPLATES) if kind == "crf" else None,
         fitted=(
             IfLabelled(Reentry((labels.REFERENCE, labels.REFERENCE_CONTINUED), 1)),
             IfLabelled(Reentry(labels.LIST_HEADING, 1)),

@@ -1,32 +1,26 @@
-"""A second stage for the cells of one résumé: those that are set alike vote on each other's tags.
+"""The style stage of the résumé models of version 0.2: cells that are set alike vote on tags."""
 
-The default stage (models/stacked/style.py) lets the sequences of a context vote. A résumé's cells
-are one sequence, so here the voters are the other tokens of that sequence.
-"""
-
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from farfield._kernels.arrays import Floats, Ints
-from farfield._kernels.chain import span_probabilities
 from farfield.constraints.base import Violation
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
-from farfield.core.lattice import Lattice, best_path, path_score, rescored, tags_of
+from farfield.core.lattice import Lattice, rescored, tags_of
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.templates import parse
 from farfield.features.values import column_of
 from farfield.features.views import spread
-from farfield.training.held_out import HeldOut
+from farfield.models.stacked.style_rules import line_rules
+from farfield.models.stacked.votes import tokens_of
 
 # For each clue: the share of votes that a label's span begins, and that any does; then for each
 # the share of that event's occurrences that have this clue's value.
 _STATISTICS = 4
-_PENALTY = 1.0
 
 
 @component("look-alikes@1")
@@ -58,16 +52,7 @@ class LookAlikes:
         return self
 
     def rules(self, batch: Batch, tags: TagSet, path: Ints) -> list[str]:
-        looks, firsts, _, labels = _keys(batch, self.clues[0]), *tags.spans(path, batch.offsets)
-        begun = Counter(zip(looks[firsts].tolist(), labels.tolist(), strict=True))
-        examples = dict(zip(looks[firsts][::-1].tolist(), firsts[::-1].tolist(), strict=True))
-        counts = np.bincount(looks)
-        return [
-            f"{tags.labels[label]} begins at lines that are set like "
-            f"{batch.vocabulary[batch.types[examples[look]]][:40]!r} ({count} of {counts[look]})"
-            for (look, label), count in begun.items()
-            if count > 1
-        ]
+        return line_rules(batch, tokens_of(batch, True, {}), self.clues[0], tags, path)
 
     def explain(
         self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
@@ -108,44 +93,3 @@ def _statistics(batch: Batch, lattice: Lattice, clues: tuple[str, ...]) -> Itera
         ):
             yield share[:, :-2] * begins
             yield share[:, -2:-1] * begins
-
-
-def _log_partition(lattice: Lattice) -> float:
-    """log Z = the score of any path - its log probability. The best path's does not underflow."""
-    path, cuts, never = (
-        best_path(lattice),
-        lattice.offsets,
-        np.zeros_like(lattice.transitions, bool),
-    )
-    chances = span_probabilities(
-        lattice.scores, lattice.transitions, cuts, never, path, cuts[:-1], cuts[1:]
-    )
-    return path_score(lattice, path) - float(np.log(np.maximum(chances, 1e-300)).sum())
-
-
-@dataclass(frozen=True)
-class FitLookAlikes:
-    """A recipe's second stage. It is fitted by likelihood on held-out scores."""
-
-    clues: tuple[str, ...]
-
-    def __call__(self, held_out: HeldOut) -> LookAlikes:
-        from scipy.optimize import minimize
-
-        lattice, gold = held_out.lattice, held_out.gold
-        found = _statistics(held_out.batch, lattice, self.clues)
-        statistics = np.array([each.astype(np.float32).ravel() for each in found])
-        wanted = np.zeros(lattice.scores.shape)
-        wanted[np.arange(len(gold)), gold] = 1
-
-        def loss(weights: Floats) -> tuple[float, Floats]:
-            gains = (weights.astype(np.float32) @ statistics).reshape(wanted.shape)
-            voted = rescored(lattice, lattice.scores + gains)
-            value = _log_partition(voted) - (gains * wanted).sum() + _PENALTY * weights @ weights
-            errors = (voted.marginals() - wanted).astype(np.float32).ravel()
-            return value - base, statistics @ errors + 2 * _PENALTY * weights
-
-        base = _log_partition(lattice)
-        start = np.zeros(len(statistics))
-        best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxfun": 25})
-        return LookAlikes(self.clues, best.x)
