@@ -63,7 +63,7 @@ def test_a_resume_model_gives_the_same_resume():
 
 
 @pytest.mark.parametrize("task", ["entities", "references", "resume"])
-@pytest.mark.parametrize("release", ["151c972"])
+@pytest.mark.parametrize("release", ["690bcfc", "151c972"])
 def test_training_goes_on_from_a_checkpoint_as_the_release_would(release, task, tmp_path):
     shutil.unpack_archive(RELEASED / release / "checkpoints.zip", tmp_path)
     expected = json.loads((tmp_path / "expected.json").read_text("utf-8"))[task]
@@ -78,6 +78,30 @@ def test_training_goes_on_from_a_checkpoint_as_the_release_would(release, task, 
     assert [iteration for iteration, _ in steps[:2]] == [4, 5]
     assert [loss for _, loss in steps[:2]] == pytest.approx(expected["losses"], rel=1e-4)
     assert places(model.tag(documents[0].text)) == expected["spans"]
+
+
+def test_a_checkpoint_holds_its_recipe_but_never_overrules_an_option(tmp_path, caplog):
+    """The task changes its features between two runs, as a built-in one may between versions."""
+    documents, steps = list(ff.read(RELEASED / "training/entities.jsonl")), []
+
+    def train(templates, iterations, **options):
+        ff.register_task("changing")(lambda kind: ff.Recipe("changing", "pieces@2", templates))
+        steps.clear()
+        model = ff.train(
+            documents, "changing", iterations=iterations, progress=lambda *step: steps.append(step),
+            **options,
+        )  # fmt: skip
+        return model.lattice(documents[0].text).scores.tolist()
+
+    first, later, file = ("bias@1", "word@1"), ("shape@1", "lower@1[-1]"), tmp_path / "checkpoint"
+    unbroken = train(first, 5)
+    train(first, 3, checkpoint=file)
+    assert "begun with" not in caplog.text
+    assert train(later, 5, checkpoint=file) == unbroken
+    assert [step[1] for step in steps] == [4, 5] and "begun with" in caplog.text
+    for option in {"c2": 0.5}, {"extra_templates": ["brief@1"]}, {"lexicons": {"x": ["Leeds"]}}:
+        with pytest.raises(ff.FarfieldError, match="other data or options"):
+            train(later, 6, checkpoint=file, **option)
 
 
 def test_a_corrections_file_reads_as_the_same_training_data():

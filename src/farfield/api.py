@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +16,7 @@ from farfield.errors import FarfieldError, check_count, check_number
 from farfield.features.lexicons import Entries, lexicon
 from farfield.formats.files import read_text
 from farfield.models.chain import Pool
+from farfield.models.chain.checkpoint import OtherTrainingError
 from farfield.pipeline import teaching
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
 from farfield.pipeline.teaching import Taught
@@ -23,7 +25,14 @@ from farfield.pipeline.training import is_correction, is_excerpt, prepared
 from farfield.tagger.evaluating import Evaluation, labelled
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.built_in import import_tasks
-from farfield.tasks.loading import PIPELINES, bundled, bundled_name, completed
+from farfield.tasks.loading import (
+    PIPELINES,
+    bundled,
+    bundled_name,
+    completed,
+    import_released_names,
+    released_recipes,
+)
 from farfield.tasks.loading import load as load
 from farfield.training import recipe as recipes
 from farfield.training.cross_validation import cross_validated, inferred_recipe, trained_on_fold
@@ -136,6 +145,8 @@ def train(
         pool=_pool,
         device=device,
     )
+    if job.checkpoint and job.checkpoint.exists():
+        import_released_names()
     if job.unlabelled and kind != "hmm":
         raise FarfieldError("only an HMM learns from unlabelled text. Pass kind='hmm'.")
     training, examples = Training(settings, job, threads, stage), _documents(documents, "documents")
@@ -143,7 +154,7 @@ def train(
     if weights is not None:
         examples = _weighted(examples, list(weights))
     if base is None or as_pipeline(base).tagger.model.pretrained:
-        return _first_model(training, base or task_plan(settings.task, kind), examples)
+        return _resumed(training, base or task_plan(settings.task, kind), examples)
     taught = _taught(training, base, examples)
     log.log(logging.WARNING if taught.kept else logging.INFO, "%s", taught)
     assert taught.model is not None
@@ -183,6 +194,17 @@ def _origin(start: Model | None) -> Tagger | str | None:
     if start is None:
         return None
     return bundled_name(start) or replace(as_pipeline(start).tagger, training=None)
+
+
+def _resumed(training: Training, plan: Model | Recipe, documents: list[Document]) -> Model:
+    """A checkpoint that holds no recipe, and does not fit today's, may fit an earlier version's."""
+    try:
+        return _first_model(training, plan, documents)
+    except OtherTrainingError:
+        for recipe in released_recipes(plan) if isinstance(plan, Recipe) else ():
+            with suppress(OtherTrainingError):
+                return _first_model(training, recipe, documents)
+        raise
 
 
 def _first_model(training: Training, plan: Model | Recipe, documents: list[Document]) -> Model:

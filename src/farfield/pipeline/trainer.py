@@ -63,6 +63,9 @@ class Training:
     def tagger(self, start: Tagger | Recipe, documents: Sequence[Document]) -> Tagger:
         recipe = self.recipe(start)
         job = replace(self.job, start=start if isinstance(start, Tagger) else None)
+        if job.checkpoint:
+            bundled = isinstance(self.settings.start, str)
+            job = replace(job, asked=self.settings.digest(), start_is_bundled=bundled)
         tagger = train_tagger(recipe, documents, job)
         # How a stage inside a pipeline was trained is no way to train that pipeline again.
         lone = self.stage is None or self.settings.start is not None

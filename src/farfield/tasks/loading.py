@@ -1,7 +1,7 @@
 """Opening a model by its file, by its bundled name or by its name on the Hugging Face Hub."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
@@ -21,6 +21,7 @@ from farfield.tasks import reading  # noqa: F401
 from farfield.tasks.built_in import import_task, import_tasks
 from farfield.tasks.pretrained import pretrained_tagger
 from farfield.training import stacking  # noqa: F401
+from farfield.training.recipe import Recipe
 
 BUNDLED = ("entities", "finder", "notes", "references", "resume")
 # The bundled models that have several stages.
@@ -96,6 +97,13 @@ def import_released_names() -> None:
     """Register all that a model of any release can name."""
     import_tasks()
     import farfield.compat.names  # noqa: F401
+
+
+def released_recipes(today: Recipe) -> Iterator[Recipe]:
+    """A task's recipes in the releases whose checkpoints do not hold them."""
+    from farfield.compat import recipes
+
+    return recipes.released_recipes(today)
 
 
 def _model_in(data: bytes, origin: str) -> Model:

@@ -34,6 +34,7 @@ from farfield.training.gold import (
 )
 from farfield.training.held_out import HeldOut
 from farfield.training.recipe import Recipe, TrainingJob
+from farfield.training.resuming import as_begun
 
 # A training document carries its weight in its meta, where its parts in a cascade inherit it.
 WEIGHT = "farfield weight"
@@ -78,9 +79,11 @@ def _plain(recipe: Recipe) -> Recipe:
 def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: TrainingJob) -> Tagger:
     if recipe.kind not in TRAINERS:
         raise unknown("kind of model", recipe.kind, TRAINERS)
-    start = job.start
-    if recipe.tokenisers and not start:
+    if recipe.tokenisers and not job.start:
         recipe = _for_tokens_of(documents, recipe)
+    costs = recipe.costs(documents) if recipe.costs and not job.start else (0, 0)
+    recipe, costs, job = as_begun(recipe, costs, job)
+    start = job.start
     tokeniser = start.tokeniser if start else recipe.tokeniser
     join = partial(batch_of, tokeniser=TOKENISERS[tokeniser], group_by=recipe.group_by)
     batch = join(documents)
@@ -98,7 +101,6 @@ def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: Trainin
         name = f"{job.level.rstrip('/')}: {stage}" if job.level else stage
         return lambda iteration, loss: show(name, iteration, recipe.options.max_iterations, loss)
 
-    partial_or_adapted = UNKNOWN in spans.labels or start is not None
     data = TrainingData(
         batch=batch,
         gold=spans.path(tags, len(batch)),
@@ -107,7 +109,7 @@ def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: Trainin
         lexicons=recipe.lexicons,
         min_count=recipe.min_count,
         options=recipe.options,
-        costs=recipe.costs(documents) if recipe.costs and not partial_or_adapted else (0, 0),
+        costs=(0, 0) if UNKNOWN in spans.labels else costs,
         dev=_dev(join(job.dev), tags) if job.dev else None,
         unlabelled=join(job.unlabelled) if job.unlabelled else None,
         start=chain_of(start.model) if start else None,

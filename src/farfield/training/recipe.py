@@ -21,7 +21,10 @@ Progress = Callable[[str, int, int, float], None]
 
 @dataclass(frozen=True)
 class TrainingJob:
-    """What belongs to one call of `train`, and not to the task."""
+    """What belongs to one call of `train`, and not to the task.
+
+    `asked` is a digest of the arguments that change the recipe, for the checkpoint.
+    """
 
     dev: Sequence[Document] = ()
     unlabelled: Sequence[Document] = ()
@@ -29,6 +32,8 @@ class TrainingJob:
     seed: int = 0
     progress: Progress | None = None
     checkpoint: Path | None = None
+    asked: str = ""
+    start_is_bundled: bool = False
     pool: Pool | None = None
     device: str | None = None
     level: str = ""

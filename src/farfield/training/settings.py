@@ -1,9 +1,13 @@
 """The arguments of `train` that say how to train. A tagger stores them, to be trained again."""
 
+import hashlib
+import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from farfield.constraints.base import Constraint
 from farfield.errors import FarfieldError, check_count
@@ -13,6 +17,8 @@ from farfield.models.chain import Options
 from farfield.tagger.tagger import Tagger
 from farfield.training.recipe import Recipe, task_recipe
 from farfield.training.stacking import Stacking
+
+_ASKED = ("task", "kind", "templates", "extra_templates", "group_by", "c1", "c2", "tokeniser")
 
 
 @dataclass(frozen=True)
@@ -92,6 +98,16 @@ class Settings:
         given["threads"] = threads
         return replace(default, **{key: x for key, x in given.items() if x is not None})
 
+    def digest(self) -> str:
+        """Equal for calls that ask for the same training, whatever the version."""
+        asked = {name: value for name in _ASKED if (value := vars(self)[name]) or value == 0}
+        if isinstance(self.start, str):
+            asked["start"] = self.start
+        if self.stacking:
+            asked["stacking"] = self.stacking.given()
+        asked["lexicons"] = {name: _content(each) for name, each in self.lexicons.items()}
+        return hashlib.sha256(json.dumps(asked, sort_keys=True, default=str).encode()).hexdigest()
+
     def stored(self) -> dict[str, Any]:
         """What `Tagger.training` holds. The lexicons are in the model, so it only names them."""
         stored = {**vars(self), "lexicons": tuple(self.lexicons)}
@@ -99,6 +115,13 @@ class Settings:
             # A model file may be shared, so it does not say where the folder was.
             stored["encoder"] = f"./{folder.resolve().name}"
         return stored
+
+
+def _content(lexicon: Any) -> str:
+    def plain(value: Any) -> Any:
+        return value.tolist() if isinstance(value, np.ndarray) else dict(value)
+
+    return json.dumps([vars(lexicon)[each.name] for each in fields(lexicon)], default=plain)
 
 
 def settings_of(tagger: Tagger) -> Settings | None:

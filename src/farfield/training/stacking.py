@@ -89,6 +89,11 @@ class Stacking:
         check_count("base_iterations", self.base_iterations)
         check_settings(self.window, self.selectors, self.rules, self.threshold)
 
+    def given(self) -> dict[str, object]:
+        """The settings that differ from their defaults."""
+        values = ((each, getattr(self, each.name)) for each in fields(self))
+        return {each.name: value for each, value in values if value != each.default}
+
     def unused(self) -> list[str]:
         """The settings that were given, and that this variant does not read."""
         read = {"variant"} if self.variant == "none" else {"variant", "errors"}
@@ -99,8 +104,7 @@ class Stacking:
         elif self.variant in _MINING:
             read |= {"views", "labels", "window"}
             read |= set() if self.variant == "ripper" else {"selectors", "rules", "threshold"}
-        given = (each.name for each in fields(self) if vars(self)[each.name] != each.default)
-        return [name for name in given if name not in read]
+        return [name for name in self.given() if name not in read]
 
     def over(self, default: FitStage | None) -> FitStage | None:
         """These settings in place of a task's own, whose clues they keep unless they have some."""

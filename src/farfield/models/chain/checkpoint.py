@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,12 @@ from farfield.models.chain.weights import arrays_of
 _FORMAT = "farfield-checkpoint@1"
 # Saving waits until it would take at most this share of the time.
 _SHARE = 0.05
+_RECIPE = "recipe"
+_WAY_OUT = "Delete it, or name another file."
+
+
+class OtherTrainingError(FarfieldError):
+    """The checkpoint is sound, but it was made with other attributes, tags or options."""
 
 
 class Checkpoint:
@@ -32,6 +38,7 @@ class Checkpoint:
     ) -> None:
         self._path = Path(path)
         self._due = 0.0
+        self._recipe: dict[str, NDArray[Any]] = {}
         lasting = astuple(replace(options, threads=None, max_iterations=1, tolerance=0, period=1))
         self._training = _digest(
             [
@@ -47,22 +54,15 @@ class Checkpoint:
         )
 
     def load(self) -> tuple[State, dict[str, NDArray[Any]]] | None:
-        """The state and the notes that were saved with it, unless there is no file yet."""
-        if not self._path.exists():
+        """The state and the notes that were saved with it, unless there are none yet."""
+        training, arrays = _read(self._path)
+        self._recipe = {_RECIPE: arrays.pop(_RECIPE)} if _RECIPE in arrays else {}
+        if not training:
             return None
-        way_out = "Delete it, or name another file."
-        try:
-            with safe_open(self._path, "np") as file:
-                header = file.metadata() or {}
-                arrays = {name: file.get_tensor(name) for name in sorted(file.keys())}
-        except (SafetensorError, OSError, TypeError) as error:
-            raise FarfieldError(f"{self._path} is not a checkpoint ({error}). {way_out}") from error
-        if header.get("format") != _FORMAT:
-            raise FarfieldError(f"{self._path} is not a checkpoint of this version. {way_out}")
-        if header.get("training") != self._training:
-            raise FarfieldError(f"{self._path} is a checkpoint of other data or options. {way_out}")
-        if header.get("checksum") != _digest(arrays.values(), *arrays):
-            raise FarfieldError(f"the checkpoint {self._path} is damaged. {way_out}")
+        if training != self._training:
+            raise OtherTrainingError(
+                f"{self._path} is a checkpoint of other data or options. {_WAY_OUT}"
+            )
         state = State(**{name: arrays.pop(name) for name in State.__annotations__})
         return state, arrays
 
@@ -72,12 +72,40 @@ class Checkpoint:
 
     def save(self, state: State, notes: dict[str, NDArray[np.generic]]) -> None:
         began = time.monotonic()
-        arrays = dict(sorted({**vars(state), **notes}.items()))
-        checksum = _digest(arrays.values(), *arrays)
-        header = {"format": _FORMAT, "training": self._training, "checksum": checksum}
-        with atomic(self._path) as file:
-            file.write(save(arrays, header))
+        _write(self._path, {**vars(state), **notes, **self._recipe}, self._training)
         self._due = began + (time.monotonic() - began) / _SHARE
+
+
+def recipe_for(path: Path, today: Callable[[], bytes]) -> bytes | None:
+    """Return the recipe that a checkpoint was begun with, if it says. A new one gets `today`'s."""
+    training, arrays = _read(path)
+    if not training:
+        _write(path, {_RECIPE: np.frombuffer(today(), np.uint8)}, "")
+    return arrays[_RECIPE].tobytes() if training and _RECIPE in arrays else None
+
+
+def _read(path: Path) -> tuple[str, dict[str, NDArray[Any]]]:
+    """The digest of the training, which is empty before its first iteration, and the arrays."""
+    if not path.exists():
+        return "", {}
+    try:
+        with safe_open(path, "np") as file:
+            header = file.metadata() or {}
+            arrays = {name: file.get_tensor(name) for name in sorted(file.keys())}
+    except (SafetensorError, OSError, TypeError) as error:
+        raise FarfieldError(f"{path} is not a checkpoint ({error}). {_WAY_OUT}") from error
+    if header.get("format") != _FORMAT or "training" not in header:
+        raise FarfieldError(f"{path} is not a checkpoint of this version. {_WAY_OUT}")
+    if header.get("checksum") != _digest(arrays.values(), *arrays):
+        raise FarfieldError(f"the checkpoint {path} is damaged. {_WAY_OUT}")
+    return header["training"], arrays
+
+
+def _write(path: Path, arrays: dict[str, NDArray[Any]], training: str) -> None:
+    arrays = dict(sorted(arrays.items()))
+    checksum = _digest(arrays.values(), *arrays)
+    with atomic(path) as file:
+        file.write(save(arrays, {"format": _FORMAT, "training": training, "checksum": checksum}))
 
 
 def _digest(arrays: Iterable[NDArray[np.generic] | None], *names: str) -> str:
