@@ -46,7 +46,7 @@ class Stacking:
         base_iterations: The iterations of the under-trained model.
         views: What rules see of a token, from coarse to fine. By default the task's.
         clues: For "style", the templates that make two tokens alike, in place of those made from
-            `views`. A dict gives them for each event: "within", "first" and "last".
+            `views`. A dict gives them for each event: "within", "first", "last", "boundary".
         voters: For "style", what shares a style and never votes on itself: "lines" or "sequences".
             By default the task's, else lines.
         labels: The labels whose transitions get rules. By default the variant's.
@@ -144,7 +144,7 @@ class Stacking:
             return tuple(tuple(self.clues.get(event, ())) for event in EVENTS[: last + 1])
         if not self.clues and (self.views or not are_lines(held_out.batch)):
             return clues_from(self.views[0], self.views[-1]) if self.views else clues_from()
-        # Where every tag may begin a span, the three events are one.
+        # Where every tag may begin a span, the events are one.
         events = 1 if held_out.data.tags.may_start.all() else len(EVENTS)
         return (tuple(self.clues or LINE_CLUES),) * events
 

@@ -10,7 +10,7 @@ from farfield.features.tokenisers import line_pieces, pieces
 from farfield.models.stacked.votes import count_votes, tokens_of
 
 TEXTS = ["a , b\nb , a a\na", "a , a\n, b"]
-CLUES = (("lower@1",), ("lower@1[-1]",), ("lower@1 & lower@1[1]",))
+CLUES = (("lower@1",), ("lower@1[-1]",), ("lower@1 & lower@1[1]",), ("lower@1",))
 
 
 def scene(scheme, tokeniser=line_pieces, texts=TEXTS):
@@ -32,6 +32,7 @@ def paths(lattice, first, end):
                 tokens = range(first + low, first + high)
                 places = [*((0, t) for t in tokens), (1, tokens[0]), (2, tokens[-1])]
                 events += [(event, t, "xy".index(label)) for event, t in places]
+                events.append((3, tokens[0], 0))
             yield path, np.exp(score), events
 
 
@@ -48,7 +49,7 @@ def doubtful_cells(found, event, lattice):
 def test_votes_are_the_chances_of_events_in_the_other_lines_of_the_document(scheme, one_sequence):
     texts = ["a b\nb\na", "a\na"] if one_sequence else TEXTS
     batch, lattice, found = scene(scheme, pieces if one_sequence else line_pieces, texts)
-    chances = np.zeros((3, len(batch), 2))
+    chances = np.zeros((4, len(batch), 2))
     for first, end in pairwise(batch.offsets.tolist()):
         every = list(paths(lattice, first, end))
         total = sum(weight for _, weight, _ in every)
@@ -60,8 +61,8 @@ def test_votes_are_the_chances_of_events_in_the_other_lines_of_the_document(sche
         lines = [line for line, words in enumerate(text.split("\n")) for _ in words.split()]
         for words in map(str.split, [text] if one_sequence else text.split("\n")):
             for word, before, after in zip(words, ["^", *words], [*words[1:], "$"], strict=False):
-                tokens.append((number, lines.pop(0), (word, before, (word, after))))
-    for event in range(3):
+                tokens.append((number, lines.pop(0), (word, before, (word, after), word)))
+    for event in range(4):
         expected = []
         for t, label in doubtful_cells(found, event, lattice):
             number, line, keys = tokens[t]
@@ -71,12 +72,12 @@ def test_votes_are_the_chances_of_events_in_the_other_lines_of_the_document(sche
                 if n == number and other != line and theirs[event] == keys[event]
             ]
             expected.append(chances[event, alike, label].sum() / (len(alike) + 1))
-        assert len(expected) == 2 * len(batch)
+        assert len(expected) == (1 if event == 3 else 2) * len(batch)
         assert found[event].statistics[-1] == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize("scheme", ["bio", "bioes"])
-@pytest.mark.parametrize("event", range(3))
+@pytest.mark.parametrize("event", range(4))
 def test_a_path_gains_exactly_what_its_events_were_voted(scheme, event):
     _, lattice, found = scene(scheme)
     each, rng = found[event], np.random.default_rng(1)

@@ -12,9 +12,9 @@ from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, best_path, tags_of
 from farfield.features.templates import parse
 from farfield.features.views import spread
-from farfield.models.stacked.votes import GENERAL, LABEL, STATISTICS, EventVotes
+from farfield.models.stacked.votes import BOUNDARY, EVENTS, GENERAL, LABEL, STATISTICS, EventVotes
 
-_VERBS = ("covers", "begins at", "ends at")
+_VERBS = ("covers", "begins at", "ends at", "begins at")
 _SHOWN = 40  # characters of a token, which may be a line, and of its neighbours
 
 
@@ -70,8 +70,9 @@ def vote_reasons(
         voters[runs] = np.where(owners[:, 1:] == owners[:, :1], -1, voters[runs])
         for run, n, token in zip(runs.tolist(), chosen.tolist(), tokens.tolist(), strict=True):
             share = f"{votes.votes[clue][n]:.0f} of the {votes.alike[clue][n]:.0f}"
+            label = "a span" if event == BOUNDARY else tags.labels[votes.labels[n]]
             reasons[run] = (
-                f"elsewhere, {tags.labels[votes.labels[n]]} {_VERBS[event]} {share} tokens "
+                f"elsewhere, {label} {_VERBS[event]} {share} tokens "
                 f"like {_in_words(clues[clue], token, batch, tags, local)}"
             )
     evidence = evidence_spans(batch, tags, local, voters, firsts, ends)
@@ -79,10 +80,11 @@ def vote_reasons(
 
 
 def _events_of(tags: TagSet, path: Ints, batch: Batch) -> Longs:
-    """(3, T): the label that each token is within, is the first of and is the last of, or -1."""
+    """(4, T): the label of each kind of event at each token, or -1."""
     firsts, ends, label_ids = tags.spans(path, batch.offsets)
-    events = np.full((3, len(path)), -1)
+    events = np.full((len(EVENTS), len(path)), -1)
     events[0], events[1, firsts], events[2, ends - 1] = tags.label_ids[path], label_ids, label_ids
+    events[BOUNDARY, firsts] = 0
     return events
 
 

@@ -1,6 +1,7 @@
 """How the other voters of a context vote on each doubtful event of a lattice.
 
-An event is that a token is within a span of some label, is its first token, or is its last.
+An event is that a token is within a span of some label, is its first token, or is its last;
+or that it is the first of any span, as each heading is of a section with another label.
 A clue is a template, such as "brief@1[-1] & gap@1". Each token votes, with its marginals, on
 the events of the tokens that have the same value of a clue and belong to other voters.
 A voter is a line or a sequence.
@@ -22,7 +23,8 @@ from farfield.features.templates import parse
 from farfield.features.values import column_of
 from farfield.features.views import line_offsets, spread
 
-EVENTS = ("within", "first", "last")
+EVENTS = ("within", "first", "last", "boundary")
+BOUNDARY = EVENTS.index("boundary")  # its label is always 0
 LABEL = "label"  # the view that holds the first stage's likeliest label
 STATISTICS = ("votes", "votes by chance", "recall", "precision")
 GENERAL = ("how usual", "never seen")
@@ -134,6 +136,8 @@ def count_votes(
     groups, pseudo = voters.searchsorted(contexts), np.float32(pseudo_votes)
     continuing = ~tags.may_start
     events, best = _events(lattice, continuing)
+    if len(clues) > BOUNDARY:
+        events.append(_boundaries(*events[FIRST], len(tags.labels)))
     codes = {LABEL: best.astype(np.int64) + 1} | {v: units.codes(v) for v in views_in(clues)}
     count_tokens = _VoteCounter(voters.astype(np.int64), groups, np.ones(len(lattice), np.float32))
     peers = spread(spread(np.diff(groups) - 1, groups.astype(np.int32)), voters)
@@ -193,6 +197,12 @@ def _events(lattice: Lattice, continuing: Bools) -> tuple[list[tuple[Longs, Floa
     return [(cells[e, :n], chances[e, :n]) for e, n in enumerate(counts)], best
 
 
+def _boundaries(cells: Longs, chances: Float32s, labels: int) -> tuple[Longs, Float32s]:
+    """The events that any span begins, from those that a span of each label does."""
+    tokens, places = np.unique(cells // labels, return_inverse=True)
+    return tokens * labels, np.bincount(places, chances).astype(np.float32)
+
+
 class _VoteCounter:
     """Sums the weights of items with equal keys over the other voters of their context."""
 
@@ -221,7 +231,10 @@ def _footprint(
 ) -> tuple[Longs, Longs, Floats]:
     """Each event as a signed sum of tags, by the identities in `likely_events`."""
     members = tags.label_ids == np.arange(len(tags.labels))[:, None]
-    owners, tag = _members(members & ~continuing if event == FIRST else members, labels)
+    if event == BOUNDARY:
+        members = members.any(axis=0, keepdims=True)
+    begins = event in (FIRST, BOUNDARY)
+    owners, tag = _members(members & ~continuing if begins else members, labels)
     places, signs = tokens[owners] * len(tags) + tag, np.ones(len(owners))
     if event != LAST:
         return owners, places, signs

@@ -146,7 +146,7 @@ _CELL_CLUES = (
     "cell-look@1 & resume-form@2 & cell-look@1[1] & resume-dated@2[1]",
     "cell-look@1 & cell-row@1 & resume-dated@2 & resume-dated@2[1] & resume-dated@2[2]",
 )
-_CELL_STYLE = Stacking(clues={"first": _CELL_CLUES})
+_CELL_STYLE = Stacking(clues={"first": _CELL_CLUES, "boundary": _CELL_CLUES})
 # The entries of one résumé vote on each other's fields, as the references of a list do.
 _WORD_STYLE = Stacking(
     clues={
