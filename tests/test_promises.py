@@ -34,6 +34,7 @@ METHODS = {
     ],
 }
 PRIVATE_ARGUMENTS = {"_pool", "tokens", "changes", "tagged_by"}
+PUBLIC_IN_RECIPE = {"task", "tokeniser", "templates", "constraints", "fitted", "stacking"}
 
 
 def parameters(function):
@@ -46,6 +47,7 @@ def parameters(function):
         + ("" if p.default is p.empty else f"={p.default!r}")
         for p in inspect.signature(function).parameters.values()
         if p.name not in PRIVATE_ARGUMENTS and (function, p.name) != (ff.Document, "source")
+        if function is not ff.Recipe or p.name in PUBLIC_IN_RECIPE
     ]
 
 

@@ -7,6 +7,8 @@ regenerated. The models are small ones, which read the bundled word tables as la
 import json
 import pickle
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -129,3 +131,26 @@ def test_the_page_opens_a_corrections_file_with_each_kind_of_edit(tmp_path):
     assert results["resume"]["work"][0]["name"] == "Corrib"
     assert [span["label"] for span in results["prices"]["spans"]] == ["thing", "price"]
     assert "A record that the page did not write." in server.corrections.read_text("utf-8")
+
+
+@pytest.mark.extras
+def test_no_model_changes_when_the_bundled_word_table_is_rebuilt(tmp_path):
+    """Old files read a copy that never changes, and new ones hold their table."""
+    documents = ff.read(RELEASED / "training/references.jsonl")
+    ff.train(documents, "references").save(tmp_path / "new.ff")
+    ff.load("references").save(tmp_path / "copied.ff")
+    package = Path(shutil.copytree(Path(ff.__file__).parent, tmp_path / "farfield"))
+    (package / "bundled/reference-words.ff").unlink()
+    [case, _] = MODELS["references-adapted.ff"]["tagged"]
+    models = [tmp_path / "new.ff", tmp_path / "copied.ff", *SAVED.glob("references-*.ff")]
+    program = """
+import sys, farfield as ff
+assert ff.__file__.startswith(sys.argv[1])
+for number, model in enumerate(sys.argv[3:]):
+    print(ff.parse_references(sys.argv[2], model=model))
+    assert ("farfield.compat.names" in sys.modules) == (number > 1)
+"""
+    command = [sys.executable, "-Xutf8", "-c", program, tmp_path, case["text"], *models]
+    printed = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    expected = [str(ff.parse_references(case["text"], model=model)) for model in models]
+    assert printed.stdout.splitlines() == expected, printed.stderr

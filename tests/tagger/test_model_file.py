@@ -6,6 +6,7 @@ from support.news import stories
 
 import farfield as ff
 from farfield.core.registry import FUNCTIONS
+from farfield.features.tables import word_table
 from farfield.tagger import model_file
 
 
@@ -26,6 +27,15 @@ def test_values_come_back_whole():
     assert found == value and np.array_equal(transposed, array) and empty.shape == (0, 2)
 
 
+def test_a_lexicon_that_several_parts_read_is_stored_once():
+    words = {f"w{random.Random(n).random()}": [str(n % 7)] for n in range(2000)}
+    one, equal, other = (word_table("t", each) for each in (words, words, {"w": ["0"]}))
+    data = model_file.dumps([one, other, equal])
+    assert len(data) < 1.05 * len(model_file.dumps([one]))
+    first, second, third = model_file.loads(data, "x")
+    assert first is third and (first.words, second.words) == (one.words, "w")
+
+
 def test_any_damage_is_an_error_that_names_the_file(tagger):
     data, rng = model_file.dumps(tagger), random.Random(0)
     for _ in range(150):
@@ -38,7 +48,7 @@ def test_any_damage_is_an_error_that_names_the_file(tagger):
 
 def test_a_newer_file_says_so(tagger, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(model_file, "VERSION", 2)
+        patch.setattr(model_file, "VERSION", model_file.VERSION + 1)
         data = model_file.dumps(tagger)
     with pytest.raises(ff.FarfieldError, match="Install a newer farfield"):
         model_file.loads(data, "x")

@@ -17,10 +17,10 @@ from farfield.models.base import TrainingData
 from farfield.models.chain import Options
 from farfield.models.kinds import TRAINERS
 from farfield.models.stacked.style import clues_from, fit_style
+from farfield.models.stacked.votes import tokens_of
 from farfield.pipeline.classifying import Classifying
 from farfield.pipeline.trainer import Training
 from farfield.pipeline.training import prepared
-from farfield.models.stacked.votes import tokens_of
 from farfield.tasks.references.conventions import reconciled, widened
 from farfield.tasks.references.features import FORM, ITALIC, KIND, NAME_TEMPLATES
 from farfield.tasks.references.items.names import name_examples, name_parts
@@ -46,6 +46,7 @@ NAMES = Recipe(
     "reference names",
     FIELDS.tokeniser,
     NAME_TEMPLATES,
+    FIELDS.lexicons,
     kind="stochastic",
     min_count=3,
     options=Options(c2=0.5, max_iterations=6, all_pairs=True),

@@ -10,8 +10,10 @@ from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
+from farfield.compat.references import released_words
 from farfield.models.chain import Options
 from farfield.tasks.entities import bundled_lexicons
+from farfield.tasks.references.word_table import NAME
 from farfield.training.recipe import Recipe
 from farfield.training.stacking import Stacking
 
@@ -25,6 +27,8 @@ def released_recipes(today: Recipe) -> Iterator[Recipe]:
     for name, saved in versions.items():
         if name.split()[1] == today.task:
             lexicons = bundled_lexicons(saved["words"]) if saved["words"] else {}
+            if name == "0.2 references":
+                lexicons = {NAME: released_words()}
             recipe = _with(today, saved | saved.get(today.kind, {}))
             recipe = replace(recipe, lexicons=lexicons, costs=None)
             yield _cascade(recipe, saved) if "entries" in saved else recipe

@@ -1,8 +1,10 @@
-"""Word classes from word vectors, by spherical k-means."""
+"""Word classes from word vectors, by k-means on their directions."""
 
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.cluster.vq import kmeans2, vq
 
 from farfield._kernels.arrays import Float32s, Ints
 
@@ -27,25 +29,15 @@ def cluster(vectors: Float32s, sizes: Sequence[int] = SIZES, seed: int = 0) -> l
     weights = (np.arange(len(points), dtype=np.float32) + 1000) ** -0.75
     # Sorting by exponential draws over weights samples without replacement.
     drawn = np.argsort(random.exponential(size=len(points)) / weights)[:_SAMPLE]
-    sample = points[drawn]
-    return [_nearest(points, _centres(sample, size)) for size in sizes]
+    return [_classes(points, points[drawn], size) for size in sizes]
 
 
-def _centres(points: Float32s, size: int) -> Float32s:
-    centres = points[:size].copy()
-    for _ in range(_ITERATIONS):
-        classes = _nearest(points, centres)
-        order = classes.argsort()
-        used, firsts = np.unique(classes[order], return_index=True)
-        for number, members in zip(used, np.split(order, firsts[1:]), strict=True):
-            centres[number] = points[members].sum(axis=0)
-        centres = _unit(centres)
-    return centres
-
-
-def _nearest(points: Float32s, centres: Float32s) -> Ints:
-    chunks = (points[first : first + _CHUNK] for first in range(0, len(points), _CHUNK))
-    return np.concatenate([(chunk @ centres.T).argmax(axis=1) for chunk in chunks], dtype=np.int32)
+def _classes(points: Float32s, sample: Float32s, size: int) -> Ints:
+    # A class that loses all its words does no harm.
+    with warnings.catch_warnings(action="ignore"):
+        centres = _unit(kmeans2(sample, sample[:size], _ITERATIONS, minit="matrix")[0])
+    chunks = np.array_split(points, len(points) // _CHUNK + 1)
+    return np.concatenate([vq(chunk, centres)[0] for chunk in chunks], dtype=np.int32)
 
 
 def _unit(vectors: Float32s) -> Float32s:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from farfield.features.views import BatchView, Column, spread
 Entries = Mapping[str, str | Sequence[str]] | Iterable[str]
 
 
+@runtime_checkable
 class Lexicon(Protocol):
     """What a lexicon offers to templates, given the name under which a model holds it."""
 

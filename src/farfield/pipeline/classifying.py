@@ -1,7 +1,7 @@
 """The stage that gives each row of its part a class: each line, or each span of a label."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 
 import numpy as np
 
@@ -13,10 +13,12 @@ from farfield.core.labels import tag_set
 from farfield.core.lattice import assemble
 from farfield.core.registry import component
 from farfield.features.encoder import Encoder, fit_encoder
+from farfield.features.lexicons import Lexicon
 from farfield.features.tokenisers import TOKENISERS
-from farfield.features.views import VIEWS
 from farfield.models.chain import Options, fit_chain
 from farfield.models.crf import Crf
+from farfield.models.stacked.style import Style
+from farfield.models.stacked.votes import sequences_of
 from farfield.pipeline.analysis import Analysis, How, Known
 from farfield.pipeline.anchors import layer_of, says_nothing
 from farfield.pipeline.lessons import LESSON_OPTIONS
@@ -26,7 +28,6 @@ from farfield.pipeline.stage import Example, Stage, Trainer, added
 # Few iterations, since a person is waiting.
 CORRECTING = Options(c2=0.2, max_iterations=12, all_pairs=True, fixed_transitions=True, threads=1)
 _TRAINING = Options(c2=0.3, max_iterations=80, all_pairs=True)
-_PSEUDO_VOTES = 1.0
 _SURE = 0.6
 
 
@@ -43,10 +44,10 @@ class Classifying(Stage):
         tokeniser: The name of a tokeniser.
         within: The label of the spans to classify.
 
-    The other fields are private. The scores of `models` add up, and a class that the first does
-    not know starts from its least. Rows of one document whose first tokens agree in the view
-    `alike` vote on each other's class, and `style` weighs the log of those votes. `default`
-    is what `annotate` gives a row without words, and `rare` are classes that only a person gives.
+    The other fields are private. The scores of `models` add up, and a class that the first does not
+    know starts from its least. Under `style`, the rows of one document vote on each other's class,
+    and its clues are read at their first tokens. `default` is what `annotate` gives a row without
+    words, and `rare` are classes that only a person gives.
 
     >>> ff.Classifying("kind", ("lower@1",), within="item")
     <Classifying kind>
@@ -56,8 +57,8 @@ class Classifying(Stage):
     tokeniser: str = "pieces@2"
     _: KW_ONLY
     models: tuple[Crf, ...] = ()
-    alike: str | None = None
-    style: float = 0.0
+    lexicons: Mapping[str, Lexicon] = field(default_factory=dict)
+    style: Style | None = None
     default: str | None = None
     rare: tuple[str, ...] = ()
 
@@ -124,17 +125,10 @@ class Classifying(Stage):
     def probabilities(self, batch: Batch, *, local: bool = False) -> Floats:
         """Return the probability (S, K) of each class for each sequence."""
         scores = self._scores(batch)
-        chances = _softmax(scores)
-        if local or self.alike is None:
-            return chances
-        heads = batch.offsets[:-1]
-        keys = VIEWS[self.alike](batch).codes[heads] + (
-            batch.bounds.searchsorted(heads, "right") << 32
-        )
-        groups = np.unique(keys, return_inverse=True)[1]
-        votes = np.zeros_like(chances)
-        np.add.at(votes, groups, chances)
-        scores += self.style * np.log(votes[groups] - chances + _PSEUDO_VOTES)
+        if self.style and not local:
+            units, flat = sequences_of(batch, self.lexicons), np.zeros((scores.shape[1],) * 2)
+            lattice = assemble(scores, flat, tag_set(self.classes), units.voters)
+            scores = self.style.voted(units, lattice).scores
         return _softmax(scores)
 
     def fit(
@@ -142,7 +136,7 @@ class Classifying(Stage):
     ) -> Crf:
         """Return a classifier of the batch's sequences, whose scores add to this stage's."""
         tags = tag_set(tuple(dict.fromkeys((*self.classes, *sorted(set(classes))))))
-        encoder = fit_encoder(batch, self.templates, None, min_count)
+        encoder = fit_encoder(batch, self.templates, self.lexicons, min_count)
         attributes, base = _pooled(encoder, batch), None
         if self.models:
             scores, flat = _widened(self._scores(batch), len(tags)), np.zeros((len(tags),) * 2)

@@ -19,9 +19,11 @@ from safetensors import SafetensorError
 from farfield.constraints.base import Constraint
 from farfield.core.registry import COMPONENTS
 from farfield.errors import FarfieldError
+from farfield.features.lexicons import Lexicon
 from farfield.tagger.field_types import check_fields
 
-VERSION = 1
+# Version 2 stores a lexicon only once, however many parts of the model read it.
+VERSION = 2
 MAX_UNPACKED_BYTES = 4 << 30
 
 _SIGNATURE = "farfield-model"
@@ -32,16 +34,24 @@ def dumps(component: object, code: list[Any] | None = None) -> bytes:
     """Equal components give equal bytes. What a file cannot hold goes in `code`, if it is given."""
     blobs: dict[str, bytes] = {}
     names = {cls: name for name, cls in COMPONENTS.entries.items()}
+    arrays: dict[bytes, str] = {}
+    shared: dict[str, int] = {}
 
     def encode(value: Any) -> Any:
         if type(value) in names:
             stored = {f.name: encode(getattr(value, f.name)) for f in fields(value) if f.init}
-            return {"component": names[type(value)], "fields": stored}
+            node = {"component": names[type(value)], "fields": stored}
+            if not isinstance(value, Lexicon):
+                return node
+            if (content := json.dumps(node)) in shared:
+                return {"same": shared[content]}
+            return node | {"number": shared.setdefault(content, len(shared))}
         if isinstance(value, np.ndarray) and value.dtype.str in _TYPES:
-            name = f"array{len(blobs)}"
             # Like bytes side by side deflate far better than whole numbers do.
             planes = np.ascontiguousarray(value).reshape(-1, 1).view(np.uint8).T
-            blobs[name] = zlib.compress(planes.tobytes(), 3)
+            name = arrays.setdefault(data := planes.tobytes(), f"array{len(arrays)}")
+            if name not in blobs:
+                blobs[name] = zlib.compress(data, 3)
             return {"array": name, "type": value.dtype.str, "shape": value.shape}
         if isinstance(value, np.generic):
             return value.item()
@@ -106,7 +116,7 @@ def _verified(data: bytes) -> dict[str, NDArray[np.uint8]]:
     if _SIGNATURE.encode() not in data[8 : 8 + size]:
         raise FarfieldError("this is not a farfield model file, or its start is damaged.")
     header = json.loads(json.loads(data[8 : 8 + size])["__metadata__"][_SIGNATURE])
-    if header["version"] != VERSION:
+    if header["version"] not in range(1, VERSION + 1):
         raise FarfieldError(
             f"this model has format version {header['version']}, and this farfield reads up to "
             f"version {VERSION}. Install a newer farfield."
@@ -122,6 +132,7 @@ class _Unpacker:
     _tensors: Mapping[str, NDArray[np.uint8]]
     _code: Sequence[Any]
     _import_task: Callable[[str], None]
+    _shared: dict[int | None, Any] = field(default_factory=dict)
     _bytes_left: int = field(default_factory=lambda: MAX_UNPACKED_BYTES)
 
     def tree(self) -> Any:
@@ -144,7 +155,10 @@ class _Unpacker:
                     self._import_task(task)
                 values = {key: self._decode(value) for key, value in stored.items()}
                 check_fields(COMPONENTS[name], values)
-                return COMPONENTS[name](**values)
+                built = self._shared[node.get("number")] = COMPONENTS[name](**values)
+                return built
+            case {"same": int(number)}:
+                return self._shared[number]
             case {"array": name, "type": dtype, "shape": shape} if (
                 dtype in _TYPES and min([0, *shape]) == 0
             ):

@@ -137,6 +137,12 @@ class Style:
         return vote_reasons(batch, self._units(batch).voters, lattice, path, firsts, ends, events)
 
 
+def by_log_votes(clue: str, weight: float) -> Style:
+    """The simplest style: a label gains `weight` times the log of 1 + its votes under one clue."""
+    weights = weight * np.array([name == "votes" for name in GENERAL + STATISTICS], np.float64)
+    return Style(((clue,),), (weights,), pseudo_votes=1.0)
+
+
 def are_lines(batch: Batch) -> bool:
     """Whether the tokens are lines, or parts of lines, and not words."""
     return 2 * sum(" " in word for word in batch.vocabulary) > len(batch.vocabulary)

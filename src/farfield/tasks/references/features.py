@@ -12,18 +12,12 @@ from farfield.tasks.references import context
 from farfield.tasks.references.context import CODES, Reading
 from farfield.tasks.references.registries import FUNCTIONS
 from farfield.tasks.references.vocabulary import form, kind
-from farfield.tasks.references.word_table import FIELDS, bundled_table
 
-_MARGINS = ("barely", "likely", "surely")
-_GUESSES = (*(f"{margin} {field}" for field in FIELDS for margin in _MARGINS), "unknown", "none")
-_UNKNOWN, _NONE = len(_GUESSES) - 2, len(_GUESSES) - 1
 _CLAUSE_WORDS = tuple(map(str, np.ndindex(6, 3, 3)))
-_PROSE_BEFORE = tuple(map(str, np.ndindex(3, 2, 2)))
-_RARITIES = (*map(str, range(81)), "unknown")
 _QUOTES = "“”„«»\"‘’‚'‹›「」『』《》〈〉"
 
 
-def _read(batch: Batch) -> Reading:
+def reading_of(batch: Batch) -> Reading:
     """A dash between spaces parts fields, as in GOST, and "//" is that standard's "in"."""
     found = context.read(batch, kind)
     of, joined, kinds = found.of, found.joined, found.kinds.copy()
@@ -32,70 +26,6 @@ def _read(batch: Batch) -> Reading:
     kinds[of("/") & of("/", at=1) & ~of(":", at=-1)] = CODES["—"]
     kinds[of("/") & of("/", at=-1) & ~of(":", at=-2)] = CODES["in"]
     return replace(found, kinds=kinds)
-
-
-def _costs(batch: Batch) -> Ints:
-    """The word table's costs (vocabulary, fields)."""
-    return bundled_table().costs_of(batch.vocabulary)
-
-
-def _guess(costs: Ints, margins: tuple[int, int]) -> Ints:
-    """For each row, the cheapest field and by how much, as an index into _GUESSES."""
-    ranked = np.sort(costs, axis=1)
-    codes = len(_MARGINS) * costs.argmin(axis=1) + np.digitize(ranked[:, 1] - ranked[:, 0], margins)
-    return np.where(ranked[:, -1] > 0, codes, _UNKNOWN).astype(np.int32)
-
-
-def word_field(reading: Reading) -> Column:
-    batch = reading.batch
-    return Column(_guess(batch.memo(_costs), (2, 5)).take(batch.types), _GUESSES)
-
-
-def word_rarities(reading: Reading) -> Column:
-    """Whether the word is at home, possible or out of place as a name, in a title, as a place."""
-    costs = reading.batch.memo(_costs)
-    given, family, title, place = np.digitize(costs[:, [0, 1, 2, 6]], [3, 8]).T
-    codes = np.where(costs.any(axis=1), 27 * given + 9 * family + 3 * title + place, 81)
-    return Column(codes.take(reading.batch.types), _RARITIES)
-
-
-def name_part(reading: Reading) -> Column:
-    """How much commoner the word is as a given name than as a family name."""
-    costs = reading.batch.memo(_costs)
-    codes = np.digitize(costs[:, 1] - costs[:, 0], [-7, -4, -1, 2, 5, 8])
-    codes[costs[:, :2].min(axis=1) > 6] = 7
-    codes[~costs.any(axis=1)] = 8
-    return Column(codes.take(reading.batch.types), [*"0123456", "no name", "unknown"])
-
-
-def _summed_guesses(batch: Batch, cuts: Ints) -> Ints:
-    """Naive Bayes over each stretch between cuts. Given and family names count as one field."""
-    costs = batch.memo(_costs).copy()
-    costs[:, 0] = costs[:, :2].min(axis=1)
-    costs[:, 1] = costs.max(axis=1)
-    return _guess(np.add.reduceat(costs.take(batch.types, axis=0), cuts[:-1]), (3, 9))
-
-
-def _clause_guesses(batch: Batch) -> Ints:
-    return _summed_guesses(batch, batch.memo(_read).clauses)
-
-
-def clause_field(reading: Reading) -> Column:
-    return Column(spread(reading.batch.memo(_clause_guesses), reading.clauses), _GUESSES)
-
-
-def next_clause_field(reading: Reading) -> Column:
-    return Column(reading.of_neighbour(reading.batch.memo(_clause_guesses), 1, _NONE), _GUESSES)
-
-
-def last_clause_field(reading: Reading) -> Column:
-    return Column(reading.of_neighbour(reading.batch.memo(_clause_guesses), -1, _NONE), _GUESSES)
-
-
-def phrase_field(reading: Reading) -> Column:
-    """As `clause_field`, over the shorter stretches that any full stop or conjunction ends."""
-    cuts = np.union1d(reading.clauses, reading.of(".", "and", "/", "·", at=-1).nonzero()[0])
-    return Column(spread(_summed_guesses(reading.batch, cuts), cuts), _GUESSES)
 
 
 def _words(batch: Batch) -> Bools:
@@ -142,21 +72,9 @@ def clauses_before(reading: Reading) -> Column:
     return Column(np.minimum(reading.count(heads) + heads - 1, 4), [*"0123", "4+"])
 
 
-def prose_before(reading: Reading) -> Column:
-    """How many earlier clauses read like a title, and whether a later one does."""
-    prose = np.zeros(len(reading.kinds), np.bool_)
-    guesses, title = reading.batch.memo(_clause_guesses), len(_MARGINS) * FIELDS.index("title")
-    likely = (guesses == title + 1) | (guesses == title + 2)
-    prose[reading.clauses[1:][likely] - 1] = True
-    own = spread(likely, reading.clauses)
-    later = spread(reading.ahead(prose)[reading.clauses[1:] - 1], reading.clauses)
-    codes = 4 * np.minimum(reading.count(prose), 2) + 2 * own + later
-    return Column(codes, _PROSE_BEFORE)
-
-
 def _quotes(batch: Batch) -> Ints:
     """Each quotation mark's number from 1, by its shape and by whether a space precedes it."""
-    reading = batch.memo(_read)
+    reading = batch.memo(reading_of)
     shapes = np.fromiter(map(_QUOTES.find, batch.vocabulary), np.int32).take(batch.types)
     words = batch.memo(_words)
     apostrophe = reading.of("'") & reading.joined & np.roll(reading.joined & words, -1)
@@ -192,14 +110,10 @@ def italic(reading: Reading) -> Column:
     return Column(codes, ["unknown", "before", "after", "between", "first", "later"])
 
 
-context.register_views(2, _read)
-for _view in (
-    *(word_field, word_rarities, name_part, clause_field, next_clause_field, last_clause_field),
-    *(phrase_field, clause_first, clause_last, clause_words, clauses_before, prose_before),
-    *(last_quote, next_quote),
-):
-    context.register_view(f"{_view.__name__.replace('_', '-')}@1", _view, _read)
-context.register_view("reference-italic@1", italic, _read)
+context.register_views(2, reading_of)
+for _view in (clause_first, clause_last, clause_words, clauses_before, last_quote, next_quote):
+    context.register_view(f"{_view.__name__.replace('_', '-')}@1", _view, reading_of)
+context.register_view("reference-italic@1", italic, reading_of)
 
 
 @FUNCTIONS("ideograph@1")

@@ -13,6 +13,7 @@ from farfield.core.registry import component
 from farfield.errors import NothingFoundError
 from farfield.formats.opening import read_document, typed_document
 from farfield.models.crf import Crf
+from farfield.models.stacked.style import by_log_votes
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.classifying import Classifying
 from farfield.pipeline.exports import Export, Results
@@ -34,6 +35,7 @@ from farfield.tasks.references.library.readers import read_library
 from farfield.tasks.references.lists import LIST, PARSED
 from farfield.tasks.references.notes import works
 from farfield.tasks.references.vocabulary import form
+from farfield.tasks.references.word_table import bundled_words
 from farfield.tasks.references.writers import GRAPHS, WRITERS
 
 # A page that a note gives for one of these is the place that it means, and not the work's extent.
@@ -54,8 +56,8 @@ def type_stage(models: tuple[Crf, ...] = (), style: float = 0.0) -> Classifying:
         "reference-pieces@1",
         within=LIST,
         models=models,
-        alike="fields-present@1",
-        style=style,
+        lexicons=models[0].encoder.lexicons if models else bundled_words(),
+        style=by_log_votes("fields-present@1", style),
         default=UNTYPED,
         rare=_RARE_TYPES,
     )

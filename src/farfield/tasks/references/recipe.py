@@ -5,6 +5,7 @@ from farfield.models.chain import Options
 from farfield.tasks.references import pipeline, tokens  # noqa: F401
 from farfield.tasks.references.conventions import widened
 from farfield.tasks.references.features import FORM, KIND, TEMPLATES
+from farfield.tasks.references.word_table import bundled_words
 from farfield.training.recipe import Recipe, register_task
 from farfield.training.stacking import Stacking
 
@@ -15,6 +16,7 @@ def recipe(kind: str) -> Recipe:
         "references",
         "reference-pieces@1",
         TEMPLATES,
+        bundled_words(),
         min_count=2,
         kind=kind,
         options=Options(c2=0.6, max_iterations=80, tolerance=1e-3, all_pairs=True),

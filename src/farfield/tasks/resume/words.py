@@ -38,8 +38,12 @@ _LISTED = (("r", "role"), ("n", "region"), ("C", "city"))
 
 @cache
 def _lists() -> dict[str, str]:
-    """Each line is a word and the lists that it is in; see training/resumes/lists.py."""
-    data = gzip.decompress((files("farfield") / "bundled" / "resume-words.txt.gz").read_bytes())
+    """Each line is a word and the lists that it is in; see training/resumes/lists.py.
+
+    Like the words above, the file is part of what a tokeniser and some views are. So it never
+    changes, and other lists need a new file and new versions of those names.
+    """
+    data = gzip.decompress((files("farfield.tasks.resume") / "words-1.txt.gz").read_bytes())
     return dict(line.split(" ") for line in data.decode().splitlines())
 
 

@@ -3,32 +3,12 @@
 import calendar
 import re
 import unicodedata
+from functools import cache
 from typing import Any
 
 from farfield.tasks.references.patterns import YEAR
 
-_MONTH_NAMES = (
-    "january januar jänner janvier enero janeiro gennaio januari января январь",
-    "february februar février fevrier febrero fevereiro febbraio februari февраля февраль",
-    "march märz mars marzo março maart mrz марта",
-    "april avril abril aprile апреля апрель",
-    "may mai mayo maio maggio mei мая май",
-    "june juni juin junio junho giugno июня июнь",
-    "july juli juillet julio julho luglio июля июль",
-    "august août aout agosto augustus августа",
-    "september septembre septiembre setembro settembre сентября сентябрь",
-    "october oktober octobre octubre outubro ottobre октября октябрь",
-    "november novembre noviembre novembro ноября ноябрь",
-    "december dezember décembre diciembre dezembro dicembre декабря декабрь",
-)
-# Every name may be cut short, to three letters or more. Only "jui" is then in doubt.
-_MONTHS = {
-    name[:length]: month
-    for month, names in enumerate(_MONTH_NAMES, 1)
-    for name in names.split()
-    for length in range(3, len(name) + 1)
-    if name[:length] != "jui"
-}
+_LANGUAGES = ("en", "de", "de_AT", "fr", "es", "pt", "it", "nl", "ru")
 _SEASONS = {"spring": 1, "summer": 2, "autumn": 3, "fall": 3, "winter": 4}
 _YEAR = re.compile(YEAR)
 _ISO = re.compile(rf"({YEAR}) ?[-–/.年] ?(\d\d?) ?(?:[-–/.月] ?(\d\d?)(?!\d)|月)")
@@ -38,7 +18,33 @@ _DAY = re.compile(r"(?<![\d:;(])(\d\d?)(?:st|nd|rd|th|er)?(?![\d(:])")
 
 
 def month_of(word: str) -> int | None:
-    return _MONTHS.get(word.lower().strip(".,"))
+    """A month's name may lack its accents, and be cut to three letters or more."""
+    name = _plain(word)
+    if len(name) < 3 or name == "jui":  # which is juin or juillet
+        return None
+    if name == "mrz":  # DIN 1355
+        return 3
+    return next((months[name] for months in map(_months, _LANGUAGES) if name in months), None)
+
+
+@cache
+def _months(language: str) -> dict[str, int]:
+    """A language's data takes a while to load, so each waits until it is needed."""
+    from babel import Locale
+
+    return {
+        name[:length]: month
+        for context in Locale.parse(language).months.values()
+        for width in ("wide", "abbreviated")
+        for month, written in context[width].items()
+        for name in [_plain(written)]
+        for length in range(3, len(name) + 1)
+    }
+
+
+def _plain(word: str) -> str:
+    letters = unicodedata.normalize("NFD", word.lower().strip(".,"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def parse_date(text: str) -> dict[str, Any] | None:
