@@ -3,6 +3,7 @@
 The files in released/ are never regenerated. A new name or format version adds to them.
 """
 
+import hashlib
 import inspect
 import json
 import re
@@ -128,3 +129,18 @@ assert "farfield.compat.names" not in sys.modules
 )
 def test_a_released_file_opens_before_anything_is_imported(opening):
     in_a_new_process(f"{opening}; assert tagger.tag('Tam L. Locks and weirs. 2004.').spans")
+
+
+@pytest.mark.parametrize(
+    ("table", "digest"),
+    [
+        ("compat/reference-words.ff", "a8675df4f848686d"),
+        ("tasks/resume/words-1.txt.gz", "75199cdf4f282d7f"),
+        ("bundled/english-words.ff", "d7ab1ee6b0082d34"),
+        ("bundled/word-classes.ff", "4d306b97e0104dfd"),
+    ],
+)
+def test_the_tables_that_released_files_read_never_change(table, digest):
+    """To rebuild one in bundled/, first copy it to compat/ for the checkpoints of 0.1 and 0.2."""
+    data = (Path(ff.__file__).parent / table).read_bytes()
+    assert hashlib.sha256(data).hexdigest().startswith(digest)

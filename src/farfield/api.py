@@ -12,7 +12,7 @@ from farfield.constraints.base import Constraint, as_constraints
 from farfield.constraints.rules_file import Rules, parse_rules
 from farfield.core.document import Document
 from farfield.decoding.plan import Decoder
-from farfield.errors import FarfieldError, check_count, check_number
+from farfield.errors import FarfieldError, check_count, check_number, warn_unused
 from farfield.features.lexicons import Entries, lexicon
 from farfield.formats.files import read_text
 from farfield.models.chain import Pool
@@ -41,6 +41,7 @@ from farfield.training.pipeline import WEIGHT
 from farfield.training.recipe import Progress, Recipe, Task, TrainingJob, task_plan
 from farfield.training.settings import Settings, settings_of
 from farfield.training.stacking import Stacking
+from farfield.training.unused import unused_arguments
 
 log = logging.getLogger("farfield")
 
@@ -117,6 +118,8 @@ def train(
     check_count("seed", seed, 0)
     import_tasks()
     base = start if start is None or isinstance(start, Tagger | Pipeline) else load(start)
+    if base and device and as_pipeline(base).tagger.model.pretrained:
+        base = base.on(device)
     settings = Settings(
         task=task or (base.task if base else "generic"),
         kind=kind,
@@ -151,6 +154,9 @@ def train(
         raise FarfieldError("only an HMM learns from unlabelled text. Pass kind='hmm'.")
     training, examples = Training(settings, job, threads, stage), _documents(documents, "documents")
     report_unlabelled(examples)
+    main = as_pipeline(base).tagger if base else None
+    for unused in unused_arguments(settings, job, main, examples):
+        warn_unused(*unused)
     if weights is not None:
         examples = _weighted(examples, list(weights))
     if base is None or as_pipeline(base).tagger.model.pretrained:

@@ -1,5 +1,6 @@
 """The one error family."""
 
+import logging
 import math
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -47,6 +48,11 @@ def unknown(what: str, name: object, known: Iterable[str]) -> FarfieldError:
     hint = f" Did you mean {by_folded[nearest[0]]!r}?" if nearest else ""
     choices = ", ".join(sorted(by_folded.values())) or "none"
     return FarfieldError(f"unknown {what} {name!r}.{hint} The choices are: {choices}.")
+
+
+def warn_unused(option: str, reason: str) -> None:
+    """No option is passed over in silence. It is no error, since a script may always give it."""
+    logging.getLogger("farfield").warning("%s has no effect: %s.", option, reason)
 
 
 def check_number(name: str, value: object) -> None:

@@ -1,3 +1,4 @@
+import random
 import re
 from dataclasses import replace
 from functools import cache
@@ -41,6 +42,38 @@ def test_a_list_settles_what_one_line_cannot(variant, errors_from):
     tagger = trained(variant, errors=errors_from)
     assert errors(tagger, local=True) > 50
     assert errors(tagger) < errors(tagger, local=True) / 2
+
+
+def test_the_generic_task_learns_a_style_though_a_list_is_one_sequence():
+    tagger = ff.train(TRAIN, stacking=ff.Stacking("style"), tokeniser="pieces@2", iterations=30)
+    assert errors(tagger) < errors(tagger, local=True) / 2 > 20
+    assert any("name ends at" in rule for rule in style_rules(tagger, TEST[0]))
+
+
+def report(seed):
+    """Sections whose headings have one indent, which differs between reports. Some say so."""
+    rng, text, spans = random.Random(seed), "", []
+    heading, body = rng.sample(["", "  ", "      "], 2)
+    for label in rng.sample("abcdefgh", 8):
+        lines = [heading + rng.choice(["Part on", "Part on", "Some words"]) + f" {label}"]
+        lines += [f"{body}{rng.choice(['and so', 'and so', 'Some words'])} {x}" for x in "xyz"]
+        start, text = len(text) + len(heading), text + "\n".join(lines[: rng.randint(2, 4)]) + "\n"
+        spans.append(ff.Span(start, len(text) - 1, "section"))
+    return ff.Document(text, spans)
+
+
+def test_a_recipe_of_lines_learns_how_each_document_sets_its_headings(tmp_path):
+    style = ff.Stacking(clues={"boundary": ["indent@1"]})
+    plan = ff.Recipe("reports", "lines@1", ("bias@1", "first-word@1"), stacking=style)
+    ff.register_task("reports")(lambda kind: plan)
+    ff.train(map(report, range(30)), "reports", iterations=30).save(tmp_path / "reports.ff")
+    tagger, unseen = ff.load(tmp_path / "reports.ff"), [report(n) for n in range(100, 120)]
+    local, whole = ([tagger.tag(d, local=x) for d in unseen] for x in (True, False))
+    assert sum(a.spans == b.spans for a, b in zip(unseen, local, strict=True)) < 10
+    assert sum(a.spans == b.spans for a, b in zip(unseen, whole, strict=True)) > 15
+    reasons = [change.reason for document in whole for change in document.changes]
+    assert any(reason.startswith("elsewhere, a span begins at") for reason in reasons)
+    assert "section begins at lines that are set like" in style_rules(tagger, unseen[0])[0]
 
 
 def test_stacking_on_predicted_tags_alone_learns_no_style():

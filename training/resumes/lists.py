@@ -1,18 +1,18 @@
-"""Rebuild the bundled word lists: python training/resumes/lists.py
+"""Make the résumé task's word lists: python training/resumes/lists.py FILE
 
 Each word gets a letter for each list that it is in. Only common words are listed, so that the
 invented résumés, which draw on the whole of each source, have unlisted ones as real résumés do.
+This made src/farfield/tasks/resume/words-1.txt.gz, which released models read and must not change.
 """
 
 import gzip
 import re
+import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import gazetteers
 from languages import LANGUAGES
-
-BUNDLED = Path(__file__).parents[2] / "src/farfield/bundled/resume-words.txt.gz"
 
 
 def _words(text: str) -> list[str]:
@@ -55,4 +55,4 @@ if __name__ == "__main__":
         for word in words:
             letters[word] += letter
     lines = "".join(f"{word} {letters[word]}\n" for word in sorted(letters))
-    BUNDLED.write_bytes(gzip.compress(lines.encode(), mtime=0))
+    Path(sys.argv[1]).write_bytes(gzip.compress(lines.encode(), mtime=0))

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from farfield.cli import console, options
+from farfield.errors import warn_unused
 
 
 def evaluate(
@@ -46,6 +47,8 @@ def evaluate(
     from farfield.tasks.references.evaluation import item_scores
 
     chosen = options.decoder_from(decoder, sweeps, schedule, seed)
+    if seed and chosen == "auto" and folds is None:
+        warn_unused("--seed", "only --folds and --decoder gibbs are random")
     read = options.labelled_reader(format, skip_bad, encoding, tag_column, tag_names, text_key)
     documents = list(read(gold))
     tagger = options.tagger_from(model, rules, device)

@@ -11,7 +11,7 @@ from typer import Argument, BadParameter, Option
 
 from farfield.cli import console, options
 from farfield.cli.extracting import ANNOTATED, write_exports
-from farfield.errors import unknown
+from farfield.errors import unknown, warn_unused
 from farfield.formats.writers import WRITERS
 
 if TYPE_CHECKING:
@@ -70,6 +70,10 @@ def tag(
     from farfield.tasks.loading import completed
 
     chosen = options.decoder_from(decoder, sweeps, schedule, seed)
+    if seed and chosen == "auto":
+        warn_unused("--seed", "only --decoder gibbs is random")
+    if rules and local:
+        warn_unused("--rules", "--local turns off all constraints")
     tagger = options.tagger_from(model, rules, device)
     target = to or ("text" if on_terminal else _target_of(output, _exports(tagger)))
     if target not in (*WRITERS.names(), *_VIEWS):

@@ -120,7 +120,7 @@ def train(
     from farfield.formats.lists import read_lexicons, read_list
     from farfield.formats.reading import read
 
-    base = None if start is None else api.load(start, device=device)
+    base = None if start is None else api.load(start)
     given = None if rules is None else farfield.read_rules(rules)
     read_labelled = options.labelled_reader(
         format, skip_bad, encoding, tag_column, tag_names, text_key
@@ -136,7 +136,7 @@ def train(
             documents,
             task,
             kind=kind,
-            dev=read_labelled(dev or ()),
+            dev=read_labelled(dev) if dev else (),
             unlabelled=read(unlabelled or (), labels=False, skip_bad=skip_bad, encoding=encoding),
             start=base,
             stage=stage,

@@ -54,8 +54,13 @@ def read(
     files, alone = find_files(paths)
     chosen = None if format is None else format_named(format)
     opened = partial(Input, alone=alone, encoding=encoding, tags=tags)
-    found = (each for path in files for each in _contents(opened, path, alone, chosen, labels))
-    return _documents(found, skip_bad)
+
+    def contents() -> Documents:
+        for path in files:
+            yield from _contents(opened, path, alone, chosen, labels)
+        tags.warn_of_unheeded()
+
+    return _documents(contents(), skip_bad)
 
 
 def read_each_line(

@@ -33,6 +33,7 @@ class Records:
     def __init__(self, file: Input, labels: bool) -> None:
         self._labels, self._options = labels, file.tags
         self._finder = TextFinder(file.tags.text_key)
+        file.tags.heeded.add("text_key")
         keys = "|".join(
             _TAG_KEYS if file.tags.column is None else [re.escape(str(file.tags.column))]
         )

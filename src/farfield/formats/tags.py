@@ -4,9 +4,9 @@ import json
 import logging
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from farfield.errors import FarfieldError
+from farfield.errors import FarfieldError, warn_unused
 
 # A question mark says that nobody has labelled the word.
 TAG = re.compile(r"O|\?|[BIMESLU]-\S.*")
@@ -34,6 +34,15 @@ class TagOptions:
     column: int | str | None = None
     names: tuple[str, ...] | None = None
     text_key: str | None = None
+    # The readers note here which of `read`'s arguments they have heeded.
+    heeded: set[str] = field(default_factory=set, compare=False)
+
+    def warn_of_unheeded(self) -> None:
+        given = {"tag_column": self.column, "tag_names": self.names, "text_key": self.text_key}
+        for name, value in given.items():
+            if value is not None and name not in self.heeded:
+                kind = "JSON records" if name == "text_key" else "a tag for each word"
+                warn_unused(name, f"none of the files has {kind}")
 
     @classmethod
     def checked(
@@ -104,6 +113,7 @@ class TagReader:
 
     def __init__(self, options: TagOptions, sample: Iterable[str], name: str) -> None:
         self._names = options.names
+        options.heeded.update(("tag_column", "tag_names"))
         seen = set(options.names or sample)
         self._has_outside = "O" in seen
         inside = seen - {"O", "?", "-", "_"}

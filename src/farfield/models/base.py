@@ -25,6 +25,8 @@ class Model:
     pretrained: ClassVar[bool] = False
     # Whether it runs threads of its own.
     threaded: ClassVar[bool] = False
+    # Whether torch runs or trains it, on `device`.
+    uses_device: ClassVar[bool] = False
     device: str | None = None
 
     @property

@@ -48,6 +48,7 @@ class Transformer(Model):
 
     pretrained = True
     threaded = True
+    uses_device = True
 
     @property
     def tags(self) -> TagSet:

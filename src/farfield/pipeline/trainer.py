@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from farfield.core.document import Document
-from farfield.errors import FarfieldError
+from farfield.errors import FarfieldError, warn_unused
 from farfield.models.chain import Options
 from farfield.pipeline.parts import WHOLE
 from farfield.pipeline.pipeline import Model, Pipeline
@@ -15,6 +15,7 @@ from farfield.tagger.tagger import Tagger
 from farfield.training.pipeline import train_tagger
 from farfield.training.recipe import Recipe, TrainingJob, task_plan
 from farfield.training.settings import Settings
+from farfield.training.unused import unused_by
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,8 @@ class Training:
             bundled = isinstance(self.settings.start, str)
             job = replace(job, asked=self.settings.digest(), start_is_bundled=bundled)
         tagger = train_tagger(recipe, documents, job)
+        for unused in unused_by(tagger, self.settings):
+            warn_unused(*unused)
         # How a stage inside a pipeline was trained is no way to train that pipeline again.
         lone = self.stage is None or self.settings.start is not None
         return replace(tagger, training=self.settings.stored() if lone else None)

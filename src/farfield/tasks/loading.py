@@ -9,7 +9,7 @@ from typing import Any
 
 from farfield.constraints import rules_file  # noqa: F401
 from farfield.core.registry import UnregisteredError
-from farfield.errors import FarfieldError
+from farfield.errors import FarfieldError, warn_unused
 from farfield.models import kinds  # noqa: F401
 from farfield.models.encoder import summed  # noqa: F401
 from farfield.pipeline import linking  # noqa: F401
@@ -43,7 +43,7 @@ def load(model: str | os.PathLike[str], *, device: str | None = None) -> Model:
     if isinstance(model, str) and model.startswith("hf:"):
         return pretrained_tagger(model.removeprefix("hf:"), device)
     if isinstance(model, str) and model in BUNDLED:
-        return bundled(model)
+        return _on(bundled(model), device)
     try:
         data = Path(model).read_bytes()
     except OSError as error:
@@ -51,7 +51,17 @@ def load(model: str | os.PathLike[str], *, device: str | None = None) -> Model:
             f"cannot open the model {model}: {error.strerror}. "
             f"Give a model file, hf:NAME, or one of {', '.join(BUNDLED)}."
         ) from error
-    return _model_in(data, str(model)).on(device)
+    return _on(_model_in(data, str(model)), device)
+
+
+def _on(model: Model, device: str | None) -> Model:
+    if device is None:
+        return model
+    stages = as_pipeline(model).stages
+    if any(isinstance(stage, Tagging) and stage.model.model.pretrained for stage in stages):
+        return model.on(device)
+    warn_unused("device", "only a model around an hf: transformer runs on one")
+    return model
 
 
 def bundled(name: str) -> Model:

@@ -134,8 +134,9 @@ class Stacking:
         lexicons = lexicons_for(views_in(clues), held_out.data.lexicons)
         if not (units := tokens_of(held_out.batch, by_line, lexicons)).can_vote:
             return None
-        scores = self._realistic(held_out)
-        style = fit_style(units, scores, held_out.gold, clues, held_out.report("style"))
+        scores, progress = self._realistic(held_out), held_out.report("style")
+        lines = are_lines(held_out.batch)
+        style = fit_style(units, scores, held_out.gold, clues, progress, of_lines=lines)
         return replace(style, by_line=by_line, lexicons=lexicons)
 
     def _clues(self, held_out: HeldOut) -> Clues:

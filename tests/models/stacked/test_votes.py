@@ -7,6 +7,7 @@ import farfield as ff
 from farfield.core.batch import batch_of
 from farfield.core.labels import read_tags, spell
 from farfield.features.tokenisers import line_pieces, pieces
+from farfield.models.stacked.style import log_partition
 from farfield.models.stacked.votes import count_votes, tokens_of
 
 TEXTS = ["a , b\nb , a a\na", "a , a\n, b"]
@@ -90,3 +91,10 @@ def test_a_path_gains_exactly_what_its_events_were_voted(scheme, event):
         assert added[range(3), path].sum() == pytest.approx(expected, abs=1e-4)
     slopes = rng.normal(size=added.shape)
     assert each.gradient(slopes) @ weights == pytest.approx((slopes * added).sum(), abs=1e-3)
+
+
+def test_the_log_partition_is_that_of_all_paths():
+    batch, lattice, _ = scene("bio")
+    cuts = pairwise(batch.offsets.tolist())
+    totals = [sum(weight for _, weight, _ in paths(lattice, *each)) for each in cuts]
+    assert log_partition(lattice) == pytest.approx(np.log(totals).sum())

@@ -23,6 +23,7 @@ class Summed(Model):
     share: float
 
     threaded = True
+    uses_device = True
 
     def __post_init__(self) -> None:
         if self.network.names != self.chain.tags.names or not 0 < self.share < 1:

@@ -5,16 +5,17 @@ It serves any unit: the words of a list, the lines of a document, or entries tha
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, count
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from farfield._kernels.arrays import Floats, Ints
+from farfield._kernels.arrays import Bools, Floats, Ints
+from farfield._kernels.chain import span_probabilities
 from farfield.constraints.base import Violation
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
-from farfield.core.lattice import Lattice, marginals_of, rescored, tags_of
+from farfield.core.lattice import Lattice, best_path, marginals_of, path_score, rescored, tags_of
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.lexicons import Lexicon
@@ -34,12 +35,16 @@ from farfield.models.stacked.votes import (
 )
 
 Clues = tuple[tuple[str, ...], ...]
+# From the voted lattice to a loss, and its derivative by each score.
+Aim = Callable[[Lattice], tuple[float, Floats]]
 
 # Each weight is held near the mean of its statistic's weights, and that mean loosely near 0.
 # Lists are the sample, so with few of them the stage has in effect four weights.
 _SPREAD_PENALTY = 20.0
 _SIZE_PENALTY = 2.0
 _EVALUATIONS = 20
+# Likelihood needs less holding back. These were chosen on invented résumés.
+_LINES_PENALTY, _LINES_EVALUATIONS = 0.1, 30
 _NUDGE = 1e-4
 _POOLED = 20
 _PSEUDO_VOTES = 0.25
@@ -80,7 +85,7 @@ class Style:
     """For each kind of event, its clues and the weights of their statistics.
 
     No weight belongs to a label. A voter that is alone in its context keeps its scores.
-    `lexicons` are those that the clues read.
+    `lexicons` are those that the clues read. The last two fields are for `count_votes`.
     """
 
     clues: Clues
@@ -88,6 +93,7 @@ class Style:
     by_line: bool = False
     lexicons: Mapping[str, Lexicon] | None = None
     pseudo_votes: float = _PSEUDO_VOTES
+    centred: bool = False
 
     def __post_init__(self) -> None:
         sizes = [(len(GENERAL) + len(STATISTICS) * len(own),) for own in self.clues]
@@ -110,8 +116,10 @@ class Style:
         """As `refine`, for a lattice over other units than the tokens of a batch."""
         if not units.can_vote:
             return lattice
-        found = count_votes(units, lattice, self.clues, self.pseudo_votes)
-        return _voted(lattice, found, self.weights)
+        return _voted(lattice, self._counted(units, lattice), self.weights)
+
+    def _counted(self, units: Units, lattice: Lattice) -> list[EventVotes]:
+        return count_votes(units, lattice, self.clues, self.pseudo_votes, self.centred)
 
     def _units(self, batch: Batch) -> Units:
         return tokens_of(batch, self.by_line, self.lexicons or {})
@@ -119,7 +127,7 @@ class Style:
     def _votes(self, batch: Batch, lattice: Lattice) -> list[EventVotes]:
         known = batch.memo(_votes_by_lattice).setdefault(lattice, {})
         if self not in known:
-            known[self] = count_votes(self._units(batch), lattice, self.clues, self.pseudo_votes)
+            known[self] = self._counted(self._units(batch), lattice)
         return known[self]
 
     def for_tags(self, tags: TagSet) -> "Style":
@@ -165,42 +173,83 @@ def fit_style(
     gold: Ints,
     clues: Clues,
     progress: Callable[[int, float], None] | None = None,
+    *,
+    of_lines: bool = False,
 ) -> Style:
-    """The weights with the fewest expected errors, given held-out scores.
+    """The weights with the fewest expected errors on held-out scores, or for lines the likeliest.
 
-    Likelihood would be the wrong aim. It is dominated by lists that are labelled wrongly
-    throughout and with confidence, which no vote can mend, and it shrinks every weight for them.
+    For words, likelihood is dominated by lists that are labelled wrongly throughout and with
+    confidence, which no vote can mend, and it shrinks every weight for them. For lines it is the
+    expected errors that mislead, since one wrong heading counts for all the lines of its section.
     """
     from scipy.optimize import minimize
 
-    found = count_votes(replace(units, contexts=_pooled(units)), lattice, clues, _PSEUDO_VOTES)
-    tags = tags_of(lattice)
-    # Where spans run over several voters, as entries do over lines, one label may have many spans
-    # in a row. A wrong boundary between them is then an error too.
-    kind = np.arange(len(tags)) if len(units.voters) > len(lattice.offsets) else tags.label_ids
-    wrong = (kind != kind[gold][:, None]) & units.counted()[:, None]
+    pooled = replace(units, contexts=_pooled(units))
+    # Most lines look like many others, so for them the votes by chance are a large share.
+    found = count_votes(pooled, lattice, clues, _PSEUDO_VOTES, centred=of_lines)
+    aim = _likelihood(lattice, gold) if of_lines else _risk(units, lattice, gold)
     cuts = np.cumsum([len(each.statistics) for each in found])[:-1]
-    penalty, basis = _penalty(clues), _whitening(found)
-    evaluations = iter(range(1, 10**6))
+    penalty, basis = _penalty(clues) * (_LINES_PENALTY if of_lines else 1), _whitening(found)
+    evaluations = count(1)
 
-    def risk(point: Floats) -> tuple[float, Floats]:
+    def objective(point: Floats) -> tuple[float, Floats]:
         weights = basis @ point
-        voted = _voted(lattice, found, tuple(np.split(weights, cuts)))
-        marginals = marginals_of(voted)
-        loss = float(marginals.sum(where=wrong) + weights @ penalty @ weights)
-        # The derivative by a score is its tag's covariance with the number of errors, which is also
-        # how fast its marginal grows when every error is rewarded a little.
-        np.add(voted.scores, _NUDGE, out=voted.scores, where=wrong)
-        score_gradient = marginals_of(voted)
-        score_gradient -= marginals
-        gradient = np.concatenate([each.gradient(score_gradient) for each in found]) / _NUDGE
+        loss, score_gradient = aim(_voted(lattice, found, tuple(np.split(weights, cuts))))
+        loss += float(weights @ penalty @ weights)
+        gradient = np.concatenate([each.gradient(score_gradient) for each in found])
         if progress:
             progress(next(evaluations), loss)
         return loss, basis.T @ (gradient + 2 * penalty @ weights)
 
-    limits = {"maxfun": _EVALUATIONS, "ftol": 1e-4}
-    best = minimize(risk, np.zeros(len(basis)), jac=True, method="L-BFGS-B", options=limits)
-    return Style(clues, tuple(np.split(basis @ best.x, cuts)))
+    limits = {"maxfun": _LINES_EVALUATIONS if of_lines else _EVALUATIONS, "ftol": 1e-4}
+    best = minimize(objective, np.zeros(len(basis)), jac=True, method="L-BFGS-B", options=limits)
+    return Style(clues, tuple(np.split(basis @ best.x, cuts)), centred=of_lines)
+
+
+def _risk(units: Units, lattice: Lattice, gold: Ints) -> Aim:
+    tags = tags_of(lattice)
+    # Where a sequence has several lines, one label may have many spans in a row. A wrong boundary
+    # between them is then an error too.
+    kind = np.arange(len(tags)) if len(units.voters) > len(lattice.offsets) else tags.label_ids
+    wrong = (kind != kind[gold][:, None]) & units.counted()[:, None]
+    return lambda voted: expected_errors(voted, wrong, _NUDGE)
+
+
+def expected_errors(lattice: Lattice, wrong: Bools, nudge: float) -> tuple[float, Floats]:
+    """The expected number of `wrong` (T, K) tags, and its derivative by each score.
+
+    That derivative is the tag's covariance with the number of errors, which is also how fast its
+    marginal grows when every error is rewarded a little. The lattice's scores are used up.
+    """
+    marginals = marginals_of(lattice)
+    np.add(lattice.scores, nudge, out=lattice.scores, where=wrong)
+    growth = marginals_of(lattice)
+    growth -= marginals
+    growth /= nudge
+    return float(marginals.sum(where=wrong)), growth
+
+
+def _likelihood(lattice: Lattice, gold: Ints) -> Aim:
+    """How much less likely the right tags are than under `lattice`, in logs."""
+    right = np.arange(len(gold)), gold
+    before = log_partition(lattice)
+
+    def aim(voted: Lattice) -> tuple[float, Floats]:
+        errors = marginals_of(voted)
+        errors[right] -= 1
+        possible = np.isfinite(lattice.scores[right])
+        gain = (voted.scores[right][possible] - lattice.scores[right][possible]).sum()
+        return log_partition(voted) - before - float(gain), errors
+
+    return aim
+
+
+def log_partition(lattice: Lattice) -> float:
+    """log Z = the score of any path - its log probability. The best path's does not underflow."""
+    path, cuts, steps = best_path(lattice), lattice.offsets, lattice.transitions
+    never = np.zeros_like(steps, np.bool_)
+    chances = span_probabilities(lattice.scores, steps, cuts, never, path, cuts[:-1], cuts[1:])
+    return path_score(lattice, path) - float(np.log(np.maximum(chances, 1e-300)).sum())
 
 
 def _pooled(units: Units) -> Ints:

@@ -20,6 +20,8 @@ from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.views import spread
 from farfield.models.stacked.mining import Mined, Miner
+from farfield.models.stacked.style import expected_errors
+from farfield.models.stacked.votes import tokens_of
 
 # A transition's meta-features: its rule fires here; its context's rule does not; there is no rule.
 _FEATURES = 3
@@ -137,7 +139,7 @@ def fit_transition_crf(
     states, width = _States(tags, miner, pairs), len(tags)
     wide, copied = states.lattice(realistic), states.pair[width:]
     features = _meta_features(batch, pairs, found)[:, copied]
-    words = np.array([any(map(str.isalnum, word)) for word in batch.vocabulary])[batch.types]
+    words = tokens_of(batch, False, {}).counted()
     wrong = (tags.label_ids[states.tag] != tags.label_ids[gold][:, None]) & words[:, None]
     # Row 0 of a point holds the shared weights, and the others each transition's departure.
     penalties = np.append(_SHARED_PENALTY, np.full(len(pairs), _OWN_PENALTY))[:, None]
@@ -146,10 +148,8 @@ def fit_transition_crf(
     def risk(flat: Floats) -> tuple[float, Floats]:
         point, scores = flat.reshape(-1, _FEATURES), wide.scores.copy()
         scores[:, width:] += np.einsum("tcf,cf->tc", features, (point[0] + point[1:])[copied])
-        marginals = marginals_of(rescored(wide, scores))
-        loss = float(marginals.sum(where=wrong) + (penalties * point**2).sum())
-        # The derivative by a score is how fast its marginal grows when errors are rewarded.
-        growth = (marginals_of(rescored(wide, scores + _NUDGE * wrong)) - marginals) / _NUDGE
+        loss, growth = expected_errors(rescored(wide, scores), wrong, _NUDGE)
+        loss += (penalties * point**2).sum()
         by_copy = np.einsum("tcf,tc->cf", features, growth[:, width:])
         gradient = 2 * penalties * point
         gradient[0] += by_copy.sum(axis=0)

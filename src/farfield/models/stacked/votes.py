@@ -128,9 +128,16 @@ def shifted(codes: Longs, offset: int, offsets: Ints) -> Longs:
 
 
 def count_votes(
-    units: Units, lattice: Lattice, clues: Sequence[Sequence[str]], pseudo_votes: float
+    units: Units,
+    lattice: Lattice,
+    clues: Sequence[Sequence[str]],
+    pseudo_votes: float,
+    centred: bool = False,
 ) -> list[EventVotes]:
-    """The votes of each kind of event, given its clues. Those of the last kinds may be left out."""
+    """The votes of each kind of event, given its clues. Those of the last kinds may be left out.
+
+    If `centred`, recall and precision count only the votes beyond those expected by chance.
+    """
     tags, offsets = tags_of(lattice), lattice.offsets
     voters, contexts = units.voters, units.contexts
     groups, pseudo = voters.searchsorted(contexts), np.float32(pseudo_votes)
@@ -163,7 +170,8 @@ def count_votes(
         all_alike = [count_tokens(each)[at] for each in keys]
         for votes, alike in zip(all_votes, all_alike, strict=True):
             rows += [np.log1p(votes / pseudo), np.log1p(alike * rate / pseudo)]
-            rows += [votes / (total + 2), votes / (alike + 1)]
+            telling = votes - alike * rate if centred else votes
+            rows += [telling / (total + (1 if centred else 2)), telling / (alike + 1)]
         footprint = _footprint(event, at, labels[doubtful], tags, continuing, offsets)
         found.append(
             EventVotes(np.array(rows), at, labels[doubtful], keys, all_votes, all_alike, *footprint)

@@ -1,0 +1,36 @@
+"""An option that cannot act says so, and one that can says nothing."""
+
+from pathlib import Path
+
+import pytest
+
+import farfield as ff
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+TRAIN = "train orders.jsonl -o new.ff --iterations 3"
+
+
+@pytest.mark.parametrize(
+    ("command", "unused"),
+    [
+        (f"{TRAIN} --c1 0 --checkpoint state", []),
+        (f"{TRAIN} --device cpu --group-by shop", ["device", "group_by", "group_by"]),
+        (f"{TRAIN} --kind hmm --c2 0 --checkpoint state", ["c2", "iterations", "checkpoint"]),
+        (f"{TRAIN} --from MODEL --group-by shop", ["group_by"]),
+        (f"train {EXAMPLES / 'talks.jsonl'} -o new.ff --iterations 3 --stacking style", []),
+        (f"train {EXAMPLES / 'orders.conll'} -o new.ff --iterations 3 --text-key a", ["text_key"]),
+        ("tag MODEL orders.jsonl --seed 3 --device cpu", ["--seed", "device"]),
+        ("tag MODEL orders.jsonl --seed 3 --decoder gibbs --sweeps 1 --text-key text", []),
+        ("evaluate MODEL orders.jsonl --seed 3", ["--seed"]),
+    ],
+)
+def test_the_command(farfield, model, command, unused):
+    said = farfield(*(model if word == "MODEL" else word for word in command.split())).err
+    warnings = [line for line in said.splitlines() if "has no effect" in line]
+    assert [line.split()[2] for line in warnings] == unused
+
+
+def test_stacking_says_what_it_does_not_read_and_when_nothing_can_vote(caplog):
+    lone = [ff.Document(f"to {town}", [ff.Span(3, 7, "town")]) for town in ("Hull", "York")]
+    ff.train(lone, stacking=ff.Stacking("style", window=2, errors="cross-fold"), iterations=3)
+    assert [r.message.split()[0] for r in caplog.records] == ["window", "stacking"]
