@@ -17,6 +17,7 @@ from farfield.constraints.agreement.relations import (
     RELATIONS,
     SURROUNDINGS,
     Relations,
+    capitals,
     relations_of,
 )
 from farfield.constraints.base import (
@@ -42,8 +43,9 @@ _PSEUDO_COUNT = 0.3
 # Most marginals are all but zero. Fitting leaves those out, which makes its table sparse.
 _NEGLIGIBLE = 0.02
 _CELLS_AT_ONCE = 1 << 23
-# The relations that are held back move freely once so many tokens take part.
-_FREE_FROM = 50_000
+# Weights move freely once so many tokens take part. With fewer they would fit chance, and most of
+# all those between unrelated names.
+_FREE_FROM, _UNRELATED_FREE_FROM = 5_000, 50_000
 # A change is explained by so many of its first tokens.
 _EXPLAINED = 8
 # With fewer repeated words in spans than these, no gain could be told from chance.
@@ -124,9 +126,6 @@ class FittedAgreement(Agreement):
     tags: tuple[str, ...]
     weights: Float32s = field(repr=False)
 
-    # The relations whose weights move less freely, since on little data they would fit chance.
-    held_back: ClassVar[tuple[int, ...]] = ()
-
     def __post_init__(self) -> None:
         super().__post_init__()
         shape = len(self.relations) * len(self.tags) + 1, len(self.tags)
@@ -137,6 +136,13 @@ class FittedAgreement(Agreement):
     def unfitted(cls, tags: TagSet, strength: float = 1.0) -> Self:
         weights = _unfitted_weights(cls.relations, tags).astype(np.float32)
         return cls(strength, tags=tags.names, weights=weights)
+
+    def freedom(self, tokens: int, capitalised: float) -> Floats:
+        """How freely (R + 1,) each relation's weights move in a fit on so many tokens, up to 1.
+
+        `capitalised` is the share of the labelled tokens that begin with a capital.
+        """
+        return np.ones(len(self.relations) + 1)
 
     def refit(self, held_out: HeldOutScores) -> Constraint:
         return _fitted(self.for_tags(tags_of(held_out.lattice)), held_out)
@@ -155,6 +161,9 @@ class FittedAgreement(Agreement):
 
     def weights_on(self, tags: TagSet) -> Float32s:
         if self.tags != tags.names:
+            if type(self) is FittedAgreement:
+                # 0.1 left these weights behind when it adapted a model to a new label.
+                return super().weights_on(tags)
             return self.for_tags(tags).weights_on(tags)
         return (self.weights * self.strength).astype(np.float32)
 
@@ -175,7 +184,12 @@ class WeighedAgreement(FittedAgreement):
 
     relations = WEIGHED_RELATIONS
     relate = staticmethod(weighed_relations)
-    held_back = SURROUNDINGS, OTHER_NAMES
+
+    def freedom(self, tokens: int, capitalised: float) -> Floats:
+        # The unfitted weights suit names. How far other mentions agree, only the data can say.
+        needed = np.full(len(self.relations) + 1, _FREE_FROM * capitalised + 1)
+        needed[[SURROUNDINGS, OTHER_NAMES]] = _UNRELATED_FREE_FROM
+        return np.minimum((tokens + 1) / needed, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -245,9 +259,9 @@ def _fitted(
     places, ids, values = map(np.concatenate, zip(*parts, strict=True))
     cuts = np.append(0, np.cumsum(np.bincount(places, minlength=len(batch))))
     # An attribute with a smaller value needs a larger weight, which the penalty holds back.
-    freedom = np.ones(len(rule.weights), np.float32)
-    share = min((len(wanted) + 1) / _FREE_FROM, 1)
-    freedom[:-1].reshape(-1, len(tags))[list(rule.held_back)] = share
+    labelled = batch.memo(capitals)[tags.label_ids[held_out.gold] >= 0]
+    by_relation = rule.freedom(len(wanted), labelled.sum() / max(len(labelled), 1))
+    freedom = by_relation.astype(np.float32).repeat(len(tags))[: len(rule.weights)]
     attributes = Attributes(cuts, ids, values * freedom[ids], batch.offsets, len(rule.weights))
     # With little data the weights stay near the rule's own, not near zero.
     weights = held_out.fit_unary(attributes, rule.weights_on(tags) / freedom[:, None])
