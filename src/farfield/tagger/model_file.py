@@ -84,14 +84,16 @@ def loads(
     origin: str,
     code: Sequence[Any] = (),
     import_task: Callable[[str], None] = lambda task: None,
+    import_components: Callable[[], None] = lambda: None,
 ) -> Any:
     """The component in a model file's bytes. `origin` names the file in errors.
 
     `import_task` is given the task of each component that has one, before that is built.
+    `import_components` is called for a component that is not registered.
     """
     try:
         tensors = _verified(data)
-        return _Unpacker(tensors, code, import_task).tree()
+        return _Unpacker(tensors, code, import_task, import_components).tree()
     except FarfieldError as error:
         raise type(error)(f"{origin}: {error}") from error
     except (SafetensorError, zlib.error, LookupError, TypeError, ValueError, AttributeError,
@@ -132,6 +134,7 @@ class _Unpacker:
     _tensors: Mapping[str, NDArray[np.uint8]]
     _code: Sequence[Any]
     _import_task: Callable[[str], None]
+    _import_components: Callable[[], None]
     _shared: dict[int | None, Any] = field(default_factory=dict)
     _bytes_left: int = field(default_factory=lambda: MAX_UNPACKED_BYTES)
 
@@ -153,6 +156,8 @@ class _Unpacker:
             case {"component": name, "fields": stored}:
                 if isinstance(task := stored.get("task"), str):
                     self._import_task(task)
+                if name not in COMPONENTS:
+                    self._import_components()
                 values = {key: self._decode(value) for key, value in stored.items()}
                 check_fields(COMPONENTS[name], values)
                 built = self._shared[node.get("number")] = COMPONENTS[name](**values)

@@ -1,6 +1,6 @@
 """The built-in tasks. Importing one registers it and its features, which takes a while.
 
-So loading a model imports only the tasks that the model names.
+So loading a model imports only the tasks that the model names, and other parts if it holds any.
 """
 
 TASKS = ("entities", "finder", "generic", "notes", "references", "resume", "seminars")
@@ -28,3 +28,13 @@ def import_task(name: str) -> None:
 def import_tasks() -> None:
     for name in TASKS:
         import_task(name)
+
+
+def import_components() -> None:
+    """Register the models, constraints and stages that any task's model file may hold."""
+    from farfield.constraints import rules_file  # noqa: F401
+    from farfield.models import kinds  # noqa: F401
+    from farfield.models.encoder import summed  # noqa: F401
+    from farfield.pipeline import linking  # noqa: F401
+    from farfield.tasks import pretrained  # noqa: F401
+    from farfield.training import stacking  # noqa: F401

@@ -7,20 +7,14 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from farfield.constraints import rules_file  # noqa: F401
 from farfield.core.registry import UnregisteredError
 from farfield.errors import FarfieldError, warn_unused
-from farfield.models import kinds  # noqa: F401
-from farfield.models.encoder import summed  # noqa: F401
-from farfield.pipeline import linking  # noqa: F401
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
 from farfield.pipeline.tagging import Tagging
 from farfield.tagger import model_file
 from farfield.tagger.tagger import Tagger
 from farfield.tasks import reading  # noqa: F401
-from farfield.tasks.built_in import import_task, import_tasks
-from farfield.tasks.pretrained import pretrained_tagger
-from farfield.training import stacking  # noqa: F401
+from farfield.tasks.built_in import import_components, import_task, import_tasks
 from farfield.training.recipe import Recipe
 
 BUNDLED = ("entities", "finder", "notes", "references", "resume")
@@ -41,6 +35,8 @@ def load(model: str | os.PathLike[str], *, device: str | None = None) -> Model:
     ('LOC', 'ORG', 'PER')
     """
     if isinstance(model, str) and model.startswith("hf:"):
+        from farfield.tasks.pretrained import pretrained_tagger
+
         return pretrained_tagger(model.removeprefix("hf:"), device)
     if isinstance(model, str) and model in BUNDLED:
         return _on(bundled(model), device)
@@ -90,7 +86,7 @@ def bundled_name(tagger: Model) -> str | None:
 def opened(data: bytes, origin: str, code: Sequence[Any] = ()) -> Any:
     """What a model file of any release holds. `origin` and `code` are as for `model_file.loads`."""
     try:
-        return model_file.loads(data, origin, code, import_task)
+        return model_file.loads(data, origin, code, import_task, import_components)
     except UnregisteredError:
         import_released_names()
         return model_file.loads(data, origin, code)
@@ -106,6 +102,7 @@ def migrated_review(record: Mapping[str, Any]) -> dict[str, Any]:
 def import_released_names() -> None:
     """Register all that a model of any release can name."""
     import_tasks()
+    import_components()
     import farfield.compat.names  # noqa: F401
 
 

@@ -12,7 +12,7 @@ from farfield.core.batch import Batch, batch_of
 from farfield.core.document import Tokens
 from farfield.core.lattice import Lattice, assemble
 from farfield.features.views import spread
-from farfield.models.base import Model, TrainingData
+from farfield.models.base import Model, SecondStage, TrainingData
 from farfield.training.validation import Validation
 
 
@@ -118,3 +118,6 @@ def _some(tokens: Tokens, sequences: Bools) -> Tokens:
     offsets = np.cumsum([0, *np.diff(tokens.offsets)[sequences]], dtype=np.int32)
     columns = tuple(tuple(column[t] for t in kept) for column in tokens.columns)
     return Tokens(tokens.starts[kept], tokens.ends[kept], offsets, columns, tokens.skip_invisible)
+
+
+FitStage = Callable[[HeldOut], SecondStage | None]

@@ -13,7 +13,7 @@ from farfield.errors import FarfieldError, unknown
 from farfield.features.lexicons import Lexicon
 from farfield.models.chain import Options, Pool
 from farfield.tagger.tagger import Tagger
-from farfield.training.stacking import FitStage
+from farfield.training.held_out import FitStage
 
 # What is being trained, the iteration, the most iterations that there will be, and the loss.
 Progress = Callable[[str, int, int, float], None]

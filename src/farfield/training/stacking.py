@@ -1,6 +1,6 @@
 """The settings of a second stage, and how each is fitted."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
 
 import numpy as np
@@ -17,9 +17,7 @@ from farfield.models.stacked.second_crf import fit_second_crf
 from farfield.models.stacked.style import LINE_CLUES, Clues, are_lines, clues_from, fit_style
 from farfield.models.stacked.transition_crf import fit_transition_crf
 from farfield.models.stacked.votes import EVENTS, tokens_of, views_in
-from farfield.training.held_out import HeldOut
-
-FitStage = Callable[[HeldOut], SecondStage | None]
+from farfield.training.held_out import FitStage, HeldOut
 
 # The paper's variants that mine rules: the learner, and how many of the commonest labels it serves.
 _MINING = {

@@ -8,7 +8,8 @@ from typing import Any
 
 from farfield.tasks.references.patterns import YEAR
 
-_LANGUAGES = ("en", "de", "de_AT", "fr", "es", "pt", "it", "nl", "ru")
+_ENGLISH = "january february march april may june july august september october november december"
+_LANGUAGES = ("de", "de_AT", "fr", "es", "pt", "it", "nl", "ru")
 _SEASONS = {"spring": 1, "summer": 2, "autumn": 3, "fall": 3, "winter": 4}
 _YEAR = re.compile(YEAR)
 _ISO = re.compile(rf"({YEAR}) ?[-–/.年] ?(\d\d?) ?(?:[-–/.月] ?(\d\d?)(?!\d)|月)")
@@ -24,6 +25,9 @@ def month_of(word: str) -> int | None:
         return None
     if name == "mrz":  # DIN 1355
         return 3
+    # Most dates are English, and loading Babel would add to the start of every command.
+    if english := [n for n, month in enumerate(_ENGLISH.split(), 1) if month.startswith(name)]:
+        return english[0]
     return next((months[name] for months in map(_months, _LANGUAGES) if name in months), None)
 
 
