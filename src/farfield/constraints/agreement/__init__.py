@@ -189,7 +189,7 @@ class WeighedAgreement(FittedAgreement):
         # The unfitted weights suit names. How far other mentions agree, only the data can say.
         needed = np.full(len(self.relations) + 1, _FREE_FROM * capitalised + 1)
         needed[[SURROUNDINGS, OTHER_NAMES]] = _UNRELATED_FREE_FROM
-        return np.minimum((tokens + 1) / needed, 1)
+        return np.asarray(np.minimum((tokens + 1) / needed, 1))
 
 
 @dataclass(frozen=True, eq=False)
