@@ -60,6 +60,19 @@ def test_a_sidebar_is_read_through_all_its_pages_after_the_rest():
     assert texts(lines) == main + sidebar
 
 
+def test_a_word_sidebar_moves_only_to_let_the_name_come_first():
+    def row(number, side, main, size=10):
+        lines = [Line([Piece(side, 10)], table=1, row=number, cell=1)] * 6
+        return lines + [Line([Piece(main, size)], table=1, row=number, cell=2)] * 7
+
+    def order(lines):
+        return list(dict.fromkeys(texts(laid_out(lines))))
+
+    assert order(row(1, "Knots", "Ann Lee", 24)) == ["Ann Lee", "Knots"]
+    jobs = [Line([Piece("Ann Lee", 24)]), *row(1, "Oak Inn", "Cook"), *row(2, "Elm Inn", "Porter")]
+    assert order(jobs) == ["Ann Lee", "Oak Inn", "Cook", "Elm Inn", "Porter"]
+
+
 def test_a_first_header_is_text_and_other_margins_are_kept_aside():
     head, *feet = (
         Line([Piece(text)], role="margin")

@@ -23,7 +23,7 @@ _EDGES = 12  # how many of the commonest left edges are tried as gutters
 
 
 def in_reading_order(lines: Iterable[tuple[int, int, list[Cell]]]) -> list[Cell]:
-    """Return the cells of `printed_cells`."""
+    """Return the cells of `printed_cells`, with the sidebar last."""
     main: list[Cell] = []
     sidebar: list[Cell] = []
     gutter = None
@@ -49,10 +49,13 @@ def in_reading_order(lines: Iterable[tuple[int, int, list[Cell]]]) -> list[Cell]
     return main + sidebar
 
 
-def sidebar_last(cells: list[Cell]) -> list[Cell]:
-    """Return the cells with the sidebar last, or first if the name stands in it."""
-    largest = max(cells, key=lambda cell: (cell.size, not cell.sidebar), default=None)
-    return sorted(cells, key=lambda cell: cell.sidebar != bool(largest and largest.sidebar))
+def name_first(cells: list[Cell]) -> list[Cell]:
+    """Of a first sidebar and the text beside it, put first the one that has the largest type."""
+    parts = [list(part) for _, part in groupby(cells, lambda cell: cell.sidebar)]
+    sizes = [max(cell.size for cell in part) for part in parts]
+    if sizes and sizes.index(max(sizes)) == 1:
+        parts[:2] = parts[1], parts[0]
+    return [cell for part in parts for cell in part]
 
 
 def _are_columns(left: _Column, right: _Column) -> bool:

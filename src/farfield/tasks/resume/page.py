@@ -13,7 +13,7 @@ from farfield.core.layout import LINE, Layout, Table
 from farfield.layout.measures import Lines, lines_of, medium_of
 from farfield.tasks.resume.cells import printed_cells, typed_cells
 from farfield.tasks.resume.layout import document_of
-from farfield.tasks.resume.order import in_reading_order, sidebar_last
+from farfield.tasks.resume.order import in_reading_order, name_first
 
 PAGE_NUMBER = re.compile(
     r"(?i)(?:(?:page|seite|página) )?[-– ]{0,3}\d{1,2}(?: ?(?:of|von|sur|de|/) ?\d{1,2})?[-– ]{0,3}"
@@ -36,7 +36,7 @@ def cells_of(whole: Document) -> Document:
     body = Lines._make(column[kept] for column in lines)
     is_printed = medium_of(whole) == "printed"
     cells = in_reading_order(printed_cells(whole, body)) if is_printed else typed_cells(whole, body)
-    return document_of(whole, sidebar_last(cells))
+    return document_of(whole, name_first(cells))
 
 
 def page_of(whole: Document) -> Document:
