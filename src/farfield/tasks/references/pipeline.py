@@ -11,6 +11,7 @@ import numpy as np
 from farfield.core.document import Document
 from farfield.core.registry import component
 from farfield.errors import NothingFoundError
+from farfield.formats.files import log
 from farfield.formats.opening import read_document, typed_document
 from farfield.models.crf import Crf
 from farfield.models.stacked.style import by_log_votes
@@ -24,6 +25,7 @@ from farfield.pipeline.sources import Source
 from farfield.pipeline.stage import Again
 from farfield.pipeline.tagging import Tagging
 from farfield.tagger.tagger import Tagger
+from farfield.tasks.references.finding.numbering import gaps
 from farfield.tasks.references.finding.pages import needed_pages
 from farfield.tasks.references.finding.stage import BODY, Finding
 from farfield.tasks.references.items import UNTYPED
@@ -133,6 +135,10 @@ class Items(Export):
         if _LIBRARY in analysis.source.meta:
             return list(analysis.source.meta[_LIBRARY])
         items = [item for each in analysis.of(LIST) for item in each.meta[PARSED]]
+        printed = (str(item.get("citation-number", "")) for item in items)
+        if missing := gaps(int(number) for number in printed if number.isdecimal()):
+            name = analysis.source.id or "the text"
+            log.warning("%s: found no references numbered %s.", name, ", ".join(missing))
         if items and analysis.source.links:
             numbers = works.citing_notes(analysis)
             for at, row in enumerate(works.listed_rows(analysis)):

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from farfield.tasks.references.patterns import UPPER
@@ -20,6 +22,8 @@ _FORMS = {
     "bullet": r"[•●○◦▪■□‣·∙►➢✓・†‡\ue000-\uf8ff]|[-–—*+](?=\s)|\*{1,3}",
 }
 _MARKER = re.compile("|".join(f"(?P<{form}>{pattern})" for form, pattern in _FORMS.items()))
+_YEAR_LIKE = re.compile(r"[(（]? ?(1[5-9]\d\d|20\d\d)(?!\d)")
+_MOST_YEARS = 40  # that follow one another in a list, with one entry each
 _DIGITS = re.compile(r"\d+")
 
 
@@ -49,3 +53,37 @@ def marker_of(text: str, raised: int = 0) -> Marker:
         return _NONE
     digits = form != "key" and _DIGITS.search(unicodedata.normalize("NFKC", found))
     return Marker(form, found, int(digits[0]) if digits else None)
+
+
+def with_year_like_numbers(markers: list[Marker], texts: list[str]) -> list[Marker]:
+    """Add the numbers from 1500 to 2099 that count up for longer than a list's years would."""
+    runs: dict[tuple[str, int], list[tuple[int, Marker]]] = {}  # by their form and last number
+    for at, text in enumerate(texts):
+        marker = markers[at]
+        if not marker.form and (year := _YEAR_LIKE.match(text, 0, 8)):
+            stand_in = marker_of(text.replace(year[1], "1000", 1))
+            marker = Marker(stand_in.form, text[: len(stand_in.text)], int(year[1]))
+        if marker.form and 1490 < (number := marker.number or 0) < 2110:
+            run = runs[marker.form, number] = max(
+                runs.pop((marker.form, number - 1), []),
+                runs.get((marker.form, number), []),
+                key=len,
+            )
+            if not run or run[-1][1].number != number:
+                run.append((at, marker))
+    found = list(markers)
+    for run in runs.values():
+        if len(run) >= _MOST_YEARS or any(markers[at].form for at, _ in run):
+            for at, marker in run:
+                found[at] = marker
+    return found
+
+
+def gaps(numbers: Iterable[int]) -> list[str]:
+    """Return the numbers that a list skips, such as "4" and "23-39". It may begin again at 1."""
+    pairs = list(pairwise(numbers))
+    if 2 * sum(after - before in (0, 1) for before, after in pairs) <= len(pairs):
+        return []
+    present = {number for pair in pairs for number in pair}
+    skipped = [(a + 1, b - 1) for a, b in pairs if b > a + 1 and a + 1 not in present]
+    return [str(a) if a == b else f"{a}-{b}" for a, b in skipped]

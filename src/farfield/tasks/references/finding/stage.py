@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from farfield.core.document import Document, Span, spans_of, with_results
-from farfield.core.lattice import rescored, tags_of
+from farfield.core.lattice import Lattice, rescored, tags_of
 from farfield.core.registry import component
 from farfield.decoding.decode import decode
 from farfield.layout.body import body_of
@@ -18,7 +19,8 @@ from farfield.pipeline.stage import Example
 from farfield.pipeline.tagging import Tagging
 from farfield.tagger.correcting.spans import is_blank
 from farfield.tasks.references.finding import labels
-from farfield.tasks.references.finding.features import described
+from farfield.tasks.references.finding.constraints import required_labels
+from farfield.tasks.references.finding.features import described, description
 from farfield.tasks.references.finding.segments import cuts, segments_of
 from farfield.training.gold import UNKNOWN
 
@@ -69,8 +71,17 @@ class Finding(Tagging):
         lattice = tagger.lattice(body)
         tags, sharpness = tags_of(lattice), tagger.sharpness
         names = np.array([*tags.labels, labels.BODY])[tags.label_ids]
-        path = decode(lattice, tagger.constraints, document=body).labels
-        found = names[list(map(tags.names.index, path))]
+
+        def decoded(lattice: Lattice) -> Any:
+            path = decode(lattice, tagger.constraints, document=body).labels
+            return names[list(map(tags.names.index, path))]
+
+        found = decoded(lattice)
+        if required := required_labels(description(body, body.tokens), found.tolist()):
+            scores = lattice.scores.copy()
+            for at, label in required.items():
+                scores[at, (names != label) & (label in names)] = -np.inf
+            found = decoded(lattice := rescored(lattice, scores))
         sharp = rescored(lattice, lattice.scores * sharpness, lattice.transitions * sharpness)
         marginals = sharp.marginals()
         chances = np.minimum((marginals * (names == found[:, None])).sum(axis=1), 1)

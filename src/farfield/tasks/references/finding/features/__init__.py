@@ -24,7 +24,7 @@ from farfield.tasks.references.finding.features.geometry import Geometry, geomet
 from farfield.tasks.references.finding.features.outline import outline
 from farfield.tasks.references.finding.features.setting import lead, setting, standing
 from farfield.tasks.references.finding.features.wording import wording
-from farfield.tasks.references.finding.numbering import Marker, marker_of
+from farfield.tasks.references.finding.numbering import Marker, marker_of, with_year_like_numbers
 from farfield.tasks.references.finding.segments import cuts, segments_of
 from farfield.tasks.references.registries import VIEWS
 
@@ -105,6 +105,7 @@ def _describe(document: Document, tokens: Tokens, reasons: dict[int, str]) -> De
     )
     lengths = dict(zip(raised.starts.tolist(), (raised.ends - raised.starts).tolist(), strict=True))
     markers = [marker_of(text, lengths.get(at, 0)) for text, at in zip(texts, starts, strict=True)]
+    markers = with_year_like_numbers(markers, texts)
     superscripts = defaultdict(list)
     for row, start, end in zip(*(column.tolist() for column in raised), strict=True):
         if start > lines.starts[row]:

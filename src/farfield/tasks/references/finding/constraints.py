@@ -1,0 +1,93 @@
+"""What the whole document says of a list, as labels that the finder's second decoding must keep.
+
+A numbered list counts up without a gap. A list under "In this series" that comes before a longer
+list of references is an advertisement.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
+
+from farfield.tasks.references.finding import labels
+from farfield.tasks.references.finding.features import Described
+from farfield.tasks.references.patterns import YEAR
+
+_FEWEST = 3  # entries that count up, to make a numbered list
+_REACH = 80  # segments from an entry to the next, with a table between them
+_LONGEST_ENTRY = 8  # segments
+_YEAR = re.compile(YEAR)
+
+
+def required_labels(segments: Described, found: Sequence[str]) -> dict[int, str]:
+    """Return the labels that some segments must have, given those of a first decoding."""
+    required = dict.fromkeys(_advertised(segments, found), labels.OTHER_WORK)
+    numbered = [
+        at
+        for at, label in enumerate(found)
+        if label == labels.REFERENCE and segments.markers[at].number and at not in required
+    ]
+    for step in (1, -1):
+        for first, end in _missed(segments, found, numbered, step):
+            required[first] = labels.REFERENCE
+            for at in range(first + 1, end):
+                if found[at] not in (found[first], labels.NOTE_CONTINUED):
+                    break
+                required[at] = labels.REFERENCE_CONTINUED
+    return required
+
+
+def _advertised(segments: Described, found: Sequence[str]) -> Iterator[int]:
+    if labels.LIST_HEADING not in found:
+        return
+    heading = found.index(labels.LIST_HEADING)
+    listed = found[heading:].count(labels.REFERENCE)
+    for at in range(heading):
+        if segments.columns["heading"][at] == "series" and found[at] not in labels.IN_LIST:
+            block = list(takewhile(lambda x: found[x] in labels.IN_LIST, range(at + 1, heading)))
+            if sum(found[each] == labels.REFERENCE for each in block) < listed:
+                yield from block
+
+
+def _missed(
+    segments: Described, found: Sequence[str], numbered: list[int], step: int
+) -> Iterator[tuple[int, int]]:
+    """Where each entry begins and may end that counts on after those found, or before them."""
+    places = [(segments.markers[at].form, segments.markers[at].number or 0) for at in numbered]
+    known = set(places)
+    for index, (at, (form, number)) in enumerate(zip(numbered, places, strict=True)):
+        near = sum((form, number + n) in known for n in range(-_FEWEST, _FEWEST + 1))
+        inside = 0 <= index + step < len(numbered)
+        goal = places[index + step] if inside else None
+        if near < _FEWEST or goal == (form, number + step):
+            continue
+        bound = numbered[index + step] if inside else len(found) if step > 0 else -1
+        chain = list(_counting_on(segments, at, bound, step))
+        ends = _ends(sorted([at, *chain]), found, bound if step > 0 and inside else None)
+        # Numbers that close a gap are entries. Others may be sections, or a page at a line's start.
+        if goal != (form, number + step * (len(chain) + 1)):
+            chain = list(takewhile(lambda x: _is_entry(segments, found, x, ends[x]), chain))  # noqa: B023
+        yield from ((first, ends[first]) for first in chain)
+
+
+def _counting_on(segments: Described, start: int, bound: int, step: int) -> Iterator[int]:
+    form, _, number = segments.markers[last := start]
+    for at in range(start + step, bound, step):
+        if abs(at - last) > _REACH or not (number and number + step):
+            return
+        if segments.markers[at].form == form and segments.markers[at].number == number + step:
+            last, number = at, number + step
+            yield at
+
+
+def _ends(firsts: list[int], found: Sequence[str], bound: int | None) -> dict[int, int]:
+    """Where each entry may end. Only another work's lines are known to belong to the last one."""
+    last = firsts[-1]
+    end = bound or (len(found) if found[last] == labels.OTHER_WORK else last + 1)
+    return {at: min(after, at + _LONGEST_ENTRY) for at, after in pairwise([*firsts, end])}
+
+
+def _is_entry(segments: Described, found: Sequence[str], first: int, end: int) -> bool:
+    if found[first] in (labels.HEADING, labels.NOTE, labels.INDEX):
+        return False
+    dated = _YEAR.search(" ".join(segments.texts[first : max(end, first + 2)]))
+    return found[first] == labels.OTHER_WORK or bool(dated and len(segments.texts[first]) > 30)

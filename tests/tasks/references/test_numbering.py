@@ -1,0 +1,58 @@
+import pytest
+from support.finding import find
+from support.papers import PROSE, REFERENCES
+
+import farfield as ff
+from farfield.tasks.references.finding.constraints import required_labels
+from farfield.tasks.references.finding.features import described, description
+
+LABELS = {"r": "reference", "c": "reference-continued", "o": "other-work", "b": "body"}
+LABELS |= {"h": "heading", "l": "list-heading"}
+LETTERS = {label: letter for letter, label in LABELS.items()}
+
+
+def entry(number):
+    return [f"{number}. Vesk O, Okoro N. Tolls and tides on the rivers", "of the north, 2004"]
+
+
+def constrained(lines, letters):
+    body = described(ff.Document("\n".join(lines)))
+    found = [LABELS[letter] for letter in letters]
+    assert len(body.tokens) == len(found)
+    required = required_labels(description(body, body.tokens), found)
+    return "".join(LETTERS[required.get(at, label)] for at, label in enumerate(found))
+
+
+@pytest.mark.parametrize("found", ["rcrcrcoooooo", "rcrcbbbbrcrc", "bbbbrcrcrcrc", "rcrcccrcrcrc"])
+def test_a_list_counts_up_without_a_gap(found):
+    assert constrained([line for n in range(1, 7) for line in entry(n)], found) == "rc" * 6
+
+
+def test_a_section_with_the_next_number_is_no_entry():
+    lines = [*entry(1), *entry(2), *entry(3), "4. Appendix", "It was written in 2004"]
+    assert constrained(lines, "rcrcrchb") == "rcrcrchb"
+    assert constrained(lines, "rcrcrcbb") == "rcrcrcbb"
+
+
+@pytest.mark.parametrize(("heading", "first"), [("In this series:", "oo"), ("Chapter one", "rc")])
+def test_a_series_before_the_references_is_no_list(heading, first):
+    lines = [heading, *entry(1), "References", *entry(1), *entry(2)]
+    assert constrained(lines, "brclrcrc") == f"b{first}lrcrc"
+
+
+def listed(numbers):
+    entries = (f"{n}. {REFERENCES[n % len(REFERENCES)]}" for n in numbers)
+    return "\n".join([PROSE, "", "References", *entries])
+
+
+def test_numbers_that_count_up_into_the_years_are_numbers():
+    for numbers in range(1495, 1506), range(1960, 2010):
+        assert [each.label for each in find(listed(numbers)).entries] == list(map(str, numbers))
+    assert not any(each.label for each in find(listed(range(2001, 2009))).entries)
+
+
+def test_a_gap_that_remains_is_reported(caplog):
+    ff.parse_references(listed([1, 2, 3, 4]))
+    assert not caplog.text
+    assert len(ff.parse_references(listed([1, 2, 3, 5, 6, 7, 11, 12]))) == 8
+    assert "no references numbered 4, 8-10" in caplog.text
