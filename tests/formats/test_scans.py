@@ -43,8 +43,9 @@ def shifted(steps):
         (drawn(TEXT, SCAN, SCAN, TEXT, SCAN), "pages 2-3, 5: it is a scan"),
         (drawn(showing(picture(drawn(TEXT)), "Downloaded from a library on 3 May")), "page 1: it"),
         *((shifted(steps), "page 1: a font names other") for steps in (3, -29, 0xF000)),
+        (remapped(drawn(TEXT), {"w": "'", "h": "("}), "page 1: a font names other"),
     ],
-    ids=["scans", "stamped", "shifted", "glyph numbers", "private"],
+    ids=["scans", "stamped", "shifted", "glyph numbers", "private", "some letters"],
 )
 def test_without_the_extra_the_pages_and_the_extra_are_named(without_ocr, data, message):
     with pytest.raises(ff.FarfieldError, match=rf"a\.pdf, {message}.*\[ocr\]"):

@@ -15,6 +15,13 @@ _CLASSES = [
     np.array([ord(x) for x in letters])
     for letters in ("acemnorsuvwx", "ABCDEFGHIKLMNOPRSTUVWXYZ", "bdhkl")
 ]
+# What a sign's reach above and below the baseline must be, in ems.
+_SIGNS: dict[str, Callable[[float, float], bool]] = {
+    **dict.fromkeys(".,", lambda above, below: above < 0.3),
+    **dict.fromkeys("'\"-*=", lambda above, below: below < -0.04),
+    **dict.fromkeys("()", lambda above, below: above > 0.5 and below > 0.04),
+}
+_SIGN_CODES = frozenset(map(ord, _SIGNS))
 _FEWEST_LETTERS = 5  # of a class, to judge by
 _UNLIKE = 0.2  # of a letter's height
 _MOST_UNLIKE = 0.3  # the share of a class that may be unlike the others, in a fancy typeface
@@ -53,7 +60,16 @@ class GarbledFonts:
                 _is_uneven(each, measure) for each in classes
             ):
                 return True
-            if len(classes[0]) >= 2 * _FEWEST_LETTERS:
+            signs = {
+                chr(code): int(own[at])
+                for code, at in zip(distinct.tolist(), places, strict=True)
+                if code in _SIGN_CODES
+            }
+            if len(classes[0]) >= _FEWEST_LETTERS and _has_false_signs(
+                signs, classes[0][0], measure
+            ):
+                return True
+            if len(classes[0]) >= 2 * _FEWEST_LETTERS and len(signs) > 2:
                 self._sound.add(key)
         return False
 
@@ -70,6 +86,18 @@ def _names_no_letters(codes: Longs, distinct: int) -> bool:
     """Whether an alphabet's worth of glyphs is named by controls, private codes or only accents."""
     unnamed: Bools = (codes < 32) | ((codes >= 0xE000) & (codes < 0xF900)) | (codes == 0xFFFD)
     return distinct > 20 and bool((unnamed | ((codes >= 0x7F) & (codes <= 0xFF))).mean() > 0.6)
+
+
+def _has_false_signs(signs: dict[str, int], letter: int, measure: Measure) -> bool:
+    """Whether two glyphs that claim to be punctuation are shaped otherwise, as letters would be.
+
+    That is how a map goes wrong which has the right names for only some of its letters.
+    """
+    reaches = {sign: measure(glyph) for sign, glyph in signs.items()}
+    # The invisible font of an OCR layer has one shape for all.
+    if all(np.allclose(reach, measure(letter), atol=0.02) for reach in reaches.values()):
+        return False
+    return sum(not _SIGNS[sign](*reach) for sign, reach in reaches.items()) > 1
 
 
 def _is_uneven(glyphs: Longs, measure: Measure) -> bool:
