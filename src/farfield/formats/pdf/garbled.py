@@ -10,17 +10,19 @@ import numpy as np
 
 from farfield._kernels.arrays import Bools, Longs
 
-# Each class stands on the baseline, and has one height.
+# Each class stands on the baseline, and has one height. Tall letters are no such class, since a
+# font may have small capitals under the same names.
 _CLASSES = [
     np.array([ord(x) for x in letters])
-    for letters in ("acemnorsuvwx", "ABCDEFGHIKLMNOPRSTUVWXYZ", "bdhkl")
+    for letters in ("acemnorsuvwx", "ABCDEFGHIKLMNOPRSTUVWXYZ")
 ]
 # What a sign's reach above and below the baseline must be, in ems.
 _SIGNS: dict[str, Callable[[float, float], bool]] = {
     **dict.fromkeys(".,", lambda above, below: above < 0.3),
     **dict.fromkeys("'\"-*=", lambda above, below: below < -0.04),
-    **dict.fromkeys("()", lambda above, below: above > 0.5 and below > 0.04),
+    "(": lambda above, below: above > 0.5 and below > 0.02,
 }
+_SHORT = 0.48  # the height of a, c, e and o
 _SIGN_CODES = frozenset(map(ord, _SIGNS))
 _FEWEST_LETTERS = 5  # of a class, to judge by
 _UNLIKE = 0.2  # of a letter's height
@@ -93,11 +95,15 @@ def _has_false_signs(signs: dict[str, int], letter: int, measure: Measure) -> bo
 
     That is how a map goes wrong which has the right names for only some of its letters.
     """
-    reaches = {sign: measure(glyph) for sign, glyph in signs.items()}
-    # The invisible font of an OCR layer has one shape for all.
-    if all(np.allclose(reach, measure(letter), atol=0.02) for reach in reaches.values()):
+    # A Type 3 font has a scale of its own, so lengths go by the height of a short letter.
+    short = np.array(measure(letter))
+    if (em := short.sum() / _SHORT) <= 0:
         return False
-    return sum(not _SIGNS[sign](*reach) for sign, reach in reaches.items()) > 1
+    reaches = {sign: np.array(measure(glyph)) / em for sign, glyph in signs.items()}
+    # The invisible font of an OCR layer has one shape for all.
+    if all(np.allclose(reach, short / em, atol=0.02) for reach in reaches.values()):
+        return False
+    return sum(not _SIGNS[sign](*reach) for sign, reach in reaches.items() if reach.any()) > 1
 
 
 def _is_uneven(glyphs: Longs, measure: Measure) -> bool:

@@ -216,7 +216,8 @@ def _glyphs(text: Any, page: _Box, garbled: GarbledFonts) -> tuple[Glyphs, list[
         return (sides[3].value - origin) / em, (origin - sides[2].value) / em
 
     # Two fonts may have one name, and a later font may get the address of an earlier one.
-    level = np.flatnonzero(angles == 0)
+    # The letters of a ligature all have its shape, and are not judged.
+    level = np.flatnonzero((angles == 0) & (x != np.roll(x, 1)) & (x != np.roll(x, -1)))
     hashes = np.array([hash(name) for name in names], np.int64)[glyphs.font[level]]
     return glyphs, names, not garbled.are_on(codes[kept][level], handles[level], hashes, reach)
 
