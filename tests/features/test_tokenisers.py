@@ -9,8 +9,9 @@ from support.news import cut
 
 import farfield as ff
 from farfield.core.batch import batch_of
-from farfield.features.tokenisers import TOKENISERS, line_pieces, lines, pieces, words
+from farfield.features.tokenisers import TOKENISERS, line_pieces, lines, pieces
 from farfield.features.tokenisers.choosing import CANDIDATES, choose_tokeniser
+from farfield.features.tokenisers.for_classifiers import words
 from farfield.features.tokenisers.prose import whole_words
 
 DEFAULTS = {"generic": "pieces@2", "entities": "words@2"}

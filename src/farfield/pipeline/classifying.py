@@ -44,10 +44,10 @@ class Classifying(Stage):
         tokeniser: The name of a tokeniser.
         within: The label of the spans to classify.
 
-    The other fields are private. The scores of `models` add up, and a class that the first does not
-    know starts from its least. Under `style`, the rows of one document vote on each other's class,
-    and its clues are read at their first tokens. `default` is what `annotate` gives a row without
-    words, and `rare` are classes that only a person gives.
+    The other fields are private. The templates may read `lexicons`. The scores of `models` add up,
+    and a class that the first does not know starts from its least. Under `style`, the rows of one
+    document vote on each other's class, and its clues are read at their first tokens. `default` is
+    what `annotate` gives a row without words, and `rare` are classes that only a person gives.
 
     >>> ff.Classifying("kind", ("lower@1",), within="item")
     <Classifying kind>

@@ -4,7 +4,6 @@ from farfield.features.tokenisers import prose
 from farfield.features.tokenisers.base import TOKENISERS, line_numbers
 from farfield.features.tokenisers.custom import register_tokeniser
 from farfield.features.tokenisers.records import line_pieces, lines, pieces
-from farfield.features.tokenisers.released import words
 
 __all__ = [
     "TOKENISERS",
@@ -14,5 +13,4 @@ __all__ = [
     "pieces",
     "prose",
     "register_tokeniser",
-    "words",
 ]

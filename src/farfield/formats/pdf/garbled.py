@@ -13,8 +13,7 @@ from farfield._kernels.arrays import Bools, Longs
 # Each class stands on the baseline, and has one height. Tall letters are no such class, since a
 # font may have small capitals under the same names.
 _CLASSES = [
-    np.array([ord(x) for x in letters])
-    for letters in ("acemnorsuvwx", "ABCDEFGHIKLMNOPRSTUVWXYZ")
+    np.array([ord(x) for x in letters]) for letters in ("acemnorsuvwx", "ABCDEFGHIKLMNOPRSTUVWXYZ")
 ]
 # What a sign's reach above and below the baseline must be, in ems.
 _SIGNS: dict[str, Callable[[float, float], bool]] = {

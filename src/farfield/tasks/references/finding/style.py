@@ -3,6 +3,10 @@
 The first stage's marginals say roughly which lines are references or notes, and which of them are
 first lines. From those lines the document's habits are counted: how often a line with this indent,
 this gap above it or this opening is a first line *here*. The line itself is left out of each count.
+
+The shared style stage cuts a list into entries as well as this one does. It cannot judge which of
+several lists is the document's own, or whether a run of lines is a list or notes, so this one
+stays.
 """
 
 import re

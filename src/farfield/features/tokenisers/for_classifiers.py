@@ -1,4 +1,4 @@
-"""The tokeniser for prose that earlier models name."""
+"""The tokeniser for Hugging Face's token classifiers."""
 
 import unicodedata
 from itertools import accumulate, chain, pairwise
@@ -10,6 +10,8 @@ from farfield._kernels.arrays import Bools, Ints
 from farfield.core.document import Tokens
 from farfield.errors import FarfieldError
 from farfield.features.tokenisers.base import TOKENISERS, line_numbers, tokens_of
+
+WORDS_OR_IDEOGRAPHS = "words-or-ideographs@1"
 
 _WORD = regex.compile(
     r"""[ ]?+\K(?:
@@ -26,9 +28,22 @@ _WORD = regex.compile(
     )""",
     regex.VERBOSE,
 )
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]\p{M}*")
 
 
-@TOKENISERS("words@1")
+@TOKENISERS(WORDS_OR_IDEOGRAPHS)
+def words_or_ideographs(text: str) -> Tokens:
+    """As `words`, but each Chinese or Japanese character is a token, as classifiers expect."""
+    found = words(text)
+    if text.isascii():
+        return found
+    edges = np.array([match.span() for match in _UNSPACED.finditer(text)], np.int32).ravel()
+    inner = edges[found.starts.searchsorted(edges) > found.ends.searchsorted(edges, "right")]
+    starts, ends = np.union1d(found.starts, inner), np.union1d(found.ends, inner)
+    offsets = np.append(starts.searchsorted(found.starts[found.offsets[:-1]]), len(starts))
+    return Tokens(starts, ends, offsets.astype(np.int32))
+
+
 def words(text: str) -> Tokens:
     """Prose: words, with abbreviations whole and "'s" apart, each sentence a sequence."""
     try:
