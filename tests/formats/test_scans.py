@@ -152,3 +152,22 @@ def test_a_picture_is_read_whichever_way_it_lies(kind, angle):
 def test_a_picture_that_is_cut_short_says_so():
     with pytest.raises(ff.FarfieldError, match="damaged or cut short"):
         read_document(saved(picture(drawn(TEXT)), "PNG")[:-500], "a.png")
+
+
+@pytest.mark.extras
+def test_numbers_that_stand_apart_stay_with_their_entries():
+    numbers = [(18, 200 + 16 * row, f"{row + 2}.", "Times-Roman", 9) for row in range(4)]
+    document = read_document(saved(picture(drawn(numbers + page_of(SHORT[:4])), dpi=200), "PNG"))
+    assert families(document) == ["2. Amrani", "3. Brandlhuber", "4. Duarte-Quell", "5. Finch"]
+
+
+@pytest.mark.extras
+def test_a_script_that_the_recogniser_passes_over_is_refused(monkeypatch):
+    def only_signs(line):
+        frames, chances = characters(line)
+        return ["" if each.isalpha() else each for each in frames], chances
+
+    characters = models.characters
+    monkeypatch.setattr(models, "characters", only_signs)
+    with pytest.raises(ff.FarfieldError, match="page 1: OCR cannot read"):
+        read_document(saved(picture(drawn(page_of(SHORT[:4]))), "PNG"), "a.png")

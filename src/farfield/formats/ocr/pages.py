@@ -1,6 +1,7 @@
 """An image as a page of words with boxes, whichever way up it was scanned."""
 
 import logging
+import re
 from functools import partial
 
 import numpy as np
@@ -17,6 +18,7 @@ from farfield.layout.page import ASCENT, DESCENT, Page
 
 # A line is read at a chance over 0.95. Below the first of these it is a smudge or an ornament.
 _LEAST_CHANCE, _DOUBTFUL = 0.6, 0.85
+_NUMBER = re.compile(r"[\[(]?\d{1,3}[.)\]]")
 _SAMPLE = 3  # the lines that are read to see which way up a page is
 _BOLD = 1.3  # times the usual thickness of strokes
 
@@ -33,14 +35,19 @@ def recognised_page(image: Image.Image, number: int, points_per_pixel: float, na
     lengths = np.array([strip.right - strip.left for strip in strips])
     doubtful = np.array([line.confidence < _DOUBTFUL for line in lines], bool)
     long = lengths > np.array([8 * strip.height for strip in strips])
-    if (long & doubtful).sum() > max(0.3 * long.sum(), 2):
+    skipped = (long & np.array(list(map(_has_unread_words, lines)), bool)).sum()
+    if (long & doubtful).sum() > max(0.3 * long.sum(), 2) or skipped > max(0.1 * long.sum(), 2):
         raise FarfieldError(
             f"{name}, page {number}: OCR cannot read this page. It is blurred or handwritten, or "
             "in another script than Latin, Chinese or Japanese. Give the hOCR, ALTO or PDF that "
             "another OCR program makes of it."
         )
     lines = [line for line in lines if line.words and line.confidence >= _LEAST_CHANCE]
-    words = [word for line in _boxed(in_drawing_order(lines), points_per_pixel) for word in line]
+    words = [
+        word
+        for line in _boxed(in_drawing_order(_with_ones(lines)), points_per_pixel)
+        for word in line
+    ]
     width, height = (side * points_per_pixel for side in size)
     return page_of_words(number, width, height, with_even_sizes(words), recognised=True)
 
@@ -48,6 +55,28 @@ def recognised_page(image: Image.Image, number: int, points_per_pixel: float, na
 def _read(image: Image.Image) -> tuple[tuple[int, int], list[Strip], list[Line]]:
     image, strips = _upright(*straightened(image))
     return image.size, strips, thread_map(partial(read_line, image), strips)
+
+
+def _has_unread_words(line: Line) -> bool:
+    """The recogniser passes over letters that it does not know, and is sure of the rest."""
+    unread = sum(max(x.right - x.left - 1.2 * line.size * len(x.text), 0) for x in line.words)
+    is_ruled = any("..." in word.text or "__" in word.text for word in line.words)
+    return unread > 5 * line.size and not is_ruled
+
+
+def _with_ones(lines: list[Line]) -> list[Line]:
+    """Some typefaces draw 1 as I. Where other lines have their numbers, it is a number."""
+    edges = np.array(
+        [line.words[0].left for line in lines if _NUMBER.fullmatch(line.words[0].text)]
+    )
+    found = []
+    for line in lines:
+        first, *rest = line.words
+        number = re.sub("[Il]", "1", first.text)
+        if _NUMBER.fullmatch(number) and (abs(edges - first.left) < 0.6 * line.size).sum() > 3:
+            line = line._replace(words=[first._replace(text=number), *rest])
+        found.append(line)
+    return found
 
 
 def _upright(image: Image.Image, strips: list[Strip]) -> tuple[Image.Image, list[Strip]]:

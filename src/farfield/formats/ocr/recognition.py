@@ -6,13 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from farfield.formats.boxes import on_one_line
 from farfield.formats.ocr import models
 from farfield.formats.ocr.detection import Strip
+from farfield.layout.glyphs import BoxedWord
 
 # In ems, as in most typefaces.
 _X_HEIGHT, _CAPITAL_HEIGHT = 0.47, 0.68
 # A gap of this many ems is a space, whatever the recogniser says.
 _WIDE_GAP = 0.45
+_FEW = 7  # characters
 _LONGEST_LINE = 200  # times its height
 
 
@@ -45,9 +48,7 @@ def read_line(image: Image.Image, strip: Strip) -> Line:
         return Line([], strip.middle, strip.height, 0.0)
     centres = (np.array(kept) + 0.5) * models.FRAME * cut.width / width
     ink = _ink(cut)
-    top, bottom = _band(ink)
-    lower = sum(map(str.islower, text)) > 0.4 * sum(map(str.isalnum, text))
-    size = (bottom - top) / (_X_HEIGHT if lower else _CAPITAL_HEIGHT)
+    bottom, size = _baseline_and_size(ink, "".join(text).strip())
     # The lines above and below may reach into the strip.
     ink = ink[max(round(bottom - 0.7 * size), 0) : round(bottom + 0.1 * size) + 1]
     words = [
@@ -75,13 +76,27 @@ def _ink(cut: Image.Image) -> np.ndarray:
     return np.asarray(np.clip((pixels - paper) / (contrast or 1), 0, 1))
 
 
-def _band(ink: np.ndarray) -> tuple[float, float]:
-    """The top of most letters and their baseline: the rows between them hold the most ink."""
+def _baseline_and_size(ink: np.ndarray, text: str) -> tuple[float, float]:
+    """The rows between the baseline and the top of most letters hold the most ink.
+
+    A few characters, such as an item's number, make no such band, so their whole height counts.
+    """
+    if len(text) < _FEW:
+        top, bottom = _band(ink, 0.08)
+        [word] = on_one_line([BoxedWord(text, 0, top, 0, bottom)])
+        return word.baseline, word.size
+    top, bottom = _band(ink, 0.45)
+    lower = sum(map(str.islower, text)) > 0.4 * sum(map(str.isalnum, text))
+    return bottom, (bottom - top) / (_X_HEIGHT if lower else _CAPITAL_HEIGHT)
+
+
+def _band(ink: np.ndarray, least: float) -> tuple[float, float]:
+    """The top and the bottom of the middle rows that have this share of a full row's ink."""
     fine = 4  # steps in a pixel
     rows = np.interp(np.arange(len(ink) * fine) / fine, np.arange(len(ink)) + 0.5, ink.sum(axis=1))
     middle = slice(len(rows) // 4, len(rows) * 3 // 4)
     peak = middle.start + int(rows[middle].argmax())
-    faint = np.flatnonzero(rows < 0.45 * np.percentile(rows[middle], 80))
+    faint = np.flatnonzero(rows < least * np.percentile(rows[middle], 80))
     top, bottom = faint[faint < peak].max(initial=0), faint[faint > peak].min(initial=len(rows))
     return top / fine, bottom / fine
 
