@@ -18,6 +18,7 @@ from farfield._kernels.arrays import Floats, Longs
 from farfield.core import limits
 from farfield.errors import FarfieldError
 from farfield.formats.ocr.models import Pixels
+from farfield.formats.pdf import scans
 from farfield.formats.pdf.fields import with_field_values
 from farfield.formats.pdf.garbled import GarbledFonts
 from farfield.formats.pdf.misread import MisreadFonts
@@ -45,6 +46,7 @@ _TEX = {0x15: "–", 0x16: "—", 0x1B: "ff", 0x1C: "fi", 0x1D: "fl", 0x1E: "ffi
 _SCANNED = "it is a scan, without text"
 _GARBLED = "a font names other letters than it draws"
 _FEW_GLYPHS = 400  # a page with more is no scan with a stamp
+_SEGMENTS_OF_A_LINE = 100  # of outlined text, at the least. Rules and bullets have far fewer
 _OCR_DOTS_PER_POINT = 3.0
 _USUAL_AREA, _LONGEST_SIDE = 595 * 842, 10_000  # in points; in pixels
 
@@ -152,10 +154,10 @@ def _is_scan(page: Any, glyphs: int) -> bool:
     drawn = [each for each in page.get_objects() if each.type != pdfium.FPDF_PAGEOBJ_FORM]
     pictures = [each for each in drawn if each.type == pdfium.FPDF_PAGEOBJ_IMAGE]
     texts = [each for each in drawn if each.type == pdfium.FPDF_PAGEOBJ_TEXT]
-    if len(texts) == len(drawn) or (not pictures and len(drawn) - len(texts) < 2):
+    paths = (each.raw for each in drawn if each.type == pdfium.FPDF_PAGEOBJ_PATH)
+    segments = sum(map(pdfium.FPDFPath_CountSegments, paths))
+    if not pictures and segments < _SEGMENTS_OF_A_LINE * scans.least_lines(glyphs):
         return False
-    from farfield.formats.pdf import scans
-
     for each in texts:
         pdfium.FPDFTextObj_SetTextRenderMode(each.raw, pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
     return scans.shows_text(_drawn(page, scans.DOTS_PER_POINT)[0], glyphs)

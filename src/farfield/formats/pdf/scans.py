@@ -4,7 +4,6 @@ This needs no OCR, so that the answer is the same with the extra and without it.
 """
 
 import numpy as np
-from scipy import ndimage
 
 from farfield.formats.ocr.models import Pixels
 
@@ -16,8 +15,15 @@ _MANY_LINES = 10
 _NO_GLYPHS = 20  # no more than a page number and a word or two
 
 
+def least_lines(glyphs: int) -> int:
+    """Return how many lines a page must show, beside this many glyphs, to count as showing text."""
+    return 1 if glyphs < _NO_GLYPHS else _MANY_LINES
+
+
 def shows_text(pixels: Pixels, glyphs: int) -> bool:
     """Return whether it shows text, besides the page's own glyphs, which are not drawn."""
+    from scipy import ndimage
+
     paper = ndimage.maximum_filter(pixels, 9).astype(np.int16)
     ink = pixels < paper - np.maximum(paper // 4, 30)
     lines, share = max(map(_lines, (ink, ink.T)))
@@ -28,6 +34,8 @@ def shows_text(pixels: Pixels, glyphs: int) -> bool:
 
 def _lines(ink: np.ndarray) -> tuple[int, float]:
     """The number of level lines of text, and their share of the ink."""
+    from scipy import ndimage
+
     joined = ndimage.minimum_filter1d(ndimage.maximum_filter1d(ink, _GAP, axis=1), _GAP, axis=1)
     # Without its ascenders and descenders, a line no longer touches the next.
     joined = ndimage.maximum_filter1d(

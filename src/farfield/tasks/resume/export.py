@@ -41,7 +41,8 @@ def json_resume(parts: Sequence[Section], text: str, margins: Sequence[str]) -> 
     labels = found.pop("headline", [])
     basics |= {"label": "".join(labels[:1]), "summary": "\n".join(found.pop("summary", []))}
     written = {*contact.LINK.findall(repr((basics, found)))}
-    links = {link: None for part in parts if part.section != "contact" for link in part.links}
+    written |= {link for part in parts if part.section == "contact" for link in part.links}
+    links = {link: None for part in parts for link in part.links}
     left += [
         ("headline", "", labels[1:]),
         ("margins", "", margins),
