@@ -8,7 +8,7 @@ from farfield.errors import FarfieldError, warn_unused
 from farfield.models.chain import Options
 from farfield.pipeline.parts import WHOLE
 from farfield.pipeline.pipeline import Model, Pipeline
-from farfield.pipeline.stage import Stage
+from farfield.pipeline.stage import Again, Stage
 from farfield.pipeline.tagging import Tagging
 from farfield.pipeline.training import train_pipeline
 from farfield.tagger.tagger import Tagger
@@ -34,6 +34,8 @@ class Training:
                 raise FarfieldError("this model is one tagger, and has no stages to choose from.")
             return self.tagger(start, documents)
         chosen = start[self.stage] if self.stage else start.main_stage
+        if isinstance(chosen, Again):
+            raise FarfieldError(f"{chosen.name} only repeats {', '.join(chosen.stages)}. Name one.")
         if self.job.dev and not (start.main == chosen.name or chosen.part == WHOLE):
             raise FarfieldError(f"the stage {chosen.name} cannot stop early. Leave out dev.")
         pipeline = train_pipeline(

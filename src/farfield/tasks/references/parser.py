@@ -9,6 +9,7 @@ from farfield.pipeline.analysis import How
 from farfield.pipeline.files import Extraction
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
 from farfield.pipeline.sources import Source
+from farfield.pipeline.tagging import Tagging
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.loading import load
 
@@ -90,7 +91,9 @@ def _loaded(model: Named) -> Model:
 
 
 def _tagger(model: Model, task: str) -> Tagger:
-    tagger = as_pipeline(model).tagger
+    pipeline = as_pipeline(model)
+    stage = pipeline[task] if task in pipeline.stage_names else pipeline.main_stage
+    tagger = stage.model if isinstance(stage, Tagging) else pipeline.tagger
     if task == "finder" and ("reference" not in tagger.labels or tagger.task != task):
         raise FarfieldError(
             f"this model does not find references: it is for the task {tagger.task}, with the "
