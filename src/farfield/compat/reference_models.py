@@ -45,7 +45,7 @@ class Correction:
     def lesson(self) -> Lesson:
         models = {"fields": self.fields, "names": self.names, "type": self.types}
         residuals = {stage: model for stage, model in models.items() if model}
-        return Lesson.of(self.references, self.boundaries, residuals)
+        return Lesson.of(self.references, self.boundaries, residuals=residuals)
 
 
 def _converted(

@@ -5,13 +5,17 @@ documents in the style of the corrected one.
 """
 
 import hashlib
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from typing import Any
 
 from farfield.core.document import Document
 from farfield.core.registry import Registry, component
 from farfield.models.chain import Options
 from farfield.models.crf import Crf
+from farfield.tagger.correcting.spans import in_order
 from farfield.tagger.tagger import Tagger
 
 # Each gives a document's style as strings, one for each place where the style shows.
@@ -28,24 +32,44 @@ class Lesson:
 
     Those are the ones that have one of its `lines`, or whose style is mostly among its `marks`.
     Both are hashes, so that a shared model does not show what was corrected.
+
+    What a single mistake teaches spreads by chance, and breaks more than it mends. So a line that
+    was not corrected changes only in one of a stage's `habits`: the labels of the mistakes that it
+    made again and again. A stage that is not listed there may change any line.
     """
 
     lines: tuple[str, ...]
     marks: tuple[str, ...]
     residuals: Mapping[str, Crf]
+    habits: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     @classmethod
-    def of(
-        cls, lines: Iterable[str], marks: Iterable[str], residuals: Mapping[str, Crf]
-    ) -> "Lesson":
+    def of(cls, lines: Iterable[str], marks: Iterable[str], **fields: Any) -> "Lesson":
         own = (set(hashes(line for line in lines if line.strip())), set(hashes(marks)))
-        return cls(tuple(sorted(own[0])), tuple(sorted(own[1])), residuals)
+        return cls(tuple(sorted(own[0])), tuple(sorted(own[1])), **fields)
 
     def suits(self, lines: Sequence[str], marks: Sequence[str]) -> bool:
         """Whether it acts on the document whose lines and marks have these hashes."""
         if not set(self.lines).isdisjoint(lines):
             return True
         return sum(map(set(self.marks).__contains__, marks)) > _SAME_STYLE * len(marks)
+
+
+def where_taught(
+    before: Document, after: Document, stage: str, lessons: Sequence[Lesson]
+) -> Document:
+    """Return a stage's result with lessons, but `before` on the lines that they must not change."""
+    if not all(stage in lesson.habits for lesson in lessons):
+        return after
+    texts, corrected = after.text.split("\n"), {line for each in lessons for line in each.lines}
+    ends = list(accumulate(len(text) + 1 for text in texts))
+    habits = {label for each in lessons for label in each.habits[stage]}
+    changed = (span for span in {*before.spans} ^ {*after.spans} if span.label in habits)
+    chosen = {number for number, line in enumerate(hashes(texts)) if line in corrected}
+    chosen |= {bisect_right(ends, span.start) for span in changed}
+    spans = [span for span in before.spans if bisect_right(ends, span.start) not in chosen]
+    spans += [span for span in after.spans if bisect_right(ends, span.start) in chosen]
+    return replace(before, spans=in_order(spans))
 
 
 def hashes(texts: Iterable[str]) -> list[str]:

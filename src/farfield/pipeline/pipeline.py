@@ -19,7 +19,7 @@ from farfield.formats.reading import read
 from farfield.pipeline.analysis import Analysis, How, Known
 from farfield.pipeline.classifying import Classifying
 from farfield.pipeline.exports import Export
-from farfield.pipeline.lessons import STYLES, Lesson, hashes
+from farfield.pipeline.lessons import STYLES, Lesson, hashes, where_taught
 from farfield.pipeline.parts import Part
 from farfield.pipeline.sources import Source
 from farfield.pipeline.stage import Again, Stage
@@ -243,23 +243,34 @@ class Pipeline:
             results = list(analyses)
         elif any(step.name in lesson.residuals for lesson in self.lessons):
             results = [
-                self.taught(step, analysis).run([analysis], [known])[0]
-                for analysis, known in zip(analyses, anchors, strict=True)
+                self._taught_step(step, *pair) for pair in zip(analyses, anchors, strict=True)
             ]
         else:
             results = step.run(analyses, anchors)
         each = zip(results, analyses, anchors, strict=True)
         return [replace(result, previous=before, known=known) for result, before, known in each]
 
+    def _taught_step(self, step: Stage, analysis: Analysis, known: Known) -> Analysis:
+        own = [x for x in self._lessons_for(step.part, analysis) if step.name in x.residuals]
+        [before] = step.run([analysis], [known])
+        if not own:
+            return before
+        [after] = self.taught(step, analysis).run([analysis], [known])
+        pairs = zip(before.of(step.part), after.of(step.part), strict=True)
+        return after.with_part(step.part, (where_taught(*pair, step.name, own) for pair in pairs))
+
     def taught(self, step: Stage, analysis: Analysis) -> Stage:
         """Return a step with the lessons that suit a document built in."""
-        if self.lessons and step.part not in analysis.lessons:
-            lines, marks = map(hashes, self.style_of(analysis.of(step.part)))
-            analysis.lessons[step.part] = [x for x in self.lessons if x.suits(lines, marks)]
-        for lesson in analysis.lessons[step.part] if self.lessons else ():
+        for lesson in self._lessons_for(step.part, analysis):
             if step.name in lesson.residuals:
                 step = step.plus(lesson.residuals[step.name])
         return step
+
+    def _lessons_for(self, part: Part, analysis: Analysis) -> list[Lesson]:
+        if self.lessons and part not in analysis.lessons:
+            lines, marks = map(hashes, self.style_of(analysis.of(part)))
+            analysis.lessons[part] = [each for each in self.lessons if each.suits(lines, marks)]
+        return analysis.lessons.get(part, [])
 
     def style_of(self, excerpts: Sequence[Document]) -> tuple[list[str], list[str]]:
         """Return the lines of the main stage's excerpts, and the marks of their style."""
@@ -297,7 +308,9 @@ class Pipeline:
             return self.tagger.tag_many(documents, local=local, decoder=decoder)
         given, how = as_documents(documents), How(local, decoder)
         if self.main:
-            return (self.tagger_for(each).tag(each, local=local, decoder=decoder) for each in given)
+            main = self.main_stage
+            begun = (Analysis.of_document(each, how, main.part) for each in given)
+            return (self._taught_step(main, each, Known()).of(main.part)[0] for each in begun)
         found = (self.run(batch, how) for batch in groups(given, self.group_by))
         tagged_by = self.task, self.labels
         return (replace(each.document, tagged_by=tagged_by) for each in chain.from_iterable(found))

@@ -1,6 +1,5 @@
 """Teaching a model from corrections, with a test on some that it did not learn from."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -9,14 +8,13 @@ from farfield._kernels.arrays import ints
 from farfield.core.document import Document, Span
 from farfield.features.tokenisers import line_numbers
 from farfield.pipeline.anchors import as_anchors, as_labelled, by_layer, says_nothing
+from farfield.pipeline.mistakes import verdicts
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
-from farfield.pipeline.tagging import UNMARKED
 from farfield.pipeline.training import is_excerpt
-from farfield.tagger.correcting.spans import Cover, is_blank
+from farfield.tagger.correcting.spans import Cover
 
 # One fold is held out at a time: of the documents if there are that many, else of their lines.
 _FOLDS = 4
-_CORE = re.compile(r"[^\W_](?:.*[^\W_])?", re.S)
 
 # Trains on some documents. The second argument says whether the model is only for the test.
 Train = Callable[[Sequence[Document], bool], Model]
@@ -104,34 +102,12 @@ def _dealt(
 
 
 def errors(pipeline: Pipeline | None, documents: Sequence[Document]) -> tuple[int, int]:
-    """Return how many of these documents' labels a pipeline gets wrong, and how many there are.
-
-    A span is right if its letters and digits are, and a blank if no span has any of its.
-    """
-    wrong = total = 0
+    """Return how many of these documents' labels a pipeline gets wrong, and how many there are."""
+    right: list[bool] = []
     for document in documents:
         found, labels = Document(""), pipeline.all_labels if pipeline else ()
         if pipeline:
             found = pipeline.run([document], excerpts=is_excerpt(document))[0].document
-        guesses = by_layer(found.spans)
-        free = document.meta.get(UNMARKED, ())
-        for layer, anchors in by_layer(as_anchors(document.text, document.spans, labels)).items():
-            cores = set(_cores(document, guesses.get(layer, [])))
-            cover = Cover(span for span in cores if span.label not in free)
-            for span in _cores(document, anchors):
-                depth = span.label.count("/")
-                wrong += (
-                    bool(cover.at(span.start, span.end, depth))
-                    if is_blank(span)
-                    else span not in cores
-                )
-                total += 1
-        wrong += len(set(document.links) - set(found.links))
-        total += len(document.links)
-    return wrong, total
-
-
-def _cores(document: Document, spans: Sequence[Span]) -> Iterator[Span]:
-    for span in spans:
-        if core := _CORE.search(document.text, span.start, span.end):
-            yield Span(*core.span(), span.label)
+        right += [verdict.right for verdict in verdicts(document, found.spans, labels)]
+        right += [link in found.links for link in document.links]
+    return right.count(False), len(right)

@@ -3,15 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from farfield._kernels.arrays import ints
 from farfield.core.document import Document, Span
 from farfield.errors import FarfieldError
-from farfield.models.crf import Crf
+from farfield.features.tokenisers import line_numbers
 from farfield.pipeline.analysis import Analysis, How, Known
 from farfield.pipeline.anchors import as_anchors, last_name, layer_of, renamed, says_nothing
 from farfield.pipeline.lessons import Lesson
+from farfield.pipeline.mistakes import habits, verdicts
 from farfield.pipeline.parts import Part
 from farfield.pipeline.pipeline import Pipeline
-from farfield.pipeline.stage import Stage, Trainer
+from farfield.pipeline.stage import Example, Stage, Trainer
+from farfield.pipeline.tagging import UNMARKED
 from farfield.training.gold import UNKNOWN
 
 # With this key in its meta, a document's labels are those of the whole pipeline. Without it, a
@@ -89,7 +92,8 @@ def train_pipeline(
         own = [d for d, x in zip(documents, as_lessons, strict=True) if not (x and by_lesson)]
         pipeline = _with_trained(pipeline, name, own, trainer_of)
     for document in lessons:
-        pipeline = _with_lessons(pipeline, document, trainer_of)
+        for part in pipeline.main_parts:
+            pipeline = _with_lesson(pipeline, document, part, trainer_of)
     return pipeline
 
 
@@ -123,30 +127,44 @@ def _with_trained(
     return pipeline.with_stage(stage.trained(analyses, golds, trainer_of(stage)))
 
 
-def _with_lessons(
-    pipeline: Pipeline, document: Document, trainer_of: Callable[[Stage], Trainer]
+def _with_lesson(
+    pipeline: Pipeline, document: Document, part: Part, trainer_of: Callable[[Stage], Trainer]
 ) -> Pipeline:
-    """The pipeline with a lesson for each part that its main stage reads in this document."""
-    golds = _golds(pipeline, document)
-    analysis, lessons = _start(pipeline, document), []
-    residuals: dict[Part, dict[str, Crf]] = {part: {} for part in pipeline.main_parts}
-    last = max(number for number, gold in enumerate(golds) if gold.spans or not number)
-    for step, gold in zip(pipeline.steps[: last + 1], golds, strict=False):
-        if step.part not in residuals:
+    """The pipeline with what a document's corrections teach the stages of one part, if anything."""
+    steps = list(zip(pipeline.steps, _golds(pipeline, document), strict=True))
+    while steps and (steps[-1][0].part != part or all(map(says_nothing, steps[-1][1].spans))):
+        steps.pop()
+    analysis, residuals, habitual, lines = _start(pipeline, document), {}, {}, set[str]()
+    for step, gold in steps:
+        if step.part != part:
             analysis = _past(pipeline, step, analysis, document, gold)
             continue
-        stage, said = (
-            pipeline.taught(step, analysis),
-            [s for s in gold.spans if not says_nothing(s)],
-        )
-        if said and (more := stage.residual(stage.examples([analysis], [gold]), trainer_of(step))):
-            residuals[step.part][step.name], stage = more, stage.plus(more)
+        stage, examples = pipeline.taught(step, analysis), step.examples([analysis], [gold])
+        said = [span for span in gold.spans if not says_nothing(span)]
+        if said and (more := stage.residual(examples, trainer_of(step))):
+            found = stage.run([analysis], [Known()])[0].document.spans
+            labels = habits(document.text, verdicts(document, found, pipeline.all_labels))
+            own = (label for label in sorted(labels) if pipeline.owner(label) is step)
+            habitual[step.name] = tuple(
+                label.removeprefix(part.prefix)
+                for label in own
+                if last_name(label) not in document.meta.get(UNMARKED, ())
+            )
+            residuals[step.name], stage = more, stage.plus(more)
+            lines.update(*map(_labelled_lines, examples))
         # The next stage learns from what this one will find, which may be more than was corrected.
         [analysis] = stage.run([analysis], [Known(tuple(said))])
-    for part, own in residuals.items():
-        if own:
-            lessons.append(Lesson.of(*pipeline.style_of(analysis.of(part)), own))
-    return replace(pipeline, lessons=(*pipeline.lessons, *lessons))
+    if not residuals:
+        return pipeline
+    marks = pipeline.style_of(analysis.of(part))[1]
+    lesson = Lesson.of(lines, marks, residuals=residuals, habits=habitual)
+    return replace(pipeline, lessons=(*pipeline.lessons, lesson))
+
+
+def _labelled_lines(example: Example) -> set[str]:
+    text = example.document.text
+    starts = [span.start for span in example.spans if not says_nothing(span)]
+    return set(map(text.split("\n").__getitem__, line_numbers(text, ints(starts)).tolist()))
 
 
 def _golds(pipeline: Pipeline, document: Document) -> list[Known]:

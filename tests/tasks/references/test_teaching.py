@@ -1,10 +1,13 @@
 """Corrected CSL-JSON items as data to evaluate on and to learn from."""
 
 import json
+import zlib
 
 import pytest
+import safetensors.numpy
 
 import farfield as ff
+from farfield.tagger import model_file
 from farfield.tasks.references.alignment import aligned
 from farfield.tasks.references.items.comparing import wrong_variables
 
@@ -90,6 +93,34 @@ def test_corrections_teach_fields_names_and_a_new_type_to_lists_in_their_style(t
     assert ff.evaluate_references(unseen, model=taught).accuracy == 100
     (tagged,) = taught.tag_many([unseen[0]["custom"]["source"]])
     assert [span.label for span in tagged.spans] == ["publisher", "title", "author", "date"]
+
+
+def test_a_taught_model_does_not_hold_the_corrected_references(taught):
+    tree = zlib.decompress(
+        safetensors.numpy.load(model_file.dumps(taught.lessons))["tree"].tobytes()
+    )
+    assert b"orvan" in tree.lower() and housed(0)["title"].encode() not in tree
+
+
+def test_the_confidence_is_fitted_on_request(tmp_path):
+    def confidences(model):
+        return [item["custom"]["confidence"] for item in ff.parse_references(OTHERS, model=model)]
+
+    wrong = [item | {"type": "report"} for item in ff.parse_references(OTHERS)]
+    model = ff.train(ff.read(saved(tmp_path, wrong)), start="references", stage="confidence")
+    assert min(confidences("references")) > 0.8 and max(confidences(model)) < 0.5
+
+
+@pytest.mark.parametrize(("corrected", "spreads"), [(2, False), (3, True)])
+def test_only_a_mistake_that_recurs_changes_other_references(tmp_path, corrected, spreads):
+    books = [
+        f"{name} R. The {x} of the Orvan. Leeds: Aire Press; 1998."
+        for name, x in zip(FAMILIES, TOPICS, strict=True)
+    ]
+    items = [item | {"type": "report"} for item in ff.parse_references(books)[:corrected]]
+    model = ff.train(ff.read(saved(tmp_path, items)), start="references")
+    types = [item["type"] for item in ff.parse_references(books, model=model)]
+    assert types == ["report"] * corrected + ["report" if spreads else "book"] * (12 - corrected)
 
 
 def test_lists_in_other_styles_are_read_exactly_as_before(taught):
