@@ -43,8 +43,6 @@ Aim = Callable[[Lattice], tuple[float, Floats]]
 _SPREAD_PENALTY = 20.0
 _SIZE_PENALTY = 2.0
 _EVALUATIONS = 20
-# Likelihood needs less holding back. These were chosen on invented résumés.
-_LINES_PENALTY, _LINES_EVALUATIONS = 0.1, 30
 _NUDGE = 1e-4
 _POOLED = 20
 _PSEUDO_VOTES = 0.25
@@ -189,7 +187,13 @@ def fit_style(
     found = count_votes(pooled, lattice, clues, _PSEUDO_VOTES, centred=of_lines)
     aim = _likelihood(lattice, gold) if of_lines else _risk(units, lattice, gold)
     cuts = np.cumsum([len(each.statistics) for each in found])[:-1]
-    penalty, basis = _penalty(clues) * (_LINES_PENALTY if of_lines else 1), _whitening(found)
+    if of_lines:
+        # The other statistics grow with any votes at all. Where all lines look alike, they would
+        # learn how often a label recurs, which is not style and is left to the re-entry factors.
+        penalty = np.eye(len(names := _names(clues)))
+        basis = penalty[:, np.isin(names, ("recall", "precision"))]
+    else:
+        penalty, basis = _penalty(clues), _whitening(found)
     evaluations = count(1)
 
     def objective(point: Floats) -> tuple[float, Floats]:
@@ -201,8 +205,9 @@ def fit_style(
             progress(next(evaluations), loss)
         return loss, basis.T @ (gradient + 2 * penalty @ weights)
 
-    limits = {"maxfun": _LINES_EVALUATIONS if of_lines else _EVALUATIONS, "ftol": 1e-4}
-    best = minimize(objective, np.zeros(len(basis)), jac=True, method="L-BFGS-B", options=limits)
+    limits = {"maxfun": _EVALUATIONS, "ftol": 1e-4}
+    start = np.zeros(basis.shape[1])
+    best = minimize(objective, start, jac=True, method="L-BFGS-B", options=limits)
     return Style(clues, tuple(np.split(basis @ best.x, cuts)), centred=of_lines)
 
 
@@ -260,9 +265,14 @@ def _pooled(units: Units) -> Ints:
     return contexts.compress(np.append(~joined, True))
 
 
+def _names(clues: Clues) -> list[str]:
+    """The statistic that each weight belongs to."""
+    return [name for own in clues for name in GENERAL + STATISTICS * len(own)]
+
+
 def _penalty(clues: Clues) -> Floats:
     """The matrix of the quadratic penalty on all the weights."""
-    names = np.array([name for own in clues for name in GENERAL + STATISTICS * len(own)])
+    names = np.array(_names(clues))
     same = names[:, None] == names
     mean = same / same.sum(axis=1)
     return np.asarray(_SPREAD_PENALTY * (np.eye(len(names)) - mean) + _SIZE_PENALTY * mean)
