@@ -101,7 +101,7 @@ def references(
     from farfield.formats.writers.jsonl import render
     from farfield.pipeline.files import Extraction, over_files
     from farfield.tasks.references import parser
-    from farfield.tasks.references.library import keys, merging
+    from farfield.tasks.references.library import keys
 
     check_encoding(encoding)
     files, alone = find_files(paths)
@@ -140,6 +140,8 @@ def references(
             cited = (keys.cited_in([name], item) for name, items in lists for item in items)
             found = keys.with_unique_ids(cited)
         else:
+            from farfield.tasks.references.library import merging
+
             found = merging.merged(lists, within=merge)
         console.emit(WRITERS[target].write(begun(found)), output)
 
