@@ -91,7 +91,7 @@ class Paper:
 
     def errors(self, tagged):
         """Each wrong variable as (line, variable), those of the least sure item first."""
-        items = self.tagger["confidence"].apply([tagged], [[]], How())[0].meta[PARSED]
+        items = self.tagger["confidence"].apply([tagged], [[]], How())[0].meta[PARSED]()
         order = sorted(self.lines, key=lambda n: items[n]["custom"]["confidence"])
         return [(n, name) for n in order for name in wrong_fields(self.lines[n][0], items[n])]
 

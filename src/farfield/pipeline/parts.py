@@ -59,9 +59,9 @@ class Part:
         """Return the stretches of an excerpt that a classifier gives a class each."""
         return [line.span() for line in _LINE.finditer(document.text)]
 
-    def row_facts(self, document: Document) -> list[tuple[str, float | None]]:
-        """Return each row's printed name or number, and the chance that it is right, if known."""
-        return [("", None)] * len(self.rows(document))
+    def row_facts(self, document: Document) -> list[tuple[str, float]]:
+        """Return each row's printed name or number, and the chance that it is cut rightly."""
+        return [("", 1.0)] * len(self.rows(document))
 
     def tokenised(self, document: Document, tokeniser: str) -> Document:
         """Return an excerpt with tokens, if the tokeniser alone would not cut it rightly."""

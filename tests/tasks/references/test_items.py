@@ -28,7 +28,7 @@ def items(*marked, kind="book", unsure=(), **entry):
     spans += [ff.Span(*row, f"type>{kind}", confidence=1.0) for row in rows]
     entries = [Entry(line, line, **entry) for line in text.split("\n")]
     listed = ff.Document(text, tuple(spans), meta={ENTRIES: entries})
-    return ff.load("references")["confidence"].apply([listed], [[]], How())[0].meta[PARSED]
+    return ff.load("references")["confidence"].apply([listed], [[]], How())[0].meta[PARSED]()
 
 
 ARTICLE = (

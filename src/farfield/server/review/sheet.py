@@ -38,7 +38,7 @@ class Row(NamedTuple):
     start: int
     end: int
     name: str
-    confidence: float | None
+    confidence: float
 
     def stretches(self, start: int, end: int) -> list[tuple[int, int]]:
         """Return the stretches of the whole document that some of it is made of."""

@@ -42,9 +42,9 @@ def view_of(review: Review, sheet: Sheet, before: Sheet | None) -> dict[str, Any
         )
         return f'{palette.attributes(label)} class="{classes}"'
 
-    rows = []
+    rows: list[dict[str, Any]] = []
     for start, end, own in _rows(text, spans):
-        row = {
+        row: dict[str, Any] = {
             "start": start,
             "end": end,
             "html": marked(
@@ -60,7 +60,7 @@ def view_of(review: Review, sheet: Sheet, before: Sheet | None) -> dict[str, Any
     notes = [_change(change, palette) for change in changes]
     for number, (row, facts) in enumerate(zip(rows, sheet.rows, strict=False), 1):
         row["number"] = facts.name or str(number)
-        row["confidence"] = row["confidence"] if facts.confidence is None else facts.confidence
+        row["confidence"] = round(row["confidence"] * facts.confidence, 3)
     if sheet.classifier:
         notes += _add_classes(rows, sheet.classifier.layer, sheet, comparable)
     return {
@@ -99,11 +99,13 @@ def _add_classes(
     now, old = (
         {s.start: last_name(s.label) for s in x.spans(layer)} for x in (sheet, before or sheet)
     )
+    chances = {span.start: span.confidence or 0 for span in sheet.spans(layer)}
     starts = [row["start"] for row in rows]
     known = {bisect_right(starts, span.start) - 1 for span in sheet.known(layer)}
     for number, row in enumerate(rows):
         kind, was = now.get(row["start"], ""), old.get(row["start"], "")
         row |= {"type": kind, "typeKnown": number in known, "done": row["done"] and number in known}
+        row["confidence"] = round(row["confidence"] * chances.get(row["start"], 0), 3)
         if number not in known and was != kind:
             html = (
                 f"<p>Row {escaped(row['number'])}: {escaped(was)} → {escaped(kind)}</p>"

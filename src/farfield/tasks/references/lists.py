@@ -14,7 +14,8 @@ from farfield.tasks.references.finding import labels
 from farfield.tasks.references.finding.entries import Entry, Labelled, entries_of, entry_of
 from farfield.tasks.references.finding.stage import BODY
 
-# The keys, in a list's meta, of each line's Entry and of the item that the last stage makes of it.
+# The keys, in a list's meta, of each line's Entry, and of the function that the last stage leaves
+# to make their items. They wait, since the page shows an edit without them.
 ENTRIES, PARSED = "entries", "parsed"
 # A document's meta may say, by the text of an entry, what the document no longer shows of it.
 KNOWN_ENTRIES = "known entries"
@@ -44,9 +45,8 @@ class ReferenceList(Part):
     def of_rows(self, rows: list[str]) -> Document:
         return list_of(list(map(entry_of, rows)))
 
-    def row_facts(self, document: Document) -> list[tuple[str, float | None]]:
-        pairs = zip(document.meta[ENTRIES], document.meta[PARSED], strict=True)
-        return [(entry.label, item["custom"]["confidence"]) for entry, item in pairs]
+    def row_facts(self, document: Document) -> list[tuple[str, float]]:
+        return [(entry.label, entry.confidence) for entry in document.meta[ENTRIES]]
 
     def labelled(self, document: Document) -> Document:
         from farfield.tasks.references.corrected import ITEMS, labelled

@@ -134,7 +134,7 @@ class Items(Export):
     def result(self, analysis: Analysis) -> list[Item]:
         if _LIBRARY in analysis.source.meta:
             return list(analysis.source.meta[_LIBRARY])
-        items = [item for each in analysis.of(LIST) for item in each.meta[PARSED]]
+        items = [item for each in analysis.of(LIST) for item in each.meta[PARSED]()]
         printed = (str(item.get("citation-number", "")) for item in items)
         if missing := gaps(int(number) for number in printed if number.isdecimal()):
             name = analysis.source.id or "the text"
@@ -146,7 +146,7 @@ class Items(Export):
                     items[at] = items[at] | {"custom": items[at]["custom"] | {"notes": list(own)}}
         keys = Counter(item["id"].partition("-")[0] for item in items)
         for each in analysis.of(works.CITED):
-            items += [_as_cited(item, keys) for item in each.meta[PARSED]]
+            items += [_as_cited(item, keys) for item in each.meta[PARSED]()]
         if not items and not analysis.given:
             in_notes = ", and its notes cite no work in full" if analysis.of(works.NOTES) else ""
             raise NothingFoundError(

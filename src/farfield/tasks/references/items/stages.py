@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from farfield.tasks.references.cues import NAMES
 from farfield.tasks.references.items import TYPE, items_of, read_items
 from farfield.tasks.references.items.comparing import wrong_variables
 from farfield.tasks.references.items.confidence import EVIDENCE, evidence
+from farfield.tasks.references.items.item import Item
 from farfield.tasks.references.items.names import name_examples, name_parts
 from farfield.tasks.references.lists import ENTRIES, PARSED
 from farfield.training.gold import UNKNOWN
@@ -100,9 +102,12 @@ class Confidence(Stage):
         return [self._with_items(each) if ENTRIES in each.meta else each for each in documents]
 
     def _with_items(self, document: Document) -> Document:
-        read = read_items(document)
-        chances = 0.5 + 0.5 * np.tanh(evidence(*read) @ self.weights / 2)
-        items = items_of(document.meta[ENTRIES], read, chances.tolist())
+        @cache
+        def items() -> list[Item]:
+            read = read_items(document)
+            chances = 0.5 + 0.5 * np.tanh(evidence(*read) @ self.weights / 2)
+            return items_of(document.meta[ENTRIES], read, chances.tolist())
+
         result = added(document, ())
         vars(result)["meta"] = {**document.meta, PARSED: items}
         return result

@@ -101,7 +101,7 @@ def linked(analysis: Analysis, choose: Choose) -> Analysis:
     citations = [citation for at, note in enumerate(notes) for citation in citations_in(note, at)]
     # What stands in the whole document for each citation's work, if it is the first.
     places = {each: _place(notes[each.note], each) for each in citations}
-    listed = [_as_citation(item) for each in analysis.of(LIST) for item in each.meta[PARSED]]
+    listed = [_as_citation(item) for each in analysis.of(LIST) for item in each.meta[PARSED]()]
     places |= dict(zip(listed, listed_rows(analysis), strict=True))
     chances: dict[Citation, float | None] = {}
 
