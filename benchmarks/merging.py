@@ -3,12 +3,14 @@
 python benchmarks/merging.py CORPORA [--citations 100000 1000000]
 
 The works are made of halves of real titles, real names and real venues. One first author in twenty
-is called Wang, and one title in a hundred is "Editorial". A few works are cited very often.
+is called Wang, and one title in a hundred is "Editorial". A few works are cited very often. The CPU
+time includes the processes that score pairs, and the memory is the main process's.
 """
 
 import argparse
 import gzip
 import json
+import os
 import pickle
 import random
 import resource
@@ -108,10 +110,10 @@ def merge(path: Path, count: int) -> list[object]:
             found.extend([number] * len(item["custom"]["citations"]))
             yield item
 
-    cpu, wall = time.process_time(), time.perf_counter()
+    cpu, wall = sum(os.times()[:4]), time.perf_counter()
     for _ in WRITERS["csl"].write(noted(merged(papers()))):
         pass
-    cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
+    cpu, wall = sum(os.times()[:4]) - cpu, time.perf_counter() - wall
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 // 10**6
     return [count, len({*truth}), found[-1] + 1, *pairwise(truth, found)[:2], cpu, wall, peak]
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import farfield as ff
-from farfield.tasks.references.library import blocking
+from farfield.tasks.references.library import blocking, grouping
 from farfield.tasks.references.library.clustering import SURE, clusters
 from farfield.tasks.references.library.features import features
 from farfield.tasks.references.library.grouping import distinct_profiles
@@ -128,6 +128,16 @@ def test_order_does_not_matter():
         assert partition(ff.group_references(items[n] for n in places), places) == expected
     for one, other in combinations(distinct_profiles(items)[0], 2):
         np.testing.assert_allclose(features(one, other), features(other, one))
+
+
+@pytest.mark.extras
+def test_other_processes_give_the_same_works(monkeypatch):
+    items = listed("abcd")
+    expected = ff.group_references(items)
+    monkeypatch.setattr("farfield.runtime.executor.thread_count", lambda: 2)
+    monkeypatch.setattr(grouping, "_WORTH_PROCESSES", 0)
+    monkeypatch.setattr(grouping, "_PAIRS_AT_ONCE", 3)
+    assert ff.group_references(items) == expected
 
 
 def test_a_common_name_and_title_make_only_linearly_many_pairs(monkeypatch):

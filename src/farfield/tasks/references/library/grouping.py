@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import expit
 
+from farfield.runtime.executor import Cores
 from farfield.tasks.references.library.blocking import Indices, candidates
 from farfield.tasks.references.library.clustering import clusters
 from farfield.tasks.references.library.features import FEATURES, features
@@ -22,7 +23,11 @@ POSSIBLE = 0.2
 # A list seldom has one work twice: this much is taken from the log odds of two of its entries.
 _IN_ONE_LIST = 3.0
 _PAIRS_AT_ONCE = 10_000
+# Fewer pairs are scored before other processes could have started and helped.
+_WORTH_PROCESSES = 100_000
 _FEWEST_WORDS = 3
+
+Pair = tuple[Profile, Profile]
 
 
 @dataclass(frozen=True)
@@ -77,9 +82,16 @@ def _says_enough(profile: Profile) -> bool:
 
 
 def pair_table(profiles: Sequence[Profile], first: Indices, second: Indices) -> NDArray[np.float32]:
-    pairs = zip(first.tolist(), second.tolist(), strict=True)
-    rows = [features(profiles[one], profiles[other]) for one, other in pairs]
-    return np.array(rows, np.float32).reshape(-1, len(FEATURES))
+    return _table(_pairs(profiles, first, second))
+
+
+def _pairs(profiles: Sequence[Profile], first: Indices, second: Indices) -> list[Pair]:
+    places = zip(first.tolist(), second.tolist(), strict=True)
+    return [(profiles[one], profiles[other]) for one, other in places]
+
+
+def _table(pairs: list[Pair]) -> NDArray[np.float32]:
+    return np.array([features(*pair) for pair in pairs], np.float32).reshape(-1, len(FEATURES))
 
 
 def _scores(
@@ -89,16 +101,21 @@ def _scores(
 
     The second is what a preprint shares with its article, and a book with its reprint.
     """
+    starts = range(0, len(first), _PAIRS_AT_ONCE)
+    pieces = [slice(start, start + _PAIRS_AT_ONCE) for start in starts]
+    tasks = (_pairs(profiles, first[some], second[some]) for some in pieces)
+    results = (Cores().map if len(first) > _WORTH_PROCESSES else map)(_scored, tasks)
     scores, namesakes = np.zeros(len(first), np.float32), np.zeros(len(first), bool)
-    for start in range(0, len(first), _PAIRS_AT_ONCE):
-        some = slice(start, start + _PAIRS_AT_ONCE)
-        table = pair_table(profiles, first[some], second[some])
-        column = dict(zip(FEATURES, table.T, strict=True))
-        scores[some] = bundled_trees()(table)
-        namesakes[some] = (column["one title by the same people"] == 1) & (
-            column["edits between titles"] == 0
-        )
+    for some, result in zip(pieces, results, strict=True):
+        scores[some], namesakes[some] = result
     return scores, namesakes
+
+
+def _scored(pairs: list[Pair]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+    table = _table(pairs)
+    column = dict(zip(FEATURES, table.T, strict=True))
+    same = (column["one title by the same people"] == 1) & (column["edits between titles"] == 0)
+    return bundled_trees()(table), same
 
 
 def _in_one_list(
