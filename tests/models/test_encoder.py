@@ -98,6 +98,10 @@ def test_options_that_could_do_nothing_are_refused():
     lines = ff.Document("one line\nand the next", [ff.Span(0, 8, "head")])
     with pytest.raises(ff.FarfieldError, match="labels whole lines"):
         ff.train([lines], tokeniser="lines", encoder="some/model")
+
+
+@pytest.mark.extras
+def test_a_model_with_an_encoder_refuses_another():
     with pytest.raises(ff.FarfieldError, match="has an encoder, and keeps it"):
         ff.train(stories(4, 0), start=RELEASED, encoder="some/model")
 

@@ -249,7 +249,12 @@ def test_a_finder_is_trained_from_nothing_and_saved(tmp_path):
 
 def test_a_model_of_another_task_is_refused():
     with pytest.raises(ff.FarfieldError, match="does not find references"):
-        find(REFERENCES[0], finder="references")
+        find(REFERENCES[0], finder="notes")
+
+
+def test_a_pipeline_that_is_given_as_the_finder_lends_its_own():
+    entries = find("\n".join(["References", *REFERENCES[:4]]), finder="references").entries
+    assert [entry.text for entry in entries] == REFERENCES[:4]
 
 
 def test_parsing_leaves_no_batch_for_the_cycle_collector():
