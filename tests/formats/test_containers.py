@@ -178,6 +178,12 @@ def test_a_bbl_is_read_through_its_styles_macros():
     assert (second.text, third.text) == ("[Ves+11] ———, Locks.", "Tam. doi:10.1234/a_b")
 
 
+def test_latex_prints_the_signs_that_it_escapes():
+    assert texts(r"30\% of \$5 \& \#1 a\_b \{c\} % a comment", "a.tex") == [
+        "30% of $5 & #1 a_b {c}"
+    ]
+
+
 def test_latex_says_what_it_does_not_include(caplog):
     assert texts(r"One. \input{two} \bibliography{works}", "a.tex") == ["One."]
     assert "'two'" in caplog.text and ".bbl" in caplog.text
@@ -227,6 +233,7 @@ def test_a_labelled_record_keeps_its_order_and_gets_its_boxes(tmp_path, as_objec
         ("a.alto", b'<!DOCTYPE a [<!ENTITY b "c">]><alto/>', "entities are not expanded"),
         ("a.xml", made(".xml")[:-40], "not well-formed"),
         ("a.xml", made(".xml").replace(b'HPOS="100"', b'HPOS="nan"'), "page 1: a word's box"),
+        ("a.hocr", made(".hocr")[:-200], "cut short"),
         ("a.hocr", b"<div class=ocr_page></div>" * 11, "10 pages"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -84,6 +84,8 @@ def _symbols() -> Any:
 
 @cache
 def _symbol(command: str) -> str:
+    if command[1] in "#$%&_{}":
+        return command[1]
     known = _symbols().latex_context.get_macro_spec(command[1:])
     printed = known and known.simplify_repl
     return printed if isinstance(printed, str) and not re.search("%[s(]", printed) else ""

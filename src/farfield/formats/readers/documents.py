@@ -89,8 +89,11 @@ def read_alto(file: Input) -> Document:
 def read_hocr(file: Input) -> Document:
     from farfield.formats import ocr_files, trees
 
-    root = trees.html_tree(trees.markup_of(file), file.name)
-    return _with_text(ocr_files.read_hocr(root, file.name), file)
+    markup = trees.markup_of(file)
+    # Programs write hOCR and close every element, but a parser of HTML forgives what is missing.
+    if len(re.findall(rb"(?i)<div\b[^<>]*(?<!/)>", markup)) > markup.lower().count(b"</div"):
+        raise FarfieldError(f"{file.name}: this hOCR is cut short. Its last page does not end.")
+    return _with_text(ocr_files.read_hocr(trees.html_tree(markup, file.name), file.name), file)
 
 
 @container("html", _known_by(".html .htm .xhtml", _HTML), Evidence.SIGNATURE)
