@@ -46,9 +46,14 @@ def listed(numbers):
 
 
 def test_numbers_that_count_up_into_the_years_are_numbers():
-    for numbers in range(1495, 1506), range(1960, 2010):
+    for numbers in range(1495, 1506), range(1960, 2010), range(1501, 1509):
         assert [each.label for each in find(listed(numbers)).entries] == list(map(str, numbers))
-    assert not any(each.label for each in find(listed(range(2001, 2009))).entries)
+
+
+def test_years_that_open_the_entries_are_no_numbers():
+    dated = [f"{year}. Tolls and tides. Salt Review 12: 512-527." for year in range(2001, 2009)]
+    entries = find("\n".join([PROSE, "", "References", *dated])).entries
+    assert [(each.label, each.text) for each in entries] == [("", text) for text in dated]
 
 
 def test_a_gap_that_remains_is_reported(caplog):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from farfield.tasks.references.patterns import UPPER
+from farfield.tasks.references.patterns import UPPER, YEAR
 
 _NUMBER = r"(?:\d{1,3}|[1-9]\d{3,4}(?<!1[5-9]\d\d)(?<!20\d\d))"  # but no year
 _FORMS = {
@@ -24,6 +24,7 @@ _FORMS = {
 _MARKER = re.compile("|".join(f"(?P<{form}>{pattern})" for form, pattern in _FORMS.items()))
 _YEAR_LIKE = re.compile(r"[(（]? ?(1[5-9]\d\d|20\d\d)(?!\d)")
 _MOST_YEARS = 40  # that follow one another in a list, with one entry each
+_YEAR = re.compile(YEAR)
 _DIGITS = re.compile(r"\d+")
 
 
@@ -56,7 +57,10 @@ def marker_of(text: str, raised: int = 0) -> Marker:
 
 
 def with_year_like_numbers(markers: list[Marker], texts: list[str]) -> list[Marker]:
-    """Add the numbers from 1500 to 2099 that count up for longer than a list's years would."""
+    """Add the numbers from 1500 to 2099 that count up and cannot be the entries' years.
+
+    They are too many, or go on from plain numbers, or their entries have years of their own.
+    """
     runs: dict[tuple[str, int], list[tuple[int, Marker]]] = {}  # by their form and last number
     for at, text in enumerate(texts):
         marker = markers[at]
@@ -73,7 +77,9 @@ def with_year_like_numbers(markers: list[Marker], texts: list[str]) -> list[Mark
                 run.append((at, marker))
     found = list(markers)
     for run in runs.values():
-        if len(run) >= _MOST_YEARS or any(markers[at].form for at, _ in run):
+        dated = sum(bool(_YEAR.search(texts[at], len(marker.text))) for at, marker in run)
+        own_years = len(run) > 2 and 2 * dated > len(run)
+        if own_years or len(run) >= _MOST_YEARS or any(markers[at].form for at, _ in run):
             for at, marker in run:
                 found[at] = marker
     return found
