@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import product
 
 from farfield._kernels.arrays import ints
 from farfield.core.document import Document, Span
@@ -108,18 +109,18 @@ def _with_trained(
     documents: Sequence[Document],
     trainer_of: Callable[[Stage], Trainer],
 ) -> Pipeline:
-    number = next(n for n, step in enumerate(pipeline.steps) if step.name == name)
-    stage = pipeline.steps[number]
-    analyses, golds = [], []
-    for document in documents:
-        own = _golds(pipeline, document)
-        if (
-            stage.on_request
-            or pipeline.dealt(Known(document.spans))[number].spans
-            or not document.spans
-        ):
-            analyses.append(_up_to(pipeline, number, document, own))
-            golds.append(Known(document.spans, document.links) if stage.on_request else own[number])
+    """A stage that runs again on another part learns from that part's excerpts as from its own."""
+    stage, analyses, golds = pipeline[name], [], []
+    steps = [(number, step) for number, step in enumerate(pipeline.steps) if step.name == name]
+    for document, (number, step) in product(documents, steps):
+        labelled = pipeline.dealt(Known(document.spans))[number].spans
+        if stage.on_request or labelled or not document.spans:
+            own, prefix = _golds(pipeline, document), step.part.prefix
+            analysis, (spans, links) = _up_to(pipeline, number, document, own), own[number]
+            if stage.on_request:
+                spans = tuple(span for span in document.spans if span.label.startswith(prefix))
+            analyses.append(analysis.with_part(stage.part, analysis.of(step.part)))
+            golds.append(Known(tuple(renamed(spans, prefix, stage.part.prefix)), links))
     if not any(analysis.of(stage.part) for analysis in analyses):
         if stage.is_trained:
             return pipeline

@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+from dataclasses import replace
 
 import docx
 import numpy as np
@@ -158,6 +159,18 @@ def test_an_ibid_is_a_link_that_can_be_corrected_and_learnt():
     assert set(document.links) - set(fixed.links) == {ibid}
     taught = ff.train([fixed], start=pipeline, stage="citation", c2=0.001)
     assert taught.extract(with_notes(CHICAGO))[0]["custom"]["notes"] == ["1", "3"]
+
+
+@pytest.fixture(scope="module")
+def annotated():
+    extraction = Extraction(ff.load("references"), annotated=True)
+    return extraction.results(Source(with_notes(CHICAGO)))[0][1]
+
+
+def test_one_stage_learns_from_the_works_that_only_notes_cite(annotated):
+    spans = [replace(s, label=s.label.replace(">book", ">report")) for s in annotated.spans]
+    taught = ff.train([replace(annotated, spans=spans)], start="references", stage="type")
+    assert taught.extract(with_notes(CHICAGO))[0]["type"] == "report"
 
 
 def test_a_model_of_ones_own_finds_the_citations():

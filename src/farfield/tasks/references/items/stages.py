@@ -116,9 +116,8 @@ class Confidence(Stage):
         self, analyses: Sequence[Analysis], golds: Sequence[Known], trainer: Trainer
     ) -> "Confidence":
         """Fit it to the references that are labelled in full, from where it stands."""
-        prefix, tables, right = self.part.prefix, [], []
-        own = [Known(tuple(s for s in gold.spans if s.label.startswith(prefix))) for gold in golds]
-        for document, spans in self.examples(analyses, own):
+        tables, right = [], []
+        for document, spans in self.examples(analyses, golds):
             found, truths = read_items(document), read_items(_as_labelled(document, spans))
             unknown = [s for s in spans if s.label == UNKNOWN]
             rows = [Span(*row, "") for row in self.part.rows(document)]
