@@ -5,6 +5,7 @@ A log-linear model ranks the spans that a source might mean, and None for no lin
     P(target | source) ∝ exp(sum of the weights of features(source, target))
 """
 
+import logging
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -22,6 +23,8 @@ from farfield.pipeline.anchors import layer_of, says_nothing
 from farfield.pipeline.parts import LAYER, WHOLE
 from farfield.pipeline.stage import Stage, Trainer
 from farfield.tagger.correcting.spans import Cover
+
+log = logging.getLogger("farfield")
 
 Features = Mapping[Span | None, Sequence[str]]
 Choose = Callable[[Span, Features], Link | None]
@@ -60,10 +63,10 @@ class Linking(Stage):
         return layer_of(label) == self.name + LAYER
 
     def run(self, analyses: Sequence[Analysis], anchors: Sequence[Known]) -> list[Analysis]:
-        return [self._linked(*pair, []) for pair in zip(analyses, anchors, strict=True)]
+        return [self._linked(*pair) for pair in zip(analyses, anchors, strict=True)]
 
     def given(self, analysis: Analysis, gold: Known) -> Analysis:
-        return self._linked(analysis, gold, [])
+        return self._linked(analysis, gold)
 
     def trained(
         self, analyses: Sequence[Analysis], golds: Sequence[Known], trainer: Trainer
@@ -76,22 +79,34 @@ class Linking(Stage):
         c2 = trainer.options(_TRAINING).c2
         return replace(self, weights=fit_ranker(choices, c2, self.weights))
 
-    def _linked(self, analysis: Analysis, known: Known, choices: list[Choice]) -> Analysis:
+    def _linked(
+        self, analysis: Analysis, known: Known, choices: list[Choice] | None = None
+    ) -> Analysis:
         """Link under anchors, and note in `choices` each that an anchor decided."""
         anchors = [replace(s, confidence=1.0) for s in known.spans if not says_nothing(s)]
         cover = Cover(anchors)
         targets = {link.source: link.target for link in known.links}
+        made, unreached = list[tuple[Span, Choice]](), dict(targets)
 
         def choose(source: Span, options: Features) -> Link | None:
             if not (decided := cover.at(source.start, source.end, 0)):
                 return self._best(source, options)
             meant = targets.get(decided[0], decided[0])
             target = next((each for each in options if each and _alike(each, meant)), None)
+            if target:
+                unreached.pop(decided[0], None)
             if None in options or target:
-                choices.append((list(options.values()), list(options).index(target)))
+                made.append((decided[0], (list(options.values()), list(options).index(target))))
             return Link(source, target, self.name, 1.0) if target else None
 
         linked = LINKERS[self.linker](analysis, choose)
+        if choices is not None:
+            # To choose none because the right target was not offered is nothing to learn from.
+            choices += [choice for source, choice in made if source not in unreached]
+            for source, target in unreached.items():
+                log.warning(
+                    "%r cannot link to %r, so that is not learnt.", source.text, target.text
+                )
         if not anchors:
             return linked
         return linked.with_part(WHOLE, [self._imposed(linked, cover, anchors, known.links)])

@@ -173,6 +173,19 @@ def test_one_stage_learns_from_the_works_that_only_notes_cite(annotated):
     assert taught.extract(with_notes(CHICAGO))[0]["type"] == "report"
 
 
+def mislinked(document):
+    """The ibid of note 2 means the work that note 3 is the first to cite."""
+    ibid, *rest = document.links
+    last = [span for span in document.spans if span.label == "citation>work"][-1]
+    return replace(document, links=[replace(ibid, target=last), *rest])
+
+
+def test_a_link_that_the_ranker_is_never_offered_is_not_learnt_as_no_link(annotated, caplog):
+    taught = ff.train([mislinked(annotated)], start="references", stage="citation", c2=0.001)
+    assert taught.extract(with_notes(CHICAGO))[0]["custom"]["notes"] == ["1", "2", "3"]
+    assert "'Ibid., 20" in caplog.text and "is not learnt" in caplog.text
+
+
 def test_a_model_of_ones_own_finds_the_citations():
     text = "zzz Vesk qqq Tolls www 1998"
     spans = (ff.Span(4, 12, "author"), ff.Span(13, 22, "title"), ff.Span(23, 27, "imprint"))
