@@ -18,11 +18,12 @@ from farfield.formats.files import read_text
 from farfield.models.chain import Pool
 from farfield.models.chain.checkpoint import OtherTrainingError
 from farfield.pipeline import teaching
+from farfield.pipeline.evaluating import where_known
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
 from farfield.pipeline.teaching import Taught
 from farfield.pipeline.trainer import Training
 from farfield.pipeline.training import is_correction, is_excerpt, prepared
-from farfield.tagger.evaluating import Evaluation, labelled
+from farfield.tagger.evaluating import Evaluation, as_tagged, labelled
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.built_in import import_tasks
 from farfield.tasks.loading import (
@@ -267,16 +268,18 @@ def cross_validate(
     pipeline, job = as_pipeline(tagger), TrainingJob(seed=seed, progress=progress)
     if not pipeline.main:
         plan, training = task_plan(pipeline.task, "crf"), Training(Settings(pipeline.task), job)
-        return cross_validated(
+        evaluation = cross_validated(
             lambda rest, job: replace(training, job=job).trained(plan, rest),
-            labelled(documents),
+            [as_tagged(document, None) for document in labelled(documents)],
             folds,
             None,
             decoder,
             job,
         )
+        return where_known(evaluation)
     tagger = pipeline.tagger
-    gold, settings = labelled(documents, tagger.finish), settings_of(tagger)
+    gold = [as_tagged(document, tagger.finish) for document in labelled(documents)]
+    settings = settings_of(tagger)
     if settings is None:
         start, recipe = tagger if tagger.model.pretrained else None, inferred_recipe(tagger)
     else:
@@ -289,8 +292,8 @@ def cross_validate(
     )
     if settings is None:
         note = "This model does not store how it was trained, so its task's recipe was followed."
-        return replace(evaluation, notes=(*evaluation.notes, note))
-    return evaluation
+        evaluation = replace(evaluation, notes=(*evaluation.notes, note))
+    return where_known(evaluation)
 
 
 def register_task(name: str) -> Callable[[Task], Task]:

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+import farfield as ff
 from farfield import Document, FarfieldError, Span
 from farfield.evaluation import paired_bootstrap, score
 
@@ -93,3 +94,9 @@ def test_the_bootstrap_agrees_with_drawing_documents_one_by_one():
 def test_no_change_or_one_document_is_not_significant():
     assert paired_bootstrap(scores_with([True, False]), scores_with([True, False])).p == 1
     assert paired_bootstrap(scores_with([False]), scores_with([True])).p == 0.5
+
+
+def test_links_that_only_pass_through_a_tagger_are_not_scored():
+    spans = (Span(0, 4, "PER"), Span(9, 12, "PER"))
+    gold = Document("Dana met Lin", spans, links=[ff.Link(*spans)])
+    assert ff.evaluate(ff.train([gold], iterations=3), [gold]).whole.gold == 2

@@ -88,6 +88,31 @@ def test_what_is_unknown_around_a_stage_is_not_learnt_as_empty(model):
     assert adapted.extract(TEXT) == model.extract(TEXT)
 
 
+def test_what_nobody_has_reviewed_is_not_scored(model, tmp_path):
+    """One item is accepted but for its price, one is deleted, and its class is left open."""
+    said = [("- tea : 4 EUR", "item"), ("tea", "item/name"), ("- saw : 30 EUR", "O")]
+    spans = as_labelled(TEXT, [marked(*each) for each in said], model.all_labels)
+    result = ff.evaluate(model, [ff.Document(TEXT, spans)])
+    counts = {x: (c.right, c.predicted, c.gold) for x, c in result.whole.labels.items()}
+    assert counts == {"item": (1, 2, 1), "item/name": (1, 2, 1), "item/price": (0, 1, 0)}
+    assert "labelled their place: 4." in str(result) and "has no label" not in str(result)
+    assert sum(result.whole.confusion.values()) == len(["tea", "-", "saw", ":", "30", "EUR"])
+    ff.write_report(result, tmp_path / "scores.html")
+    assert "item/?" not in (tmp_path / "scores.html").read_text("utf-8")
+
+
+def test_a_layer_that_the_page_left_out_is_not_scored(model):
+    gold = bill(20)
+    gold = replace(gold, spans=[span for span in gold.spans if ">" not in span.label])
+    assert ff.evaluate(model, [gold]).f1 < 100
+    assert ff.evaluate(model, [replace(gold, meta={"pipeline": "", "review": {}})]).f1 == 100
+
+
+def test_partly_labelled_documents_are_cross_validated(model):
+    partly = [replace(d, spans=d.spans[:5], partial=True) for d in map(bill, range(12, 16))]
+    assert ff.cross_validate(model, [*map(bill, range(12)), *partly], folds=2).f1 > 95
+
+
 def test_teaching_that_does_harm_keeps_the_old_model(model):
     def spoilt(document):
         other = {"item/name": "item/price", "item/price": "item/name"}

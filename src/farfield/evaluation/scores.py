@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 
@@ -104,17 +105,29 @@ def score(gold: Iterable[Document], predicted: Iterable[Document]) -> Scores:
             raise FarfieldError(
                 f"the true and the predicted documents differ in their text from number {number}."
             )
-        wanted, found = places(truth), places(guess)
-        for counter, spans in ((right, wanted & found), (guessed, found), (true, wanted)):
-            counter.update(label for _, _, label in spans)
+        wanted, found = _scored(truth), _scored(guess)
+        for counter, each in ((right, wanted & found), (guessed, found), (true, wanted)):
+            counter.update(label for *_, label in each)
         by_document.append((len(wanted & found), len(found), len(wanted)))
         starts = _token_starts(truth)
-        confusion.update(zip(_painted(starts, wanted), _painted(starts, found), strict=True))
+        tokens = zip(_painted(starts, places(truth)), _painted(starts, places(guess)), strict=True)
+        confusion.update(pair for pair in tokens if not is_unknown(pair[0]))
     labels = {
         name: Counts(right[name], guessed[name], true[name]) for name in sorted(true | guessed)
     }
     table = np.array(by_document, np.int64).reshape(-1, 3)
     return Scores(right.total(), guessed.total(), true.total(), labels, dict(confusion), table)
+
+
+def is_unknown(label: str) -> bool:
+    """Whether a label only says that nobody has labelled its stretch."""
+    return label == "?" or label.endswith(("/?", ">?"))
+
+
+def _scored(document: Document) -> set[tuple[Any, Any, str]]:
+    """A document's spans and links. A link is scored under the label of its source."""
+    links = {(x.source, x.target, f"{x.source.label} link") for x in document.links}
+    return {*links, *(place for place in places(document) if not is_unknown(place[2]))}
 
 
 def places(document: Document) -> set[Place]:

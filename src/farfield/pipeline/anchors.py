@@ -6,12 +6,13 @@ Files and training take those. Each layer of labels (see parts.py) stands by its
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from farfield.core.document import Span
 from farfield.core.labels import OUTSIDE
 from farfield.pipeline.parts import LAYER
-from farfield.tagger.correcting.spans import in_order, merged, parent_of
+from farfield.tagger.correcting.spans import Cover, in_order, merged, parent_of
 from farfield.training.gold import UNKNOWN
 
 _TRIMMED_LINE = re.compile(r"\S(?:.*\S)?")
@@ -50,6 +51,14 @@ def settled(anchors: Iterable[Span]) -> tuple[Span, ...]:
     """Return the anchors that no later one of their layer overrules."""
     layers = by_layer(anchors).items()
     return tuple(span for layer, own in layers for span in renamed(merged(own), "", layer))
+
+
+def rivals_among(spans: Iterable[Span]) -> Callable[[Span], list[Span]]:
+    """Return a function that gives those which equal a span, or cannot stand together with it."""
+    covers: defaultdict[str, Cover] = defaultdict(Cover)
+    for each in spans:
+        covers[layer_of(each.label)].add(each)
+    return lambda span: covers[layer_of(span.label)].rivals(span)
 
 
 def gaps(

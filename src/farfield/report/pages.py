@@ -13,6 +13,7 @@ from farfield.core.html import Palette, escaped, excerpt
 from farfield.core.labels import OUTSIDE
 from farfield.errors import FarfieldError
 from farfield.evaluation import Scores
+from farfield.evaluation.scores import is_unknown
 from farfield.formats.atomic import atomic, encoded
 from farfield.pipeline.describing import style_rules
 from farfield.pipeline.pipeline import Model
@@ -55,7 +56,10 @@ def page(documents: Iterable[Document], *, tagger: Model | None = None) -> Itera
 
 def evaluation_page(evaluation: Evaluation, *, tagger: Model | None = None) -> Iterator[str]:
     sides = zip(evaluation.predicted, evaluation.predicted_locally, evaluation.gold, strict=True)
-    entries = ((whole, local.spans, gold.spans) for whole, local, gold in sides)
+    entries = (
+        (whole, local.spans, [span for span in gold.spans if not is_unknown(span.label)])
+        for whole, local, gold in sides
+    )
     return _page(entries, tagger, _scores(evaluation) + _confusion(evaluation.whole))
 
 

@@ -1,13 +1,13 @@
 """A tagger's scores on labelled documents, with and without the whole document."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.evaluation import Counts, Gain, Scores, paired_bootstrap, score
-from farfield.evaluation.scores import CONVENTION, aligned
+from farfield.evaluation.scores import CONVENTION, aligned, is_unknown
 from farfield.tagger.tagger import FINISHERS
 
 
@@ -74,16 +74,17 @@ class Evaluation:
         return "\n".join([indent + titles, *lines, "", *self.remarks()])
 
 
-def labelled(documents: Iterable[Document], finish: str | None = None) -> list[Document]:
-    """The true documents, with their spans finished as a tagger finishes its own."""
+def labelled(documents: Iterable[Document]) -> list[Document]:
+    """The true documents, with `?` over what nobody has labelled."""
     found = list(documents) if isinstance(documents, Iterable) else [documents]
     if not all(isinstance(document, Document) for document in found):
         raise FarfieldError("evaluation needs Documents. For a file, pass farfield.read(path).")
-    if partial := [document for document in found if document.partial]:
-        raise FarfieldError(
-            f"{partial[0].name} is only partly labelled, as by yes-or-no answers, so a right span "
-            "could count as wrong. Score against documents that are labelled in full."
-        )
-    if not any(document.spans for document in found):
+    if all(is_unknown(span.label) for document in found for span in document.spans):
         raise FarfieldError("these documents have no labelled spans to score against.")
-    return list(map(FINISHERS[finish], found)) if finish else found
+    return [document.with_unknown() for document in found]
+
+
+def as_tagged(gold: Document, finish: str | None) -> Document:
+    """A true document as a tagger would give it: without links, and with its spans finished."""
+    gold = replace(gold, links=()) if gold.links else gold
+    return FINISHERS[finish](gold) if finish else gold

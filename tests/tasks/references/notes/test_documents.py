@@ -186,6 +186,13 @@ def test_a_link_that_the_ranker_is_never_offered_is_not_learnt_as_no_link(annota
     assert "'Ibid., 20" in caplog.text and "is not learnt" in caplog.text
 
 
+def test_links_are_scored(annotated):
+    scores = ff.evaluate(ff.load("references"), [mislinked(annotated)]).whole
+    links = scores.labels["citation>repeat link"]
+    assert (links.right, links.predicted, links.gold) == (2, 3, 3)
+    assert scores.right == scores.gold - 1
+
+
 def test_a_model_of_ones_own_finds_the_citations():
     text = "zzz Vesk qqq Tolls www 1998"
     spans = (ff.Span(4, 12, "author"), ff.Span(13, 22, "title"), ff.Span(23, 27, "imprint"))
