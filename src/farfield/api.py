@@ -18,10 +18,10 @@ from farfield.formats.files import read_text
 from farfield.models.chain import Pool
 from farfield.models.chain.checkpoint import OtherTrainingError
 from farfield.pipeline import teaching
-from farfield.pipeline.evaluating import where_known
+from farfield.pipeline.evaluating import AllStages, are_whole, where_known
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
 from farfield.pipeline.teaching import Taught
-from farfield.pipeline.trainer import Training
+from farfield.pipeline.trainer import Training, as_begun
 from farfield.pipeline.training import is_correction, is_excerpt, prepared
 from farfield.tagger.evaluating import Evaluation, as_tagged, labelled
 from farfield.tagger.tagger import Tagger
@@ -266,34 +266,34 @@ def cross_validate(
     """
     import_tasks()
     pipeline, job = as_pipeline(tagger), TrainingJob(seed=seed, progress=progress)
-    if not pipeline.main:
-        plan, training = task_plan(pipeline.task, "crf"), Training(Settings(pipeline.task), job)
-        evaluation = cross_validated(
-            lambda rest, job: replace(training, job=job).trained(plan, rest),
-            [as_tagged(document, None) for document in labelled(documents)],
-            folds,
-            None,
-            decoder,
-            job,
-        )
-        return where_known(evaluation)
-    tagger = pipeline.tagger
-    gold = [as_tagged(document, tagger.finish) for document in labelled(documents)]
-    settings = settings_of(tagger)
+    gold, tagger = labelled(documents), pipeline.tagger
+    settings, notes = settings_of(tagger), list[str]()
+    if not pipeline.main or (pipeline.task in PIPELINES and are_whole(pipeline, gold)):
+        if pipeline.main:
+            begun, own = bundled(pipeline.task), Settings(pipeline.task)
+            notes = [f"Each fold's model is the bundled {pipeline.task}, adapted."]
+        else:
+            begun, own = as_begun(pipeline)
+            gold = [as_tagged(document, None) for document in gold]
+
+        def train(rest: Sequence[Document], job: TrainingJob) -> AllStages:
+            return AllStages(as_pipeline(Training(own, job).trained(begun, rest)))
+
+        evaluation = cross_validated(train, gold, folds, own.group_by, decoder, job)
+        return where_known(replace(evaluation, notes=(*evaluation.notes, *notes)))
     if settings is None:
         start, recipe = tagger if tagger.model.pretrained else None, inferred_recipe(tagger)
+        notes = ["This model does not store how it was trained, so its task's recipe was followed."]
     else:
         base = load(settings.start) if isinstance(settings.start, str) else settings.start
         start = as_pipeline(base).tagger.on(tagger.model.device) if base else None
         recipe = settings.recipe(start)
-    train = partial(trained_on_fold, recipe, tagger.added)
+    gold = [as_tagged(document, tagger.finish) for document in gold]
+    on_fold = partial(trained_on_fold, recipe, tagger.added)
     evaluation = cross_validated(
-        train, gold, folds, recipe.group_by, decoder, replace(job, start=start)
+        on_fold, gold, folds, recipe.group_by, decoder, replace(job, start=start)
     )
-    if settings is None:
-        note = "This model does not store how it was trained, so its task's recipe was followed."
-        evaluation = replace(evaluation, notes=(*evaluation.notes, note))
-    return where_known(evaluation)
+    return where_known(replace(evaluation, notes=(*evaluation.notes, *notes)))
 
 
 def register_task(name: str) -> Callable[[Task], Task]:

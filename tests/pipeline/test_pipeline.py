@@ -10,6 +10,7 @@ import farfield as ff
 from farfield.pipeline.analysis import Known
 from farfield.pipeline.anchors import as_anchors, as_labelled
 from farfield.pipeline.teaching import folds, teach
+from farfield.training import recipe
 
 TEXT = "Bill 7\nThank you, come again\n- tea : 4 EUR\n- saw : 30 EUR\n"
 
@@ -111,6 +112,30 @@ def test_a_layer_that_the_page_left_out_is_not_scored(model):
 def test_partly_labelled_documents_are_cross_validated(model):
     partly = [replace(d, spans=d.spans[:5], partial=True) for d in map(bill, range(12, 16))]
     assert ff.cross_validate(model, [*map(bill, range(12)), *partly], folds=2).f1 > 95
+
+
+def test_a_saved_model_is_cross_validated_without_its_task(model, tmp_path, monkeypatch):
+    """Only the first bill calls its first price a cost, so its own fold cannot know the label."""
+    first, *rest = map(bill, range(8))
+    price = next(span for span in first.spans if span.label == "item/price")
+    spans = [replace(s, label="item/cost") if s == price else s for s in first.spans]
+    bills = [replace(first, spans=spans), *rest]
+    ff.register_task("test-lone")(lambda kind: ff.Recipe("", "lines@1", ("first-word@1",)))
+    outer = [replace(d, spans=[s for s in d.spans if "/" not in s.label]) for d in bills]
+    cases = [
+        (ff.train(bills, "test-bills", extra_templates=["lower@1"], c2=0.001), bills),
+        (ff.train(bills, start=model, c2=0.001), bills),
+        (lone := ff.train(outer, "test-lone"), outer),
+        (ff.train(outer, start=lone), outer),
+    ]
+    for task in "test-bills", "test-lone":
+        monkeypatch.delitem(recipe._TASKS, task)
+    for trained, gold in cases:
+        trained.save(tmp_path / "own.ff")
+        result = ff.cross_validate(ff.load(tmp_path / "own.ff"), gold, folds=2)
+        assert result.f1 > 90
+        assert all(span.label != "item/cost" for span in result.predicted[0].spans)
+    assert ff.Span(price.start, price.end, "item/cost") in cases[0][0].tag(first).spans
 
 
 def test_teaching_that_does_harm_keeps_the_old_model(model):

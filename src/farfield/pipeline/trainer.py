@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from farfield.core.document import Document
 from farfield.errors import FarfieldError, warn_unused
 from farfield.models.chain import Options
+from farfield.pipeline.classifying import Classifying
 from farfield.pipeline.parts import WHOLE
 from farfield.pipeline.pipeline import Model, Pipeline
 from farfield.pipeline.stage import Again, Stage
@@ -14,7 +15,7 @@ from farfield.pipeline.training import train_pipeline
 from farfield.tagger.tagger import Tagger
 from farfield.training.pipeline import train_tagger
 from farfield.training.recipe import Recipe, TrainingJob, task_plan
-from farfield.training.settings import Settings
+from farfield.training.settings import Settings, settings_of
 from farfield.training.unused import unused_by
 
 
@@ -56,10 +57,11 @@ class Training:
             )
             job = replace(job, dev=(), unlabelled=(), checkpoint=file)
         if stage.name != pipeline.main:
-            settings, job = (
-                replace(settings, start=None),
-                replace(job, level=f"{job.level}{stage.name}/"),
-            )
+            # Without a main stage, `cross_validate` needs what each stage began as.
+            old = stage.tagger if isinstance(stage, Tagging) and not pipeline.main else None
+            begun = replace(old, training=None) if isinstance(old, Tagger) else None
+            settings = replace(settings, start=begun)
+            job = replace(job, level=f"{job.level}{stage.name}/")
         fit = pipeline.routed(self.settings.fit).get(stage.name, ())
         return replace(self, settings=replace(settings, fit=fit), job=job, stage=stage.name)
 
@@ -72,9 +74,8 @@ class Training:
         tagger = train_tagger(recipe, documents, job)
         for unused in unused_by(tagger, self.settings):
             warn_unused(*unused)
-        # How a stage inside a pipeline was trained is no way to train that pipeline again.
-        lone = self.stage is None or self.settings.start is not None
-        return replace(tagger, training=self.settings.stored() if lone else None)
+        plan = start.as_data() if isinstance(start, Recipe) else None
+        return replace(tagger, training=replace(self.settings, plan=plan).stored())
 
     def recipe(self, start: Tagger | Recipe) -> Recipe:
         if isinstance(start, Recipe):
@@ -91,3 +92,25 @@ class Training:
 
     def options(self, default: Options) -> Options:
         return self.settings.options(default, self.threads)
+
+
+def as_begun(pipeline: Pipeline) -> tuple[Pipeline, Settings]:
+    """Return a pipeline with each stage as before its last training, and the settings for all."""
+    stages, shared = [], Settings(pipeline.task)
+    for stage in pipeline.stages:
+        own = settings_of(stage.model) if isinstance(stage, Tagging) else None
+        if isinstance(stage, Classifying):
+            stage = replace(stage, models=stage.models[:-1])
+        elif isinstance(stage, Tagging) and own and own.task == pipeline.task:
+            stage = replace(stage, tagger=_start_of(stage, own))
+            kept = ("c1", "c2", "iterations", "group_by", "encoder", "epochs")
+            shared = Settings(own.task, **{key: vars(own)[key] for key in kept})
+        stages.append(stage)
+    return replace(pipeline, stages=stages, export=None), shared
+
+
+def _start_of(stage: Tagging, own: Settings) -> Tagger | Recipe:
+    if isinstance(own.start, Tagger):
+        return own.start.with_constraints(stage.model.added)
+    plan = Recipe(**own.plan) if own.plan else task_plan(own.task, own.kind)[stage.name].tagger
+    return replace(own, constraints=stage.model.added).applied(plan, None, None)

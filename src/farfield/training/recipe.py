@@ -86,6 +86,14 @@ class Recipe:
     prepare: Callable[[Document], Document] | None = None
     finish: str | None = None
 
+    def as_data(self) -> dict[str, Any] | None:
+        """Return the arguments that make it, if they load from a file without the user's code."""
+        public = ("task", "tokeniser", "templates", "lexicons", "constraints", "fitted", "stacking")
+        given = {name: vars(self)[name] for name in (*public, "kind")}
+        parts = filter(None, (*self.constraints, *self.fitted, self.stacking))
+        built_in = all(type(each).__module__.startswith("farfield.") for each in parts)
+        return given if built_in and Recipe(**given) == self else None
+
 
 @dataclass(frozen=True)
 class IfLabelled(Constraint):
@@ -140,7 +148,7 @@ def task_plan(name: str, kind: str, default: str | None = None) -> Any:
     return replace(plan, task=name)
 
 
-def task_recipe(name: str, kind: str) -> Recipe:
-    if not isinstance(recipe := task_plan(name, kind), Recipe):
+def task_recipe(name: str, kind: str, default: str | None = None) -> Recipe:
+    if not isinstance(recipe := task_plan(name, kind, default), Recipe):
         raise FarfieldError(f"the task {name} has several stages, and this model is one tagger.")
     return recipe

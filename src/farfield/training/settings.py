@@ -23,7 +23,10 @@ _ASKED = ("task", "kind", "templates", "extra_templates", "group_by", "c1", "c2"
 
 @dataclass(frozen=True)
 class Settings:
-    """The fields are those of `train`. `start` is a bundled model's name, or the model itself."""
+    """The fields are those of `train`. `start` is a bundled model's name, or the model itself.
+
+    `plan` is the task's recipe as data, since only one program knows a task of the user's own.
+    """
 
     task: str
     kind: str = "crf"
@@ -42,6 +45,7 @@ class Settings:
     tokeniser: str | None = None
     encoder: str | None = None
     epochs: int | None = None
+    plan: Mapping[str, Any] | None = None
 
     def __post_init__(self) -> None:
         if self.stacking is not None and not isinstance(self.stacking, Stacking):
@@ -53,7 +57,10 @@ class Settings:
 
     def recipe(self, start: Tagger | None, threads: int | None = None) -> Recipe:
         """The task's recipe with these changes. `start` is `self.start`, loaded."""
-        return self.applied(task_recipe(self.task, self.kind), start, threads)
+        if self.plan:
+            return self.applied(Recipe(**self.plan), start, threads)
+        default = "generic" if start else None
+        return self.applied(task_recipe(self.task, self.kind, default), start, threads)
 
     def applied(self, recipe: Recipe, start: Tagger | None, threads: int | None) -> Recipe:
         if start and not start.model.pretrained:

@@ -193,6 +193,17 @@ def test_links_are_scored(annotated):
     assert scores.right == scores.gold - 1
 
 
+@pytest.mark.extras
+def test_whole_papers_are_cross_validated_through_all_stages(annotated):
+    other = Extraction(ff.load("references"), annotated=True).results(
+        Source(with_notes(STYLES["oscola"]))
+    )[0][1]
+    spans = [s for s in annotated.spans if s.label.startswith(("citation>", "cited>"))]
+    gold = [replace(annotated, spans=spans), other]
+    result = ff.cross_validate(ff.load("references"), gold, folds=2)
+    assert result.whole.labels["citation>repeat link"].f1 == 100
+
+
 def test_a_model_of_ones_own_finds_the_citations():
     text = "zzz Vesk qqq Tolls www 1998"
     spans = (ff.Span(4, 12, "author"), ff.Span(13, 22, "title"), ff.Span(23, 27, "imprint"))
