@@ -86,5 +86,7 @@ def labelled(documents: Iterable[Document]) -> list[Document]:
 
 def as_tagged(gold: Document, finish: str | None) -> Document:
     """A true document as a tagger would give it: without links, and with its spans finished."""
-    gold = replace(gold, links=()) if gold.links else gold
-    return FINISHERS[finish](gold) if finish else gold
+    unknown = tuple(span for span in gold.spans if span.label == "?")
+    known = replace(gold, spans=tuple(s for s in gold.spans if s.label != "?"), links=())
+    known = FINISHERS[finish](known) if finish else known
+    return replace(known, spans=(*known.spans, *unknown))

@@ -206,3 +206,11 @@ def test_values_are_found_however_a_style_prints_them():
         ("author/family", "Li"),
         ("author/others", "et al."),
     ]
+
+
+def test_the_punctuation_of_an_unreviewed_line_is_not_taken_as_reviewed():
+    model, text = ff.load("references"), f"{OTHERS[1]}\n———. The last drovers. York: Owl; 2004."
+    end = len(OTHERS[1])
+    spans = [span for span in model.tag(text).spans if span.end <= end]
+    gold = ff.Document(text, [*spans, ff.Span(end + 1, len(text), "?")])
+    assert ff.evaluate(model, [gold]).f1 == 100
