@@ -79,6 +79,19 @@ def test_one_stage_is_adapted_alone(model):
     assert adapted["fields"] is model["fields"]
 
 
+@pytest.mark.parametrize("stage", ["kind", None])
+def test_options_for_a_tagger_that_is_not_trained_get_a_warning(model, caplog, stage):
+    bills = map(bill, range(4))
+    bills = [replace(d, spans=[s for s in d.spans if ">" in s.label]) for d in bills]
+    ff.train(bills, start=model, stage=stage, c1=1, extra_templates=["a@1"], stacking=ff.Stacking())
+    assert [r.message.split()[0] for r in caplog.records] == ["extra_templates", "stacking"]
+
+
+def test_the_kind_of_model_is_for_the_last_tagger():
+    trained = ff.train(map(bill, range(4)), "test-bills", kind="hmm")
+    assert [type(trained[x].tagger.model).__name__ for x in ("lines", "fields")] == ["Crf", "Hmm"]
+
+
 def test_what_is_unknown_around_a_stage_is_not_learnt_as_empty(model):
     def first_item_only(document):
         end = next(span.end for span in document.spans if span.label == "item")

@@ -13,10 +13,15 @@ from farfield.pipeline.stage import Again, Stage
 from farfield.pipeline.tagging import Tagging
 from farfield.pipeline.training import train_pipeline
 from farfield.tagger.tagger import Tagger
-from farfield.training.pipeline import train_tagger
+from farfield.training.pipeline import WEIGHT, train_tagger
 from farfield.training.recipe import Recipe, TrainingJob, task_plan
 from farfield.training.settings import Settings, settings_of
 from farfield.training.unused import unused_by
+
+_FOR_ONE_TAGGER = (
+    *("kind", "templates", "extra_templates", "lexicons", "tokeniser", "stacking"),
+    *("encoder", "epochs", "dev", "unlabelled"),
+)
 
 
 @dataclass(frozen=True)
@@ -42,9 +47,26 @@ class Training:
         pipeline = train_pipeline(
             start, documents, lambda stage: self._of_stage(start, stage, chosen), self.stage
         )
+        if not self.job.level:
+            for unused in self._unused(start, pipeline, chosen, documents):
+                warn_unused(*unused)
         if pipeline.export:
             pipeline.export.check(pipeline.all_labels)
         return pipeline.with_constraints(self.settings.constraints)
+
+    def _unused(
+        self, old: Pipeline, new: Pipeline, chosen: Stage, documents: Sequence[Document]
+    ) -> list[tuple[str, str]]:
+        """The arguments that only a tagger reads, if theirs was not trained."""
+        trained = [s.name for s in new.stages if isinstance(s, Tagging) and s is not old[s.name]]
+        if chosen.name in trained:
+            return []
+        given = vars(self.settings) | vars(self.job) | {"cluster": self.job.pool}
+        given |= {"kind": given["kind"] != "crf", "weights": WEIGHT in documents[0].meta}
+        idle = [*_FOR_ONE_TAGGER, *(() if trained else ("fit", "checkpoint", "cluster", "weights"))]
+        idle += [] if isinstance(chosen, Tagging | Classifying) else ["c1", "iterations"]
+        reason = f"no tagger is trained for the stage {chosen.name}"
+        return [(name, reason) for name in idle if given[name]]
 
     def _of_stage(self, pipeline: Pipeline, stage: Stage, chosen: Stage) -> "Training":
         """Penalties and limits hold for all stages. All else is for the chosen one."""
@@ -66,6 +88,8 @@ class Training:
         return replace(self, settings=replace(settings, fit=fit), job=job, stage=stage.name)
 
     def tagger(self, start: Tagger | Recipe, documents: Sequence[Document]) -> Tagger:
+        if isinstance(start, Recipe) and self.settings.kind != "crf":
+            start = replace(start, kind=self.settings.kind)
         recipe = self.recipe(start)
         job = replace(self.job, start=start if isinstance(start, Tagger) else None)
         if job.checkpoint:
