@@ -54,6 +54,30 @@ def test_a_correction_goes_to_its_stage_and_the_later_ones_follow(model):
     ]
 
 
+def test_a_corrected_document_is_exported_with_its_corrections(model, tmp_path):
+    items = [marked("- saw : 30 EUR", "O"), marked("- tea : 4 EUR", "item")]
+    fixed = ff.correct(model, TEXT, [*items, marked("tea", "item/kind>tool")])
+    ff.write([fixed], tmp_path / "fixed.jsonl")
+    for document in fixed, *ff.read(tmp_path / "fixed.jsonl"):
+        assert [(row["Name"], row["Kind"]) for row in model.extract(document)] == [("tea", "tool")]
+    [bare] = ff.read(tmp_path / "fixed.jsonl", labels=False)
+    assert model.extract(bare) == model.extract(TEXT)
+    assert not model.analyse(ff.correct(model, TEXT, [ff.Span(0, len(TEXT), "O")])).spans
+
+
+def test_a_correction_that_no_stage_can_take_is_refused_unless_it_is_overruled(model):
+    tea, thanks = marked("tea", "item/name"), marked("Thank", "item/name")
+    with pytest.raises(ff.FarfieldError, match="item/name at 7-12 lies outside"):
+        ff.correct(model, TEXT, [thanks])
+    with pytest.raises(ff.FarfieldError, match="links from the label item/name"):
+        ff.correct(model, TEXT, [ff.Link(tea, thanks)])
+    assert (
+        thanks in ff.correct(model, TEXT, [marked("Thank you, come again", "item"), thanks]).spans
+    )
+    gone = [marked("tea", "item/kind>tool"), marked("- tea : 4 EUR", "O")]
+    assert tea not in ff.correct(model, TEXT, gone).spans
+
+
 def test_running_again_keeps_the_stages_before_an_edit(model):
     [before] = model.run([ff.Document(TEXT)])
     anchors = Known((marked("tea", "item/kind>tool"),))

@@ -10,7 +10,7 @@ from typing import Any
 
 from farfield.compat.resume import document_of_review
 from farfield.core.layout import Layout
-from farfield.pipeline.training import WHOLE_DOCUMENT
+from farfield.pipeline.analysis import WHOLE_DOCUMENT
 from farfield.tasks.references.lists import KNOWN_ENTRIES, LIST
 
 

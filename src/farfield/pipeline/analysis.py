@@ -12,6 +12,10 @@ from farfield.pipeline.lessons import Lesson
 from farfield.pipeline.parts import WHOLE, Part, lifted
 from farfield.tagger.correcting.spans import in_order
 
+# With this key in its meta, a document's labels are those of the whole pipeline. Without it, a
+# pipeline that has a main stage takes the document for that stage's excerpt, such as a bare list.
+WHOLE_DOCUMENT = "pipeline"
+
 
 class Known(NamedTuple):
     """What a person has said about a document, in its own offsets. Anchors are oldest first."""
@@ -78,6 +82,11 @@ class Analysis:
             spans += lifted(document, document.spans, prefix)
             changes += _lifted_changes(document, prefix)
         return replace(self.source, spans=in_order(spans), changes=tuple(changes))
+
+    def to_correct(self, task: str) -> Document:
+        """Return `document` as `correct`, `train` and `evaluate` take it back."""
+        meta = {**self.source.meta, WHOLE_DOCUMENT: task}
+        return replace(self.document, meta=meta, tagged_by=None)
 
 
 def _lifted_changes(document: Document, prefix: str) -> Iterator[Change]:

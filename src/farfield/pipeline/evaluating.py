@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from farfield.core.document import Document
 from farfield.decoding.plan import Decoder
 from farfield.evaluation.scores import is_unknown
-from farfield.pipeline.analysis import How
+from farfield.pipeline.analysis import WHOLE_DOCUMENT, How
 from farfield.pipeline.anchors import as_anchors, layer_of, rivals_among, says_nothing
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
-from farfield.pipeline.training import WHOLE_DOCUMENT
 from farfield.tagger.evaluating import Evaluation, as_tagged, labelled
 
 

@@ -13,7 +13,6 @@ from farfield.formats.files import PathLike
 from farfield.pipeline.analysis import How
 from farfield.pipeline.pipeline import Pipeline
 from farfield.pipeline.sources import Source
-from farfield.pipeline.training import to_correct
 
 log = logging.getLogger("farfield")
 
@@ -65,7 +64,7 @@ class Extraction:
             analyses = pipeline.run(pipeline.read(source), how)
         names = [f"{source.name}:{each.source.id}" for each in analyses]
         if self.annotated:
-            found = [to_correct(pipeline, analysis) for analysis in analyses]
+            found = [analysis.to_correct(pipeline.task) for analysis in analyses]
         else:
             found = list(map(pipeline.exporter.result, analyses))
         return list(zip([source.name] if len(names) == 1 else names, found, strict=True))

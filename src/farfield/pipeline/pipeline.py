@@ -1,5 +1,6 @@
 """Stages in order and an export: one value, and one model file."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
@@ -9,14 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from farfield.constraints.base import Constraint, as_constraints
-from farfield.core.document import Document
+from farfield.core.document import Document, Span
 from farfield.core.lattice import Lattice
 from farfield.core.registry import Registry, component
 from farfield.decoding.plan import Decoder
 from farfield.errors import FarfieldError, unknown
 from farfield.formats.atomic import atomic
 from farfield.formats.reading import read
-from farfield.pipeline.analysis import Analysis, How, Known
+from farfield.pipeline.analysis import WHOLE_DOCUMENT, Analysis, How, Known
+from farfield.pipeline.anchors import as_anchors, rivals_among, says_nothing
 from farfield.pipeline.classifying import Classifying
 from farfield.pipeline.exports import Export
 from farfield.pipeline.lessons import STYLES, Lesson, hashes, where_taught
@@ -26,6 +28,8 @@ from farfield.pipeline.stage import Again, Stage
 from farfield.pipeline.tagging import Tagging
 from farfield.tagger import model_file
 from farfield.tagger.tagger import Tagger, as_documents, groups, unpickle
+
+log = logging.getLogger("farfield")
 
 READERS: Registry[Callable[[Source], list[Document]]] = Registry("reader")
 
@@ -185,7 +189,7 @@ class Pipeline:
         return [
             Known(
                 tuple(span for span in known.spans if owners[span.label] is step),
-                tuple(link for link in known.links if link.label == step.name),
+                tuple(link for link in known.links if self.owner(link.source.label) is step),
             )
             for step in self.steps
         ]
@@ -282,14 +286,51 @@ class Pipeline:
 
         Args:
             source: Text (a str), a file (a Path), a file's content (bytes), or a `Document`.
+                One with all stages' labels, as `analyse`, `correct` and the page give, keeps them.
 
         >>> ff.load("references").extract("Okoro N. Tolls. J Transp Mem. 2016;31:5-7.")[0]["title"]
         'Tolls'
         """
+        return self.exporter.result(self._analysis(source))
+
+    def analyse(self, source: str | bytes | os.PathLike[str] | Document) -> Document:
+        """Return a document with the spans and links of all stages, to correct and to train on.
+
+        Args:
+            source: As for `extract`.
+
+        >>> found = ff.load("references").analyse("Okoro N. Tolls. J Transp Mem. 2016;31:5-7.")
+        >>> [span.text for span in found.spans if span.label == "reference>title"]
+        ['Tolls']
+        """
+        return self._analysis(source).to_correct(self.task)
+
+    def _analysis(self, source: str | bytes | os.PathLike[str] | Document) -> Analysis:
         found = [source] if isinstance(source, Document) else self.read(Source.of(source))
         if len(found) != 1:
             raise FarfieldError(f"found {len(found)} documents. Pass each one that `read` gives.")
-        return self.exporter.result(self.run(found)[0])
+        [given], [analysis] = found, self.run(found)
+        if self.main and given.tagged_by == (self.task, self.labels):
+            log.warning("%s is tagged anew. To keep corrections, begin with `analyse`.", given.name)
+        elif WHOLE_DOCUMENT in given.meta and (given.spans or given.tagged_by):
+            return self._agreeing(analysis, given)
+        return analysis
+
+    def _agreeing(self, analysis: Analysis, gold: Document) -> Analysis:
+        """Anchor only the labels that the stages get wrong, so the rest keep their confidence."""
+        anchors, fixed = as_anchors(gold.text, gold.spans, self.all_labels), set[Span]()
+        while True:
+            found = analysis.document
+            rivals, spans = rivals_among(found.spans), set(found.spans)
+            spans -= {link.source for link in {*found.links} ^ {*gold.links}}
+            wrong = {s for s in anchors if (rivals(s) if says_nothing(s) else s not in spans)}
+            if wrong <= fixed:
+                return analysis
+            fixed |= wrong
+            links = tuple(link for link in gold.links if link.source in fixed)
+            analysis = self.run_again(
+                analysis, Known(tuple(s for s in anchors if s in fixed), links)
+            )
 
     def tag(
         self, document: str | Document, *, local: bool = False, decoder: Decoder = "auto"

@@ -8,7 +8,7 @@ from farfield._kernels.arrays import ints
 from farfield.core.document import Document, Span
 from farfield.errors import FarfieldError
 from farfield.features.tokenisers import line_numbers
-from farfield.pipeline.analysis import Analysis, How, Known
+from farfield.pipeline.analysis import WHOLE_DOCUMENT, Analysis, How, Known
 from farfield.pipeline.anchors import as_anchors, last_name, layer_of, renamed, says_nothing
 from farfield.pipeline.lessons import Lesson
 from farfield.pipeline.mistakes import habits, verdicts
@@ -18,9 +18,6 @@ from farfield.pipeline.stage import Example, Stage, Trainer
 from farfield.pipeline.tagging import UNMARKED
 from farfield.training.gold import UNKNOWN
 
-# With this key in its meta, a document's labels are those of the whole pipeline. Without it, a
-# pipeline that has a main stage takes the document for that stage's excerpt, such as a bare list.
-WHOLE_DOCUMENT = "pipeline"
 _EXCERPT = "farfield excerpt"
 
 
@@ -44,11 +41,6 @@ def prepared(pipeline: Pipeline, document: Document, stage: str | None = None) -
     # A corpus labels fields. Only an excerpt that was corrected says its rows' classes too.
     meta = {**document.meta, _EXCERPT: len(spans) > len(document.spans)}
     return replace(document, spans=tuple(renamed(spans, "", part.prefix)), meta=meta)
-
-
-def to_correct(pipeline: Pipeline, analysis: Analysis) -> Document:
-    """Return a document with what all stages found, as `train` and `evaluate` take it back."""
-    return replace(analysis.document, meta={**analysis.source.meta, WHOLE_DOCUMENT: pipeline.task})
 
 
 def is_excerpt(document: Document) -> bool:

@@ -214,3 +214,19 @@ def test_the_punctuation_of_an_unreviewed_line_is_not_taken_as_reviewed():
     spans = [span for span in model.tag(text).spans if span.end <= end]
     gold = ff.Document(text, [*spans, ff.Span(end + 1, len(text), "?")])
     assert ff.evaluate(model, [gold]).f1 == 100
+
+
+def test_a_corrections_label_says_whether_all_stages_run(caplog):
+    model, text = ff.load("references"), "\n".join(["References", *OTHERS])
+    at = text.index("Harrow"), text.index("; 1998")
+    fixed = ff.correct(model, text, [ff.Span(*at, "reference>series")])
+    first, second = model.extract(fixed)
+    assert second["collection-title"] == "Harrow Gate Press" and "publisher" not in second
+    assert first["custom"]["confidence"] == pytest.approx(
+        model.extract(text)[0]["custom"]["confidence"], abs=0.02
+    )
+    with pytest.raises(ff.FarfieldError, match="Did you mean"):
+        ff.correct(model, fixed, [ff.Span(*at, "publisher")])
+    assert not caplog.records
+    model.extract(ff.correct(model, text, [ff.Span(*at, "series")]))
+    assert "is tagged anew" in caplog.text

@@ -7,7 +7,6 @@ from support.resumes import SAMPLES
 import farfield as ff
 from farfield.pipeline.parts import lowered
 from farfield.pipeline.sources import Source
-from farfield.pipeline.training import to_correct
 from farfield.tasks.resume.page import page_of
 from farfield.tasks.resume.stages import Paragraphs
 
@@ -25,7 +24,7 @@ def saved(document, tmp_path):
 @pytest.mark.parametrize("name", ["designer.pdf", "assistant.docx", "developer.md"])
 def test_a_saved_resume_keeps_its_type_links_and_margins(name, tmp_path):
     model = ff.load("resume")
-    document = saved(to_correct(model, analysed(name)), tmp_path)
+    document = saved(analysed(name).to_correct("resume"), tmp_path)
     assert model.extract(document) == ff.parse_resume(SAMPLES / name)
     assert len(set(document.layout.words["size"])) > 1
 

@@ -11,12 +11,11 @@ from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats.writers import WRITERS
 from farfield.formats.writers.jsonl import json_line
-from farfield.pipeline.analysis import Analysis, How
+from farfield.pipeline.analysis import WHOLE_DOCUMENT, Analysis, How
 from farfield.pipeline.exports import Export
 from farfield.pipeline.parts import WHOLE
 from farfield.pipeline.pipeline import Pipeline, documents_in
 from farfield.pipeline.sources import Source
-from farfield.pipeline.training import WHOLE_DOCUMENT
 from farfield.report import page
 from farfield.runtime.logs import logged
 from farfield.server import models

@@ -8,9 +8,8 @@ from farfield.core.document import Document, Span
 from farfield.errors import FarfieldError
 from farfield.formats.saved import saved_fields
 from farfield.formats.writers.jsonl import json_line
-from farfield.pipeline.analysis import Known
+from farfield.pipeline.analysis import WHOLE_DOCUMENT, Known
 from farfield.pipeline.anchors import as_labelled, layer_of
-from farfield.pipeline.training import WHOLE_DOCUMENT
 from farfield.tasks.loading import migrated_review
 
 KEY = "review"

@@ -163,8 +163,7 @@ def test_an_ibid_is_a_link_that_can_be_corrected_and_learnt():
 
 @pytest.fixture(scope="module")
 def annotated():
-    extraction = Extraction(ff.load("references"), annotated=True)
-    return extraction.results(Source(with_notes(CHICAGO)))[0][1]
+    return ff.load("references").analyse(with_notes(CHICAGO))
 
 
 def test_one_stage_learns_from_the_works_that_only_notes_cite(annotated):
@@ -186,6 +185,14 @@ def test_a_link_that_the_ranker_is_never_offered_is_not_learnt_as_no_link(annota
     assert "'Ibid., 20" in caplog.text and "is not learnt" in caplog.text
 
 
+def test_a_link_is_corrected_in_a_document_as_it_is_read_and_then_exported(annotated):
+    pipeline, fresh = ff.load("references"), ff.Document(annotated.text, layout=annotated.layout)
+    link = mislinked(annotated).links[0]
+    items = pipeline.extract(ff.correct(pipeline, fresh, [ff.Link(link.source, link.target)]))
+    assert [item["custom"]["notes"] for item in items] == [["1", "3"], ["2", "3", "5"]]
+    assert pipeline.extract(annotated) == pipeline.extract(fresh)
+
+
 def test_links_are_scored(annotated):
     scores = ff.evaluate(ff.load("references"), [mislinked(annotated)]).whole
     links = scores.labels["citation>repeat link"]
@@ -195,9 +202,7 @@ def test_links_are_scored(annotated):
 
 @pytest.mark.extras
 def test_whole_papers_are_cross_validated_through_all_stages(annotated):
-    other = Extraction(ff.load("references"), annotated=True).results(
-        Source(with_notes(STYLES["oscola"]))
-    )[0][1]
+    other = ff.load("references").analyse(with_notes(STYLES["oscola"]))
     spans = [s for s in annotated.spans if s.label.startswith(("citation>", "cited>"))]
     gold = [replace(annotated, spans=spans), other]
     result = ff.cross_validate(ff.load("references"), gold, folds=2)
