@@ -61,6 +61,14 @@ def test_the_command_writes_a_folders_rows(folder, monkeypatch):
     assert run(["tag", "deliveries.ff", "inbox", "--to", "bibtex"]) == 2
 
 
+def test_json_is_the_tables_format_but_stays_the_spans_of_references(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    assert run(["tag", "deliveries.ff", "inbox/30.pdf", "-o", "out.json", "--threads", "1"]) == 0
+    assert [[*row.values()][1:] for row in json.loads(Path("out.json").read_bytes())] == rows_of(30)
+    assert run(["tag", "references", "examples/references.txt", "-o", "out.json"]) == 0
+    assert json.loads(Path("out.json").read_bytes())["spans"]
+
+
 @pytest.mark.extras
 def test_the_server_and_the_page_know_nothing_of_its_task(folder):
     file = {"file": ("30.pdf", delivery(30)[0])}

@@ -75,7 +75,7 @@ def tag(
     if rules and local:
         warn_unused("--rules", "--local turns off all constraints")
     tagger = options.tagger_from(model, rules, device)
-    target = to or ("text" if on_terminal else _target_of(output, _exports(tagger)))
+    target = to or ("text" if on_terminal else _target_of(output, tagger))
     if target not in (*WRITERS.names(), *_VIEWS):
         if target not in (known := [*WRITERS.names(), *_VIEWS, ANNOTATED, *_exports(tagger)]):
             raise BadParameter(str(unknown("format", target, known)), param_hint="--to")
@@ -132,17 +132,18 @@ def _exports(model: "Model") -> Mapping[str, str]:
     return export.formats if export else {}
 
 
-def _target_of(output: Path | None, exports: Mapping[str, str]) -> str:
-    """A suffix that a format of documents has is that format's, even if the export has it too."""
+def _target_of(output: Path | None, model: "Model") -> str:
+    """For `references` and `resume`, whose own commands give their exports, .json is the spans."""
     from farfield.formats.files import suffix_of
+    from farfield.tasks.loading import PIPELINES
 
     if output is None:
         return WRITERS.default
     if (suffix := suffix_of(output)) in (".html", ".htm"):
         return "html"
-    taken = {each for name in WRITERS.names() for each in WRITERS[name].SUFFIXES}
-    own = [name for name, each in exports.items() if each == suffix and suffix not in taken]
-    return own[0] if len(own) == 1 else WRITERS.name_for(output)
+    own = [name for name, each in _exports(model).items() if each == suffix]
+    is_spans = suffix == ".json" and model.task in PIPELINES
+    return own[0] if len(own) == 1 and not is_spans else WRITERS.name_for(output)
 
 
 def _renderer(
