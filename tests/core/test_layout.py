@@ -111,3 +111,8 @@ def test_joined_lines_are_matched_with_their_source():
     assert part.text == "wrote of tidelines in Nature last"
     assert part.origin.stretches(9, 18) == [(17, 21), (23, 28)]
     assert part.layout.ranges("italic") == ((9, 18),)
+
+
+def test_layouts_with_the_same_content_are_equal():
+    one, same, other = (ff.Layout.of_italics("See Nature.", [(at, 10)]) for at in (4, 4, 0))
+    assert one == same and len({one, same, other}) == 2

@@ -102,6 +102,16 @@ class Layout:
     pages: Table
     addresses: tuple[str, ...] = ("",)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Layout) and self._content() == other._content()
+
+    def __hash__(self) -> int:
+        return hash((self.medium, len(self.words), self.extent))
+
+    def _content(self) -> tuple[Any, ...]:
+        tables = self.words, self.lines, self.pages
+        return self.medium, self.addresses, *(table.tobytes() for table in tables)
+
     @property
     def extent(self) -> int:
         """The offset after its last word."""
