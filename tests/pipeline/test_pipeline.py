@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 from support.bills import bill
+from support.bills import bills as plan
 
 import farfield as ff
 from farfield.pipeline.analysis import Known
@@ -225,3 +226,21 @@ def test_each_correction_is_held_out_once_and_never_learnt_then(count):
         assert tested and not learnt & tested and len(learnt | tested) == 8 * count
         held += tested
     assert len(held) == len(set(held)) == 8 * count
+
+
+def test_stages_in_the_wrong_order_and_a_class_without_its_sign_are_named():
+    lines, fields, kind = plan("crf").stages
+    for stages, columns, message in [
+        ([fields, lines], {}, "lines comes after fields"),
+        ([kind, lines], {}, "Put each stage after"),
+        ([lines, kind], {"Kind": "item/kind"}, "write 'item/kind>'"),
+    ]:
+        pipeline = ff.Pipeline("test-wrong", stages, ff.Table({"Bill": "number", **columns}))
+        ff.register_task("test-wrong")(lambda _, pipeline=pipeline: pipeline)
+        with pytest.raises(ff.FarfieldError, match=message):
+            ff.train(map(bill, range(2)), "test-wrong")
+
+
+def test_a_document_without_rows_keeps_its_other_values(model):
+    fixed = ff.correct(model, "Bill 7", [ff.Span(0, 6, "number")])
+    assert model.extract(fixed) == [{"Bill": "Bill 7", "Name": "", "Price": "", "Kind": ""}]

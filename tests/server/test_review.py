@@ -9,13 +9,14 @@ from support.bills import bill
 from support.papers import REFERENCES, drawn, paper
 
 import farfield as ff
+from farfield.pipeline.analysis import Known
 from farfield.pipeline.sources import Source
 from farfield.server import models
 from farfield.server.errors import Refusal
 from farfield.server.review import jobs
 from farfield.server.review.record import Review
 from farfield.server.review.store import Store
-from farfield.server.review.teaching import teach
+from farfield.server.review.teaching import Teacher, teach
 from farfield.tasks.loading import completed
 
 HERE, EXAMPLES = Path(), Path(__file__).parents[2] / "examples"
@@ -180,3 +181,10 @@ def test_a_pipeline_of_ones_own_is_corrected_written_and_taught(tmp_path):
 def test_a_bad_edit_is_refused(edit):
     with pytest.raises(Refusal):
         edited(opened("references", LIST), **edit)
+
+
+def test_deletions_alone_are_refused_as_such(tmp_path):
+    anchors = Known((ff.Span(0, 4, "O"),))
+    review = Review(name="a", document=ff.Document("Dana left."), anchors=anchors)
+    with pytest.raises(ff.FarfieldError, match="not only deletions"):
+        Teacher().start("entities", [review], "entities", tmp_path / "c.jsonl")

@@ -12,6 +12,7 @@ from farfield.formats.sheets import csv_row
 from farfield.formats.writers.jsonl import json_line
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.anchors import last_name, layer_of
+from farfield.pipeline.parts import LAYER
 
 # The name of each document's file, and its result.
 Results = Iterable[tuple[str, Any]]
@@ -58,7 +59,8 @@ class Table(Export):
     Args:
         columns: The label of each column, by its heading. For a classifier, give `NAME>`.
         rows: The label of the spans that get a row each. By default a document is one row.
-            A column whose label is not inside that one has the whole document's value.
+            A column whose label is not inside that one has the whole document's value. A document
+            without such spans still gets one row, so that its file and those values show.
 
     >>> ff.Table({"Number": "number", "Price": "item/price"}, rows="item").formats
     {'csv': '.csv', 'json': '.json'}
@@ -83,7 +85,8 @@ class Table(Export):
             if label not in known:
                 raise FarfieldError(
                     f"the table has the label {label!r}, which no stage has learnt. "
-                    f"They have {', '.join(labels)}."
+                    + f"For its class, write {label + LAYER!r}. " * (label + LAYER in known)
+                    + f"They have {', '.join(labels)}."
                 )
 
     def result(self, analysis: Analysis) -> list[dict[str, str]]:

@@ -19,6 +19,7 @@ from farfield.pipeline.tagging import UNMARKED
 from farfield.training.gold import UNKNOWN
 
 _EXCERPT = "farfield excerpt"
+_ORDER = "Put each stage after the one that finds the spans which it runs within."
 
 
 def prepared(pipeline: Pipeline, document: Document, stage: str | None = None) -> Document:
@@ -69,6 +70,11 @@ def train_pipeline(
     wanted &= labelled | {s.name for s in pipeline.steps if s.on_request}
     for step in pipeline.steps:
         if step.name not in wanted and (step.name == only or not (only or step.is_trained)):
+            later = pipeline.owner(step.part.prefix + UNKNOWN)
+            if step.claims(UNKNOWN) and later and later is not step:
+                raise FarfieldError(
+                    f"the stage {later.name} comes after {step.name} and takes its labels. {_ORDER}"
+                )
             raise FarfieldError(
                 f"the training data has no labels for the stage {step.name}."
                 + f" They begin with {step.part.prefix}." * bool(step.part.prefix)
@@ -116,7 +122,9 @@ def _with_trained(
     if not any(analysis.of(stage.part) for analysis in analyses):
         if stage.is_trained:
             return pipeline
-        raise FarfieldError(f"the labels for the stage {name} lie in nothing that it runs within.")
+        raise FarfieldError(
+            f"the labels for the stage {name} lie in nothing that it runs within. {_ORDER}"
+        )
     return pipeline.with_stage(stage.trained(analyses, golds, trainer_of(stage)))
 
 

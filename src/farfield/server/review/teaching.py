@@ -15,6 +15,9 @@ from farfield.server.errors import Refusal
 from farfield.server.review.record import Review
 from farfield.server.workers import answered
 
+# From deletions alone a model would learn to find less, and no held-out span could show the harm.
+_ONLY_BLANKS = "teaching needs some right spans, and not only deletions. Mark or accept some first."
+
 
 def teach(reviews: Sequence[Review], source: str | None, corrections: Path) -> dict[str, Any]:
     """Teach, and save the new model beside the corrections unless the old one is kept."""
@@ -59,7 +62,7 @@ class Teacher:
         if self._task and not self._task.done():
             raise Refusal(409, "a model is being taught already. Wait for it to finish.")
         if all(says_nothing(span) for review in reviews for span in review.anchors.spans):
-            raise Refusal(400, "there is nothing to learn yet. Mark or accept some spans first.")
+            raise Refusal(400, _ONLY_BLANKS)
         self.state = {"model": model, "running": True, "stage": "Starting", "fraction": 0}
         job = partial(teach, [review for review in reviews if review.anchors.spans], source, file)
         self._task = asyncio.create_task(asyncio.to_thread(self._run, model, job))
