@@ -9,6 +9,7 @@ import pytest
 import farfield as ff
 from farfield.core.excerpts import excerpt, matched, outermost
 from farfield.core.layout import PAGE, Box
+from farfield.pipeline.parts import lifted, lowered
 
 TEXT = "Marsh12 wrote of tide-\nlines in Nature\nlast year"
 
@@ -94,11 +95,11 @@ def test_each_character_of_an_excerpt_keeps_its_place_and_style(seed):
     for at, source in enumerate(sources):
         own = ff.Span(at, at + 1, "x")
         if source is None:
-            assert part.origin.lifted(own) is None
+            assert lifted(part, [own]) == []
             continue
         assert part.text[at] == TEXT[source]
-        assert part.origin.lifted(own) == ff.Span(source, source + 1, "x")
-        assert part.origin.lowered(ff.Span(source, source + 1, "x")) == own
+        assert lifted(part, [own]) == [ff.Span(source, source + 1, "x")]
+        assert lowered(part, [ff.Span(source, source + 1, "x")]) == [own]
         assert outermost(excerpt(part, [(at, at + 1)]), 0) == (whole, source)
         assert part.layout.boxes(at, at + 1) == whole.layout.boxes(source, source + 1)
         if not TEXT[source].isspace():

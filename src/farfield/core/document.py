@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from farfield._kernels.arrays import Ints
+from farfield._kernels.arrays import Ints, Longs
 from farfield.core.html import in_notebook
 from farfield.core.labels import read_tags
 from farfield.core.layout import Layout
@@ -105,31 +105,47 @@ class Origin:
             if at < stop
         ]
 
-    def lifted(self, span: Span) -> Span | None:
-        """Return the span of the whole from this one's first character to its last."""
-        if not (found := self.stretches(span.start, span.end)):
-            return None
-        start, end = found[0][0], found[-1][1]
-        if start >= end:
-            start, end = min(found)[0], max(end for _, end in found)
-        return Span(start, end, span.label, self.whole.text[start:end], span.confidence)
+    def lifted(self, starts: Longs, ends: Longs) -> tuple[Longs, Longs]:
+        """Return stretches of the whole, each from the first character of one of these to its last.
 
-    def lowered(self, span: Span) -> Span | None:
-        """Return the span of the excerpt from the first to the last that it has of this one.
-
-        So a span that was lifted comes back as it was, even if its pieces had changed places.
+        A stretch that is empty, or lies in added text, comes back empty.
         """
-        firsts, lasts = np.maximum(self.firsts, span.start), np.minimum(self.lasts, span.end)
-        if not (shared := firsts < lasts).any():
-            return None
-        starts = np.minimum(self.starts + firsts - self.firsts, self.ends - 1)
-        ends = np.minimum(self.starts + lasts - self.firsts, self.ends)
-        ends = np.where(lasts == self.lasts, self.ends, ends)
-        starts, ends = starts[shared], ends[shared]
-        start, end = int(starts[firsts[shared].argmin()]), int(ends[lasts[shared].argmax()])
-        if start >= end:
-            start, end = int(starts.min()), int(ends.max())
-        return Span(start, end, span.label, confidence=span.confidence)
+        first, last = self.ends.searchsorted(starts, "right"), self.starts.searchsorted(ends) - 1
+        shared = (starts < ends) & (first <= last)
+        first, last = first * shared, last * shared
+        lows = self.firsts[first] + np.maximum(starts - self.starts[first], 0)
+        lows = np.minimum(lows, self.lasts[first] - 1)
+        highs = np.minimum(self.firsts[last] + ends - self.starts[last], self.lasts[last])
+        highs = np.where(ends >= self.ends[last], self.lasts[last], highs)
+        for n in np.flatnonzero(shared & (lows >= highs)):
+            found = self.stretches(starts[n], ends[n])
+            lows[n], highs[n] = min(found)[0], max(end for _, end in found)
+        return lows * shared, highs * shared
+
+    def lowered(self, starts: Longs, ends: Longs) -> tuple[Longs, Longs]:
+        """Return stretches of the excerpt, each from the first to the last that it has of one.
+
+        So a stretch that was lifted comes back as it was, even if its pieces had changed places.
+        """
+        order = self.firsts.argsort(kind="stable")
+        reach = np.maximum.accumulate(self.lasts[order])
+        low, high = reach.searchsorted(starts, "right"), self.firsts[order].searchsorted(ends)
+        shared = (starts < ends) & (low < high)
+        first, last = order[low * shared], order[(high - 1) * shared]
+
+        def start_in(piece: Any, at: Any) -> Any:
+            moved = self.starts[piece] + np.maximum(at - self.firsts[piece], 0)
+            return np.minimum(moved, self.ends[piece] - 1)
+
+        def end_in(piece: Any, at: Any) -> Any:
+            moved = np.minimum(self.starts[piece] + at - self.firsts[piece], self.ends[piece])
+            return np.where(at >= self.lasts[piece], self.ends[piece], moved)
+
+        lows, highs = start_in(first, starts), end_in(last, ends)
+        for n in np.flatnonzero(shared & (lows >= highs)):
+            pieces = order[low[n] : high[n]]
+            lows[n], highs[n] = start_in(pieces, starts[n]).min(), end_in(pieces, ends[n]).max()
+        return lows * shared, highs * shared
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from farfield.core.spans import Link
 from farfield.decoding.plan import Decoder
 from farfield.pipeline.lessons import Lesson
 from farfield.pipeline.parts import WHOLE, Part, lifted
+from farfield.pipeline.rows import Rows
 from farfield.tagger.correcting.spans import in_order
 
 # With this key in its meta, a document's labels are those of the whole pipeline. Without it, a
@@ -18,10 +19,15 @@ WHOLE_DOCUMENT = "pipeline"
 
 
 class Known(NamedTuple):
-    """What a person has said about a document, in its own offsets. Anchors are oldest first."""
+    """What a person has said about a document, in its own offsets. Anchors are oldest first.
+
+    `kept` are spans and blanks that a correction elsewhere changed, and that were put back. They
+    hold as anchors do, but they are evidence for nothing.
+    """
 
     spans: tuple[Span, ...] = ()
     links: tuple[Link, ...] = ()
+    kept: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,8 @@ class Analysis:
     known: Known = field(default_factory=Known)
     # Those that suit each part, once they have been asked for.
     lessons: dict[Part, list[Lesson]] = field(default_factory=dict)
+    # What each step found in the rows of its part without anchors, once there have been any.
+    rows: dict[int, Rows] = field(default_factory=dict)
 
     @classmethod
     def of_document(cls, document: Document, how: How, given: Part | None = None) -> "Analysis":

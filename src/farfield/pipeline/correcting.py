@@ -11,7 +11,7 @@ from farfield.pipeline.anchors import by_layer, renamed, rivals_among, says_noth
 from farfield.pipeline.linking import Linking
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
 from farfield.tagger.correcting import other_changes, redecoded
-from farfield.tagger.correcting.spans import merged, touching
+from farfield.tagger.correcting.spans import imposed, merged, touching
 
 
 def correct(
@@ -53,7 +53,13 @@ def correct(
         if not (document.spans or document.tagged_by):
             document = pipeline.tag(document)
         known = merged(said.spans)
-        tagged = redecoded(pipeline.tagger_for(document), document, known)
+        if main.part.row_labels:
+            own = Known(tuple(renamed(known, "", main.part.prefix)))
+            [found] = pipeline.run([document], anchors=[own], excerpts=True)[0].of(main.part)
+            spans = [span for span in found.spans if span.label in main.labels]
+            tagged = imposed(replace(document, spans=tuple(spans), changes=found.changes), known)
+        else:
+            tagged = redecoded(pipeline.tagger_for(document), document, known)
         return replace(tagged, changes=tuple(other_changes(document.spans, tagged, known)))
     if not (is_whole and (document.spans or document.tagged_by)):
         document = pipeline.run([document])[0].document

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import numpy as np
 
+from farfield._kernels.arrays import Longs
 from farfield.core.document import Document, Origin, Span
 from farfield.core.excerpts import Piece, excerpt
 from farfield.core.registry import component
@@ -124,23 +125,34 @@ def _origins(document: Document) -> list[Origin]:
 
 def lifted(document: Document, spans: Iterable[Span], prefix: str = "") -> list[Span]:
     """Return an excerpt's spans as the whole document's, less any that lie in added text."""
-    found = [replace(span, label=prefix + span.label) for span in spans] if prefix else list(spans)
-    for origin in _origins(document):
-        found = list(filter(None, map(origin.lifted, found)))
-    return found
+    found = list(spans)
+    if not (origins := _origins(document)) and not prefix:
+        return found
+    starts, ends = _edges(found)
+    for origin in origins:
+        starts, ends = origin.lifted(starts, ends)
+    text = (origins[-1].whole if origins else document).text
+    return _placed(found, starts, ends, text, lambda label: prefix + label)
 
 
 def lowered(document: Document, spans: Iterable[Span], prefix: str = "") -> list[Span]:
     """Return what an excerpt has of these spans of the whole document, without the prefix."""
-    found = list(spans)
+    starts, ends = _edges(found := list(spans))
     for origin in reversed(_origins(document)):
-        low, high = int(origin.firsts.min()), int(origin.lasts.max())
-        near = (span for span in found if span.start < high and low < span.end)
-        found = list(filter(None, map(origin.lowered, near)))
-    return [
-        Span(s.start, s.end, s.label.removeprefix(prefix), document.text[s.start : s.end])
-        for s in found
-    ]
+        starts, ends = origin.lowered(starts, ends)
+    return _placed(found, starts, ends, document.text, lambda label: label.removeprefix(prefix))
+
+
+def _edges(spans: list[Span]) -> tuple[Longs, Longs]:
+    return np.array([s.start for s in spans], np.int64), np.array([s.end for s in spans], np.int64)
+
+
+def _placed(
+    spans: list[Span], starts: Longs, ends: Longs, text: str, named: Callable[[str], str]
+) -> list[Span]:
+    """The spans at other offsets, less those that have become empty."""
+    each = zip(spans, starts.tolist(), ends.tolist(), strict=True)
+    return [Span(a, b, named(s.label), text[a:b], s.confidence) for s, a, b in each if a < b]
 
 
 def stretches(document: Document, start: int, end: int) -> list[tuple[int, int]]:

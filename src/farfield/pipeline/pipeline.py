@@ -22,7 +22,8 @@ from farfield.pipeline.anchors import as_anchors, rivals_among, says_nothing
 from farfield.pipeline.classifying import Classifying
 from farfield.pipeline.exports import Export
 from farfield.pipeline.lessons import STYLES, Lesson, hashes, where_taught
-from farfield.pipeline.parts import Part
+from farfield.pipeline.parts import Part, lifted, lowered
+from farfield.pipeline.rows import Rows
 from farfield.pipeline.sources import Source
 from farfield.pipeline.stage import Again, Stage
 from farfield.pipeline.tagging import Tagging
@@ -183,13 +184,14 @@ class Pipeline:
 
     def dealt(self, known: Known) -> list[Known]:
         """Return what each step has to heed of what is known of a document."""
-        if not known.spans and not known.links:
+        if not any(known):
             return [known] * len(self.steps)
-        owners = {label: self.owner(label) for label in {span.label for span in known.spans}}
+        owners = {x: self.owner(x) for x in {span.label for span in (*known.spans, *known.kept)}}
         return [
             Known(
                 tuple(span for span in known.spans if owners[span.label] is step),
                 tuple(link for link in known.links if self.owner(link.source.label) is step),
+                tuple(span for span in known.kept if owners[span.label] is step),
             )
             for step in self.steps
         ]
@@ -221,6 +223,9 @@ class Pipeline:
         With `excerpts`, the documents are already what the main stage reads, such as bare
         reference lists, and only the stages of that part run.
         """
+        if anchors and any(step.part.row_labels for step in self.steps):
+            unaided = self.run(documents, how, excerpts=excerpts)
+            return [self.run_again(*pair) for pair in zip(unaided, anchors, strict=True)]
         given = self.main_stage.part if excerpts else None
         analyses = [Analysis.of_document(document, how, given) for document in documents]
         dealt = [self.dealt(known) for known in anchors or [Known()] * len(analyses)]
@@ -233,11 +238,33 @@ class Pipeline:
         earlier = [before]
         while earlier[0].previous is not None:
             earlier.insert(0, earlier[0].previous)
-        analysis = earlier[0]
-        for step, known, after in zip(self.steps, self.dealt(anchors), earlier[1:], strict=True):
-            same = after.previous is analysis and after.known == known
-            analysis = after if same else self.advanced(step, [analysis], [known])[0]
+        analysis, rows = earlier[0], before.rows
+        for number, step in enumerate(self.steps):
+            if step.part.row_labels and step.labels and number not in rows:
+                found = (each.of(step.part) for each in earlier[number : number + 2])
+                rows[number] = Rows.of(step.part, *found)
+        for number, (step, known) in enumerate(zip(self.steps, self.dealt(anchors), strict=True)):
+            if (after := earlier[number + 1]).previous is analysis and after.known == known:
+                analysis = after
+            elif number in rows:
+                analysis = self._by_rows(step, analysis, known, rows[number])
+            else:
+                [analysis] = self.advanced(step, [analysis], [known])
         return analysis
+
+    def _by_rows(self, step: Stage, analysis: Analysis, known: Known, rows: Rows) -> Analysis:
+        part = step.part
+        self._lessons_for(part, analysis)
+
+        def decode(some: Document, anchors: Sequence[Span]) -> Document:
+            own = Known(tuple(lifted(some, anchors, part.prefix)))
+            return self.advanced(step, [analysis.with_part(part, [some])], [own])[0].of(part)[0]
+
+        found = (
+            rows.revised(each, lowered(each, known.spans, part.prefix), decode)
+            for each in analysis.of(part)
+        )
+        return step.after(analysis, analysis.with_part(part, found), known)
 
     def advanced(
         self, step: Stage, analyses: Sequence[Analysis], anchors: Sequence[Known]
@@ -251,8 +278,7 @@ class Pipeline:
             ]
         else:
             results = step.run(analyses, anchors)
-        each = zip(results, analyses, anchors, strict=True)
-        return [replace(result, previous=before, known=known) for result, before, known in each]
+        return [step.after(*each) for each in zip(analyses, results, anchors, strict=True)]
 
     def _taught_step(self, step: Stage, analysis: Analysis, known: Known) -> Analysis:
         own = [x for x in self._lessons_for(step.part, analysis) if step.name in x.residuals]

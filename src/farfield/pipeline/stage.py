@@ -14,6 +14,7 @@ from farfield.models.crf import Crf
 from farfield.pipeline.analysis import Analysis, How, Known
 from farfield.pipeline.anchors import by_line, layer_of, says_nothing
 from farfield.pipeline.parts import WHOLE, Inside, Part, lowered
+from farfield.tagger.correcting.spans import imposed
 from farfield.tagger.tagger import Tagger
 from farfield.training.recipe import Recipe
 
@@ -89,6 +90,19 @@ class Stage:
         ]
         results = iter(self.apply(documents, own, analyses[0].how))
         return [each.with_part(part, islice(results, len(each.of(part)))) for each in analyses]
+
+    def after(self, before: Analysis, result: Analysis, known: Known) -> Analysis:
+        """Return its result as the analysis that follows another, with the kept spans put back."""
+        if known.kept:
+            part, found = self.part, []
+            for given, document in zip(before.of(part), result.of(part), strict=True):
+                kept = {s: s.confidence for s in lowered(document, known.kept, part.prefix)}
+                own = tuple(set(document.spans) - set(given.spans))
+                spans = imposed(replace(document, spans=own), list(kept)).spans
+                own = tuple(replace(s, confidence=kept[s]) if s in kept else s for s in spans)
+                found.append(with_results(document, (*given.spans, *own), document.changes))
+            result = result.with_part(part, found)
+        return replace(result, previous=before, known=known)
 
     def apply(
         self, documents: Sequence[Document], anchors: Sequence[Sequence[Span]], how: How

@@ -114,7 +114,7 @@ def _with_trained(
         labelled = pipeline.dealt(Known(document.spans))[number].spans
         if stage.on_request or labelled or not document.spans:
             own, prefix = _golds(pipeline, document), step.part.prefix
-            analysis, (spans, links) = _up_to(pipeline, number, document, own), own[number]
+            analysis, (spans, links, _) = _up_to(pipeline, number, document, own), own[number]
             if stage.on_request:
                 spans = tuple(span for span in document.spans if span.label.startswith(prefix))
             analyses.append(analysis.with_part(stage.part, analysis.of(step.part)))

@@ -4,11 +4,11 @@ anchors.py fixes the corrected tokens, generalising.py lets them act on similar 
 says which spans can stand together.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from farfield.core.document import Change, Document, Span
+from farfield.core.document import Change, Document, Span, with_results
 from farfield.tagger.correcting.anchors import anchored
-from farfield.tagger.correcting.spans import Cover, imposed, in_order
+from farfield.tagger.correcting.spans import Cover, imposed, in_order, leftovers, touching
 from farfield.tagger.tagger import Tagger
 
 # A change within this many characters of a correction, on its line, is put down to that.
@@ -17,24 +17,43 @@ _NEAR = 12
 
 def redecoded(tagger: Tagger, document: Document, corrections: Sequence[Span]) -> Document:
     """The document tagged under corrections that can all stand together."""
-    return imposed(anchored(tagger, document, corrections).tag(document), corrections)
+    tagged = anchored(tagger, document, corrections).tag(document)
+    # A finishing step was to trim a span back to its correction, and left other words in it.
+    if tagger.finish and (overrun := {known for _, known in leftovers(tagged.spans, corrections)}):
+        tagged = anchored(tagger, document, corrections, overrun).tag(document)
+    parents = {label.rpartition("/")[0] for label in tagger.labels}
+    # What is left shares a token with its correction, as a line of prose does with a name in it.
+    cut = {s for s, _ in leftovers(tagged.spans, corrections) if s.label not in parents}
+    spans = tuple(span for span in tagged.spans if span not in cut or "\n" in span.text)
+    return imposed(with_results(tagged, spans, lambda: tagged.changes), corrections)
+
+
+def differences(
+    before: Iterable[Span], after: Iterable[Span]
+) -> Iterator[tuple[tuple[Span, ...], tuple[Span, ...]]]:
+    """Yield the spans that are lost and those that are gained, for each stretch that differs."""
+    old, new, runs, reach = set(before), set(after), list[list[Span]](), 0
+    for span in in_order(old ^ new):
+        if span.start >= reach:
+            runs.append([])
+        runs[-1].append(span)
+        reach = max(reach, span.end)
+    for run in runs:
+        yield tuple(s for s in run if s in old), tuple(s for s in run if s in new)
 
 
 def other_changes(
     before: Sequence[Span], tagged: Document, corrections: Sequence[Span]
 ) -> Iterator[Change]:
     """How a corrected document differs from `before`, apart from the corrections themselves."""
-    old, new, known = set(before), set(tagged.spans), Cover(corrections)
+    changed = list(set(before) ^ set(tagged.spans))
+    known = Cover(touching(corrections, changed))
+    free = {span for span in changed if not known.rivals(span)}
     reasons = {span: change for change in tagged.changes for span in change.after}
     by_text = {span.text.casefold(): span for span in corrections}
-    runs, reach = list[list[Span]](), 0
-    for span in in_order(s for s in (*(old - new), *(new - old)) if not known.rivals(s)):
-        if span.start >= reach:
-            runs.append([])
-        runs[-1].append(span)
-        reach = max(reach, span.end)
-    for spans in runs:
-        lost, gained = (tuple(s for s in spans if s in side) for side in (old, new))
+    sides = ([span for span in side if span in free] for side in (before, tagged.spans))
+    for lost, gained in differences(*sides):
+        spans = in_order([*lost, *gained])
         low, high = spans[0].start, max(span.end for span in spans)
         same = [by_text[text] for s in spans if (text := s.text.casefold()) in by_text]
         near = [s for s in corrections if max(s.start - high, low - s.end) < _NEAR]

@@ -1,6 +1,6 @@
 """From corrected spans to the tags that each token may have, at every level of a cascade."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
@@ -24,13 +24,15 @@ _PENALTY = 60.0
 _LATEST: WeakKeyDictionary[Tagger, tuple[object, Cover]] = WeakKeyDictionary()
 
 
-def anchored(tagger: Tagger, document: Document, corrections: Sequence[Span]) -> Tagger:
+def anchored(
+    tagger: Tagger, document: Document, corrections: Sequence[Span], exact: Iterable[Span] = ()
+) -> Tagger:
     """A tagger for this one document, with its corrections built into each level."""
     if not corrections:
         return tagger
     # A finishing step trims spans, so the tags of such a model reach past a correction's ends.
     unaided = _unaided(tagger, document) if tagger.finish else None
-    return _anchored(tagger, corrections, "", unaided)
+    return _anchored(tagger, Anchors(tuple(corrections), "", unaided, frozenset(exact)), "")
 
 
 def _unaided(tagger: Tagger, document: Document) -> Cover:
@@ -42,12 +44,12 @@ def _unaided(tagger: Tagger, document: Document) -> Cover:
     return latest[1]
 
 
-def _anchored(tagger: Tagger, spans: Sequence[Span], path: str, unaided: Cover | None) -> Tagger:
-    own = tuple(span for span in spans if span.label.startswith(path))
+def _anchored(tagger: Tagger, outer: "Anchors", path: str) -> Tagger:
+    own = tuple(span for span in outer.corrections if span.label.startswith(path))
     if not own:
         return tagger
-    anchors = Anchors(own, path, unaided)
-    inner = {x: _anchored(each, own, f"{path}{x}/", unaided) for x, each in tagger.inner.items()}
+    anchors = replace(outer, corrections=own, path=path)
+    inner = {x: _anchored(each, anchors, f"{path}{x}/") for x, each in tagger.inner.items()}
     model, constraints = AnchoredModel(tagger.model, anchors), (*tagger.constraints, anchors)
     return replace(tagger, model=model, constraints=constraints, inner=inner)
 
@@ -57,7 +59,7 @@ class Anchors(Constraint):
     """The corrections whose labels begin with `path`, for the tagger at that level of a cascade.
 
     With `unaided`, the spans found without corrections, a span's tags may reach past its ends,
-    except onto a word that was taken away from it.
+    except onto a word that was taken away from it, and except for those that are `exact`.
     """
 
     form = Form.UNARY
@@ -66,6 +68,7 @@ class Anchors(Constraint):
     corrections: tuple[Span, ...]
     path: str = ""
     unaided: Cover | None = None
+    exact: frozenset[Span] = frozenset()
 
     def potentials(self, lattice: Lattice, batch: Batch | None) -> Floats:
         words = ScoringContext(lattice, batch).words(self.name)
@@ -97,6 +100,9 @@ class Anchors(Constraint):
             label, nested, _ = span.label.removeprefix(self.path).partition("/")
             if span.label.removeprefix(self.path) in masks:
                 label, nested = span.label.removeprefix(self.path), ""
+            if label not in masks and not nested:
+                # The model cannot give this label, but it can read the words around it anew.
+                label = OUTSIDE
             if label not in masks or not (own := masks[label]).any():
                 continue
             if label == OUTSIDE and self.unaided:
@@ -113,7 +119,7 @@ class Anchors(Constraint):
                 beside[end : end + (not opens[end])] &= ~(own & continuing)
                 continue
             for token in _words_beside(batch, first, end, opens):
-                if label in self._unaided_labels(batch, token, shift):
+                if span in self.exact or label in self._unaided_labels(batch, token, shift):
                     beside[token] &= ~own
         both = allowed & beside
         return np.where(both.any(axis=1, keepdims=True), both, allowed)

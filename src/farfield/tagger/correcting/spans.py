@@ -87,6 +87,15 @@ def _rest(span: Span, rivals: Sequence[Span]) -> Iterator[Span]:
         at = max(at, end)
 
 
+def leftovers(spans: Iterable[Span], corrections: Sequence[Span]) -> Iterator[tuple[Span, Span]]:
+    """Yield each span that has a correction's label and more words than it, with the correction."""
+    known = Cover(corrections)
+    for span in touching(spans, corrections):
+        rivals = known.rivals(span)
+        if span not in rivals and any(_rest(span, rivals)):
+            yield from ((span, rival) for rival in rivals if rival.label == span.label)
+
+
 def imposed(tagged: Document, corrections: Sequence[Span]) -> Document:
     """The document with exactly these corrections, even those that no tags could spell."""
     known, near = Cover(corrections), set(touching(tagged.spans, corrections))

@@ -4,20 +4,25 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from farfield.core.document import Document, Span
+from farfield.core.labels import OUTSIDE
+from farfield.pipeline.rows import OVERRULED
+from farfield.tagger.correcting.spans import touching
 from farfield.tasks.references.finding.entries import Entry
 from farfield.tasks.references.items.confidence import doubtful, variable_chances
 from farfield.tasks.references.items.fields import Fields, read_fields
+from farfield.tasks.references.items.identifiers import Stretch
 from farfield.tasks.references.items.item import Item, csl_fields
 from farfield.tasks.references.items.people import people_of
 
 # What a line's type is labelled with, before its name.
 TYPE = "type>"
 UNTYPED = "document"
+_IDENTIFIERS = ("doi", "url", "isbn")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 
 
@@ -64,10 +69,25 @@ def read_items(annotated: Document) -> Read:
         elif start < end:
             text = lines[line][start:end]
             spans[line].append(Span(start, end, span.label, text, span.confidence))
-    fields = list(map(read_fields, lines, spans))
+    disowned: list[list[Stretch]] = [[] for _ in lines]
+    for start, end in _disowned(annotated):
+        line = bisect_right(starts, start) - 1
+        disowned[line].append((start - starts[line], end - starts[line]))
+    fields = list(map(read_fields, lines, spans, disowned))
     each = zip(fields, types, people_of(fields), strict=True)
     bodies = [{"type": kind, **names, **csl_fields(own, kind)} for own, kind, names in each]
     return Read(fields, bodies, chances)
+
+
+def _disowned(annotated: Document) -> Iterator[Stretch]:
+    """What a person deleted, and what is no longer marked as an identifier since a correction."""
+    for old, anchor in annotated.meta.get(OVERRULED, ()):
+        if old.label in _IDENTIFIERS:
+            now = [s for s in touching(annotated.spans, [old]) if s.label in _IDENTIFIERS]
+            edges = [old.start, *(edge for s in now for edge in (s.start, s.end)), old.end]
+            yield from ((a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if a < b)
+        elif anchor.label == OUTSIDE:
+            yield max(old.start, anchor.start), min(old.end, anchor.end)
 
 
 def _unique_key(body: Item, used: Counter[str]) -> str:

@@ -38,9 +38,17 @@ class Fields:
         return next((self.spans[x][0].text for x in labels if x in self.spans), "")
 
 
-def read_fields(text: str, spans: Sequence[Span]) -> Fields:
-    """The fields of a reference, from its spans in order."""
-    shaped, taken = identifiers(text)
+def read_fields(text: str, spans: Sequence[Span], disowned: Sequence[Stretch] = ()) -> Fields:
+    """The fields of a reference, from its spans in order.
+
+    A person has said that the `disowned` stretches are no identifiers, whatever their shape.
+    """
+    searched = text
+    for start, end in disowned:
+        searched = searched[:start] + " " * (end - start) + searched[end:]
+    shaped, taken = identifiers(searched)
+    if marked := next((s for s in spans if s.label == "doi" and s.confidence == 1), None):
+        shaped.setdefault("DOI", marked.text)
     if chapter := _chapter(text, spans):
         shaped["chapter-number"] = chapter[1].replace("–", "-")
         taken.append(chapter.span())

@@ -1,0 +1,145 @@
+"""A stage under anchors, in a part whose rows each stand by themselves, as references do.
+
+Every row keeps the spans that it has without anchors, unless it is new, is corrected, or has the
+same mistake as a corrected one. Only the first two kinds are decoded, so an edit takes about as
+long in a list of a thousand as in one of fifty. The result depends on the anchors alone, and not
+on the edits that led to them.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from farfield.core.document import Change, Document, Span, with_results
+from farfield.core.excerpts import Piece, excerpt
+from farfield.pipeline.following import Mistake, Row, followers, mistakes_in
+from farfield.pipeline.parts import Part
+from farfield.tagger.correcting.spans import imposed, in_order, is_blank, merged, touching
+
+# The key, in a corrected excerpt's meta, of each span that an anchor displaced, with that anchor.
+OVERRULED = "overruled"
+# Rows are decoded together with so many others, which show the style.
+_CONTEXT = 12
+
+# Runs the stage on an excerpt, under anchors in that excerpt's offsets.
+Decode = Callable[[Document, Sequence[Span]], Document]
+_Key = tuple[str, tuple[Span, ...]]
+
+
+@dataclass
+class Rows:
+    """What one stage has found in the rows of one document, by each row's text and input."""
+
+    part: Part
+    unaided: dict[_Key, tuple[Span, ...]] = field(default_factory=dict)
+    corrected: dict[Any, tuple[tuple[Span, ...], list[Mistake]]] = field(default_factory=dict)
+    changes: dict[str, tuple[Change, ...]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, part: Part, given: Iterable[Document], found: Iterable[Document]) -> "Rows":
+        """Return the rows of a stage's excerpts, from before and after it ran without anchors."""
+        rows = cls(part)
+        for before, after in zip(given, found, strict=True):
+            rows.unaided |= zip(rows._keys(before), rows._added(before, after), strict=True)
+            rows.changes[after.text] = after.changes[len(before.changes) :]
+        return rows
+
+    def revised(self, document: Document, anchors: Sequence[Span], decode: Decode) -> Document:
+        """Return an excerpt with the stage's spans added, under its anchors."""
+        places, keys = self.part.rows(document), self._keys(document)
+        spans = [self.unaided.get(key) for key in keys]
+        if new := [number for number, own in enumerate(spans) if own is None]:
+            for number, decoded in self._decoded(document, keys, new, (), decode).items():
+                spans[number] = decoded
+        rows = [Row(key[0], each or (), key[1]) for key, each in zip(keys, spans, strict=True)]
+        found, known = [row.spans for row in rows], _by_row(places, anchors)
+        mistakes, overruled = list[tuple[int, Mistake]](), list[tuple[Span, Span]]()
+        for number, own in known.items():
+            found[number], made = self._corrected(document, keys, number, rows[number], own, decode)
+            mistakes += ((number, mistake) for mistake in made)
+            for span in (span for mistake in made for span in mistake.place.spans):
+                pairs = (_moved([span, x], places[number][0]) for x in touching(own, [span]))
+                overruled += ((displaced, anchor) for displaced, anchor in pairs)
+        changes = [*document.changes, *self.changes.get(document.text, ())]
+        for number, same, cause in followers([mistake for _, mistake in mistakes], rows):
+            lost, (at, mistake) = same.place.spans, mistakes[cause]
+            kept = [span for span in found[number] if span not in lost]
+            settled = touching([*lost, *same.right], [*kept, *known.get(number, ())])
+            if not settled and len(kept) + len(lost) == len(found[number]):
+                found[number] = in_order([*kept, *same.right])
+                before, after = (tuple(_moved(x, places[number][0])) for x in (lost, same.right))
+                evidence = tuple(_moved(mistake.right or mistake.place.spans, places[at][0]))
+                reason = "the same mistake was corrected in a row like this"
+                changes.append(Change(before, after, "correction", reason, evidence))
+        added = (s for own, (at, _) in zip(found, places, strict=True) for s in _moved(own, at))
+        result = with_results(document, (*document.spans, *added), tuple(changes))
+        if overruled:
+            earlier = document.meta.get(OVERRULED, ())
+            vars(result)["meta"] = {**document.meta, OVERRULED: (*earlier, *overruled)}
+        return result
+
+    def _corrected(
+        self,
+        document: Document,
+        keys: Sequence[_Key],
+        number: int,
+        row: Row,
+        anchors: Sequence[Span],
+        decode: Decode,
+    ) -> tuple[tuple[Span, ...], list[Mistake]]:
+        """A row's spans under its anchors, and the mistakes that these mend."""
+        if (key := (keys[number], tuple(row.spans), tuple(anchors))) not in self.corrected:
+            anchors, spans = merged(anchors), row.spans
+            blanks = [span for span in anchors if is_blank(span)]
+            if touching(spans, blanks) or not {*anchors} <= {*spans, *blanks}:
+                letters = [Span(at, at + 1, "") for at, x in enumerate(row.text) if x.isalnum()]
+                if len(letters) > len(touching(letters, anchors)):
+                    spans = self._decoded(document, keys, [number], anchors, decode)[number]
+            right = imposed(Document(row.text, tuple(spans)), anchors).spans
+            self.corrected[key] = right, mistakes_in(row, right, anchors)
+        return self.corrected[key]
+
+    def _decoded(
+        self,
+        document: Document,
+        keys: Sequence[_Key],
+        numbers: Sequence[int],
+        anchors: Sequence[Span],
+        decode: Decode,
+    ) -> dict[int, tuple[Span, ...]]:
+        """The stage's spans in some rows. The anchors are in the first of them."""
+        places = self.part.rows(document)
+        chosen = list(dict.fromkeys([*numbers, *range(min(_CONTEXT, len(places)))]))
+        pieces: list[Piece] = [piece for number in chosen for piece in ("\n", places[number])]
+        some = excerpt(document, pieces[1:])
+        starts = (start for start, _ in self.part.rows(some))
+        given = (s for n, at in zip(chosen, starts, strict=True) for s in _moved(keys[n][1], at))
+        some = with_results(some, tuple(given), ())
+        return dict(zip(numbers, self._added(some, decode(some, anchors)), strict=False))
+
+    def _keys(self, document: Document) -> list[_Key]:
+        places, text = self.part.rows(document), document.text
+        spans = _by_row(places, document.spans)
+        return [(text[a:b], in_order(spans.get(n, ()))) for n, (a, b) in enumerate(places)]
+
+    def _added(self, before: Document, after: Document) -> list[tuple[Span, ...]]:
+        """For each row, the spans that a stage gave it."""
+        places, given = self.part.rows(before), set(before.spans)
+        spans = _by_row(places, (span for span in after.spans if span not in given))
+        return [in_order(spans.get(number, ())) for number in range(len(places))]
+
+
+def _by_row(places: Sequence[tuple[int, int]], spans: Iterable[Span]) -> dict[int, list[Span]]:
+    """Spans in the offsets of the row where each begins, and cut off at its end."""
+    starts, found = [start for start, _ in places], dict[int, list[Span]]()
+    for s in spans:
+        low, high = places[number := bisect_right(starts, s.start) - 1]
+        if s.start < (end := min(s.end, high)):
+            own = Span(s.start - low, end - low, s.label, s.text[: end - s.start], s.confidence)
+            found.setdefault(number, []).append(own)
+    return found
+
+
+def _moved(spans: Iterable[Span], by: int) -> list[Span]:
+    return [Span(s.start + by, s.end + by, s.label, s.text, s.confidence) for s in spans]
