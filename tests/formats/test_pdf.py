@@ -233,6 +233,32 @@ def test_a_level_watermark_is_set_aside(size, pages):
     assert body(drawn(*([mark, *left, *right] for left, right in sides))) == texts(*sum(sides, ()))
 
 
+@pytest.mark.parametrize(
+    ("colour", "size", "places"),
+    [
+        ((0.8, 0.8, 0.8, 1), 40, [(300, 300)]),
+        ((1, 0, 0, 0.3), 22, [(90, 497)]),
+        ((0.85, 0.85, 0.85, 1), 14, [(x, y) for x in (90, 400) for y in (200, 502, 700)]),
+    ],
+    ids=["in white space", "translucent", "tiled"],
+)
+def test_a_faint_watermark_is_set_aside_on_a_single_page(colour, size, places):
+    def page(canvas):
+        canvas.setFont("Helvetica", 30)
+        canvas.setFillGray(0.75)
+        canvas.drawCentredString(300, 750, "Dana Marsh")
+        canvas.setFont("Helvetica", 10)
+        for y, grey, text in (500, 0, "Harbour pilot"), (488, 0.7, "Since May"), (476, 0, "Leeds"):
+            canvas.setFillGray(grey)
+            canvas.drawString(50, y, text)
+        canvas.setFont("Helvetica", size)
+        canvas.setFillColorRGB(*colour)
+        for place in places:
+            canvas.drawCentredString(*place, "For Review")
+
+    assert body(drawn(page)) == ["Dana Marsh", "Harbour pilot", "Since May", "Leeds"]
+
+
 @pytest.mark.parametrize("meant", ["globalvoices", "glob-alvoices"])
 def test_a_link_says_whether_an_address_has_the_hyphen_that_breaks_it(meant):
     def page(canvas):

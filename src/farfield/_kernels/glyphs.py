@@ -22,10 +22,11 @@ FUNCTIONS = (
     "FPDFText_GetMatrix",
     "FPDFText_GetFontSize",
     "FPDFTextObj_GetTextRenderMode",
+    "FPDFText_GetFillColor",
 )
-_UNICODE, _GENERATED, _ORIGIN, _BOX, _OBJECT, _FONT, _MATRIX, _SIZE, _MODE = range(9)
+_UNICODE, _GENERATED, _ORIGIN, _BOX, _OBJECT, _FONT, _MATRIX, _SIZE, _MODE, _COLOUR = range(10)
 # The columns of `facts`.
-CODE, GENERATED, OBJECT, FONT, MODE = range(5)
+CODE, GENERATED, OBJECT, FONT, MODE, RED, GREEN, BLUE, ALPHA = range(9)
 
 
 def _caller(result: Any) -> Any:
@@ -51,8 +52,8 @@ def fetch(
 ) -> None:
     """Fill a row for each character of the text page at the address `page`.
 
-    facts (N, 5): its code, whether PDFium made it up, the addresses of its object and font, and
-        how it is painted
+    facts (N, 9): its code, whether PDFium made it up, the addresses of its object and font, how
+        it is painted, and its colour, whose parts each have only their low 32 bits written
     places (N, 3): the x and y of its origin, and its font size
     boxes (N, 4): left, top, right, bottom
     matrices (N, 6): a to f
@@ -74,5 +75,8 @@ def fetch(
             facts[at, OBJECT] = drawn_by = owner
             facts[at, FONT] = _pointer(functions[_FONT], (owner,))
             facts[at, MODE] = _int(functions[_MODE], (owner,))
+            red, step = facts[at, RED:].ctypes.data, types.uintp(8)
+            blue = red + step + step
+            _int(functions[_COLOUR], (page, index, red, red + step, blue, blue + step))
             places[at, 2] = _double(functions[_SIZE], (page, index))
             _int(functions[_MATRIX], (page, index, matrices[at].ctypes.data))

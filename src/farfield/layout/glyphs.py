@@ -38,6 +38,7 @@ class Glyphs(NamedTuple):
     italic: Bools
     space: Bools  # one is drawn before it
     guessed_space: Bools  # PDFium supposes one
+    faint: Bools  # pale or translucent
 
     def only(self, chosen: Bools) -> "Glyphs":
         return Glyphs._make(column[chosen] for column in self)
@@ -80,12 +81,12 @@ def glyphs_of(words: Iterable[BoxedWord]) -> Glyphs:
         # Boxes that touch would hide the space between them.
         step = max(word.right - word.left - 0.05 * size, 0.1) / max(len(text) - 1, 1)
         rows += [
-            (letter, left, left + step, baseline, 0, size, 0, *word[-2:], text[at].isspace(), False)
+            (letter, left, left + step, baseline, 0, size, 0, *word[-2:], text[at].isspace(), 0, 0)
             for at, letter in enumerate(text[1:])
             for left in [word.left + at * step]
             if not letter.isspace()
         ]
-    kinds = ("U4", "f8", "f8", "f8", "i8", "f8", "i8", "?", "?", "?", "?")
+    kinds = ("U4", "f8", "f8", "f8", "i8", "f8", "i8", "?", "?", "?", "?", "?")
     return Glyphs._make(np.array([x[at] for x in rows], kind) for at, kind in enumerate(kinds))
 
 
@@ -124,9 +125,10 @@ def _runs(glyphs: Glyphs, first_piece: int) -> tuple[list[Run], Table]:
     turned = np.logical_or.reduceat(_leftwards(glyphs), firsts)
     starts = np.where(turned, np.minimum.reduceat(glyphs.left, firsts), glyphs.left[firsts])
     places = np.stack([starts, ends, glyphs.baseline[main], glyphs.size[main]], 1)
+    faint = np.logical_and.reduceat(glyphs.faint, firsts).tolist()
     return [
-        Run(text[cuts[n] : cuts[n + 1]], left, right, y, size, n, ((bounds[n], bounds[n + 1]),))
-        for n, (left, right, y, size) in enumerate(places.tolist())
+        Run(text[cuts[n] : cuts[n + 1]], x, right, y, size, n, ((*bounds[n : n + 2],),), faint[n])
+        for n, (x, right, y, size) in enumerate(places.tolist())
     ], pieces
 
 

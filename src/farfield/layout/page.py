@@ -28,6 +28,7 @@ class Run:
     size: float
     order: int  # its place in the order of drawing
     pieces: tuple[tuple[int, int], ...]  # `text` again, as ranges of its page's pieces
+    faint: bool = False
 
     @property
     def top(self) -> float:

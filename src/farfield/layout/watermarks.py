@@ -15,6 +15,7 @@ def find_watermarks(pages: Sequence[Page]) -> list[set[Run]]:
     """Return each page's runs that cross prose, in large type or in one place on most pages.
 
     What is a watermark on one page is one on the others, though it may cross nothing there.
+    Faint runs need less evidence.
     """
     counts = Counter(spot for page in pages for spot in set(map(_spot, page.runs)))
     most, marks = max(3, len(pages) / 2), set()
@@ -27,7 +28,29 @@ def find_watermarks(pages: Sequence[Page]) -> list[set[Run]]:
                 crossed = sum(_crosses(run, other) for other in near)
                 if crossed >= (1 if counts[_spot(run)] > 1 else 2):
                     marks.add(_spot(run))
-    return [{run for run in page.runs if marks and _spot(run) in marks} for page in pages]
+    return [{x for x in page.runs if marks and _spot(x) in marks} | _faint(page) for page in pages]
+
+
+def _faint(page: Page) -> set[Run]:
+    """Pale words that lie over dark ones or stand large in mid-page, wherever they are repeated.
+
+    Paleness alone says little, since names, dates and the text of a dark sidebar may be pale.
+    """
+    faint = [run for run in page.runs if run.faint and sum(map(str.isalpha, run.text)) > 3]
+    if not faint or not (dark := [run for run in page.runs if not run.faint]):
+        return set()
+    large = _LARGE * median(run.size for run in dark)
+
+    def is_mark(run: Run) -> bool:
+        # A heading is drawn amid the text, and a watermark before it or after it.
+        apart = not dark[0].order < run.order < dark[-1].order
+        centred = abs(run.left + run.right - page.width) < 0.1 * page.width
+        if apart and centred and run.size > large and 0.25 < run.baseline / page.height < 0.85:
+            return True
+        return any(_overlaps(run, other) for other in dark)
+
+    texts = {run.text for run in faint[:_MOST_SUSPECTS] if is_mark(run)}
+    return {run for run in faint if run.text in texts}
 
 
 def _spot(run: Run) -> tuple[str, int]:
@@ -35,10 +58,13 @@ def _spot(run: Run) -> tuple[str, int]:
 
 
 def _crosses(mark: Run, run: Run) -> bool:
+    return len(run.text) > 20 and _overlaps(mark, run)
+
+
+def _overlaps(mark: Run, run: Run) -> bool:
     tops = (each.baseline - _CAPITAL * each.size for each in (mark, run))
     return (
         min(mark.baseline, run.baseline) - max(tops) > 0.1 * run.size
         and min(mark.right, run.right) - max(mark.left, run.left) > 2 * run.size
-        and len(run.text) > 20
         and run.text != mark.text
     )

@@ -38,6 +38,8 @@ _ITALIC = re.compile(
     re.I,
 )
 _ITALIC_FLAG, _BOLD_FLAG = 0x40, 0x40000
+_LUMA = (0.299, 0.587, 0.114)  # what red, green and blue add to brightness
+_FAINT = 0.4  # of black: grey text that is meant to be read is darker
 _SLANT = 0.1  # an upright font that is sheared by more than this stands in for italics
 # PDFium reports a hyphen at the end of a line as 2. A soft hyphen that is drawn is a hyphen.
 _HYPHENS = (0x2, 0xAD, 0xFFFE)
@@ -166,7 +168,7 @@ def _is_scan(page: Any, glyphs: int) -> bool:
 def _glyphs(text: Any, page: _Box, garbled: GarbledFonts) -> tuple[Glyphs, list[str], bool]:
     """The page's visible glyphs, the names of their fonts, and whether those name them rightly."""
     count = max(0, pdfium.FPDFText_CountChars(text))
-    facts, places = np.zeros((count, 5), np.int64), np.zeros((count, 3))
+    facts, places = np.zeros((count, 9), np.int64), np.zeros((count, 3))
     boxes, matrices = np.zeros((count, 4), np.float32), np.zeros((count, 6), np.float32)
     kernel.fetch(_FUNCTIONS, ctypes.addressof(text.contents), facts, places, boxes, matrices)
 
@@ -209,7 +211,8 @@ def _glyphs(text: Any, page: _Box, garbled: GarbledFonts) -> tuple[Glyphs, list[
     styles = size[owner], font[owner], bold[owner] > 0, (italic > 0)[owner] | slanted[owner]
     handles = facts[firsts, kernel.FONT][owner]
     right = left + _without_overhang(np.abs(width), codes[kept], handles, size[owner])
-    glyphs = Glyphs(characters[kept], left, right, baseline, angles, *styles, space, guessed_space)
+    marks = space, guessed_space, _is_faint(facts[firsts, kernel.RED :] / 255)[owner]
+    glyphs = Glyphs(characters[kept], left, right, baseline, angles, *styles, *marks)
 
     def reach(glyph: int) -> tuple[float, float]:
         sides = [ctypes.c_double() for _ in range(4)]
@@ -222,6 +225,12 @@ def _glyphs(text: Any, page: _Box, garbled: GarbledFonts) -> tuple[Glyphs, list[
     level = np.flatnonzero((angles == 0) & (x != np.roll(x, 1)) & (x != np.roll(x, -1)))
     hashes = np.array([hash(name) for name in names], np.int64)[glyphs.font[level]]
     return glyphs, names, not garbled.are_on(codes[kept][level], handles[level], hashes, reach)
+
+
+def _is_faint(colours: Floats) -> Any:
+    """Whether each RGBA colour is pale on white paper, yet seen."""
+    darkness = (1 - colours[:, :3] @ _LUMA) * colours[:, 3]
+    return (darkness > 0.02) & (darkness < _FAINT)
 
 
 def _without_overhang(widths: Floats, codes: Longs, handles: Longs, sizes: Floats) -> Floats:
