@@ -102,6 +102,12 @@ def test_a_page_loses_its_navigation_and_keeps_a_folded_section():
     assert (found[1].continues, found[1].italic, found[-1].role) == (True, ["three"], "margin")
 
 
+def test_folded_entries_are_read_however_short():
+    page = """<ol><li>a<div hidden>Copied!</div><li style="display:none">b</ol>
+        <div hidden><h3>Pilot</h3>2017</div><table><tr hidden><td>c</table>"""
+    assert texts(page, "a.html") == ["1. a", "2. b", "Pilot", "2017", "c"]
+
+
 def test_html_numbers_its_lists_as_a_browser_does():
     page = """<ol start=7><li>a<li>[8] b</ol><ol type=a reversed><li>c<li>d</ol>
         <dl><dt>[Ves11]<dd>e</dl><div><div class=csl-left-margin>12.</div><div>f</div></div>"""
@@ -182,6 +188,17 @@ def test_latex_prints_the_signs_that_it_escapes():
     assert texts(r"30\% of \$5 \& \#1 a\_b \{c\} % a comment", "a.tex") == [
         "30% of $5 & #1 a_b {c}"
     ]
+
+
+@pytest.mark.parametrize("name", [r"\name{Ann}{Lee}", r"\firstname{Ann}\familyname{Lee}"])
+def test_a_resume_class_shows_its_preamble_and_parts_its_entries(name):
+    content = r"""\moderncvstyle{casual}\phone[mobile]{555 0134}\address{1 Quay}{Leeds}
+        \begin{document}\cventry{2021}{Pilot}{}{Leeds} \cventry[1em]{2017} % when
+        {Deckhand} \job{2015}{Cook}{York} Aged \SI{5}{y} \end{document}"""
+    assert texts(name + content, "a.tex") == [
+        "Ann Lee", "555 0134", "1 Quay, Leeds",
+        "2021\tPilot\tLeeds", "2017\tDeckhand", "2015\tCook\tYork", "Aged 5\ty",
+    ]  # fmt: skip
 
 
 def test_latex_says_what_it_does_not_include(caplog):

@@ -25,8 +25,10 @@ _NAMED_MENU = re.compile(
 _NAMED_CONTROL = re.compile(
     r"cookie-?(?:banner|notice|consent|bar)|backlink|editsection|skip-?(?:link|to)|sr-only|visually-?hidden"
 )
-# What is hidden may be a folded section that the reader opens, such as the references.
+# What is hidden may be folded, for the reader to open. Within a paragraph, less than this is a tip.
 _FOLDED = 200  # characters
+_ENTRIES = ("li", "tr", "dt", "dd", "p")
+_SECTIONS = ("div", "section", "article", "ol", "ul", "dl", "table", "tbody", "blockquote")
 _LONGEST_NOTICE = 1_000
 
 
@@ -56,7 +58,8 @@ class Navigation:
             )
         names = f"{element.get('class', '')} {element.get('id', '')}".lower()
         hidden = element.get("hidden") is not None or style.get("display") == "none"
-        if (hidden and size < _FOLDED) or (size < _LONGEST_NOTICE and _NAMED_CONTROL.search(names)):
+        is_tip = hidden and size < _FOLDED and not _stands_alone(element)
+        if is_tip or (size < _LONGEST_NOTICE and _NAMED_CONTROL.search(names)):
             return not re.fullmatch("h[1-6]", tag)
         if tag in ("html", "body", "main", "a", "span", "p", "li") or links < 2:
             return False
@@ -74,3 +77,9 @@ class Navigation:
         inside = element.xpath("ancestor::main | ancestor::article | ancestor::*[@role='main']")
         # A page that is one person's résumé has the name up there, as its only title.
         return not inside and element.find(".//h1") is None
+
+
+def _stands_alone(element: Any) -> bool:
+    """Whether this is an entry, or a block that is not part of one."""
+    inside = next(element.iterancestors("li", "p"), None) is not None
+    return element.tag in _ENTRIES or (element.tag in _SECTIONS and not inside)

@@ -37,6 +37,13 @@ _LISTS = ("itemize", "enumerate", "description")
 # Environments with this many arguments that are not printed.
 _ARGUMENTS = {"tabular": 1, "tabular*": 2, "tabularx": 2, "longtable": 1, "array": 1, "minipage": 1}
 _ARGUMENTS |= {"multicols": 1, "list": 2, "otherlanguage": 1, **dict.fromkeys(_BIBLIOGRAPHY, 1)}
+# A résumé's class prints these, though they are given before the document begins. Each has what
+# goes between its arguments.
+_DETAILS = dict.fromkeys(
+    """name firstname familyname lastname position tagline email phone mobile homepage social github
+    linkedin location extrainfo personalinfo quote""".split(),  # noqa: SIM905
+    " ",
+) | {"address": ", "}
 
 log = logging.getLogger("farfield")
 
@@ -195,15 +202,26 @@ class _Reader:
         elif symbol := " " if command[1].isspace() else _symbol(command):
             self._print(symbol)
         else:
-            self._unknown()
+            self._unknown(command[1:])
 
-    def _unknown(self) -> None:
-        """Print an unknown command's arguments, apart from one another."""
-        arguments: list[str] = []
-        while self._stream.peek() == "{":
-            arguments += ["\\@tab" if self._entries is None else " "] * bool(arguments)
-            arguments += ["{", *self._stream.argument(), "}"]
-        self._stream.push(arguments)
+    def _unknown(self, name: str) -> None:
+        """Print an unknown command's arguments apart. Many of them are an entry, such as a job."""
+        stream, in_text = self._stream, self._entries is None and not self._in_maths
+        is_detail, is_entry = in_text and name in _DETAILS, in_text and name.startswith("cv")
+        if is_detail or is_entry:
+            stream.optional()
+        arguments = []
+        while stream.peek() == "{":
+            arguments.append(stream.argument())
+            while is_entry and stream.peek() == " ":
+                stream.next()
+        is_entry |= in_text and len(arguments) > 2
+        between = _DETAILS[name] if is_detail else "\\@tab" if in_text else " "
+        tokens = [x for each in arguments if each for x in (between, "{", *each, "}")][1:]
+        if is_detail and tokens:
+            end = "\\ " if name == "firstname" else "\\par"
+            tokens = ["\\@shown", "{", *tokens, end, "}"]
+        stream.push(["\\par", *tokens, "\\par"] if is_entry else tokens)
 
     def _condition(self, command: str) -> None:
         r"""Styles ask \ifx whether a command is defined yet. Any other condition counts as met."""
