@@ -66,3 +66,12 @@ def test_the_key_of_the_text_can_be_named(tmp_path):
     for key, message in (None, "--text-key"), ("body", "found no 'body'"), ("n", "must be a text"):
         with pytest.raises(ff.FarfieldError, match=message):
             documents(tmp_path, {"content": TEXT, "n": 1}, text_key=key)
+
+
+@pytest.mark.parametrize("key", [None, "turns"])
+def test_paragraphs_are_refused_by_name(tmp_path, key):
+    region = {"start": "0", "end": "0", "startOffset": 0, "endOffset": 3, "paragraphlabels": ["A"]}
+    data = {"turns": [{"author": "A", "text": TEXT}]}
+    for record in task(region, data=data), {**SHORT, **data, "label": [region]}:
+        with pytest.raises(ff.FarfieldError, match="Label Studio's Paragraphs"):
+            documents(tmp_path, record, text_key=key)

@@ -1,9 +1,11 @@
 """Label Studio's exports: the full JSON, with "data" and "annotations", and JSON-MIN."""
 
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 from farfield.core import limits
+from farfield.errors import FarfieldError
 
 # What JSON-MIN adds to a task's own data.
 _BOOKKEEPING = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time"}
@@ -49,6 +51,16 @@ def regions(record: dict[str, Any], warn: Callable[[str], None]) -> list[Any] | 
     labelled = [value for control in with_labels for value in control]
     values = [value for control in controls for value in objects(control)]
     return [*labelled, *_by_taxonomy(values, objects(labelled))]
+
+
+def refuse_paragraphs(record: dict[str, Any]) -> None:
+    results = (x.get("value") for each in _annotations(record) for x in objects(each.get("result")))
+    short = chain.from_iterable(map(objects, record.values())) if _is_short(record) else ()
+    if any("paragraphlabels" in value for value in objects([*results, *short])):
+        raise FarfieldError(
+            "Label Studio's Paragraphs count their offsets within each turn, and are not read. "
+            "Label the turns as one text, with the tags Text and Labels."
+        )
 
 
 def _is_short(record: dict[str, Any]) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 from farfield.core import limits
 from farfield.core.document import Document, Span
 from farfield.errors import FarfieldError
+from farfield.formats import label_studio
 from farfield.formats.annotations import SHAPE, is_rejected, refuse_unknown_spans, spans_in
 from farfield.formats.boxed_records import with_boxes
 from farfield.formats.files import Input, log
@@ -104,6 +105,8 @@ class Records:
                 log.warning("%s: %s. Later records like it are not reported.", place, message)
 
         words = next((record[k] for k in _WORD_KEYS if isinstance(record.get(k), list)), None)
+        if self._labels:
+            label_studio.refuse_paragraphs(record)
         named = self._finder.named(record)
         words = named if isinstance(named, list) else words
         if words is not None and (named is words or (named is None and "text" not in record)):
