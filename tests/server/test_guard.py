@@ -92,3 +92,17 @@ def test_a_crash_or_a_time_out_costs_one_job_and_a_full_queue_refuses():
         assert asyncio.run(outcomes(int, int, int)) == [0, 0, 503]
         assert asyncio.run(outcomes(partial(os._exit, 1))) == [500] and recovered()
         assert asyncio.run(outcomes(partial(time.sleep, 600))) == [504] and recovered()
+
+
+@pytest.mark.extras
+def test_a_scan_that_takes_too_long_is_named_as_the_cause():
+    from farfield.formats.ocr.pages import report_progress
+
+    def job():
+        report_progress("a.pdf", 38, 2, 40)
+        time.sleep(600)
+
+    cause = r"a\.pdf is a scan, and OCR had read 2 of at most 40 pages.*--timeout"
+    prepare = partial(report_progress, "loading", 1, 0, 1)
+    with closing(Pool(1, 1, 2, prepare)) as pool, pytest.raises(Refusal, match=cause):
+        asyncio.run(pool.run(job))

@@ -53,7 +53,10 @@ class BusyError(FarfieldError):
 
 
 def report(progress: Any) -> None:
-    """From inside a job, tell whoever waits for it how far it has come."""
+    """From inside a job, tell whoever waits for it how far it has come.
+
+    The last report, if it is a string, is given as the cause of a time-out.
+    """
     for pipe in _PIPES:
         pipe.send(progress)
 
@@ -123,20 +126,22 @@ class Worker:
         self, begin: Callable[[], Future[T]], seconds: float | None, progress: Callable[[Any], None]
     ) -> T:
         deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+        last = None
         try:
             future = begin()
             while (left := deadline - time.monotonic()) > 0:
                 done = wait([future], min(left, POLL_SECONDS)).done
                 with suppress(EOFError, OSError):
                     while self._pipe.poll():
-                        progress(self._pipe.recv())
+                        progress(last := self._pipe.recv())
                 if done:
                     return future.result()
         except (BrokenProcessPool, ShutdownExecutorError) as error:
             self.kill()
             raise CrashError("the worker crashed, or ran out of memory.") from error
         self.kill()
-        raise TimeLimitError(f"this took over {seconds:g} seconds.")
+        cause = f": {last}" if isinstance(last, str) else ""
+        raise TimeLimitError(f"this took over {seconds:g} seconds{cause}.")
 
 
 class Pool:

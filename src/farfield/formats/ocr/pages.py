@@ -15,6 +15,7 @@ from farfield.formats.ocr.order import in_drawing_order
 from farfield.formats.ocr.recognition import Line, read_line
 from farfield.layout.glyphs import BoxedWord, page_of_words
 from farfield.layout.page import ASCENT, DESCENT, Page
+from farfield.runtime.workers import report
 
 # A line is read at a chance over 0.95. Below the first of these it is a smudge or an ornament.
 _LEAST_CHANCE, _DOUBTFUL = 0.6, 0.85
@@ -27,6 +28,7 @@ log = logging.getLogger("farfield")
 
 def report_progress(name: str, number: int, done: int, most: int) -> None:
     log.info("%s: reading page %d by OCR (%d of at most %d).", name, number, done + 1, most)
+    report(f"{name} is a scan, and OCR had read {done} of at most {most} pages")
 
 
 def recognised_page(image: Image.Image, number: int, points_per_pixel: float, name: str) -> Page:
