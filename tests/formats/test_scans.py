@@ -5,9 +5,11 @@ import re
 import string
 import zlib
 
+import docx
 import numpy as np
 import pytest
 from PIL import Image
+from support import containers, word
 from support.layouts import lines_in
 from support.papers import PROSE, REFERENCES, drawn, picture, remapped, showing
 
@@ -109,6 +111,35 @@ def saved(image, kind, **options):
 def test_a_picture_needs_the_extra(without_ocr):
     with pytest.raises(ff.FarfieldError, match=r"a\.png is a picture.*\[ocr\]"):
         read_document(saved(Image.new("L", (9, 9)), "PNG"), "a.png")
+
+
+def pasted(suffix, before, image, after=()):
+    """A word processor's file: paragraphs, a picture, and more paragraphs."""
+    data = saved(image, "PNG")
+    if suffix == ".docx":
+        document = docx.Document()
+        for each in [*before, None, *after]:
+            document.add_paragraph(each) if each else document.add_picture(io.BytesIO(data))
+        return word.saved(document)
+    if suffix == ".rtf":
+        parts = [*before, r"{\*\shppict{\pict\pngblip " + data.hex("\n", 64) + "}}", *after]
+        return (r"{\rtf1 " + r"\par ".join(parts) + "}").encode("cp1252")
+    frame = '<draw:frame><draw:image href="Pictures/1.png"/></draw:frame>'
+    body = "".join(f"<text:p>{x}</text:p>" for x in [*before, frame, *after])
+    content = containers.flat_odt(body.replace("&", "&amp;"))
+    return containers.zipped({"content.xml": content, "Pictures/1.png": data})
+
+
+@pytest.mark.parametrize("suffix", [".docx", ".odt", ".rtf"])
+def test_a_pasted_scan_is_refused_if_the_job_needs_it(suffix):
+    page, listed, name = picture(drawn(TEXT), dpi=110), ["References", *SHORT[:4]], f"a{suffix}"
+    with pytest.raises(ff.FarfieldError, match=r"picture after '.*123\.' is a scan.*as a PDF"):
+        read_document(pasted(suffix, listed, page), name, needed=needed_pages)
+    with pytest.raises(ff.FarfieldError, match="picture at its start is a scan"):
+        read_document(pasted(suffix, [], page.crop((0, 0, 900, 500))), name)
+    far = pasted(suffix, ["Declaration"], page, [PROSE] * 8 + listed)
+    assert SHORT[3] in read_document(far, name, needed=needed_pages).text
+    assert read_document(pasted(suffix, listed, Image.new("L", (600, 800), 90)), name).text
 
 
 def families(document):

@@ -15,12 +15,19 @@ from farfield.errors import FarfieldError
 from farfield.formats.docx_notes import note_numbers
 from farfield.formats.docx_runs import pieces, within
 from farfield.formats.docx_styles import Numbering, Styles, W, points, value
-from farfield.layout.lines import Line, Piece, laid_out
+from farfield.formats.files import Needed
+from farfield.formats.pasted_scans import Picture, without_scans
+from farfield.layout.lines import Line, Piece
 
 MAX_UNPACKED = 500_000_000  # bytes, pictures included
 MAX_XML = limits.XML_BYTES
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
+_PICTURES = (
+    "{http://schemas.openxmlformats.org/drawingml/2006/main}blip",
+    "{urn:schemas-microsoft-com:vml}imagedata",
+)
 # Strict OOXML differs from the usual kind, as far as text goes, in these names alone.
 _STRICT = b"http://purl.oclc.org/ooxml/"
 _TRANSITIONAL = {
@@ -35,7 +42,7 @@ def is_docx(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", _COMPOUND_FILE))
 
 
-def read_docx(data: bytes, name: str) -> Document:
+def read_docx(data: bytes, name: str, needed: Needed | None = None) -> Document:
     """Return every paragraph that has text. Headers and footers are marked as margin.
 
     Notes follow the body, each with its printed number in its lines' `note` and not in its text.
@@ -64,11 +71,9 @@ def read_docx(data: bytes, name: str) -> Document:
             f"{name}: the file is damaged, cut short or not a Word document. "
             "Open it in a word processor and save it as .docx."
         ) from error
-    if not lines:
-        raise FarfieldError(
-            f"{name}: the document has no text. If it holds pictures of text, use OCR first."
-        )
-    return laid_out(lines)
+    if not (document := without_scans(lines, name, needed)).text:
+        raise FarfieldError(f"{name}: the document has no text.")
+    return document
 
 
 def _with_links_of_icons(found: list[Piece]) -> list[Piece]:
@@ -189,6 +194,10 @@ class _Reader:
                 if following is None or following.tag != block.tag or not _runs_on(block):
                     yield from self._paragraph(begun, part, place)
                     begun = []
+                for picture in within(block, *_PICTURES):
+                    link = part.rels.get(picture.get(f"{_R}embed") or picture.get(f"{_R}id"))
+                    if link and not (link.is_external or place.role):
+                        yield Picture(data=link.target_part.blob)
                 for box in within(block, f"{W}txbxContent"):
                     yield from self.blocks(box, part, place)
                 continue

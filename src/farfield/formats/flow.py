@@ -7,7 +7,9 @@ from typing import Any
 
 from farfield.core import limits
 from farfield.core.document import Document
-from farfield.layout.lines import Line, Piece, laid_out
+from farfield.formats.files import Needed
+from farfield.formats.pasted_scans import Picture, without_scans
+from farfield.layout.lines import Line, Piece
 
 # A publisher's links after each reference. They are not part of it.
 _SERVICES = (
@@ -74,6 +76,10 @@ class Flow:
             limits.check_size(self._size, self._name)
         self._pieces.append(Piece(text, *look[1:]))
 
+    def add_picture(self, data: bytes) -> None:
+        if not self.place.role:
+            self._lines.append(Picture(data=data))
+
     def break_line(self) -> None:
         """End the line. Two breaks in a row end the paragraph."""
         pieces, self._pieces = without_lookup_links(_merged(self._pieces)), []
@@ -103,12 +109,12 @@ class Flow:
         self.end_paragraph()
         self.place, self.label, self._pieces, self._continues = state
 
-    def document(self) -> Document:
+    def document(self, needed: Needed | None = None) -> Document:
         """Return the document, with the notes after the body. Headers stay before it."""
         self.end_paragraph()
         body = next((at for at, line in enumerate(self._lines) if line.role != "margin"), 0)
         rest = sorted(self._lines[body:], key=lambda line: _ROLES[line.role])
-        return laid_out([*self._lines[:body], *rest])
+        return without_scans([*self._lines[:body], *rest], self._name, needed)
 
 
 def _merged(pieces: list[Piece]) -> list[Piece]:

@@ -48,7 +48,7 @@ def _pictures(data: bytes, name: str) -> Iterator[tuple[Any, float, int]]:
             file.seek(frame)
             if file.width * file.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
-            yield *_grey(file), total
+            yield *grey(file), total
     except Image.DecompressionBombError as error:
         raise FarfieldError(
             f"{name}: the picture is over the limit of {MAX_PIXELS:,} pixels. Scale it down."
@@ -57,7 +57,8 @@ def _pictures(data: bytes, name: str) -> Iterator[tuple[Any, float, int]]:
         raise FarfieldError(f"{name}: the picture is damaged or cut short.") from error
 
 
-def _grey(file: Any) -> tuple[Any, float]:
+def grey(file: Any) -> tuple[Any, float]:
+    """Return an open picture upright and in grey, and the points in one of its pixels."""
     from PIL import Image, ImageOps
 
     across, down = (float(dots) or 1 for dots in file.info.get("dpi", (1, 1)))

@@ -4,7 +4,9 @@ import io
 import re
 import zipfile
 import zlib
+from base64 import b64decode
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -12,7 +14,9 @@ from typing import Any
 from farfield.core import limits
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
+from farfield.formats.docx import MAX_UNPACKED
 from farfield.formats.docx_styles import number, numeral, points
+from farfield.formats.files import Needed
 from farfield.formats.flow import Flow
 from farfield.formats.trees import xml_tree
 from farfield.layout.lines import Line, Piece
@@ -33,17 +37,21 @@ _NUMERALS = {
 _SPACES = re.compile(r"[ \t\n\r]+")
 
 
-def read_odt(data: bytes, name: str) -> Document:
+def read_odt(data: bytes, name: str, needed: Needed | None = None) -> Document:
     """Read a packed .odt or .ott. Notes follow the body, as they do for DOCX."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = {member.filename: member for member in archive.infolist()}
             wanted = [part for part in (*_PARTS, "META-INF/manifest.xml") if part in members]
-            if sum(members[part].file_size for part in wanted) > limits.XML_BYTES:
+            xml, whole = (sum(members[part].file_size for part in x) for x in (wanted, members))
+            if xml > limits.XML_BYTES or whole > MAX_UNPACKED:
                 raise FarfieldError(
-                    f"{name}: its text unpacks to more than {limits.XML_BYTES // 10**6} MB. "
-                    "Save the part that you need on its own."
+                    f"{name}: it unpacks to more than {MAX_UNPACKED // 10**6} MB, or its text to "
+                    f"{limits.XML_BYTES // 10**6} MB. Save the part that you need on its own."
                 )
+            pictures = {
+                x: archive.read(x) for x in members if x.startswith(("Pictures/", "media/"))
+            }
             parts = {part: archive.read(part) for part in wanted}
         if b"encryption-data" in parts.pop("META-INF/manifest.xml", b""):
             raise FarfieldError(f"{name}: the document is encrypted. Save it without a password.")
@@ -54,12 +62,14 @@ def read_odt(data: bytes, name: str) -> Document:
             f"{name}: the file is damaged, cut short or not an OpenDocument text. "
             "Open it in a word processor and save it again."
         ) from error
-    return read_trees([xml_tree(part, name) for part in parts.values()], name)
+    return read_trees([xml_tree(part, name) for part in parts.values()], name, needed, pictures)
 
 
-def read_trees(roots: list[Any], name: str) -> Document:
+def read_trees(
+    roots: list[Any], name: str, needed: Needed | None, pictures: dict[str, bytes]
+) -> Document:
     """Read the parts of a packed file, or the one tree of a flat .fodt."""
-    reader = _Reader(roots, name)
+    reader = _Reader(roots, name, pictures)
 
     def margin(*kinds: str) -> None:
         pages = [page for root in roots for page in root.iter("{*}master-page")]
@@ -71,7 +81,7 @@ def read_trees(roots: list[Any], name: str) -> Document:
     margin("header")
     reader.children(roots[-1].iterfind("{*}body/{*}text"), Piece(""))
     margin("footer")
-    return reader.flow.document()
+    return reader.flow.document(needed)
 
 
 def _name(element: Any) -> str:
@@ -111,9 +121,9 @@ class _Styles:
 
 
 class _Reader:
-    def __init__(self, roots: list[Any], name: str) -> None:
+    def __init__(self, roots: list[Any], name: str, pictures: dict[str, bytes]) -> None:
         self.flow, self._styles, self._tables = Flow(name), _Styles(roots), count(1)
-        self._list_style = ""
+        self._list_style, self._pictures = "", pictures
         self._counts: dict[str, list[int]] = {}  # of each list style, on each level
 
     def children(self, elements: Iterable[Any], look: Piece) -> None:
@@ -158,6 +168,11 @@ class _Reader:
             state = flow.suspend(replace(outer, heading=0))
             self.children(element, Piece(""))
             flow.resume(state)
+        elif name == "image":
+            with suppress(ValueError):
+                inline = b64decode(element.findtext("{*}binary-data", ""))
+                flow.add_picture(self._pictures.get(given.get("href", ""), inline))
+            self.children(element, look)
         elif name == "list":
             self._list(element, given)
         elif name == "table":

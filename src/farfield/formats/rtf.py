@@ -6,6 +6,7 @@ It is read here because striprtf gives only the plain text, and rtfparse needs a
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
@@ -15,6 +16,7 @@ from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats.docx_runs import SYMBOL
 from farfield.formats.docx_styles import numeral
+from farfield.formats.files import Needed
 from farfield.formats.flow import Flow
 from farfield.layout.lines import Line, Piece
 
@@ -24,6 +26,7 @@ _TOKEN = re.compile(
     rb"|\\(?P<sign>.)|(?P<brace>[{}])",
     re.S,
 )
+_PICTURE = re.compile(rb"(?i)\s*(?:89504e47|ffd8ff)")  # PNG or JPEG, in hexadecimal
 _ESCAPED = re.compile(rb"\\'(..)|[\r\n]")
 _CHARACTERS = {
     **{"tab": "\t", "emdash": "—", "endash": "–", "bullet": "•", "lquote": "‘", "rquote": "’"},
@@ -63,7 +66,7 @@ class _Group:
     style: int = 0
 
 
-def read_rtf(data: bytes, name: str) -> Document:
+def read_rtf(data: bytes, name: str, needed: Needed | None = None) -> Document:
     reader = _Reader(name)
     for number, token in enumerate(_tokens(data)):
         if number > limits.TAGS:
@@ -75,7 +78,7 @@ def read_rtf(data: bytes, name: str) -> Document:
             "Open it in a word processor and save it again."
         )
     reader.end_paragraph()
-    return reader.flow.document()
+    return reader.flow.document(needed)
 
 
 def _tokens(data: bytes) -> Iterator[re.Match[bytes]]:
@@ -102,6 +105,9 @@ class _Reader:
         if token["brace"]:
             self._skip = 0
             self._open() if token["brace"] == b"{" else self._close()
+        elif token["bytes"] and group.target and _PICTURE.match(token["bytes"]):
+            with suppress(ValueError):
+                self.flow.add_picture(bytes.fromhex(b"".join(token["bytes"].split()).decode()))
         elif group.target == "unseen" or len(self.groups) == 1:
             pass
         elif token["bytes"]:

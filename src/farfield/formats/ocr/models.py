@@ -24,7 +24,7 @@ _DETECTOR, _RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 
 @cache
 def is_installed() -> bool:
-    return all(map(find_spec, ("rapidocr", "onnxruntime", "PIL")))
+    return all(map(find_spec, ("rapidocr", "onnxruntime")))
 
 
 def text_chances(image: Pixels) -> NDArray[np.float32]:

@@ -57,7 +57,7 @@ def read_image(file: Input) -> Document:
 def read_rtf(file: Input) -> Document:
     from farfield.formats import rtf
 
-    return _with_text(rtf.read_rtf(file.data(), file.name), file)
+    return _with_text(rtf.read_rtf(file.data(), file.name, file.needed), file)
 
 
 _is_flat_odt = _known_by(".fodt", rf"{_PROLOGUE}<office:document\b[^>]*opendocument\.text[\"']")
@@ -73,8 +73,8 @@ def read_odt(file: Input) -> Document:
 
     if _is_flat_odt(file):
         root = trees.xml_tree(trees.markup_of(file), file.name)
-        return _with_text(odt.read_trees([root], file.name), file)
-    return _with_text(odt.read_odt(file.data(), file.name), file)
+        return _with_text(odt.read_trees([root], file.name, file.needed, {}), file)
+    return _with_text(odt.read_odt(file.data(), file.name, file.needed), file)
 
 
 @container("alto", _known_by(".alto", rf"{_PROLOGUE}<(?:\w+:)?alto\b"), Evidence.SIGNATURE)

@@ -21,7 +21,7 @@ def _is_word(file: Input) -> bool:
 
 @container("docx", _is_word, Evidence.SIGNATURE)
 def read_docx(file: Input) -> Document:
-    return docx.read_docx(file.data(), file.name)
+    return docx.read_docx(file.data(), file.name, file.needed)
 
 
 @container("markdown", lambda file: file.suffix in (".md", ".markdown"), Evidence.SIGNATURE)
