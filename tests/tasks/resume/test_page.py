@@ -109,3 +109,9 @@ def test_a_cell_ends_at_a_tab_or_a_run_of_spaces_but_not_after_a_sentence():
     tokens = cell_tokens(text)
     cells = [text[start:end] for start, end in zip(tokens.starts, tokens.ends, strict=True)]
     assert cells == ["Cook", "2020", "Hull", "Soups.  Stews."]
+
+
+def test_a_place_beside_the_address_in_a_footer_is_the_location():
+    page = """<html><main><h1>Ann Lee</h1><h2>Skills</h2><p>Knots</main>
+        <footer><p>Quay Press, York<p>Ann Lee, PhD | ann@example.org | Leeds, UK</footer>"""
+    assert ff.parse_resume(page.encode())["basics"]["location"] == {"city": "Leeds", "region": "UK"}

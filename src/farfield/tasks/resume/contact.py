@@ -8,7 +8,7 @@ from urllib.parse import quote
 from farfield.tasks.resume.headings import section_named
 from farfield.tasks.resume.lists import Record, trimmed
 from farfield.tasks.resume.outline import Section
-from farfield.tasks.resume.vocabulary import STATES
+from farfield.tasks.resume.vocabulary import STATES, word_class
 
 LINK = re.compile(
     r"""(?<![\w@./-])(?:
@@ -26,6 +26,8 @@ _LEAST_DIGITS = 7
 _POSTCODE = re.compile(
     r"\b(?:\d{5}-\d{4}|\d{4,6}|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d)\b"
 )
+_PLACE = re.compile(r"[^\d,@:/©]{2,30}(?:, [^\d,@:/©]{2,30}){1,2}")
+_PLACE_WORDS = {"state", "region", "city"}
 _DATES_AND_CODES = re.compile(
     r"(?<![\d+.-])(?<!\d )(?:(?:1[89]|20)\d\d ?[-–—] ?(?:1[89]|20)\d\d|\d{5}-\d{4}"
     r"|\d\d?[./-]\d\d?[./-](?:19|20)\d\d|(?:19|20)\d\d-[01]\d-[0-3]\d)(?![.-]?\d)"
@@ -64,6 +66,8 @@ def basics(
     hidden = [target for target in targets if target.startswith(("mailto:", "tel:"))]
     wider = "\n".join([text, *hidden, *margins, whole[:_TOP].rpartition("\n")[0]])
     email, phone = "".join(_EMAIL.findall(wider)[:1]), _phone(LINK.sub("\n", wider))
+    if "location" not in fields and "address" not in fields:
+        fields["location"] = _place_beside([x for x in (email, phone) if x], margins)
     written = LINK.findall(text[:_SEARCHED])
     urls = _distinct([*filter(LINK.match, targets), *written])
     site = next((url for url in urls if "network" not in _profile(url)), None)
@@ -80,6 +84,16 @@ def basics(
         "profiles": [_profile(url) for url in urls if url != site],
     }
     return record, list(filter(_is_news, map(trimmed, re.split(r"[\n\t|•·]", text))))
+
+
+def _place_beside(details: Sequence[str], margins: Sequence[str]) -> str:
+    """No tagger reads the margins. Beside these details, "Leeds, UK" is taken by its shape."""
+    lines = (line for line in margins if any(detail in line for detail in details))
+    for piece in (x.strip() for line in lines for x in re.split(r"[\t|•·]", line)):
+        found = _PLACE.fullmatch(_POSTCODE.sub("", piece).strip())
+        if found and _PLACE_WORDS & set(map(word_class, found[0].replace(",", "").split())):
+            return piece
+    return ""
 
 
 def _is_news(text: str) -> bool:
