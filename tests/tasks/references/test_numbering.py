@@ -61,3 +61,5 @@ def test_a_gap_that_remains_is_reported(caplog):
     assert not caplog.text
     assert len(ff.parse_references(listed([1, 2, 3, 5, 6, 7, 11, 12]))) == 8
     assert "no references numbered 4, 8-10" in caplog.text
+    ff.parse_references(listed([3, 4, 5, 6]))
+    assert "no references numbered 1-2." in caplog.text

@@ -316,6 +316,7 @@ def test_a_short_last_page_is_written_out(page, last):
     item = {**ITEM, "page": page}
     assert from_xml([item], "tei").find(".//{*}biblScope[@unit='page']").get("to") == last
     assert from_xml([item], "jats").findtext(".//lpage") == from_ris(**item)["EP"] == last
+    assert f"--{last}}}" in format_references([item], "bibtex")
 
 
 def test_a_translator_is_no_editor_in_tei():

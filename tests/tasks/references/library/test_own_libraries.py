@@ -62,6 +62,12 @@ def test_ris_is_read_with_other_programs_tags_and_without_its_last_line():
     assert (tam["issued"], book["ISBN"]) == ({"date-parts": [[2004, 4]]}, "978-0-00-000000-2")
 
 
+def test_a_suffix_comes_back_from_ris():
+    author = [{"family": "Vesk", "given": "O.", "suffix": "Jr."}]
+    text = ff.format_references([{"id": "a", "type": "book", "author": author}], "ris")
+    assert ff.parse_references(text)[0]["author"] == author
+
+
 @pytest.mark.parametrize("text", [BIB, RIS], ids=["bibtex", "ris"])
 def test_a_file_is_read_however_it_was_saved(text):
     expected = ff.parse_references(text)

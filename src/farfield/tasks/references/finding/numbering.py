@@ -91,5 +91,6 @@ def gaps(numbers: Iterable[int]) -> list[str]:
     if 2 * sum(after - before in (0, 1) for before, after in pairs) <= len(pairs):
         return []
     present = {number for pair in pairs for number in pair}
+    pairs.insert(0, (0, pairs[0][0]))
     skipped = [(a + 1, b - 1) for a, b in pairs if b > a + 1 and a + 1 not in present]
     return [str(a) if a == b else f"{a}-{b}" for a, b in skipped]

@@ -93,7 +93,7 @@ def _fields(item: Item, kind: str) -> Iterator[tuple[str, str]]:
         if title := get.text(item, variable):
             # The second pair of braces keeps styles from changing the capitals. Journals' stay.
             yield field, ("{%s}" if field == "journal" else "{{%s}}") % _tex(title)
-    if pages := get.text(item, "page"):
+    if pages := "-".join(filter(None, get.page_range(item))):
         yield "pages", "{" + _tex(re.sub("-+", "-", pages)).replace("-", "--") + "}"
     if len(issued := get.date_parts(item, "issued")) > 1:
         yield "month", _MONTHS[issued[1] - 1]

@@ -15,6 +15,7 @@ from farfield.tasks.references.library.readers.values import date_of, doi_of
 Item = dict[str, Any]
 
 _LINE = re.compile(r"[\ufeff\s]*([A-Z][A-Z0-9])\s{1,2}[-–](?:\s(.*))?")
+_WITH_SUFFIX = re.compile(r"(.+) ([JS]r\.?|II|III|IV|2nd|3rd)")
 _TYPES = {
     **dict.fromkeys(("JOUR", "EJOUR", "JFULL", "INPR", "ABST"), "article-journal"),
     **dict.fromkeys(("BOOK", "EBOOK", "EDBOOK"), "book"),
@@ -133,4 +134,6 @@ def _person(text: str) -> dict[str, str]:
     family, given, suffix = (*map(get.one_line, text.split(",", 2)), "", "")[:3]
     if not given:
         return {"literal": family} if " " in family or family == "others" else {"family": family}
+    if not suffix and (found := _WITH_SUFFIX.fullmatch(family)):
+        family, suffix = found.groups()
     return {"family": family, "given": given} | ({"suffix": suffix} if suffix else {})
