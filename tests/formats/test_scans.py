@@ -16,6 +16,7 @@ from support.papers import PROSE, REFERENCES, drawn, picture, remapped, showing
 import farfield as ff
 from farfield.formats.ocr import models
 from farfield.formats.opening import read_document
+from farfield.layout.glyphs import BoxedWord
 from farfield.tasks.references.finding.pages import needed_pages
 
 SHORT = [entry for entry in REFERENCES if "Dividend" in entry]
@@ -202,3 +203,35 @@ def test_a_script_that_the_recogniser_passes_over_is_refused(monkeypatch):
     monkeypatch.setattr(models, "characters", only_signs)
     with pytest.raises(ff.FarfieldError, match="page 1: OCR cannot read"):
         read_document(saved(picture(drawn(page_of(SHORT[:4]))), "PNG"), "a.png")
+
+
+@pytest.mark.extras
+@pytest.mark.parametrize("kept", [str.isdigit, str.isspace], ids=["digits", "nothing"])
+def test_one_line_of_another_script_among_many_is_refused(monkeypatch, kept):
+    def passing_over(line):
+        frames, chances = characters(line)
+        foreign = "Vesk" in "".join(dict.fromkeys(frames))
+        return [x if kept(x) or not foreign else "" for x in frames], chances
+
+    characters = models.characters
+    monkeypatch.setattr(models, "characters", passing_over)
+    with pytest.raises(ff.FarfieldError, match="page 1: OCR cannot read line 3"):
+        read_document(saved(picture(drawn(page_of([*SHORT[:2], SHORT[-1], SHORT[3]]))), "PNG"))
+
+
+@pytest.mark.extras
+def test_a_smudged_word_is_named(caplog):
+    image = picture(drawn(page_of(SHORT[:3])), dpi=200)
+    assert read_document(saved(image, "PNG")).text and not caplog.text
+    box = (110, 580, 240, 608)
+    image.paste(image.crop(box).transpose(Image.Transpose.FLIP_TOP_BOTTOM), box)
+    read_document(saved(image, "PNG"), "a.png")
+    assert "a.png, page 1: OCR is unsure of" in caplog.text
+
+
+def test_headings_of_one_size_are_all_bold_if_most_are():
+    from farfield.formats.ocr.pages import _with_even_headings
+
+    looks = [(15, True), (15.4, True), (15.2, False), (10, True), *[(10, False)] * 5]
+    words = [BoxedWord("a", 0, 0, 9, 9, 9, *look) for look in looks]
+    assert [word.bold for word in _with_even_headings(words)] == [True] * 4 + [False] * 5

@@ -34,16 +34,7 @@ def report_progress(name: str, number: int, done: int, most: int) -> None:
 def recognised_page(image: Image.Image, number: int, points_per_pixel: float, name: str) -> Page:
     """Return the words of a greyscale image. Boxes are those on the straightened page."""
     size, strips, lines = _read(image)
-    lengths = np.array([strip.right - strip.left for strip in strips])
-    doubtful = np.array([line.confidence < _DOUBTFUL for line in lines], bool)
-    long = lengths > np.array([8 * strip.height for strip in strips])
-    skipped = (long & np.array(list(map(_has_unread_words, lines)), bool)).sum()
-    if (long & doubtful).sum() > max(0.3 * long.sum(), 2) or skipped > max(0.1 * long.sum(), 2):
-        raise FarfieldError(
-            f"{name}, page {number}: OCR cannot read this page. It is blurred or handwritten, or "
-            "in another script than Latin, Chinese or Japanese. Give the hOCR, ALTO or PDF that "
-            "another OCR program makes of it."
-        )
+    _check_reading(strips, lines, f"{name}, page {number}")
     lines = [line for line in lines if line.words and line.confidence >= _LEAST_CHANCE]
     words = [
         word
@@ -51,7 +42,7 @@ def recognised_page(image: Image.Image, number: int, points_per_pixel: float, na
         for word in line
     ]
     width, height = (side * points_per_pixel for side in size)
-    return page_of_words(number, width, height, with_even_sizes(words), recognised=True)
+    return page_of_words(number, width, height, _with_even_headings(words), recognised=True)
 
 
 def _read(image: Image.Image) -> tuple[tuple[int, int], list[Strip], list[Line]]:
@@ -59,11 +50,47 @@ def _read(image: Image.Image) -> tuple[tuple[int, int], list[Strip], list[Line]]
     return image.size, strips, thread_map(partial(read_line, image), strips)
 
 
-def _has_unread_words(line: Line) -> bool:
+def _check_reading(strips: list[Strip], lines: list[Line], place: str) -> None:
+    """Refuse a page that has many faulty lines, or one that is lost. A word may be only smudged."""
+    aspects = [(strip.right - strip.left) / strip.height for strip in strips]
+    long = [line for line, aspect in zip(lines, aspects, strict=True) if aspect > 8]
+    doubtful = sum(line.confidence < _DOUBTFUL for line in long)
+    skipped = sum(_unread_ems(line) > 5 for line in long)
+    lost = [at for at, line in enumerate(lines) if _is_lost(line, aspects[at])]
+    if (many := doubtful > max(0.3 * len(long), 2) or skipped > max(0.1 * len(long), 2)) or lost:
+        raise FarfieldError(
+            f"{place}: OCR cannot read {'this page' if many else f'line {lost[0] + 1}'}. It is "
+            "blurred or handwritten, or in another script than Latin, Chinese or Japanese. Give "
+            "the hOCR, ALTO or PDF that another OCR program makes of it."
+        )
+    unsure = [
+        x for line, aspect in zip(lines, aspects, strict=True) if aspect > 4 for x in line.unsure
+    ]
+    if unsure:
+        cause = "which may be smudged or in another script"
+        log.warning("%s: OCR is unsure of %.200s, %s.", place, ", ".join(map(repr, unsure)), cause)
+
+
+def _is_lost(line: Line, aspect: float) -> bool:
+    """The recogniser knows Greek only as formulas have it, without accents."""
+    is_greek = sum(bool(re.search("[α-ω]{3}", word.text)) for word in line.words) > 1
+    return is_greek or _unread_ems(line) > 10 or (aspect > 15 and line.confidence < _LEAST_CHANCE)
+
+
+def _unread_ems(line: Line) -> float:
     """The recogniser passes over letters that it does not know, and is sure of the rest."""
     unread = sum(max(x.right - x.left - 1.2 * line.size * len(x.text), 0) for x in line.words)
-    is_ruled = any("..." in word.text or "__" in word.text for word in line.words)
-    return unread > 5 * line.size and not is_ruled
+    is_ruled = any(re.search(r"\.\.\.|__|——|---", word.text) for word in line.words)
+    return 0 if is_ruled else unread / line.size
+
+
+def _with_even_headings(words: list[BoxedWord]) -> list[BoxedWord]:
+    """Strokes are measured roughly, so large type of one size is bold if most of it seems so."""
+    words = with_even_sizes(words)
+    sizes, bold = np.array([x.size for x in words]), np.array([x.bold for x in words])
+    for size in np.unique(sizes[sizes > np.median(sizes)]) if words else ():
+        bold[sizes == size] |= bold[sizes == size].mean() >= 0.5
+    return [word._replace(bold=each) for word, each in zip(words, bold.tolist(), strict=True)]
 
 
 def _with_ones(lines: list[Line]) -> list[Line]:

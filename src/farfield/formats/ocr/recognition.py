@@ -15,6 +15,8 @@ from farfield.layout.glyphs import BoxedWord
 _X_HEIGHT, _CAPITAL_HEIGHT = 0.47, 0.68
 # A gap of this many ems is a space, whatever the recogniser says.
 _WIDE_GAP = 0.45
+# The wrong frames to be expected in an em of a word. Clean print in a known script has fewer.
+_DOUBT = 0.37
 _FEW = 7  # characters
 _LONGEST_LINE = 200  # times its height
 
@@ -33,6 +35,7 @@ class Line(NamedTuple):
     baseline: float
     size: float
     confidence: float
+    unsure: tuple[str, ...] = ()  # the words that are likely to be misread
 
 
 def read_line(image: Image.Image, strip: Strip) -> Line:
@@ -56,7 +59,14 @@ def read_line(image: Image.Image, strip: Strip) -> Line:
         for word in _words(text, centres, ink, size)
     ]
     baseline = strip.middle - cut.height / 2 + bottom
-    return Line(words, baseline, size, float(chances[kept].mean()))
+    places = strip.left + (np.arange(len(frames)) + 0.5) * models.FRAME * cut.width / width
+    unsure = tuple(
+        text
+        for text, left, right, _ in words
+        if (1 - chances[(left <= places) & (places <= right)]).sum()
+        > _DOUBT * max((right - left) / size, 4)
+    )
+    return Line(words, baseline, size, float(chances[kept].mean()), unsure)
 
 
 def _cut_out(image: Image.Image, strip: Strip) -> Image.Image:
