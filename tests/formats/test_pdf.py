@@ -243,6 +243,8 @@ def test_a_level_watermark_is_set_aside(size, pages):
     ids=["in white space", "translucent", "tiled"],
 )
 def test_a_faint_watermark_is_set_aside_on_a_single_page(colour, size, places):
+    skills = [f"Knot {letter}" for letter in "ABCDEFGHIJ"]
+
     def page(canvas):
         canvas.setFont("Helvetica", 30)
         canvas.setFillGray(0.75)
@@ -251,12 +253,24 @@ def test_a_faint_watermark_is_set_aside_on_a_single_page(colour, size, places):
         for y, grey, text in (500, 0, "Harbour pilot"), (488, 0.7, "Since May"), (476, 0, "Leeds"):
             canvas.setFillGray(grey)
             canvas.drawString(50, y, text)
+        for row, skill in enumerate(skills):
+            canvas.drawString(50, 464 - 12 * row, skill)
         canvas.setFont("Helvetica", size)
         canvas.setFillColorRGB(*colour)
         for place in places:
             canvas.drawCentredString(*place, "For Review")
 
-    assert body(drawn(page)) == ["Dana Marsh", "Harbour pilot", "Since May", "Leeds"]
+    assert body(drawn(page)) == ["Dana Marsh", "Harbour pilot", "Since May", "Leeds", *skills]
+
+
+def test_a_covers_pale_title_is_no_watermark():
+    def page(canvas):
+        canvas.drawString(250, 300, "A report by Dana Marsh")
+        canvas.setFont("Helvetica", 30)
+        canvas.setFillGray(0.8)
+        canvas.drawCentredString(300, 450, "Tolls and tides")
+
+    assert body(drawn(page)) == ["Tolls and tides", "A report by Dana Marsh"]
 
 
 @pytest.mark.parametrize("meant", ["globalvoices", "glob-alvoices"])

@@ -8,6 +8,7 @@ from farfield.layout.page import Page, Run
 
 _LARGE = 1.7  # times the usual size
 _CAPITAL = 0.7  # ems
+_COVER = 10  # a page with no more runs may be a dark cover with a pale title
 _MOST_SUSPECTS = 30  # on a page
 
 
@@ -18,8 +19,9 @@ def find_watermarks(pages: Sequence[Page]) -> list[set[Run]]:
     Faint runs need less evidence.
     """
     counts = Counter(spot for page in pages for spot in set(map(_spot, page.runs)))
-    most, marks = max(3, len(pages) / 2), set()
+    most, marks = max(3, len(pages) / 2), set[tuple[str, int]]()
     for page in pages:
+        marks.update(map(_spot, _faint(page)))
         large = _LARGE * median([run.size for run in page.runs] or [0])
         suspects = [run for run in page.runs if run.size > large or counts[_spot(run)] >= most]
         for run in suspects[:_MOST_SUSPECTS]:
@@ -28,7 +30,7 @@ def find_watermarks(pages: Sequence[Page]) -> list[set[Run]]:
                 crossed = sum(_crosses(run, other) for other in near)
                 if crossed >= (1 if counts[_spot(run)] > 1 else 2):
                     marks.add(_spot(run))
-    return [{x for x in page.runs if marks and _spot(x) in marks} | _faint(page) for page in pages]
+    return [{run for run in page.runs if marks and _spot(run) in marks} for page in pages]
 
 
 def _faint(page: Page) -> set[Run]:
@@ -43,7 +45,7 @@ def _faint(page: Page) -> set[Run]:
 
     def is_mark(run: Run) -> bool:
         # A heading is drawn amid the text, and a watermark before it or after it.
-        apart = not dark[0].order < run.order < dark[-1].order
+        apart = len(dark) > _COVER and not dark[0].order < run.order < dark[-1].order
         centred = abs(run.left + run.right - page.width) < 0.1 * page.width
         if apart and centred and run.size > large and 0.25 < run.baseline / page.height < 0.85:
             return True
