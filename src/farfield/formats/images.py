@@ -54,7 +54,9 @@ def _pictures(data: bytes, name: str) -> Iterator[tuple[Any, float, int]]:
             f"{name}: the picture is over the limit of {MAX_PIXELS:,} pixels. Scale it down."
         ) from error
     except (OSError, SyntaxError, EOFError, TypeError, KeyError, ValueError) as error:
-        raise FarfieldError(f"{name}: the picture is damaged or cut short.") from error
+        raise FarfieldError(
+            f"{name}: the picture is damaged or cut short, or is no PNG, JPEG or TIFF."
+        ) from error
 
 
 def grey(file: Any) -> tuple[Any, float]:
