@@ -1,8 +1,10 @@
 """A pipeline of three stages, from training to its export."""
 
+import io
 import pickle
 from dataclasses import replace
 
+import openpyxl
 import pytest
 from support.bills import bill
 from support.bills import bills as plan
@@ -42,6 +44,23 @@ def test_one_file_holds_the_stages_and_the_export(model, tmp_path):
             {"Bill": "Bill 7", "Name": "tea", "Price": "4", "Kind": "food"},
             {"Bill": "Bill 7", "Name": "saw", "Price": "30", "Kind": "tool"},
         ]
+
+
+def test_a_table_gives_its_cells_with_their_spans(model):
+    [analysis] = model.run([ff.Document(TEXT)])
+    rows = model.export.cells(analysis)
+    assert [{k: cell["value"] for k, cell in row.items()} for row in rows] == model.extract(TEXT)
+    [price] = rows[1]["Price"]["spans"]
+    assert (price["start"], price["page"]) == (TEXT.index("30"), None)
+    assert rows[1]["Price"]["label"] == "item/price" and not rows[1]["Price"]["doubtful"]
+
+
+def test_a_workbook_keeps_text_as_text(model):
+    row = {"Bill": "=1+1", "Name": "a\x07b", "Price": "007", "Kind": ""}
+    book = openpyxl.load_workbook(io.BytesIO(model.export.file([("#N/A", [row])], "xlsx", True)))
+    assert [(cell.value, cell.data_type) for cell in book.active[2][:4]] == [
+        (text, "s") for text in ("#N/A", "=1+1", "a_x0007_b", "007")
+    ]
 
 
 def test_a_correction_goes_to_its_stage_and_the_later_ones_follow(model):

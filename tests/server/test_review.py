@@ -84,7 +84,7 @@ def test_without_corrections_the_page_gives_what_the_library_gives(tmp_path):
         jobs._LATEST.clear()
         assert items(Store(saved(review, tmp_path)).get(review.id)) == ff.parse_references(source)
     resume = opened("resume", (EXAMPLES / "resume.md").read_text("utf-8"))
-    written = jobs.write(resume, HERE, "JSON Resume")
+    written = jobs.write(resume, HERE, "JSON Resume").decode()
     assert json.loads(written) == ff.parse_resume(EXAMPLES / "resume.md")
 
 
@@ -161,8 +161,8 @@ def test_a_pipeline_of_ones_own_is_corrected_written_and_taught(tmp_path):
     text = "Bill 7\nThank you, come again\n- tea bags : 4 EUR\n"
     review = edited(opened("bills", text, ff.load(file)), "accept", start=0, end=len(text))
     review = marked(review, "bags", "item/name")
-    assert jobs.write(review, HERE, "csv").splitlines()[1].startswith('"Bill 7 Thank')
-    assert '"tea | bags","4"' in jobs.write(marked(review, "tea", "item/name"), HERE, "csv")
+    assert jobs.write(review, HERE, "csv").splitlines()[1].startswith(b'"Bill 7 Thank')
+    assert b'"tea | bags","4"' in jobs.write(marked(review, "tea", "item/name"), HERE, "csv")
     assert ff.load(tmp_path / teach([review], file, tmp_path / "c.jsonl")["file"]).export
 
 

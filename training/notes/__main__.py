@@ -13,7 +13,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import farfield as ff
-from farfield.pipeline.linking import fit_ranker
+from farfield.models.ranker import fit_ranker
 from farfield.tagger import model_file
 from farfield.tasks.loading import opened
 

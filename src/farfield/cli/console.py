@@ -64,7 +64,7 @@ def _is_read(file: Path, given: Path) -> bool:
     return any(each.is_file() and file.samefile(each) for each in pair)
 
 
-def emit(pieces: Iterable[str], output: Path | None = None, *, flush: bool = False) -> None:
+def emit(pieces: Iterable[str | bytes], output: Path | None = None, *, flush: bool = False) -> None:
     """Write UTF-8 to a file, which appears only when complete, or else to standard output.
 
     With `flush`, standard output gets each piece at once.
@@ -76,6 +76,8 @@ def emit(pieces: Iterable[str], output: Path | None = None, *, flush: bool = Fal
         return
     try:
         for piece in pieces:
+            if isinstance(piece, bytes) and sys.stdout.isatty():
+                raise FarfieldError("this format is not text. Name a file with -o.")
             sys.stdout.buffer.write(encoded(piece))
             if flush:
                 sys.stdout.buffer.flush()

@@ -53,7 +53,9 @@ def write_exports(
         results = chain.from_iterable(count(over_files(files, encoding, spread, skip_bad)))
         first = list(islice(results, 1 + alone))
         if extraction.annotated:
-            pieces: Iterable[str] = (render(document) for _, document in chain(first, results))
+            pieces: Iterable[str | bytes] = (
+                render(document) for _, document in chain(first, results)
+            )
         else:
             export = extraction.pipeline.exporter
             alone = alone and len(first) < 2 and not str(output).endswith(".jsonl")

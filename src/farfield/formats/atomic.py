@@ -114,7 +114,7 @@ def _sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def save(pieces: Iterable[str], path: str | os.PathLike[str]) -> None:
+def save(pieces: Iterable[str | bytes], path: str | os.PathLike[str]) -> None:
     """Write text atomically, packed if the name ends in .gz."""
     with atomic(path) as file:
         packed = str(path).lower().endswith(".gz")
@@ -122,9 +122,9 @@ def save(pieces: Iterable[str], path: str | os.PathLike[str]) -> None:
             stream.writelines(map(encoded, pieces))
 
 
-def encoded(text: str) -> bytes:
+def encoded(text: str | bytes) -> bytes:
     """UTF-8. Half of a surrogate pair, which JSON can hold, goes back to its JSON escape."""
-    return text.encode("utf-8", "backslashreplace")
+    return text if isinstance(text, bytes) else text.encode("utf-8", "backslashreplace")
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:

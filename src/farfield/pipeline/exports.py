@@ -1,19 +1,22 @@
 """From an analysis to a result in plain JSON values, and from results to the text of a file."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from farfield.core.document import Span
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
-from farfield.formats.sheets import csv_row
+from farfield.formats.atomic import encoded
+from farfield.formats.sheets import SEPARATOR, csv_row, workbook
 from farfield.formats.writers.jsonl import json_line
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.anchors import last_name, layer_of
+from farfield.pipeline.cells import Cell, cell_of, value_of
 from farfield.pipeline.parts import LAYER
 
+T = TypeVar("T")
 # The name of each document's file, and its result.
 Results = Iterable[tuple[str, Any]]
 
@@ -37,13 +40,20 @@ class Export:
     def result(self, analysis: Analysis) -> Any:
         raise NotImplementedError
 
-    def write(self, results: Results, to: str, alone: bool) -> Iterator[str]:
+    def write(self, results: Results, to: str, alone: bool) -> Iterator[str | bytes]:
         """Yield a file piece by piece. `alone` says that it is for one source, not a folder."""
         for _, result in results:
             if alone:
                 yield json.dumps(result, indent=2, ensure_ascii=False) + "\n"
             else:
                 yield json_line(result)
+
+    def file(self, results: Results, to: str, alone: bool) -> bytes:
+        return b"".join(map(encoded, self.write(results, to, alone)))
+
+    def cells(self, analysis: Analysis) -> list[dict[str, Cell]]:
+        """Return each row's cells by their headings, if the export is a table."""
+        return []
 
     def check(self, labels: Sequence[str]) -> None:
         """Refuse a misspelt label, given those of the trained stages."""
@@ -52,7 +62,7 @@ class Export:
 @component("table@1")
 @dataclass(frozen=True)
 class Table(Export):
-    """An export with a column for each label, as "csv" or as "json".
+    """An export with a column for each label, as "csv", "json" or "xlsx".
 
     A cell has the text of the label's spans. Different values are joined by " | ".
 
@@ -63,7 +73,7 @@ class Table(Export):
             without such spans still gets one row, so that its file and those values show.
 
     >>> ff.Table({"Number": "number", "Price": "item/price"}, rows="item").formats
-    {'csv': '.csv', 'json': '.json'}
+    {'csv': '.csv', 'json': '.json', 'xlsx': '.xlsx'}
     """
 
     columns: Mapping[str, str]
@@ -77,7 +87,7 @@ class Table(Export):
 
     @property
     def formats(self) -> Mapping[str, str]:
-        return {"csv": ".csv", "json": ".json"}
+        return {"csv": ".csv", "json": ".json", "xlsx": ".xlsx"}
 
     def check(self, labels: Sequence[str]) -> None:
         known = {*labels, *map(layer_of, labels)}
@@ -90,28 +100,41 @@ class Table(Export):
                 )
 
     def result(self, analysis: Analysis) -> list[dict[str, str]]:
+        return self._rows(analysis, _joined)
+
+    def cells(self, analysis: Analysis) -> list[dict[str, Cell]]:
+        def cell(spans: Sequence[Span], label: str) -> Cell:
+            return cell_of(label, [value_of(analysis.document, s, _text(s, label)) for s in spans])
+
+        return self._rows(analysis, cell)
+
+    def _rows(
+        self, analysis: Analysis, cell: Callable[[Sequence[Span], str], T]
+    ) -> list[dict[str, T]]:
         spans = analysis.document.spans
         heads = [span for span in spans if span.label == self.rows]
         by_label: dict[str, list[Span]] = {}
         for span in spans:
             for key in {span.label, layer_of(span.label)}:
                 by_label.setdefault(key, []).append(span)
-        shared = {name: _cell(by_label.get(x, []), x) for name, x in self.columns.items()}
+        shared = {name: cell(by_label.get(x, []), x) for name, x in self.columns.items()}
         own = {name: x for name, x in self.columns.items() if f"{x}/".startswith(f"{self.rows}/")}
         cells = {name: _dealt(by_label.get(label, []), heads) for name, label in own.items()}
         rows = [
-            shared | {name: _cell(cells[name][number], label) for name, label in own.items()}
+            shared | {name: cell(cells[name][number], label) for name, label in own.items()}
             for number in range(len(heads))
         ]
         return rows or [shared]
 
-    def write(self, results: Results, to: str, alone: bool) -> Iterator[str]:
+    def write(self, results: Results, to: str, alone: bool) -> Iterator[str | bytes]:
         rows = ({"file": name, **row} for name, found in results for row in found)
         if to == "json":
             yield json.dumps(list(rows), indent=2, ensure_ascii=False) + "\n"
-            return
-        yield csv_row(["file", *self.columns])
-        yield from (csv_row(row.values()) for row in rows)
+        elif to == "xlsx":
+            yield workbook(["file", *self.columns], ([(x, "") for x in r.values()] for r in rows))
+        else:
+            yield csv_row(["file", *self.columns])
+            yield from (csv_row(row.values()) for row in rows)
 
 
 def _dealt(spans: Sequence[Span], heads: Sequence[Span]) -> list[list[Span]]:
@@ -126,6 +149,9 @@ def _dealt(spans: Sequence[Span], heads: Sequence[Span]) -> list[list[Span]]:
     return found
 
 
-def _cell(spans: Sequence[Span], label: str) -> str:
-    values = (" ".join(s.text.split()) if s.label == label else last_name(s.label) for s in spans)
-    return " | ".join(dict.fromkeys(values))
+def _text(span: Span, label: str) -> str:
+    return " ".join(span.text.split()) if span.label == label else last_name(span.label)
+
+
+def _joined(spans: Sequence[Span], label: str) -> str:
+    return SEPARATOR.join(dict.fromkeys(_text(span, label) for span in spans))

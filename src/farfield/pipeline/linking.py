@@ -7,17 +7,15 @@ A log-linear model ranks the spans that a source might mean, and None for no lin
 
 import logging
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
 
-import numpy as np
-
-from farfield._kernels.arrays import Floats
 from farfield.core.document import Document, Span
 from farfield.core.registry import Registry, component
 from farfield.core.spans import Link
 from farfield.models.chain import Options
+from farfield.models.ranker import fit_ranker
 from farfield.pipeline.analysis import Analysis, Known
 from farfield.pipeline.anchors import layer_of, says_nothing
 from farfield.pipeline.parts import LAYER, WHOLE
@@ -139,45 +137,3 @@ class Linking(Stage):
 
 def _alike(one: Span, other: Span) -> bool:
     return one.label == other.label and one.start < other.end and other.start < one.end
-
-
-def fit_ranker(
-    choices: Iterable[Choice], c2: float, prior: Mapping[str, float]
-) -> dict[str, float]:
-    """Return the weights of features under which the right options are likeliest."""
-    from scipy import sparse
-
-    index = {feature: number for number, feature in enumerate(prior)}
-    columns, ends, firsts, rights = list[int](), [0], list[int](), []
-    for options, right in choices:
-        firsts.append(len(ends) - 1)
-        rights.append(firsts[-1] + right)
-        for features in options:
-            columns += [index.setdefault(feature, len(index)) for feature in features]
-            ends.append(len(columns))
-    table = sparse.csr_array((np.ones(len(columns)), columns, ends), (len(ends) - 1, len(index)))
-    centre = np.array([prior.get(feature, 0.0) for feature in index])
-    weights = fit_log_linear(table, firsts, rights, c2, centre)
-    return dict(zip(index, weights.round(3).tolist(), strict=True))
-
-
-def fit_log_linear(
-    table: Floats, firsts: Sequence[int], rights: Sequence[int], c2: float, prior: Floats
-) -> Floats:
-    """Maximise the log-likelihood of the right options, less c2 |w - prior|^2.
-
-    `table` has a row of features for each option. Choice n begins at row firsts[n].
-    """
-    from scipy.optimize import minimize
-
-    sizes = np.diff([*firsts, table.shape[0]])
-
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        scores, moved = table @ weights, weights - prior
-        totals = np.logaddexp.reduceat(scores, firsts)
-        errors = np.exp(scores - np.repeat(totals, sizes))
-        errors[rights] -= 1
-        value = totals.sum() - scores[rights].sum() + c2 * moved @ moved
-        return value, table.T @ errors + 2 * c2 * moved
-
-    return np.asarray(minimize(loss, prior, jac=True, method="L-BFGS-B").x)

@@ -26,9 +26,9 @@ def tag(model: str, source: Source, local: bool) -> str:
     return json.dumps({"documents": [each.to_dict() for each in tagged]}, ensure_ascii=False)
 
 
-def extract(model: str, source: Source, to: str, how: How) -> str:
+def extract(model: str, source: Source, to: str, how: How) -> bytes:
     results = Extraction(LOADED[model], how).results(source)
-    return "".join(LOADED[model].exporter.write(results, to, len(results) == 1))
+    return LOADED[model].exporter.file(results, to, len(results) == 1)
 
 
 @dataclass(frozen=True)

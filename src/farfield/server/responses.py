@@ -12,6 +12,7 @@ _MEDIA = {
     "xml": "application/xml",
     "bib": "application/x-bibtex",
     "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 
 
@@ -19,10 +20,11 @@ def json_response(value: Any, status: int = 200) -> Response:
     return text_response(json.dumps(value, ensure_ascii=False), ".json", status)
 
 
-def text_response(text: str, suffix: str = ".txt", status: int = 200) -> Response:
+def text_response(text: str | bytes, suffix: str = ".txt", status: int = 200) -> Response:
     """Text as the type that a file's suffix stands for."""
     media = _MEDIA.get(suffix.rpartition(".")[2], "text/plain")
-    return Response(encoded(text), status, media_type=f"{media}; charset=utf-8")
+    charset = "" if suffix == ".xlsx" else "; charset=utf-8"
+    return Response(encoded(text), status, media_type=media + charset)
 
 
 def error_response(path: str, status: int, message: str) -> Response:

@@ -119,11 +119,11 @@ def _shown(review: Review, sheet: Sheet, before: Sheet | None) -> tuple[Review, 
     return review, json.dumps(view_of(review, sheet, before), ensure_ascii=False)
 
 
-def write(review: Review, folder: Path, to: str) -> str:
+def write(review: Review, folder: Path, to: str) -> str | bytes:
     """The export's file or, for a model that has none, the spans in a format of documents."""
     sheet = sheet_of(review, folder)
     if sheet.pipeline and (export := sheet.pipeline.export):
-        return "".join(export.write([(review.name, export.result(sheet.analysis))], to, True))
+        return export.file([(review.name, export.result(sheet.analysis))], to, True)
     tagged = replace(sheet.analysis.document, id=review.name)
     if to == "html":
         return "".join(page([tagged], tagger=sheet.pipeline))

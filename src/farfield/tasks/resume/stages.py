@@ -116,7 +116,7 @@ class JsonResume(Export):
             resume["meta"]["recognised"] = scanned
         return resume
 
-    def write(self, results: Results, to: str, alone: bool) -> Iterator[str]:
+    def write(self, results: Results, to: str, alone: bool) -> Iterator[str | bytes]:
         named = ((name, x | {"meta": {"file": name, **x["meta"]}}) for name, x in results)
         return super().write(results if alone else named, to, alone)
 

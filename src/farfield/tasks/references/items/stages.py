@@ -11,10 +11,10 @@ from farfield.core.document import Document, Span
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.models.chain import Options
+from farfield.models.ranker import Choice, fit_log_linear
 from farfield.pipeline.analysis import Analysis, How, Known
 from farfield.pipeline.anchors import layer_of, says_nothing
 from farfield.pipeline.classifying import CORRECTING
-from farfield.pipeline.linking import fit_log_linear
 from farfield.pipeline.stage import Example, Stage, Trainer, added
 from farfield.pipeline.tagging import Tagging, residual
 from farfield.tagger.correcting.spans import Cover, imposed, is_blank, touching
@@ -129,10 +129,10 @@ class Confidence(Stage):
             raise FarfieldError("the confidence is fitted on references that are labelled in full.")
         # Each item chooses between being wrong, which has no features, and being right.
         table = np.zeros((2 * len(right), len(EVIDENCE)))
-        table[1::2], firsts = np.vstack(tables), list(range(0, len(table), 2))
-        rights = [first + is_right for first, is_right in zip(firsts, right, strict=True)]
+        table[1::2], pairs = np.vstack(tables), np.arange(len(table)).reshape(-1, 2)
+        choices = [Choice(x, np.array([not y, y])) for x, y in zip(pairs, right, strict=True)]
         c2 = trainer.options(_CONFIDENCE_OPTIONS).c2
-        return replace(self, weights=fit_log_linear(table, firsts, rights, c2, self.weights))
+        return replace(self, weights=fit_log_linear(table, choices, c2, self.weights))
 
     def described(self, top: int) -> Iterable[str]:
         return (f"{w:>9.2f}  {name}" for w, name in zip(self.weights, EVIDENCE, strict=True))
