@@ -198,6 +198,24 @@ def test_a_negative_size_turns_text_round():
     assert body(literally(content)) == ["first line", "second line"]
 
 
+def test_a_font_has_one_number_on_all_pages_and_parts_no_word():
+    def page(*fonts):
+        def draw(canvas):
+            text = canvas.beginText(50, 700)
+            for font, words in zip(fonts, ("Tolls", " and ti", "des"), strict=True):
+                text.setFont(font, 10)
+                text.textOut(words)
+            canvas.drawText(text)
+
+        return draw
+
+    pages = page("Courier", "Times-Roman", "Courier"), page("Times-Roman", "Courier", "Helvetica")
+    fonts = read_pdf(drawn(*pages), "x.pdf").layout.words["font"].tolist()
+    courier, times = fonts[:2]
+    assert courier != times
+    assert fonts == [courier, times, times, times, courier, courier]
+
+
 def test_stroked_type_is_bold():
     content = "BT/F1 10 Tf 72 700 Td 2 Tr(Work)Tj 0 Tr( done)Tj ET"
     assert lines_in(read_pdf(literally(content), "x.pdf"))[0].bold == ["Work"]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from farfield.cli import console
 
 if TYPE_CHECKING:
+    from farfield.formats.files import PathLike
     from farfield.pipeline.files import Extraction, Map
 
 T = TypeVar("T")
@@ -61,6 +62,17 @@ def write_exports(
             alone = alone and len(first) < 2 and not str(output).endswith(".jsonl")
             pieces = export.write(chain(first, results), to or next(iter(export.formats)), alone)
         console.emit(pieces, output)
+
+
+def named_after(files: list["PathLike"], folder: Path, suffix: str, paths: list[str]) -> list[Path]:
+    """Name each input's output after it: paper.bib, then paper-2.bib."""
+    from farfield.tasks.references.variables import UniqueKeys
+
+    stems = UniqueKeys()
+    places = [folder / (stems.add(Path(file).stem) + suffix) for file in files]
+    for place in places:
+        console.check_output(place, *paths)
+    return places
 
 
 def begun(values: Iterable[T]) -> Iterator[T]:

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, tee
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
 from farfield.cli import console, options
-from farfield.cli.extracting import begun, spreading
+from farfield.cli.extracting import begun, named_after, spreading
 from farfield.tasks.references.writers import GRAPHS, WRITERS
 
 if TYPE_CHECKING:
@@ -107,7 +106,9 @@ def references(
     files, alone = find_files(paths)
     # Rows are parsed in runs that cross files, so only one order gives one result.
     files = sorted(files, key=str) if merge else files
-    places = [] if folder is None else _places(files, folder, WRITERS[target].SUFFIXES[0], paths)
+    places = (
+        [] if folder is None else named_after(files, folder, WRITERS[target].SUFFIXES[0], paths)
+    )
     load = parser.finder_of if lines else parser.pipeline_of
     extraction = Extraction(
         partial(load, model, finder or "finder", note_model or "notes"), parser.how_of(local, notes)
@@ -144,17 +145,6 @@ def references(
 
             found = merging.merged(lists, within=merge)
         console.emit(WRITERS[target].write(begun(found)), output)
-
-
-def _places(files: list["PathLike"], folder: Path, suffix: str, paths: list[str]) -> list[Path]:
-    """Name each input's output after it: paper.bib, then paper-2.bib."""
-    from farfield.tasks.references.variables import UniqueKeys
-
-    stems = UniqueKeys()
-    places = [folder / (stems.add(Path(file).stem) + suffix) for file in files]
-    for place in places:
-        console.check_output(place, *paths)
-    return places
 
 
 def _rows(

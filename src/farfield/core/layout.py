@@ -29,6 +29,7 @@ WORD = np.dtype(
         ("right", "f4"),
         ("bottom", "f4"),
         ("size", "f4"),
+        ("font", "u2"),  # in a PDF, a number that stands for the font of its first letter
         ("bold", "?"),
         ("italic", "?"),
         ("raised", "?"),
@@ -218,11 +219,11 @@ def visible(text: str) -> Bools:
 def words_of(starts: Any, ends: Any = None, **columns: Any) -> Table:
     """Return the words of some characters or longer pieces, given columns of WORD for each.
 
-    A word ends before white space, and where a column changes that is no side of its box.
+    A word ends before white space, and where a column changes other than its font and its box.
     """
     ends = starts + 1 if ends is None else ends
     opens = starts != np.append(-1, ends)[:-1]
-    for name in columns.keys() - {"left", "top", "right", "bottom", "apart"}:
+    for name in columns.keys() - {"left", "top", "right", "bottom", "apart", "font"}:
         opens[1:] |= columns[name][1:] != columns[name][:-1]
     firsts = np.flatnonzero(opens | columns.get("apart", False))
     words = np.zeros(len(firsts), WORD)

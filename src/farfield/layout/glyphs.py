@@ -33,7 +33,7 @@ class Glyphs(NamedTuple):
     baseline: Floats
     angle: Longs  # in degrees anticlockwise
     size: Floats
-    font: Longs
+    font: Longs  # the lowest 16 bits become the `font` of its word
     bold: Bools
     italic: Bools
     space: Bools  # one is drawn before it
@@ -214,7 +214,7 @@ def _pieces(glyphs: Glyphs, opens: Bools) -> tuple[Table, Longs]:
         opens[1:] |= style[1:] != style[:-1]
     firsts = np.flatnonzero(opens)
     pieces = np.zeros(len(firsts), PIECE)
-    for name in ("baseline", "size", "bold", "italic"):
+    for name in ("baseline", "size", "font", "bold", "italic"):
         pieces[name] = getattr(glyphs, name)[firsts]
     pieces["left"] = np.minimum.reduceat(glyphs.left, firsts)
     pieces["right"] = np.maximum.reduceat(glyphs.right, firsts)

@@ -13,7 +13,7 @@ ASCENT, DESCENT = 0.75, 0.2
 # A stretch of a run with one style and no space. Its weight counts its base characters.
 PIECE = np.dtype(
     [(name, "f8") for name in ("left", "right", "baseline", "size")]
-    + [("weight", "i8"), ("bold", "?"), ("italic", "?"), ("sideways", "?")]
+    + [("weight", "i8"), ("font", "u2"), ("bold", "?"), ("italic", "?"), ("sideways", "?")]
 )
 
 

@@ -119,7 +119,7 @@ def _pieces(
     owner, begins = np.repeat(np.arange(len(counts)), counts), counts.cumsum() - counts
     own = page.pieces.take(np.arange(len(owner)) + (firsts - begins)[owner])
     size, baseline, level = own["size"], own["baseline"], ~own["sideways"]
-    found = {name: own[name] for name in ("weight", "size", "bold", "italic")}
+    found = {name: own[name] for name in ("weight", "size", "font", "bold", "italic")}
     found |= {
         "left": own["left"] * level,
         "right": own["right"] * level,

@@ -32,6 +32,7 @@ Choice = tuple[Sequence[Sequence[str]], int]
 # Each goes through a document's sources, in any order, and offers `choose` the targets of each.
 # It returns the analysis with the sources and the links that it keeps added to the whole document.
 # A source that may stand for itself, as a work's first citation does, is among its own targets.
+# One that may have several links is offered once for each.
 LINKERS: Registry[Callable[[Analysis, Choose], Analysis]] = Registry("linker")
 _TRAINING = Options(c2=0.3)
 
@@ -83,14 +84,16 @@ class Linking(Stage):
         """Link under anchors, and note in `choices` each that an anchor decided."""
         anchors = [replace(s, confidence=1.0) for s in known.spans if not says_nothing(s)]
         cover = Cover(anchors)
-        targets = {link.source: link.target for link in known.links}
-        made, unreached = list[tuple[Span, Choice]](), dict(targets)
+        targets: dict[Span, list[Span]] = {}
+        for link in known.links:
+            targets.setdefault(link.source, []).append(link.target)
+        made, unreached = list[tuple[Span, Choice]](), {x: own[0] for x, own in targets.items()}
 
         def choose(source: Span, options: Features) -> Link | None:
             if not (decided := cover.at(source.start, source.end, 0)):
                 return self._best(source, options)
-            meant = targets.get(decided[0], decided[0])
-            target = next((each for each in options if each and _alike(each, meant)), None)
+            meant = targets.get(decided[0], decided[:1])
+            target = next((x for x in options if x and any(map(_alike, repeat(x), meant))), None)
             if target:
                 unreached.pop(decided[0], None)
             if None in options or target:

@@ -4,6 +4,7 @@ import ctypes
 import math
 import re
 import threading
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -37,6 +38,7 @@ _ITALIC = re.compile(
     r"|(?-i:It(?![a-z])|[a-z]T?[BZ]?I\d?$)",
     re.I,
 )
+_SUBSET = re.compile(r"^[A-Z]{6}\+|\+\w\w$")
 _ITALIC_FLAG, _BOLD_FLAG = 0x40, 0x40000
 _LUMA = (0.299, 0.587, 0.114)  # what red, green and blue add to brightness
 _FAINT = 0.4  # of black: grey text that is meant to be read is darker
@@ -137,6 +139,8 @@ def _page(
     box = page.get_bbox()
     glyphs, names, is_readable = _glyphs(text.raw, box, garbled)
     glyphs, cause = fonts.mended(glyphs, names), ""
+    numbers = np.array([n << 16 | _font_number(name) for n, name in enumerate(names)], np.int64)
+    glyphs = glyphs._replace(font=numbers[glyphs.font])
     if not is_readable:
         glyphs, cause = glyphs.only(np.zeros(len(glyphs.text), bool)), _GARBLED
     elif len(glyphs.text) < _FEW_GLYPHS and _is_scan(page, len(glyphs.text)):
@@ -146,6 +150,11 @@ def _page(
     return replace(
         found, links=() if found.turn else (*_links(document.raw, page.raw, box),)
     ), cause
+
+
+def _font_number(name: str) -> int:
+    """The same on every page, and for all subsets of a font, such as ABCDEF+Name and Name+20."""
+    return zlib.crc32(_SUBSET.sub("", name).encode()) & 0xFFFF
 
 
 def _is_scan(page: Any, glyphs: int) -> bool:

@@ -43,10 +43,10 @@ def write(items: Iterable[Item]) -> Iterator[str]:
     root = Element("ref-list")
     # An XML id cannot begin with a digit, a hyphen or a full stop.
     keyed = get.with_keys(items, r"^(?=[\d.-])|[^A-Za-z0-9_.-]")
-    return streamed(root, root, (_ref(key, item) for key, item in keyed))
+    return streamed(root, root, (ref_of(key, item) for key, item in keyed))
 
 
-def _ref(key: str, item: Item) -> Element:
+def ref_of(key: str, item: Item) -> Element:
     ref = Element("ref", id=key)
     number, printed = get.printed_number(item), get.custom(item, "source")
     add(ref, "label", number)
