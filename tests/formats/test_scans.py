@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from support import containers, word
+from support.ink import share_in_boxes
 from support.layouts import lines_in
 from support.papers import PROSE, REFERENCES, drawn, picture, remapped, showing
 
@@ -176,7 +177,8 @@ def test_a_picture_is_read_whichever_way_it_lies(kind, angle):
     image = picture(drawn(page_of(SHORT[:2])), dpi=200)
     image = image.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
     more = {"save_all": True, "append_images": [image]} if kind == "TIFF" else {}
-    document = read_document(saved(image, kind, **more))
+    document = read_document(data := saved(image, kind, **more))
+    assert share_in_boxes(data, document.layout, len(document.layout.pages)) > 0.9
     assert families(document) == ["Amrani", "Brandlhuber"] * (2 if more else 1)
 
 

@@ -61,7 +61,7 @@ PAGE = np.dtype(
     [
         ("width", "f8"),
         ("height", "f8"),
-        ("turn", "i4"),  # the degrees, anticlockwise, at which its text runs on the page as stored
+        ("turn", "f8"),  # the degrees, anticlockwise, at which its text runs on the page as stored
         ("recognised", "?"),  # by OCR
     ]
 )

@@ -1,6 +1,7 @@
 """PNG, JPEG and TIFF files: each picture is a scanned page."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -18,12 +19,15 @@ MAX_PIXELS = 80_000_000  # of one page: A3 at 600 dpi has 70 million
 # The recogniser gains nothing from more than A4 at 300 dpi.
 _ENOUGH_PIXELS = 9_000_000
 _USUAL_WIDTH = 600.0  # points
+_FORMATS = ("PNG", "JPEG", "TIFF")
+_SIGNATURE = re.compile(rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|II[*+]\0|MM\0[*+]")
 
 
 def read_images(data: bytes, name: str) -> Document:
     if not models.is_installed():
         raise FarfieldError(
-            f"{name} is a picture, which takes OCR to read. Install the extra ocr: {models.INSTALL}"
+            f"{name} is a picture. To read the words in pictures, farfield needs its extra for "
+            f"text recognition (OCR): {models.INSTALL}"
         )
     from farfield.formats.ocr.pages import recognised_page, report_progress
 
@@ -31,7 +35,34 @@ def read_images(data: bytes, name: str) -> Document:
     for number, (image, scale, total) in enumerate(_pictures(data, name), 1):
         report_progress(name, number, len(pages), total)
         pages.append(recognised_page(image, number, scale, name))
-    return printed(pages)
+    if not (document := printed(pages)).text:
+        raise FarfieldError(
+            f"{name}: the picture has no text that can be read. If it shows a page, take it again "
+            "from straight above, sharp and in good light."
+        )
+    return document
+
+
+def is_image(data: bytes) -> bool:
+    return bool(_SIGNATURE.match(data))
+
+
+def picture_in(data: bytes, number: int) -> Any:
+    """Return a page of a file that has been read, in the shape in which OCR was given it."""
+    from PIL import Image
+
+    with warnings.catch_warnings(action="ignore"):
+        file = Image.open(io.BytesIO(data), formats=_FORMATS)
+    file.seek(number - 1)
+    return grey(file)[0]
+
+
+def turned_slightly(image: Any, degrees: float, paper: int | str) -> Any:
+    """Return a picture turned clockwise. It grows only if it would lose much of its corners."""
+    from PIL import Image
+
+    grows = abs(degrees) > 2
+    return image.rotate(-degrees, Image.Resampling.BICUBIC, expand=grows, fillcolor=paper)
 
 
 def _pictures(data: bytes, name: str) -> Iterator[tuple[Any, float, int]]:
@@ -40,7 +71,7 @@ def _pictures(data: bytes, name: str) -> Iterator[tuple[Any, float, int]]:
 
     try:
         with warnings.catch_warnings(action="ignore"):
-            file = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "TIFF"))
+            file = Image.open(io.BytesIO(data), formats=_FORMATS)
             # The later frames of a JPEG or a PNG are previews or an animation.
             total = file.n_frames if file.format == "TIFF" else 1  # type: ignore[attr-defined]
         limits.check_pages(total, name)

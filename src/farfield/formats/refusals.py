@@ -51,6 +51,10 @@ _BINARY = {
         rb"PAR1\x15|ARROW1\0|\xff{4}",
         "Save it as JSON Lines, as a Hugging Face dataset's to_json does.",
     ),
+    "a photo or picture in HEIC, AVIF, WebP, GIF or BMP": (
+        rb"(?s)....ftyp(?:hei[cx]|mif1|avif)|RIFF....WEBP|GIF8[79]a|BM....\0{4}",
+        "Save or export it as JPEG, PNG or PDF.",
+    ),
     "a spreadsheet": (
         rb"(?s)PK\x03\x04(?!.*word/).*(?:xl/work|opendocument\.spreadsheet)",
         "Save it as CSV.",

@@ -1,5 +1,7 @@
 """The layout and the links of a JSON record, as `Document.to_dict` writes them."""
 
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -10,7 +12,15 @@ from farfield.core.layout import LINE, MEDIA, PAGE, WORD, Layout, Table, visible
 from farfield.core.spans import Link, Span
 from farfield.errors import FarfieldError
 
-_MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
+_MALFORMED = (
+    KeyError,
+    IndexError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    ArithmeticError,
+    zlib.error,
+)
 
 
 def saved_fields(record: Mapping[str, Any], text: str) -> dict[str, Any]:
@@ -35,6 +45,26 @@ def saved_fields(record: Mapping[str, Any], text: str) -> dict[str, Any]:
     return found
 
 
+def packed(layout: Layout) -> dict[str, Any]:
+    """Return what `Layout.to_dict` does, with the words in an eighth of the space.
+
+    Each column is kept as its differences in hundredths, and all are then compressed.
+    """
+    saved = layout.to_dict()
+    hundredths = np.rint(100 * np.array(list(saved["words"].values()), float)).astype("<i8")
+    data = zlib.compress(np.diff(hundredths, prepend=0).tobytes())
+    return saved | {"words": {"columns": list(saved["words"]), "packed": b64encode(data).decode()}}
+
+
+def _unpacked(words: dict[str, Any], most: int) -> dict[str, Any]:
+    if "packed" not in words:
+        return words
+    names = words["columns"][: len(WORD.names or ())]
+    data = zlib.decompressobj().decompress(b64decode(words["packed"]), 8 * most * len(names) + 1)
+    columns = np.frombuffer(data, "<i8").reshape(len(names), len(data) // 8 // len(names))
+    return dict(zip(names, columns.cumsum(axis=1) / 100, strict=True))
+
+
 def _link(link: dict[str, Any], text: str) -> Link:
     ends = [link["source"], link["target"]]
     spans = [Span(int(x["start"]), int(x["end"]), str(x["label"])) for x in ends]
@@ -54,7 +84,7 @@ def _table(columns: dict[str, list[Any]], kind: np.dtype[Any]) -> Table:
 
 
 def _layout(saved: dict[str, Any], text: str) -> Layout:
-    words, lines = _table(saved["words"], WORD), _table(saved["lines"], LINE)
+    words, lines = _table(_unpacked(saved["words"], len(text)), WORD), _table(saved["lines"], LINE)
     pages, addresses = _table(saved["pages"], PAGE), tuple(map(str, saved["addresses"]))
     offsets = np.column_stack([words["start"], words["end"]]).ravel()
     sound = (

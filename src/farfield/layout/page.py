@@ -60,7 +60,7 @@ class Page:
     runs: tuple[Run, ...]
     sideways: tuple[Run, ...] = ()  # at an angle to most of the text: stamps, watermarks
     links: tuple[Hyperlink, ...] = ()
-    turn: int = 0
+    turn: float = 0
     recognised: bool = False
 
 

@@ -6,8 +6,10 @@ Files and training take those. Each layer of labels (see parts.py) stands by its
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import accumulate
 
 from farfield.core.document import Span
 from farfield.core.labels import OUTSIDE
@@ -76,9 +78,12 @@ def gaps(
     by_parent: dict[str, list[Span]] = {}
     for span in in_order(spans):
         by_parent.setdefault(parent_of(span), []).append(span)
+    reaches = {x: list(accumulate((s.end for s in own), max)) for x, own in by_parent.items()}
     for outer in (Span(stretch.start, stretch.end, ""), *(s for s in spans if s.label in parents)):
         inner = by_parent.get(outer.label, [])
-        own = [(s.start, s.end) for s in inner if outer.start < s.end and s.start < outer.end]
+        low = bisect_right(reaches.get(outer.label, ()), outer.start)
+        high = bisect_left(inner, outer.end, key=lambda span: span.start)
+        own = [(s.start, s.end) for s in inner[low:high] if outer.start < s.end]
         at, name = outer.start, f"{outer.label}/{stretch.label}".lstrip("/")
         for first, last in [*own, (outer.end, outer.end)]:
             yield from (

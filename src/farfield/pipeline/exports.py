@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from farfield.core.document import Span
 from farfield.core.registry import component
@@ -19,6 +19,14 @@ from farfield.pipeline.parts import LAYER
 T = TypeVar("T")
 # The name of each document's file, and its result.
 Results = Iterable[tuple[str, Any]]
+
+
+class Finding(NamedTuple):
+    """Something in a document for a person to look at. `span` is in the whole document."""
+
+    kind: str
+    message: str
+    span: Span | None = None
 
 
 class Export:
@@ -53,6 +61,10 @@ class Export:
 
     def cells(self, analysis: Analysis) -> list[dict[str, Cell]]:
         """Return each row's cells by their headings, if the export is a table."""
+        return []
+
+    def findings(self, analysis: Analysis) -> list[Finding]:
+        """Return what seems to be wrong in the document, for the page to list."""
         return []
 
     def check(self, labels: Sequence[str]) -> None:

@@ -12,15 +12,16 @@ from dataclasses import dataclass, field, replace
 from itertools import repeat
 
 from farfield.core.document import Document, Span
+from farfield.core.labels import OUTSIDE
 from farfield.core.registry import Registry, component
 from farfield.core.spans import Link
 from farfield.models.chain import Options
 from farfield.models.ranker import fit_ranker
 from farfield.pipeline.analysis import Analysis, Known
-from farfield.pipeline.anchors import layer_of, says_nothing
+from farfield.pipeline.anchors import last_name, layer_of, says_nothing
 from farfield.pipeline.parts import LAYER, WHOLE
 from farfield.pipeline.stage import Stage, Trainer
-from farfield.tagger.correcting.spans import Cover
+from farfield.tagger.correcting.spans import Cover, touching
 
 log = logging.getLogger("farfield")
 
@@ -83,7 +84,7 @@ class Linking(Stage):
     ) -> Analysis:
         """Link under anchors, and note in `choices` each that an anchor decided."""
         anchors = [replace(s, confidence=1.0) for s in known.spans if not says_nothing(s)]
-        cover = Cover(anchors)
+        cover, blanks = Cover(anchors), [s for s in known.spans if last_name(s.label) == OUTSIDE]
         targets: dict[Span, list[Span]] = {}
         for link in known.links:
             targets.setdefault(link.source, []).append(link.target)
@@ -108,6 +109,8 @@ class Linking(Stage):
                 log.warning(
                     "%r cannot link to %r, so that is not learnt.", source.text, target.text
                 )
+        if blanks:
+            linked = linked.with_part(WHOLE, [self._without(linked.source, blanks)])
         if not anchors:
             return linked
         return linked.with_part(WHOLE, [self._imposed(linked, cover, anchors, known.links)])
@@ -118,6 +121,12 @@ class Linking(Stage):
         best = max(scores, key=scores.__getitem__)
         total = sum(math.exp(score - scores[best]) for score in scores.values())
         return Link(source, best, self.name, 1 / total) if best else None
+
+    def _without(self, whole: Document, blanks: Sequence[Span]) -> Document:
+        """The whole document without the sources that a person deleted, or their links."""
+        gone = {span for span in touching(whole.spans, blanks) if self.claims(span.label)}
+        links = tuple(link for link in whole.links if gone.isdisjoint((link.source, link.target)))
+        return replace(whole, spans=tuple(s for s in whole.spans if s not in gone), links=links)
 
     def _imposed(
         self, linked: Analysis, cover: Cover, anchors: Sequence[Span], links: Sequence[Link]

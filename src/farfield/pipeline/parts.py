@@ -137,10 +137,15 @@ def lifted(document: Document, spans: Iterable[Span], prefix: str = "") -> list[
 
 def lowered(document: Document, spans: Iterable[Span], prefix: str = "") -> list[Span]:
     """Return what an excerpt has of these spans of the whole document, without the prefix."""
-    starts, ends = _edges(found := list(spans))
+    starts, ends = lowered_edges(document, *_edges(found := list(spans)))
+    return _placed(found, starts, ends, document.text, lambda label: label.removeprefix(prefix))
+
+
+def lowered_edges(document: Document, starts: Longs, ends: Longs) -> tuple[Longs, Longs]:
+    """The same for stretches. One that the excerpt does not have comes back empty."""
     for origin in reversed(_origins(document)):
         starts, ends = origin.lowered(starts, ends)
-    return _placed(found, starts, ends, document.text, lambda label: label.removeprefix(prefix))
+    return starts, ends
 
 
 def _edges(spans: list[Span]) -> tuple[Longs, Longs]:

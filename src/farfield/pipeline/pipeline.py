@@ -144,6 +144,11 @@ class Pipeline:
         return self.tagger.labels if self.main else tuple(sorted(self.all_labels))
 
     @property
+    def takes_any_label(self) -> bool:
+        """Whether a person can add labels, as to a lone tagger, which teaching then gives it."""
+        return self.main_stage.takes_any_label or (len(self.steps) == 1 and not self.export)
+
+    @property
     def constraints(self) -> tuple[Constraint, ...]:
         return self.tagger.constraints
 

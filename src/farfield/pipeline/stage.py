@@ -48,6 +48,8 @@ class Stage:
 
     # Whether only `train(stage=...)` trains it.
     on_request: ClassVar[bool] = False
+    # Whether a correction may have a label that it was not trained on.
+    takes_any_label: ClassVar[bool] = False
 
     name: str
     _: KW_ONLY

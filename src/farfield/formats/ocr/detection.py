@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
+from farfield.formats.images import turned_slightly
 from farfield.formats.ocr import models
 
 # The detector sees this many pixels, which is a page at 100 dpi. It finds 6-point type in that.
@@ -28,20 +29,23 @@ class Strip(NamedTuple):
     slope: float
 
 
-def straightened(image: Image.Image) -> tuple[Image.Image, list[Strip]]:
-    """Return the image with its lines level, though perhaps upside down, and those lines."""
-    chances = _chances(image)
+def straightened(image: Image.Image) -> tuple[Image.Image, list[Strip], float]:
+    """Return the image with its lines level, though perhaps upside down, and those lines.
+
+    The third value is the degrees by which it was turned clockwise.
+    """
+    chances, turn = _chances(image), 0
     if _runs_downwards(chances):
-        image = image.transpose(Image.Transpose.ROTATE_90)
+        image, turn = image.transpose(Image.Transpose.ROTATE_90), 270
         chances = _chances(image)
     strips = _strips(chances, image.size)
     long = [strip for strip in strips if strip.right - strip.left > 5 * strip.height]
     skew = math.degrees(math.atan(np.median([strip.slope for strip in long]))) if long else 0.0
     if abs(skew) < _LEAST_SKEW:
-        return image, strips
+        return image, strips, turn
     paper = int(np.median(np.asarray(image)[::8, ::8]))
-    image = image.rotate(skew, Image.Resampling.BICUBIC, expand=abs(skew) > 2, fillcolor=paper)
-    return image, _strips(_chances(image), image.size)
+    image = turned_slightly(image, -skew, paper)
+    return image, _strips(_chances(image), image.size), turn - skew
 
 
 def _chances(image: Image.Image) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -33,7 +34,7 @@ def report_progress(name: str, number: int, done: int, most: int) -> None:
 
 def recognised_page(image: Image.Image, number: int, points_per_pixel: float, name: str) -> Page:
     """Return the words of a greyscale image. Boxes are those on the straightened page."""
-    size, strips, lines = _read(image)
+    size, turn, strips, lines = _read(image)
     _check_reading(strips, lines, f"{name}, page {number}")
     lines = [line for line in lines if line.words and line.confidence >= _LEAST_CHANCE]
     words = [
@@ -42,12 +43,15 @@ def recognised_page(image: Image.Image, number: int, points_per_pixel: float, na
         for word in line
     ]
     width, height = (side * points_per_pixel for side in size)
-    return page_of_words(number, width, height, _with_even_headings(words), recognised=True)
+    page = page_of_words(number, width, height, _with_even_headings(words), recognised=True)
+    return replace(page, turn=round(turn % 360, 2))
 
 
-def _read(image: Image.Image) -> tuple[tuple[int, int], list[Strip], list[Line]]:
-    image, strips = _upright(*straightened(image))
-    return image.size, strips, thread_map(partial(read_line, image), strips)
+def _read(image: Image.Image) -> tuple[tuple[int, int], float, list[Strip], list[Line]]:
+    level, strips, turn = straightened(image)
+    image, strips = _upright(level, strips)
+    turn += 0 if image is level else 180
+    return image.size, turn, strips, thread_map(partial(read_line, image), strips)
 
 
 def _check_reading(strips: list[Strip], lines: list[Line], place: str) -> None:

@@ -96,6 +96,18 @@ def picture_of(data: bytes, number: int) -> tuple[Pixels, float]:
         return _drawn(document[number - 1], _OCR_DOTS_PER_POINT)
 
 
+def in_colour(data: bytes, number: int, pixels: float, *, as_stored: bool) -> Any:
+    """Return a page as a PIL image of about so many pixels, perhaps without the PDF's own turn."""
+    with _opened(data, "the PDF") as document:
+        if document.get_formtype() == pdfium.FORMTYPE_ACRO_FORM:
+            document.init_forms()
+        page = document[number - 1]
+        width, height = (max(side, 1) for side in page.get_size())
+        scale = min(math.sqrt(pixels / (width * height)), _LONGEST_SIDE / max(width, height))
+        with closing(page.render(scale, -page.get_rotation() % 360 * as_stored)) as bitmap:
+            return bitmap.to_pil().convert("RGB")
+
+
 @contextmanager
 def _opened(data: bytes, name: str) -> Iterator[Any]:
     with _PDFIUM:

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats.files import Input
+from farfield.formats.images import is_image, read_images
 from farfield.formats.readers.jsonl import json_values
 from farfield.formats.registry import Evidence, container
 
-_PICTURE = re.compile(rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|II[*+]\0|MM\0[*+]")
 _ODT = re.compile(rb"(?s)PK\x03\x04.{0,2000}?application/vnd\.oasis\.opendocument\.text")
 _PROLOGUE = r"\s*+(?:(?:<\?xml[^>]*+>|<!--(?s:.*?)-->)\s*+)*+"
 _HTML = rf"{_PROLOGUE}<(?i:!doctype\s+html|html\b)"
@@ -37,7 +37,7 @@ def _with_text(document: Document, file: Input) -> Document:
 
 
 def _is_picture(file: Input) -> bool:
-    return bool(_PICTURE.match(file.head)) or file.suffix in (
+    return is_image(file.head) or file.suffix in (
         ".png",
         ".jpg",
         ".jpeg",
@@ -48,9 +48,7 @@ def _is_picture(file: Input) -> bool:
 
 @container("image", _is_picture, Evidence.SIGNATURE)
 def read_image(file: Input) -> Document:
-    from farfield.formats.images import read_images
-
-    return _with_text(read_images(file.data(), file.name), file)
+    return read_images(file.data(), file.name)
 
 
 @container("rtf", _known_by(".rtf", r"\s*\{\\rtf"), Evidence.SIGNATURE)
