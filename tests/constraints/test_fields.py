@@ -105,3 +105,18 @@ def test_values_sort_as_people_expect():
 def test_mistakes_are_named(make, message):
     with pytest.raises(ff.FarfieldError, match=message):
         make()
+
+
+@pytest.mark.parametrize("normaliser", ["plain@1", "number@1"])
+def test_a_tagger_invents_no_value_to_reach_the_fewest(normaliser):
+    def bill(total):
+        text = f"DELIVERY NOTE\nGoods as ordered\nTotal {total}\nThank you"
+        return ff.Document(text, [ff.Span(37, 37 + len(str(total)), "total")])
+
+    tagger = ff.train(map(bill, range(10, 400, 13)), task_constraints=False)
+    rule = ff.DistinctValues("total", normaliser, at_least=1, at_most=1, theta=0)
+    strict, note = tagger.with_constraints([rule]), "DELIVERY NOTE\nGoods as ordered\nThank you"
+    assert strict.tag(note).spans == strict.tag(note).changes == ()
+    doubtful = note + " for 25"
+    assert tagger.tag(doubtful).spans == ()
+    assert [span.text for span in strict.tag(doubtful).spans] == ["25"]

@@ -95,7 +95,21 @@ def test_a_second_stage_and_every_kind_of_constraint_compose(seed):
     best = ff.decode(lattice, rules, document)
     assert (best.labels, best.score, best.exact) == ([TAGS[k] for k in path], approx(score), True)
     spans = [(span.label, span.text.split()) for span in tagger.tag(document).spans]
-    assert spans == [(label, [words[t] for t in places]) for label, places in mentions(path)]
+
+    def anchored(path):
+        return by_hand([r for r in rules if isinstance(r, ff.Anchor)], words, path) == -math.inf
+
+    # A tagger leaves out what only `at_least` asks for, if the scores give it under 1%.
+    chances = [(math.exp(own), mentions(p)) for p, own in legal_paths(lattice) if not anchored(p)]
+    free = max(chances, key=lambda pair: pair[0])[1]
+
+    def invented(label, places):
+        share = sum(c for c, found in chances if (label, places) in found)
+        is_new = not any(x == label and {*places} & {*others} for x, others in free)
+        return label == "a" and is_new and share < 0.01 * sum(c for c, _ in chances)
+
+    kept = [each for each in mentions(path) if not invented(*each)]
+    assert spans == [(label, [words[t] for t in places]) for label, places in kept]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -150,6 +164,17 @@ def test_thousands_of_violations_take_few_trials(monkeypatch):
 def test_the_surest_value_wins_over_the_commonest(rule):
     document, lattice = repeated(["p", "p", "p", "q", "r", "r"] * 20, [1, 1, 1, 9, 2, 2] * 20)
     assert ff.decode(lattice, [rule], document).labels[::2] == ["O", "O", "O", "B-a", "O", "O"] * 20
+
+
+def test_a_long_table_of_rival_values_is_cut_down_to_one_for_each_label():
+    random = np.random.default_rng(0)
+    words = list(map(str, random.integers(0, 400, 1500)))
+    scores = random.normal(-3, 2, (len(words), 5)) * (np.arange(5) > 0)
+    lattice = ff.Lattice(scores, random.normal(0, 1, (5, 5)), ["O", "B-a", "I-a", "B-b", "I-b"])
+    rules = [ff.DistinctValues(label, at_least=1, at_most=1, theta=0) for label in "ab"]
+    best = ff.decode(lattice, rules, ff.Document.from_tokens(words))
+    spans = ff.Document.from_tokens(words, best.labels).spans
+    assert sorted(label for label, _ in {(s.label, s.text) for s in spans}) == ["a", "b"]
 
 
 def test_missing_values_are_sought_where_they_are_likeliest():

@@ -79,6 +79,11 @@ def test_a_record_has_each_value_once():
     assert ff.record(replace(document, spans=()), ["total"]) == {"id": "x", "total": None}
 
 
+def test_a_record_of_another_task_has_all_of_a_labels_values():
+    contract = labelled("[party Norvik], [party Tam Ltd] and [party NORVIK] meet in [town Hull]", 1)
+    assert ff.record(contract) == {"id": 1, "party": ["Norvik", "Tam Ltd"], "town": "Hull"}
+
+
 def test_a_record_of_another_task_has_that_tasks_keys():
     lesson = ff.Document("Ann in Hull", [ff.Span(0, 3, "speaker"), ff.Span(7, 11, "town")])
     tagger = ff.train([lesson])

@@ -33,7 +33,7 @@ def tag(
         Option(
             metavar="NAME",
             help=f"{', '.join([*WRITERS.names(), *_VIEWS])}, or a format of the model's export, "
-            "such as csv. html is a page for review, record has one value for each label, text "
+            "such as csv. html is a page for review, record has the values of each label, text "
             f"marks the spans in place, and {ANNOTATED} has the spans of all a pipeline's stages.  "
             "[default: by the suffix of -o; text on a terminal; else jsonl]",
         ),

@@ -228,6 +228,15 @@ class Constraint:
         """The labels that it names. A tagger refuses it if one of them is unknown."""
         return ()
 
+    @property
+    def requires_spans(self) -> bool:
+        """Whether it can add a span for which there is no evidence."""
+        return False
+
+    def has_invented(self, span: Span) -> bool:
+        """Whether it made up this span, which has the confidence of the scores alone."""
+        return False
+
     def inside(self, parent: str) -> "Constraint":
         """Return it as the tagger inside `parent` needs it, if all its labels are `parent/...`."""
         raise FarfieldError(f"{self.name} cannot act on the labels inside {parent!r}.")

@@ -7,9 +7,12 @@ from farfield.constraints.base import Constraint, HeldOutScores, ScoringContext,
 from farfield.constraints.field_counts import Disagreement, Disorder, Misses, Variety
 from farfield.constraints.places import inner_names
 from farfield.constraints.tracking import DEFAULT_THETA, SpanScorer, Tracker, check_theta, fit_theta
-from farfield.constraints.values import check_normaliser
+from farfield.constraints.values import check_normaliser, reader
+from farfield.core.document import Span
 from farfield.core.labels import covers
 from farfield.errors import FarfieldError, unknown
+
+_LEAST_CONFIDENCE = 0.01
 
 
 class _FieldConstraint(Constraint):
@@ -108,6 +111,9 @@ class LastWord(_OneLabel):
 class DistinctValues(_OneLabel):
     """A label has so many different values: theta for each one too many or too few.
 
+    A tagger makes nothing up to reach `at_least`. It leaves out a span that the rule would add, if
+    the model gives it under 1% or the normaliser cannot read it.
+
     Args:
         label: The label whose values are counted.
         normaliser: The registered function that turns text into a value, such as "number@1".
@@ -142,6 +148,15 @@ class DistinctValues(_OneLabel):
             )
         if not self.at_least and self.at_most is None:
             raise FarfieldError(f"{self.name} limits nothing. Give at_least, at_most or both.")
+
+    @property
+    def requires_spans(self) -> bool:
+        return self.at_least > 0
+
+    def has_invented(self, span: Span) -> bool:
+        if not self.at_least or not covers(self.label, span.label):
+            return False
+        return (span.confidence or 0) < _LEAST_CONFIDENCE or not reader(self.normaliser)(span.text)
 
     def scorer(self, context: ScoringContext) -> SpanScorer:
         context.words(self.name)

@@ -9,7 +9,7 @@ from farfield._kernels.chain import span_probabilities
 from farfield.core.batch import Batch
 from farfield.core.document import Change, Document, with_results
 from farfield.core.lattice import Lattice, best_path, rescored, tags_of
-from farfield.decoding.plan import Plan
+from farfield.decoding.plan import Decoded, Plan
 from farfield.models.base import SecondStage
 from farfield.tagger.explaining import Step, explain
 
@@ -24,10 +24,13 @@ def annotate(
     refined = local if stage is None else stage.refine(batch, local)
     decoded = plan.decode(refined, batch)
     tags = tags_of(local)
-    firsts, ends, label_ids = tags.spans(decoded.path, batch.offsets)
     final = decoded.lattice
     if sharpness != 1:
         final = rescored(final, final.scores * sharpness, final.transitions * sharpness)
+    if any(each.requires_spans for each in plan.global_) and tags.spelling[-1, 0] >= 0:
+        for first, end in _invented(batch, final, decoded, plan):
+            decoded.path[first:end] = tags.spelling[-1, 0]
+    firsts, ends, label_ids = tags.spans(decoded.path, batch.offsets)
     confidences = probabilities(final, decoded.path, firsts, ends)
     if plan.searched and len(firsts):
         _discount_rivals(confidences, firsts, final, decoded.path, decoded.start)
@@ -55,6 +58,23 @@ def annotate(
         with_results(document, spans[low:high], own)
         for document, (low, high), own in zip(batch.documents, cuts, explained, strict=True)
     ]
+
+
+def _invented(
+    batch: Batch, lattice: Lattice, decoded: Decoded, plan: Plan
+) -> list[tuple[int, int]]:
+    """The first and end tokens of the spans that a constraint made up only to be met."""
+    tags, path = tags_of(lattice), decoded.path
+    firsts, ends, label_ids = tags.spans(path, batch.offsets)
+    agreed = np.append(0, (tags.label_ids[decoded.start] == tags.label_ids[path]).cumsum())
+    if not (new := agreed[firsts] == agreed[ends]).any():
+        return []
+    chances = probabilities(lattice, path, firsts, ends)[new].tolist()
+    labels = [tags.labels[label_id] for label_id in label_ids[new].tolist()]
+    spans = batch.spans(firsts[new], ends[new], labels, chances)
+    places = zip(firsts[new].tolist(), ends[new].tolist(), strict=True)
+    each = zip(places, spans, strict=True)
+    return [place for place, span in each if any(c.has_invented(span) for c in plan.global_)]
 
 
 def probabilities(lattice: Lattice, path: Ints, firsts: Ints, ends: Ints) -> Floats:

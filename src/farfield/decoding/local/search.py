@@ -8,7 +8,7 @@ import heapq
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from operator import gt
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ import numpy as np
 
 from farfield._kernels.arrays import Ints
 from farfield.constraints.base import Constraint, Mention, Scorer, ScoringContext
-from farfield.core.lattice import path_score, rescored, tags_of
+from farfield.core.lattice import marginals_of, path_score, rescored, tags_of
 from farfield.decoding.exact.k_best import ranked_paths
 from farfield.decoding.exact.search import search
 from farfield.decoding.local.edits import Edit, Editor, edited, touches
@@ -56,6 +56,9 @@ def local_search(
     climber = HillClimber(context, scorers, start, budget)
     climber.climb(_MISSES)
     if climber.best.hard_violations:
+        climber.climb(8 * _MISSES)
+    if climber.best.hard_violations:
+        _keep_surest_values(context, rules, climber, budget)
         climber.climb(8 * _MISSES)
     if climber.best.hard_violations:
         _ban_and_decode(context, rules, climber, budget)
@@ -254,6 +257,30 @@ def _promising(edits: list[Edit], violated: list[list[Penalty]]) -> list[Edit]:
 
 def _reaches(edit: Edit, mentions: Sequence[Mention]) -> bool:
     return any(edit.first <= end and first <= edit.end for first, end, _ in mentions)
+
+
+def _keep_surest_values(
+    context: ScoringContext, rules: Sequence[Constraint], climber: HillClimber, budget: int | None
+) -> None:
+    """Decode once more, with each label whose values are limited only where its surest ones are.
+
+    In a long table every edit that deletes a value may put another beside it.
+    """
+    lattice, path = context.lattice, climber.best.path
+    scores, label_ids = lattice.scores.copy(), tags_of(lattice).label_ids
+    chances = marginals_of(lattice)[np.arange(len(path)), path]
+    for scorer in climber.scorers:
+        if not (found := scorer.value_groups(path)) or not scorer.seen_labels:
+            continue
+        groups = sorted(found[0], key=lambda group: -sum(chances[a:b].min() for a, b, _ in group))
+        allowed = np.tile(~np.isin(label_ids, list(scorer.seen_labels)), (len(path), 1))
+        for first, end, _ in chain.from_iterable(groups[: found[1]]):
+            allowed[first:end] = path[first:end, None] == np.arange(len(label_ids))
+        scores[~allowed] = -np.inf
+    with suppress(InfeasibleError, BudgetError):
+        path, score, _ = search(rescored(lattice, scores), rules, budget=budget)
+        if score > -math.inf:
+            climber.offer(path, path_score(lattice, path) - path_score(lattice, climber.start))
 
 
 def _ban_and_decode(

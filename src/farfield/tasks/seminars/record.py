@@ -13,10 +13,10 @@ _FIELDS = ("stime", "etime", "speaker", "location")
 
 
 def record(document: Document, labels: Iterable[str] | None = None) -> dict[str, Any]:
-    """Return a tagged document's id and one value for each label, or None where it has no span.
+    """Return a tagged document's id and the value of each label, or None where it has no span.
 
-    If a label's spans disagree, the value with the most confidence wins. For a seminar, `stime`
-    and `etime` are HH:MM, and `speaker` is a list that has each person once.
+    A label with different values has a list of them. A seminar has one `location`, `stime` and
+    `etime`, those with the most confidence. Its times are HH:MM, and `speaker` is always a list.
 
     Args:
         document: A document with spans.
@@ -37,13 +37,17 @@ def record(document: Document, labels: Iterable[str] | None = None) -> dict[str,
         seminar = True
     if labels is None:
         labels = _FIELDS if seminar and set(known) <= set(_FIELDS) else sorted(known)
-    values: dict[str, Any] = {label: _surest(spans[label]) for label in labels}
+    values: dict[str, Any] = {}
+    for label in labels:
+        found = [_tidy(same[0]) for same in _by_value(spans[label])]
+        values[label] = found if len(found) > 1 else next(iter(found), None)
     if seminar:
         start, ends = next(iter(_times(spans["stime"])), None), _times(spans["etime"])
         # "7:30 - 9:00" ends at the nine o'clock that follows its start.
         later = sorted(end for end in ends if start is not None and end > start)
         end, speakers = next(iter(later or ends), None), _speakers(spans["speaker"])
         read = {"stime": start, "etime": end, "speaker": speakers}
+        read["location"] = _surest(spans["location"])
         values |= {label: value for label, value in read.items() if label in values}
     return values if "id" in values else {"id": document.id, **values}
 
@@ -66,11 +70,15 @@ def _times(spans: Sequence[Span]) -> list[str]:
     return [value for value, weight in support.items() if weight == most]
 
 
-def _surest(spans: Sequence[Span]) -> str | None:
-    texts: dict[str | None, list[Span]] = {}
+def _by_value(spans: Sequence[Span]) -> list[list[Span]]:
+    texts: dict[str, list[Span]] = {}
     for span in spans:
-        texts.setdefault(plain(span.text), []).append(span)
-    best = max(texts.values(), key=lambda same: sum(map(_weight, same)), default=None)
+        texts.setdefault(plain(span.text) or span.text, []).append(span)
+    return list(texts.values())
+
+
+def _surest(spans: Sequence[Span]) -> str | None:
+    best = max(_by_value(spans), key=lambda same: sum(map(_weight, same)), default=None)
     return None if best is None else _tidy(best[0])
 
 
