@@ -260,3 +260,25 @@ def test_a_file_that_cannot_be_read_says_why(name, content, message, monkeypatch
         monkeypatch.setattr(limits, limit, value)
     with pytest.raises(ff.FarfieldError, match=f"{name}.*{message}"):
         read_document(content, name)
+
+
+def test_a_latex_paper_prints_its_header_its_citations_and_its_numbers():
+    source = r"""\documentclass{article}\author[1]{Nia Okoro}\affil[1]{University of Hull}
+    \begin{document}\keywords{tolls \sep tides}\section{Tides}\label{s}
+    As \citet{tam} found \citep[see][p.~3]{tam,lee}, Table~\ref{t} of Section \ref{s} holds
+    \cite{lost_1}. \begin{table*}\caption{Tolls}\label{t}\end{table*}
+    \begin{thebibliography}{9}
+    \bibitem[{Tam et~al.(2004{\natexlab{a}})Tam, Okoro, and Lee}]{tam} Tam L. 2004a.
+    \bibitem[\protect\citeauthoryear{M{\"u}ller and Lee}{2001}]{lee} Müller K. 2001.
+    \end{thebibliography}\end{document}"""
+    assert [line.text for line in lines(source, "a.tex") if line.text][:6] == [
+        "Nia Okoro1",
+        "1University of Hull",
+        "Keywords: tolls, tides",
+        "Tides",
+        "As Tam et al. (2004a) found (see Tam et al., 2004a; Müller and Lee, 2001, p. 3), "
+        "Table 1 of Section 1 holds [lost_1].",
+        "Table 1: Tolls",
+    ]
+    numbered = r"\cite{b,a} \begin{thebibliography}{9}\bibitem{a} A. \bibitem{b} B."
+    assert lines(numbered + r"\end{thebibliography}", "a.tex")[0].text == "[2, 1]"

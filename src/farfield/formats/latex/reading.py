@@ -16,6 +16,7 @@ from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats.files import Input
 from farfield.formats.flow import Flow
+from farfield.formats.latex.labels import FLOATS, Labels
 from farfield.formats.latex.tokens import VERBATIM, Macro, Stream, tokenise
 from farfield.layout.lines import Line, Piece
 
@@ -33,6 +34,9 @@ _MEASURE = re.compile(r"[ =.+-]|\d+|pt|em|ex|[cm]m|plus|minus|fill?")
 _CONDITION = re.compile(r"\\if(?!thenelse|f$)[a-zA-Z@]*")
 _BIBLIOGRAPHY = ("thebibliography", "mcitethebibliography")
 _UNSEEN = ("comment", "tikzpicture", "picture", "filecontents", "filecontents*", "CCSXML")
+# Environments that print their name.
+_NAMED = {"abstract": r"{\bf Abstract}\par"}
+_NAMED |= dict.fromkeys(("keyword", "keywords", "IEEEkeywords"), r"{\bf Keywords:} ")
 _LISTS = ("itemize", "enumerate", "description")
 # Environments with this many arguments that are not printed.
 _ARGUMENTS = {"tabular": 1, "tabular*": 2, "tabularx": 2, "longtable": 1, "array": 1, "minipage": 1}
@@ -55,6 +59,7 @@ class _Group:
     look: Piece = Piece("", 10.0)  # noqa: RUF009
     shown: bool = True
     items: Any = None  # the numbers of a list's items
+    floating: str = ""  # what a caption here is called
     closing: Callable[[], None] | None = None
 
 
@@ -65,7 +70,7 @@ def read_latex(file: Input) -> Document:
             f"{file.name} is biblatex's .bbl, whose references are already in fields. "
             "Give the .bib file that it comes from."
         )
-    reader = _Reader(file, _built_in())
+    reader = _Reader(file, _built_in(), Labels(source))
     # What comes before \begin{document} only defines things.
     reader.groups[0] = _Group(shown="\\begin{document}" not in source)
     reader.read(source)
@@ -107,11 +112,16 @@ def _accent(command: str) -> str:
     return marked[1] if len(marked) == 2 and unicodedata.combining(marked[1]) else ""
 
 
+def _spelt(token: str) -> str:
+    return f"{token} " if token[0] == "\\" and token[1:].isalpha() else token.removeprefix(VERBATIM)
+
+
 class _Reader:
-    def __init__(self, file: Input, built_in: dict[str, Macro]) -> None:
+    def __init__(self, file: Input, built_in: dict[str, Macro], labels: Labels) -> None:
         self.flow, self.groups, self._stream = Flow(file.name), [_Group()], Stream(file.name)
         self._file, self._built_in, self._macros = file, built_in, dict(built_in)
         self._notes = {"footnote": count(1), "endnote": count(1)}
+        self._labels, self._floats = labels, {name: count(1) for name in FLOATS.values()}
         self._entries: Any = None  # inside a bibliography, the numbers of its entries
         self._accent = self._last = ""
         self._space = self._in_maths = self._in_quotes = False
@@ -208,8 +218,7 @@ class _Reader:
         """Print an unknown command's arguments apart. Many of them are an entry, such as a job."""
         stream, in_text = self._stream, self._entries is None and not self._in_maths
         is_detail, is_entry = in_text and name in _DETAILS, in_text and name.startswith("cv")
-        if is_detail or is_entry:
-            stream.optional()
+        option = stream.optional() if is_detail or is_entry else None
         arguments = []
         while stream.peek() == "{":
             arguments.append(stream.argument())
@@ -220,7 +229,8 @@ class _Reader:
         tokens = [x for each in arguments if each for x in (between, "{", *each, "}")][1:]
         if is_detail and tokens:
             end = "\\ " if name == "firstname" else "\\par"
-            tokens = ["\\@shown", "{", *tokens, end, "}"]
+            mark = ["{", "\\@raised", *option, "}"] if option and name == "address" else []
+            tokens = ["\\@shown", "{", *mark, *tokens, end, "}"]
         stream.push(["\\par", *tokens, "\\par"] if is_entry else tokens)
 
     def _condition(self, command: str) -> None:
@@ -286,6 +296,16 @@ class _Reader:
         bare = "".join(tokens).lstrip(VERBATIM).startswith("10.") and self._last not in ":/"
         self._stream.push([*["doi", ":"] * bare, "\\url", "{", *tokens, "}"])
 
+    def _cite(self, *, in_text: bool) -> None:
+        notes = [self._stream.optional(), self._stream.optional()]
+        texts = ["".join(map(_spelt, note)) for note in notes if note is not None]
+        keys = [key.strip() for key in self._word().split(",")]
+        self._stream.push(tokenise(self._labels.citation(keys, texts, in_text)))
+
+    def _caption(self) -> None:
+        if kind := self.groups[-1].floating:
+            self._print(f"{kind} {next(self._floats[kind])}: ")
+
     def _unless_empty(self) -> None:
         tested, tokens = self._word(), self._stream.argument()
         self._stream.push(tokens if tested else [])
@@ -308,6 +328,10 @@ class _Reader:
         self._open(closing=self._paragraph)
         if name == "document":
             self.groups[-1] = _Group()
+        elif name in _NAMED:
+            stream.push(tokenise(_NAMED[name]))
+        elif kind := FLOATS.get(name.rstrip("*")):
+            self.groups[-1] = replace(self.groups[-1], floating=kind)
         elif name in _BIBLIOGRAPHY:
             self._bibliography()
         elif name in _LISTS and self._entries is None:
@@ -402,6 +426,10 @@ _OWN: dict[str, Callable[[_Reader], None]] = {
     "\\@heading": _Reader._heading,
     "\\@shown": _Reader._shown,
     "\\@doi": _Reader._doi,
+    "\\@cite": lambda reader: reader._cite(in_text=False),
+    "\\@citet": lambda reader: reader._cite(in_text=True),
+    "\\@ref": lambda reader: reader._print(reader._labels.numbers.get(reader._word()) or "?"),
+    "\\@caption": _Reader._caption,
     "\\@month": _Reader._month,
     "\\@discard": _Reader._discard,
     "\\@unlessempty": _Reader._unless_empty,
