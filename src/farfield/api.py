@@ -15,6 +15,7 @@ from farfield.decoding.plan import Decoder
 from farfield.errors import FarfieldError, check_count, check_number, warn_unused
 from farfield.features.lexicons import Entries, lexicon
 from farfield.formats.files import read_text
+from farfield.formats.value_sheets import typed_values
 from farfield.models.chain import Pool
 from farfield.models.chain.checkpoint import OtherTrainingError
 from farfield.pipeline import teaching
@@ -22,7 +23,7 @@ from farfield.pipeline.evaluating import AllStages, are_whole, where_known
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
 from farfield.pipeline.teaching import Taught
 from farfield.pipeline.trainer import Training, as_begun
-from farfield.pipeline.training import is_correction, is_excerpt, prepared
+from farfield.pipeline.training import check_takes_values, is_correction, is_excerpt, prepared
 from farfield.tagger.evaluating import Evaluation, as_tagged, labelled
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.built_in import import_tasks
@@ -81,9 +82,9 @@ def train(
     """Train a tagger on labelled documents, by a task's recipe.
 
     Args:
-        documents: Documents with their right spans. For a file, pass `read(path)`.
-        task: "generic", "entities", "references", "resume", "seminars" or a registered name.
-            By default that of `start`, else "generic".
+        documents: Documents with their right spans or typed values. For a file, pass `read(path)`.
+        task: "generic", "entities", "records", "references", "resume", "seminars" or a registered
+            name. By default that of `start`, else "records" for a sheet, else "generic".
         kind: The local model: "crf", "hmm" or "memm".
         weights: A weight for each document in the CRF's loss.
         dev: Labelled documents to stop early on.
@@ -121,8 +122,11 @@ def train(
     base = start if start is None or isinstance(start, Tagger | Pipeline) else load(start)
     if base and device and as_pipeline(base).tagger.model.pretrained:
         base = base.on(device)
+    examples = _documents(documents, "documents")
+    with_spans = [document for document in examples if not typed_values(document)]
+    suited = "generic" if len(with_spans) == len(examples) else "records"
     settings = Settings(
-        task=task or (base.task if base else "generic"),
+        task=task or (base.task if base else suited),
         kind=kind,
         start=_origin(base),
         templates=templates if templates is None or isinstance(templates, str) else [*templates],
@@ -153,8 +157,8 @@ def train(
         import_released_names()
     if job.unlabelled and kind != "hmm":
         raise FarfieldError("only an HMM learns from unlabelled text. Pass kind='hmm'.")
-    training, examples = Training(settings, job, threads, stage), _documents(documents, "documents")
-    report_unlabelled(examples)
+    training = Training(settings, job, threads, stage)
+    report_unlabelled(with_spans)
     main = as_pipeline(base).tagger if base else None
     for unused in unused_arguments(settings, job, main, examples):
         warn_unused(*unused)
@@ -267,6 +271,7 @@ def cross_validate(
     import_tasks()
     pipeline, job = as_pipeline(tagger), TrainingJob(seed=seed, progress=progress)
     gold, tagger = labelled(documents), pipeline.tagger
+    check_takes_values(pipeline, gold)
     settings, notes = settings_of(tagger), list[str]()
     if not pipeline.main or (pipeline.task in PIPELINES and are_whole(pipeline, gold)):
         if pipeline.main:
@@ -280,7 +285,7 @@ def cross_validate(
             return AllStages(as_pipeline(Training(own, job).trained(begun, rest)))
 
         evaluation = cross_validated(train, gold, folds, own.group_by, decoder, job)
-        return where_known(replace(evaluation, notes=(*evaluation.notes, *notes)))
+        return where_known(replace(evaluation, notes=(*evaluation.notes, *notes)), pipeline)
     if settings is None:
         start, recipe = tagger if tagger.model.pretrained else None, inferred_recipe(tagger)
         notes = ["This model does not store how it was trained, so its task's recipe was followed."]
@@ -293,7 +298,7 @@ def cross_validate(
     evaluation = cross_validated(
         on_fold, gold, folds, recipe.group_by, decoder, replace(job, start=start)
     )
-    return where_known(replace(evaluation, notes=(*evaluation.notes, *notes)))
+    return where_known(replace(evaluation, notes=(*evaluation.notes, *notes)), pipeline)
 
 
 def register_task(name: str) -> Callable[[Task], Task]:

@@ -49,7 +49,7 @@ def test_another_encoding_must_be_named(tmp_path):
     [
         (("é\n" * 200_000).encode() + "café\n".encode("cp1252"), "line 200001: this is not UTF-8"),
         ("no mark".encode("utf-16-le"), "is not text"),
-        (b"GIF89a\x0d\0\0\0\x8d", "is not text"),
+        (b"GIF89a\x0d\0\0\0\x8d", "is a photo or picture"),
         (gzip.compress(b"some words")[:-9], "damaged or cut short"),
     ],
     ids=["mixed", "utf-16", "image", "gzip"],

@@ -21,8 +21,8 @@ def train(
         str | None,
         Option(
             metavar="NAME",
-            help="The recipe: entities, references, resume, seminars or generic.  "
-            "[default: that of --from, else generic]",
+            help="The recipe: entities, records, references, resume, seminars or generic.  "
+            "[default: that of --from; records for a sheet; else generic]",
         ),
     ] = None,
     kind: Annotated[str, Option(metavar="NAME", help="The model: crf, hmm or memm.")] = "crf",
@@ -160,11 +160,12 @@ def train(
             fit=given.fit if given else (),
         )
     tagger.save(output)
+    spans = sum(len(document.spans) for document in documents)
     console.log.info(
-        "Wrote %s in %.1f s (labels: %d, spans read: %s, documents: %s).",
+        "Wrote %s in %.1f s (labels: %d, %sdocuments: %s).",
         output,
         time.monotonic() - began,
         len(tagger.labels),
-        f"{sum(len(document.spans) for document in documents):,}",
+        f"spans read: {spans:,}, " * bool(spans),
         f"{len(documents):,}",
     )

@@ -17,6 +17,7 @@ from farfield.formats.records import Records
 from farfield.formats.refusals import recognised
 from farfield.formats.registry import Documents, Format, format_named
 from farfield.formats.tags import TagOptions
+from farfield.formats.value_sheets import is_sheet, read_sheet
 
 # What operating systems, Word and brat leave beside the documents.
 _LITTER = (".*", "~$*", "__MACOSX", "Thumbs.db", "desktop.ini", "*.conf")
@@ -34,6 +35,8 @@ def read(
     text_key: str | None = None,
 ) -> Iterator[Document]:
     """Yield the documents in some files, in order and one at a time.
+
+    A sheet of values gives the files that it names, each with its row in `meta["typed_values"]`.
 
     Args:
         paths: Files, folders or "-" (standard input).
@@ -155,7 +158,11 @@ def _contents(
     begun = False
     try:
         with closing(opened(path)) as file:
-            for found in (chosen or recognised(file, labels)).read(file, labels):
+            if labels and not chosen and is_sheet(file):
+                contents = read_sheet(file)
+            else:
+                contents = (chosen or recognised(file, labels)).read(file, labels)
+            for found in contents:
                 begun = True
                 yield found
     except FarfieldError as error:

@@ -27,6 +27,11 @@ def _as_text(cell: str) -> str:
     return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
+def as_typed(cell: str) -> str:
+    """Return a cell without the apostrophe that `csv_row` may have put before it."""
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell, 1) else cell
+
+
 def workbook(headings: Sequence[str], rows: Iterable[Iterable[tuple[str, str]]]) -> bytes:
     """Return an XLSX file. A cell is its text and a remark, and is yellow if it has one."""
     from openpyxl import Workbook

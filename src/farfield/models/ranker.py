@@ -3,6 +3,7 @@
 P(option) ∝ exp(the sum of the weights of its features)
 """
 
+from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -24,13 +25,13 @@ class Options:
 
     def __init__(self, known: Iterable[str] = ()) -> None:
         self.index = {feature: number for number, feature in enumerate(known)}
-        self._columns, self._ends = list[int](), [0]
+        self._columns, self._ends = array("i"), [0]
 
     def add(self, options: Iterable[Iterable[str]]) -> Longs:
         """Return the rows of these options."""
         index, first = self.index, len(self._ends) - 1
         for features in options:
-            self._columns += [index.setdefault(feature, len(index)) for feature in features]
+            self._columns.extend([index.setdefault(feature, len(index)) for feature in features])
             self._ends.append(len(self._columns))
         return np.arange(first, len(self._ends) - 1)
 

@@ -5,10 +5,14 @@ from dataclasses import dataclass, replace
 
 from farfield.core.document import Document
 from farfield.decoding.plan import Decoder
+from farfield.errors import FarfieldError
 from farfield.evaluation.scores import is_unknown
+from farfield.formats.value_sheets import typed_values
 from farfield.pipeline.analysis import WHOLE_DOCUMENT, How
 from farfield.pipeline.anchors import as_anchors, layer_of, rivals_among, says_nothing
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
+from farfield.pipeline.training import check_takes_values
+from farfield.pipeline.values.evaluating import by_values
 from farfield.tagger.evaluating import Evaluation, as_tagged, labelled
 
 
@@ -18,6 +22,7 @@ def evaluate(
     """Tag labelled documents in full and with the local model alone, and score both.
 
     The result prints as a table. It has `f1`, the scores `whole` and `local`, and the `gain`.
+    The documents of a sheet are scored by their values.
 
     Args:
         tagger: The model to score.
@@ -29,6 +34,7 @@ def evaluate(
     <Evaluation: F1 ... local, ... whole-document>
     """
     pipeline, gold = as_pipeline(tagger), labelled(documents)
+    check_takes_values(pipeline, gold)
     model: Model | AllStages = tagger
     if are_whole(pipeline, gold):
         model, labels = AllStages(pipeline), pipeline.all_labels
@@ -40,7 +46,7 @@ def evaluate(
         {s.label for d in gold for s in d.spans if not is_unknown(s.label)} - {*labels}
     )
     note = f"The model has no label {', '.join(unknown)}; those spans count as missed."
-    return where_known(Evaluation(gold, *found, (note,) if unknown else ()))
+    return where_known(Evaluation(gold, *found, (note,) if unknown else ()), pipeline)
 
 
 def are_whole(pipeline: Pipeline, gold: Sequence[Document]) -> bool:
@@ -60,9 +66,15 @@ class AllStages:
         return [each.document for each in self.pipeline.run(documents, How(local, decoder))]
 
 
-def where_known(evaluation: Evaluation) -> Evaluation:
+def where_known(evaluation: Evaluation, pipeline: Pipeline) -> Evaluation:
     """Return an evaluation without the predictions that the true labels cannot judge."""
     gold, predicted = evaluation.gold, evaluation.predicted
+    if any(typed := list(map(typed_values, gold))):
+        if not all(typed):
+            raise FarfieldError(
+                "a sheet is scored by values, and other files by spans. Give one sort."
+            )
+        return by_values(evaluation, {k: v for s in pipeline.steps for k, v in s.columns.items()})
     whole, local = (list(map(_judged, gold, x)) for x in (predicted, evaluation.predicted_locally))
     left = sum(len(a.spans) - len(b.spans) for a, b in zip(predicted, whole, strict=True))
     note = f"Predicted spans that are left out, since nobody has labelled their place: {left:,}."

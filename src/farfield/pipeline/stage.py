@@ -1,9 +1,9 @@
 """What a pipeline needs of a stage."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import islice
-from typing import ClassVar, NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol, Self
 
 from farfield.constraints.base import Constraint
 from farfield.core.document import Document, Span, with_results
@@ -14,6 +14,7 @@ from farfield.models.crf import Crf
 from farfield.pipeline.analysis import Analysis, How, Known
 from farfield.pipeline.anchors import by_line, layer_of, says_nothing
 from farfield.pipeline.parts import WHOLE, Inside, Part, lowered
+from farfield.pipeline.values.kinds import Kind
 from farfield.tagger.correcting.spans import imposed
 from farfield.tagger.tagger import Tagger
 from farfield.training.recipe import Recipe
@@ -35,6 +36,10 @@ class Trainer(Protocol):
     def recipe(self, start: Tagger) -> Recipe:
         """Return the recipe by which a tagger is adapted."""
 
+    @property
+    def is_trial(self) -> bool:
+        """Whether the model is only for a test or a fold, so that nothing need be reported."""
+
     def options(self, default: Options) -> Options:
         """Return a stage's own options, with the penalties and limits that the user gave."""
 
@@ -50,6 +55,8 @@ class Stage:
     on_request: ClassVar[bool] = False
     # Whether a correction may have a label that it was not trained on.
     takes_any_label: ClassVar[bool] = False
+    # Whether it learns from typed values, and not only from spans.
+    learns_values: ClassVar[bool] = False
 
     name: str
     _: KW_ONLY
@@ -70,6 +77,11 @@ class Stage:
     def labels(self) -> tuple[str, ...]:
         """Those of its spans, as an excerpt has them."""
         raise NotImplementedError
+
+    @property
+    def columns(self) -> Mapping[str, Kind]:
+        """If it `learns_values`, the kind of each column of the sheet."""
+        return {}
 
     @property
     def is_trained(self) -> bool:
@@ -131,6 +143,10 @@ class Stage:
     ) -> "Stage":
         """Return it trained or, if it is already, adapted. The earlier stages have run."""
         raise NotImplementedError
+
+    def untrained(self) -> Self:
+        """Return it without what it has learnt beside its tagger, for cross-validation."""
+        return self
 
     def residual(self, examples: Sequence[Example], trainer: Trainer) -> Crf | None:
         """Return a small model whose scores, added to its own, explain a few corrections."""

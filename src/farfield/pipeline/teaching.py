@@ -7,11 +7,14 @@ from itertools import count
 from farfield._kernels.arrays import ints
 from farfield.core.document import Document, Span
 from farfield.features.tokenisers import line_numbers
+from farfield.formats.value_sheets import typed_values
 from farfield.pipeline.anchors import as_anchors, as_labelled, by_layer, says_nothing
+from farfield.pipeline.evaluating import where_known
 from farfield.pipeline.mistakes import verdicts
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
-from farfield.pipeline.training import is_excerpt
+from farfield.pipeline.training import check_takes_values, is_excerpt
 from farfield.tagger.correcting.spans import Cover
+from farfield.tagger.evaluating import Evaluation
 
 # One fold is held out at a time: of the documents if there are that many, else of their lines.
 _FOLDS = 4
@@ -50,10 +53,12 @@ def teach(start: Model | None, documents: Sequence[Document], train: Train) -> T
 
     One quarter is too little to give up on, so the old model is kept only after all four.
     """
+    check_takes_values(start, documents)
     result = Taught(start)
     old = as_pipeline(start) if start else None
     for learnt, tested in folds(documents, old):
-        if all(says_nothing(span) for document in learnt for span in document.spans):
+        spans = (span for document in learnt for span in document.spans)
+        if all(map(says_nothing, spans)) and not any(map(typed_values, learnt)):
             continue
         before, total = errors(old, tested)
         if total:
@@ -73,6 +78,8 @@ def folds(
         for fold in reversed(range(_FOLDS)):
             learnt = [document for n, document in enumerate(documents) if n % _FOLDS != fold]
             yield learnt, list(documents[fold::_FOLDS])
+        return
+    if any(map(typed_values, documents)):
         return
     numbers, labels = count(), pipeline.all_labels if pipeline else ()
     dealt = [list(_dealt(document, labels, numbers)) for document in documents]
@@ -108,6 +115,10 @@ def errors(pipeline: Pipeline | None, documents: Sequence[Document]) -> tuple[in
         found, labels = Document(""), pipeline.all_labels if pipeline else ()
         if pipeline:
             found = pipeline.run([document], excerpts=is_excerpt(document))[0].document
+        if pipeline and typed_values(document):
+            scores = where_known(Evaluation([document], [found], [found]), pipeline).whole.labels
+            right += [x not in scores or scores[x].f1 == 100 for x in typed_values(document)]
+            continue
         right += [verdict.right for verdict in verdicts(document, found.spans, labels)]
         right += [link in found.links for link in document.links]
     return right.count(False), len(right)

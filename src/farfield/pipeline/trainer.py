@@ -11,7 +11,7 @@ from farfield.pipeline.parts import WHOLE
 from farfield.pipeline.pipeline import Model, Pipeline
 from farfield.pipeline.stage import Again, Stage
 from farfield.pipeline.tagging import Tagging
-from farfield.pipeline.training import train_pipeline
+from farfield.pipeline.training import check_takes_values, train_pipeline
 from farfield.tagger.tagger import Tagger
 from farfield.training.pipeline import WEIGHT, train_tagger
 from farfield.training.recipe import Recipe, TrainingJob, task_plan
@@ -33,8 +33,13 @@ class Training:
     threads: int | None = None
     stage: str | None = None
 
+    @property
+    def is_trial(self) -> bool:
+        return self.job.level not in ("", f"{self.stage}/")
+
     def trained(self, start: Model | Recipe, documents: Sequence[Document]) -> Model:
         """Return a model that is trained by a recipe or a task's pipeline, or else adapted."""
+        check_takes_values(start, documents)
         if not isinstance(start, Pipeline):
             if self.stage is not None:
                 raise FarfieldError("this model is one tagger, and has no stages to choose from.")
@@ -126,7 +131,7 @@ def as_begun(pipeline: Pipeline) -> tuple[Pipeline, Settings]:
         if isinstance(stage, Classifying):
             stage = replace(stage, models=stage.models[:-1])
         elif isinstance(stage, Tagging) and own and own.task == pipeline.task:
-            stage = replace(stage, tagger=_start_of(stage, own))
+            stage = replace(stage.untrained(), tagger=_start_of(stage, own))
             kept = ("c1", "c2", "iterations", "group_by", "encoder", "epochs")
             shared = Settings(own.task, **{key: vars(own)[key] for key in kept})
         stages.append(stage)

@@ -8,6 +8,7 @@ from farfield._kernels.arrays import ints
 from farfield.core.document import Document, Span
 from farfield.errors import FarfieldError
 from farfield.features.tokenisers import line_numbers
+from farfield.formats.value_sheets import typed_values
 from farfield.pipeline.analysis import WHOLE_DOCUMENT, Analysis, How, Known
 from farfield.pipeline.anchors import as_anchors, last_name, layer_of, renamed, says_nothing
 from farfield.pipeline.lessons import Lesson
@@ -66,6 +67,8 @@ def train_pipeline(
         for step, gold in zip(pipeline.steps, own, strict=True)
         if not all(map(says_nothing, gold.spans))
     }
+    if any(map(typed_values, documents)):
+        labelled |= {step.name for step in pipeline.steps if step.learns_values}
     wanted = {s.name for s in pipeline.steps if not s.on_request} if only is None else {only}
     wanted &= labelled | {s.name for s in pipeline.steps if s.on_request}
     for step in pipeline.steps:
@@ -94,6 +97,15 @@ def train_pipeline(
         for part in pipeline.main_parts:
             pipeline = _with_lesson(pipeline, document, part, trainer_of)
     return pipeline
+
+
+def check_takes_values(model: object, documents: Sequence[Document]) -> None:
+    """Refuse the rows of a sheet of values, unless the model or the recipe has a stage for them."""
+    steps = model.steps if isinstance(model, Pipeline) else ()
+    if not any(step.learns_values for step in steps) and any(map(typed_values, documents)):
+        raise FarfieldError(
+            "a sheet of values is for the task records. Others need labelled spans."
+        )
 
 
 def is_correction(pipeline: Pipeline, document: Document) -> bool:

@@ -121,7 +121,7 @@ def _scores(evaluation: Evaluation) -> str:
     return (
         '<section class="card"><h2>Scores</h2><table id="scores"><thead><tr><td colspan="2"></td>'
         '<th colspan="3">local model</th><th colspan="3">whole document</th></tr>'
-        f"<tr><td></td><th>spans</th>{rates}{rates}<th>gain</th></tr></thead>{rows}</table>"
+        f"<tr><td></td><th>{evaluation.unit}</th>{rates}{rates}<th>gain</th></tr></thead>{rows}</table>"
         + "".join(f'<p class="hint">{escaped(remark)}</p>' for remark in evaluation.remarks())
         + "</section>"
     )

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.evaluation import Counts, Gain, Scores, paired_bootstrap, score
 from farfield.evaluation.scores import CONVENTION, aligned, is_unknown
+from farfield.formats.value_sheets import typed_values
 from farfield.tagger.tagger import FINISHERS
 
 
@@ -17,6 +19,8 @@ class Evaluation:
 
     `whole` and `local` are their scores. Printing it gives a table of both.
     """
+
+    unit: ClassVar[str] = "spans"
 
     gold: Sequence[Document]
     predicted: Sequence[Document]
@@ -67,7 +71,7 @@ class Evaluation:
 
     def __str__(self) -> str:
         rates = ["precision", "recall", "    F1"]
-        lines = aligned([["label", "spans", *rates, *rates, "gain"], *self.rows()])
+        lines = aligned([["label", self.unit, *rates, *rates, "gain"], *self.rows()])
         width = len("  ".join(rates))
         titles = "  ".join(f" {title} ".center(width, "-") for title in ("local", "whole document"))
         indent = " " * lines[0].index("precision")
@@ -79,7 +83,8 @@ def labelled(documents: Iterable[Document]) -> list[Document]:
     found = list(documents) if isinstance(documents, Iterable) else [documents]
     if not all(isinstance(document, Document) for document in found):
         raise FarfieldError("evaluation needs Documents. For a file, pass farfield.read(path).")
-    if all(is_unknown(span.label) for document in found for span in document.spans):
+    unlabelled = all(is_unknown(span.label) for document in found for span in document.spans)
+    if unlabelled and not any(map(typed_values, found)):
         raise FarfieldError("these documents have no labelled spans to score against.")
     return [document.with_unknown() for document in found]
 

@@ -3,7 +3,7 @@
 So loading a model imports only the tasks that the model names, and other parts if it holds any.
 """
 
-TASKS = ("entities", "finder", "generic", "notes", "references", "resume", "seminars")
+TASKS = ("entities", "finder", "generic", "notes", "records", "references", "resume", "seminars")
 
 
 def import_task(name: str) -> None:
@@ -17,6 +17,8 @@ def import_task(name: str) -> None:
             import farfield.tasks.generic
         case "notes":
             import farfield.tasks.references.notes.recipe
+        case "records":
+            import farfield.tasks.records.recipe
         case "references":
             import farfield.tasks.references.recipe
         case "resume":

@@ -8,6 +8,8 @@ from farfield.constraints.times_and_names import surname, time_of_day
 from farfield.constraints.values import plain
 from farfield.core.document import Document, Span
 from farfield.errors import FarfieldError
+from farfield.formats.sheets import SEPARATOR
+from farfield.pipeline.cells import RECORD
 
 _FIELDS = ("stime", "etime", "speaker", "location")
 
@@ -27,6 +29,8 @@ def record(document: Document, labels: Iterable[str] | None = None) -> dict[str,
     """
     if not isinstance(document, Document):
         raise FarfieldError(f"a record is made of a tagged Document, not {document!r:.60}.")
+    if document.tagged_by and document.tagged_by[0] == "records" and RECORD in document.meta:
+        return _of_cells(document, labels)
     spans: defaultdict[str, list[Span]] = defaultdict(list)
     for span in document.spans:
         spans[span.label].append(span)
@@ -50,6 +54,16 @@ def record(document: Document, labels: Iterable[str] | None = None) -> dict[str,
         read["location"] = _surest(spans["location"])
         values |= {label: value for label, value in read.items() if label in values}
     return values if "id" in values else {"id": document.id, **values}
+
+
+def _of_cells(document: Document, labels: Iterable[str] | None) -> dict[str, Any]:
+    """A model for records has written the values already, in the form of its sheet."""
+    cells = {cell["label"]: cell["value"] for cell in document.meta[RECORD].values()}
+    values: dict[str, Any] = {"id": document.id}
+    for label in cells if labels is None else labels:
+        found = cells.get(label, "").split(SEPARATOR)
+        values[label] = found if len(found) > 1 else found[0] or None
+    return values
 
 
 def _weight(span: Span) -> float:

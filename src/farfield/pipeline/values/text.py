@@ -1,0 +1,157 @@
+"""Text and identifiers, which are found by their letters and digits."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
+from itertools import product
+from typing import Self
+
+import regex
+from rapidfuzz import fuzz
+
+from farfield.core.registry import component
+from farfield.pipeline.values.kinds import Kind, Match, Mention, Spelling, commonest, letters, spelt
+
+_CODE = re.compile(r"[^\W_]+(?:[-/._][^\W_]+)*")
+_CLOSING = re.compile(r"[)\]”]?\.?")
+# A word in capitals that has a vowel. One that has none, such as LLC, is an abbreviation.
+_CAPITALS = regex.compile(r"\b(?=\p{Lu}*[^\P{Lu}B-DF-HJ-NP-TV-XZ])\p{Lu}+\b")
+_CASES: Mapping[str, Callable[[str], str]] = {
+    "printed": str,
+    "title": lambda text: _CAPITALS.sub(lambda word: word[0].title(), text),
+    "upper": str.upper,
+    "lower": str.lower,
+}
+# A value of so many letters is also found with a slip or two, down to this similarity.
+_LONG_ENOUGH, _SIMILAR = 8, 82
+# An account number is printed in up to so many groups.
+_MOST_GROUPS = 8
+
+
+@component("text-kind@1")
+@dataclass(frozen=True)
+class Text(Kind):
+    """Any words. A value that the sheet has is written as it is `typed` there.
+
+    Others get a `case`, a `joiner` between their lines and the sheet's own `words`, such as "Ltd."
+    for "Limited", and lose the signs that are `dropped`.
+    """
+
+    name = "text"
+    is_open = True
+    typed: Mapping[str, str] = field(default_factory=dict)
+    words: Mapping[str, str] = field(default_factory=dict)
+    case: str = "printed"
+    joiner: str = " "
+    dropped: str = ""
+
+    def values(self, typed: str) -> tuple[str, ...]:
+        return tuple(filter(None, [spelt(typed)]))
+
+    def at(self, text: str, start: int, end: int) -> Mention:
+        return Mention(start, end, (spelt(text[start:end]),))
+
+    def find(self, typed: str, document: Spelling) -> list[Match]:
+        value = spelt(typed)
+        found = list(document.places(value)) or document.places(self._otherwise(value, document))
+        return [Match(typed, mention.values[0], document.text, mention) for mention in found]
+
+    def _otherwise(self, value: str, document: Spelling) -> str:
+        """The letters of the words that are most like a value, if they are like enough."""
+        found = fuzz.partial_ratio_alignment(value, document.letters, score_cutoff=_SIMILAR - 10)
+        if found is None or len(value) < _LONG_ENOUGH:
+            return ""
+        starts = [
+            x for x in range(found.dest_start - 9, found.dest_start + 9) if x in document.starts
+        ]
+        ends = [x for x in range(found.dest_end - 9, found.dest_end + 12) if x in document.ends]
+        options = (document.letters[start:end] for start, end in product(starts, ends))
+        best = max(options, key=lambda option: fuzz.ratio(value, option), default="")
+        return best if fuzz.ratio(value, best) >= _SIMILAR else ""
+
+    def fitted(self, matches: Sequence[Match]) -> Self:
+        own = replace(self, typed={}, words=_rewritten(matches))
+        forms = product(_CASES, (" ", ", "), ("", ",", " ", " -."))
+        own = own.best(
+            (replace(own, case=a, joiner=b, dropped=c) for a, b, c in forms), matches[:200]
+        )
+        return own.remembering(matches)
+
+    def remembering(self, matches: Sequence[Match]) -> Self:
+        pairs = commonest(((match.value, match.typed) for match in matches), len(matches))
+        return replace(self, typed={**self.typed, **dict(reversed(pairs))})
+
+    def written(self, value: str, text: str, mention: Mention) -> str:
+        if value in self.typed:
+            return self.typed[value]
+        printed = unicodedata.normalize("NFC", text[mention.start : mention.end])
+        closing = _CLOSING.match(text, mention.end)[0]  # type: ignore[index]
+        printed += closing[:1] * bool(re.search(r"[(\[“][^)\]”]*\Z", printed))
+        # The full stop of an abbreviation is part of a name.
+        printed += "." * (closing == "." and bool(re.search(r"[\s.][^\W\d]{1,4}\Z", printed)))
+        printed = re.sub(r"(?<=\w-)\n", "", printed)
+        lines = [" ".join(line.split()) for line in printed.split("\n") if line.strip()]
+        joined = _CASES.get(self.case, str)(self.joiner.join(lines).replace(",,", ","))
+        words = (self.words.get(_word(word), word) for word in joined.split())
+        return " ".join(words).translate(dict.fromkeys(map(ord, self.dropped)))
+
+
+@component("identifier-kind@1")
+@dataclass(frozen=True)
+class Identifier(Text):
+    """A code with digits in it. It is never matched by likeness: one digit makes it another."""
+
+    name = "identifier"
+
+    def mentions(self, text: str) -> list[Mention]:
+        codes, places = list(_CODE.finditer(text)), set()
+        for number, code in enumerate(codes):
+            run = [code]
+            for other in codes[number + 1 : number + _MOST_GROUPS]:
+                if (
+                    text[run[-1].end() : other.start()] not in (" ", " / ", " - ")
+                    or other[0].islower()
+                ):
+                    break
+                run.append(other)
+            ends = [each.end() for each in run if re.search(r"\d", each[0])]
+            starts = [code.start()] * (len(code[0]) < 5 or code.end() in ends)
+            places |= set(product(starts, ends[:1] + ends[-1:]))
+            # "No.1234" has lost the space after its caption.
+            if code.end() in ends and (glued := re.match(r"[^\W\d]+\.", code[0])):
+                places.add((code.start() + glued.end(), code.end()))
+        return [self.at(text, *place) for place in sorted(places)]
+
+    def values(self, typed: str) -> tuple[str, ...]:
+        is_code = 8 * sum(map(str.isdigit, typed)) >= len(typed) and not re.search(r"[,\n]", typed)
+        return super().values(typed) if is_code else ()
+
+    def _otherwise(self, value: str, document: Spelling) -> str:
+        """A spreadsheet drops the zeros that a number begins with."""
+        padded = ("0" * count + value for count in range(1, 10))
+        return next((each for each in padded if any(document.places(each))), "")
+
+    def remembering(self, matches: Sequence[Match]) -> Self:
+        return self
+
+
+def _word(word: str) -> str:
+    return letters(word) or word
+
+
+def _rewritten(matches: Sequence[Match]) -> dict[str, str]:
+    """The printed words that were typed as another word more than once, and more often than not."""
+    seen: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
+    for match in {match.typed: match for match in matches}.values():
+        printed, typed = list(map(_word, match.printed.split())), match.typed.split()
+        for change, a, b, c, d in SequenceMatcher(
+            None, printed, [*map(_word, typed)]
+        ).get_opcodes():
+            if change == "equal" or b - a == d - c == 1:
+                for word, other in zip(printed[a:b], typed[c:d], strict=True):
+                    seen[word][None if change == "equal" else other] += 1
+    usual = {word: counts.most_common(1)[0] for word, counts in seen.items()}
+    return {word: other for word, (other, count) in usual.items() if other and count > 1}

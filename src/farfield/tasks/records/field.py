@@ -1,0 +1,267 @@
+"""One field's model, which ranks the places where its values could stand.
+
+A value's chance is the sum over its places, so training needs to know the value, but not which of
+its places is meant. Values are taken one by one until "no more" is the likeliest option, whose
+weights learn how many values the field has and whether it may be empty.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product, repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from farfield._kernels.arrays import Bools, Floats, Longs
+from farfield.core.document import Span
+from farfield.core.registry import component
+from farfield.models.chain import Options as Limits
+from farfield.models.ranker import Choice, Options, fit_log_linear
+from farfield.pipeline.values.kinds import Kind, Match, Mention
+from farfield.tasks.records.captions import meanings
+from farfield.tasks.records.features import Page, words_of
+from farfield.tasks.records.styles import EMPTY, FILLED, LEVELS, Hints
+
+# What is likely of any field. It decides while the sheet is too short to show it.
+_PRIOR = {
+    "heading in caption": 1.0,
+    "caption means the heading": 1.0,
+    "caption means more": -0.5,
+    "typed before": 1.0,
+    "bare number": -1.5,
+    "cuts a word": -1.0,
+    "tabs=1": -1.5,
+    "tabs=2": -1.5,
+    "means=invoice": -1.5,
+    "opens=cell": 0.5,
+    "closes=cell": 0.5,
+    **{
+        f"in its style={clue},{level}": 0.5
+        for clue, level in product(("caption", "row above", "place", "value"), LEVELS)
+    },
+}
+# A document whose value is hidden shows what it looks like to lack one. It counts for so much.
+_WEIGHT_OF_HIDDEN = 0.1
+# A first value, and a further one, is not given if it is less likely than this.
+_LEAST_CHANCE = 0.25, 0.35
+# Training sees about so many of a document's places, and drops a feature that is rarer than this.
+_MOST_PLACES, _FEWEST_TIMES = 400, 3
+_SMALLEST_WEIGHT = 0.003
+
+
+class Example(NamedTuple):
+    """A document, and for each right value of one field the places that could be meant.
+
+    If it is `complete`, there are no other values. `wrong` are places that a person has rejected.
+    """
+
+    page: Page
+    matches: list[list[Match]]
+    complete: bool
+    wrong: Sequence[Span] = ()
+
+
+class Seen(NamedTuple):
+    """The features of each place, and those of "no more" after each count of values."""
+
+    mentions: Sequence[Mention]
+    rows: list[list[str]]
+    stops: list[list[str]]
+
+
+class Value(NamedTuple):
+    mention: Mention
+    confidence: float
+
+
+@component("record-field@1")
+@dataclass(frozen=True, eq=False)
+class Field:
+    """A column of the sheet. A cell has up to `most` values, and `seen` counts the typed texts.
+
+    `several` is the share of its filled cells that had more than one, and `optional` says whether
+    any was empty.
+    """
+
+    heading: str
+    kind: Kind
+    most: int = 0
+    several: float = 0.0
+    optional: bool = False
+    weights: Mapping[str, float] = field(default_factory=lambda: _PRIOR)
+    seen: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def label(self) -> str:
+        return label_of(self.heading)
+
+    def features(
+        self,
+        page: Page,
+        mentions: Sequence[Mention],
+        hints: Hints,
+        others: Collection[str],
+        own: Collection[str] = (),
+    ) -> Seen:
+        """`others` are the values of other columns. `own`, in training, are this document's."""
+        places, named = defaultdict(list), {word[:5] for word in words_of(self.heading)}
+        meant = set(meanings(words_of(self.heading)))
+        for mention in mentions:
+            places[mention.values[0]].append(mention)
+        relations, shared = self.kind.relations(page.text, mentions), {}
+        for value, found in places.items():
+            shared[value] = [*page.repeats(found), *relations.get(value, ())]
+            if (count := self.seen.get(value, 0) - (value in own)) > 0:
+                shared[value] += ["typed before", f"typed={min(count, 3)}"]
+            elif value in others:
+                shared[value].append("typed elsewhere")
+        rows = []
+        for mention in mentions:
+            found, caption = places[mention.values[0]], page.caption(mention.start)
+            row = [*page.features(mention, self.kind.is_open), *shared[mention.values[0]]]
+            row += ["heading in caption"] * len(named & {word[:5] for word in caption})
+            means = set(meanings(caption))
+            row += ["caption means the heading"] * len(means & meant)
+            row += ["caption means more"] * bool(meant and means - meant)
+            row.append(f"turn={mention is found[0]},{mention is found[-1]}")
+            for clue, level in product(page.clues(mention) if hints else (), hints):
+                if clue in hints[level]:
+                    row.append(f"in its style={clue.partition('=')[0]},{level}")
+            rows.append(row)
+        stops = [["no more", f"no more={count}"] for count in range(self.most + 1)]
+        stops[0] += [
+            f"{x} in its style={y}" for x in (EMPTY, FILLED) for y in hints if x in hints[y]
+        ]
+        return Seen(mentions, rows, stops)
+
+    def scores(self, rows: Sequence[Sequence[str]]) -> Floats:
+        weight = self.weights.get
+        return np.array([sum(map(weight, row, repeat(0.0))) for row in rows])
+
+    def chosen(
+        self, places: "Places", scores: Floats, stops: Floats, given: Sequence[Mention]
+    ) -> tuple[list[Value], float]:
+        """Return the values, the `given` ones first, and the chance that there are no more.
+
+        To have none is always doubtful if the sheet had no empty cell.
+        """
+        found = [Value(mention, 1.0) for mention in given]
+        while (count := len({value.mention.values[0] for value in found})) < self.most:
+            free = places.free([value.mention for value in found])
+            chances, none = shares(np.where(free, scores, -np.inf), stops[count])
+            sums = np.bincount(places.values, chances, 1)
+            if not (chance := float(sums.max())):
+                return found, 1.0 if found or self.optional else 0.5
+            mention = places.mentions[int((chances * (places.values == sums.argmax())).argmax())]
+            # Another value is no rival if both can be right. Other readings of these words are.
+            chance /= 1 - self.several * float(chances[places.free([mention])].sum())
+            if chance < _LEAST_CHANCE[count > 0]:
+                return found, none if found or self.optional else min(none, 0.5)
+            found.append(Value(mention, min(chance, 1.0)))
+        return found, 1.0
+
+    def trained(
+        self, examples: Sequence[Example], seen: Iterator[Seen], limits: Limits
+    ) -> tuple["Field", list[list[Floats]]]:
+        """Return it trained further, and for each example's values the chance of each match."""
+        options, choices, meant = Options(self.weights), list[Choice](), []
+        for example, (mentions, features, stops) in zip(examples, seen, strict=True):
+            rows = options.add(features)
+            choices += _choices(example, Places(mentions), rows, options.add(stops), self.most)
+            row_of = {mention[:2]: row for mention, row in zip(mentions, rows, strict=True)}
+            meant.append([[row_of[m.mention[:2]] for m in found] for found in example.matches])
+        table, weights = options.table(), options.vector(self.weights)
+        if choices:
+            # A feature of one wrong option tells nothing, and most features are such.
+            kept = (np.bincount(table.indices, minlength=len(weights)) >= _FEWEST_TIMES) | (
+                weights != 0
+            )
+            kept[table[np.concatenate([each.rows[each.right] for each in choices])].indices] = True
+            weights[kept] = fit_log_linear(
+                table[:, kept],
+                choices,
+                limits.c2,
+                weights[kept],
+                maxiter=limits.max_iterations,
+                ftol=1e-4,
+            )
+        scores, pairs = table @ weights, zip(options.index, weights.round(3).tolist(), strict=True)
+        chances = [[np.exp(scores[x] - scores[x].max()) for x in own] for own in meant]
+        return replace(
+            self, weights={k: w for k, w in pairs if abs(w) >= _SMALLEST_WEIGHT}
+        ), chances
+
+
+def label_of(heading: str) -> str:
+    """Return a heading without the signs that mean something in a label."""
+    label = heading.replace("/", "_").replace(">", "_")
+    return label + "_" * (label in ("O", "?"))
+
+
+def shares(scores: Floats, stop: float) -> tuple[Floats, float]:
+    """Return the chance of each place, and that of none."""
+    logs = np.append(scores, stop)
+    chances = np.exp(logs - np.logaddexp.reduce(logs))
+    return chances[:-1], float(chances[-1])
+
+
+def thinned(mentions: list[Mention], example: Example) -> list[Mention]:
+    """Return fewer places of a very long document: those at its ends, and near the right ones."""
+    if len(mentions) <= _MOST_PLACES:
+        return mentions
+    places, right = Places(mentions), [m.mention for own in example.matches for m in own]
+    marks = np.sort([0, len(example.page.text), *(mention.start for mention in right)])
+    after = marks.searchsorted(places.starts).clip(1, len(marks) - 1)
+    distances = np.minimum(places.starts - marks[after - 1], marks[after] - places.starts)
+    kept = distances <= np.sort(distances)[_MOST_PLACES * 3 // 4]
+    kept[:: 4 * len(mentions) // _MOST_PLACES] = True
+    return [mentions[number] for number in kept.nonzero()[0]]
+
+
+class Places:
+    """Mentions as arrays, with a number for each different value."""
+
+    def __init__(self, mentions: Sequence[Mention]) -> None:
+        self.mentions, self.numbers = mentions, dict[str, int]()
+        self.starts, self.ends = np.array([m[:2] for m in mentions], np.int64).reshape(-1, 2).T
+        each = (self.numbers.setdefault(m.values[0], len(self.numbers)) for m in mentions)
+        self.values = np.fromiter(each, np.int64, len(mentions))
+
+    def touching(self, others: Sequence[Mention | Span]) -> Bools:
+        starts, ends = np.array(sorted((x.start, x.end) for x in others), np.int64).reshape(-1, 2).T
+        reach = np.maximum.accumulate(np.append(0, ends))
+        return reach[starts.searchsorted(self.ends)] > self.starts
+
+    def free(self, taken: Sequence[Mention]) -> Bools:
+        """Those that overlap no place of the values that are taken."""
+        same = np.isin(self.values, [self.numbers.get(each.values[0], -1) for each in taken])
+        return ~self.touching([*taken, *(self.mentions[n] for n in same.nonzero()[0].tolist())])
+
+
+def _choices(
+    example: Example, places: Places, rows: Longs, stops: Longs, most: int
+) -> Iterator[Choice]:
+    """The steps by which a document's right values are taken, in the order of the text."""
+    index = {mention[:2]: number for number, mention in enumerate(places.mentions)}
+    found = sorted([match.mention for match in own] for own in example.matches)
+
+    def choice(among: Bools, right: Sequence[int], count: int, weight: float = 1.0) -> Choice:
+        marked = np.zeros(len(rows) + 1, bool)
+        marked[right] = True
+        kept = np.append(among, True) | marked
+        return Choice(np.append(rows, stops[count])[kept], marked[kept], weight)
+
+    for count, own in enumerate(found):
+        others = [mention for each in found if each is not own for mention in each]
+        right = [index[mention[:2]] for mention in own]
+        yield choice(
+            places.free(others) & ~np.isin(places.values, places.values[right]), right, count
+        )
+    rest = places.free([mention for own in found for mention in own])
+    if example.complete and len(found) < most:
+        yield choice(rest, [-1], len(found))
+    if example.complete and found:
+        yield choice(rest, [-1], 0, _WEIGHT_OF_HIDDEN)
+    if not example.complete and (wrong := rest & places.touching(example.wrong)).any():
+        yield choice(wrong, [*(rest & ~wrong).nonzero()[0], -1], len(found))

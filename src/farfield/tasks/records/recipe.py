@@ -1,0 +1,39 @@
+"""The records task."""
+
+from farfield.core.document import Document
+from farfield.formats.files import Input, log
+from farfield.formats.opening import read_document, typed_document
+from farfield.formats.value_sheets import is_sheet
+from farfield.models.chain import Options
+from farfield.pipeline.exports import Record
+from farfield.pipeline.pipeline import READERS, Pipeline, documents_in
+from farfield.pipeline.sources import Source
+from farfield.tasks import generic
+from farfield.tasks.records.stage import Filling
+from farfield.training.recipe import Recipe, register_task
+
+TEMPLATES = (
+    *generic.TEMPLATES,
+    *("word-left@1", "word-above@1", "size@1 & bold@1", "across@1", "down@1 & page@1"),
+)
+
+
+@READERS("whole-files@1")
+def whole_file(source: Source) -> list[Document]:
+    """A file is one document, even if its text looks like a corpus. JSON Lines may hold many."""
+    if isinstance(source.content, str):
+        return [typed_document(source.content, source.name)]
+    if source.name.lower().removesuffix(".gz").endswith((".jsonl", ".json")):
+        return documents_in(source)
+    assert isinstance(source.content, bytes)
+    if is_sheet(Input(source.name, encoding=source.encoding, content=source.content)):
+        log.warning("%s is a sheet, not a document, and is left out.", source.name)
+        return []
+    return [read_document(source.content, source.name, source.encoding)]
+
+
+@register_task("records")
+def recipe(kind: str) -> Pipeline:
+    options = Options(c2=0.1, max_iterations=50, tolerance=1e-3)
+    tagger = Recipe("records", "pieces@1", TEMPLATES, options=options)
+    return Pipeline("records", [Filling("values", tagger)], Record(), reader="whole-files@1")

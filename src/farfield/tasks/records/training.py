@@ -1,0 +1,209 @@
+"""Learning the fields from typed values, or from spans that were marked on the page.
+
+The fields are first trained alone, which shows the places of each value that are meant. The tagger
+learns from those, with the other places unknown, and the fields then from what it proposes.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from farfield.core.document import Document, Span
+from farfield.core.labels import OUTSIDE
+from farfield.errors import FarfieldError
+from farfield.formats.value_sheets import ROW, typed_values
+from farfield.models.chain import Options
+from farfield.pipeline.anchors import as_anchors, says_nothing
+from farfield.pipeline.stage import Trainer
+from farfield.pipeline.values.inferring import kind_of
+from farfield.pipeline.values.kinds import Match
+from farfield.tagger.tagger import Tagger
+from farfield.tasks.records.features import Page
+from farfield.tasks.records.field import Example, Field, Seen, label_of, thinned
+from farfield.tasks.records.proposing import Tagged, candidates, for_tagger
+from farfield.tasks.records.relations import Relation, counted
+from farfield.tasks.records.styles import EMPTY, FILLED, MOST_REMEMBERED, Hints, Style, Styles
+from farfield.training.gold import UNKNOWN
+from farfield.training.recipe import Recipe
+
+log = logging.getLogger("farfield")
+
+_RANKING = Options(c2=0.3, max_iterations=80)
+# A place is taken to be meant if it has this share of the chance of its value's likeliest place.
+_MEANT = 0.2
+
+
+class Learnt(NamedTuple):
+    tagger: Tagger | Recipe
+    fields: tuple[Field, ...]
+    styles: tuple[Style, ...]
+    relations: tuple[Relation, ...]
+
+
+def learn(start: Learnt, documents: Sequence[Document], trainer: Trainer, quiet: bool) -> Learnt:
+    """Return all that the stage holds, trained further on some labelled documents."""
+    documents = _filled_in(documents, quiet)
+    pages, limits = list(map(Page, documents)), trainer.options(_RANKING)
+    columns = list(_columns(start.fields, documents, pages))
+    if not quiet:
+        _report(columns, documents)
+    if not any(example.matches for _, examples in columns for example in examples):
+        if isinstance(start.tagger, Tagger):
+            return start
+        raise FarfieldError(
+            "none of the sheet's values was found in its document. Check that each row names the "
+            "right file, and with `farfield tag entities FILE --to text` what is read of it."
+        )
+    styles, spans = [Style.of(page.text) for page in pages], [list[Span]() for _ in pages]
+    fields = [field for field, _ in columns]
+
+    def seen(
+        field: Field,
+        examples: Sequence[Example],
+        tagged: Sequence[Tagged | None],
+        hints: Sequence[Mapping[str, Hints]],
+    ) -> Iterator[Seen]:
+        others = {value for each in fields if each is not field for value in each.seen}
+        for example, proposals, own in zip(examples, tagged, hints, strict=True):
+            right = [match.mention for places in example.matches for match in places]
+            mentions = thinned(candidates(field, example.page, proposals, right), example)
+            values = {mention.values[0] for mention in right}
+            yield field.features(example.page, mentions, own.get(field.label, {}), others, values)
+
+    for field, examples in columns:
+        alone = seen(field, examples, [None] * len(pages), [{}] * len(pages))
+        _, chances = field.trained(examples, alone, limits)
+        for number, (example, own) in enumerate(zip(examples, chances, strict=True)):
+            clues = [FILLED] if example.matches else [EMPTY] * example.complete
+            for places, shares in zip(example.matches, own, strict=True):
+                for (*_, mention), share in zip(places, shares, strict=True):
+                    spans[number].append(
+                        Span(*mention[:2], field.label if share > _MEANT else UNKNOWN)
+                    )
+                    clues += example.page.clues(mention) if share > _MEANT else ()
+            if clues:
+                more = {field.label: tuple(dict.fromkeys(clues))}
+                styles[number] = replace(styles[number], clues={**styles[number].clues, **more})
+    for document, marked in zip(documents, spans, strict=True):
+        marked += [span for span in document.spans if span.label == UNKNOWN]
+    tagger = trainer.tagger(start.tagger, list(map(for_tagger, documents, spans)))
+
+    remembered = _merged([*start.styles, *styles])
+    index = Styles(remembered)
+    hints = [index.hints(style, but_itself=True) for style in styles]
+    tagged = [Tagged(tagger, document) for document in documents]
+    trained = (f.trained(x, seen(f, x, tagged, hints), limits)[0] for f, x in columns)
+    return Learnt(tagger, tuple(trained), remembered, _relations(start.relations, columns))
+
+
+def _filled_in(documents: Sequence[Document], quiet: bool) -> list[Document]:
+    """A row whose cells are all empty has not been typed in yet."""
+    rows = list(map(typed_values, documents))
+    blank = [len(row) > 1 and not any(row.values()) for row in rows]
+    if any(blank) and not quiet:
+        first = _place(documents[blank.index(True)])
+        log.warning("%s rows have no values, and are left out. The first is %s.", sum(blank), first)
+    return [
+        d for d, is_blank in zip(documents, blank, strict=True) if d.text.strip() and not is_blank
+    ]
+
+
+def _columns(
+    fields: Sequence[Field], documents: Sequence[Document], pages: Sequence[Page]
+) -> Iterator[tuple[Field, list[Example]]]:
+    """Each field, with its kind and its counts, and what each document says of it."""
+    rows, known = list(map(typed_values, documents)), {field.label: field for field in fields}
+    headings = {field.label: field.heading for field in fields}
+    for document, row in zip(documents, rows, strict=True):
+        for heading in (*row, *(span.label for span in document.spans if not says_nothing(span))):
+            headings.setdefault(label_of(heading), heading)
+    rows = [{label_of(heading): cell for heading, cell in row.items()} for row in rows]
+    for label, heading in headings.items():
+        cells = [
+            (typed, page.spelling)
+            for document, row, page in zip(documents, rows, pages, strict=True)
+            for typed in row.get(label) or [s.text for s in document.spans if s.label == label]
+        ]
+        old = known.get(label)
+        field = old if old and old.most else Field(heading, kind_of(cells))
+        examples = [_example(field, *each) for each in zip(documents, rows, pages, strict=True)]
+        matches = [places[0] for example in examples for places in example.matches]
+        counts = [len(example.matches) for example in examples if example.matches]
+        if field is old:
+            field = replace(field, kind=field.kind.remembering(matches))
+        elif matches:
+            several = sum(count > 1 for count in counts) / len(counts)
+            field = replace(field, kind=field.kind.fitted(matches), several=several)
+        seen = Counter(field.seen) + Counter(m.value for m in matches if field.kind.is_open)
+        optional = field.optional or any(each.complete and not each.matches for each in examples)
+        most = max([field.most, *counts])
+        yield replace(field, most=most, optional=optional, seen=dict(seen)), examples
+
+
+def _example(field: Field, document: Document, row: Mapping[str, list[str]], page: Page) -> Example:
+    if row:
+        found = [field.kind.find(typed, page.spelling) for typed in row.get(field.label, ())]
+        matches = {places[0].value: places for places in found if places}
+        return Example(page, list(matches.values()), field.label in row and all(found))
+    marked: dict[str, list[Match]] = {}
+    for span in (span for span in document.spans if span.label == field.label):
+        mention = field.kind.at(page.text, span.start, span.end)
+        if value := mention.values[0]:
+            match = Match(" ".join(span.text.split()), value, page.text, mention)
+            marked.setdefault(value, []).append(match)
+    is_whole = all(span.label != UNKNOWN for span in document.spans)
+    blanks = [s for s in as_anchors(page.text, document.spans, ()) if s.label == OUTSIDE]
+    return Example(page, list(marked.values()), is_whole or 0 < field.most <= len(marked), blanks)
+
+
+def _merged(styles: Sequence[Style]) -> tuple[Style, ...]:
+    """Each document once, with its latest clues."""
+    found: dict[str, Style] = {}
+    for style in styles:
+        old = found.pop(style.digest, style)
+        found[style.digest] = replace(style, clues={**old.clues, **style.clues})
+    return tuple(found.values())[-MOST_REMEMBERED:]
+
+
+def _relations(
+    old: Sequence[Relation], columns: Sequence[tuple[Field, list[Example]]]
+) -> tuple[Relation, ...]:
+    rows: list[dict[str, str]] = [{} for _ in columns[0][1]]
+    for field, examples in columns:
+        for row, example in zip(rows, examples, strict=True):
+            if len(example.matches) == 1:
+                row[field.label] = example.matches[0][0].value
+    kinds = {field.label: field.kind for field, _ in columns if field.several < 0.5}
+    counts: dict[tuple[str, ...], Counter[str]] = {}
+    for relation in (*old, *counted(kinds, rows)):
+        counts.setdefault(relation.labels, Counter()).update(relation.counts)
+    return tuple(Relation(labels, dict(own)) for labels, own in counts.items())
+
+
+def _place(document: Document) -> str:
+    return f"{document.meta[ROW]} ({document.id})" if ROW in document.meta else document.name
+
+
+def _report(columns: Sequence[tuple[Field, list[Example]]], documents: Sequence[Document]) -> None:
+    """Say how many of each column's values were found, and list the others."""
+    rows, missing, total = list(map(typed_values, documents)), list[str](), 0
+    for field, examples in columns:
+        typed, before = 0, len(missing)
+        for document, row, example in zip(documents, rows, examples, strict=True):
+            for value in row.get(field.heading, ()):
+                typed += 1
+                if not example.complete and not field.kind.find(value, example.page.spelling):
+                    missing.append(f"{_place(document)}: {field.heading} {value!r} was not found.")
+        total += typed
+        if typed:
+            found = f"{typed - len(missing) + before:,} of {typed:,} found"
+            most = f", up to {field.most} in a row" * (field.most > 1)
+            log.info("%s: %s%s, %s.", field.heading, field.kind.name, most, found)
+        if not field.most:
+            log.warning("no value of %s was found, so its cells will be empty.", field.heading)
+    for line in missing:
+        log.warning("%s", line)
+    if total:
+        log.info(f"Found {total - len(missing):,} of {total:,} values in their documents.")

@@ -1,0 +1,89 @@
+"""Typed values are found however they are printed, and written as the sheet has them."""
+
+import random
+from datetime import date, timedelta
+
+import pytest
+from babel.dates import format_date
+from babel.numbers import format_currency
+
+from farfield.pipeline.values.amounts import Amount
+from farfield.pipeline.values.dates import Date
+from farfield.pipeline.values.inferring import kind_of
+from farfield.pipeline.values.kinds import Spelling
+
+LOCALES = ["en_US", "en_GB", "de_DE", "de_CH", "fr_FR", "es_ES", "it_IT", "nl_NL", "pl_PL", "en_IN"]
+
+
+def fitted(cells):
+    cells = [(typed, Spelling(f"As agreed: {printed} and no more.")) for typed, printed in cells]
+    kind = kind_of(cells)
+    return kind.fitted([kind.find(*cell)[0] for cell in cells])
+
+
+def written(kind, text):
+    mention = kind.at(text, 0, len(text))
+    return kind.written(mention.values[0], text, mention)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "printed", "typed"),
+    [
+        ("date", [("2014-05-20", "May 20, 2014")], "the 3rd day of June, 2001", "2001-06-03"),
+        ("date", [("20.5.2014", "05/20/14")], "3. März 2001", "3.3.2001"),
+        ("date", [("20 June 2014", "2014-06-20")], "Mar3/01", "3 March 2001"),
+        ("duration", [("3 years", "three (3) years")], "eighteen months", "18 months"),
+        ("duration", [("24 months", "two years")], "one (1) year", "12 months"),
+        ("amount", [("1250", "$1,250.00"), ("30", "$30.00")], "$7,000.50", "7000.5"),
+        ("amount", [("1.250,00 €", "EUR 1,250.00")], "12 345,60", "12.345,60 €"),
+        ("amount", [("12.50", "12,50")], "(1,200.00)", "-1200.00"),
+        ("identifier", [("K-17", "k 17"), ("00420", "00420")], "R/0031", "R/0031"),
+        ("identifier", [("4711", "4711"), ("815", "815")], "0042", "0042"),
+        ("currency", [("EUR", "5 €")], "£", "GBP"),
+        ("text", [("Tam Sons Inc.", "TAM SONS, INC.")], "AIRE MILLS, LLC", "Aire Mills LLC"),
+    ],
+)
+def test_a_columns_kind_and_form_are_inferred(name, cells, printed, typed):
+    kind = fitted(cells)
+    assert (kind.name, written(kind, printed)) == (name, typed)
+
+
+@pytest.mark.parametrize("locale", LOCALES)
+def test_dates_and_amounts_are_found_as_each_country_prints_them(locale):
+    rng = random.Random(locale)
+    for _ in range(10):
+        day = date(1995, 1, 1) + timedelta(rng.randrange(12000))
+        for form in ("short", "medium", "long", "full"):
+            assert Date().find(str(day), Spelling(f"On {format_date(day, form, locale)}, we"))
+        amount = rng.randrange(10 ** rng.randrange(3, 10)) / 100
+        text = Spelling(f"Total {format_currency(amount, 'EUR', locale=locale)} due")
+        assert Amount().find(f"{amount:.2f}", text), text.text
+        assert not Amount().find(f"{amount * 100 + 1:.2f}", text)
+
+
+def test_the_document_decides_whether_the_day_is_first_or_else_it_is_uncertain():
+    def first(text):
+        mention = Date().mentions(text)[0]
+        return mention.values[0], mention.certainty
+
+    assert first("03/04/2024 until 25/04/2024") == ("2024-04-03", 1)
+    assert first("03/04/2024 until 04/25/2024") == ("2024-03-04", 1)
+    assert first("03/04/2024")[1] == 0.5
+
+
+def test_the_sheet_teaches_whether_the_day_is_first():
+    american = fitted((f"2024-0{n}-11", f"0{n}/11/2024") for n in range(1, 9))
+    british = fitted((f"2024-11-0{n}", f"0{n}/11/2024") for n in range(1, 9))
+    assert [written(x, "03/04/2025") for x in (american, british)] == ["2025-03-04", "2025-04-03"]
+
+
+def test_a_range_is_two_dates():
+    found = Date().mentions("Apr7/20-Apr13/20, 05/12/20-05/18/20")
+    assert [m.values[0] for m in found] == ["2020-04-07", "2020-04-13", "2020-05-12", "2020-05-18"]
+
+
+def test_a_name_is_found_with_a_slip_but_a_code_is_not():
+    text = Spelling("From Quilfeather Trading, order 4711-2026-88")
+    name, code = fitted([("Orvan Stores", "Orvan Stores")]), fitted([("A-1234", "A-1234")])
+    assert name.find("Quillfeather Trading", text)[0].printed == "Quilfeather Trading"
+    assert not code.find("4711-2026-89", text)
