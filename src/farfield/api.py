@@ -83,8 +83,8 @@ def train(
 
     Args:
         documents: Documents with their right spans or typed values. For a file, pass `read(path)`.
-        task: "generic", "entities", "records", "references", "resume", "seminars" or a registered
-            name. By default that of `start`, else "records" for a sheet, else "generic".
+        task: "generic", "entities", "lists", "records", "references", "resume", "seminars" or a
+            registered name. By default that of `start`, else "records" for a sheet, else "generic".
         kind: The local model: "crf", "hmm" or "memm".
         weights: A weight for each document in the CRF's loss.
         dev: Labelled documents to stop early on.

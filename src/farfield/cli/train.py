@@ -21,7 +21,7 @@ def train(
         str | None,
         Option(
             metavar="NAME",
-            help="The recipe: entities, records, references, resume, seminars or generic.  "
+            help="The recipe: entities, lists, records, references, resume, seminars or generic.  "
             "[default: that of --from; records for a sheet; else generic]",
         ),
     ] = None,

@@ -3,7 +3,10 @@
 So loading a model imports only the tasks that the model names, and other parts if it holds any.
 """
 
-TASKS = ("entities", "finder", "generic", "notes", "records", "references", "resume", "seminars")
+TASKS = (
+    "entities", "finder", "generic", "lists", "notes", "records", "references", "resume",
+    "seminars",
+)  # fmt: skip
 
 
 def import_task(name: str) -> None:
@@ -15,6 +18,8 @@ def import_task(name: str) -> None:
             import farfield.tasks.references.finding.recipe
         case "generic":
             import farfield.tasks.generic
+        case "lists":
+            import farfield.tasks.lists.recipe
         case "notes":
             import farfield.tasks.references.notes.recipe
         case "records":

@@ -17,7 +17,7 @@ from farfield.tasks import reading  # noqa: F401
 from farfield.tasks.built_in import import_components, import_task, import_tasks
 from farfield.training.recipe import Recipe
 
-BUNDLED = ("entities", "finder", "notes", "references", "resume")
+BUNDLED = ("entities", "finder", "lists", "notes", "references", "resume")
 # The bundled models that have several stages.
 PIPELINES = ("references", "resume")
 _OPENED: dict[str, Model] = {}
