@@ -17,10 +17,11 @@ from score import letters, wrong_fields
 
 import farfield as ff
 from farfield.pipeline.analysis import How, Known
-from farfield.pipeline.anchors import renamed
+from farfield.pipeline.anchors import as_anchors, renamed
 from farfield.tagger.correcting.spans import imposed, is_blank, merged
 from farfield.tasks.references.alignment import aligned
-from farfield.tasks.references.lists import ENTRIES, LIST, PARSED
+from farfield.tasks.references.finding.entries import Entry
+from farfield.tasks.references.lists import ENTRIES, LIST, PARSED, list_of
 
 # The labels that can hold each CSL variable.
 LABELS = {
@@ -63,9 +64,7 @@ class Paper:
     """A document's list, and the true item and spans of each line that has a true item."""
 
     def __init__(self, tagger, path):
-        self.name, self.tagger, self.listed = path.stem, tagger, list_in(path)
-        self.entries, self.rows = self.listed.meta[ENTRIES], LIST.rows(self.listed)
-        self.start = self._decoded([], {})
+        self._read(path.stem, tagger, list_in(path))
         truths = json.loads(path.with_suffix(".json").read_text("utf-8"))["items"]
         self.lines, at = {}, 0
         for n, line in enumerate(self.listed.text.split("\n")):
@@ -77,6 +76,15 @@ class Paper:
                 self.lines[n] = truth, spans, ff.Span(at, at + len(line), "")
             at += len(line) + 1
         self.right = 1 - len({n for n, _ in self.errors(self.start)}) / max(len(self.lines), 1)
+
+    def _read(self, name, tagger, listed):
+        self.name, self.tagger, self.listed = name, tagger, listed
+        self.entries, self.rows = listed.meta[ENTRIES], LIST.rows(listed)
+        [self._unaided] = tagger.run([listed], excerpts=True)
+        [self.start] = self._unaided.of(LIST)
+
+    def items(self, tagged):
+        return self.tagger["confidence"].apply([tagged], [[]], How())[0].meta[PARSED]()
 
     @staticmethod
     def _truth_of(source, truths):
@@ -91,7 +99,7 @@ class Paper:
 
     def errors(self, tagged):
         """Each wrong variable as (line, variable), those of the least sure item first."""
-        items = self.tagger["confidence"].apply([tagged], [[]], How())[0].meta[PARSED]()
+        items = self.items(tagged)
         order = sorted(self.lines, key=lambda n: items[n]["custom"]["confidence"])
         return [(n, name) for n in order for name in wrong_fields(self.lines[n][0], items[n])]
 
@@ -123,22 +131,40 @@ class Paper:
             elif all(not is_blank(span) and span in tagged.spans for span in more):
                 continue
             made, spans = made + 1, merged([*spans, *more])
-            tagged = self._decoded(spans, types) if again else self._by_hand(tagged, spans, types)
+            tagged = self.decoded(spans, types) if again else self._by_hand(tagged, spans, types)
             errors = self.errors(tagged)
         return first, len(errors), made
 
     def _types(self, types):
         return [ff.Span(*self.rows[n], f"type>{kind}", confidence=1.0) for n, kind in types.items()]
 
-    def _decoded(self, spans, types):
+    def decoded(self, spans, types):
         anchors = Known(tuple(renamed([*spans, *self._types(types)], "", LIST.prefix)))
-        return self.tagger.run([self.listed], anchors=[anchors], excerpts=True)[0].of(LIST)[0]
+        return self.tagger.run_again(self._unaided, anchors).of(LIST)[0]
 
     def _by_hand(self, tagged, spans, types):
         """Of two types on one line, the later counts."""
         kinds = [span for span in tagged.spans if ">" in span.label]
         fields = replace(tagged, spans=[span for span in tagged.spans if ">" not in span.label])
         return replace(tagged, spans=(*imposed(fields, spans).spans, *kinds, *self._types(types)))
+
+
+class Labelled(Paper):
+    """A list with its right spans. Its true items are what those give, and no type is judged."""
+
+    def __init__(self, tagger, gold):
+        lines = gold.text.split("\n")
+        self._read(gold.id, tagger, list_of([Entry(line, line) for line in lines]))
+        spans = [span for span in gold.spans if span.label in tagger.labels]
+        anchors = as_anchors(self.listed.text, spans, ())
+        self.lines = {}
+        for n, truth in enumerate(self.items(self.decoded(anchors, {}))):
+            place = ff.Span(*self.rows[n], "")
+            self.lines[n] = truth | {"ignore": ["type"]}, overlaps(place, spans), place
+
+
+def papers_in(tagger, folder):
+    return [Paper(tagger, p) for p in sorted(folder.iterdir()) if p.suffix in (".pdf", ".docx")]
 
 
 def names(corpora, model, split):
@@ -152,9 +178,8 @@ def names(corpora, model, split):
 
 
 def references(corpora):
-    files = (p for p in (corpora / "data/documents").iterdir() if p.suffix in (".pdf", ".docx"))
-    tagger = ff.load("references")
-    worst = sorted((Paper(tagger, path) for path in sorted(files)), key=lambda p: p.right)[:5]
+    papers = papers_in(ff.load("references"), corpora / "data/documents")
+    worst = sorted(papers, key=lambda paper: paper.right)[:5]
     counts = {paper.name: (*paper.review(False), *paper.review(True)[1:]) for paper in worst}
     counts["All five"] = tuple(map(sum, zip(*counts.values(), strict=True)))
     rows = [

@@ -28,6 +28,10 @@ class Span:
     text: str = field(default="", compare=False)
     confidence: float | None = field(default=None, compare=False)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A dataclass's own way takes four times as long, and workers are sent many spans.
+        return Span, (self.start, self.end, self.label, self.text, self.confidence)
+
 
 _SETTERS = [vars(Span)[name].__set__ for name in Span.__slots__]
 

@@ -9,12 +9,14 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import accumulate
+from operator import attrgetter
 
 from farfield.core.document import Span
 from farfield.core.labels import OUTSIDE
 from farfield.pipeline.parts import LAYER
-from farfield.tagger.correcting.spans import Cover, in_order, merged, parent_of
+from farfield.tagger.correcting.spans import Cover, in_order, merged
 from farfield.training.gold import UNKNOWN
 
 _TRIMMED_LINE = re.compile(r"\S(?:.*\S)?")
@@ -33,11 +35,15 @@ def last_name(label: str) -> str:
 
 def by_layer(spans: Iterable[Span]) -> dict[str, list[Span]]:
     """Return each layer's spans, with the layer's name taken off their labels."""
-    layers: dict[str, list[Span]] = {}
+    return {layer: renamed(own, layer, "") for layer, own in in_layers(spans).items()}
+
+
+def in_layers(spans: Iterable[Span]) -> dict[str, list[Span]]:
+    """Return each layer's spans as they are."""
+    layers, layer = defaultdict[str, list[Span]](list), cache(layer_of)
     for span in spans:
-        layer = layer_of(span.label)
-        layers.setdefault(layer, []).extend(renamed([span], layer, ""))
-    return layers
+        layers[layer(span.label)].append(span)
+    return dict(layers)
 
 
 def renamed(spans: Iterable[Span], old: str, new: str) -> list[Span]:
@@ -74,21 +80,21 @@ def gaps(
 
     If `labels` has any inside `a`, the gaps in a span of `a` are yielded too, as `a/LABEL`.
     """
-    parents = {each.rpartition("/")[0] for each in labels}
-    by_parent: dict[str, list[Span]] = {}
-    for span in in_order(spans):
-        by_parent.setdefault(parent_of(span), []).append(span)
+    layer = layer_of(stretch.label)
+    parent = cache(lambda label: label[: max(label.rfind("/", len(layer)), 0)])
+    parents, by_parent = set(map(parent, labels)), defaultdict[str, list[Span]](list)
+    for span in sorted(spans, key=attrgetter("start")):
+        by_parent[parent(span.label)].append(span)
     reaches = {x: list(accumulate((s.end for s in own), max)) for x, own in by_parent.items()}
     for outer in (Span(stretch.start, stretch.end, ""), *(s for s in spans if s.label in parents)):
         inner = by_parent.get(outer.label, [])
         low = bisect_right(reaches.get(outer.label, ()), outer.start)
         high = bisect_left(inner, outer.end, key=lambda span: span.start)
         own = [(s.start, s.end) for s in inner[low:high] if outer.start < s.end]
-        at, name = outer.start, f"{outer.label}/{stretch.label}".lstrip("/")
+        at, name = outer.start, f"{outer.label}/{stretch.label[len(layer) :]}"
         for first, last in [*own, (outer.end, outer.end)]:
-            yield from (
-                Span(*gap.span(), name, gap[0]) for gap in pattern.finditer(text, at, first)
-            )
+            for gap in pattern.finditer(text, at, first) if at < first else ():
+                yield Span(*gap.span(), name if outer.label else stretch.label, gap[0])
             at = max(at, last)
 
 
@@ -105,14 +111,13 @@ def as_anchors(text: str, spans: Iterable[Span], labels: Collection[str]) -> tup
 def _completed(
     text: str, spans: Iterable[Span], labels: Collection[str], dropped: str, filled: str
 ) -> tuple[Span, ...]:
-    found: list[Span] = []
-    for layer, own in (by_layer(spans) or {"": []}).items():
-        names = [label.removeprefix(layer) for label in labels if layer_of(label) == layer]
+    found, name = list[Span](), cache(last_name)
+    for layer, own in (in_layers(spans) or {"": []}).items():
+        names = [label for label in labels if layer_of(label) == layer]
         # What is open in an excerpt's layer is one span however long, which keeps files small.
         pattern = _TRIMMED if layer and filled == UNKNOWN else _TRIMMED_LINE
-        rest = gaps(text, own, Span(0, len(text), filled), names, pattern)
-        kept = (span for span in own if last_name(span.label) != dropped)
-        found += renamed([*kept, *rest], "", layer)
+        found += (span for span in own if name(span.label) != dropped)
+        found += gaps(text, own, Span(0, len(text), layer + filled), names, pattern)
     return in_order(found)
 
 

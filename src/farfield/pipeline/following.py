@@ -7,13 +7,15 @@ signs, become those. Nothing is fitted, so a correction changes no row that it d
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from farfield.core.document import Span
 from farfield.tagger.correcting import differences
 
 # Words that only look like the corrected ones follow where the model is less sure than this.
-# On lists that it never learnt from, it mends 15 rows for each that it breaks; with no limit, 1.6.
+# On lists that it never learnt from, no limit would break two rows for three that it mends.
 _UNSURE = 0.95
 # A mistake that was corrected in so many rows is mended however sure the model is.
 _HABIT = 3
@@ -63,13 +65,14 @@ class Place(NamedTuple):
         return found
 
 
-class Mistake(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Mistake:
     """A place as the model labelled it, and the spans that a person put there."""
 
     place: Place
     right: Sequence[Span]
 
-    @property
+    @cached_property
     def kind(self) -> tuple[object, ...]:
         """All that two mistakes share if they are alike: labels, signs and the look of words."""
         (text, _, earlier), (low, high) = self.place.row, self.place.bounds
@@ -83,6 +86,16 @@ class Mistake(NamedTuple):
         signs = text[low:start], text[end:high]
         return self.place.labels, tuple(span.label for span in self.right), signs, look
 
+    @cached_property
+    def new_labels(self) -> tuple[str, ...]:
+        """The place's labels once it is mended."""
+        before, *_, after = self.place.labels
+        return before, *(span.label for span in self.right), after
+
+    @property
+    def only_moves_edges(self) -> bool:
+        return {span.label for span in self.right} <= {span.label for span in self.place.spans}
+
     @property
     def words(self) -> list[str]:
         """Those whose label is wrong."""
@@ -94,7 +107,7 @@ class Mistake(NamedTuple):
         sides = self.place.spans, self.right
         return [w[0] for w in words if label(sides[0], w.start()) != label(sides[1], w.start())]
 
-    @property
+    @cached_property
     def text(self) -> str:
         own = self.place.spans or self.right
         return self.place.row.text[own[0].start : own[-1].end].casefold()
@@ -136,33 +149,53 @@ def mistakes_in(row: Row, right: Sequence[Span], corrections: Sequence[Span]) ->
 
 
 def followers(
-    corrected: Sequence[Mistake], rows: Sequence[Row]
+    corrected: Sequence[tuple[int, Mistake]], rows: Sequence[Row]
 ) -> Iterator[tuple[int, Mistake, int]]:
-    """Yield a row's number, a mistake in it, and the number of the corrected one that it is like.
+    """Yield a row's number, a mistake in it, and the index of the corrected one that it is like.
 
-    The latest correction comes first.
+    Each corrected mistake comes with its row's number. The latest is followed first.
     """
-    places: dict[tuple[str, ...], list[tuple[int, Place]]] = {m.place.labels: [] for m in corrected}
-    sizes = {len(labels) for labels in places}
-    for number, row in enumerate(rows if corrected else ()):
+    mistakes = [mistake for _, mistake in corrected]
+    places = _places(rows, {x for each in mistakes for x in (each.place.labels, each.new_labels)})
+    done = {(number, each.place.first) for number, each in corrected}
+    left = {
+        labels: [(number, place) for number, place in own if (number, place.first) not in done]
+        for labels, own in places.items()
+    }
+    counts, tried = Counter(mistake.kind for mistake in mistakes), set()
+    for cause, mistake in reversed(list(enumerate(mistakes))):
+        # A number or an initial means something else each time.
+        words = mistake.text if sum(map(str.isalpha, mistake.text)) > 1 else None
+        if (mistake.kind, words) in tried:
+            continue
+        tried.add((mistake.kind, words))
+        count = counts.pop(mistake.kind, 0)
+        # A label that no other row has in that place, as an editor among authors, is an exception.
+        is_usual = count and (mistake.only_moves_edges or places[mistake.new_labels])
+        for number, place in left[mistake.place.labels]:
+            spans = place.spans
+            is_unsure = is_usual and any((span.confidence or 0.0) < _UNSURE for span in spans)
+            likely = count >= _HABIT or is_unsure
+            if not (likely or (words and words in place.row.text.casefold())):
+                continue
+            found = mistake.at(place)
+            if found and (likely or found.text == words) and found.kind == mistake.kind:
+                yield number, found, cause
+
+
+def _places(
+    rows: Sequence[Row], wanted: set[tuple[str, ...]]
+) -> dict[tuple[str, ...], list[tuple[int, Place]]]:
+    """For each sequence of labels, the places that have it, each with its row's number."""
+    places = {labels: list[tuple[int, Place]]() for labels in wanted}
+    sizes = set(map(len, wanted))
+    for number, row in enumerate(rows if wanted else ()):
         labels = ("", *(span.label for span in row.spans), "")
         for size in sizes:
             for first in range(len(labels) - size + 1):
                 if (own := places.get(labels[first : first + size])) is not None:
                     own.append((number, Place(row, first, first + size - 2)))
-    counts = Counter(kinds := [mistake.kind for mistake in corrected])
-    for cause, (mistake, kind) in reversed(list(enumerate(zip(corrected, kinds, strict=True)))):
-        # A number or an initial means something else each time.
-        words = mistake.text if sum(map(str.isalpha, mistake.text)) > 1 else None
-        is_habit = counts.pop(kind, 0) >= _HABIT
-        for number, place in places[mistake.place.labels]:
-            spans = place.spans
-            likely = is_habit or any((span.confidence or 0.0) < _UNSURE for span in spans)
-            if spans and not (likely or Mistake(place, ()).text == words):
-                continue
-            found = mistake.at(place)
-            if found and (likely or found.text == words) and found.kind == kind:
-                yield number, found, cause
+    return places
 
 
 def _inside(spans: Sequence[Span], start: int, end: int) -> Iterator[Span]:

@@ -9,12 +9,13 @@ other, as `reference>title` crosses the lines that the finder labels.
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import numpy as np
 
 from farfield._kernels.arrays import Longs
-from farfield.core.document import Document, Origin, Span
+from farfield.core.document import Document, Origin, Span, spans_of
 from farfield.core.excerpts import Piece, excerpt
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
@@ -156,8 +157,11 @@ def _placed(
     spans: list[Span], starts: Longs, ends: Longs, text: str, named: Callable[[str], str]
 ) -> list[Span]:
     """The spans at other offsets, less those that have become empty."""
-    each = zip(spans, starts.tolist(), ends.tolist(), strict=True)
-    return [Span(a, b, named(s.label), text[a:b], s.confidence) for s, a, b in each if a < b]
+    kept = starts < ends
+    spans, firsts, lasts = list(compress(spans, kept)), starts[kept].tolist(), ends[kept].tolist()
+    texts = (text[first:last] for first, last in zip(firsts, lasts, strict=True))
+    labels, chances = (named(s.label) for s in spans), (s.confidence for s in spans)
+    return spans_of(firsts, lasts, labels, texts, chances)
 
 
 def stretches(document: Document, start: int, end: int) -> list[tuple[int, int]]:

@@ -238,8 +238,13 @@ class Pipeline:
             analyses = self.advanced(step, analyses, [each[number] for each in dealt])
         return analyses
 
-    def run_again(self, before: Analysis, anchors: Known) -> Analysis:
-        """Return a document's analysis under other anchors. Stages before theirs do not run."""
+    def run_again(
+        self, before: Analysis, anchors: Known, rewritten: Document | None = None
+    ) -> Analysis:
+        """Return a document's analysis under other anchors. Stages before theirs do not run.
+
+        If the document is `rewritten`, all stages run, but not on the rows that it had before.
+        """
         earlier = [before]
         while earlier[0].previous is not None:
             earlier.insert(0, earlier[0].previous)
@@ -248,6 +253,8 @@ class Pipeline:
             if step.part.row_labels and step.labels and number not in rows:
                 found = (each.of(step.part) for each in earlier[number : number + 2])
                 rows[number] = Rows.of(step.part, *found)
+        if rewritten:
+            analysis = replace(Analysis.of_document(rewritten, before.how), rows=rows)
         for number, (step, known) in enumerate(zip(self.steps, self.dealt(anchors), strict=True)):
             if (after := earlier[number + 1]).previous is analysis and after.known == known:
                 analysis = after

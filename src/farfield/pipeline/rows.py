@@ -8,10 +8,10 @@ on the edits that led to them.
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from farfield.core.document import Change, Document, Span, with_results
+from farfield.core.document import Change, Document, Span, spans_of, with_results
 from farfield.core.excerpts import Piece, excerpt
 from farfield.pipeline.following import Mistake, Row, followers, mistakes_in
 from farfield.pipeline.parts import Part
@@ -20,7 +20,7 @@ from farfield.tagger.correcting.spans import imposed, in_order, is_blank, merged
 # The key, in a corrected excerpt's meta, of each span that an anchor displaced, with that anchor.
 OVERRULED = "overruled"
 # Rows are decoded together with so many others, which show the style.
-_CONTEXT = 12
+_CONTEXT = 8
 
 # Runs the stage on an excerpt, under anchors in that excerpt's offsets.
 Decode = Callable[[Document, Sequence[Span]], Document]
@@ -59,20 +59,20 @@ class Rows:
             found[number], made = self._corrected(document, keys, number, rows[number], own, decode)
             mistakes += ((number, mistake) for mistake in made)
             for span in (span for mistake in made for span in mistake.place.spans):
-                pairs = (_moved([span, x], places[number][0]) for x in touching(own, [span]))
+                pairs = (_moved(([span, x], places[number][0])) for x in touching(own, [span]))
                 overruled += ((displaced, anchor) for displaced, anchor in pairs)
         changes = [*document.changes, *self.changes.get(document.text, ())]
-        for number, same, cause in followers([mistake for _, mistake in mistakes], rows):
+        for number, same, cause in followers(mistakes, rows):
             lost, (at, mistake) = same.place.spans, mistakes[cause]
             kept = [span for span in found[number] if span not in lost]
             settled = touching([*lost, *same.right], [*kept, *known.get(number, ())])
             if not settled and len(kept) + len(lost) == len(found[number]):
                 found[number] = in_order([*kept, *same.right])
-                before, after = (tuple(_moved(x, places[number][0])) for x in (lost, same.right))
-                evidence = tuple(_moved(mistake.right or mistake.place.spans, places[at][0]))
+                before, after = (tuple(_moved((x, places[number][0]))) for x in (lost, same.right))
+                evidence = tuple(_moved((mistake.right or mistake.place.spans, places[at][0])))
                 reason = "the same mistake was corrected in a row like this"
                 changes.append(Change(before, after, "correction", reason, evidence))
-        added = (s for own, (at, _) in zip(found, places, strict=True) for s in _moved(own, at))
+        added = _moved(*zip(found, (start for start, _ in places), strict=True))
         result = with_results(document, (*document.spans, *added), tuple(changes))
         if overruled:
             earlier = document.meta.get(OVERRULED, ())
@@ -89,16 +89,20 @@ class Rows:
         decode: Decode,
     ) -> tuple[tuple[Span, ...], list[Mistake]]:
         """A row's spans under its anchors, and the mistakes that these mend."""
-        if (key := (keys[number], tuple(row.spans), tuple(anchors))) not in self.corrected:
+        key = keys[number], tuple(row.spans), tuple(anchors)
+        if (found := self.corrected.get(key)) is None:
             anchors, spans = merged(anchors), row.spans
             blanks = [span for span in anchors if is_blank(span)]
             if touching(spans, blanks) or not {*anchors} <= {*spans, *blanks}:
                 letters = [Span(at, at + 1, "") for at, x in enumerate(row.text) if x.isalnum()]
                 if len(letters) > len(touching(letters, anchors)):
                     spans = self._decoded(document, keys, [number], anchors, decode)[number]
-            right = imposed(Document(row.text, tuple(spans)), anchors).spans
-            self.corrected[key] = right, mistakes_in(row, right, anchors)
-        return self.corrected[key]
+                right = imposed(Document(row.text, tuple(spans)), anchors).spans
+            else:
+                sure = set(anchors)
+                right = tuple(replace(s, confidence=1.0) if s in sure else s for s in spans)
+            found = self.corrected[key] = right, mistakes_in(row, right, anchors)
+        return found
 
     def _decoded(
         self,
@@ -114,7 +118,7 @@ class Rows:
         pieces: list[Piece] = [piece for number in chosen for piece in ("\n", places[number])]
         some = excerpt(document, pieces[1:])
         starts = (start for start, _ in self.part.rows(some))
-        given = (s for n, at in zip(chosen, starts, strict=True) for s in _moved(keys[n][1], at))
+        given = _moved(*zip((keys[number][1] for number in chosen), starts, strict=True))
         some = with_results(some, tuple(given), ())
         return dict(zip(numbers, self._added(some, decode(some, anchors)), strict=False))
 
@@ -132,14 +136,25 @@ class Rows:
 
 def _by_row(places: Sequence[tuple[int, int]], spans: Iterable[Span]) -> dict[int, list[Span]]:
     """Spans in the offsets of the row where each begins, and cut off at its end."""
-    starts, found = [start for start, _ in places], dict[int, list[Span]]()
+    starts, numbers, values = [start for start, _ in places], [], []
     for s in spans:
         low, high = places[number := bisect_right(starts, s.start) - 1]
         if s.start < (end := min(s.end, high)):
-            own = Span(s.start - low, end - low, s.label, s.text[: end - s.start], s.confidence)
-            found.setdefault(number, []).append(own)
+            numbers.append(number)
+            values.append(
+                (s.start - low, end - low, s.label, s.text[: end - s.start], s.confidence)
+            )
+    found: dict[int, list[Span]] = {}
+    for number, span in zip(numbers, _spans(values), strict=True):
+        found.setdefault(number, []).append(span)
     return found
 
 
-def _moved(spans: Iterable[Span], by: int) -> list[Span]:
-    return [Span(s.start + by, s.end + by, s.label, s.text, s.confidence) for s in spans]
+def _moved(*rows: tuple[Iterable[Span], int]) -> list[Span]:
+    """The spans of some rows, each moved by its row's offset."""
+    each = ((span, by) for spans, by in rows for span in spans)
+    return _spans([(s.start + by, s.end + by, s.label, s.text, s.confidence) for s, by in each])
+
+
+def _spans(values: Sequence[tuple[Any, ...]]) -> list[Span]:
+    return spans_of(*zip(*values, strict=True)) if values else []
