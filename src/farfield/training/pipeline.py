@@ -21,6 +21,7 @@ from farfield.models.base import TrainingData
 from farfield.models.kinds import TRAINERS
 from farfield.tagger import nesting
 from farfield.tagger.tagger import Tagger
+from farfield.training.bare_marks import with_blanks
 from farfield.training.calibration import fit_sharpness
 from farfield.training.encoder import chain_of, encoder_to_train, with_encoder
 from farfield.training.gold import (
@@ -45,7 +46,9 @@ def train_tagger(recipe: Recipe, documents: Sequence[Document], job: TrainingJob
     if recipe.prepare:
         documents = [recipe.prepare(document) for document in documents]
         job = replace(job, dev=[recipe.prepare(document) for document in job.dev])
-    check_labels({span.label for document in documents for span in document.spans})
+    check_labels(labels := {span.label for document in documents for span in document.spans})
+    if UNKNOWN in labels and not job.start:
+        documents = with_blanks(documents)
     examples, dev = inner_examples(documents), inner_examples(job.dev)
     inner = dict(job.start.inner) if job.start else {}
     fixed = nesting.route(recipe.constraints, {**inner, **examples})
