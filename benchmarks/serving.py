@@ -13,8 +13,9 @@ import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
 from urllib.parse import urlencode
 
 import psutil
@@ -33,6 +34,11 @@ TIMED_CLICK = """async (button) => {
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   return performance.now() - start;
 }"""
+EDITS = {
+    "relabel": "#labels button[aria-pressed=false]",
+    "accept a reference": "[data-action=acceptRow]",
+    "split": "[data-action=split]",
+}
 
 
 def citations(corpora, count):
@@ -63,22 +69,38 @@ def latency(server, corpora):
 
 
 def page(server, corpora):
-    text = "\n".join(
-        f"[{n}] {x.lstrip('[]0123456789. ')}" for n, x in enumerate(citations(corpora, 100), 1)
-    )
-    [id] = server.post("/review/documents?model=references", json={"text": text}).json()["ids"]
+    strings, rows = citations(corpora, 1000), []
     with chromium() as browser:
         tab = browser.new_page(viewport={"width": 1280, "height": 800})
-        tab.goto(f"{server.url}/#document={id}")
+        for size in 50, 1000:
+            lines = enumerate(islice(cycle(strings), size), 1)
+            text = "\n".join(f"[{n}] {x.lstrip('[]0123456789. ')}" for n, x in lines)
+            added = server.post("/review/documents?model=references", json={"text": text})
+            tab.goto(f"{server.url}/#document={added.json()['ids'][0]}")
+            tab.reload()
+            settled(tab)
+            for name, button in EDITS.items():
+                times = [timed_edit(tab, button) for _ in range(10)]
+                wall, processor = zip(*times, strict=True)
+                rows.append([size, name, *map(round, (median(wall), max(wall), median(processor)))])
+    table(["References", "Edit", "Median, ms", "Slowest, ms", "Median of the processor's"], rows)
+
+
+def timed_edit(tab, button):
+    """Edit the least sure span. Return the wait, and the time of the server and the browser."""
+    tab.locator("#review a").first.click()
+    settled(tab)
+    if "split" in button:
+        tab.locator(".line.current mark").last.click()
+    processes = psutil.Process().children(recursive=True)
+    before = sum(sum(each.cpu_times()[:2]) for each in processes)
+    wait = tab.locator(button).first.evaluate(TIMED_CLICK)
+    used = sum(sum(each.cpu_times()[:2]) for each in processes) - before
+    assert tab.text_content("#status").endswith(" Saved."), tab.text_content("#notices")
+    if "split" in button:
+        tab.click("#undo")
         settled(tab)
-        times = []
-        for _ in range(20):
-            tab.locator("#review a").first.click()
-            other = tab.locator("#labels button[aria-pressed=false]").first
-            times.append(other.evaluate(TIMED_CLICK))
-            assert tab.text_content("#status") == "Saved"
-        row = [tab.locator(".line").count(), median(times), quantiles(times, n=10)[-1]]
-    table(["References", "Median, ms", "90th percentile, ms"], [row])
+    return wait, 1000 * used
 
 
 def soak(server, corpora, seconds):

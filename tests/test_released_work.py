@@ -119,7 +119,7 @@ def test_the_page_opens_a_corrections_file_with_each_kind_of_edit(tmp_path):
     with Server(tmp_path, "--workers", 1) as server:
         for id, expected in CORRECTIONS["page"].items():
             view = server.get(f"/review/documents/{id}").json()["view"]
-            known = [span[:3] for row in view["rows"] for span in row["spans"] if span[4]]
+            known = [span[:3] for span in view["spans"] if span[4]]
             assert (view["text"], known) == (expected["text"], expected["known"])
             to = {"references": "csl", "resume": "JSON Resume"}.get(expected["model"], "jsonl")
             download = server.get(f"/review/documents/{id}/download", params={"to": to})

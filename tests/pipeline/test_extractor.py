@@ -76,14 +76,13 @@ def test_the_server_and_the_page_know_nothing_of_its_task(folder):
         assert in_csv(server.post("/v1/deliveries", files=file).text) == rows_of(30)
         [id] = server.post("/review/documents?model=deliveries", files=file).json()["ids"]
         one = f"/review/documents/{id}"
-        view = server.get(one).json()["view"]
-        start, end, *_ = next(
-            s for row in view["rows"] for s in row["spans"] if s[2] == "item/name"
-        )
-        server.post(one, json={"version": 0, "do": "accept", "start": 0, "end": len(view["text"])})
+        view = (shown := server.get(one).json())["view"]
+        start, end, *_ = next(span for span in view["spans"] if span[2] == "item/name")
+        accept = {"do": "accept", "start": 0, "end": len(view["text"])}
+        version = server.post(one, json={"version": shown["version"], **accept}).json()["version"]
         first_word = [start, view["text"].index(" ", start), "item/name"]
         rest = [first_word[1] + 1, end, "item/O"]
-        server.post(one, json={"version": 1, "do": "mark", "spans": [first_word, rest]})
+        server.post(one, json={"version": version, "do": "mark", "spans": [first_word, rest]})
         [row, *_] = json.loads(server.get(f"{one}/download?to=json").text)
         assert row["Goods"] == rows_of(30)[0][1].split()[0]
     [corrected] = ff.read(server.corrections)

@@ -1,7 +1,8 @@
 """The page's work, without a server: edits, the corrections file, and teaching."""
 
 import json
-from dataclasses import replace
+import stat
+import sys
 from pathlib import Path
 
 import pytest
@@ -13,13 +14,16 @@ from farfield.pipeline.analysis import Known
 from farfield.pipeline.sources import Source
 from farfield.server import models
 from farfield.server.errors import Refusal
-from farfield.server.review import jobs
+from farfield.server.review import jobs, reading
+from farfield.server.review.catalogue import Catalogue
+from farfield.server.review.folder import Folder
 from farfield.server.review.record import Review
 from farfield.server.review.store import Store
 from farfield.server.review.teaching import Teacher, teach
+from farfield.server.review.undoing import Steps
 from farfield.tasks.loading import completed
 
-HERE, EXAMPLES = Path(), Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 LIST = (
     "[1] Tam L. Locks and weirs. Leeds: Aire Press; 2004.\n"
     "[2] Okoro N. Tolls. Canal Rev. 2016;3:1-9."
@@ -28,15 +32,15 @@ LIST = (
 
 def opened(name, content, model=None):
     models.LOADED[name] = pipeline = completed(model or ff.load(name))
-    return jobs.read(Source(content), models.offer_of(name, pipeline))[0][0]
+    return reading.read(Source(content), models.offer_of(name, pipeline), None).reviews[0]
 
 
 def shown(review):
-    return jobs.sheet_of(review, HERE).text
+    return jobs.sheet_of(review).text
 
 
-def edited(review, do, **edit):
-    return jobs.edit(review, HERE, {"do": do, **edit})[0]
+def edited(review, do, tab="", **edit):
+    return jobs.edit(review, tab, {"do": do, **edit}).review
 
 
 def marked(review, words, label):
@@ -44,12 +48,16 @@ def marked(review, words, label):
     return edited(review, "mark", spans=[[start, start + len(words), label]])
 
 
+def typed(review, number, kind):
+    return marked(review, shown(review).split("\n")[number], f"type>{kind}")
+
+
 def items(review):
-    return json.loads(jobs.write(review, HERE, "csl"))
+    return json.loads(jobs.write(review, "csl"))
 
 
 def saved(review, folder):
-    Store(path := folder / "c.jsonl").save([replace(review, version=0)])
+    Store(path := folder / "c.jsonl").save([review])
     return path
 
 
@@ -59,32 +67,68 @@ def test_the_file_trains_with_unreviewed_stretches_as_unknown(tmp_path):
     [document] = ff.read(path := saved(review, tmp_path))
     spans = [(span.text, span.label) for span in document.spans]
     assert spans == [("tea costs", "?"), ("12", "price"), ("milk costs 3", "?")]
-    assert Store(path).get("a").anchors == review.anchors
+    assert Store(path).get("a")[0].anchors == review.anchors
 
 
 def test_the_file_keeps_other_records_and_refuses_a_stale_edit(tmp_path):
     (path := tmp_path / "c.jsonl").write_text(other := '{"text": "mine",  "spans": []}\n')
-    one, two = Store(path), Store(path)
-    one.save([review := Review(id="a", name="", document=ff.Document("x \ud800"))])
-    two.save([replace(review, version=1)])
+    (store := Store(path)).save(
+        [review := Review(id="a", name="", document=ff.Document("x \ud800"))]
+    )
+    seen = {"a": store.get("a")[1]}
+    store.save([marked(review, "x", "letter")], seen=seen)
     with pytest.raises(Refusal, match="another tab"):
-        one.save([replace(review, version=1)])
+        store.save([review], seen=seen)
     assert path.read_text().startswith(other)
+    assert sys.platform == "win32" or stat.S_IMODE(path.stat().st_mode) == 0o600
     path.write_text(path.read_text().replace('"format": 1', '"format": 2'))
     with pytest.raises(ff.FarfieldError, match=r"line 2: it has the format 2.*newer farfield"):
         Store(path)
     path.write_text("name,age\n")
     with pytest.raises(ff.FarfieldError, match="line 1"):
-        Store(path)
+        store.save([review])
+    assert path.read_text() == "name,age\n"
+
+
+def test_a_step_is_undone_by_itself_unless_its_place_was_changed_since():
+    first = Review(id="a", name="", document=ff.Document("tea costs 12 here"))
+    second, steps = marked(first, "tea", "thing"), Steps()
+    third = marked(second, "tea costs", "phrase")
+    keys = steps.add(first, second, ""), steps.add(second, third, "")
+    assert steps.undone(marked(third, "12", "price"), keys[1])[0].anchors == (
+        marked(second, "12", "price").anchors
+    )
+    for review, key in (third, keys[0]), (marked(third, "costs", "verb"), keys[1]):
+        with pytest.raises(Refusal, match="changed after it"):
+            steps.undone(review, key)
+
+
+def test_a_set_of_labels_never_takes_over_a_pipeline_of_its_name(tmp_path):
+    review = Review(id="a", name="", document=ff.Document("tea"), model="resume", labels=("x",))
+    path, resume = saved(review, tmp_path), models.offer_of("resume", ff.load("resume"))
+    catalogue = Catalogue({"resume": resume}, Store(path), Folder(path))
+    assert catalogue.offer("resume") == resume and not catalogue.documents("resume")
+    assert catalogue.document("a").review.labels == ("x",)
+    with pytest.raises(Refusal, match="already"):
+        catalogue.new_offer("References", ["x"])
+
+
+def test_a_model_saved_under_an_earlier_name_is_read_anew(tmp_path):
+    review = Review(name="", document=ff.Document("tea costs 12"), taught=str(tmp_path / "m.ff"))
+    for label in "price", "number":
+        ff.train([ff.Document("tea costs 12", [ff.Span(10, 12, label)])] * 3).save(review.taught)
+        assert [span.label for span in jobs.sheet_of(review).spans()] == [label]
 
 
 def test_without_corrections_the_page_gives_what_the_library_gives(tmp_path):
     for source in LIST, (EXAMPLES / "footnotes.docx").read_bytes(), paper(REFERENCES[:6]):
         review = opened("references", source)
         jobs._LATEST.clear()
-        assert items(Store(saved(review, tmp_path)).get(review.id)) == ff.parse_references(source)
+        assert items(Store(saved(review, tmp_path)).get(review.id)[0]) == ff.parse_references(
+            source
+        )
     resume = opened("resume", (EXAMPLES / "resume.md").read_text("utf-8"))
-    written = jobs.write(resume, HERE, "JSON Resume").decode()
+    written = jobs.write(resume, "JSON Resume").decode()
     assert json.loads(written) == ff.parse_resume(EXAMPLES / "resume.md")
 
 
@@ -96,19 +140,20 @@ def test_references_are_cut_anew_and_corrections_keep_their_words():
     assert shown(again) == shown(review)
     assert [item["citation-number"] for item in items(again)] == ["1", "2"]
     longer = edited(again, "insert", at=0, text="Bell A. Salt. York: Minster; 1999.")
-    shorter = edited(edited(longer, "remove", at=0), "type", at=0, type="report")
+    shorter = typed(edited(longer, "remove", at=0), 0, "report")
     assert [item["title"] for item in items(shorter)] == ["Salt", "Tolls"]
     assert items(shorter)[0]["type"] == "report"
-    assert [span.text for span in jobs.sheet_of(shorter, HERE).known()] == ["Canal Rev"]
+    assert [span.text for span in jobs.sheet_of(shorter).known()] == ["Canal Rev"]
 
 
 def test_a_reference_is_split_in_the_middle_of_a_printed_line_and_keeps_its_type():
-    review = edited(opened("references", paper(REFERENCES[:4])), "type", at=0, type="report")
+    review = typed(opened("references", paper(REFERENCES[:4])), 0, "report")
     split = edited(review, "split", at=shown(review).index("stiffness"))
     first, second, *rest = items(split)
     assert first["custom"]["source"].endswith("Tendon") and first["type"] == "report"
     assert f"{first['custom']['source']} {second['custom']['source']}" == REFERENCES[0]
     assert [item["custom"]["source"] for item in rest] == REFERENCES[1:4]
+    assert [item["type"] for item in items(typed(split, 1, "thesis"))[:2]] == ["report", "thesis"]
     assert shown(edited(split, "join", at=shown(split).index("stiffness"))) == shown(review)
 
 
@@ -119,6 +164,23 @@ def test_works_that_notes_cite_are_corrected_removed_and_added():
     vesk, bell = sorted(items(edited(review, "remove", at=0)), key=lambda item: item["id"])[::-1]
     assert (vesk["container-title"], vesk["custom"]["notes"]) == ("LQR", ["3", "5"])
     assert bell["custom"]["source"] == "Ann Bell, Salt (Minster 1999)."
+
+
+def test_a_deleted_citation_stays_deleted():
+    review = opened("references", (EXAMPLES / "footnotes.docx").read_bytes())
+    start = review.document.text.index("Vesk (n 3)")
+    review = edited(review, "mark", "citation", spans=[[start, start + 10, "O"]])
+    assert items(review)[1]["custom"]["notes"] == ["3"]
+
+
+def test_corrected_types_alone_are_tested_and_taught(tmp_path):
+    review = opened("references", "\n".join(REFERENCES[:6]))
+    for number in range(4):
+        review = typed(review, number, "article-magazine")
+    result = teach([review], "references", tmp_path / "c.jsonl")
+    assert "held-out corrections" in result["outcome"]
+    found = ff.parse_references(REFERENCES[:6], model=tmp_path / result["file"])
+    assert {item["type"] for item in found[:4]} == {"article-magazine"}
 
 
 def test_a_part_of_a_name_is_corrected_and_the_list_teaches(tmp_path):
@@ -134,7 +196,7 @@ def test_a_corrected_resume_is_written_and_taught(tmp_path):
     review = opened("resume", (EXAMPLES / "resume.md").read_text("utf-8"))
     review = edited(review, "accept", start=0, end=shown(review).index("Deltaline"))
     review = marked(review, "Deltaline", "experience/entry/employer")
-    assert json.loads(jobs.write(review, HERE, "JSON Resume"))["work"][0]["name"] == "Deltaline"
+    assert json.loads(jobs.write(review, "JSON Resume"))["work"][0]["name"] == "Deltaline"
     result = teach([review], "resume", tmp_path / "c.jsonl")
     assert ff.parse_resume(EXAMPLES / "resume.md", model=tmp_path / result["file"])["work"]
 
@@ -161,8 +223,8 @@ def test_a_pipeline_of_ones_own_is_corrected_written_and_taught(tmp_path):
     text = "Bill 7\nThank you, come again\n- tea bags : 4 EUR\n"
     review = edited(opened("bills", text, ff.load(file)), "accept", start=0, end=len(text))
     review = marked(review, "bags", "item/name")
-    assert jobs.write(review, HERE, "csv").splitlines()[1].startswith(b'"Bill 7 Thank')
-    assert b'"tea | bags","4"' in jobs.write(marked(review, "tea", "item/name"), HERE, "csv")
+    assert jobs.write(review, "csv").splitlines()[1].startswith(b'"Bill 7 Thank')
+    assert b'"tea | bags","4"' in jobs.write(marked(review, "tea", "item/name"), "csv")
     assert ff.load(tmp_path / teach([review], file, tmp_path / "c.jsonl")["file"]).export
 
 
@@ -172,7 +234,9 @@ def test_a_pipeline_of_ones_own_is_corrected_written_and_taught(tmp_path):
         {"do": "mark", "spans": [[0, 10**6, "title"]]},
         {"do": "mark", "spans": [[0, 3, "titel"]]},
         {"do": "mark", "spans": [["0", 3]]},
-        {"do": "type", "at": 0, "type": "novel"},
+        {"do": "mark", "spans": [[0, 3, "type>novel"]]},
+        {"do": "keep", "spans": [[0, 3, "title"]]},
+        {"do": "link", "span": [0, 3, "title"], "targets": []},
         {"do": "join", "at": 0},
         {"do": "split", "at": -1},
         {"do": None},

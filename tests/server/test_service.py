@@ -63,12 +63,32 @@ def test_one_citation_as_tei_and_as_jabref_asks(server):
 
 def test_names_and_dates(server):
     names = server.post("/api/processCitationNames", data={"names": "Okoro, N., & Tam, L."}).text
-    assert [x.text for x in ElementTree.fromstring(f"<a>{names}</a>").iter("surname")] == [
-        "Okoro",
-        "Tam",
-    ]
+    surnames = ElementTree.fromstring(f"<a>{names}</a>").iter(
+        "{http://www.tei-c.org/ns/1.0}surname"
+    )
+    assert [x.text for x in surnames] == ["Okoro", "Tam"]
+    assert server.get("/api/version").json()["version"] == ff.__version__
     date = server.post("/api/processDate", data={"date": "3 March 2021"}).text
     assert ElementTree.fromstring(date).get("when") == "2021-03-03"
+
+
+def test_a_form_is_utf_8_however_it_is_sent_and_another_encoding_must_be_named(server):
+    form, text = {"Content-Type": "application/x-www-form-urlencoded"}, "Müller K. Salz. 1998."
+    for data in f"citations={text}".encode(), {"citations": text}:
+        assert "Müller" in server.post("/api/processCitation", data=data, headers=form).text
+    assert "Müller" in server.post("/api/processCitation", files={"citations": (None, text)}).text
+    russian = "1. Иванов И. И. Соль и дороги. Москва: Наука, 1998.\n2. Петров П. П. Каналы. 2004.\n"
+    old = russian.encode("cp1251")
+    for path, options in [
+        ("/api/processCitationList", {"data": {"citations": old}}),
+        ("/api/processCitationList", {"files": {"citations": (None, old)}}),
+        ("/api/processReferences", {"files": {"input": ("список.txt", old)}}),
+        ("/v1/references", {"files": {"file": ("список.txt", old)}}),
+    ]:
+        refused = server.post(path, **options)
+        assert not refused.ok and "?encoding=" in refused.text
+        assert "Иванов" in server.post(f"{path}?encoding=cp1251", **options).text
+    assert "список.txt, line 1: this is not UTF-8" in refused.text
 
 
 @pytest.mark.parametrize(

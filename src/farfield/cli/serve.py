@@ -38,15 +38,16 @@ def serve(
 
     The token is FARFIELD_TOKEN if that is set, and otherwise a new one, which is printed.
     """
-    for module in ("starlette", "uvicorn", "python_multipart"):
+    for module in ("starlette", "uvicorn", "python_multipart", "filelock", "PIL"):
         require(module, "serve")
     from farfield._kernels.threads import thread_count
     from farfield.server import app
     from farfield.server.settings import Settings, is_loopback
+    from farfield.tasks.served import SERVED
 
     token = os.environ.get("FARFIELD_TOKEN")
     settings = Settings(
-        models=tuple(models or ("references", "entities", "resume")),
+        models=tuple(models or SERVED),
         host=host,
         port=port,
         corrections=corrections,

@@ -27,6 +27,7 @@ def migrated(record: Mapping[str, Any]) -> dict[str, Any]:
             *([start, end, LIST.prefix + label] for start, end, label in own["corrections"]),
             *([*row, f"{LIST.prefix}type>{x}"] for row, x in zip(rows, types, strict=True) if x),
         ]
+        own["labels"] = [LIST.prefix + label for label in own["labels"]]
         new[KNOWN_ENTRIES] = dict(zip(lines, context["lines"], strict=True))
         layout = Layout.of_italics(text, new.pop("italics"))
     elif kind == "resume":

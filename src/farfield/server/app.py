@@ -23,7 +23,8 @@ from farfield.server.guard import Guard
 from farfield.server.json_routes import JsonRoutes
 from farfield.server.models import Offer, load_all
 from farfield.server.responses import error_response
-from farfield.server.review.jobs import warm_up
+from farfield.server.review.folder import claimed
+from farfield.server.review.reading import warm_up
 from farfield.server.review.routes import ReviewRoutes
 from farfield.server.review.store import Store
 from farfield.server.service import Service
@@ -35,15 +36,17 @@ _MEDIA = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 
 def serve(settings: Settings, announce: Callable[[str], None]) -> None:
     """Serve until Ctrl-C or SIGTERM. `announce` gets the page's address once the port is open."""
-    with _bound(settings) as port, application(settings) as app:
-        port.listen(2048)
+    with _bound(settings) as port:
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
-        token = f"#token={quote(settings.token, safe='')}" if settings.token else ""
-        announce(f"http://{host}:{port.getsockname()[1]}/{token}")
-        config = uvicorn.Config(
-            app, log_level="warning", server_header=False, proxy_headers=False, ws="none"
-        )
-        uvicorn.Server(config).run([port])
+        address = f"http://{host}:{port.getsockname()[1]}/"
+        with claimed(settings.corrections, address), application(settings) as app:
+            port.listen(2048)
+            token = f"#token={quote(settings.token, safe='')}" if settings.token else ""
+            announce(address + token)
+            config = uvicorn.Config(
+                app, log_level="warning", server_header=False, proxy_headers=False, ws="none"
+            )
+            uvicorn.Server(config).run([port])
 
 
 @contextmanager
@@ -116,9 +119,9 @@ async def _file(content: bytes, media: str, request: Request) -> Response:
 
 
 async def _refused(request: Request, error: Exception) -> Response:
-    status, message = 422, str(error)
+    status, message, more = 422, str(error), {}
     if isinstance(error, Refusal):
-        status = error.status
+        status, more = error.status, error.more
     elif isinstance(error, HTTPException):
         status, message = error.status_code, error.detail
-    return error_response(request.scope["path"], status, message)
+    return error_response(request.scope["path"], status, message, **more)

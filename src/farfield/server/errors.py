@@ -1,14 +1,19 @@
 """An error that has an HTTP status."""
 
+from typing import Any
+
 from farfield.errors import FarfieldError
 
 
 class Refusal(FarfieldError):
-    """A request that is not served. Any other FarfieldError means that its input is unreadable."""
+    """A request that is not served. Any other FarfieldError means that its input is unreadable.
 
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(status, message)
-        self.status, self.message = status, message
+    `more` is for the JSON answer to have beside the message.
+    """
+
+    def __init__(self, status: int, message: str, more: dict[str, Any] | None = None) -> None:
+        super().__init__(status, message, more)
+        self.status, self.message, self.more = status, message, more or {}
 
     def __str__(self) -> str:
         return self.message

@@ -16,9 +16,9 @@ from farfield.pipeline.analysis import Known
 from farfield.pipeline.sources import Source
 from farfield.server.errors import Refusal
 from farfield.server.models import LOADED, choose
-from farfield.server.responses import text_response
+from farfield.server.responses import json_response, text_response
 from farfield.server.service import Service
-from farfield.server.uploads import file_of, form_of
+from farfield.server.uploads import file_of, form_of, strings_of
 from farfield.tasks.references import variables
 from farfield.tasks.references.items.dates import parse_date
 from farfield.tasks.references.writers import tei
@@ -54,9 +54,9 @@ def citations(wanted: Wanted, strings: list[str]) -> str:
 
 def references(wanted: Wanted, file: Source) -> str:
     try:
-        return wanted.written(
-            parse_references(file.content, model=LOADED[wanted.model], name=file.name)
-        )
+        model, encoding = LOADED[wanted.model], file.encoding
+        items = parse_references(file.content, model=model, name=file.name, encoding=encoding)
+        return wanted.written(items)
     except NothingFoundError:
         return ""
 
@@ -70,7 +70,10 @@ def names(model: str, string: str) -> str:
     authors = Known((Span(0, len(row.text), f"{part.prefix}author"),))
     [analysis] = pipeline.run([row], anchors=[authors], excerpts=True)
     people = pipeline.exporter.result(analysis)[0].get("author", ())
-    return "".join(serialised(tei.pers_name(name)) for name in people)
+    elements = list(map(tei.pers_name, people))
+    for element in elements:
+        element.set("xmlns", tei.NAMESPACE)
+    return "".join(map(serialised, elements))
 
 
 def date(string: str) -> str:
@@ -98,15 +101,15 @@ class GrobidRoutes:
         return text_response("true")
 
     async def version(self, request: Request) -> Response:
-        return text_response(__version__)
+        return json_response({"version": __version__, "revision": "farfield"})
 
     async def citation(self, request: Request) -> Response:
-        string, wanted = (await _strings(request, "citations"))[0], await self._wanted(request)
+        string, wanted = (await strings_of(request, "citations"))[0], await self._wanted(request)
         job = partial(citation, wanted, string)
         return _answer(string.strip() and await self.service.pool.run(job), wanted.bibtex)
 
     async def citations(self, request: Request) -> Response:
-        strings, wanted = await _strings(request, "citations"), await self._wanted(request)
+        strings, wanted = await strings_of(request, "citations"), await self._wanted(request)
         job = partial(citations, wanted, strings)
         return _answer("".join(strings).strip() and await self.service.pool.run(job), wanted.bibtex)
 
@@ -116,12 +119,12 @@ class GrobidRoutes:
         return _answer(found, wanted.bibtex)
 
     async def names(self, request: Request) -> Response:
-        string, wanted = (await _strings(request, "names"))[0], await self._wanted(request)
+        string, wanted = (await strings_of(request, "names"))[0], await self._wanted(request)
         job = partial(names, wanted.model, string)
         return _answer(string.strip() and await self.service.pool.run(job))
 
     async def date(self, request: Request) -> Response:
-        string = (await _strings(request, "date"))[0]
+        string = (await strings_of(request, "date"))[0]
         return _answer(await self.service.pool.run(partial(date, string)))
 
     async def not_offered(self, request: Request) -> Response:
@@ -131,16 +134,9 @@ class GrobidRoutes:
         raise Refusal(501, f"not offered. Of GROBID's routes, farfield has {', '.join(offered)}.")
 
     async def _wanted(self, request: Request) -> Wanted:
-        raw = (await form_of(request)).get("includeRawCitations") in ("1", "true")
+        raw = dict((await form_of(request)).fields).get(b"includeRawCitations") in (b"1", b"true")
         bibtex = "application/x-bibtex" in request.headers.get("accept", "")
         return Wanted(choose(self.service.offers, None, "references"), bibtex, raw)
-
-
-async def _strings(request: Request, field: str) -> list[str]:
-    found = [value for value in (await form_of(request)).getlist(field) if isinstance(value, str)]
-    if not found:
-        raise Refusal(400, f"the form field {field!r} is missing.")
-    return found
 
 
 def _answer(text: str, bibtex: bool = False) -> Response:

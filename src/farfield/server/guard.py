@@ -16,7 +16,7 @@ from farfield.server.settings import Settings, is_loopback
 # A label's hue is an inline style. No script runs but the page's own file.
 _POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; "
-    b"connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; "
+    b"connect-src 'self'; img-src data: blob:; base-uri 'none'; form-action 'none'; "
     b"frame-ancestors 'none'"
 )
 _HEADERS = [

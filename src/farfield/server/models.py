@@ -8,10 +8,10 @@ from typing import Any
 
 from farfield.errors import unknown
 from farfield.formats.writers import WRITERS
-from farfield.pipeline.anchors import layer_of
 from farfield.pipeline.pipeline import Pipeline
 from farfield.server.errors import Refusal
 from farfield.tasks.loading import completed, load
+from farfield.tasks.served import SERVED
 
 # The kind of a model that has no export, and only gives spans.
 TEXT = "text"
@@ -27,7 +27,7 @@ def span_formats() -> dict[str, str]:
 class Offer:
     """What the main process knows of a model. `kind` is its task if it has an export, else TEXT.
 
-    `labels` are those of `tag`, and `marks` those that the page offers. `formats` are the suffixes
+    `labels` are those of `tag`, and `marks` those of all stages. `formats` are the suffixes
     of what it can write, and `flags` say what each of its switches does.
     """
 
@@ -38,19 +38,30 @@ class Offer:
     formats: Mapping[str, str] = field(default_factory=span_formats)
     flags: Mapping[str, str] = field(default_factory=dict)
     takes_rows: bool = False
+    takes_any_label: bool = True
+    is_pipeline: bool = False
+
+    @property
+    def title(self) -> str:
+        return SERVED[self.name].title if self.name in SERVED else self.name
 
     def listed(self) -> dict[str, Any]:
         return {"name": self.name, "kind": self.kind, "labels": self.labels}
 
 
 def offer_of(name: str, pipeline: Pipeline) -> Offer:
-    part = pipeline.main_stage.part
-    prefix = part.prefix if pipeline.main else ""
-    marks = tuple(x.removeprefix(prefix) for x in pipeline.all_labels if layer_of(x) == prefix)
-    if (export := pipeline.export) is None:
-        return Offer(name, TEXT, pipeline.labels, marks)
-    formats, flags = dict(export.formats), dict(export.flags)
-    return Offer(name, pipeline.task, pipeline.labels, marks, formats, flags, bool(part.row_labels))
+    export = pipeline.export
+    return Offer(
+        name,
+        pipeline.task if export else TEXT,
+        pipeline.labels,
+        pipeline.all_labels,
+        dict(export.formats) if export else span_formats(),
+        dict(export.flags) if export else {},
+        takes_rows=bool(export and pipeline.main_stage.part.row_labels),
+        takes_any_label=pipeline.takes_any_label,
+        is_pipeline=bool(export) or len(pipeline.steps) > 1,
+    )
 
 
 def load_all(sources: Mapping[str, str]) -> dict[str, Offer]:
@@ -61,8 +72,8 @@ def load_all(sources: Mapping[str, str]) -> dict[str, Offer]:
 
 
 @lru_cache(maxsize=4)
-def taught(path: str) -> Pipeline:
-    """A model that the page saved. Such a file is never written again."""
+def taught(path: str, stamp: tuple[int, ...]) -> Pipeline:
+    """A model that the page saved. `stamp` tells it from an earlier file of that name."""
     return completed(load(path))
 
 

@@ -1,141 +1,134 @@
-"""What a worker does for the page."""
+"""What a worker does for the page, with a document that has been read."""
 
 import json
-import secrets
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from farfield import record
-from farfield.core.document import Document
-from farfield.errors import FarfieldError
+from farfield.core.document import Span
+from farfield.formats.atomic import encoded
 from farfield.formats.writers import WRITERS
 from farfield.formats.writers.jsonl import json_line
-from farfield.pipeline.analysis import WHOLE_DOCUMENT, Analysis, How
-from farfield.pipeline.exports import Export
+from farfield.pipeline.analysis import Analysis, How
+from farfield.pipeline.anchors import layer_of
 from farfield.pipeline.parts import WHOLE
-from farfield.pipeline.pipeline import Pipeline, documents_in
-from farfield.pipeline.sources import Source
+from farfield.pipeline.pipeline import Pipeline
 from farfield.report import page
-from farfield.runtime.logs import logged
 from farfield.server import models
 from farfield.server.errors import Refusal
-from farfield.server.review.edits import edited
+from farfield.server.review.edits import edited, quoted
+from farfield.server.review.folder import stamp_of
 from farfield.server.review.record import Review
 from farfield.server.review.sheet import Sheet
-from farfield.server.review.view import view_of
-from farfield.tagger.correcting.spans import imposed
+from farfield.server.review.tabs import tabs_of
+from farfield.server.review.view import MOST_CHARACTERS, shown_tabs, view_of
+from farfield.tagger.correcting.spans import imposed, touching
 
-# Past these, a correction would no longer show at once.
-MOST_CHARACTERS = 300_000
-MOST_DOCUMENTS = 200
-# The latest analysis of so many documents is kept, so that an edit runs only the stages it affects.
+# The latest sheet of so many documents is kept, so that an edit runs only what it affects.
 _REMEMBERED = 8
-_LATEST: dict[tuple[str, str, Pipeline], Analysis] = {}
+_LATEST: dict[tuple[str, Pipeline], Sheet] = {}
 
 
-def pipeline_for(review: Review, folder: Path) -> Pipeline | None:
-    if review.taught and (file := folder / Path(review.taught).name).is_file():
-        return models.taught(str(file))
+class Answer(NamedTuple):
+    """A review after an edit, what the edit did, and the view in JSON."""
+
+    review: Review
+    did: str
+    view: str
+
+
+def pipeline_for(review: Review) -> Pipeline | None:
+    if review.taught:
+        return models.taught(review.taught, stamp_of(Path(review.taught)))
     return models.LOADED.get(review.model)
 
 
-def sheet_of(review: Review, folder: Path) -> Sheet:
-    """The document under its anchors. Without a model, it has only those."""
-    document, anchors = review.document, review.anchors
-    if (pipeline := pipeline_for(review, folder)) is None:
-        return Sheet(None, Analysis({WHOLE: [imposed(document, anchors.spans)]}), anchors.spans)
-    if before := _LATEST.pop(key := (review.id, document.text, pipeline), None):
-        analysis = _LATEST[key] = pipeline.run_again(before, anchors)
-    else:
-        analysis = _LATEST[key] = pipeline.run([document], How(), [anchors])[0]
+def sheet_of(review: Review, tab_name: str = "") -> Sheet:
+    """A tab of the document under its anchors. Without a model, it has only those."""
+    document, anchors, pipeline = review.document, review.anchors, pipeline_for(review)
+    tab = min(tabs_of(pipeline), key=lambda tab: tab.name != tab_name)
+    if pipeline is None:
+        return Sheet(None, Analysis({WHOLE: [imposed(document, anchors.spans)]}), anchors, tab)
+    sheet = _LATEST.pop(key := (review.id, pipeline), None)
+    if sheet is None:
+        sheet = Sheet(pipeline, pipeline.run([document], How(), [anchors])[0], anchors, tab)
+    elif (is_new := sheet.analysis.source.text != document.text) or sheet.anchors != anchors:
+        analysis = pipeline.run_again(sheet.analysis, anchors, document if is_new else None)
+        sheet = Sheet(pipeline, analysis, anchors, tab)
+    sheet = _LATEST[key] = sheet.on(tab)
     if len(_LATEST) > _REMEMBERED:
         del _LATEST[next(iter(_LATEST))]
-    return Sheet(pipeline, analysis, anchors.spans)
+    return sheet
 
 
-def read(source: Source, offer: models.Offer) -> tuple[list[Review], list[str]]:
-    """The documents in an upload, and the warnings that reading gave."""
-    pipeline = models.LOADED.get(offer.name)
-    documents, warnings = logged(pipeline.read if pipeline else documents_in, source)
-    if not (documents := [each for each in documents if each.text.strip()]):
-        raise FarfieldError(f"{source.name}: found no text. Paste some, or choose another file.")
-    too_large = Refusal(
-        413,
-        f"{source.name}: the page takes {MOST_DOCUMENTS} documents at a time, of "
-        f"{MOST_CHARACTERS:,} characters each. Split the file, or use the farfield command.",
-    )
-    if len(documents) > MOST_DOCUMENTS:
-        raise too_large
-    if pipeline:
-        part = pipeline.main_stage.part
-        documents = [part.to_review(x, lambda one: pipeline.run([one])[0]) for x in documents]
-    meta = (
-        {WHOLE_DOCUMENT: pipeline.task}
-        if pipeline and (len(pipeline.steps) > 1 or pipeline.export)
-        else {}
-    )
-    reviews = []
-    for number, found in enumerate(documents, 1):
-        name = source.name + f", {number}" * (len(documents) > 1)
-        document = Document(
-            found.text, id=name, meta=meta and {**found.meta, **meta}, layout=found.layout
+def show(review: Review, tab: str = "", wanted: Span | None = None) -> str:
+    """Return a view in JSON. With a span of the whole document, that of a tab which shows it."""
+    sheet, place = sheet_of(review, tab), None
+    if wanted:
+        owner = sheet.pipeline and sheet.pipeline.owner(wanted.label)
+        # A row is best seen with its fields, and any other span where it can be corrected.
+        tabs = shown_tabs(sheet)
+        tabs.sort(
+            key=lambda tab: (
+                not any(p.row_labels and p.row_labels.opens == wanted.label for p in tab.parts),
+                owner not in tab.steps,
+            )
         )
-        review = Review(
-            id=secrets.token_hex(6),
-            name=name,
-            document=document,
-            model=offer.name,
-            labels=offer.marks,
-        )
-        text = found.text
-        if pipeline and pipeline.main and pipeline.export:
-            sheet = sheet_of(review, Path())
-            if not (text := sheet.text):
-                pipeline.export.result(sheet.analysis)  # It says what is missing.
-        if len(text) > MOST_CHARACTERS:
-            raise too_large
-        if isinstance(source.content, str):
-            review = replace(review, name=" ".join(text[:200].split())[:40])
-        reviews.append(review)
-    return reviews, warnings
+        places = ((other, other.place_of(wanted)) for other in map(sheet.on, tabs))
+        sheet, place = next((pair for pair in places if pair[1]), (sheet, None))
+    found = place and (place.start, place.end, place.label)
+    return _json(view_of(review, sheet, None) | {"wanted": found})
 
 
-def show(review: Review, folder: Path, before: Review | None = None) -> tuple[Review, str]:
-    """A review and its view in JSON, with what changed since `before`."""
-    earlier = sheet_of(before, folder) if before else None
-    return _shown(review, sheet_of(review, folder), earlier)
-
-
-def edit(review: Review, folder: Path, asked: dict[str, Any]) -> tuple[Review, str]:
-    before = sheet_of(review, folder)
-    changed = replace(edited(review, before, asked), version=review.version + 1)
-    if len((sheet := sheet_of(changed, folder)).text) > max(MOST_CHARACTERS, len(before.text)):
+def edit(review: Review, tab: str, asked: dict[str, Any]) -> Answer:
+    before = sheet_of(review, tab)
+    changed, did, marks = edited(review, before, asked)
+    sheet = sheet_of(changed, tab)
+    if len(sheet.text) > max(MOST_CHARACTERS, len(before.text)):
         raise Refusal(413, f"a document on the page has {MOST_CHARACTERS:,} characters at most.")
-    return _shown(changed, sheet, before)
+    for mark in marks if sheet.text == before.text else ():
+        there = touching(sheet.spans(layer_of(mark.label)), [mark])
+        if all(span.label != mark.label for span in there):
+            raise Refusal(400, f"{quoted(mark.text)} cannot have the label {mark.label} there.")
+    return Answer(changed, did, _json(view_of(changed, sheet, before)))
 
 
-def _shown(review: Review, sheet: Sheet, before: Sheet | None) -> tuple[Review, str]:
-    return review, json.dumps(view_of(review, sheet, before), ensure_ascii=False)
+def undo(earlier: Review, tab: str, did: str) -> Answer:
+    view = view_of(earlier, sheet_of(earlier, tab), None)
+    return Answer(earlier, f"Undone: {did[:1].lower()}{did[1:]}", _json(view))
 
 
-def write(review: Review, folder: Path, to: str) -> str | bytes:
+def describe(what: Callable[[Sheet], Any], review: Review, tab: str) -> str:
+    return _json(what(sheet_of(review, tab)))
+
+
+def result(review: Review) -> Any:
+    sheet = sheet_of(review)
+    assert sheet.pipeline
+    return sheet.pipeline.exporter.result(sheet.analysis)
+
+
+def write_all(review: Review, results: Sequence[tuple[str, Any]], to: str) -> bytes:
+    """One file with the results of several documents, of which `review` is one."""
+    pipeline = pipeline_for(review)
+    assert pipeline
+    return pipeline.exporter.file(results, to, False)
+
+
+def write(review: Review, to: str) -> bytes:
     """The export's file or, for a model that has none, the spans in a format of documents."""
-    sheet = sheet_of(review, folder)
+    sheet = sheet_of(review)
     if sheet.pipeline and (export := sheet.pipeline.export):
         return export.file([(review.name, export.result(sheet.analysis))], to, True)
     tagged = replace(sheet.analysis.document, id=review.name)
     if to == "html":
-        return "".join(page([tagged], tagger=sheet.pipeline))
+        return encoded("".join(page([tagged], tagger=sheet.pipeline)))
     if to == "record":
-        return json_line(record(tagged, review.labels))
-    return WRITERS[to].render(tagged)
+        return encoded(json_line(record(tagged, review.labels)))
+    return encoded(WRITERS[to].render(tagged))
 
 
-def warm_up(offer: models.Offer) -> None:
-    """Read, tag, correct and write a sample, which loads every kernel that a request needs."""
-    here, export = Path(), models.LOADED[offer.name].export or Export()
-    [review], _ = read(Source(export.sample), offer)
-    for label in offer.labels[0], offer.labels[-1].partition("/")[0]:
-        review, _ = edit(review, here, {"do": "mark", "spans": [[0, 3, label]]})
-    write(review, here, next(iter(offer.formats)))
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), check_circular=False)

@@ -1,6 +1,6 @@
 """A document under review, and its line in the corrections file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,21 +9,20 @@ from farfield.errors import FarfieldError
 from farfield.formats.saved import saved_fields
 from farfield.formats.writers.jsonl import json_line
 from farfield.pipeline.analysis import WHOLE_DOCUMENT, Known
-from farfield.pipeline.anchors import as_labelled, layer_of
+from farfield.pipeline.anchors import as_anchors, as_labelled, says_nothing, settled
 from farfield.tasks.loading import migrated_review
 
 KEY = "review"
 FORMAT = 1
-_SAVED = ("name", "model", "taught", "version")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Review:
-    """A document and what a person has said about it. `version` counts its edits.
+    """A document and what a person has said about it, in the whole document's offsets and labels.
 
     model: the name of a model given at start, or of a set of labels that has none.
-    taught: the file, beside the corrections, of the model that now stands in for it.
-    labels: those that the page offers. anchors: in the whole document's offsets and labels.
+    taught: the file of the model that stands in for it. Only version 0.2 saved that here.
+    labels: the model's, and any that the person has added.
     """
 
     id: str = ""
@@ -32,57 +31,79 @@ class Review:
     model: str = ""
     taught: str | None = None
     labels: tuple[str, ...] = ()
-    version: int = 0
     anchors: Known = field(default_factory=Known)
 
     @property
-    def own_labels(self) -> bool:
-        """Whether it is for a single tagger or for none, and so can do with any labels."""
-        return WHOLE_DOCUMENT not in self.document.meta
+    def for_pipeline(self) -> bool:
+        """Whether it was read for several stages or an export, and not for one tagger or none."""
+        return WHOLE_DOCUMENT in self.document.meta
 
     def labelled(self) -> Document:
         """Return the document as training reads it: what nobody has reviewed is unknown."""
-        layers = {layer_of(span.label) for span in self.anchors.spans}
-        labels = [layer + label for layer in layers for label in self.labels]
-        spans = as_labelled(self.document.text, self.anchors.spans, labels)
+        spans = as_labelled(self.document.text, self.anchors.spans, self.labels)
         return replace(self.document, id=self.id, spans=spans, links=self.anchors.links)
 
 
 def line_of(review: Review, layout: str) -> str:
     """A record that `read` takes as training data, with the page's own part under KEY.
 
-    `layout` is the document's, as JSON. It is most of a PDF's record, and no edit changes it.
+    `layout` is the document's, as JSON. No edit changes it, so it is not made anew for each.
     """
-    record = replace(review.labelled(), layout=None).to_dict()
-    for span in record["spans"]:
-        del span["text"]
-    own = {"format": FORMAT, **{key: vars(review)[key] for key in _SAVED}, "labels": review.labels}
-    own["corrections"] = [[span.start, span.end, span.label] for span in review.anchors.spans]
+    document, anchors = review.document, review.anchors
+    record = replace(document, id=review.id, layout=None, links=anchors.links).to_dict()
+    labelled = as_labelled(document.text, anchors.spans, review.labels)
+    record["spans"] = [{"start": s.start, "end": s.end, "label": s.label} for s in labelled]
+    own = {"format": FORMAT, "name": review.name, "model": review.model, "labels": review.labels}
+    own["corrections"] = [(span.start, span.end, span.label) for span in anchors.spans]
+    if anchors.kept:
+        own["kept"] = [(s.start, s.end, s.label, s.confidence) for s in anchors.kept]
     line = json_line(record | {KEY: own})
     key = "farfield_layout" if "layout" in record else "layout"
     return f'{line[:-2]}, "{key}": {layout}}}\n' if layout else line
 
 
 def review_of(record: Mapping[str, Any]) -> Review:
+    if record[KEY].get("format", FORMAT) != FORMAT:
+        raise FarfieldError(
+            f"it has the format {record[KEY]['format']!r:.20}, and this farfield reads up to "
+            f"{FORMAT}. Install a newer farfield."
+        )
+    record = {**record, KEY: {**record[KEY], "corrections": _corrections(record)}}
     if "format" not in record[KEY]:
         record = migrated_review(record)
     own, text = record[KEY], record["text"]
-    if own["format"] != FORMAT:
-        raise FarfieldError(
-            f"it has the format {own['format']!r:.20}, and this farfield reads up to {FORMAT}. "
-            "Install a newer farfield."
-        )
     saved = saved_fields(dict(record), text)
     meta = {
         k: value for k, value in record.items() if k not in ("id", "text", "spans", KEY, *saved)
     }
     fields = {key.removeprefix("farfield_"): value for key, value in saved.items()}
-    spans = [Span(*anchor) for anchor in own["corrections"]]
-    said = Document(text, tuple(spans), own["name"], meta=meta, **fields)
+    said = Document(text, _spans(text, own["corrections"]), own["name"], meta=meta, **fields)
     return Review(
-        id=record["id"],
+        id=str(record["id"]),
+        name=str(own["name"]),
         document=replace(said, spans=(), links=()),
-        anchors=Known(said.spans, said.links),
-        labels=tuple(own["labels"]),
-        **{key: own[key] for key in _SAVED},
+        model=str(own["model"]),
+        taught=own.get("taught"),
+        labels=tuple(map(str, own["labels"])),
+        anchors=Known(said.spans, said.links, _spans(text, own.get("kept", ()))),
     )
+
+
+def _spans(text: str, saved: Sequence[Sequence[Any]]) -> tuple[Span, ...]:
+    return tuple(Span(a, b, label, text[a:b], *rest) for a, b, label, *rest in saved)
+
+
+def _corrections(record: Mapping[str, Any]) -> list[tuple[int, int, str]]:
+    """A record's corrections, with whatever has been changed by hand in its `spans`.
+
+    The two say the same as the page writes them. Where they differ, `spans` is what training
+    reads, and so it counts.
+    """
+    text, own = record["text"], record[KEY]
+    anchors = _spans(text, own["corrections"])
+    spans = _spans(text, [(s["start"], s["end"], s["label"]) for s in record["spans"]])
+    if set(spans) != set(as_labelled(text, anchors, own["labels"])):
+        meant = as_anchors(text, spans, own["labels"])
+        right = {span for span in meant if not says_nothing(span)}
+        anchors = settled([*meant, *(span for span in anchors if span in right)])
+    return [(span.start, span.end, span.label) for span in anchors]

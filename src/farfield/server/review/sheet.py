@@ -1,34 +1,35 @@
-"""An analysis as one text for a person to correct, and the way back to the document's offsets.
+"""What one tab shows: some excerpts end to end, and the way back to the document's offsets."""
 
-A pipeline with a main stage shows that stage's excerpts, such as a paper's references one a line.
-Any other shows the whole document.
-"""
-
-from collections.abc import Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from farfield.core.document import Change, Document, Span
-from farfield.pipeline.analysis import Analysis
-from farfield.pipeline.anchors import layer_of
-from farfield.pipeline.classifying import Classifying
-from farfield.pipeline.parts import WHOLE, Part, lifted, lowered, stretches
+from farfield.core.spans import Link
+from farfield.pipeline.analysis import Analysis, Known
+from farfield.pipeline.anchors import in_layers, renamed
+from farfield.pipeline.parts import Part, lifted, lowered, stretches
 from farfield.pipeline.pipeline import Pipeline
+from farfield.server.review.tabs import Tab
 from farfield.tagger.correcting.spans import in_order
 
 
 class Shown(NamedTuple):
-    """An excerpt, and the offset at which the sheet has it."""
+    """An excerpt, the offset at which the sheet has it, and what its labels lack there."""
 
     part: Part
     document: Document
     base: int
+    prefix: str
 
     def moved(self, spans: Iterable[Span], sign: int = 1) -> list[Span]:
         """Return its spans in the sheet's offsets or, with a sign of -1, the other way round."""
-        by = sign * self.base
-        return [replace(s, start=s.start + by, end=s.end + by) if by else s for s in spans]
+        if not (by := sign * self.base):
+            return list(spans)
+        return [Span(s.start + by, s.end + by, s.label, s.text, s.confidence) for s in spans]
 
 
 class Row(NamedTuple):
@@ -47,32 +48,28 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
+    """A tab of an analysis that was made under some anchors."""
+
     pipeline: Pipeline | None
     analysis: Analysis
-    anchors: Sequence[Span]
+    anchors: Known
+    tab: Tab
+
+    def on(self, tab: Tab) -> "Sheet":
+        return self if tab == self.tab else replace(self, tab=tab)
 
     @cached_property
     def excerpts(self) -> list[Shown]:
-        if not (self.pipeline and self.pipeline.main):
-            return [Shown(WHOLE, self.analysis.document, 0)]
         found, base = [], 0
-        for part in self.pipeline.main_parts:
+        for part in self.tab.parts:
             for document in self.analysis.of(part):
-                found.append(Shown(part, document, base))
+                found.append(Shown(part, document, base, part.prefix + self.tab.layer))
                 base += len(document.text) + 1
         return found
 
     @cached_property
     def text(self) -> str:
         return "\n".join(each.document.text for each in self.excerpts)
-
-    @cached_property
-    def classifier(self) -> Classifying | None:
-        """The stage that gives each row a class."""
-        found = (
-            self.pipeline.classifiers(self.excerpts[0].part) if self.pipeline and self.rows else ()
-        )
-        return next(iter(found), None)
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -86,39 +83,72 @@ class Sheet:
         ]
 
     @cached_property
-    def _layers(self) -> dict[str, tuple[Span, ...]]:
-        layers: dict[str, list[Span]] = {}
+    def _layers(self) -> dict[str, list[Span]]:
+        own, layer = list[Span](), self.tab.layer
         for each in self.excerpts:
-            for span in each.moved(each.document.spans):
-                layers.setdefault(layer_of(span.label), []).append(span)
-        return {layer: in_order(spans) for layer, spans in layers.items()}
+            spans = [span for span in each.document.spans if span.label.startswith(layer)]
+            own += each.moved(renamed(spans, layer, ""))
+        for part in {step.part for step in self.tab.steps}.difference(self.tab.parts):
+            for inner in self.analysis.of(part):
+                own += self.from_whole(lifted(inner, inner.spans, part.prefix))
+        return in_layers(in_order(own))
 
-    def spans(self, layer: str = "") -> tuple[Span, ...]:
-        """Return what the stages found in one layer."""
-        return self._layers.get(layer, ())
+    def spans(self, layer: str = "") -> list[Span]:
+        """Return what the stages found: the spans, or in a layer its classes."""
+        return self._layers.get(layer, [])
+
+    @cached_property
+    def _known(self) -> dict[str, list[Span]]:
+        owner = cache(self.pipeline.owner) if self.pipeline else None
+        own = (s for s in self.anchors.spans if not owner or owner(s.label) in self.tab.steps)
+        return in_layers(self.from_whole(own))
 
     def known(self, layer: str = "") -> list[Span]:
         """Return the anchors of one layer."""
-        found = []
-        for each in self.excerpts:
-            prefix = each.part.prefix
-            own = [span for span in self.anchors if layer_of(span.label) == prefix + layer]
-            found += each.moved(lowered(each.document, own, prefix))
+        return self._known.get(layer, [])
+
+    @cached_property
+    def links(self) -> dict[Span, list[Link]]:
+        """The links from each of its spans. Their ends are the whole document's."""
+        found: dict[Span, list[Link]] = {}
+        for link in self.analysis.source.links if self.tab.layer else ():
+            for source in self.from_whole([link.source]):
+                found.setdefault(source, []).append(link)
         return found
 
     def changes(self) -> list[Change]:
         """Return where the whole document overruled the local model."""
         return [
-            replace(x, before=tuple(each.moved(x.before)), after=tuple(each.moved(x.after)))
-            for each in self.excerpts
-            for x in each.document.changes
+            Change(before, after, change.rule, change.reason, evidence)
+            for each in ([] if self.tab.layer else self.excerpts)
+            for change in each.document.changes
+            for before, after, evidence in [
+                [tuple(each.moved(x)) for x in (change.before, change.after, change.evidence)]
+            ]
         ]
 
+    def from_whole(self, spans: Iterable[Span]) -> list[Span]:
+        """Return those spans of the whole document that belong here, in the sheet's offsets."""
+        found: list[Span] = []
+        if spans := list(spans):
+            for prefix, excerpts in groupby(self.excerpts, lambda each: each.prefix):
+                own = [span for span in spans if span.label.startswith(prefix)]
+                for each in excerpts:
+                    found += each.moved(lowered(each.document, own, prefix))
+        return found
+
     def in_whole(self, spans: Iterable[Span]) -> list[Span]:
-        """Return spans of the sheet as anchors on the whole document."""
-        found = []
-        for span in spans:
-            each = next(each for each in reversed(self.excerpts) if each.base <= span.start)
-            found += lifted(each.document, each.moved([span], -1), each.part.prefix)
+        """Return spans of the sheet as anchors on the whole document, in their order."""
+        bases, found = [each.base for each in self.excerpts], []
+        for number, own in groupby(spans, lambda span: bisect_right(bases, span.start) - 1):
+            each = self.excerpts[number]
+            found += lifted(each.document, each.moved(own, -1), each.prefix)
         text = self.analysis.source.text
-        return [Span(s.start, s.end, s.label, text[s.start : s.end]) for s in found]
+        return [Span(s.start, s.end, s.label, text[s.start : s.end], s.confidence) for s in found]
+
+    def place_of(self, span: Span) -> Span | None:
+        """Return where the sheet has a stretch of the whole document, whatever its label."""
+        for each in self.excerpts:
+            for found in each.moved(lowered(each.document, [span], each.prefix)):
+                return found
+        return None

@@ -2,14 +2,29 @@
 
 import json
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from hashlib import blake2b
 from pathlib import Path
+from typing import NamedTuple
 
 from farfield.errors import FarfieldError
-from farfield.formats.atomic import atomic, encoded
-from farfield.formats.writers.jsonl import json_line
+from farfield.formats.atomic import encoded
+from farfield.formats.saved import packed
 from farfield.server.errors import Refusal
+from farfield.server.review.folder import private, stamp_of
 from farfield.server.review.record import KEY, Review, line_of, review_of
+
+
+class Saved(NamedTuple):
+    """A line of the file. `version` is its digest. Another program's record has no review."""
+
+    line: bytes
+    version: str
+    review: Review | None
+
+    @classmethod
+    def of(cls, line: bytes, review: Review | None) -> "Saved":
+        return cls(line, blake2b(line, digest_size=8).hexdigest(), review)
 
 
 class Store:
@@ -19,84 +34,89 @@ class Store:
         self.path = path
         self._lock = threading.RLock()
         self._stamp: tuple[int, ...] = ()
-        self._lines: dict[str | int, bytes] = {}
-        self._reviews: dict[str, Review] = {}
+        self._lines: dict[str | int, Saved] = {}
+        self._written: dict[str, str] = {}  # the version that this server saved last, by id
         self._latest_layout = "", "", ""  # a review's id, its text, and its layout as JSON
-        if not path.parent.is_dir() or path.is_dir():
-            raise FarfieldError(f"cannot keep corrections in {path}. Name a file in a folder.")
         self.reviews()
 
-    def reviews(self) -> dict[str, Review]:
-        """By id, oldest first. The file is read again if another program has changed it."""
+    def reviews(self) -> dict[str, tuple[Review, str]]:
+        """Each with its version, by id, oldest first. A file that has changed is read again."""
         with self._lock:
-            if (stamp := self._stamp_now()) != self._stamp:
-                self._read(self.path.read_bytes() if stamp else b"")
-                self._stamp = stamp
-            return self._reviews
+            if (stamp := stamp_of(self.path)) != self._stamp:
+                self._lines, self._stamp = self._read() if stamp else {}, stamp
+            return {x.review.id: (x.review, x.version) for x in self._lines.values() if x.review}
 
-    def get(self, id: str, version: int | None = None) -> Review:
-        if (review := self.reviews().get(id)) is None:
+    def get(self, id: str) -> tuple[Review, str]:
+        if (found := self.reviews().get(id)) is None:
             raise Refusal(404, "this document is no longer there. Choose another.")
-        if version not in (None, review.version):
-            raise Refusal(409, "this document was changed in another tab. Check it and try again.")
-        return review
+        return found
 
-    def save(self, changed: Iterable[Review] = (), removed: Iterable[str] = ()) -> None:
-        """Return once the file is on disk. A review must be one version ahead of the saved one."""
+    def changed_elsewhere(self, id: str) -> str:
+        """Return who made a document's latest version, for a tab that has not seen it."""
+        by_page = self._written.get(id) == self.get(id)[1]
+        where = "in another tab" if by_page else f"in {self.path.name}, outside this page"
+        return f"This document was changed {where}."
+
+    def save(
+        self,
+        changed: Iterable[Review] = (),
+        removed: Iterable[str] = (),
+        seen: Mapping[str, str] | None = None,
+    ) -> None:
+        """Return once the file is on disk. `seen` has the versions that the changes start from."""
         with self._lock:
-            reviews, lines = dict(self.reviews()), dict(self._lines)
-            for review in changed:
-                if review.version:
-                    self.get(review.id, review.version - 1)
-                reviews[review.id] = review
-                lines[review.id] = encoded(line_of(review, self._layout_of(review)))
+            for id, version in (seen or {}).items():
+                if self.get(id)[1] != version:
+                    raise Refusal(409, self.changed_elsewhere(id))
+            self.reviews()
+            new = {r.id: Saved.of(encoded(line_of(r, self._layout_of(r))), r) for r in changed}
+            lines = self._lines | new
             for id in removed:
-                del reviews[self.get(id).id], lines[id]
-            try:
-                with atomic(self.path) as file:
-                    file.writelines(lines.values())
-            except FarfieldError as error:
-                raise Refusal(507, f"not saved: {error} Mend that, and try again.") from error
-            self._reviews, self._lines, self._stamp = reviews, lines, self._stamp_now()
+                del lines[self.get(id)[0].id]
+            with private(self.path) as file:
+                file.writelines(each.line for each in lines.values())
+                if stamp_of(self.path) != self._stamp:
+                    raise Refusal(409, f"Another program is writing {self.path.name}.")
+            self._lines, self._stamp = lines, stamp_of(self.path)
+            self._written |= {id: each.version for id, each in new.items()}
 
-    def lines_of(self, model: str) -> bytes:
+    def lines_of(self, ids: Iterable[str]) -> bytes:
         with self._lock:
-            own = (id for id, review in self.reviews().items() if review.model == model)
-            return b"".join(self._lines[id] for id in own)
+            return b"".join(self._lines[id].line for id in ids if id in self._lines)
 
     def _layout_of(self, review: Review) -> str:
         document = review.document
         if self._latest_layout[:2] != (review.id, document.text):
-            layout = json_line(document.layout.to_dict()).rstrip() if document.layout else ""
+            layout = json.dumps(packed(document.layout)) if document.layout else ""
             self._latest_layout = review.id, document.text, layout
         return self._latest_layout[2]
 
-    def _stamp_now(self) -> tuple[int, ...]:
+    def _read(self) -> dict[str | int, Saved]:
         try:
-            status = self.path.stat()
-        except (FileNotFoundError, NotADirectoryError):
-            return ()
-        return status.st_ino, status.st_size, status.st_mtime_ns
-
-    def _read(self, data: bytes) -> None:
-        lines: dict[str | int, bytes] = {}
-        reviews: dict[str, Review] = {}
+            data = self.path.read_bytes()
+        except OSError as error:
+            raise FarfieldError(f"cannot read {self.path}: {error.strerror}.") from error
+        known, lines = {each.line: each for each in self._lines.values()}, dict[str | int, Saved]()
         for number, line in enumerate(data.splitlines(), 1):
-            if not line.strip():
-                continue
-            try:
-                record = dict(json.loads(line))
-                own = isinstance(record.get(KEY), dict) and "corrections" in record[KEY]
-                review = review_of(record) if own else None
-            except FarfieldError as error:
-                raise FarfieldError(f"{self.path}, line {number}: {error}") from error
-            except (ValueError, TypeError, KeyError, RecursionError) as error:
-                raise FarfieldError(
-                    f"{self.path}, line {number}: this is not a record of corrections in UTF-8. "
-                    "Mend or remove the line, or name another file with --corrections."
-                ) from error
-            if review is None or review.id in reviews:
-                lines[number] = line + b"\n"
-            else:
-                reviews[review.id], lines[review.id] = review, line + b"\n"
-        self._lines, self._reviews = lines, reviews
+            if line.strip():
+                saved = known.get(line + b"\n") or Saved.of(
+                    line + b"\n", self._parsed(line, number)
+                )
+                if saved.review and saved.review.id not in lines:
+                    lines[saved.review.id] = saved
+                else:
+                    lines[number] = saved._replace(review=None)
+        return lines
+
+    def _parsed(self, line: bytes, number: int) -> Review | None:
+        try:
+            record = dict(json.loads(line))
+            is_own = isinstance(record.get(KEY), dict) and "corrections" in record[KEY]
+            return review_of(record) if is_own else None
+        except FarfieldError as error:
+            raise FarfieldError(f"{self.path}, line {number}: {error}") from error
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+            raise FarfieldError(
+                f"{self.path}, line {number}: this is not a record of corrections in UTF-8. "
+                "Mend or remove the line, or name another file with --corrections."
+            ) from error

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,8 +19,13 @@ from farfield.server.workers import answered
 _ONLY_BLANKS = "teaching needs some right spans, and not only deletions. Mark or accept some first."
 
 
-def teach(reviews: Sequence[Review], source: str | None, corrections: Path) -> dict[str, Any]:
-    """Teach, and save the new model beside the corrections unless the old one is kept."""
+def teach(
+    reviews: Sequence[Review], source: str | None, corrections: Path, taken: Sequence[str] = ()
+) -> dict[str, Any]:
+    """Teach, and save the new model beside the corrections unless the old one is kept.
+
+    `taken` are the names of files that models are said to be in, even if they are gone.
+    """
 
     def progress(stage: str, iteration: int, most: int, loss: float) -> None:
         report({"stage": f"Learning: {stage}", "fraction": iteration / most})
@@ -28,23 +33,24 @@ def teach(reviews: Sequence[Review], source: str | None, corrections: Path) -> d
     taught = api.teach(source, [review.labelled() for review in reviews], progress=progress)
     if taught.kept or taught.model is None:
         return {"outcome": str(taught)}
-    path = _new_file(corrections)
+    path = _new_file(corrections, taken)
     try:
         taught.model.save(path)
     except BaseException:
         path.unlink()
         raise
-    return {"outcome": f"{taught} It is saved as {path.name}.", "file": path.name}
+    return {"outcome": str(taught), "file": path.name}
 
 
-def _new_file(corrections: Path) -> Path:
+def _new_file(corrections: Path, taken: Sequence[str]) -> Path:
     """Claim a name that no file has: corrections-1.ff, then corrections-2.ff."""
     own = re.compile(re.escape(corrections.stem) + r"-([0-9]+)\.ff")
-    found = (own.fullmatch(path.name) for path in corrections.parent.iterdir())
+    found = map(own.fullmatch, (*taken, *(path.name for path in corrections.parent.iterdir())))
     number = max((int(match[1]) for match in found if match), default=0) + 1
     path = corrections.with_name(f"{corrections.stem}-{number}.ff")
     try:
-        path.touch(exist_ok=False)
+        # A model has words of the documents that it learnt from.
+        path.touch(0o600, exist_ok=False)
     except OSError as error:
         raise FarfieldError(f"cannot write {path}: {error.strerror}.") from error
     return path
@@ -58,24 +64,38 @@ class Teacher:
         self._task: asyncio.Task[None] | None = None
         self._worker: Worker | None = None
 
-    def start(self, model: str, reviews: list[Review], source: str | None, file: Path) -> None:
-        if self._task and not self._task.done():
+    def check_idle(self) -> None:
+        if self.state.get("running"):
             raise Refusal(409, "a model is being taught already. Wait for it to finish.")
+
+    def start(
+        self,
+        model: str,
+        reviews: list[Review],
+        source: str | None,
+        corrections: Path,
+        taken: Sequence[str] = (),
+        choose: Callable[[str], None] = lambda file: None,
+    ) -> None:
+        """Begin to `teach`. `choose` is given the name of the new model's file."""
+        self.check_idle()
         if all(says_nothing(span) for review in reviews for span in review.anchors.spans):
             raise Refusal(400, _ONLY_BLANKS)
         self.state = {"model": model, "running": True, "stage": "Starting", "fraction": 0}
-        job = partial(teach, [review for review in reviews if review.anchors.spans], source, file)
-        self._task = asyncio.create_task(asyncio.to_thread(self._run, model, job))
+        corrected = [review for review in reviews if review.anchors.spans]
+        job = partial(teach, corrected, source, corrections, taken)
+        self._task = asyncio.create_task(asyncio.to_thread(self._run, model, job, choose))
 
-    def _run(self, model: str, job: partial[dict[str, Any]]) -> None:
+    def _run(self, model: str, job: partial[dict[str, Any]], choose: Callable[[str], None]) -> None:
         try:
             self._worker = Worker()
-            call = partial(self._worker.call, job, None, self.state.update)
-            self.state = {"model": model, **answered(call)}
+            result = answered(partial(self._worker.call, job, None, self.state.update))
+            if "file" in result:
+                choose(result["file"])
         except (FarfieldError, OSError) as error:
-            self.state = {"model": model, "error": str(error)}
-        finally:
-            self.close()
+            result = {"error": str(error)}
+        self.close()
+        self.state = {"model": model, **result}
 
     async def finish(self) -> None:
         if self._task:

@@ -1,114 +1,143 @@
-"""A sheet as the page shows it, in the report's markup."""
+"""A sheet as plain values for the page to draw: spans, classes, links, cells and findings."""
 
-import math
-import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import accumulate, pairwise
 from typing import Any
 
-from farfield.core.document import Change, Document, Span
-from farfield.core.html import Mark, Palette, change_html, escaped, marked
-from farfield.pipeline.anchors import gaps, last_name
+import numpy as np
+
+from farfield.core.document import Span
+from farfield.core.html import Palette
+from farfield.pipeline.anchors import gaps
+from farfield.pipeline.parts import lifted, lowered_edges
+from farfield.server.review import changes
+from farfield.server.review.edits import labels_of, takes_any_label
 from farfield.server.review.record import Review
 from farfield.server.review.sheet import Sheet
-from farfield.tagger.correcting import other_changes
+from farfield.server.review.tabs import Tab, tabs_of
 from farfield.training.gold import UNKNOWN
+
+# Past this, a correction would no longer show at once.
+MOST_CHARACTERS = 300_000
+_QUOTED = 200
 
 
 def view_of(review: Review, sheet: Sheet, before: Sheet | None) -> dict[str, Any]:
-    """With `before`, the state before an edit, the changes are what else that edit changed.
-
-    A row's markup holds neither offsets nor confidences, so it differs only if its spans do.
-    """
-    text, spans, anchors = sheet.text, sheet.spans(), sheet.known()
-    palette, known = Palette(), set(anchors)
-    hues = {label: palette.hue(label) for label in review.labels}
-    comparable = before if before is not None and before.text == text else None
-    changes = sheet.changes() if before is None or comparable else []
-    if comparable:
-        tagged = Document(text, spans, changes=tuple(changes))
-        changes = list(other_changes(comparable.spans(), tagged, anchors))
-    unknown = gaps(text, anchors, Span(0, len(text), UNKNOWN), review.labels)
-    unknown_starts = sorted(span.start for span in unknown)
-    # Where no rows are cut, the spans that hold others are sections, and are drawn as blocks.
-    sections = set() if sheet.rows else {label.rpartition("/")[0] for label in review.labels} - {""}
-
-    @cache
-    def attributes(label: str, checked: bool) -> str:
-        classes = " ".join(
-            ["known"] * checked + ["block"] * (label in sections and not review.own_labels)
-        )
-        return f'{palette.attributes(label)} class="{classes}"'
-
-    rows: list[dict[str, Any]] = []
-    for start, end, own in _rows(text, spans):
-        row: dict[str, Any] = {
-            "start": start,
-            "end": end,
-            "html": marked(
-                text, start, end, [Mark(s, attributes(s.label, s in known)) for s in own]
-            ),
-            "spans": [
-                [s.start, s.end, s.label, round(s.confidence or 0, 3), s in known] for s in own
-            ],
-            "done": bisect_right(unknown_starts, start - 1) == bisect_right(unknown_starts, end),
-            "confidence": round(math.prod(s.confidence or 0 for s in own) if own else 0, 3),
-        }
-        rows.append(row)
-    notes = [_change(change, palette) for change in changes]
-    for number, (row, facts) in enumerate(zip(rows, sheet.rows, strict=False), 1):
-        row["number"] = facts.name or str(number)
-        row["confidence"] = round(row["confidence"] * facts.confidence, 3)
-    if sheet.classifier:
-        notes += _add_classes(rows, sheet.classifier.layer, sheet, comparable)
+    """With `before`, the state before an edit, the changes are what else that edit changed."""
+    text, labels, palette = sheet.text, labels_of(review, sheet), Palette()
+    unknown = gaps(text, sheet.known(), Span(0, len(text), UNKNOWN), labels)
+    export, tabs = sheet.pipeline and sheet.pipeline.export, shown_tabs(sheet)
+    findings = export.findings(sheet.analysis) if export else ()
+    layout = review.document.layout
     return {
-        **{key: vars(review)[key] for key in ("id", "name", "model", "version")},
+        **{"id": review.id, "name": review.name, "model": review.model},
+        **{"tab": sheet.tab.name, "tabs": [tab.name for tab in tabs]},
         "text": text,
-        "kind": "rows" if sheet.rows else "sections" if sections else "text",
-        "ownLabels": review.own_labels,
-        "hues": hues,
-        "types": sheet.classifier.offered if sheet.classifier else (),
-        "rows": rows,
-        "changes": notes,
-        "edited": before is not None,
+        "hues": [(label, palette.hue(label)) for label in labels],
+        "anyLabel": takes_any_label(sheet),
+        "spans": _spans(sheet, ""),
+        "unreviewed": sorted(span.start for span in unknown),
+        "cuts": [(row.name, round(row.confidence, 3)) for row in sheet.rows],
+        "classifiers": [
+            {"layer": layer, "choices": choices, "spans": _spans(sheet, layer)}
+            for layer, choices in sheet.tab.classes.items()
+        ],
+        "links": list(_links(sheet)) if sheet.tab.layer else None,
+        "cells": cells_of(sheet),
+        "findings": [(x.kind, x.message, x.span and _place(x.span)) for x in findings],
+        "printed": bool(layout and layout.medium == "printed" and len(layout.pages)),
+        "changes": changes.following(before, sheet) if before else changes.overruled(sheet),
+        "changedTabs": [tab.name for tab in tabs if before and _differs(before, sheet, tab)],
     }
 
 
-def _rows(text: str, spans: Sequence[Span]) -> Iterator[tuple[int, int, Sequence[Span]]]:
-    """The text, cut at the line ends that no span crosses."""
-    starts = [span.start for span in spans]
-    reach = [0, *accumulate((span.end for span in spans), max)]
-    breaks = (found.start() for found in re.finditer("\n", text))
-    free = [at for at in breaks if reach[bisect_right(starts, at)] <= at]
-    for low, high in pairwise([-1, *free, len(text)]):
-        yield low + 1, high, spans[bisect_right(starts, low) : bisect_right(starts, high)]
+def shown_tabs(sheet: Sheet) -> list[Tab]:
+    """Return the tabs that have something to show of this document."""
+
+    def has_some(other: Sheet) -> bool:
+        size = sum(len(each.document.text) for each in other.excerpts)
+        return 0 < size <= MOST_CHARACTERS and bool(not other.tab.layer or other.spans())
+
+    main, *others = tabs_of(sheet.pipeline)
+    return [main, *(tab for tab in others if tab == sheet.tab or has_some(sheet.on(tab)))]
 
 
-def _change(change: Change, palette: Palette) -> dict[str, Any]:
-    span = (change.after or change.before)[0]
-    html = change_html(change, lambda span, _: palette.quoted(span))
-    return {"start": span.start, "end": span.end, "label": span.label, "html": html}
+def cells_of(sheet: Sheet) -> dict[str, Any] | None:
+    """Return the export's table, if it is one. Its spans are the whole document's."""
+    export = sheet.pipeline and sheet.pipeline.export
+    if not (rows := export.cells(sheet.analysis) if export else []):
+        return None
+    keys = ("value", "label", "confidence", "doubtful", "note")
+    return {
+        "headings": list(rows[0]),
+        "rows": [
+            [
+                {key: own[key] for key in keys}
+                | {"spans": [(x["start"], x["end"]) for x in cell["spans"]]}
+                for cell in row.values()
+                for own in [dict(cell)]
+            ]
+            for row in rows
+        ],
+    }
 
 
-def _add_classes(
-    rows: Sequence[dict[str, Any]], layer: str, sheet: Sheet, before: Sheet | None
-) -> Iterator[dict[str, Any]]:
-    """Give each row its class, and yield the classes that changed."""
-    now, old = (
-        {s.start: last_name(s.label) for s in x.spans(layer)} for x in (sheet, before or sheet)
-    )
-    chances = {span.start: span.confidence or 0 for span in sheet.spans(layer)}
-    starts = [row["start"] for row in rows]
-    known = {bisect_right(starts, span.start) - 1 for span in sheet.known(layer)}
-    for number, row in enumerate(rows):
-        kind, was = now.get(row["start"], ""), old.get(row["start"], "")
-        row |= {"type": kind, "typeKnown": number in known, "done": row["done"] and number in known}
-        row["confidence"] = round(row["confidence"] * chances.get(row["start"], 0), 3)
-        if number not in known and was != kind:
-            html = (
-                f"<p>Row {escaped(row['number'])}: {escaped(was)} → {escaped(kind)}</p>"
-                "<p><b>type</b>: it follows from the row's spans, and from the other rows</p>"
-            )
-            yield {"start": row["start"], "end": row["end"], "html": html}
+def targets_of(sheet: Sheet) -> list[list[Any]]:
+    """Return what a link can lead to: each row of a part, and the spans like those in use."""
+    analysis, rows = sheet.analysis, list[Span]()
+    for part in dict.fromkeys(step.part for step in sheet.pipeline.steps) if sheet.pipeline else ():
+        for each in analysis.of(part) if part.row_labels else ():
+            assert part.row_labels
+            rows += lifted(each, (Span(*row, part.row_labels.opens) for row in part.rows(each)))
+    used = [link.target for own in sheet.links.values() for link in own]
+    labels = {span.label for span in used} - {span.label for span in rows}
+    spans = (span for span in analysis.document.spans if span.label in labels)
+    found = {(span.start, span.label): span for span in (*rows, *spans, *used)}
+    return [[_place(span), _quoted(span)] for _, span in sorted(found.items())]
+
+
+def words_of(sheet: Sheet) -> dict[str, Any]:
+    """Return each page's size, and each word as [start, end, page, left, top, right, bottom]."""
+    if (layout := sheet.analysis.source.layout) is None:
+        return {"pages": [], "words": []}
+    words = layout.words[layout.words["bottom"] > layout.words["top"]]
+    sides = (words[side].astype(float).round(1) for side in ("left", "top", "right", "bottom"))
+    boxes = np.column_stack([layout.lines["page"][words["line"]], *sides])
+    edges, found = (words["start"].astype(np.int64), words["end"].astype(np.int64)), []
+    for each in sheet.excerpts:
+        starts, ends = lowered_edges(each.document, *edges)
+        own = np.column_stack([starts + each.base, ends + each.base, boxes])[starts < ends]
+        found += own[own[:, 0].argsort()].tolist()
+    return {"pages": layout.pages[["width", "height"]].tolist(), "words": found}
+
+
+def _spans(sheet: Sheet, layer: str) -> list[tuple[Any, ...]]:
+    known = {(span.start, span.end, span.label) for span in sheet.known(layer)}
+    return [
+        (*key, round(span.confidence or 0, 3), key in known)
+        for span in sheet.spans(layer)
+        for key in [(span.start, span.end, span.label)]
+    ]
+
+
+def _links(sheet: Sheet) -> Iterator[Sequence[Any]]:
+    for source, links in sheet.links.items():
+        for link in links:
+            chance = 1 if link.confidence is None else round(link.confidence, 3)
+            yield _place(source), _place(link.target), _quoted(link.target), chance
+
+
+def _place(span: Span) -> tuple[int, int, str]:
+    return span.start, span.end, span.label
+
+
+def _quoted(span: Span) -> str:
+    return " ".join(span.text[:_QUOTED].split())
+
+
+def _differs(before: Sheet, after: Sheet, tab: Tab) -> bool:
+    if tab == after.tab:
+        return False
+    old, new = before.on(tab), after.on(tab)
+    if tab.layer:
+        return (old.spans(), old.links) != (new.spans(), new.links)
+    return [x.document.spans for x in old.excerpts] != [x.document.spans for x in new.excerpts]

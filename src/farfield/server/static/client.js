@@ -1,7 +1,8 @@
-// Requests to the server, and the line that reports on them.
+// Requests to the server, and the notices that report on them.
 
 export const byId = (id) => document.getElementById(id);
 
+// Users' text reaches the page only through this, as text, and never as markup.
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
@@ -17,7 +18,7 @@ function takeToken() {
   return true;
 }
 takeToken();
-addEventListener("hashchange", () => takeToken() && location.reload());
+addEventListener("hashchange", ({ newURL }) => newURL.includes("#token=") && takeToken() && location.reload());
 
 export async function request(path, body, method = body ? "POST" : "GET") {
   const token = localStorage.getItem("farfield token");
@@ -30,28 +31,43 @@ export async function request(path, body, method = body ? "POST" : "GET") {
     throw new Error("the server does not answer. Start it again; all that was saved is kept.");
   });
   if (response.ok) return response;
-  const { error } = await response.json().catch(() => ({}));
+  const { error, ...more } = await response.json().catch(() => ({}));
   const message = error ?? `the server answered ${response.status}. Try again.`;
-  throw Object.assign(new Error(message), { status: response.status });
+  throw Object.assign(new Error(message), more, { status: response.status });
 }
 
 export const json = async (...given) => (await request(...given)).json();
 
-export function complain(message) {
-  byId("error").textContent = message;
-  byId("error").hidden = !message;
+export const query = (values) => new URLSearchParams(Object.entries(values).filter(([, value]) => value));
+
+// An error goes with the next action. Any other notice stays until it is closed or acted on.
+export function notify(message, { error = false, actions = {} } = {}) {
+  const text = /^[a-z]+ /.test(message) ? message[0].toUpperCase() + message.slice(1) : message;
+  for (const old of [...byId("notices").children]) if (old.firstChild.textContent === text) old.remove();
+  const notice = element("li", { className: error ? "error" : "" }, element("span", {}, text));
+  for (const [name, action] of Object.entries({ ...actions, Close: () => {} })) {
+    notice.append(element("button", { onclick: () => (notice.remove(), action()) }, name));
+  }
+  byId("notices").append(notice);
 }
+
+export const report = (text) => (byId("status").textContent = text);
 
 let queue = Promise.resolve();
 let waiting = 0;
 
+// Tell readers of the page that it is at work, until a promise is settled.
+export function busy(promise) {
+  document.body.ariaBusy = ++waiting > 0;
+  return promise
+    .catch((error) => notify(error.message, { error: true }))
+    .finally(() => (document.body.ariaBusy = --waiting > 0));
+}
+
 // Run jobs one after another, so that a key typed ahead acts on the result of the last.
 export function inTurn(job, { quiet = false } = {}) {
-  document.body.ariaBusy = ++waiting > 0;
-  queue = queue
-    .then(() => (quiet || complain(""), job()))
-    .catch((error) => complain(error.message))
-    .finally(() => (document.body.ariaBusy = --waiting > 0));
+  if (!quiet) for (const old of document.querySelectorAll("#notices .error")) old.remove();
+  queue = busy(queue.then(job));
 }
 
 export async function download(path, name) {
@@ -59,3 +75,14 @@ export async function download(path, name) {
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+// The second click of a double click does nothing, even where another button has moved under it.
+let firstClicked;
+addEventListener("click", (event) => {
+  const control = event.target.closest("button, a, #picker li, td");
+  if (event.detail < 2) firstClicked = control;
+  else if (firstClicked && !(control === firstClicked && "repeats" in control.dataset)) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+}, { capture: true });

@@ -1,0 +1,118 @@
+// The table of a model whose export has cells: a row for each file, and the doubtful ones first.
+
+import { busy, byId, element, inTurn, json } from "./client.js";
+import { open } from "./opening.js";
+import { isSame, modelShown, on, percent, select, shortened, shown } from "./shown.js";
+
+const ROWS_SHOWN = 500;
+const DOUBTS_SHOWN = 12;
+// The cells of each document, with the version that they are from.
+const tables = new Map();
+// Rows keep their ranks until another model's table is shown, so that none moves while it is corrected.
+let ranked = { model: null, ranks: new Map() };
+let isFetching = false;
+
+// A file with many rows has them shown only while it is open.
+function rowsOfAll() {
+  return (modelShown()?.documents ?? []).flatMap(({ id, name }) => {
+    const { headings, rows = [] } = tables.get(id)?.cells ?? {};
+    if (String(headings) !== String(shown.view.cells.headings) || (rows.length > 1 && id !== shown.view.id)) return [];
+    return rows.map((cells, n) => ({
+      key: `${id} ${n}`, name, n, cells: cells.map((cell, column) => ({ ...cell, id, name, key: `${id} ${n} ${column}`, heading: headings[column] })),
+    }));
+  });
+}
+
+const doubtfulCells = (rows) => rows.flatMap((row) => row.cells).filter((cell) => cell.doubtful).sort((a, b) => a.confidence - b.confidence);
+
+function draw() {
+  const { view } = shown;
+  byId("table").hidden = !view?.cells;
+  if (!view?.cells) return;
+  if (ranked.model !== view.model) ranked = { model: view.model, ranks: new Map() };
+  const [rows, { ranks }] = [rowsOfAll(), ranked];
+  for (const { key, cells } of rows) {
+    if (!ranks.has(key)) ranks.set(key, Math.min(1, ...cells.filter((cell) => cell.doubtful).map((cell) => cell.confidence)));
+  }
+  rows.sort((a, b) => ranks.get(a.key) - ranks.get(b.key));
+  const isMixed = rows.some((row) => row.cells[0]?.id !== view.id);
+  const head = element("tr", {}, ...[isMixed ? "File" : "Row", ...view.cells.headings].map((text) => element("th", {}, text)));
+  const body = rows.slice(0, ROWS_SHOWN).map(({ name, n, cells }) => element(
+    "tr", { className: isMixed && cells[0]?.id === view.id ? "current" : "" },
+    element("th", {}, isMixed ? shortened(name, 28) : String(n + 1)), ...cells.map(cellElement),
+  ));
+  const more = rows.length > ROWS_SHOWN ? [element("caption", {}, `The download has ${rows.length - ROWS_SHOWN} more rows.`)] : [];
+  byId("table").replaceChildren(element("table", {}, ...more, element("thead", {}, head), element("tbody", {}, ...body)));
+  drawDoubts(doubtfulCells(rows));
+  drawChoice();
+}
+
+function cellElement(cell) {
+  const title = [cell.value, `${percent(cell.confidence)} sure`, cell.note].filter(Boolean).join("\n");
+  const onclick = () => inTurn(() => goTo(cell));
+  return element("td", { cell, title, onclick, className: cell.doubtful ? "doubtful" : "" }, element("bdi", {}, shortened(cell.value, 60)));
+}
+
+function drawDoubts(cells) {
+  byId("review-title").textContent = `Doubtful cells: ${cells.length || "none"}`;
+  byId("review").replaceChildren(...cells.slice(0, DOUBTS_SHOWN).map((cell) => element("li", {}, element(
+    "a", { href: "#rows", title: cell.name, onclick: (event) => (event.preventDefault(), inTurn(() => goTo(cell))) },
+    element("b", {}, percent(cell.confidence)), element("bdi", {}, cell.value || "(empty)"),
+    element("span", { className: "chip plain" }, cell.heading),
+  ))));
+}
+
+function drawChoice(from) {
+  const { selected, view } = shown;
+  const holds = ({ id, label, spans }) => id === view.id && spans.some(([start, end]) => isSame(selected, { start, end, label }));
+  const all = [...byId("table").querySelectorAll("td")];
+  const own = all.find((each) => holds(each.cell));
+  // Another cell's span, once it is selected, is no longer a value for the cell before it.
+  if (own && from && own.cell.key !== shown.cell?.key) shown.cell = { ...own.cell, span: selected };
+  const chosen = all.find((each) => each.cell.key === shown.cell?.key) ?? own;
+  for (const each of all) each.classList.toggle("chosen", each === chosen);
+  chosen?.scrollIntoView({ block: "nearest" });
+}
+
+async function goTo(cell) {
+  const [span] = cell.spans;
+  await open(cell.id, { at: span && [...span, cell.label] });
+  shown.cell = { ...cell, span: shown.selected?.label === cell.label && span ? shown.selected : null };
+  select(span ? shown.selected : null);
+}
+
+// Go to the doubtful cell after the one that is being corrected, if there is one.
+export function nextCell() {
+  const cells = shown.view.cells ? doubtfulCells(rowsOfAll()) : [];
+  const next = cells[(cells.findIndex((cell) => cell.key === shown.cell?.key) + 1) % cells.length];
+  return next && goTo(next);
+}
+
+// Whether the selection would give another value to the cell that is being corrected.
+export const fillsCell = () => shown.view.hues.has(shown.cell?.label) && shown.selected?.label !== shown.cell.label;
+
+async function fetchOthers() {
+  const stale = () => shown.view?.cells && modelShown()?.documents.find(({ id, version }) => (
+    id !== shown.view.id && ![tables.get(id)?.version, tables.get(id)?.listed].includes(version)
+  ));
+  isFetching = true;
+  try {
+    for (let next; (next = stale()); draw()) {
+      tables.set(next.id, { version: next.version, cells: await json(`documents/${next.id}/cells`) });
+    }
+  } finally {
+    isFetching = false;
+  }
+}
+
+function update() {
+  const { view } = shown;
+  // The list of documents is older than this view, until it is next refreshed.
+  const listed = modelShown()?.documents.find(({ id }) => id === view.id)?.version;
+  if (view?.cells) tables.set(view.id, { version: view.version, listed, cells: view.cells });
+  draw();
+  if (!isFetching) busy(fetchOthers());
+}
+on("view", update);
+on("state", update);
+on("selection", drawChoice);

@@ -1,0 +1,96 @@
+"""The views that serve any pipeline, in Chromium: pages, tabs, links, classes and tables."""
+
+import csv
+import stat
+from pathlib import Path
+
+import pytest
+from support.bills import bill
+from support.papers import REFERENCES, paper
+from support.serving import Server
+
+import farfield as ff
+
+pytestmark = pytest.mark.extras
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def test_a_pdf_is_drawn_selected_on_either_side_kept_privately_and_deleted(server, tab):
+    folder = server.corrections.with_suffix(".files")
+    others = set(folder.glob("*"))
+    tab.upload("references", {"paper.pdf": (data := paper(REFERENCES[:4]))})
+    [kept] = set(folder.glob("*")) - others
+    assert kept.read_bytes() == data
+    assert [stat.S_IMODE(each.stat().st_mode) for each in (folder, kept)] == [0o700, 0o600]
+
+    tab.click("#sorted")
+    tab.click("mark[data-label=date]")
+    tab.page.wait_for_selector("#pages image")
+    [date, chosen] = (
+        tab.page.locator(f"#pages rect{x}").first.bounding_box()
+        for x in ("[data-label=date]", ".chosen")
+    )
+    assert date == pytest.approx(chosen, abs=8) and 0 < chosen["y"] < 800
+    tab.click("#pages rect[data-label=pages]")
+    assert tab.all("mark.chosen") == tab.marks("pages")[:1]
+    title = tab.page.locator("#pages rect[data-label=title]").first.bounding_box()
+    tab.page.mouse.move(title["x"] + 3, y := title["y"] + title["height"] / 2)
+    tab.page.mouse.down()
+    tab.page.mouse.move(title["x"] + 12, y)
+    tab.page.mouse.up()
+    tab.click("#labels [value=note]")
+    assert tab.marks("note")[0] == "Tendon"
+
+    tab.click("#tabs button:text('finder')")
+    tab.click("mark[data-label=reference]")
+    tab.click("#labels [value=body]")
+    assert "The tab fields changed" in tab["#changes"]
+    tab.pick("#more", "Remove")
+    tab.pick(None, "Remove")
+    assert not kept.exists()
+
+
+def test_a_link_is_followed_and_corrected(server, tab):
+    tab.upload("references", {"notes.docx": (EXAMPLES / "footnotes.docx").read_bytes()})
+    tab.click("#tabs button:text('citation')")
+    tab.click("mark:has-text('Pellinore (n 1)')")
+    tab.press("k")
+    tab.pick(None, "Vesk")
+    tab.click("mark:has-text('Vesk (n 3)')")
+    tab.click("#linking button:text('×')")
+    tab.click("mark:has-text('ibid')")
+    tab.press("Enter")
+    assert [item["custom"]["notes"] for item in tab.json("csl")] == [["1", "2"], ["3"]]
+    saved = list(ff.read(server.corrections))[-1].links
+    assert [(x.source.text[:4], x.target.text[:4]) for x in saved] == [
+        ("Pell", "Omar"),
+        ("ibid", "Ruth"),
+    ]
+    tab.click("mark:has-text('ibid')")
+    tab.click("#linking a")
+    assert tab["#tabs [aria-current=true]"] == "fields" and "Pellinore" in tab[".line.current"]
+
+
+@pytest.fixture(scope="module")
+def own_server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("own")
+    ff.train(map(bill, range(8)), "test-bills").save(folder / "bills.ff")
+    with Server(folder, "bills.ff", "--workers", 1) as running:
+        yield running
+
+
+def test_a_class_and_a_cell_of_ones_own_pipeline_are_corrected_and_taught(own_server, visit):
+    tab = visit(own_server.url)
+    tab.paste("Bill 7\nThank you, come again\n- tea : 4 EUR\n- claw hammer : 31 EUR\n", "bills")
+    tab.pick(".class", "tool")
+    tab.click("#table td:has-text('claw')")
+    assert tab.all("mark.chosen") == ["claw hammer"]
+    tab.select("hammer")
+    tab.press("Enter")
+    rows = list(csv.reader(tab.download("csv").splitlines()))
+    assert [row[2:] for row in rows[1:]] == [["tea", "4", "tool"], ["hammer", "31", "tool"]]
+    assert "item/kind>tool" in own_server.corrections.read_text()
+    tab.teach()
+    tab.paste("Bill 8\nThank you, come again\n- tea : 5 EUR\n")
+    assert tab.all(".class") == ["tool"]
