@@ -12,7 +12,18 @@ import typer
 
 from farfield import __version__
 from farfield._kernels import BEFORE_COMPILING
-from farfield.cli import classes, console, evaluate, inspect, references, resume, serve, tag, train
+from farfield.cli import (
+    classes,
+    console,
+    evaluate,
+    inspect,
+    paper,
+    references,
+    resume,
+    serve,
+    tag,
+    train,
+)
 from farfield.errors import FarfieldError
 from farfield.runtime.collector import collect_seldom
 
@@ -30,6 +41,7 @@ for _command in (
     inspect.inspect,
     classes.classes,
     references.references,
+    paper.paper,
     resume.resume,
     serve.serve,
 ):
@@ -90,7 +102,7 @@ def main() -> NoReturn:
 
     collect_seldom()
     sys.unraisablehook = unraisable
-    if sys.argv[1:2] in (["tag"], ["references"], ["resume"]):
+    if sys.argv[1:2] in (["tag"], ["references"], ["paper"], ["resume"]):
         BEFORE_COMPILING.append(_compile_ahead)
     for number in (signal.SIGINT, signal.SIGTERM):
         if signal.getsignal(number) is not signal.SIG_IGN:

@@ -178,6 +178,12 @@ class Again(Stage):
         yield f"again: {', '.join(self.stages)}"
 
 
+@component("stages-of@1")
+@dataclass(frozen=True, eq=False, repr=False)
+class StagesOf(Stage):
+    """In a bundled pipeline's file, all stages of the bundled pipeline that has this name."""
+
+
 def added(document: Document, spans: Iterable[Span]) -> Document:
     """Return the document with these spans as well. They must have their text."""
     return with_results(document, (*document.spans, *spans), lambda: document.changes)

@@ -4,7 +4,7 @@ So loading a model imports only the tasks that the model names, and other parts 
 """
 
 TASKS = (
-    "entities", "finder", "generic", "lists", "notes", "records", "references", "resume",
+    "entities", "finder", "generic", "lists", "notes", "paper", "records", "references", "resume",
     "seminars",
 )  # fmt: skip
 
@@ -24,6 +24,8 @@ def import_task(name: str) -> None:
             import farfield.tasks.references.notes.recipe
         case "records":
             import farfield.tasks.records.recipe
+        case "paper":
+            import farfield.tasks.paper.recipe
         case "references":
             import farfield.tasks.references.recipe
         case "resume":

@@ -1,0 +1,120 @@
+"""The header's spans and links as plain values."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from farfield.core.document import Document, Span
+from farfield.pipeline.analysis import Analysis
+from farfield.pipeline.parts import LAYER, lowered
+from farfield.tasks.paper import header as fields
+from farfield.tasks.paper.header import AFFILIATIONS, HEADER
+from farfield.tasks.paper.people import OWNER, Person, labels_of, people_in
+from farfield.tasks.references import variables
+from farfield.tasks.references.items.dates import parse_date
+from farfield.tasks.references.items.identifiers import identifiers
+
+Values = dict[str, Any]
+# The flag that asks for the sentences of each text, and for the boxes of all that has a place.
+PLACES = "places"
+ORGANISATIONS = ("department", "laboratory", "institution")
+
+_ORCID = re.compile(r"(\d{4})\D?(\d{4})\D?(\d{4})\D?(\d{3}[\dX])")
+_SEVERAL = re.compile(r"[{\[](.*)[}\]] ?(@.*)")
+
+
+def boxes_of(document: Document, start: int, end: int) -> list[list[float]]:
+    """Return page, left, top, right and bottom for each printed line."""
+    return list(map(list, document.layout.boxes(start, end))) if document.layout else []
+
+
+def front_matter(analysis: Analysis) -> Values:
+    header = next(iter(analysis.of(HEADER)), Document(""))
+    placed = PLACES in analysis.how.flags
+    by_label = defaultdict[str, list[Span]](list)
+    for span in sorted(header.spans, key=lambda span: span.start):
+        by_label[span.label].append(span)
+    people = people_in(header)
+    authors = [author_of(header, person, placed) for person in people]
+    affiliations = affiliations_of(header, analysis.of(AFFILIATIONS), placed)
+    # An affiliation that is printed under each of its authors is one.
+    texts = list(dict.fromkeys(each["text"] for each in affiliations))
+    numbers = {span.start: texts.index(_plain(span)) for span in by_label[fields.AFFILIATION]}
+    owners = {person.head.start: author for person, author in zip(people, authors, strict=True)}
+    for link in analysis.source.links if people else ():
+        ends = lowered(header, [link.source, link.target]) if link.label == OWNER else []
+        if len(ends) == 2 and (author := owners.get(ends[1].start)):
+            _give(author, ends[0], numbers)
+    dates = filter(None, map(parse_date, _likeliest(by_label[fields.DATE])))
+    date = max(dates, key=lambda each: len(each["date-parts"][0]), default=None)
+    dois = (
+        identifiers(text.replace(" ", ""))[0].get("DOI")
+        for text in _likeliest(by_label[fields.DOI])
+    )
+    return {
+        "authors": authors,
+        "affiliations": [next(x for x in affiliations if x["text"] == text) for text in texts],
+        "keywords": list(dict.fromkeys(map(_plain, by_label[fields.KEYWORD]))),
+        "doi": next(filter(None, dois), None),
+        "date": date and variables.iso_date({"issued": date}, "issued"),
+        "journal": next(iter(_likeliest(by_label[fields.JOURNAL])), None),
+    }
+
+
+def author_of(header: Document, person: Person, placed: bool = False) -> Values:
+    """Return a CSL name, with what the hyperlinks on it say."""
+    names = {key: _plain(span) for key, span in person.parts.items()}
+    if fields.GROUP in names:
+        names = {"literal": names[fields.GROUP]}
+    elif fields.FAMILY not in names:
+        names = {fields.FAMILY: _plain(person.head)}
+    author: Values = {**names, "email": None, "orcid": None, "affiliations": []}
+    for link in header.layout.links_in(person.start, person.end + 1) if header.layout else ():
+        if "orcid.org" in link and (orcid := _ORCID.search(link)):
+            author["orcid"] = author["orcid"] or "-".join(orcid.groups())
+        elif link.startswith("mailto:"):
+            author["email"] = author["email"] or link[7:].partition("?")[0].strip() or None
+    last = max(span.end for span in person.parts.values())
+    return author | {"boxes": boxes_of(header, person.start, last)} if placed else author
+
+
+def affiliations_of(
+    header: Document, excerpts: Iterable[Document], placed: bool = False
+) -> list[Values]:
+    """Return each affiliation as printed, with its label and its parts."""
+    found: list[Values] = []
+    for span, marks in labels_of(header).items():
+        found.append({"text": _plain(span), "label": ",".join(marks) or None})
+        found[-1] |= {"boxes": boxes_of(header, span.start, span.end)} if placed else {}
+    for each in excerpts:
+        for part in sorted(each.spans, key=lambda span: span.start):
+            own: Values = found[each.text.count("\n", 0, part.start)]
+            if part.label in ORGANISATIONS:
+                own.setdefault(part.label, []).append(_plain(part))
+            else:
+                own[part.label] = ", ".join(filter(None, [own.get(part.label), _plain(part)]))
+    return found
+
+
+def _give(author: Values, source: Span, numbers: dict[int, int]) -> None:
+    kind = source.label.removeprefix(OWNER + LAYER)
+    if kind == fields.AFFILIATION:
+        if source.start in numbers and numbers[source.start] not in author["affiliations"]:
+            author["affiliations"].append(numbers[source.start])
+    elif kind == fields.ORCID and (orcid := _ORCID.search(source.text)):
+        author["orcid"] = author["orcid"] or "-".join(orcid.groups())
+    elif kind == fields.EMAIL and not _SEVERAL.match(source.text):
+        author["email"] = author["email"] or "".join(source.text.split())
+
+
+def _plain(span: Span) -> str:
+    return " ".join(span.text.split()).strip(" ,;")
+
+
+def _likeliest(spans: Iterable[Span]) -> list[str]:
+    """The distinct texts, by their summed confidence."""
+    sums = Counter[str]()
+    for span in spans:
+        sums[_plain(span)] += span.confidence or 1  # type: ignore[assignment]
+    return [text for text, _ in sums.most_common()]

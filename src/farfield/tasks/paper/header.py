@@ -1,0 +1,209 @@
+"""The words of the header, wherever it is printed, and the words of its affiliations."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from farfield.core.characters import code_points
+from farfield.core.document import Document
+from farfield.core.excerpts import excerpt
+from farfield.core.layout import WORD, Layout
+from farfield.core.registry import component
+from farfield.features.tokenisers.base import tokens_of
+from farfield.layout.measures import lines_of
+from farfield.pipeline.analysis import Analysis
+from farfield.pipeline.parts import Part
+from farfield.tasks.paper import blocks, cues, lines
+from farfield.tasks.paper.blocks import Block
+from farfield.tasks.paper.columns import Columns, after, before, coming, described, latest
+from farfield.tasks.references.finding.features.binning import bins
+
+GIVEN, FAMILY, SUFFIX, GROUP = "given", "family", "suffix", "group"
+MARK, LABEL = "mark", "label"  # the same sign after an author, and before an affiliation
+AFFILIATION, EMAIL, ORCID, KEYWORD = "affiliation", "email", "orcid", "keyword"
+DOI, DATE, JOURNAL = "doi", "date", "journal"
+MARGIN = "margin"
+
+_ZONES = (lines.AUTHORS, lines.AFFILIATION, lines.KEYWORDS, lines.FRONT, lines.FOOTNOTE, MARGIN)
+_NOTES, _MARGINS, _FRONT_LINES = 6, 16, 300  # the most that are read
+_KINDS = ("email", "doi", "url", "orcid", "word", "number", "sign")
+# In the text that this reads, \1 stands for a raised letter and \2 for a raised digit.
+_TOKEN = re.compile(
+    r"(?P<email>(?:[{\[][\w\s,.|-]{1,200}[}\]] ?|\b[\w.+'-]{1,64})@[\w-]+(?:\.[\w-]+)+)"
+    r"|(?P<doi>10\.\d{4,9} ?/[^\s|]*[^\W_])"
+    r"|(?P<url>(?:https?://|www\.)(?:(?!10\.\d{4}|\d{4}-\d{4}-)\S)*+)"
+    r"|(?P<orcid>\d{4}[-‐–]\d{4}[-‐–]\d{4}[-‐–]\d{3}[\dX])"
+    r"|(?P<word>[\u3040-\u9fff]|[^\W\d_¹²³⁰-⁹ᵃ-ᶻ](?:[-‐'’]?[^\W\d_¹²³⁰-⁹ᵃ-ᶻ\u3040-\u9fff]|[\u0300-\u036f])*+)"
+    r"|(?P<number>\d+|\x02+|[¹²³⁰⁴-⁹]+)|(?P<sign>\*+|∗+|\S)"
+)
+_PARTING = code_points(",;:()|·•&")
+_RAISED_SIGNS = code_points("⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰ")
+
+
+@component("paper-header@1")
+@dataclass(frozen=True)
+class Header(Part):
+    """A block on each line. Titles and abstracts are not in it, but the first notes and heads."""
+
+    @property
+    def prefix(self) -> str:
+        return "header>"
+
+    def cut(self, analysis: Analysis) -> list[Document]:
+        source, all_blocks = analysis.source, blocks.blocks_of(analysis)
+        found = [block for block in all_blocks if block.label in _ZONES[:3]]
+        front = [block for block in all_blocks if block.label == lines.FRONT]
+        so_far = np.cumsum([len(block.places) for block in front])
+        found += front[: so_far.searchsorted(_FRONT_LINES)]
+        notes = [block for block in all_blocks if block.label == lines.FOOTNOTE]
+        if notes:
+            pages = analysis.of(lines.LINES)[0].meta[lines.SEGMENTS].page
+            found += [note for note in notes[:_NOTES] if pages[note.first] < 2]
+        found += list(blocks.marked_notes(source).values())[:_NOTES]
+        if source.layout is not None and all_blocks:
+            measured = lines_of(source)
+            early = measured.table["page"] <= measured.table["page"][0] + 1
+            for at in np.flatnonzero(early & (measured.table["role"] == MARGIN))[:_MARGINS]:
+                found.append(Block(MARGIN, [(int(measured.starts[at]), int(measured.ends[at]))]))
+        if not found:
+            return []
+        found.sort(key=lambda block: block.places[0])
+        text = blocks.one_a_line(source, (blocks.joined(analysis, x.places) for x in found))
+        return [with_words(text, [block.label for block in found])]
+
+
+HEADER = Header()
+
+
+def header_of_text(document: Document, zone: str) -> Document:
+    """Return the excerpt for a bare string of names or of affiliations."""
+    words = [word.span() for word in re.finditer(r"\S+", document.text)]
+    return with_words(excerpt(document, [x for word in words for x in (" ", word)][1:]), [zone])
+
+
+def with_words(header: Document, zones: Sequence[str]) -> Document:
+    """Return the header with its tokens and their features, given the zone of each line."""
+    matches = list(_TOKEN.finditer(_with_raised_hidden(header)))
+    starts, ends = np.array([match.span() for match in matches], np.int32).reshape(-1, 2).T
+    kinds = np.array([_KINDS.index(str(match.lastgroup)) for match in matches])
+    columns = _features(header, zones, starts, ends, kinds) if matches else {}
+    return described(header, tokens_of(starts, ends), columns)
+
+
+def _with_raised_hidden(header: Document) -> str:
+    if header.layout is None:
+        return header.text
+    signs, words = list(header.text), header.layout.words
+    for start, end in words[words["raised"]][["start", "end"]].tolist():
+        for at in range(start, end):
+            signs[at] = "\2" if signs[at].isdigit() else "\1" if signs[at].isalpha() else signs[at]
+    return "".join(signs)
+
+
+def _features(
+    header: Document, zones: Sequence[str], starts: Any, ends: Any, kinds: Any
+) -> Columns:
+    assert header.origin is not None
+    text, whole, at = header.text, header.origin.whole.text, np.arange(len(starts))
+    words = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    codes, layout = code_points(text), header.layout
+    block = (codes == 10).cumsum()[starts]
+    zone = np.array(list(map(_ZONES.index, zones)))[block]
+    set_as = _set_as(layout, starts)
+    raised = set_as["raised"] | np.isin(codes[starts], _RAISED_SIGNS)
+    # What parts two tokens is read in the document, where the lines are not joined.
+    places = header.origin.to_whole(starts).tolist()
+    parted = [whole[max(place - 40, 0) : place].rstrip(" ")[-1:] for place in places]
+    gap = np.array([3 if sign == "\n" else 2 * (sign == "\t") for sign in parted])
+    gap = np.where(gap > 0, gap, np.where(set_as["apart"], 2, 1)) * (starts > before(ends, -1))
+    gap[np.diff(block, prepend=-1) > 0] = 4
+
+    is_word = (kinds == _KINDS.index("word")) & ~raised
+    parting = np.isin(codes[starts], _PARTING) | raised | np.isin(words, ("and", "und", "et", "y"))
+    opens = (gap > 1) | before(parting, True) | parting
+    clause, heads = opens.cumsum() - 1, np.flatnonzero(opens)
+    counted = is_word.cumsum()
+    done = counted - (counted - is_word)[heads][clause]
+    length = np.bincount(clause, is_word)[clause]
+    organised = np.array([bool(cues.INSIDE[0].match(word.title())) for word in words])
+
+    cue = np.zeros(len(words), np.int64)
+    for n in np.flatnonzero(is_word & ((gap > 1) | ~before(is_word, False))).tolist():
+        opening = cues.opening_of(text[starts[n] : starts[n] + 70].partition("\n")[0])
+        cue[n] = opening.cue if opening.standing != cues.IN_TEXT or opening.end > 5 else 0
+    said = latest(cue > 0)
+    same_block = (said >= 0) & (block[said] == block)
+    line = (gap > 2).cumsum() - 1
+
+    def in_line(chosen: Any) -> Any:
+        return np.bincount(line, chosen)[line] > 0
+
+    folded = [word.lower() for word in words]
+    named = {word for word, own in zip(folded, is_word & (zone == 0), strict=True) if own}
+    counts, is_doi = Counter(folded), kinds == _KINDS.index("doi")
+    face = 2 * set_as["bold"] + set_as["italic"] + 4 * set_as["font"].astype(np.int64)
+    last_word = before(latest(is_word)).clip(0)
+    pages = layout.lines["page"][set_as["line"]] if layout is not None else 0 * at
+    brackets = np.cumsum((codes[starts] == ord("(")) * 1 - (codes[starts] == ord(")")))
+    return {
+        "zone": zone,
+        "gap": gap,
+        "kind": kinds,
+        "raised": raised,
+        "any-raised": np.bincount(block, raised)[block] > 0,
+        "restyled": (face != face[last_word])
+        + 2 * (set_as["size"] < 0.9 * set_as["size"][last_word]),
+        "page": bins(pages - pages.min(), 1, 2),
+        "clause": np.where(
+            parting, 0, 1 + 3 * done.clip(max=3) + (length - done).clip(max=2)
+        ).astype(int),
+        "clause-length": bins(length, 1, 2, 3, 5, 8),
+        "organised": 2 * (np.bincount(clause, organised)[clause] > 0) + in_line(organised),
+        "organised-ahead": np.append(block, -1)[coming(organised)] == block,
+        "organised-before": (latest(organised) >= 0) & (block[latest(organised)] == block),
+        "said": np.where(said < 0, 0, cue[said]) * (same_block | (block[said] == block - 1)),
+        "since-said": np.where(same_block, bins(at - said, 1, 3, 8, 20), 0),
+        "line-has": 2 * in_line(is_doi) + in_line(kinds == _KINDS.index("email")),
+        "named": np.array([word in named for word in folded]) & (zone > 0),
+        "repeats": bins(np.array([counts[word] for word in folded]), 2, 3),
+        "doi-rank": is_doi * bins(is_doi.cumsum(), 2, 3),
+        "authors-seen": bins(np.cumsum((zone == 0) & (gap == 4)), 1, 2),
+        "bracketed": brackets > (brackets - (codes[starts] == ord("(")))[latest(gap == 4)],
+        "block-end": after(gap, 4) == 4,
+    }
+
+
+def _set_as(layout: Layout | None, starts: Any) -> Any:
+    if layout is None or not len(layout.words):
+        return np.zeros(len(starts), WORD)
+    words = layout.words_at(starts)
+    words["apart"] &= words["start"] == starts
+    return words
+
+
+@component("paper-affiliations@1")
+@dataclass(frozen=True)
+class Affiliations(Part):
+    """An affiliation on each line."""
+
+    @property
+    def prefix(self) -> str:
+        return f"{HEADER.prefix}{AFFILIATION}/"
+
+    def cut(self, analysis: Analysis) -> list[Document]:
+        return [found for header in analysis.of(HEADER) for found in affiliations_in(header)]
+
+
+AFFILIATIONS = Affiliations()
+
+
+def affiliations_in(header: Document) -> list[Document]:
+    places = [
+        (x.start, x.end, x.text.replace("\n", " ")) for x in header.spans if x.label == AFFILIATION
+    ]
+    pieces = [piece for place in places for piece in ("\n", place)][1:]
+    return [excerpt(header, pieces, with_layout=False)] if pieces else []

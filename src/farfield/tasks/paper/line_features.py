@@ -1,0 +1,534 @@
+"""What the tagger of zones sees of each segment: its type, its place, its words and its fellows.
+
+Nothing is absolute. Type is measured against the body's, and places against the lines nearby. A
+segment's *look* is its font, size and case. A *run* is consecutive segments with one look and no
+gap between them, which is what a reader takes for a block before reading it.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from farfield._kernels.arrays import Bools, Floats, Longs
+from farfield.core.characters import CharacterTable
+from farfield.core.layout import Layout, Table
+from farfield.features.words import brief
+from farfield.layout.joining import Joiner
+from farfield.tasks.paper import cues
+from farfield.tasks.paper.columns import Columns, after, before, coming, latest
+from farfield.tasks.references.finding.features.binning import bins, mean_near
+
+SMALL, CAPITAL, DIGIT, MATH, COMMA, TAB, STOP, OTHER = range(1, 9)
+_Found = Iterator[tuple[str, Any]]
+
+_NEAR = 6  # lines on either side that show a line's margins
+_UNWRAPPED = 170  # no page has room for so many characters in a line
+_FRONT, _END = 150, 120  # the segments at either end that are searched for addresses and the like
+_EQUATION_NUMBER = re.compile(r"(?:^|\s)\((?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?\)$")
+_LEADER = re.compile(r"(?:\. ?){4,}\s*\w{1,5}$|[^\W\d]\t\d{1,3}$")
+_INITIAL = re.compile(r"\b[A-Z]\.")
+_NO_DIGITS = str.maketrans("", "", "0123456789 \t")
+_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
+_SECTIONS = cues.cue_numbers(
+    "introduction", "main", "section", "acknowledgement", "statement", "references", "appendix",
+    "funding",
+)  # fmt: skip
+_LANDMARKS = cues.cue_numbers(
+    "abstract", "summary", "keywords", "box", "introduction", "main", "acknowledgement",
+    "funding", "availability", "statement", "appendix", "references", "contents", "authors",
+    "editor", "contact", "section",
+)  # fmt: skip
+_FIGURE, _TABLE, _INTRODUCTION, _ABSTRACT, _KEYWORDS = cues.cue_numbers(
+    "figure", "table", "introduction", "abstract", "keywords"
+)
+
+
+def _kind(character: str) -> int:
+    if character in "=+<>^_|{}±×÷¼þð" or "\u0370" <= character < "\u0400":
+        return MATH
+    if "\u2190" <= character < "\u2b00" or "\U0001d400" <= character < "\U0001d800":
+        return MATH
+    if character.isalpha():
+        return CAPITAL if character.isupper() else SMALL
+    signs = {",": COMMA, ";": COMMA, "·": COMMA, "\t": TAB, ".": STOP, "。": STOP, "?": STOP}
+    return DIGIT if character.isdigit() else signs.get(character, OTHER)
+
+
+KINDS = CharacterTable(_kind, np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    """The S segments of a document, with what is measured of them. Offsets are the document's."""
+
+    text: str
+    layout: Layout
+    kinds: Any  # of each character of the text
+    starts: Longs
+    ends: Longs
+    lines: Table
+    opens_line: Bools
+    follows_list: Bools
+    openings: list[cues.Opening]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        places = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
+        return [self.text[start:end] for start, end in places]
+
+    @cached_property
+    def joiner(self) -> Joiner:
+        return Joiner(self.texts, typed=self.medium == 2)
+
+    @cached_property
+    def length(self) -> Longs:
+        return np.asarray(self.ends - self.starts)
+
+    @cached_property
+    def page(self) -> Longs:
+        """From 0, and without the pages that have no text."""
+        return np.asarray(
+            (np.diff(self.lines["page"], prepend=self.lines["page"][0]) != 0).cumsum()
+        )
+
+    @cached_property
+    def words(self) -> tuple[Longs, Longs, Longs]:
+        """The rows of the segments' words end to end, the segment of each, and each's first."""
+        starts, ends = self.layout.offsets
+        firsts = ends.searchsorted(self.starts, "right").clip(max=len(starts) - 1)
+        counts = np.maximum(starts.searchsorted(self.ends) - firsts, 1)
+        owner, heads = np.repeat(np.arange(len(counts)), counts), counts.cumsum() - counts
+        return np.arange(len(owner)) + (firsts - heads)[owner], owner, heads
+
+    def of_words(self, column: str) -> Any:
+        return self.layout.words[column][self.words[0]]
+
+    def sum_of(self, values: Any) -> Any:
+        """Add up a value of each word."""
+        return np.add.reduceat(values, self.words[2], dtype=np.int64)
+
+    @cached_property
+    def _counts(self) -> Longs:
+        edges = np.unique(np.concatenate([[0], self.starts, self.ends, [len(self.kinds)]]))
+        stretch = np.repeat(np.arange(len(edges) - 1) * (OTHER + 1), np.diff(edges))
+        table = np.bincount(stretch + self.kinds, minlength=len(edges) * (OTHER + 1))
+        return table.reshape(-1, OTHER + 1)[edges.searchsorted(self.starts)]
+
+    def count(self, kind: int) -> Longs:
+        return self._counts[:, kind]
+
+    @cached_property
+    def type(self) -> Longs:
+        """The size, font, weight and slant of most of its characters, as one number."""
+        sizes = np.round(self.of_words("size") * 4).astype(np.int64).clip(0, 1023)
+        keys = sizes << 18 | self.of_words("font").astype(np.int64) << 2
+        keys |= 2 * self.of_words("bold") + self.of_words("italic") | self.words[1] << 28
+        stretches = np.flatnonzero(np.diff(keys, prepend=-1))
+        lengths = np.add.reduceat(self.of_words("end") - self.of_words("start"), stretches)
+        distinct, which = np.unique(keys[stretches], return_inverse=True)
+        distinct = distinct[np.bincount(which, lengths).argsort(kind="stable")]
+        found = np.zeros(len(self.starts), np.int64)
+        found[distinct >> 28] = distinct & (1 << 28) - 1  # the last that is assigned stays
+        return found
+
+    @cached_property
+    def size(self) -> Floats:
+        return np.where(self.type >> 18 > 0, (self.type >> 18) / 4, 10.0)
+
+    @cached_property
+    def capitals(self) -> Bools:
+        return (self.count(CAPITAL) > 3 * self.count(SMALL)) & (self.count(CAPITAL) > 3)
+
+    @cached_property
+    def look(self) -> Longs:
+        """Numbered from the commonest."""
+        which = np.unique(2 * self.type + self.capitals, return_inverse=True)[1]
+        weights = np.bincount(which, self.count(SMALL) * (self.count(TAB) == 0) + 1)
+        return np.argsort(np.argsort(-weights, kind="stable"))[which]
+
+    @cached_property
+    def body(self) -> int:
+        """A segment in the body's look: the largest that is common, since notes may be longer."""
+        weights = np.bincount(self.look, self.count(SMALL) * (self.count(TAB) == 0) + 1)
+        # A long abstract may outweigh the body of a short paper, but not on as many pages.
+        pages = np.bincount(np.unique(self.look * 4096 + self.page % 4096) // 4096)
+        common = (weights >= 0.5 * weights.max()) & (2 * pages > pages[0])
+        return int(np.where(common[self.look], self.size - self.look / 100, -1).argmax())
+
+    @cached_property
+    def is_body(self) -> Bools:
+        return np.asarray(self.look == self.look[self.body])
+
+    @cached_property
+    def medium(self) -> int:
+        """0 if printed, 1 if typed and wrapped, and 2 if a line is a whole paragraph."""
+        if self.layout.medium == "printed":
+            return 0
+        return 1 + (self.layout.medium == "flowed" or (self.length > _UNWRAPPED).mean() > 0.02)
+
+    @cached_property
+    def sides(self) -> tuple[Floats, Floats]:
+        if self.medium:
+            left = np.maximum(self.lines["left"], self.lines["indent"])
+            return left, left + 5.0 * self.length
+        left = np.minimum.reduceat(self.of_words("left"), self.words[2])
+        return left, np.maximum.reduceat(self.of_words("right"), self.words[2])
+
+    @cached_property
+    def drop(self) -> Floats:
+        """From the baseline before: 0 in the same line, and NaN at the top of a column."""
+        if self.medium == 2:
+            return np.where(self.lines["continues"], 12.0, 24.0) * self.opens_line
+        drop = np.diff(self.lines["baseline"], prepend=np.nan)
+        left, right = self.sides
+        aside = (left > before(right) + 150) | (right < before(left) - 150)
+        turned = (np.diff(self.page, prepend=0) > 0) | (drop <= 0) | (aside & (drop > 30))
+        return np.where(self.opens_line, np.where(turned, np.nan, drop), 0)
+
+    @cached_property
+    def gap(self) -> Floats:
+        """The room above it beyond the leading that its look usually has, in the body's ems."""
+        close = self.drop > 0.5 * self.size
+        pairs = np.flatnonzero(close & (self.look == before(self.look, -1)))
+        ratios = (self.drop / self.size)[pairs]
+        counts = np.bincount(self.look[pairs], minlength=self.look.max() + 1)
+        ranked = np.append(ratios[np.lexsort((ratios, self.look[pairs]))], 1.2)
+        leading = ranked[np.where(counts > 0, counts.cumsum() - counts + counts // 4, -1)]
+        usual = min(float(leading[self.look[self.body]]), 3.0)
+        leading = np.where(counts > 3, leading.clip(max=max(usual, 1.6)), usual)
+        room = self.drop - leading[self.look] * (0.75 * self.size + 0.25 * before(self.size, 10))
+        return np.asarray(room / self.size[self.body])
+
+    @cached_property
+    def run(self) -> Longs:
+        joined = (self.look == before(self.look, -1)) & (self.gap < 0.45)
+        if self.medium == 2:
+            joined &= self.lines["continues"] | (self.lines["table"] > 0)
+        return np.asarray((~joined).cumsum() - 1)
+
+    @cached_property
+    def cue(self) -> Longs:
+        return np.array([opening.cue for opening in self.openings])
+
+    @cached_property
+    def standing(self) -> Longs:
+        """How its cue stands in it. One in lower case is in the text, unless it is spaced out."""
+        standing = np.array([opening.standing for opening in self.openings])
+        small = (self.kinds[self.starts] == SMALL) & (
+            self.kinds[self.starts + (self.length > 1)] == SMALL
+        )
+        cased = np.array([text[0].islower() for text in self.texts])
+        return np.where(small & cased & (standing > 0), cues.IN_TEXT, standing)
+
+    @cached_property
+    def form(self) -> Longs:
+        """That of its number. Decimal ones with two and with more parts come last."""
+        depths = np.array([opening.number.count(".") for opening in self.openings])
+        forms = np.array([opening.form for opening in self.openings])
+        return np.where((forms == 1) & (depths > 0), 5 + depths.clip(max=2), forms)
+
+    @cached_property
+    def lower_share(self) -> Floats:
+        """The share of its words that begin in lower case."""
+        starts = self.of_words("start")
+        small = self.kinds[starts] == SMALL
+        small &= self.kinds[np.minimum(starts + 1, len(self.kinds) - 1)] == SMALL
+        return np.asarray(self.sum_of(small) / self.sum_of(np.ones(len(small), bool)))
+
+    @cached_property
+    def is_prose(self) -> Bools:
+        plain = (self.count(SMALL) > 0.55 * self.length) & (self.count(TAB) == 0)
+        return np.asarray((self.lower_share > 0.45) & (self.length > 30) & plain)
+
+
+def line_features(segments: Segments) -> Columns:
+    groups = _type, _place, _wording, _runs, _looks, _outline
+    return {name: values for group in groups for name, values in group(segments)}
+
+
+def _type(s: Segments) -> _Found:
+    other_font = (s.type ^ s.type[s.body]) >> 2 & 0xFFFF > 0
+    yield "medium", np.full(len(s.starts), s.medium)
+    yield "size", bins(s.size / s.size[s.body], 0.7, 0.84, 0.93, 0.985, 1.015, 1.12, 1.3, 1.6)
+    yield "face", np.where(s.type & 3, s.type & 3, 4 * other_font)
+    yield "font", other_font
+    yield "body", s.is_body
+    yield "look", s.look.clip(max=255)
+    yield (
+        "restyled",
+        np.where(
+            s.look == before(s.look, -1),
+            0,
+            bins(s.size / before(s.size, 10), 0.8, 0.97, 1.03, 1.25),
+        ),
+    )
+    yield "part", 2 * s.opens_line + after(s.opens_line, True)
+    lengths, raised = s.of_words("end") - s.of_words("start"), s.of_words("raised")
+    heads = s.words[2]
+    yield "raised", np.where(raised[heads], 4, bins(s.sum_of(raised), 1, 2) - 1)
+    yield "lead", 2 * s.of_words("bold")[heads] + s.of_words("italic")[heads]
+    sizes = s.of_words("size")
+    unlike = np.abs(sizes - s.size[s.words[1]]) > 0.5
+    unlike |= s.of_words("font") != (s.type >> 2 & 0xFFFF)[s.words[1]]
+    yield "mixed", bins(s.sum_of(lengths * (unlike & (sizes > 0))) / s.length, 0.01, 0.15, 0.3)
+    marked = np.where(s.lines["table"] > 0, 4, np.where(s.lines["depth"] > 0, 5, 0))
+    yield "marked", np.where(s.lines["heading"] > 0, s.lines["heading"].clip(max=3), marked)
+
+
+def _place(s: Segments) -> _Found:
+    (left, right), em = s.sides, s.size[s.body]
+    turned = np.isnan(s.drop)
+    flow = (turned | (np.diff(s.lines["column"], prepend=0) != 0)).cumsum()
+    flows = sliding_window_view(np.pad(flow, _NEAR, constant_values=-1), 2 * _NEAR + 1)
+    near, at = flows == flow[:, None], np.arange(len(flow))
+    known = near.sum(axis=1) - 1
+
+    def margin(values: Floats) -> Floats:
+        """The second least nearby, since one line may hang out."""
+        around = sliding_window_view(np.pad(values, _NEAR), 2 * _NEAR + 1)
+        return np.asarray(
+            np.sort(np.where(near, around, np.inf), axis=1)[at, (known > 5).astype(int)]
+        )
+
+    indent, room = (left - margin(left)) / em, (-margin(-right) - right) / em
+    wrapped = s.medium < 2
+    full = s.is_body & s.is_prose
+    width = float(np.quantile((right - left)[full], 0.7)) if full.any() else 300.0
+    edges = np.bincount(np.round(left[full] / 2).astype(int).clip(0, 999), minlength=1002)
+    spot = np.round(left / 2).astype(int).clip(1, 999)
+    aligned = edges[spot - 1] + edges[spot] + edges[spot + 1] >= max(0.04 * full.sum(), 2)
+    sheets = s.layout.pages
+    paged = not s.medium and len(sheets)
+    sheet = sheets[(s.lines["page"] - 1).clip(0, len(sheets) - 1)] if paged else None
+    centred = (indent > 1) & (np.abs(indent - room) < 1)
+    if sheet is not None:
+        centred |= ~aligned & (np.abs(left + right - sheet["width"]) < 2 * em)
+    height = (
+        s.lines["baseline"] / np.maximum(sheet["height"], 1) if sheet is not None else np.nan * left
+    )
+    gaps = bins(s.gap, -0.25, 0.15, 0.45, 1, 2, 4)
+    turns = np.where(np.diff(s.page, prepend=-1) > 0, 9, 8)
+    yield "gap", np.where(turned, turns, np.where(s.opens_line, gaps, 0))
+    yield "nearer", bins(s.gap - after(s.gap, np.nan), -0.8, -0.2, 0.2, 0.8)
+    yield "indent", np.where(centred & wrapped, 6, bins(indent, -0.4, 0.4, 2.6, 6)) * s.opens_line
+    yield "step", np.where(turned, 0, bins((left - before(left)) / em, -5, -0.4, 0.4, 5))
+    yield "room", bins(room, 0.3, 2, 6, 14) * wrapped
+    yield "width", bins((right - left) / max(width, 1), 0.15, 0.4, 0.7, 0.9, 1.04, 1.5) * wrapped
+    yield "aligned", aligned
+    yield "height", bins(height, 0.1, 0.25, 0.5, 0.75, 0.9)
+    # What a column has above a segment and below it tells a footnote from a float.
+    column, big = turned.cumsum(), s.size > 0.985 * em
+    above, below = latest(big & s.is_prose), coming(big & s.is_prose)
+    has_above = (above >= 0) & (column[above] == column)
+    yield "foot", 2 * has_above + (np.append(column, -1)[below] == column)
+
+
+def _wording(s: Segments) -> _Found:
+    texts, count = s.texts, len(s.starts)
+    words = s.sum_of(np.ones(len(s.words[0]), bool))
+    yield "length", bins(s.length, 3, 8, 16, 30, 50, 90, _UNWRAPPED, 500)
+    yield "case", np.where(s.capitals, 0, bins(s.lower_share, 0.01, 0.25, 0.45, 0.7))
+    yield "digits", bins(s.count(DIGIT) / s.length, 0.001, 0.08, 0.25, 0.5)
+    yield "math", bins(s.count(MATH) / s.length, 0.001, 0.04, 0.12)
+    yield "letters", bins((s.count(SMALL) + s.count(CAPITAL)) / s.length, 0.05, 0.4, 0.6, 0.75)
+    yield "word-length", bins(s.length / words, 2.5, 4, 5.5)
+    yield "commas", bins(s.count(COMMA) / words, 0.001, 0.12, 0.24)
+    yield "stops", bins(s.count(STOP) - (s.kinds[s.ends - 1] == STOP), 1, 2, 4)
+    yield "tabs", bins(s.count(TAB), 1, 2, 4)
+    yield "tabs-near", bins(mean_near(s.count(TAB) > 0, 3), 0.01, 0.3, 0.6)
+    yield "prose", s.is_prose
+    yield "prose-near", bins(mean_near(s.is_prose, 3), 0.1, 0.35, 0.6, 0.8)
+    starts = np.minimum(s.starts + [opening.words for opening in s.openings], s.ends - 1)
+    yield "first", s.kinds[starts]
+    yield "last", s.kinds[s.ends - 1]
+    yield "end", [text[-1] if not text[-1].isalnum() else "" for text in texts]
+    yield "cue", s.cue * (s.standing != cues.IN_TEXT)
+    yield "any-cue", s.cue
+    yield "standing", s.standing
+    yield "form", s.form
+    yield "series", _series(s)
+    # Most lines are the body's prose, and need no closer look.
+    plain = s.is_body & s.is_prose & (s.run == before(s.run, -1)) & (s.length < _UNWRAPPED)
+    inside, tail, initials = np.zeros((3, count), np.int64)
+    shapes, first_words, last_words = [""] * count, [""] * count, [""] * count
+    at_an_end = (np.arange(count) < _FRONT) | (np.arange(count) > count - _END)
+    for at in np.flatnonzero(~plain).tolist():
+        text, opening = texts[at], s.openings[at]
+        own = text[opening.words : opening.words + 30].split() or [""]
+        shapes[at], first_words[at] = brief(text[:6])[:4], own[0].lower().rstrip(".:,")
+        last_words[at] = text[-20:].split()[-1].lower()
+        if text[-1] == ")" or not text[-1].isalpha():
+            tail[at] = (
+                1 if _EQUATION_NUMBER.search(text[-12:]) else 2 * bool(_LEADER.search(text[-20:]))
+            )
+        if at_an_end[at] and not (s.is_body[at] and s.lower_share[at] > 0.7):
+            text = text[:300]
+            inside[at] = sum(bool(x.search(text)) << n for n, x in enumerate(cues.INSIDE))
+            initials[at] = len(_INITIAL.findall(text))
+    yield from {"opening": shapes, "first-word": first_words, "last-word": last_words}.items()
+    yield "tail", tail
+    yield "tail-near", 3 * (mean_near(tail == 1, 2) > 0) + bins(mean_near(tail == 2, 4), 0.2, 0.5)
+    yield "inside", inside
+    yield "initials", initials.clip(max=3)
+    placed = (inside & 0b10001) > 0
+    yield (
+        "run-inside",
+        np.bitwise_or.reduceat(inside, np.flatnonzero(np.diff(s.run, prepend=-1)))[s.run],
+    )
+    yield "placed", placed
+    yield "placed-near", bins(mean_near(placed, 2), 0.1, 0.3, 0.7)
+    pages: dict[str, set[int]] = {}
+    edge = np.isnan(s.drop) | after(np.isnan(s.drop), True) | ~s.is_body
+    keys = {at: texts[at][:60].translate(_NO_DIGITS) for at in np.flatnonzero(edge).tolist()}
+    for at, key in keys.items():
+        pages.setdefault(key, set()).add(s.page[at])
+    repeats = np.zeros(count, np.int64)
+    repeats[list(keys)] = [len(pages[key]) * (len(key) > 5) for key in keys.values()]
+    yield "repeated", bins(repeats, 2, 3)
+
+
+def _series(s: Segments) -> Longs:
+    """For a number: 2 if one before it in the same look leads up to it, and 1 if one follows."""
+    found = np.zeros(len(s.starts), np.int64)
+    seen: dict[tuple[int, int, tuple[int, ...]], int] = {}
+    for at in np.flatnonzero(np.isin(s.form, (1, 2, 3, 6, 7))).tolist():
+        number, form = s.openings[at].number, s.openings[at].form
+        if form == 2:
+            parts = (_ROMAN.index(number) + 1 if number in _ROMAN else 0,)
+        else:
+            parts = tuple(int(x) if x.isdecimal() else ord(x[0]) - 64 for x in number.split("."))  # type: ignore[assignment]
+        look = int(s.type[at])
+        earlier = seen.get((form, look, (*parts[:-1], parts[-1] - 1)))
+        if earlier is None and parts[-1] == 1 and len(parts) > 1:
+            earlier = seen.get((form, -1, parts[:-1]))
+        if earlier is not None:
+            found[earlier] |= 1 if at - earlier > 3 or parts[-1] == 1 else 4
+            found[at] |= 2 if at - earlier > 3 or parts[-1] == 1 else 4
+        seen[form, look, parts] = seen[form, -1, parts] = at
+    return found
+
+
+def _runs(s: Segments) -> _Found:
+    run, heads = s.run, np.flatnonzero(np.diff(s.run, prepend=-1))
+    lines, length = np.bincount(run), np.bincount(run, s.length)
+    at = np.arange(len(run))
+    yield "in-run", 2 * (at == heads[run]) + (run != after(run, -1))
+    yield "run-lines", bins(lines, 2, 3, 4, 7, 14)[run]
+    yield "run-length", bins(length, 12, 30, 80, 200, 500)[run]
+    yield "run-prose", bins(np.bincount(run, s.lower_share * s.length) / length, 0.1, 0.3, 0.5)[run]
+    yield "run-tabs", bins(np.bincount(run, s.count(TAB) > 0) / lines, 0.01, 0.3, 0.6)[run]
+    raised = np.bincount(run, s.sum_of(s.of_words("raised")))
+    yield "run-raised", bins(raised / length, 0.001, 0.02)[run]
+    yield "run-end", s.kinds[s.ends[np.append(heads[1:], len(run)) - 1] - 1][run]
+    # A label that is cut off its line still opens the run that goes on after it.
+    lead = np.where(s.opens_line[heads], heads, heads - 1)
+    yield "run-cue", (s.cue * (s.standing != cues.IN_TEXT))[lead][run]
+    yield "run-opening", np.where(s.of_words("raised")[s.words[2]], 9, s.kinds[s.starts])[lead][run]
+    body_prose = s.is_body[heads] & (np.bincount(run, s.is_prose) > 0)
+    yield "next-run", np.where(after(body_prose), 3, after(bins(length, 80)))[run]
+    yield "last-run", np.where(before(body_prose), 3, before(bins(length, 80)))[run]
+
+    # The likeliest title is the largest run on the first pages that has a few words.
+    first_page = s.page[heads] if not s.medium else (heads > 12) * 3
+    words = np.bincount(run, s.count(SMALL) + s.count(CAPITAL))
+    uncued = (s.cue * (s.standing == cues.WHOLE_LINE))[heads] == 0
+    worth = s.size[heads] * (1 + 0.04 * (s.type[heads] >> 1 & 1)) * (1 - 0.15 * first_page)
+    worth *= np.interp(words, (0, 12, 35, 220, 400), (0.1, 0.45, 1, 1, 0.6)) * (0.5 + 0.5 * uncued)
+    worth *= (first_page < 3) * (1 - heads / (40 * len(run)))
+    title = int(worth.argmax())
+    yield (
+        "prominence",
+        np.where(run == title, 5, bins(worth / max(worth[title], 1), 0.01, 0.7, 0.9)[run]),
+    )
+    yield "from-title", bins(run - title, -3, -1, 0, 1, 2, 3, 5, 9, 20, 50)
+    like_title = s.look == s.look[heads[title]]
+    baseline, last = s.lines["baseline"], heads[title] + lines[title] - 1
+    on_page = (s.page == s.page[last]) & (s.medium == 0)
+    under = np.where(on_page, (baseline - baseline[last]) / s.size[s.body], np.nan)
+    yield "under-title", np.where(like_title & on_page, 7, bins(under, -0.1, 5, 10, 20, 40))
+    long = (np.bincount(run, s.is_prose * s.length) > 250) & (np.arange(len(heads)) > title)
+    yield "prose-rank", (bins(long.cumsum(), 1, 2, 3, 5, 9) * 2 + long)[run]
+
+
+def _looks(s: Segments) -> _Found:
+    """What the other runs with a segment's look are like: a paper sets its headings alike."""
+    heads = np.flatnonzero(np.diff(s.run, prepend=-1))
+    looks, lasts = s.look[heads], np.append(heads[1:], len(s.run)) - 1
+    others = np.bincount(looks)[looks] - 1
+
+    def share(values: Any, *edges: float) -> Longs:
+        sums = np.bincount(looks, values)[looks] - values
+        return bins(np.where(others > 0, sums / np.maximum(others, 1), np.nan), *edges)[s.run]
+
+    named = np.isin(s.cue, _SECTIONS) & (s.standing == cues.WHOLE_LINE)
+    captions = np.isin(s.cue, (_FIGURE, _TABLE)) & (s.standing == cues.NUMBERED)
+    body_prose = s.is_body & s.is_prose
+    yield "look-runs", bins(others, 1, 3, 8, 25)[s.run]
+    yield (
+        "look-share",
+        bins(np.bincount(s.look, s.length) / s.length.sum(), 0.003, 0.02, 0.08, 0.3)[s.look],
+    )
+    yield "look-named", share(named[heads], 0.01, 0.15, 0.4)
+    yield "look-numbered", share(np.isin(s.form, (1, 2, 3, 6, 7))[heads], 0.1, 0.6)
+    yield (
+        "look-captions",
+        share((captions | before(captions & ~after(s.opens_line, True)))[heads], 0.05, 0.4),
+    )
+    yield "look-leads", share(after(body_prose)[lasts], 0.1, 0.35, 0.65)
+    yield "look-short", share(np.bincount(s.run, s.length) < 110, 0.3, 0.8)
+    yield "look-tabs", share(np.bincount(s.run, s.count(TAB)) > 0, 0.05, 0.3)
+    places = s.page if not s.medium else np.arange(len(s.run)) // 25
+    pairs = np.unique(s.look * 4096 + places % 4096)
+    last_page = np.zeros(s.look.max() + 1, np.int64)
+    last_page[pairs // 4096] = pairs % 4096
+    spread = bins(np.bincount(pairs // 4096), 2, 3)
+    yield "look-pages", np.where(last_page == 0, 0, np.where(last_page == 1, 4, spread))[s.look]
+
+
+def _outline(s: Segments) -> _Found:
+    """Where a segment stands among the lines that name a part of the paper."""
+    count, at = len(s.starts), np.arange(len(s.starts))
+    page = s.page if not s.medium else at // (25 if s.medium == 2 else 50)
+    yield "page", np.where((page == page[-1]) & (page > 1), 5, bins(page, 1, 2, 4))
+    yield "place", bins(at, 1, 3, 8, 20, 50, 120)
+    announces = (s.standing == cues.WHOLE_LINE) | (s.standing == cues.LABEL)
+    landmark = latest(np.isin(s.cue, _LANDMARKS) & announces)
+    yield "under", np.where(landmark < 0, 0, s.cue[landmark])
+    yield "since", np.where(landmark < 0, 0, bins(s.run - s.run[landmark], 1, 2, 3, 6, 15))
+    # The look that follows a landmark is that of its text.
+    opened = np.minimum(landmark + 1, count - 1)
+    yield "as-opened", (landmark >= 0) * (1 + (s.look == s.look[opened]))
+    states = []
+    for cue in _ABSTRACT, _KEYWORDS, _INTRODUCTION:
+        found = np.flatnonzero((s.cue == cue) & announces)
+        # A structured abstract may have an introduction too, and a table of contents lists one.
+        chosen = found[s.standing[found] == cues.WHOLE_LINE] if cue == _INTRODUCTION else found
+        early = chosen[chosen < max(250, count // 5)]
+        first = early[-1 if cue == _INTRODUCTION else 0] if len(early) else None
+        states.append(np.zeros(count, np.int64) if first is None else 1 + (at >= first))
+    yield "stage", 9 * states[0] + 3 * states[1] + states[2]
+    yield "introduced", states[2]
+    text = s.is_body & s.is_prose
+    yield "body-before", bins((text * s.length).cumsum() - text * s.length, 1, 400, 1500, 3500)
+    lists = s.follows_list.cumsum()
+    yield "listed", np.where(s.follows_list, 3, (lists > 0) * (1 + (lists == lists[-1])))
+    yield "before-list", after(s.follows_list)
+    # A float's parts lie between its caption and the body's next lines of prose.
+    captions = np.isin(s.cue, (_FIGURE, _TABLE)) & (s.standing == cues.NUMBERED)
+    captions &= ~(s.is_body & (s.run == before(s.run, -1)))
+    resumed = text & (np.bincount(s.run, text * s.length)[s.run] > 150)
+    resumed &= ~(np.bincount(s.run, captions) > 0)[s.run]
+    above, below = latest(captions), coming(captions).clip(max=count - 1)
+    is_under = (above >= 0) & (above > latest(resumed)) & (page - page[above] < 2)
+    is_over = captions[below] & (below < coming(resumed)) & (page[below] == page)
+    yield "caption-above", is_under * (1 + (s.cue[above] == _TABLE) + 2 * (page > page[above]))
+    yield "from-caption", is_under * bins(s.run - s.run[above], 1, 2, 3)
+    yield "caption-below", is_over * (1 + (s.cue[below] == _TABLE))
+    last_text = before(latest(text), -1)
+    ended = np.isin(s.kinds[s.ends[last_text] - 1], (STOP, DIGIT))
+    yield "open-sentence", (last_text >= 0) * (1 + ended + 2 * (last_text == at - 1))

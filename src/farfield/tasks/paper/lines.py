@@ -1,0 +1,174 @@
+"""The lines that get a zone: a paper's body without its reference list.
+
+A line is cut in two where a run-in heading may end, and on the first pages at a wide gap. A cut
+only gives the model a choice: one span may well cover both sides.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from farfield._kernels.arrays import Bools, Longs
+from farfield.core.characters import code_points
+from farfield.core.document import Document
+from farfield.core.excerpts import Piece, excerpt, outermost
+from farfield.core.layout import Layout
+from farfield.core.registry import component
+from farfield.features.tokenisers.base import tokens_of
+from farfield.layout.measures import lines_of
+from farfield.pipeline.analysis import Analysis
+from farfield.pipeline.parts import Part
+from farfield.tasks.paper import cues
+from farfield.tasks.paper.columns import after, before, described, latest
+from farfield.tasks.paper.line_features import (
+    CAPITAL,
+    DIGIT,
+    KINDS,
+    SMALL,
+    Segments,
+    line_features,
+)
+from farfield.tasks.references.finding import labels as found_by_finder
+from farfield.tasks.references.finding.stage import BODY
+
+TITLE, AUTHORS, AFFILIATION, ABSTRACT, KEYWORDS = (
+    "title",
+    "authors",
+    "affiliation",
+    "abstract",
+    "keywords",
+)
+FRONT = "front"  # the rest of the header, wherever it is printed: dates, licence, editors
+HEADING, PARAGRAPH, FORMULA, FOOTNOTE = "heading", "paragraph", "formula", "footnote"
+CAPTION, TABLE = "caption", "table"
+FIGURE = "figure"  # the text in a figure or a listing
+BOX = "box"  # prose beside the running text: key points, a second abstract
+CONTENTS = "contents"
+# The key, in the excerpt's meta, of its Segments.
+SEGMENTS = "farfield segments"
+
+_CUT_AFTER = cues.cue_numbers("abstract", "summary", "keywords")
+_CLOSING = code_points(".:：—–?")
+_LONGEST_LEAD = 160
+
+
+@component("paper-lines@1")
+@dataclass(frozen=True)
+class Lines(Part):
+    """One segment on each line of the excerpt."""
+
+    @property
+    def prefix(self) -> str:
+        return "zone>"
+
+    def cut(self, analysis: Analysis) -> list[Document]:
+        [body] = analysis.of(BODY)
+        if not body.spans:
+            return []
+        places = np.array([(span.start, span.end - 1) for span in body.spans])
+        listed = np.array([span.label in found_by_finder.IN_LIST for span in body.spans])
+        # The finder has cuts of its own, which count here only at the edge of a list.
+        opens = code_points(body.text) == 10
+        opens = np.diff(opens.cumsum()[places[:, 0]], prepend=-1) > 0
+        opens |= listed != before(listed)
+        starts, lasts = places[opens & ~listed, 0], places[after(opens, True) & ~listed, 1]
+        starts, lasts = outermost(body, starts)[1], outermost(body, lasts)[1]
+        follows = before(listed, False)[opens & ~listed]
+        # Word's text boxes are no part of the finder's body.
+        if (layout := analysis.source.layout) and (layout.lines["role"] == "sidebar").any():
+            measured = lines_of(analysis.source)
+            boxed = measured.table["role"] == "sidebar"
+            order = (starts := np.append(starts, measured.starts[boxed])).argsort()
+            starts, lasts = starts[order], np.append(lasts, measured.ends[boxed] - 1)[order]
+            follows = np.append(follows, np.zeros(boxed.sum(), bool))[order]
+        return [with_lines(analysis.source, starts, lasts + 1, follows)] if len(starts) else []
+
+
+LINES = Lines()
+
+
+def with_lines(source: Document, starts: Any, ends: Any, follows_list: Bools) -> Document:
+    """Return the excerpt of these lines of a document, cut into segments and described."""
+    text = source.text
+    ends = np.clip(ends, starts + 1, len(text))
+    layout = source.layout or Layout.of_styles("text", text)
+    lines, kinds = lines_of(source), KINDS.of(code_points(text))
+    table = lines.table[lines.starts.searchsorted(starts, "right") - 1]
+    at_front = table["page"] <= table["page"][0] + 1
+    cuts = {*_run_in(layout, text, kinds, starts, ends, at_front).tolist()}
+    places, rows, openings = [], [], []
+    inner = np.array(sorted(cuts), np.int64)
+    bounds = zip(
+        inner.searchsorted(starts).tolist(), inner.searchsorted(ends).tolist(), strict=True
+    )
+    for row, (start, end, (low, high)) in enumerate(
+        zip(starts.tolist(), ends.tolist(), bounds, strict=True)
+    ):
+        pending = [end, *inner[low:high][::-1].tolist()] if low < high else [end]
+        while pending:
+            line = text[start : pending[-1]].rstrip()
+            opening = cues.opening_of(line)
+            labelled = opening.standing == cues.LABEL or line[: opening.end].isupper()
+            if opening.cue in _CUT_AFTER and labelled and line[opening.end :].strip():
+                pending.append(start + len(line) - len(line[opening.end :].lstrip()))
+                continue
+            if line:
+                places.append((start, start + len(line)))
+                rows.append(row)
+                openings.append(opening)
+            start = pending.pop()
+    pieces: list[Piece] = [piece for place in places for piece in ("\n", place)]
+    found = excerpt(source, pieces[1:], with_layout=False)
+    assert found.origin is not None
+    firsts, lasts = np.array(places, np.int64).T
+    opens = np.diff(rows, prepend=-1) > 0
+    segments = Segments(
+        text, layout, kinds, firsts, lasts, table[rows], opens, follows_list[rows] & opens, openings
+    )
+    vars(found)["meta"] = {SEGMENTS: segments}
+    tokens = tokens_of(found.origin.starts, found.origin.ends)
+    return described(found, tokens, line_features(segments))
+
+
+def _run_in(
+    layout: Layout, text: str, kinds: Any, starts: Longs, ends: Longs, at_front: Bools
+) -> Longs:
+    """Where a line's emphasised opening ends, and where a gap parts a line at the front."""
+    words, (firsts, lasts) = layout.words, layout.offsets
+    if not len(words):
+        return firsts
+    order = starts.argsort()
+    line = order[(starts[order].searchsorted(firsts, "right") - 1).clip(0)]
+    inside = (starts[line] < firsts) & (firsts < ends[line])
+    head = latest(~inside).clip(0)
+    counted = np.append(0, ((kinds == SMALL) | (kinds == CAPITAL)).cumsum())
+    letters = counted[lasts] - counted[firsts]
+
+    def so_far(values: Any) -> Any:
+        sums = values.cumsum() - values
+        return sums - sums[head]
+
+    usual = np.bincount(words["font"], letters).argmax()
+    face = words["font"].astype(np.int64) * 4 + 2 * words["bold"] + words["italic"]
+    previous = before(latest(letters > 0)).clip(0)
+    weight = (2 * words["bold"] + words["italic"] + (words["font"] != usual)).astype(np.int64)
+    changed = (face != face[previous]) | (words["size"] < 0.93 * words["size"][previous])
+    closed = np.isin(code_points(text)[before(lasts, 1) - 1], _CLOSING)
+    spaced = firsts > before(lasts)
+    lead = so_far(letters)
+    run_in = (
+        changed
+        & (weight <= weight[previous])
+        & (2 * so_far(letters * (weight > 0)) > lead)
+        & (closed | (spaced & (words["bold"] | (words["font"] != usual))[previous]))
+        & (closed | ~words["italic"][previous] | words["bold"][previous])
+        & np.isin(kinds[firsts], (CAPITAL, DIGIT))
+        & (spaced | (kinds[firsts] == CAPITAL))
+        & ~words["raised"]
+        & (lead < _LONGEST_LEAD)
+    )
+    possible = inside & (lead >= 3)
+    run_in &= possible
+    wide = possible & at_front[line] & (code_points(text)[firsts - 1] == 9)
+    return np.asarray(firsts[(run_in & (so_far(run_in) == 0)) | wide])

@@ -1,0 +1,102 @@
+"""From a paper's file to its values; and its header, names or affiliations alone."""
+
+import os
+from dataclasses import replace
+from typing import Any
+
+from farfield.core.document import Document
+from farfield.errors import FarfieldError
+from farfield.formats.opening import File, content_of
+from farfield.pipeline.analysis import How
+from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
+from farfield.pipeline.sources import Source
+from farfield.tagger.tagger import Tagger
+from farfield.tasks.loading import bundled, load
+from farfield.tasks.paper import front, header, lines, people
+from farfield.tasks.paper.front import PLACES, Values
+
+Named = Model | str | os.PathLike[str]
+_HEADER_STAGES = ("finder", "zones", "header", "addresses", people.OWNER)
+
+
+def parse_paper(
+    path: File | None = None,
+    *,
+    text: str | None = None,
+    model: Named = "paper",
+    places: bool = False,
+    encoding: str | None = None,
+) -> dict[str, Any]:
+    """Return a paper's header, its sections, and its citations linked to its references.
+
+    Args:
+        path: The file, such as a PDF or a DOCX: its path, its bytes, or an open file object.
+        text: In place of `path`, the paper itself as plain text, Markdown, HTML or LaTeX.
+        model: A model trained for the paper task, or its file.
+        places: Add each text's sentences, and the boxes of all that has a place on a page.
+        encoding: That of a text file, if it is not UTF-8 and has no BOM.
+
+    >>> paper = ff.parse_paper("examples/paper.pdf")
+    >>> paper["authors"][0]["family"], paper["sections"][0]["heading"]["text"]
+    ('Okoro', 'Introduction')
+    """
+    if (path is None) == (text is None) or not isinstance(text, str | None):
+        raise FarfieldError("give either a paper's file, or the paper as a string with text=.")
+    if isinstance(path, str) and "\n" in path:
+        raise FarfieldError("a string is taken as a path. Pass a paper's own text as text=.")
+    pipeline = paper_model(model)
+    if path is None:
+        source = Source(text or "")
+    elif isinstance(path, str | os.PathLike):
+        source = Source.of_file(path, encoding)
+    else:
+        source = Source(content_of(path), str(getattr(path, "name", "the paper")), encoding)
+    how = How(flags=frozenset([PLACES] * places))
+    paper: Values = pipeline.exporter.result(pipeline.run(pipeline.read(source), how)[0])
+    return paper
+
+
+def paper_model(model: Named = "paper") -> Pipeline:
+    """Load a model if need be, and check that it is one for papers."""
+    if model == "paper":
+        own = as_pipeline(bundled("paper"))
+        return replace(own, stages=[*as_pipeline(load("references")).stages, *own.stages[1:]])
+    found = model if isinstance(model, Tagger | Pipeline) else load(model)
+    if found.task != "paper" or not isinstance(found, Pipeline):
+        raise FarfieldError(
+            f"this model was trained for the {found.task} task. Use one trained for paper."
+        )
+    return found
+
+
+def header_alone(pipeline: Pipeline) -> Pipeline:
+    """Return the stages that the header needs. The result has no references and no levels."""
+    return replace(pipeline, stages=[pipeline[name] for name in _HEADER_STAGES])
+
+
+def of_pages(document: Document, first: int, last: int) -> Document:
+    """Return what a document has on these pages, which keep their numbers. Both count from 1."""
+    if (layout := document.layout) is None or not len(layout.pages):
+        return document
+    pages = layout.lines["page"][layout.words["line"]]
+    if not len(words := layout.words[(first <= pages) & (pages <= last)]):
+        raise FarfieldError(f"{document.id} has no text on the pages {first} to {last}.")
+    start, end = int(words["start"][0]), int(words["end"][-1])
+    return Document(document.text[start:end], id=document.id, layout=layout.between(start, end))
+
+
+def parse_names(pipeline: Pipeline, text: str) -> list[Values]:
+    """Return the authors of a bare string such as "N. Okoro1*, Lee Tam and Eva van Dam"."""
+    tagged = _tagged(pipeline, "header", header.header_of_text(Document(text), lines.AUTHORS))
+    return [front.author_of(tagged, person) for person in people.people_in(tagged)]
+
+
+def parse_affiliations(pipeline: Pipeline, text: str) -> list[Values]:
+    """Return the affiliations of a bare string, which may hold several."""
+    tagged = _tagged(pipeline, "header", header.header_of_text(Document(text), lines.AFFILIATION))
+    parts = (_tagged(pipeline, "addresses", each) for each in header.affiliations_in(tagged))
+    return front.affiliations_of(tagged, parts)
+
+
+def _tagged(pipeline: Pipeline, stage: str, excerpt: Document) -> Document:
+    return pipeline[stage].apply([excerpt], [[]], How())[0]

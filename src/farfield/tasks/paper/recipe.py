@@ -1,0 +1,140 @@
+"""The pipeline of a paper: the stages of `references`, and then its own."""
+
+from collections.abc import Sequence
+
+from farfield.constraints.reentry import Reentry
+from farfield.models.chain import Options
+from farfield.pipeline.classifying import Classifying
+from farfield.pipeline.linking import Linking
+from farfield.pipeline.pipeline import Pipeline, as_pipeline
+from farfield.pipeline.stage import Stage
+from farfield.pipeline.tagging import Tagging
+from farfield.tasks.paper import blocks, citing, header, lines, people
+from farfield.tasks.paper.columns import templates
+from farfield.tasks.paper.export import Paper
+from farfield.tasks.references.word_table import bundled_words
+from farfield.training.recipe import IfLabelled, Recipe, register_task
+from farfield.training.stacking import Stacking
+
+_ZONES = templates(
+    # How it is set.
+    "medium size face font body marked raised mixed part size&face&font body&medium restyled",
+    "restyled[1] restyled&gap restyled[1]&gap[1] size&case face&case&length lead&face",
+    "part&part[-1] part&face part&end part[-1]&end[-1] marked&medium body&body[-1]&body[1]",
+    "raised&commas raised&inside size&foot size&height size&page",
+    "face&end&length part&form mixed&math",
+    # Where it stands.
+    "gap&medium gap[1]&medium gap&gap[1] nearer&in-run indent&medium indent&indent[1] indent&gap",
+    "step&gap step[1]&gap[1] step&step[1] room&room[-1] room[-1]&end[-1] room&last width&medium",
+    "indent&room indent&room[-1]&last[-1] aligned&body aligned&size aligned&page height&page",
+    "foot&raised foot&first&gap width&page gap&body&last[-1] gap&first&last[-1] room&width&in-run",
+    "medium&last[-1]&first medium&length&last medium&length[-1]&last[-1] medium&length[1]&length",
+    # What it says.
+    "length case digits math letters word-length commas stops tabs tabs-near prose prose-near",
+    "first&last end end[-1] opening opening[1] first-word last-word last-word[-1] cue&standing",
+    "any-cue cue[-1]&standing[-1] cue[1]&standing[1] cue&part cue&stage cue&body cue&listed",
+    "cue[-1]&restyled form&series form&face form&length&last form[1]&series[1] series&in-run",
+    "form[-1]&step tail tail-near&prose tail-near&math inside run-inside placed&placed-near",
+    "initials&commas initials&case repeated repeated&height case&commas&length case&stops&last",
+    "prose&prose[-1]&prose[1] math&indent digits&tabs letters&tabs-near tabs[1]&tabs tabs[-1]&tabs",
+    "inside[1] inside[-1] inside&introduced length&prose-near cue&medium&in-run",
+    # Its run, and the others with its look.
+    "in-run&run-lines run-length&in-run run-prose&run-lines run-prose&body run-tabs&body",
+    "run-raised&run-prose run-end&run-length run-cue run-cue&in-run run-cue&body run-opening&foot",
+    "run-opening&size next-run&run-length next-run&last-run&body next-run&in-run&face",
+    "prominence prominence&page from-title from-title&case from-title&run-prose from-title&size",
+    "under-title under-title&run-prose prose-rank&stage prose-rank&body prose-rank&page&body",
+    "look-runs&body look-share look-named look-named&run-length look-numbered&form look-captions",
+    "look-leads&look-short look-leads&look-runs look-tabs look-pages look-pages&run-prose",
+    "look-short&size look-named&part look-share&run-prose&page look-named&look-leads",
+    # Where it is in the paper.
+    "page&medium place&medium under under&since under&as-opened under&body under&run-length",
+    "stage stage&body stage&run-prose stage&page introduced&size body-before&body body-before&page",
+    "body-before&run-prose&introduced listed listed&body listed&inside before-list",
+    "caption-above&from-caption caption-above&run-prose caption-above&body caption-below&body",
+    "caption-below&run-prose caption-above&tabs open-sentence&first&body open-sentence&body&gap",
+)
+_OUTLINE = templates(
+    "bag cue any-cue form&top-form as-top as-top&cue to-top capitals nesting nesting&form",
+    "run-in&as-top under-top face&as-top adjoins&as-top adjoins&nesting ending&as-ending",
+    "ending&as-top listed&as-top listed&cue before-list main-ahead&cue main-ahead&as-top",
+    "look-main&as-top indent&as-top nesting&to-top ending&form&listed cue&form",
+)
+_BREAKS = templates(
+    "first&last first&end indent&indented room&last room&medium form restyled end&indent&indented"
+)
+_HEADER = (
+    *templates(
+        "zone lower lower[-1] lower[1] lower[-2] lower[2] suffix3 prefix3 zone&brief zone&kind",
+        "zone&gap&raised zone&gap[1]&raised[1] zone&clause zone&clause&brief zone&clause-length",
+        "zone&brief[-1]&gap&brief zone&brief&gap[1]&brief[1] brief[-2]&brief[-1]&brief",
+        "brief&brief[1]&brief[2] raised[-1]&raised&raised[1]&brief zone&any-raised&gap&brief",
+        "zone&lower[-1]&gap zone&organised zone&organised&gap",
+        "zone&organised-ahead&organised-before",
+        "organised&gap&organised-before&brief[-1] said&since-said said&kind said&zone said&brief",
+        "zone&line-has zone&named named&brief&brief[1] zone&page kind&page&zone kind&repeats",
+        "zone&repeats&brief doi-rank zone&authors-seen zone&bracketed zone&restyled shape",
+        "zone&block-end&brief zone&kind[1] zone&kind[-1] zone&kind[2] zone&length&raised",
+    ),
+    *("word-field@1 & paper-zone@1", "word-rarities@1", "name-part@1 & paper-zone@1"),
+    *(
+        "name-part@1 & name-part@1[1]",
+        "name-part@1[-1] & name-part@1",
+        "word-field@1[-1] & paper-gap@1",
+    ),
+    *("clause-field@1 & paper-zone@1", "phrase-field@1 & paper-zone@1", "next-clause-field@1"),
+    "last-clause-field@1 & clause-field@1 & paper-gap@1",
+)
+_ADDRESSES = (
+    *templates("lower lower[-1] lower[1] lower[-2] lower[2] shape suffix3 prefix3"),
+    *templates("brief[-1]&brief brief&brief[1] brief[1]&brief[2] shape[1] shape[-1]"),
+    *("in-sequence@1", "word-field@1", "word-rarities@1", "clause-field@1", "next-clause-field@1"),
+    *("last-clause-field@1", "clause-field@1 & brief@1"),
+)
+_LOOK = templates("look")[0]
+
+
+def _options(c2: float, iterations: int) -> Options:
+    return Options(c2=c2, max_iterations=iterations, tolerance=1e-3, all_pairs=True)
+
+
+def own_stages() -> list[Stage]:
+    """Return the untrained stages that follow those of `references`."""
+    zones = Recipe(
+        "paper",
+        "lines@1",
+        _ZONES,
+        min_count=8,
+        options=_options(8.0, 120),
+        # Lines that are set alike vote on each other's zone.
+        stacking=Stacking(clues=[_LOOK, *templates("look&in-run&form")]),
+        # A paper has one title, and enters its abstract once.
+        fitted=(IfLabelled(Reentry(lines.TITLE, 1)), IfLabelled(Reentry(lines.ABSTRACT, 1))),
+        adapting_c2=0.5,
+        folds=2,
+    )
+    words = bundled_words()
+    fields = Recipe("paper", "pieces@1", _HEADER, words, min_count=3, options=_options(1.0, 100))
+    parts = Recipe(
+        "paper", "line-pieces@1", _ADDRESSES, words, min_count=2, options=_options(0.5, 80)
+    )
+    return [
+        Tagging("zones", zones, within=lines.LINES),
+        Classifying("outline", _OUTLINE, "lines@1", within=blocks.HEADINGS),
+        Classifying("break", _BREAKS, "lines@1", within=blocks.BREAKS),
+        Tagging("header", fields, within=header.HEADER),
+        Tagging("addresses", parts, within=header.AFFILIATIONS),
+        Linking(people.OWNER, "paper-owners@1", people.KINDS),
+        Linking(citing.MARKER, "paper-citations@1", citing.KINDS),
+    ]
+
+
+def assembled(references: Sequence[Stage], own: Sequence[Stage]) -> Pipeline:
+    return Pipeline("paper", [*references, *own], Paper(), reader="whole-paper@1")
+
+
+@register_task("paper")
+def recipe(kind: str) -> Pipeline:
+    from farfield.tasks.loading import load
+
+    return assembled(as_pipeline(load("references")).stages, own_stages())

@@ -1,0 +1,126 @@
+"""Rebuild the bundled model `paper`: render and label its papers, then train each stage.
+
+python -m training.paper CORPORA WORK [--stages NAME...] [--without PUBLISHER...] [--output FILE]
+
+WORK keeps the papers and the trained stages, so a run goes on where the last one stopped. It needs
+ReportLab, pdfTeX with the publishers' classes, LibreOffice, and under --fonts the Liberation,
+DejaVu and Computer Modern Unicode fonts.
+"""
+
+import argparse
+import logging
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from farfield import Document, Recipe, Tagger
+from farfield.models.chain import Options
+from farfield.pipeline.analysis import Analysis, Known
+from farfield.pipeline.stage import Stage, StagesOf
+from farfield.tagger import model_file
+from farfield.tasks.paper import lines
+from farfield.tasks.paper.recipe import assembled, own_stages
+from farfield.training.pipeline import train_tagger
+from farfield.training.recipe import TrainingJob
+
+from . import corpus, strings
+from .printing import register_fonts
+from .stock import Stock
+
+OUTPUT = Path(__file__).parents[2] / "src/farfield/bundled/paper.ff"
+LEAST_WEIGHT = 0.01  # smaller ones are left out of the file
+MOST_OF_A_PUBLISHER = 12  # for the zones, since its papers all look alike
+# What each stage learns inside.
+NEEDS = {"zones": (), "owner": ("zones", "header"), "marker": ("zones", "outline", "break")}
+CONFUSED = [
+    lines.LINES.prefix + x for x in (lines.AUTHORS, lines.AFFILIATION, lines.FRONT, lines.FRONT)
+]
+
+
+@dataclass(frozen=True)
+class Trainer:
+    more: Sequence[Document] = ()
+
+    def tagger(self, start: Recipe, documents: Sequence[Document]) -> Tagger:
+        tagger = train_tagger(start, [*documents, *self.more], TrainingJob(progress=report))
+        return replace(tagger, model=tagger.model.pruned(LEAST_WEIGHT))
+
+    def options(self, default: Options) -> Options:
+        return default
+
+
+def report(stage: str, iteration: int, most: int, loss: float) -> None:
+    if iteration % 25 == 0:
+        logging.info(f"{stage}: iteration {iteration} of {most}, loss {loss:.0f}")
+
+
+def confused(gold: Known, rng: random.Random) -> Known:
+    """A few zones of the header are wrong, so that its words' tagger learns to overrule them."""
+    wrong = (
+        replace(x, label=rng.choice(CONFUSED)) if x.label in CONFUSED and rng.random() < 0.06 else x
+        for x in gold.spans
+    )
+    return Known(tuple(wrong))
+
+
+def of_few_designs(names: list[str]) -> Iterator[str]:
+    counts = Counter[str]()
+    for name in names:
+        counts[publisher := name.rpartition("-")[0]] += 1
+        if not publisher or counts[publisher] <= MOST_OF_A_PUBLISHER:
+            yield name
+
+
+def trained(stage: Stage, stock: Stock, work: Path, names: list[str]) -> Stage:
+    if stage.name == "addresses":
+        examples = [parts for _, parts in strings.affiliations(stock.corpora)]
+        return replace(stage, tagger=Trainer().tagger(stage.tagger, examples))
+    stages, rng, more = {each.name: each for each in own_stages()}, random.Random(0), []
+    analyses: list[Analysis] = []
+    golds: list[Known] = []
+    for analysis, gold in corpus.labelled(
+        stock, work, names if stage.name == "marker" else list(of_few_designs(names))
+    ):
+        for name in NEEDS.get(stage.name, ("zones",)):
+            analysis = stages[name].given(
+                analysis, confused(gold[name], rng) if stage.name == "header" else gold[name]
+            )
+        if gold[stage.name].spans:
+            analyses.append(analysis)
+            golds.append(gold[stage.name])
+    if stage.name == "header":
+        more = [*strings.names(stock.corpora), *(x for x, _ in strings.affiliations(stock.corpora))]
+    logging.info(f"{stage.name}: {len(analyses):,} papers and {len(more):,} strings")
+    return stage.trained(analyses, golds, Trainer(more))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--stages", nargs="+", default=(), help="train these again")
+    parser.add_argument(
+        "--without", nargs="+", default=(), help="publishers whose PDFs to hold out"
+    )
+    parser.add_argument("--fonts", type=Path, default="/usr/share/fonts")
+    parser.add_argument("--output", type=Path, default=OUTPUT)
+    arguments = parser.parse_args()
+    logging.basicConfig(level="INFO", format="%(asctime)s %(message)s")
+    logging.getLogger("farfield").setLevel("ERROR")
+    register_fonts(arguments.fonts)
+    stock, work, without = Stock(arguments.corpora), arguments.work, tuple(arguments.without)
+    work.mkdir(parents=True, exist_ok=True)
+    names = [name for name in corpus.names(stock) if not name.partition(".")[2].startswith(without)]
+    stages = []
+    for stage in own_stages():
+        kept = work / f"{'-'.join([stage.name, *without])}.stage"
+        if stage.name in arguments.stages or not kept.exists():
+            kept.write_bytes(model_file.dumps(trained(stage, stock, work, names)))
+        stages.append(model_file.loads(kept.read_bytes(), kept.name))
+    arguments.output.write_bytes(model_file.dumps(assembled([StagesOf("references")], stages)))
+
+
+if __name__ == "__main__":
+    main()

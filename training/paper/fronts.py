@@ -1,0 +1,414 @@
+"""A header as some publisher might word it: names, marks, affiliations and what stands around."""
+
+import calendar
+import re
+import unicodedata
+from dataclasses import replace
+
+from farfield.tasks.paper import lines
+
+from .articles import BOLD, RAISED, Article, Block, Person, bare, marked
+from .bodies import WORDING, Body, one_of, shortened
+from .stock import unwrapped
+
+_LABELS = {"123456789": 62, "abcdefghi": 26, "†‡§¶#∥◊+○": 12}
+_DATES = (
+    "{d} {month} {y}",
+    "{d} {month} {y}",
+    "{month} {d}, {y}",
+    "{d:02}-{m:02}-{y}",
+    "{d} {mon} {y}",
+    "{y}-{m:02}-{d:02}",
+    "{d}th {month} {y}",
+)
+_HOSTS = "uni-aire.de|example.edu|gmail.com|mail.tide.ac.uk|163.com"
+_GROUPS = "Study Group|Consortium|Collaboration|Investigators"
+_DEGREES = ("MD", "PhD", "MD, PhD", "MSc", "MPH", "M.D.", "RN, BSN", "Ph.D.", "MBBS, FRCP", "DDS")
+
+
+def _ascii(text: str) -> str:
+    return re.sub("[^a-z]", "", unicodedata.normalize("NFKD", text).lower())
+
+
+class Front:
+    """Invents an article's facts, and words them. `scheme` is how authors and places are paired."""
+
+    def __init__(self, body: Body, scheme: str = "") -> None:
+        self.body, self.rng, self.stock, self.words = body, body.rng, body.stock, body.words
+        rng, stock = self.rng, self.stock
+        schemes = {
+            "marks": 58,
+            "common": 10,
+            "groups": 10,
+            "inline": 3,
+            "named": 10,
+            "initials": 4,
+            "grid": 5,
+        }
+        self.scheme = scheme or rng.choices(list(schemes), list(schemes.values()))[0]
+        self.article = article = Article(
+            "", self._title(), journals=[rng.choice(stock.journals)[:60]]
+        )
+        count = rng.choice((1, 2, 2, 3, 3, 4, 5, 6, 8, 13))
+        count = {
+            "thesis": 1,
+            "grid": min(count, 4),
+            "groups": min(count, 5),
+            "inline": min(count, 5),
+        }.get(self.scheme, count)
+        places = (
+            rng.choice((1, 1, 2))
+            if self.scheme in ("common", "thesis")
+            else rng.randint(1, min(count + 1, 8))
+        )
+        article.affiliations = list(
+            dict.fromkeys(x.strip(" ,.;") for x in rng.sample(stock.affiliations, places))
+        )
+        self._add_people(count)
+        article.doi = f"10.{rng.randint(1000, 59999)}/{one_of(rng, 'j.tide.|s41|tid|JTM.|acs.jt.')}"
+        article.doi += f"{rng.randrange(10**4)}{rng.choice('.-')}{rng.randrange(10**5)}"
+        article.date = rng.randint(1995, 2026), rng.randint(1, 12), rng.randint(13, 28)
+        keywords = rng.choice(
+            [x.keywords for x in rng.sample(stock.articles + stock.headers, 30) if x.keywords]
+            or [[]]
+        )
+        article.keywords = [word for word in keywords if word and len(word) < 60]
+        self.date_form = rng.choice(_DATES)
+
+    def _title(self) -> str:
+        title = (
+            self.rng.choice(self.stock.blocks[lines.TITLE]).text if self.rng.random() < 0.6 else ""
+        )
+        return title or self.rng.choice(self.stock.works)["title"].rstrip(".")
+
+    def _add_people(self, count: int) -> None:
+        rng, article, reached = self.rng, self.article, 0
+        initials, capitals = rng.random() < 0.15, rng.choices((0, 1, 2), (85, 9, 6))[0]
+        places = len(article.affiliations)
+        for person in rng.sample(self.stock.people, count):
+            given = (
+                rng.choice((" ", "")).join(x[0] + "." for x in person.given.split())
+                if initials
+                else person.given
+            )
+            own = {
+                min(reached, places - 1)
+                if rng.random() < 0.7
+                else rng.randrange(min(reached + 1, places))
+            }
+            if self.scheme in ("marks", "named", "initials") and rng.random() < 0.3:
+                own.add(min(max(own) + 1, places - 1))
+            if self.scheme == "groups":
+                own = {min(reached - (reached > 0 and rng.random() < 0.4), places - 1)}
+            reached = max(reached, max(own) + 1)
+            local = rng.choice(
+                ("{g}.{f}", "{f}", "{i}{f}", "{f}{i}", "{g}", "{i}.{f}", "{g}_{f}82", "{i}{j}{n}")
+            )
+            local = local.format(
+                g=_ascii(person.given),
+                f=_ascii(person.family),
+                i=_ascii(given)[:1],
+                j=_ascii(person.family)[:1],
+                n=rng.randrange(999),
+            )
+            email = f"{local or 'x'}@{one_of(rng, _HOSTS)}"
+            orcid = (
+                f"0000-000{rng.randint(1, 3)}-{rng.randrange(10**4):04}-{rng.randrange(10**4):04}"
+            )
+            names = (
+                given.upper() if capitals == 1 else given,
+                person.family.upper() if capitals else person.family,
+            )
+            article.people.append(Person(*names, sorted(own), email, orcid))
+        if self.scheme in ("common", "thesis"):
+            reached = places
+            for person in article.people:
+                person.affiliations = list(range(places))
+        del article.affiliations[reached:]
+        self.contact = rng.choice(article.people)
+
+    def _date(self, year: int, month: int, day: int) -> str:
+        return self.date_form.format(
+            y=year, m=month, d=day, month=calendar.month_name[month], mon=calendar.month_abbr[month]
+        )
+
+    def filled(self, form: str) -> str:
+        rng, article, contact = self.rng, self.article, self.contact
+        year, month, _ = article.date
+        values = {
+            "journal": lambda: article.journals[0],
+            "date": lambda: self._date(*article.date),
+            "earlier": lambda: self._date(year - 1, rng.randint(1, 12), rng.randint(13, 28)),
+            "other": lambda: "{0.given} {0.family}".format(rng.choice(self.stock.people)),
+            "place": lambda: ", ".join(
+                rng.choice(self.stock.affiliations).split(", ")[-rng.randint(2, 3) :]
+            ),
+            "topic": lambda: " ".join(rng.choice(self.stock.journals).split()[-3:]),
+        }
+        fixed = {
+            **{
+                "year": year,
+                "month": calendar.month_name[month],
+                "volume": 10 + year % 83,
+                "issue": month,
+            },
+            **{
+                "pages": f"{year % 700}–{year % 700 + 12}",
+                "doi": article.doi,
+                "title": article.title,
+            },
+            **{
+                "email": contact.email,
+                "name": f"{contact.given} {contact.family}",
+                "family": article.people[0].family,
+            },
+            "short": f"{contact.given[0]}. {contact.family}",
+            "address": article.affiliations[contact.affiliations[0]],
+            "authors": ", ".join(f"{x.family} {x.given[0]}" for x in article.people[:6]),
+            "names": ", ".join(f"{x.given} {x.family}" for x in article.people),
+        }
+        return re.sub(
+            r"\{(\w+)\}", lambda x: values[x[1]]() if x[1] in values else str(fixed[x[1]]), form
+        )
+
+    def note(self, kind: str) -> Block:
+        """Return a note of a kind in wording.toml, or else a real one."""
+        real = {"licence": "copyright", "genre": "doctype", "note": "funding"}.get(kind)
+        if real and self.rng.random() < 0.35:
+            return Block(
+                lines.FRONT, unwrapped(self.rng.choice(self.stock.blocks[real]).text)[:500], kind
+            )
+        text = self.filled(one_of(self.rng, WORDING["front"][kind]))
+        if self.rng.random() < 0.4:
+            text = re.sub(
+                r"(?m)^[*A-Za-z ]{4,30}:|^[*A-Z][A-Za-z ]{6,22}$",
+                lambda x: marked(x[0], BOLD),
+                text,
+            )
+        return Block(lines.FRONT, text, kind)
+
+    def addresses(self) -> Block:
+        rng, people = self.rng, self.article.people[:6]
+        form = rng.choice(
+            (
+                "{0.email} ({1})",
+                "{0.given} {0.family}: {0.email}",
+                "{0.email}",
+                "{0.given} {0.family} https://orcid.org/{0.orcid}",
+            )
+        )
+        each = (
+            form.format(x, "".join(w[0] + "." for w in f"{x.given} {x.family}".split()))
+            for x in people
+        )
+        return Block(
+            lines.FRONT,
+            (
+                "ORCID\n"
+                if "orcid" in form
+                else one_of(rng, "E-mail: |Co-authors: ||Email addresses: ")
+            )
+            + rng.choice(("; ", ", ", "\n")).join(each),
+        )
+
+    def _joined(self, names: list[str], parting: str = ", ") -> str:
+        last = (
+            self.rng.choice((parting, f" {one_of(self.rng, self.words['and'])} ", ", and "))
+            if parting == ", "
+            else parting
+        )
+        return last.join(filter(None, [parting.join(names[:-1]), names[-1]]))
+
+    def authors(self) -> tuple[list[Block], list[Block]]:
+        """Return what stands under the title, and the affiliations that may stand anywhere."""
+        rng, article = self.rng, self.article
+        people, places = article.people, article.affiliations
+        degrees = rng.choices(("", "degree", "member"), (84, 13, 3))[0]
+        form = rng.choices(
+            ("{0.given} {0.family}", "{0.family}, {0.given}", "{0.family} {0.given}"), (96, 2, 2)
+        )[0]
+
+        def name(person: Person) -> str:
+            degree = {
+                "degree": ", " + rng.choice(_DEGREES),
+                "member": ", " + one_of(rng, "Member, IEEE|Senior Member, IEEE|Fellow, IEEE"),
+            }
+            return form.format(person) + " Jr" * (rng.random() < 0.01) + degree.get(degrees, "")
+
+        def own(number: int) -> list[Person]:
+            return [person for person in people if number in person.affiliations]
+
+        def place(text: str) -> Block:
+            return Block(lines.AFFILIATION, text)
+
+        if self.scheme == "marks":
+            return self._marked(list(map(name, people)))
+        if self.scheme in ("groups", "grid"):
+            found, wrap = [], rng.choice((", ", "\n")) if self.scheme == "groups" else "\n"
+            groups = (
+                [(own(n), n) for n in range(len(places))]
+                if self.scheme == "groups"
+                else [([x], x.affiliations[0]) for x in people]
+            )
+            with_email = rng.random() < 0.6
+            for members, number in (group for group in groups if group[0]):
+                found += [
+                    Block(lines.AUTHORS, self._joined(list(map(name, members)))),
+                    place(places[number].replace(", ", wrap, 2)),
+                ]
+                found += [
+                    Block(lines.FRONT, ", ".join(x.email for x in members), "email")
+                ] * with_email
+            return [replace(x, area="grid") for x in found] if self.scheme == "grid" else found, []
+        if self.scheme == "inline":
+            line = rng.choice(("{}, {}", "{}, {}", "{} ({})"))
+            return [
+                Block(lines.AUTHORS, line.format(name(x), places[x.affiliations[0]]))
+                for x in people
+            ], []
+        star = rng.choice(("*", marked("*", RAISED), ""))
+        names = [name(x) + star * (x is self.contact) for x in people]
+        top = [
+            Block(
+                lines.AUTHORS,
+                one_of(rng, "|||||||||By |by ")
+                + self._joined(names, rng.choice((", ", ", ", " · ", " | ", "\n"))),
+            )
+        ]
+        if self.scheme == "named":
+            line = rng.choice(
+                (
+                    "{n}\n{p}",
+                    "{n} is with the {p}.",
+                    "{n}: {p}",
+                    "{n} − {p}; Email: {e}",
+                    "{n}, {p}",
+                )
+            )
+            short = rng.choice(("{0}. {1}", "{2} {1}"))
+            each = (
+                (self._joined([short.format(x.given[0], x.family, x.given) for x in own(n)]), n)
+                for n in range(len(places))
+                if own(n)
+            )
+            return top, [
+                place(line.format(n=text, p=places[n], e=own(n)[0].email)) for text, n in each
+            ]
+        if self.scheme == "initials":
+            form = rng.choice(("{0}.{1}.", "{0}{1}", "{2}"))
+            each = (
+                "{} ({})".format(
+                    text, ", ".join(form.format(x.given[0], x.family[0], x.family) for x in own(n))
+                )
+                for n, text in enumerate(places)
+            )
+            return top, [
+                place(one_of(rng, "From the |Author Affiliations: |") + "; ".join(each) + ".")
+            ]
+        return top, list(map(place, places))
+
+    def _marked(self, names: list[str]) -> tuple[list[Block], list[Block]]:
+        rng, article = self.rng, self.article
+        labels = rng.choices(list(_LABELS), list(_LABELS.values()))[0]
+        comma, star = (
+            rng.choice((",", ",", ",", ", ", "" if labels[0] != "1" else ",")),
+            rng.choice(("*", "*", ",*", "∗", "")),
+        )
+        setting = rng.choices(("{n}{m}", "{n} {m}", "{n},{m}", "{m}{n}"), (72, 12, 14, 2))[0]
+        raised, brackets = rng.random() < 0.95, rng.random() < 0.04
+        found = []
+        for person, name in zip(article.people, names, strict=True):
+            marks = comma.join(labels[n] for n in person.affiliations)
+            marks = f"({marks})" if brackets or not (raised or labels[0] == "1") else marks
+            marks += star * (person is self.contact) + ",†" * (
+                labels[0] != "†" and rng.random() < 0.06
+            )
+            own = setting.replace(",", "," * (person is not article.people[-1] and len(names) > 2))
+            found.append(own.format(n=name, m=marked(marks, RAISED) if raised else marks))
+        parting = (
+            " "
+            if "," in setting and len(names) > 2
+            else rng.choices((", ", " | ", " · ", "; ", "\t", " , "), (74, 9, 5, 5, 4, 3))[0]
+        )
+        text = (
+            f"{' '.join(found[:-1])} and {found[-1]}"
+            if parting == " "
+            else self._joined(found, parting)
+        )
+        if rng.random() < 0.05:
+            article.groups.append(f"the {self.filled('{topic}')} {one_of(rng, _GROUPS)}")
+            text += one_of(rng, ", on behalf of |; for | and ") + article.groups[0]
+        forms = [marked("{}", RAISED), marked("{}", RAISED) + " "] * 4 + [
+            "{}. ",
+            "{} ",
+            marked("{})", RAISED),
+        ]
+        form = rng.choice(forms) if raised else "({}) "
+        places = [
+            form.format(label) + place
+            for label, place in zip(labels, article.affiliations, strict=False)
+        ]
+        if rng.random() < 0.12:
+            firsts = [
+                next((x for x in article.people if n in x.affiliations), self.contact)
+                for n in range(len(places))
+            ]
+            places = [
+                f"{place}{one_of(rng, '; |. E-mail: |, ')}{x.email}"
+                for place, x in zip(places, firsts, strict=True)
+            ]
+        if rng.random() < 0.4:
+            places = [
+                one_of(rng, "|||||From the ")
+                + rng.choice((", ", "; ", ". ", " ", ", and ")).join(places)
+            ]
+        stop = "." * (rng.random() < 0.25)
+        return [Block(lines.AUTHORS, text)], [
+            Block(lines.AFFILIATION, place + stop) for place in places
+        ]
+
+    def abstract(self) -> list[Block]:
+        rng = self.rng
+        if rng.random() < 0.4:
+            return [
+                Block(
+                    lines.ABSTRACT,
+                    shortened(
+                        rng.choice(
+                            [
+                                x.text
+                                for x in self.stock.blocks[lines.ABSTRACT]
+                                if len(x.text) > 500 and "\x10" not in x.text
+                            ]
+                        ),
+                        1200,
+                    ),
+                )
+            ]
+        while not (
+            own := [x for x in rng.choice(self.stock.articles).blocks if x.zone == lines.ABSTRACT]
+        ):
+            pass
+        texts = [shortened(x.text, 1400 // len(own)) for x in own if "\x10" not in x.text] or [
+            self.body.sentence(600)
+        ]
+        match rng.choice(("as is", "as is", "run on", "plain", "own line")):
+            case "run on":
+                texts = [" ".join(texts)]
+            case "plain":
+                texts = [bare(" ".join(texts))]
+            case "own line":
+                texts = [
+                    part for text in texts for part in text.replace(":\x0f ", "\x0f\n").split("\n")
+                ]
+        return [Block(lines.ABSTRACT, text) for text in texts]
+
+    def box(self) -> list[Block]:
+        rng = self.rng
+        title = Block(lines.BOX, marked(self.filled(one_of(rng, WORDING["front"]["box"])), BOLD))
+        texts = (
+            [f"• {self.body.sentence()}" for _ in range(3)]
+            if rng.random() < 0.6
+            else [self.body.sentence(400)]
+        )
+        return [title, *(Block(lines.BOX, text) for text in texts)]

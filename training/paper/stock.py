@@ -1,0 +1,225 @@
+"""What rendered papers are made of: real articles, headers, names, affiliations and works."""
+
+import gzip
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from xml.etree import ElementTree
+
+from farfield.tasks.paper import cues, lines
+
+from .articles import (
+    LOWERED,
+    RAISED,
+    Article,
+    Block,
+    Person,
+    bare,
+    cited,
+    from_jats,
+    marked,
+    parsed,
+)
+
+_RECORDS = ("crossref", "dblp", "acl", "evobib", "scielo", "petsc", "langsci")
+_ZONES = {
+    **{"titlePart": lines.TITLE, "docAuthor": lines.AUTHORS, "div": lines.ABSTRACT},
+    **dict.fromkeys(("affiliation", "address"), lines.AFFILIATION),
+    **dict.fromkeys(("keyword", "keywords"), lines.KEYWORDS),
+}
+_MARK = r"\d\d?(?:[-–]\d\d?)?|[a-h]|[*†‡§¶#∗]+"
+_MARKS = re.compile(rf" ?(?<![\w.'-])((?:{_MARK})(?: ?,? ?(?:{_MARK})(?![\w.]))*)(?![\w.'-])")
+_LABEL = re.compile(rf"({_MARK}) (?=[A-Z])")
+_PERSON = re.compile(
+    r"((?:[A-ZÀ-Ž][^\s,]*\s+){1,3}?)"
+    r"((?:(?:van|von|de|der|den|del|da|di|dos|la|le) )*[A-ZÀ-Ž][\w'’-]+)"
+)
+_DEGREE = re.compile(
+    r"(?:[A-Z][A-Za-z]{0,2}\.?[A-Z][A-Za-z]{0,2}\.? ?)+"
+    r"|(?:\w+ )?(?:Member|Fellow)|Jr\.?|[Bb]y|Authors?:?"
+)
+
+
+def records(path: Path) -> Iterator[dict]:
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        yield from map(json.loads, file)
+
+
+def trees(corpora: Path, name: str) -> Iterator[tuple[str, ElementTree.Element]]:
+    """Yield GROBID's records of one kind, each once, with "\\n" for the end of a line."""
+    seen = set()
+    for record in records(corpora / "papers/grobid" / f"{name}.jsonl.gz"):
+        xml = re.sub(r"\s+", " ", record["tei"]).replace("<lb/>", "&#10;")
+        try:
+            root = parsed(xml.encode())
+        except ElementTree.ParseError:
+            continue
+        if (text := "".join(root.itertext())) not in seen:
+            seen.add(text)
+            yield record["id"], root
+
+
+def text_of(element: ElementTree.Element) -> str:
+    return re.sub(r" *\n\s*", "\n", re.sub(" +", " ", "".join(element.itertext()))).strip()
+
+
+def unwrapped(text: str) -> str:
+    return " ".join(re.sub(r"(?<=[a-z])-\n ?(?=[a-z])", "", text).split())
+
+
+class Stock:
+    """`without` names publishers whose articles are left out."""
+
+    def __init__(self, corpora: Path, without: tuple[str, ...] = ()) -> None:
+        self.corpora = corpora
+        files = sorted((corpora / "papers/train").glob("*.xml.gz"))
+        self.files = [path for path in files if not path.name.startswith(without)]
+
+    @cached_property
+    def articles(self) -> list[Article]:
+        return list(map(from_jats, self.files))
+
+    @cached_property
+    def bodies(self) -> list[list[Block]]:
+        """Those of the articles that have sections, and GROBID's, which are of more fields."""
+        found = [[x for x in each.blocks if x.zone in _IN_BODY] for each in self.articles]
+        found += [list(_body(root)) for _, root in trees(self.corpora, "fulltext")]
+        return [body for body in found if sum(x.zone == lines.PARAGRAPH for x in body) > 8]
+
+    @cached_property
+    def headers(self) -> list[Article]:
+        return [_header(name, root) for name, root in trees(self.corpora, "header")]
+
+    @cached_property
+    def blocks(self) -> dict[str, list[Block]]:
+        """All blocks by their zone, and the notes of GROBID's headers by their type."""
+        found = defaultdict(list)
+        for block in (x for each in (*self.articles, *self.headers) for x in each.blocks):
+            found[block.role if block.zone == lines.FRONT else block.zone].append(block)
+        found[lines.FORMULA] += [x for body in self.bodies for x in body if x.zone == lines.FORMULA]
+        return found
+
+    @cached_property
+    def statements(self) -> dict[str, list[str]]:
+        """The first paragraph of each part of the end matter, by its kind."""
+        found = defaultdict(list)
+        for heading, text in (pair for each in self.articles for pair in pairwise(each.blocks)):
+            if (heading.zone, text.zone) == (lines.HEADING, lines.PARAGRAPH) and len(
+                text.text
+            ) < 600:
+                found[heading.role].append(bare(text.text))
+        return found
+
+    @cached_property
+    def people(self) -> list[Person]:
+        found = [person for each in self.articles for person in each.people if person.given]
+        for work in self.works:
+            found += [Person(name["given"], name["family"]) for name in work["author"][:1]]
+        return found
+
+    @cached_property
+    def affiliations(self) -> list[str]:
+        found = [text for each in (*self.articles, *self.headers) for text in each.affiliations]
+        return [unwrapped(text) for text in found if 12 < len(text) < 220]
+
+    @cached_property
+    def works(self) -> list[dict]:
+        files = (self.corpora / "references/records" / f"{name}.jsonl.gz" for name in _RECORDS)
+        return [
+            work
+            for path in files
+            for work in list(records(path))[:4000]
+            if work.get("author")
+            and work.get("container-title")
+            and 15 < len(work.get("title", "")) < 150
+            if all(name.get("family") and name.get("given") for name in work["author"])
+            if str(work.get("issued", {}).get("date-parts", [[0]])[0][0]).startswith(("19", "20"))
+            if max(json.dumps(work, ensure_ascii=False)) < "\u0250" and "<" not in work["title"]
+        ]
+
+    @cached_property
+    def journals(self) -> list[str]:
+        return sorted(
+            {work["container-title"] for work in self.works if work["type"] == "article-journal"}
+        )
+
+
+_IN_BODY = (lines.HEADING, lines.PARAGRAPH, lines.CAPTION, lines.TABLE, lines.FORMULA)
+
+
+def _body(root: ElementTree.Element) -> Iterator[Block]:
+    for element in root.find("text"):
+        for ref in element.iterfind(".//ref[@type='biblio']"):
+            ref.text = cited("", [0])
+        text = unwrapped(text_of(element))
+        if element.tag == "head":
+            opening = cues.opening_of(text)
+            is_top = cues.CUES[opening.cue] in ("introduction", "main") or opening.form in (1, 2)
+            level = opening.number.count(".") + 1 if opening.form == 1 else 2 - is_top
+            yield Block(lines.HEADING, text[opening.words :], str(min(level, 3)))
+        elif element.tag in ("p", "item", "formula"):
+            yield Block(lines.FORMULA if element.tag == "formula" else lines.PARAGRAPH, text)
+
+
+def _header(name: str, root: ElementTree.Element) -> Article:
+    """GROBID's header in its printed order. Its marks are raised, and its names split, by rule."""
+    article, front = Article(name, linked=False), root.find("text/front")
+    parts = [(None, front.text)]
+    for outer in front:
+        inner = list(outer) if outer.tag in ("byline", "docTitle") else [outer]
+        parts += [*((each, "".join(each.itertext())) for each in inner), (None, outer.tail)]
+    is_open = False
+    for element, raw in parts:
+        tag = "" if element is None else element.tag
+        zone = _ZONES.get(tag, lines.FRONT)
+        if not (text := re.sub(r" *\n\s*", "\n", re.sub(" +", " ", raw or "")).strip()):
+            is_open &= "\n" not in (raw or "")
+            continue
+        last = article.blocks[-1] if article.blocks else Block("", "")
+        text = _with_facts(article, tag, zone, text, last.zone)
+        role = tag if element is None or tag != "note" else element.get("type", "")
+        if is_open and {zone, last.zone} <= {lines.FRONT, lines.AFFILIATION} and zone != last.zone:
+            # A line that has an affiliation and more is of the affiliation's zone.
+            last.zone, last.text = lines.AFFILIATION, f"{last.text} {text}"
+        elif is_open and zone == last.zone:
+            last.text += " " + text
+        else:
+            article.blocks.append(Block(zone, text, role))
+        is_open = not raw.rstrip(" ").endswith("\n")
+    return article
+
+
+def _with_facts(article: Article, tag: str, zone: str, text: str, last: str) -> str:
+    if zone == lines.TITLE:
+        article.title = text = unwrapped(text)
+    elif zone == lines.ABSTRACT:
+        text = re.sub(r"(?<=[A-Z]) (\d) (?=[A-Z])", marked(r"\1", LOWERED), unwrapped(text))
+    elif zone == lines.KEYWORDS:
+        opening = cues.opening_of(text)
+        if cues.CUES[opening.cue] != "classes":
+            article.keywords += filter(
+                None, re.split(r" ?[,;·•] ", unwrapped(text[opening.end :]).strip(" .:"))
+            )
+    elif zone == lines.AUTHORS:
+        for part in re.split(
+            r"[,;&·•\n\x01]| and | AND ",
+            _MARKS.sub("\x01", text.replace("\n", " " if "," in text else "\n")),
+        ):
+            if person := _PERSON.fullmatch(part := part.strip()):
+                article.people.append(Person(person[1].strip(), person[2]))
+            elif part and not _DEGREE.fullmatch(part):
+                article.people.append(
+                    Person("\u01c2", "\u01c2")
+                )  # not found, so that the rest is unknown
+        text = _MARKS.sub(lambda found: marked(found[1].replace(" ", ""), RAISED), text)
+    elif tag == "address" and last == lines.AFFILIATION and article.affiliations:
+        article.affiliations[-1] = f"{article.affiliations[-1]} {text}".strip(" ,.;")
+    elif zone == lines.AFFILIATION:
+        label = _LABEL.match(text)
+        article.affiliations.append(text[label.end() :] if label else text)
+        text = marked(label[1], RAISED) + text[label.end() :] if label else text
+    return text

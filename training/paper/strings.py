@@ -1,0 +1,136 @@
+"""GROBID's labelled names and affiliations, as examples for the header and for addresses."""
+
+import itertools
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from farfield.core.document import Document, Span
+from farfield.core.layout import Layout
+from farfield.pipeline.parts import lowered
+from farfield.tasks.paper import header, lines
+
+from .stock import trees
+
+_NAMES = {
+    "forename": header.GIVEN,
+    "middlename": header.GIVEN,
+    "surname": header.FAMILY,
+    "suffix": header.SUFFIX,
+}
+_PARTS = {
+    "addrLine": "street",
+    "postBox": "post-box",
+    "postCode": "post-code",
+    "settlement": "city",
+}
+_PARTS |= {"region": "region", "country": "country"}
+_ORGANISATIONS = {"dep": "department", "lab": "laboratory", "ins": "institution"}
+
+
+def _flattened(root, glued: bool) -> tuple[str, list[tuple[int, int, object]]]:
+    """A record's text, and the place of each of its elements. `glued` marks touch their words."""
+    text, places = "", []
+
+    def add(raw: str | None) -> None:
+        nonlocal text
+        for piece in re.findall(r"\s+|\S+", raw or ""):
+            if not piece.isspace():
+                text = text.rstrip(" ") + piece if piece[0] in ",;." else text + piece
+            elif text and ("\n" in piece or not text[-1].isspace()):
+                text = text.rstrip() + (" " if "\n" not in piece else "\n")
+
+    def visit(element) -> None:
+        nonlocal text
+        if (
+            element.tag == "marker"
+            and glued
+            and places
+            and places[-1][2].tag in ("surname", "roleName")
+        ):
+            text = text.rstrip(" ")
+        start = len(text)
+        add(element.text)
+        for child in element:
+            visit(child)
+            add(child.tail)
+        own = text[start:]
+        if own.strip():
+            places.append(
+                (start + len(own) - len(own.lstrip()), start + len(own.rstrip()), element)
+            )
+
+    visit(root)
+    return text.rstrip(), places
+
+
+def _example(text: str, spans: list[Span], zone: str, raised: bool) -> Document:
+    is_up = np.zeros(len(text), bool)
+    for span in spans if raised else ():
+        is_up[span.start : span.end] |= span.label in (header.MARK, header.LABEL)
+    # The comma between two raised marks is raised too.
+    is_up[1:-1] |= is_up[:-2] & is_up[2:]
+    layout = Layout.of_styles("flowed", text, raised=is_up) if raised else None
+    found = header.header_of_text(Document(text, layout=layout), zone)
+    return replace(found, spans=tuple(lowered(found, spans)))
+
+
+def _marks(text: str, start: int, end: int, label: str) -> Iterator[Span]:
+    marks = re.compile(r"\d+[-–]\d+|\d+|\*+|[^\s,;().]").finditer(text, start, end)
+    return (Span(*mark.span(), label) for mark in marks)
+
+
+def names(corpora: Path) -> Iterator[Document]:
+    for name, root in trees(corpora, "name-header"):
+        raised = random.Random(name).random() < 0.6
+        text, places = _flattened(root, raised)
+        spans: list[Span] = []
+        for start, end, element in sorted(places, key=lambda place: place[0]):
+            label = _NAMES.get(element.tag)
+            if element.tag == "marker":
+                spans += _marks(text, start, end, header.MARK)
+            elif label:
+                goes_on = (
+                    spans
+                    and spans[-1].label == label == header.GIVEN
+                    and not text[spans[-1].end : start].strip(" .-\n")
+                )
+                end += label == header.GIVEN and text[end : end + 1] == "."
+                spans.append(Span(spans.pop().start if goes_on else start, end, label))
+        if (
+            spans
+            and len(text) < 1500
+            and all(a.end <= b.start for a, b in itertools.pairwise(spans))
+        ):
+            yield _example(text, spans, lines.AUTHORS, raised)
+
+
+def affiliations(corpora: Path) -> Iterator[tuple[Document, Document]]:
+    """Yield each record as a header, and with an affiliation on each line and its parts."""
+    for name, root in trees(corpora, "affiliation-address"):
+        text, places = _flattened(root, False)
+        parts, spans = [], []
+        for start, end, element in places:
+            kind = (
+                _ORGANISATIONS.get(element.get("type", "ins").lower()[:3])
+                if element.tag == "orgName"
+                else None
+            )
+            if label := kind or _PARTS.get(element.tag):
+                parts.append(Span(start, end, label))
+            elif element.tag == "marker":
+                spans += _marks(text, start, end, header.LABEL)
+            elif element.tag == "affiliation" and (own := [x for x in parts if x.start >= start]):
+                spans.append(Span(own[0].start, own[-1].end, header.AFFILIATION))
+        spans.sort(key=lambda span: span.start)
+        is_sound = all(
+            a.end <= b.start for each in (spans, parts) for a, b in itertools.pairwise(each)
+        )
+        if parts and is_sound and len(text) < 2500:
+            example = _example(text, spans, lines.AFFILIATION, random.Random(name).random() < 0.6)
+            for listed in header.affiliations_in(example):
+                yield example, replace(listed, spans=tuple(lowered(listed, parts)))
