@@ -59,12 +59,12 @@ export function erase() {
 }
 
 // The selected words become the value of the cell that is being corrected, in place of its last.
-export function fillCell() {
+export async function fillCell() {
   const { label, span } = shown.cell;
   const isShared = span && shown.view.spans.some((other) => !isSame(other, span) && overlaps(other, span) && parentOf(other.label) === parentOf(label));
   const filled = { ...shown.selected, label };
-  shown.cell = null;
-  return mark(filled, filled, span && !isShared ? [blankOver(span)] : []);
+  const replaced = span && (span.known || !isShared) ? [blankOver(span)] : [];
+  if (await mark(filled, filled, replaced)) shown.cell.span = shown.selected;
 }
 
 export function resize(edges) {

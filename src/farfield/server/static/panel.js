@@ -4,7 +4,7 @@ import { byId, element, inTurn } from "./client.js";
 import { askLabel, askLink, choices, label, link, putBack } from "./editing.js";
 import { doubts, load, reload } from "./opening.js";
 import { chip, on, percent, select, shortened, shown, textOf } from "./shown.js";
-import { fillsCell } from "./table.js";
+import { currentCell, fillsCell } from "./table.js";
 
 const DOUBTS_SHOWN = 12;
 const CHANGES_SHOWN = 100;
@@ -66,8 +66,9 @@ function described({ before, after, reason, evidence = [] }) {
 on("selection", () => {
   const { selected, cell, view } = shown;
   byId("actions").hidden = !selected;
+  byId("cell").replaceChildren(...(cell ? aboutCell(currentCell()) : []));
   if (!selected) {
-    const asked = cell ? `Select the words for “${cell.heading}”.` : "Click a span, or drag over some words.";
+    const asked = cell ? "Drag over the words that belong in this cell." : "Click a span, or drag over some words.";
     return byId("selected").replaceChildren(asked);
   }
   const state = element("small", {}, selected.known ? " checked ✓" : ` ${percent(selected.confidence)} sure`);
@@ -81,6 +82,10 @@ on("selection", () => {
   );
   byId("linking").replaceChildren(...(view.links ? linksOf(selected) : []));
 });
+
+function aboutCell({ heading, value, note }) {
+  return [element("b", {}, `${heading}: `), words(value || "(empty)"), ...(note ? [element("p", { className: "hint" }, note)] : [])];
+}
 
 function linksOf(source) {
   const targets = (source.links ?? []).map((each) => each.target);

@@ -88,6 +88,11 @@ export function nextCell() {
   return next && goTo(next);
 }
 
+// The cell that is being corrected, as it is now.
+export function currentCell() {
+  return rowsOfAll().flatMap((row) => row.cells).find(({ key }) => key === shown.cell.key) ?? shown.cell;
+}
+
 // Whether the selection would give another value to the cell that is being corrected.
 export const fillsCell = () => shown.view.hues.has(shown.cell?.label) && shown.selected?.label !== shown.cell.label;
 
