@@ -76,7 +76,8 @@ def test_a_link_is_followed_and_corrected(server, tab):
 def own_server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("own")
     ff.train(map(bill, range(8)), "test-bills").save(folder / "bills.ff")
-    with Server(folder, "bills.ff", "--workers", 1) as running:
+    ff.train(ff.read(EXAMPLES / "invoices/values.csv"), "records").save(folder / "invoices.ff")
+    with Server(folder, "bills.ff", "invoices.ff", "--workers", 1) as running:
         yield running
 
 
@@ -94,3 +95,24 @@ def test_a_class_and_a_cell_of_ones_own_pipeline_are_corrected_and_taught(own_se
     tab.teach()
     tab.paste("Bill 8\nThank you, come again\n- tea : 5 EUR\n")
     assert tab.all(".class") == ["tool"]
+
+
+def test_records_have_a_row_for_each_file_with_the_doubtful_first(own_server, visit):
+    tab = visit(own_server.url)
+    files = {x.name: x.read_bytes() for x in sorted((EXAMPLES / "invoices/inbox").iterdir())}
+    tab.upload("invoices", files)
+    assert len(names := tab.all("#table tbody th")) == 4 and names[0] == "31.pdf"
+    tab.click("#table .doubtful")
+    assert tab["#documents"] == "31.pdf" and "ambiguous" in tab["#cell"]
+    assert tab.all("mark.chosen") == ["01/07/2025"] and tab.all("#pages .chosen")
+    tab.press("v")
+    tab.pick(None, "2025-01-07")
+    assert not tab.all("#table .current .doubtful")
+    tab.click("#table .current td:has-text('495.44')")
+    tab.select("412.87")
+    tab.press("Enter")
+    rows = list(csv.DictReader(tab.download("csv, of all").splitlines()))
+    assert [row["file"] for row in rows] == list(files)
+    assert (rows[3]["date"], rows[3]["total"]) == ("2025-01-07", "412.87")
+    tab.press("u", "u")
+    assert tab.all("#table .current .doubtful") and "495.44" in tab["#table .current"]

@@ -12,6 +12,8 @@ from farfield.formats.sheets import SEPARATOR
 
 # A document's meta has its cells under this key, by their headings, if a stage has filled a record.
 RECORD = "record"
+# And under this key, by their labels, the values that a person has typed in place of theirs.
+CORRECTED = "corrected_values"
 # A cell with less confidence is marked for a person to check.
 SURE = 0.8
 
@@ -67,4 +69,20 @@ def cell_of(label: str, values: Sequence[Value], complete: float = 1.0, note: st
         "doubtful": confidence < SURE or bool(note),
         "note": note,
         "spans": list(values),
+    }
+
+
+def record_of(document: Document) -> dict[str, Cell]:
+    """Return the cells that a stage has filled, with the values that a person has typed instead."""
+    typed = document.meta.get(CORRECTED, {})
+
+    def corrected(cell: Cell, value: str) -> Cell:
+        # Where there is one place, it is the reading of it that was wrong.
+        places = cell["spans"] if value and len(cell["spans"]) == 1 else []
+        values: list[Value] = [{**each, "value": value, "confidence": 1.0} for each in places]
+        return {**cell_of(cell["label"], values), "value": value}
+
+    return {
+        heading: corrected(cell, str(typed[cell["label"]])) if cell["label"] in typed else cell
+        for heading, cell in document.meta[RECORD].items()
     }

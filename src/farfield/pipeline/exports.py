@@ -15,7 +15,7 @@ from farfield.formats.sheets import SEPARATOR, csv_row, workbook
 from farfield.formats.writers.jsonl import json_line
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.anchors import last_name, layer_of
-from farfield.pipeline.cells import RECORD, Cell, cell_of, value_of
+from farfield.pipeline.cells import Cell, cell_of, record_of, value_of
 from farfield.pipeline.parts import LAYER
 
 log = logging.getLogger("farfield")
@@ -166,7 +166,7 @@ class Record(Export):
         return {"csv": ".csv", "json": ".json", "xlsx": ".xlsx"}
 
     def result(self, analysis: Analysis) -> dict[str, Cell]:
-        return dict(analysis.source.meta[RECORD])
+        return record_of(analysis.source)
 
     def cells(self, analysis: Analysis) -> list[dict[str, Cell]]:
         return [self.result(analysis)]

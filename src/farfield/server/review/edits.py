@@ -3,6 +3,7 @@
 mark: `spans` are corrections, as [start, end, label], outermost first. A class is such a span too.
 link: the `span` has these `targets`, which are spans of the whole document.
 keep: `spans`, as [start, end, label, confidence], are what a correction elsewhere had changed.
+type: the record's cell with this `label` has this `value`, whatever its spans read as.
 accept: all between `start` and `end` is right as it is shown.
 split, join, insert, remove: act on the row at the offset `at`.
 """
@@ -17,6 +18,7 @@ from farfield.core.spans import Link
 from farfield.errors import unknown
 from farfield.pipeline.analysis import Known
 from farfield.pipeline.anchors import gaps, last_name, layer_of, rivals_among, settled
+from farfield.pipeline.cells import RECORD
 from farfield.pipeline.parts import LAYER
 from farfield.server.errors import Refusal
 from farfield.server.review import rows
@@ -27,6 +29,7 @@ from farfield.tagger.correcting.spans import is_blank, parent_of, touching
 from farfield.training.gold import UNKNOWN
 
 _LONGEST_LABEL = 40
+_LONGEST_VALUE = 2000
 _QUOTED = 40
 Edit = dict[str, Any]
 
@@ -99,6 +102,9 @@ def _mark(review: Review, sheet: Sheet, edit: Edit) -> Edited:
     else:
         did = f"Marked {name} as {last_name(last.label)}"
     changed = _with(review, sheet.in_whole(spans), _links_from(sheet, spans))
+    # A value that was typed for a cell goes once the cell has other words.
+    moved = {span.label for span in {*spans} ^ {*touching(sheet.spans(), spans)}}
+    changed = changed.with_typed({x: value for x, value in review.typed.items() if x not in moved})
     return Edited(changed, did, [] if is_blank(last) else [last])
 
 
@@ -128,6 +134,15 @@ def _keep(review: Review, sheet: Sheet, edit: Edit) -> Edited:
     return Edited(replace(review, anchors=anchors), "Put back what had followed a correction")
 
 
+def _type(review: Review, sheet: Sheet, edit: Edit) -> Edited:
+    label, value = value_of(edit, "label", str), " ".join(value_of(edit, "value", str).split())
+    headings = {cell["label"]: x for x, cell in sheet.analysis.source.meta.get(RECORD, {}).items()}
+    if label not in headings or len(value) > _LONGEST_VALUE:
+        raise Refusal(400, f"only a record's cells are typed, in {_LONGEST_VALUE:,} characters.")
+    did = f"Set {quoted(headings[label])} to {quoted(value) if value else 'nothing'}"
+    return Edited(review.with_typed(review.typed | {label: value}), did)
+
+
 def _accept(review: Review, sheet: Sheet, edit: Edit) -> Edited:
     start, end = _offset(sheet, edit, "start"), _offset(sheet, edit, "end")
     spans, *classes = (
@@ -146,6 +161,7 @@ _ON_SPANS: dict[str, Callable[[Review, Sheet, Edit], Edited]] = {
     "mark": _mark,
     "link": _link,
     "keep": _keep,
+    "type": _type,
     "accept": _accept,
 }
 

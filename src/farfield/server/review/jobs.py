@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from farfield import record
-from farfield.core.document import Span
+from farfield.core.document import Document, Span
 from farfield.formats.atomic import encoded
 from farfield.formats.writers import WRITERS
 from farfield.formats.writers.jsonl import json_line
 from farfield.pipeline.analysis import Analysis, How
 from farfield.pipeline.anchors import layer_of
+from farfield.pipeline.cells import CORRECTED
 from farfield.pipeline.parts import WHOLE
 from farfield.pipeline.pipeline import Pipeline
 from farfield.report import page
@@ -54,13 +55,17 @@ def sheet_of(review: Review, tab_name: str = "") -> Sheet:
     sheet = _LATEST.pop(key := (review.id, pipeline), None)
     if sheet is None:
         sheet = Sheet(pipeline, pipeline.run([document], How(), [anchors])[0], anchors, tab)
-    elif (is_new := sheet.analysis.source.text != document.text) or sheet.anchors != anchors:
+    elif (is_new := _input(sheet.analysis.source) != _input(document)) or sheet.anchors != anchors:
         analysis = pipeline.run_again(sheet.analysis, anchors, document if is_new else None)
         sheet = Sheet(pipeline, analysis, anchors, tab)
     sheet = _LATEST[key] = sheet.on(tab)
     if len(_LATEST) > _REMEMBERED:
         del _LATEST[next(iter(_LATEST))]
     return sheet
+
+
+def _input(document: Document) -> tuple[str, object]:
+    return document.text, document.meta.get(CORRECTED)
 
 
 def show(review: Review, tab: str = "", wanted: Span | None = None) -> str:

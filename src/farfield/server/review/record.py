@@ -10,6 +10,7 @@ from farfield.formats.saved import saved_fields
 from farfield.formats.writers.jsonl import json_line
 from farfield.pipeline.analysis import WHOLE_DOCUMENT, Known
 from farfield.pipeline.anchors import as_anchors, as_labelled, says_nothing, settled
+from farfield.pipeline.cells import CORRECTED
 from farfield.tasks.loading import migrated_review
 
 KEY = "review"
@@ -37,6 +38,16 @@ class Review:
     def for_pipeline(self) -> bool:
         """Whether it was read for several stages or an export, and not for one tagger or none."""
         return WHOLE_DOCUMENT in self.document.meta
+
+    @property
+    def typed(self) -> dict[str, str]:
+        """The values that were typed for the cells of a record, by their labels."""
+        return dict(self.document.meta.get(CORRECTED, {}))
+
+    def with_typed(self, typed: Mapping[str, str]) -> "Review":
+        meta = {key: value for key, value in self.document.meta.items() if key != CORRECTED}
+        document = replace(self.document, meta=meta | {CORRECTED: dict(typed)} if typed else meta)
+        return self if typed == self.typed else replace(self, document=document)
 
     def labelled(self) -> Document:
         """Return the document as training reads it: what nobody has reviewed is unknown."""

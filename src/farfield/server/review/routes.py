@@ -106,7 +106,8 @@ class ReviewRoutes:
             job = partial(jobs.edit, review, tab, body)
         changed, did, shown = await self._run(job)
         step = None
-        if (changed.anchors, changed.labels) != (review.anchors, review.labels):
+        said = [(each.anchors, each.labels, each.typed) for each in (changed, review)]
+        if said[0] != said[1]:
             await asyncio.to_thread(self._store.save, [changed], seen={review.id: current.saved})
             step = None if undo else self._steps.add(review, changed, did)
         if undo:

@@ -43,7 +43,7 @@ class _Difference(Generic[T]):
 
 
 class Step(NamedTuple):
-    """`differences` are those of each field of `Known`. `text` is the hash of the text after it.
+    """`differences` are those of all that was `_said`. `text` is the hash of the text after it.
 
     A step that changed the text moved all later offsets, and keeps the `document` from before.
     """
@@ -57,6 +57,10 @@ class Step(NamedTuple):
     labels: frozenset[str]
 
 
+def _said(review: Review) -> tuple[Sequence[Any], ...]:
+    return *review.anchors, tuple(review.typed.items())
+
+
 class Steps:
     """The latest steps of all documents. Each tab holds the keys of its own."""
 
@@ -66,7 +70,7 @@ class Steps:
 
     def add(self, before: Review, after: Review, did: str) -> str:
         """Remember a step, and return its key."""
-        pairs = zip(before.anchors, after.anchors, strict=True)
+        pairs = zip(_said(before), _said(after), strict=True)
         text = after.document.text
         self._steps[key := secrets.token_hex(6)] = Step(
             before.id,
@@ -88,15 +92,17 @@ class Steps:
         moved = step.document and step.sizes != tuple(map(len, review.anchors))
         if moved or hash(review.document.text) != step.text:
             raise Refusal(409, _OVERTAKEN)
-        pairs = zip(step.differences, review.anchors, strict=True)
-        anchors = Known(*(difference.undone(now) for difference, now in pairs))
+        pairs = zip(step.differences, _said(review), strict=True)
+        spans, links, kept, typed = (difference.undone(now) for difference, now in pairs)
+        anchors = Known(spans, links, kept)
         back = {span for _, span in step.differences[0].removed}
         if back and any(map(rivals_among(s for s in anchors.spans if s not in back), back)):
             raise Refusal(409, _OVERTAKEN)
         unused = step.labels.difference(span.label for span in anchors.spans)
         labels = tuple(label for label in review.labels if label not in unused)
         document = step.document or review.document
-        return replace(review, document=document, anchors=anchors, labels=labels), step.did
+        earlier = replace(review, document=document, anchors=anchors, labels=labels)
+        return earlier.with_typed(dict(typed)), step.did
 
     def forget(self, key: str) -> None:
         self._steps.pop(key, None)

@@ -7,7 +7,8 @@ import numpy as np
 
 from farfield.core.document import Span
 from farfield.core.html import Palette
-from farfield.pipeline.anchors import gaps
+from farfield.pipeline.anchors import gaps, layer_of
+from farfield.pipeline.cells import RECORD, Cell
 from farfield.pipeline.parts import lifted, lowered_edges
 from farfield.server.review import changes
 from farfield.server.review.edits import labels_of, takes_any_label
@@ -24,7 +25,6 @@ _QUOTED = 200
 def view_of(review: Review, sheet: Sheet, before: Sheet | None) -> dict[str, Any]:
     """With `before`, the state before an edit, the changes are what else that edit changed."""
     text, labels, palette = sheet.text, labels_of(review, sheet), Palette()
-    unknown = gaps(text, sheet.known(), Span(0, len(text), UNKNOWN), labels)
     export, tabs = sheet.pipeline and sheet.pipeline.export, shown_tabs(sheet)
     findings = export.findings(sheet.analysis) if export else ()
     layout = review.document.layout
@@ -35,7 +35,7 @@ def view_of(review: Review, sheet: Sheet, before: Sheet | None) -> dict[str, Any
         "hues": [(label, palette.hue(label)) for label in labels],
         "anyLabel": takes_any_label(sheet),
         "spans": _spans(sheet, ""),
-        "unreviewed": sorted(span.start for span in unknown),
+        "unreviewed": sorted(span.start for span in _unreviewed(sheet, labels)),
         "cuts": [(row.name, round(row.confidence, 3)) for row in sheet.rows],
         "classifiers": [
             {"layer": layer, "choices": choices, "spans": _spans(sheet, layer)}
@@ -66,18 +66,20 @@ def cells_of(sheet: Sheet) -> dict[str, Any] | None:
     export = sheet.pipeline and sheet.pipeline.export
     if not (rows := export.cells(sheet.analysis) if export else []):
         return None
-    keys = ("value", "label", "confidence", "doubtful", "note")
+    known = {(span.start, span.end, span.label) for span in sheet.anchors.spans}
+    # A class's cell has the label of its layer.
+    known |= {(start, end, layer_of(label)) for start, end, label in known}
+    is_reviewed = not any(_unreviewed(sheet, sheet.tab.labels))
+
+    def described(cell: Cell) -> dict[str, Any]:
+        spans = [(each["start"], each["end"]) for each in cell["spans"]]
+        checked = all((*x, cell["label"]) in known for x in spans) if spans else is_reviewed
+        return {**cell, "spans": spans, "doubtful": cell["doubtful"] and not checked}
+
     return {
         "headings": list(rows[0]),
-        "rows": [
-            [
-                {key: own[key] for key in keys}
-                | {"spans": [(x["start"], x["end"]) for x in cell["spans"]]}
-                for cell in row.values()
-                for own in [dict(cell)]
-            ]
-            for row in rows
-        ],
+        "rows": [list(map(described, row.values())) for row in rows],
+        "canBeTyped": RECORD in sheet.analysis.source.meta,
     }
 
 
@@ -108,6 +110,10 @@ def words_of(sheet: Sheet) -> dict[str, Any]:
         own = np.column_stack([starts + each.base, ends + each.base, boxes])[starts < ends]
         found += own[own[:, 0].argsort()].tolist()
     return {"pages": layout.pages[["width", "height"]].tolist(), "words": found}
+
+
+def _unreviewed(sheet: Sheet, labels: Sequence[str]) -> Iterator[Span]:
+    return gaps(sheet.text, sheet.known(), Span(0, len(sheet.text), UNKNOWN), labels)
 
 
 def _spans(sheet: Sheet, layer: str) -> list[tuple[Any, ...]]:

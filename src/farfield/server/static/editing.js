@@ -67,6 +67,12 @@ export async function fillCell() {
   if (await mark(filled, filled, replaced)) shown.cell.span = shown.selected;
 }
 
+export function askValue({ heading, label, value }) {
+  const option = (text, typed) => ({ text, run: () => inTurn(() => send({ do: "type", label, value: typed })) });
+  const arrange = (_, typed) => [...(typed ? [option(`Set it to “${typed}”`, typed)] : []), option("Leave it empty", "")];
+  pick(`The value of “${heading}”`, [], { hint: "", typed: value, arrange });
+}
+
 export function resize(edges) {
   const moved = { ...shown.selected, ...edges };
   if (moved.start < moved.end) return moved.label ? mark(moved) : select(moved);

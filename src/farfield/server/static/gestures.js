@@ -2,11 +2,11 @@
 
 import { byId, inTurn } from "./client.js";
 import {
-  askClass, askLabel, askLink, askRow, erase, fillCell, leastSure, mark, onRow, resize, send, stops, undo,
+  askClass, askLabel, askLink, askRow, askValue, erase, fillCell, leastSure, mark, onRow, resize, send, stops, undo,
 } from "./editing.js";
 import { doubts } from "./opening.js";
 import { isSame, overlaps, rowAt, select, shown, wordsBetween, wordsOf } from "./shown.js";
-import { fillsCell, nextCell } from "./table.js";
+import { currentCell, fillsCell, nextCell } from "./table.js";
 import { offsetAt, spanOfMark } from "./text.js";
 
 function neighbour(step) {
@@ -84,12 +84,15 @@ const MOVES = {
   "Shift+ArrowLeft": "endLeft", "Shift+ArrowRight": "endRight", ",": "startLeft", ".": "startRight",
 };
 const EDITS = {
-  l: "label", t: "type", k: "link", Enter: "accept", Delete: "erase", Backspace: "erase", a: "acceptRow",
+  l: "label", t: "type", k: "link", v: "value", Enter: "accept", Delete: "erase", Backspace: "erase", a: "acceptRow",
   "Shift+A": "acceptAll", u: "undo", "Control+z": "undo",
 };
 const ROW_EDITS = { s: "split", j: "join", i: "insert", x: "removeRow" };
 
 function act(name) {
+  const canBeTyped = shown.cell && shown.view.cells?.canBeTyped;
+  // An empty cell is accepted by saying that it is empty.
+  if (name === "value" || (name === "accept" && canBeTyped && !shown.selected)) return canBeTyped && askValue(currentCell());
   if (name in QUESTIONS) return shown.selected && QUESTIONS[name]();
   inTurn(() => {
     if (shown.selected || ["undo", "acceptAll", "next"].includes(name)) return ACTIONS[name]();

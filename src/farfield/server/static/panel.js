@@ -66,9 +66,9 @@ function described({ before, after, reason, evidence = [] }) {
 on("selection", () => {
   const { selected, cell, view } = shown;
   byId("actions").hidden = !selected;
-  byId("cell").replaceChildren(...(cell ? aboutCell(currentCell()) : []));
+  byId("cell").replaceChildren(...(cell && view.cells ? aboutCell(currentCell()) : []));
   if (!selected) {
-    const asked = cell ? "Drag over the words that belong in this cell." : "Click a span, or drag over some words.";
+    const asked = cell ? "Drag over the words that belong in this cell, if there are any." : "Click a span, or drag over some words.";
     return byId("selected").replaceChildren(asked);
   }
   const state = element("small", {}, selected.known ? " checked ✓" : ` ${percent(selected.confidence)} sure`);
@@ -84,7 +84,9 @@ on("selection", () => {
 });
 
 function aboutCell({ heading, value, note }) {
-  return [element("b", {}, `${heading}: `), words(value || "(empty)"), ...(note ? [element("p", { className: "hint" }, note)] : [])];
+  const typing = Object.assign(button(null, "Type ", element("kbd", {}, "v")), { hidden: !shown.view.cells.canBeTyped });
+  typing.dataset.action = "value";
+  return [typing, element("b", {}, `${heading}: `), words(value || "(empty)"), element("p", { className: "hint" }, note)];
 }
 
 function linksOf(source) {

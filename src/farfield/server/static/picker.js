@@ -8,16 +8,17 @@ let asked;
 
 // An option is {text, detail, current, run}. `options` may be a promise of them, and `arrange` can
 // change those that fit what was typed.
-export function pick(title, options, { hint = "Type to search", arrange = (found) => found } = {}) {
+export function pick(title, options, { hint = "Type to search", typed = "", arrange = (found) => found } = {}) {
   const own = (asked = { options: [], arrange });
   own.loaded = busy(Promise.resolve(options).then((all) => {
     own.options = all;
     if (asked === own) draw();
   }));
   byId("picker-title").textContent = title;
-  Object.assign(field, { value: "", placeholder: hint });
+  Object.assign(field, { value: typed, placeholder: hint });
   list.replaceChildren();
   dialog.showModal();
+  field.select();
 }
 
 export function askFor(title, verb, run) {
