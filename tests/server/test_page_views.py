@@ -1,6 +1,7 @@
 """The views that serve any pipeline, in Chromium: pages, tabs, links, classes and tables."""
 
 import csv
+import re
 import stat
 from pathlib import Path
 
@@ -116,3 +117,33 @@ def test_records_have_a_row_for_each_file_with_the_doubtful_first(own_server, vi
     assert (rows[3]["date"], rows[3]["total"]) == ("2025-01-07", "412.87")
     tab.press("u", "u")
     assert tab.all("#table .current .doubtful") and "495.44" in tab["#table .current"]
+
+
+def test_a_list_follows_one_marked_line_into_a_table(tab):
+    tab.upload("lists", {"nursery.txt": (EXAMPLES / "nursery.txt").read_bytes()})
+    assert "give them a label" in tab["#teaching"]
+    for words, label in ("P-104", "item"), ("£3.20", "price"):
+        tab.select(words)
+        tab.press("l")
+        tab.pick(None, label)
+    assert tab.all("#table thead th") == ["Row", "item", "price"] and "£48.00" in tab["#table"]
+    tab.click("#put-back")
+    assert tab.marks("price") == ["£3.20"] and len(tab.marks("item")) > 5
+    tab.press("u")
+    assert '"T-7","£48.00"' in tab.download("csv")
+
+
+def test_a_finding_leads_to_its_place(tab):
+    """No bundled export has findings, so one is added to the server's answer."""
+    text = "Okoro N. Tolls. Canal Rev. 2016;3:1-9.\nTam L. Weirs. Leeds: Aire Press; 2004."
+
+    def with_finding(route):
+        answer = route.fetch().json()
+        answer["view"]["findings"] = [["<b>", "no page", [46, 51, "reference>title"]]]
+        route.fulfill(json=answer)
+
+    tab.page.route(re.compile(r"/documents/\w+\?$"), with_finding)
+    tab.paste(text, "references")
+    assert tab["#findings"] == "<b> no page"
+    tab.click("#findings a")
+    assert tab.all("mark.chosen") == ["Weirs"]

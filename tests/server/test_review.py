@@ -11,6 +11,7 @@ from support.papers import REFERENCES, drawn, paper
 
 import farfield as ff
 from farfield.pipeline.analysis import Known
+from farfield.pipeline.exports import Export, Finding
 from farfield.pipeline.sources import Source
 from farfield.server import models
 from farfield.server.errors import Refusal
@@ -226,6 +227,16 @@ def test_a_pipeline_of_ones_own_is_corrected_written_and_taught(tmp_path):
     assert jobs.write(review, "csv").splitlines()[1].startswith(b'"Bill 7 Thank')
     assert b'"tea | bags","4"' in jobs.write(marked(review, "tea", "item/name"), "csv")
     assert ff.load(tmp_path / teach([review], file, tmp_path / "c.jsonl")["file"]).export
+
+
+def test_an_exports_findings_are_in_the_view():
+    class Lonely(Export):
+        def findings(self, analysis):
+            return [Finding("alone", span.text, span) for span in analysis.document.spans]
+
+    model = ff.Pipeline("names", [ff.Tagging("names", ff.load("entities"))], Lonely())
+    view = json.loads(jobs.show(opened("lonely", "We met Dana Marsh.", model)))
+    assert view["findings"] == [["alone", "Dana Marsh", [7, 17, "PER"]]]
 
 
 @pytest.mark.parametrize(

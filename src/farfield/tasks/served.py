@@ -26,4 +26,5 @@ SERVED = {
     "references": Served("References", _is_list),
     "entities": Served("Names"),
     "resume": Served("A résumé", _is_resume),
+    "lists": Served("A list, from a line that I mark"),
 }

@@ -24,7 +24,7 @@ from farfield.server.review.catalogue import Catalogue, Choice, Current
 from farfield.server.review.folder import Folder
 from farfield.server.review.sheet import Sheet
 from farfield.server.review.store import Store
-from farfield.server.review.teaching import Teacher
+from farfield.server.review.teaching import Teacher, check_teachable
 from farfield.server.review.undoing import Steps
 from farfield.server.service import Service
 from farfield.server.uploads import flag_of, json_of, upload_of, value_of
@@ -155,7 +155,8 @@ class ReviewRoutes:
         body = await json_of(request)
         model, old, new = (value_of(body, key, str) for key in ("model", "old", "new"))
         self.teacher.check_idle()
-        was_taught = self._catalogue.taught(model)
+        if was_taught := self._catalogue.taught(model):
+            check_teachable([each.review for each in self._catalogue.documents(model)])
         await asyncio.to_thread(self._catalogue.rename, model, old, new)
         if was_taught:
             self._teach(model)

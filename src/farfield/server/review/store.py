@@ -3,6 +3,7 @@
 import json
 import threading
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
@@ -37,7 +38,9 @@ class Store:
         self._lines: dict[str | int, Saved] = {}
         self._written: dict[str, str] = {}  # the version that this server saved last, by id
         self._latest_layout = "", "", ""  # a review's id, its text, and its layout as JSON
-        self.reviews()
+        if self.reviews():
+            with suppress(OSError):  # Version 0.2 left the file open to other users.
+                path.chmod(0o600)
 
     def reviews(self) -> dict[str, tuple[Review, str]]:
         """Each with its version, by id, oldest first. A file that has changed is read again."""

@@ -19,6 +19,11 @@ from farfield.server.workers import answered
 _ONLY_BLANKS = "teaching needs some right spans, and not only deletions. Mark or accept some first."
 
 
+def check_teachable(reviews: Sequence[Review]) -> None:
+    if all(says_nothing(span) for review in reviews for span in review.anchors.spans):
+        raise Refusal(400, _ONLY_BLANKS)
+
+
 def teach(
     reviews: Sequence[Review], source: str | None, corrections: Path, taken: Sequence[str] = ()
 ) -> dict[str, Any]:
@@ -79,8 +84,7 @@ class Teacher:
     ) -> None:
         """Begin to `teach`. `choose` is given the name of the new model's file."""
         self.check_idle()
-        if all(says_nothing(span) for review in reviews for span in review.anchors.spans):
-            raise Refusal(400, _ONLY_BLANKS)
+        check_teachable(reviews)
         self.state = {"model": model, "running": True, "stage": "Starting", "fraction": 0}
         corrected = [review for review in reviews if review.anchors.spans]
         job = partial(teach, corrected, source, corrections, taken)

@@ -1,6 +1,7 @@
 """A sheet as plain values for the page to draw: spans, classes, links, cells and findings."""
 
 from collections.abc import Iterator, Sequence
+from heapq import nsmallest
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from farfield.training.gold import UNKNOWN
 
 # Past this, a correction would no longer show at once.
 MOST_CHARACTERS = 300_000
+_MOST_ROWS = 300  # of a table, the most doubtful
 _QUOTED = 200
 
 
@@ -64,7 +66,7 @@ def shown_tabs(sheet: Sheet) -> list[Tab]:
 def cells_of(sheet: Sheet) -> dict[str, Any] | None:
     """Return the export's table, if it is one. Its spans are the whole document's."""
     export = sheet.pipeline and sheet.pipeline.export
-    if not (rows := export.cells(sheet.analysis) if export else []):
+    if not any(rows := export.cells(sheet.analysis) if export else []):
         return None
     known = {(span.start, span.end, span.label) for span in sheet.anchors.spans}
     # A class's cell has the label of its layer.
@@ -76,9 +78,14 @@ def cells_of(sheet: Sheet) -> dict[str, Any] | None:
         checked = all((*x, cell["label"]) in known for x in spans) if spans else is_reviewed
         return {**cell, "spans": spans, "doubtful": cell["doubtful"] and not checked}
 
+    def sureness(number: int) -> float:
+        return min((x["confidence"] for x in rows[number].values() if x["doubtful"]), default=1)
+
+    chosen = nsmallest(_MOST_ROWS, range(len(rows)), sureness)
     return {
         "headings": list(rows[0]),
-        "rows": [list(map(described, row.values())) for row in rows],
+        "rows": [(n, list(map(described, rows[n].values()))) for n in sorted(chosen)],
+        "left": len(rows) - len(chosen),
         "canBeTyped": RECORD in sheet.analysis.source.meta,
     }
 

@@ -164,10 +164,9 @@ byId("smaller").addEventListener("click", () => (zoomTo(zoom / ZOOM_STEP), draw(
 // At first the margins are out of sight, so that the print is as large as it can be.
 function fitToWords() {
   const share = (word, side) => word[side] / pane.children[word.page - 1].size.width;
-  const left = printed.words.reduce((least, word) => Math.min(least, share(word, "left")), 0.25) - 0.03;
-  const right = printed.words.reduce((most, word) => Math.max(most, share(word, "right")), 0.75) + 0.02;
-  zoomTo(1 / (right - left));
-  pane.scrollTo(left * pane.scrollWidth, 0);
+  const margin = printed.words.reduce((least, word) => Math.min(least, share(word, "left"), 1 - share(word, "right")), 0.25) - 0.03;
+  zoomTo(1 / (1 - 2 * margin));
+  pane.scrollTo(margin * pane.scrollWidth, 0);
 }
 
 // The offset of the character that is printed under the pointer.

@@ -2,9 +2,8 @@
 
 import { busy, byId, element, inTurn, json } from "./client.js";
 import { open } from "./opening.js";
-import { isSame, modelShown, on, percent, select, shortened, shown } from "./shown.js";
+import { isSame, modelShown, on, percent, rowAt, select, shortened, shown } from "./shown.js";
 
-const ROWS_SHOWN = 500;
 const DOUBTS_SHOWN = 12;
 // The cells of each document, with the version that they are from.
 const tables = new Map();
@@ -17,9 +16,12 @@ function rowsOfAll() {
   return (modelShown()?.documents ?? []).flatMap(({ id, name }) => {
     const { headings, rows = [] } = tables.get(id)?.cells ?? {};
     if (String(headings) !== String(shown.view.cells.headings) || (rows.length > 1 && id !== shown.view.id)) return [];
-    return rows.map((cells, n) => ({
-      key: `${id} ${n}`, name, n, cells: cells.map((cell, column) => ({ ...cell, id, name, key: `${id} ${n} ${column}`, heading: headings[column] })),
-    }));
+    return rows.map(([n, cells]) => {
+      // An empty cell is looked for where its row has other values.
+      const near = cells.findLast((cell) => cell.spans.length);
+      const own = cells.map((cell, column) => ({ ...cell, id, name, near, key: `${id} ${n} ${column}`, heading: headings[column] }));
+      return { key: `${id} ${n}`, name, n, cells: own };
+    });
   });
 }
 
@@ -37,11 +39,11 @@ function draw() {
   rows.sort((a, b) => ranks.get(a.key) - ranks.get(b.key));
   const isMixed = rows.some((row) => row.cells[0]?.id !== view.id);
   const head = element("tr", {}, ...[isMixed ? "File" : "Row", ...view.cells.headings].map((text) => element("th", {}, text)));
-  const body = rows.slice(0, ROWS_SHOWN).map(({ name, n, cells }) => element(
+  const body = rows.map(({ name, n, cells }) => element(
     "tr", { className: isMixed && cells[0]?.id === view.id ? "current" : "" },
     element("th", {}, isMixed ? shortened(name, 28) : String(n + 1)), ...cells.map(cellElement),
   ));
-  const more = rows.length > ROWS_SHOWN ? [element("caption", {}, `The download has ${rows.length - ROWS_SHOWN} more rows.`)] : [];
+  const more = view.cells.left ? [element("caption", {}, `${view.cells.left} more rows, none of them more doubtful, are in the download.`)] : [];
   byId("table").replaceChildren(element("table", {}, ...more, element("thead", {}, head), element("tbody", {}, ...body)));
   drawDoubts(doubtfulCells(rows));
   drawChoice();
@@ -68,17 +70,18 @@ function drawChoice(from) {
   const all = [...byId("table").querySelectorAll("td")];
   const own = all.find((each) => holds(each.cell));
   // Another cell's span, once it is selected, is no longer a value for the cell before it.
-  if (own && from && own.cell.key !== shown.cell?.key) shown.cell = { ...own.cell, span: selected };
+  if (own && from && own.cell.key !== shown.cell?.key) shown.cell = { ...own.cell, span: selected, place: selected };
   const chosen = all.find((each) => each.cell.key === shown.cell?.key) ?? own;
   for (const each of all) each.classList.toggle("chosen", each === chosen);
   chosen?.scrollIntoView({ block: "nearest" });
 }
 
 async function goTo(cell) {
-  const [span] = cell.spans;
-  await open(cell.id, { at: span && [...span, cell.label] });
-  shown.cell = { ...cell, span: shown.selected?.label === cell.label && span ? shown.selected : null };
-  select(span ? shown.selected : null);
+  const filled = cell.spans.length ? cell : cell.near;
+  await open(cell.id, { at: filled && [...filled.spans[0], filled.label] });
+  const place = shown.selected;
+  shown.cell = { ...cell, place, span: filled === cell && place?.label === cell.label ? place : null };
+  select(filled === cell ? place : null);
 }
 
 // Go to the doubtful cell after the one that is being corrected, if there is one.
@@ -94,7 +97,11 @@ export function currentCell() {
 }
 
 // Whether the selection would give another value to the cell that is being corrected.
-export const fillsCell = () => shown.view.hues.has(shown.cell?.label) && shown.selected?.label !== shown.cell.label;
+export function fillsCell() {
+  const { cell, selected, view } = shown;
+  if (!view.cells || !view.hues.has(cell?.label) || selected.label === cell.label) return false;
+  return view.cells.rows.length === 1 || !cell.place || rowAt(cell.place.start) === rowAt(selected.start);
+}
 
 async function fetchOthers() {
   const stale = () => shown.view?.cells && modelShown()?.documents.find(({ id, version }) => (
