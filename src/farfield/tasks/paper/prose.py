@@ -10,7 +10,6 @@ import numpy as np
 from farfield.core.characters import code_points
 from farfield.core.document import Document
 from farfield.core.excerpts import Piece
-from farfield.core.registry import component
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import Part
 from farfield.tasks.paper import blocks, lines
@@ -43,7 +42,6 @@ class Passage(NamedTuple):
     role: str = ""
 
 
-@component("paper-prose@1")
 @dataclass(frozen=True)
 class Prose(Part):
     """Raised figures are spelt with the characters for those, so that 10⁶ is not read as 106."""
