@@ -18,6 +18,7 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import urlencode
 
+import numpy as np
 import psutil
 from common import table
 
@@ -30,7 +31,9 @@ from support.serving import Server, chromium, settled
 TIMED_CLICK = """async (button) => {
   const start = performance.now();
   button.click();
-  while (document.body.ariaBusy === "true") await new Promise((done) => setTimeout(done));
+  await new Promise((done) => new MutationObserver(() => {
+    if (document.body.ariaBusy === "false") done();
+  }).observe(document.body, { attributeFilter: ["aria-busy"] }));
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   return performance.now() - start;
 }"""
@@ -69,9 +72,18 @@ def latency(server, corpora):
 
 
 def page(server, corpora):
-    strings, rows = citations(corpora, 1000), []
+    strings, rows = citations(corpora, 500), []
     with chromium() as browser:
         tab = browser.new_page(viewport={"width": 1280, "height": 800})
+        metrics = tab.context.new_cdp_session(tab)
+        metrics.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def processor():
+            """The seconds that the server's processes and the tab's main thread have used."""
+            processes = psutil.Process(server.process.pid), *server.workers()
+            own = {x["name"]: x["value"] for x in metrics.send("Performance.getMetrics")["metrics"]}
+            return np.array([sum(sum(x.cpu_times()[:2]) for x in processes), own["TaskDuration"]])
+
         for size in 50, 1000:
             lines = enumerate(islice(cycle(strings), size), 1)
             text = "\n".join(f"[{n}] {x.lstrip('[]0123456789. ')}" for n, x in lines)
@@ -80,27 +92,26 @@ def page(server, corpora):
             tab.reload()
             settled(tab)
             for name, button in EDITS.items():
-                times = [timed_edit(tab, button) for _ in range(10)]
-                wall, processor = zip(*times, strict=True)
-                rows.append([size, name, *map(round, (median(wall), max(wall), median(processor)))])
-    table(["References", "Edit", "Median, ms", "Slowest, ms", "Median of the processor's"], rows)
+                times = np.array([timed_edit(tab, button, processor) for _ in range(10)])
+                rows.append([size, name, *map(round, np.median(times, axis=0))])
+    table(["References", "Edit", "Wait, ms", "Server's processor", "Tab's"], rows)
 
 
-def timed_edit(tab, button):
-    """Edit the least sure span. Return the wait, and the time of the server and the browser."""
+def timed_edit(tab, button, processor):
+    """Edit the least sure span. Return the wait and the processor's times, in milliseconds."""
     tab.locator("#review a").first.click()
     settled(tab)
     if "split" in button:
         tab.locator(".line.current mark").last.click()
-    processes = psutil.Process().children(recursive=True)
-    before = sum(sum(each.cpu_times()[:2]) for each in processes)
-    wait = tab.locator(button).first.evaluate(TIMED_CLICK)
-    used = sum(sum(each.cpu_times()[:2]) for each in processes) - before
+    target = tab.locator(button).first.element_handle()
+    before = processor()
+    wait = target.evaluate(TIMED_CLICK)
+    used = 1000 * (processor() - before)
     assert tab.text_content("#status").endswith(" Saved."), tab.text_content("#notices")
     if "split" in button:
         tab.click("#undo")
         settled(tab)
-    return wait, 1000 * used
+    return wait, *used
 
 
 def soak(server, corpora, seconds):

@@ -49,7 +49,8 @@ async function load(own) {
 
 function pageElement([width, height], n) {
   const size = { width: width || 595, height: height || 842 };
-  const drawing = shape("svg", { viewBox: `0 0 ${size.width} ${size.height}` }, shape("g", {}), shape("g", {}));
+  const layers = ["paper", "spans", "selection"].map((name) => shape("g", { class: name }));
+  const drawing = shape("svg", { viewBox: `0 0 ${size.width} ${size.height}` }, ...layers);
   const page = element("div", { className: "page", number: n + 1, size }, drawing);
   page.style.aspectRatio = size.width / size.height;
   observer.observe(page);
@@ -106,22 +107,27 @@ function isDrawn({ label }) {
   return !blocks.has(label) && (!label.includes("/") || blocks.has(parentOf(label)) || shown.view.anyLabel);
 }
 
+function rectangles(page, span, margin, attributes) {
+  return boxesOf(span).filter((box) => box.page === page.number).map(({ left, top, right, bottom }) => shape("rect", {
+    x: left - margin - 0.5, y: top - margin, width: right - left + 2 * margin + 1, height: bottom - top + 2 * margin,
+    rx: 1.5, ...attributes,
+  }, shape("title", {}, span.label ?? "")));
+}
+
+// Only the spans that are new to a page are drawn, since an edit changes few.
 function drawSpans(page) {
-  const words = wordsOn(page);
-  const rectangles = (span, margin, attributes, ...children) => boxesOf(span)
-    .filter((box) => box.page === page.number)
-    .map(({ left, top, right, bottom }) => shape("rect", {
-      x: left - margin - 0.5, y: top - margin, width: right - left + 2 * margin + 1, height: bottom - top + 2 * margin,
-      rx: 1.5, ...attributes,
-    }, ...children.map((child) => child.cloneNode(true))));
-  const spans = shown.view.spans.filter((span) => span.end > words[0]?.start && span.start < words.at(-1).end);
+  const [words, layer, { spans, hues, usual }] = [wordsOn(page), page.firstChild.children[1], shown.view];
+  const own = spans.filter((span) => span.end > words[0]?.start && span.start < words.at(-1).end);
+  const old = page.drawnFor === printed.words ? page.drawn : (layer.replaceChildren(), new Map());
+  Object.assign(page, { drawn: new Map(), drawnFor: printed.words });
+  for (const span of own.filter((each) => isDrawn(each) && each.label !== usual)) {
+    const key = [span.start, span.end, span.label, hues.get(span.label)].join();
+    const attributes = { style: `--hue:${hues.get(span.label) ?? 0}`, "data-label": span.label };
+    page.drawn.set(key, old.get(key) ?? layer.appendChild(shape("g", {}, ...rectangles(page, span, 0, attributes))));
+  }
+  for (const [key, group] of old) if (!page.drawn.has(key)) group.remove();
   const chosen = dragged?.words ?? shown.selected;
-  page.firstChild.lastChild.replaceChildren(
-    ...spans.filter((span) => isDrawn(span) && span.label !== shown.view.usual).flatMap((span) => rectangles(
-      span, 0, { style: `--hue:${shown.view.hues.get(span.label) ?? 0}`, "data-label": span.label }, shape("title", {}, span.label),
-    )),
-    ...(chosen ? rectangles(chosen, 1.5, { class: "chosen" }) : []),
-  );
+  page.firstChild.lastChild.replaceChildren(...(chosen ? rectangles(page, chosen, 1.5, { class: "chosen" }) : []));
 }
 
 function draw(from) {
