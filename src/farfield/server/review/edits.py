@@ -69,6 +69,11 @@ def labels_of(review: Review, sheet: Sheet) -> list[str]:
     return list(dict.fromkeys((*sheet.tab.labels, *added)))
 
 
+def has_spans(sheet: Sheet) -> bool:
+    """A tab may have only classes. A blank there would be some other stage's."""
+    return bool(sheet.tab.labels) or takes_any_label(sheet)
+
+
 def takes_any_label(sheet: Sheet) -> bool:
     return sheet.pipeline is None or sheet.pipeline.takes_any_label
 
@@ -150,6 +155,7 @@ def _accept(review: Review, sheet: Sheet, edit: Edit) -> Edited:
         for layer in ("", *sheet.tab.classes)
     )
     blanks = gaps(sheet.text, spans, Span(start, end, OUTSIDE), labels_of(review, sheet))
+    blanks = blanks if has_spans(sheet) else iter(())
     accepted = sheet.in_whole([*blanks, *spans, *(span for own in classes for span in own)])
     # Corrections go last, so that they still count as the most recent.
     changed = _with(review, [*accepted, *review.anchors.spans], _links_from(sheet, spans))
@@ -218,6 +224,8 @@ def _span(review: Review, sheet: Sheet, given: object) -> Span:
     if classes := sheet.tab.classes.get(layer_of(span.label)):
         if (name := span.label.removeprefix(layer_of(span.label))) not in classes:
             raise Refusal(400, str(unknown("class", name[:80], classes)))
+    elif not has_spans(sheet):
+        raise Refusal(400, "this tab has no spans. Choose a class for the line.")
     elif not (parent_of(span) in ("", *labels) if is_blank(span) else span.label in labels):
         if not takes_any_label(sheet):
             raise Refusal(400, str(unknown("label", span.label[:80], labels)))

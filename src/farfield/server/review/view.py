@@ -91,14 +91,17 @@ def cells_of(sheet: Sheet) -> dict[str, Any] | None:
 
 
 def targets_of(sheet: Sheet) -> list[list[Any]]:
-    """Return what a link can lead to: each row of a part, and the spans like those in use."""
+    """Return what a link can lead to: the rows of parts, or other spans like those in use."""
     analysis, rows = sheet.analysis, list[Span]()
     for part in dict.fromkeys(step.part for step in sheet.pipeline.steps) if sheet.pipeline else ():
         for each in analysis.of(part) if part.row_labels else ():
             assert part.row_labels
             rows += lifted(each, (Span(*row, part.row_labels.opens) for row in part.rows(each)))
     used = [link.target for own in sheet.links.values() for link in own]
-    labels = {span.label for span in used} - {span.label for span in rows}
+    labels = {span.label for span in used}
+    if labels and labels.isdisjoint(span.label for span in rows):
+        rows = []
+    labels -= {span.label for span in rows}
     spans = (span for span in analysis.document.spans if span.label in labels)
     found = {(span.start, span.label): span for span in (*rows, *spans, *used)}
     return [[_place(span), _quoted(span)] for _, span in sorted(found.items())]
@@ -126,7 +129,7 @@ def _unreviewed(sheet: Sheet, labels: Sequence[str]) -> Iterator[Span]:
 def _spans(sheet: Sheet, layer: str) -> list[tuple[Any, ...]]:
     known = {(span.start, span.end, span.label) for span in sheet.known(layer)}
     return [
-        (*key, round(span.confidence or 0, 3), key in known)
+        (*key, span.confidence and round(span.confidence, 3), key in known)
         for span in sheet.spans(layer)
         for key in [(span.start, span.end, span.label)]
     ]

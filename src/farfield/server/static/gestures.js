@@ -40,18 +40,21 @@ function move(edge, step) {
   return resize({ [edge]: to });
 }
 
+const isSelected = (span) => (shown.view.hasSpans ? isSame(span, shown.selected) : span.start === shown.selected?.start);
+
 const ACTIONS = {
   left: () => walk(-1),
   right: () => walk(1),
   up: () => neighbour(-1) && select(stops(neighbour(-1))[0]),
   down: () => neighbour(1) && select(stops(neighbour(1))[0]),
-  next: () => nextCell() ?? select(doubts()[doubts().indexOf(shown.selected) + 1] ?? leastSure()),
+  next: () => nextCell() ?? select(doubts()[doubts().findIndex(isSelected) + 1] ?? leastSure()),
   word: () => select(wordsOf(rowAt(shown.selected.start)).find((word) => word.end > shown.selected.start)),
   startLeft: () => move("start", -1),
   startRight: () => move("start", 1),
   endLeft: () => move("end", -1),
   endRight: () => move("end", 1),
   async accept() {
+    if (!shown.view.hasSpans) return ACTIONS.acceptRow();
     if (fillsCell()) return fillCell();
     if (!shown.selected.label) return askLabel();
     const wasCell = shown.cell;
@@ -70,7 +73,7 @@ const ACTIONS = {
 };
 // These open the picker at once, so that the letters which follow are not taken for commands.
 const QUESTIONS = {
-  label: askLabel,
+  label: () => (shown.view.hasSpans ? askLabel() : QUESTIONS.type()),
   link: () => askLink(),
   insert: askRow,
   type() {

@@ -4,7 +4,9 @@ import { byId, element, inTurn, json, notify, query, report } from "./client.js"
 import { isWord, on, refresh, select, shown, take, wordsOf } from "./shown.js";
 
 export function doubts() {
-  return shown.view.spans.filter((span) => !span.known).sort((a, b) => a.confidence - b.confidence);
+  const { hasSpans, spans, rows } = shown.view;
+  return (hasSpans ? spans : rows.flatMap((row) => row.classes)).filter((span) => span.isRated && !span.known)
+    .sort((a, b) => a.confidence - b.confidence);
 }
 
 // `at` is a span of the whole document to select: [start, end, label].

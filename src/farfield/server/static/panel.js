@@ -20,6 +20,7 @@ const words = (text, most = 60) => element("bdi", {}, shortened(text, most));
 on("view", () => {
   const { view } = shown;
   if (!view) return;
+  byId("on-spans").hidden = !view.hasSpans;
   byId("cutting").hidden = !view.cuts.length;
   byId("row-noun").textContent = view.cuts.length ? "Row" : view.blocks.size ? "Section" : "Line";
   drawChanges(view.changes);
@@ -71,7 +72,7 @@ on("selection", () => {
     const asked = cell ? "Drag over the words that belong in this cell, if there are any." : "Click a span, or drag over some words.";
     return byId("selected").replaceChildren(asked);
   }
-  const state = element("small", {}, selected.known ? " checked ✓" : ` ${percent(selected.confidence)} sure`);
+  const state = element("small", {}, selected.known ? " checked ✓" : selected.isRated ? ` ${percent(selected.confidence)} sure` : "");
   byId("selected").replaceChildren(words(textOf(selected), 70), " ", ...(selected.label ? [chip(selected.label), state] : []));
   byId("accept").firstChild.textContent = fillsCell() ? `Use for “${cell.heading}”` : selected.label ? "Accept" : "Choose a label";
   byId("labels").replaceChildren(

@@ -87,7 +87,7 @@ export function select(wanted, from) {
   tell("selection", from);
 }
 
-const spanOf = ([start, end, label, confidence, known]) => ({ start, end, label, confidence, known });
+const spanOf = ([start, end, label, chance, known]) => ({ start, end, label, confidence: chance ?? 1, known, isRated: chance !== null });
 
 function unpacked({ view, version, pictures, did }) {
   const characters = [...view.text];
@@ -101,7 +101,7 @@ function unpacked({ view, version, pictures, did }) {
   for (const [source, target, text, confidence] of view.links ?? []) {
     const span = holding(source[0]).spans.find((each) => isSame(each, spanOf(source)));
     span?.links.push({ target, text });
-    if (span && !span.known) span.confidence = Math.min(span.confidence, confidence);
+    if (span && !span.known) Object.assign(span, { confidence: Math.min(span.confidence, confidence), isRated: true });
   }
   for (const start of view.unreviewed) holding(start).done = false;
   const isNumbered = view.cuts.some(([name]) => name);
@@ -115,7 +115,8 @@ function unpacked({ view, version, pictures, did }) {
   const parents = new Set([...hues.keys()].map(parentOf).filter(Boolean));
   // Where no rows are cut, the spans that hold others are sections, and are drawn as blocks.
   const blocks = view.cuts.length || view.anyLabel ? new Set() : parents;
-  return { ...view, version, pictures, did, characters, spans, hues, rows, parents, blocks, usual: usualOf(spans, parents, characters.length) };
+  const hasSpans = hues.size > 0 || view.anyLabel;
+  return { ...view, hasSpans, version, pictures, did, characters, spans, hues, rows, parents, blocks, usual: usualOf(spans, parents, characters.length) };
 }
 
 // A label that most of a long text has, such as that of a paper's body, would hide the others.

@@ -11,7 +11,7 @@ function aboutModel({ taught, given }) {
     return `${taught.file} is no longer there, so ${given ? "the original model" : "no model"} reads these documents. Teach again to replace it.`;
   }
   if (taught && !taught.gone) return taught.used ? `These documents are read with ${taught.file}.` : `${taught.file} was taught, and is not in use.`;
-  if (given && !shown.view.hues.size) return "Drag over the words of a field, and give them a label. The other lines follow.";
+  if (given && shown.view.anyLabel && !shown.view.hues.size) return "Drag over the words of a field, and give them a label. The other lines follow.";
   return given ? "" : "There is no model yet. Mark all the spans in a few lines, and press Teach.";
 }
 

@@ -17,6 +17,10 @@ on("view", (before) => {
     row.element.row = row;
   }
   byId("rows").className = [view.cuts.length ? "cut" : "", view.rows.length > MANY_ROWS ? "long" : ""].join(" ");
+  // Printed lines are set small enough for most of them to need no second break.
+  const lengths = view.printed && !view.cuts.length ? view.text.split("\n").map((line) => line.length).sort((a, b) => a - b) : [];
+  const usual = lengths[Math.floor(0.85 * lengths.length)];
+  byId("rows").style.setProperty("--characters", usual && usual < 120 ? usual : 1);
   byId("ordering").hidden = !view.cuts.length;
   arrange(before);
   if (!before) byId("rows").scrollTop = 0;
@@ -131,7 +135,9 @@ on("selection", (from) => {
   if (mark) mark.classList.add("chosen");
   else CSS.highlights.set("words", new Highlight(rangeOf(selected)));
   const near = mark ?? pointAt(selected.start)[0].parentElement;
-  if (from !== "text") near.scrollIntoView({ block: from === "pages" ? "center" : "nearest" });
+  const [place, frame] = [near, byId("rows")].map((each) => each.getBoundingClientRect());
+  const isFar = place.bottom < frame.top - 40 || place.top > frame.bottom + 40;
+  if (from !== "text") near.scrollIntoView({ block: isFar && place.height < frame.height ? "center" : "nearest" });
 });
 
 function rangeOf({ start, end }) {
