@@ -10,11 +10,13 @@ from typing import Any
 from farfield import api
 from farfield.errors import FarfieldError
 from farfield.pipeline.anchors import says_nothing
+from farfield.runtime.logs import logged
 from farfield.runtime.workers import Worker, report
 from farfield.server.errors import Refusal
 from farfield.server.review.record import Review
 from farfield.server.workers import answered
 
+_MOST_WARNINGS = 3
 # From deletions alone a model would learn to find less, and no held-out span could show the harm.
 _ONLY_BLANKS = "teaching needs some right spans, and not only deletions. Mark or accept some first."
 
@@ -35,16 +37,18 @@ def teach(
     def progress(stage: str, iteration: int, most: int, loss: float) -> None:
         report({"stage": f"Learning: {stage}", "fraction": iteration / most})
 
-    taught = api.teach(source, [review.labelled() for review in reviews], progress=progress)
+    documents = [review.labelled() for review in reviews]
+    taught, warnings = logged(partial(api.teach, source, progress=progress), documents)
+    result = {"outcome": str(taught), "warnings": list(dict.fromkeys(warnings))[:_MOST_WARNINGS]}
     if taught.kept or taught.model is None:
-        return {"outcome": str(taught)}
+        return result
     path = _new_file(corrections, taken)
     try:
         taught.model.save(path)
     except BaseException:
         path.unlink()
         raise
-    return {"outcome": str(taught), "file": path.name}
+    return result | {"file": path.name}
 
 
 def _new_file(corrections: Path, taken: Sequence[str]) -> Path:

@@ -85,13 +85,16 @@ async function drawPaper(page) {
 
 const wordsOn = (page) => printed.words.filter((word) => word.page === page.number);
 
+// Signs are about half as wide as letters and digits.
+const widthOf = (start, end) => end - start - (textOf({ start, end }).match(/[.,;:()[\]'-]/g)?.length ?? 0) / 2;
+
 // A box on each printed line of a span. Part of a word gets its share.
 function boxesOf({ start, end }) {
   const { words } = printed;
   const boxes = [];
   for (let n = firstWhere(words, (word) => word.end > start); words[n]?.start < end; n++) {
     const [word, last] = [words[n], boxes.at(-1)];
-    const x = (at) => word.left + ((word.right - word.left) * (at - word.start)) / (word.end - word.start);
+    const x = (at) => word.left + ((word.right - word.left) * widthOf(word.start, at)) / widthOf(word.start, word.end);
     const box = { ...word, left: x(Math.max(start, word.start)), right: x(Math.min(end, word.end)) };
     const [middle, height] = [(box.top + box.bottom) / 2, box.bottom - box.top];
     const goesOn = last?.page === box.page && last.top < middle && middle < last.bottom && box.left - last.right < 3 * height;

@@ -1,6 +1,6 @@
 // Teaching, and the line that says which model reads the documents.
 
-import { byId, inTurn, json } from "./client.js";
+import { byId, inTurn, json, notify } from "./client.js";
 import { reload } from "./opening.js";
 import { modelShown, on, refresh, shown } from "./shown.js";
 
@@ -37,7 +37,8 @@ on("view", draw);
 
 async function follow() {
   await refresh();
-  const { running, file, model } = shown.state.teaching;
+  const { running, file, model, warnings = [] } = shown.state.teaching;
+  warnings.forEach((warning) => notify(`Teaching: ${warning}`));
   if (!running && file && model === shown.view?.model) await reload();
 }
 
