@@ -34,6 +34,15 @@ def test_a_section_with_the_next_number_is_no_entry():
     assert constrained(lines, "rcrcrcbb") == "rcrcrcbb"
 
 
+@pytest.mark.parametrize(
+    ("citation", "last"), [("[4]", "r"), ("[2–5]", "r"), ("[1, 3]", "b"), ("(4)", "b")]
+)
+def test_an_undated_line_is_an_entry_if_the_text_cites_its_number(citation, last):
+    prose = f"The ferries were slower than the roads {citation} in winter"
+    lines = [prose, *entry(1), *entry(2), *entry(3), "4. Orvan Harbour Trust, tide tables online"]
+    assert constrained(lines, "brcrcrcb") == f"brcrcrc{last}"
+
+
 @pytest.mark.parametrize(("heading", "first"), [("In this series:", "oo"), ("Chapter one", "rc")])
 def test_a_series_before_the_references_is_no_list(heading, first):
     lines = [heading, *entry(1), "References", *entry(1), *entry(2)]

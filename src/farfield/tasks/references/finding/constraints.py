@@ -1,11 +1,13 @@
 """What the whole document says of a list, as labels that the finder's second decoding must keep.
 
-A numbered list counts up without a gap. A list under "In this series" that comes before a longer
-list of references is an advertisement.
+A numbered list counts up without a gap, and has each number that the text cites. A list under
+"In this series" that comes before a longer list of references is an advertisement.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import pairwise, takewhile
 
 from farfield.tasks.references.finding import labels
@@ -15,7 +17,10 @@ from farfield.tasks.references.patterns import YEAR
 _FEWEST = 3  # entries that count up, to make a numbered list
 _REACH = 80  # segments from an entry to the next, with a table between them
 _LONGEST_ENTRY = 8  # segments
+_SHORTEST_CITED = 20  # characters. A shorter line is more likely a heading or a page number
 _YEAR = re.compile(YEAR)
+_BRACKETED = re.compile(r"(?<!\n)\[(\d[\d\s,–-]{0,200})\]")
+_RANGE = re.compile(r"(\d{1,4})(?:\s?[–-]\s?(\d{1,4}))?")
 
 
 def required_labels(segments: Described, found: Sequence[str]) -> dict[int, str]:
@@ -26,8 +31,9 @@ def required_labels(segments: Described, found: Sequence[str]) -> dict[int, str]
         for at, label in enumerate(found)
         if label == labels.REFERENCE and segments.markers[at].number and at not in required
     ]
+    cited = cache(lambda: _cited(segments, numbered[0]))
     for step in (1, -1):
-        for first, end in _missed(segments, found, numbered, step):
+        for first, end in _missed(segments, found, numbered, step, cited):
             required[first] = labels.REFERENCE
             for at in range(first + 1, end):
                 if found[at] not in (found[first], labels.NOTE_CONTINUED):
@@ -48,8 +54,25 @@ def _advertised(segments: Described, found: Sequence[str]) -> Iterator[int]:
                 yield from block
 
 
+def _cited(segments: Described, end: int) -> set[int]:
+    """The numbers that the segments before a list cite, in brackets or raised."""
+    texts = _BRACKETED.findall("\n".join(["", *segments.texts[:end]]))
+    if segments.layout is not None and end:
+        starts = [start for start, _ in segments.places]
+        for start, stop in segments.layout.ranges("raised", 0, segments.places[end - 1][1]):
+            at = max(bisect_right(starts, start) - 1, 0)
+            if start > starts[at]:  # a number that opens a line is a note's own
+                texts.append(segments.texts[at][start - starts[at] : stop - starts[at]])
+    ranges = ((int(a), int(b or a)) for text in texts for a, b in _RANGE.findall(text))
+    return {n for low, high in ranges if high - low < _REACH for n in range(low, high + 1)}
+
+
 def _missed(
-    segments: Described, found: Sequence[str], numbered: list[int], step: int
+    segments: Described,
+    found: Sequence[str],
+    numbered: list[int],
+    step: int,
+    cited: Callable[[], set[int]],
 ) -> Iterator[tuple[int, int]]:
     """Where each entry begins and may end that counts on after those found, or before them."""
     places = [(segments.markers[at].form, segments.markers[at].number or 0) for at in numbered]
@@ -65,7 +88,7 @@ def _missed(
         ends = _ends(sorted([at, *chain]), found, bound if step > 0 and inside else None)
         # Numbers that close a gap are entries. Others may be sections, or a page at a line's start.
         if goal != (form, number + step * (len(chain) + 1)):
-            chain = list(takewhile(lambda x: _is_entry(segments, found, x, ends[x]), chain))  # noqa: B023
+            chain = list(takewhile(lambda x: _is_entry(segments, found, x, ends[x], cited), chain))  # noqa: B023
         yield from ((first, ends[first]) for first in chain)
 
 
@@ -86,8 +109,13 @@ def _ends(firsts: list[int], found: Sequence[str], bound: int | None) -> dict[in
     return {at: min(after, at + _LONGEST_ENTRY) for at, after in pairwise([*firsts, end])}
 
 
-def _is_entry(segments: Described, found: Sequence[str], first: int, end: int) -> bool:
+def _is_entry(
+    segments: Described, found: Sequence[str], first: int, end: int, cited: Callable[[], set[int]]
+) -> bool:
     if found[first] in (labels.HEADING, labels.NOTE, labels.INDEX):
         return False
+    number = segments.markers[first].number or 0
+    if len(segments.texts[first]) > _SHORTEST_CITED and number in cited():
+        return True
     dated = _YEAR.search(" ".join(segments.texts[first : max(end, first + 2)]))
     return found[first] == labels.OTHER_WORK or bool(dated and len(segments.texts[first]) > 30)
