@@ -125,7 +125,7 @@ def main():
     parser.add_argument("--sheets", type=Path, nargs="+")
     arguments = parser.parse_args()
     logging.disable(logging.WARNING)
-    corpora = [arguments.corpora / "records" / name for name in ("receipts", "contracts")]
+    corpora = [arguments.corpora / "data/records" / name for name in ("receipts", "contracts")]
     for folder in arguments.sheets or corpora:
         print(f"\n## {folder.name}")
         train, test = (list(ff.read(folder / f"{name}.csv")) for name in ("train", "test"))

@@ -142,6 +142,15 @@ def test_a_correction_fills_or_empties_a_cell_and_teaches_the_suppliers_next_inv
     assert values(taught.extract(data)) == row
 
 
+def test_a_sign_means_what_it_did_for_the_same_supplier():
+    def bill(number):
+        head, code = [("Perth Wool Traders", "AUD"), ("Boise Lumber Yard", "USD")][number % 2]
+        return ff.Document(f"{head}\nTotal ${number}.50", meta={"typed_values": {"in": code}})
+
+    model = ff.train(map(bill, range(4)))
+    assert [model.extract(bill(n).text)["in"]["value"] for n in (8, 9)] == ["AUD", "USD"]
+
+
 def test_fields_that_add_up_in_the_sheet_favour_values_that_add_up():
     kinds = dict.fromkeys(("net", "tax", "total"), Amount())
     rows = [{"net": f"{5 * n}", "tax": f"{n}", "total": f"{6 * n}"} for n in range(1, 10)]

@@ -1,6 +1,7 @@
 """Amounts, and the currencies that they are in."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -23,6 +24,7 @@ _DECIMAL_MARK = re.compile(r"[0-9]([.,])[0-9]{2}(?![.,/-]?[0-9])")
 _SIGN = r"(?:\p{Lu}{0,2}\p{Sc}|\b\p{Lu}{2,3})"
 _MINUS = regex.compile(rf"(?<![\w-])(?:[-−–] ?|(\())(?:{_SIGN} ?)?\Z")
 _BEFORE, _AFTER = regex.compile(rf"{_SIGN} ?\Z"), regex.compile(r"\s?(?:[\p{Sc}%]|\p{Lu}{3}\b)")
+_EXPONENT = re.compile(r"-?[0-9](?:[.,][0-9]+)?[eE][+-][0-9]{2}")
 _AFFIXES = re.compile(r"(?s)(.*?)[.,]?[0-9](?:.*[0-9])?(.*)")
 _CURRENCY = regex.compile(r"\p{Lu}{0,2}\p{Sc}|(?<!\p{L})\p{L}{2,6}(?!\p{L})")
 # The largest amounts of a document are searched for sums, which takes the square of their number.
@@ -92,6 +94,8 @@ class Amount(Kind):
         return sorted(found)
 
     def values(self, typed: str) -> tuple[str, ...]:
+        if _EXPONENT.fullmatch(typed := unicodedata.normalize("NFKC", typed)):
+            return (_spelt(Decimal(typed.replace(",", "."))),)
         found = self._mentions(typed, self.point)
         longest = max(found, key=lambda m: m.end - m.start, default=Mention(0, 0, ()))
         before, after = typed[: longest.start].strip(" .+"), typed[longest.end :]
@@ -109,7 +113,7 @@ class Amount(Kind):
     def fitted(self, matches: Sequence[Match]) -> "Amount":
         by_sign = defaultdict(list)
         for match in matches:
-            found = _AFFIXES.fullmatch(re.sub(r"[-−–()]", "", match.typed))
+            found = _AFFIXES.fullmatch(re.sub(r"[-−–()+]", "", match.typed))
             own = (found[1], found[2]) if found else ("", "")
             by_sign[_sign_at(match.text, match.mention)].append(own)
         affixes = {sign: commonest(each)[0] for sign, each in by_sign.items()}

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
 from itertools import product
 from typing import Any
@@ -123,6 +123,9 @@ class Date(Kind):
                     yield Mention(start, end, (value,))
 
     def values(self, typed: str) -> tuple[str, ...]:
+        # A spreadsheet's cell that has lost its format shows the days since 1900.
+        if re.fullmatch(r"[2-6][0-9]{4}", typed):
+            return (str(date(1899, 12, 30) + timedelta(int(typed))),)
         for _, days in _numeric(typed):
             if self.typed_day_first in days:
                 return (days[self.typed_day_first],)
@@ -146,7 +149,7 @@ class Date(Kind):
         own = replace(self, day_first=weights)
         typed = commonest((form for match in matches for form in _patterns(match)), 12)
         forms = [replace(own, pattern=pattern, language=language) for pattern, language in typed]
-        own = own.best([*forms, replace(own, pattern=None)], matches)
+        own = own.best([*forms, own, replace(own, pattern=None)], matches)
         order = re.match(r"(d|M)+\W+[dM]", own.pattern or "")
         return replace(own, typed_day_first=order[1] == "d") if order else own
 

@@ -136,6 +136,9 @@ def _columns(
         elif matches:
             several = sum(count > 1 for count in counts) / len(counts)
             field = replace(field, kind=field.kind.fitted(matches), several=several)
+        for places in (places for example in examples for places in example.matches):
+            # Of an ambiguous place's readings, the sheet has said which is right.
+            places[:] = [m._replace(mention=m.mention._replace(values=(m.value,))) for m in places]
         seen = Counter(field.seen) + Counter(m.value for m in matches if field.kind.is_open)
         optional = field.optional or any(each.complete and not each.matches for each in examples)
         most = max([field.most, *counts])
