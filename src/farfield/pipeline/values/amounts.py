@@ -52,9 +52,11 @@ def _decimal_mark(text: str) -> str | None:
 
 
 def _sign_at(text: str, mention: Mention) -> str:
-    before = _BEFORE.search(text, max(mention.start - 5, 0), mention.start)
-    found = before or _AFTER.match(text, mention.end)
-    return found[0] if found else ""
+    """The sign of a currency or a percentage beside a number, with any space between them."""
+    start, end = mention[:2]
+    near = _BEFORE.search(text, max(start - 5, 0), start), _AFTER.match(text, end)
+    signs = (found[0] for found in near if found)
+    return next((sign for sign in signs if "%" in sign or sign.strip().casefold() in _signs()), "")
 
 
 @component("amount-kind@1")
@@ -137,7 +139,7 @@ class Amount(Kind):
             mention.values[0]
             for mention in mentions
             if _DECIMAL_MARK.search(text, mention.start, mention.end)
-            or _sign_at(text, mention).strip().casefold() in _signs()
+            or _sign_at(text, mention).strip(" %")
         }
         found = ranks(exact or {m.values[0] for m in mentions}, float)
         numbers = sorted(n for n in map(Decimal, found) if n > 0)[-_MOST_SUMMED:]

@@ -108,6 +108,10 @@ class Kind:
         """Return it with what more cells show, when a model is adapted."""
         return self
 
+    def recognised(self, mention: Mention) -> Mention:
+        """Return a mention with the sheet's value, if it is a misprint of that."""
+        return mention
+
     def order(self, value: str) -> float | None:
         """Return a number by which values can be compared, if they can."""
         return None

@@ -10,10 +10,11 @@ from itertools import product
 from typing import Self
 
 import regex
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Levenshtein
 
 from farfield.core.registry import component
-from farfield.pipeline.values.kinds import Kind, Match, Mention, Spelling, commonest, letters, spelt
+from farfield.pipeline.values.kinds import Kind, Match, Mention, Spelling, letters, spelt
 
 _CODE = re.compile(r"[^\W_]+(?:[-/._][^\W_]+)*")
 _CLOSING = re.compile(r"[)\]”]?\.?")
@@ -27,6 +28,10 @@ _CASES: Mapping[str, Callable[[str], str]] = {
 }
 # A value of so many letters is also found with a slip or two, down to this similarity.
 _LONG_ENOUGH, _SIMILAR = 8, 82
+# If this share of cells mends a slip, a known text is recognised with one in so many letters.
+_SLIPS, _LETTERS_A_SLIP = 0.005, 16
+# A word is usual if it is in so many of a column's different texts.
+_LONG_WORD, _USUAL = re.compile(r"[^\W\d_]{6,}"), 4
 # An account number is printed in up to so many groups.
 _MOST_GROUPS = 8
 
@@ -37,7 +42,8 @@ class Text(Kind):
     """Any words. A value that the sheet has is written as it is `typed` there.
 
     Others get a `case`, a `joiner` between their lines and the sheet's own `words`, such as "Ltd."
-    for "Limited", and lose the signs that are `dropped`.
+    for "Limited", and lose the signs that are `dropped`. `slips` says that the documents have
+    misprints, as scans do, which the sheet does not repeat. Then its `usual` words are mended too.
     """
 
     name = "text"
@@ -47,6 +53,8 @@ class Text(Kind):
     case: str = "printed"
     joiner: str = " "
     dropped: str = ""
+    slips: bool = False
+    usual: tuple[str, ...] = ()
 
     def values(self, typed: str) -> tuple[str, ...]:
         return tuple(filter(None, [spelt(typed)]))
@@ -78,11 +86,40 @@ class Text(Kind):
         own = own.best(
             (replace(own, case=a, joiner=b, dropped=c) for a, b, c in forms), matches[:200]
         )
+        slips = sum(_is_slip(match.value, spelt(match.typed)) for match in matches)
+        if slips > max(1, _SLIPS * len(matches)):
+            counts = Counter(
+                w for x in {m.typed for m in matches} for w in set(_LONG_WORD.findall(x))
+            )
+            usual = tuple(sorted(word for word, count in counts.items() if count >= _USUAL))
+            own = replace(own, slips=True, usual=usual)
         return own.remembering(matches)
 
+    def _mended(self, word: re.Match[str]) -> str:
+        near = process.extractOne(word[0], self.usual, scorer=Levenshtein.distance, score_cutoff=1)
+        is_typed = near and any(letters(word[0]) in spelt(x) for x in self.typed.values())
+        return near[0] if near and not is_typed else word[0]
+
+    def recognised(self, mention: Mention) -> Mention:
+        value = mention.values[0]
+        if not self.slips or value in self.typed:
+            return mention
+        most = len(value) // _LETTERS_A_SLIP
+        near = process.extract(value, [*self.typed], scorer=Levenshtein.distance, score_cutoff=most)
+        known = next((each for each, *_ in near if _is_slip(value, each)), value)
+        return mention._replace(values=(known,))
+
     def remembering(self, matches: Sequence[Match]) -> Self:
-        pairs = commonest(((match.value, match.typed) for match in matches), len(matches))
-        return replace(self, typed={**self.typed, **dict(reversed(pairs))})
+        # Of the ways in which the same print was typed, the commonest in the whole column wins.
+        counts = Counter(spelt(match.typed) for match in matches)
+        spellings = Counter(match.typed for match in matches)
+
+        def rank(match: Match) -> tuple[int, bool, int]:
+            typed = spelt(match.typed)
+            return counts[typed], typed == match.value, spellings[match.typed]
+
+        own = {match.value: match.typed for match in sorted(matches, key=rank)}
+        return replace(self, typed={**self.typed, **own})
 
     def written(self, value: str, text: str, mention: Mention) -> str:
         if value in self.typed:
@@ -95,6 +132,7 @@ class Text(Kind):
         printed = re.sub(r"(?<=\w-)\n", "", printed)
         lines = [" ".join(line.split()) for line in printed.split("\n") if line.strip()]
         joined = _CASES.get(self.case, str)(self.joiner.join(lines).replace(",,", ","))
+        joined = _LONG_WORD.sub(self._mended, joined)
         words = (self.words.get(_word(word), word) for word in joined.split())
         return " ".join(words).translate(dict.fromkeys(map(ord, self.dropped)))
 
@@ -136,6 +174,18 @@ class Identifier(Text):
 
     def remembering(self, matches: Sequence[Match]) -> Self:
         return self
+
+
+def _is_slip(printed: str, typed: str) -> bool:
+    """Whether a few letters differ. One digit for another, or any more, makes another address."""
+    edits = Levenshtein.editops(printed, typed)
+    for change, at, other in edits.as_list():
+        pair = printed[at : at + (change != "insert")] + typed[other : other + (change != "delete")]
+        if pair.isdigit() or (
+            change != "replace" and at in (0, len(printed) - (change == "delete"))
+        ):
+            return False
+    return 0 < len(edits) <= len(printed) // _LETTERS_A_SLIP
 
 
 def _word(word: str) -> str:

@@ -110,8 +110,11 @@ class Field:
         for mention in mentions:
             places[mention.values[0]].append(mention)
         relations, shared = self.kind.relations(page.text, mentions), {}
+        known = [value for value in places if self.seen.get(value, 0) > (value in own)]
         for value, found in places.items():
             shared[value] = [*page.repeats(found), *relations.get(value, ())]
+            shared[value] += ["more than was typed"] * any(x in value != x for x in known)
+            shared[value] += ["less than was typed"] * any(value in x != value for x in known)
             if (count := self.seen.get(value, 0) - (value in own)) > 0:
                 shared[value] += ["typed before", f"typed={min(count, 3)}"]
             elif value in others:

@@ -116,7 +116,7 @@ class Filling(Tagging):
         logs = tagged.logs(field.label, mentions)
         if local:
             return _Ranking(Places(mentions), logs, np.full(field.most + 1, _LEAST_ALONE))
-        mentions = [_as_in_style(mention, hints) for mention in mentions]
+        mentions = [_as_in_style(field.kind.recognised(mention), hints) for mention in mentions]
         _, rows, stops = field.features(page, mentions, hints, self._typed)
         own, stop = field.scores(rows), field.scores(stops)
         if not mentions:
