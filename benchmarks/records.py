@@ -73,7 +73,7 @@ def accuracy(train, test):
     ]
     for doubtful, name in (False, "unmarked"), (True, "doubtful"):
         own = [right for marked, right in cells if marked == doubtful]
-        print(f"{len(own)} {name} cells, of which {sum(own)} are right.")
+        print(f"{len(own)} {name} cells, of which {sum(own)} are right.", flush=True)
 
 
 def _letters(values):

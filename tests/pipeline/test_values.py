@@ -84,6 +84,19 @@ def test_a_range_is_two_dates():
     assert [m.values[0] for m in found] == ["2020-04-07", "2020-04-13", "2020-05-12", "2020-05-18"]
 
 
+def test_a_known_text_is_recognised_through_a_slip_only_if_the_documents_have_slips():
+    address = "12 Minster Lane, Harrow Gate"
+    clean = fitted([(address, address)] * 3)
+    scanned = fitted((address, address.replace("st", x)) for x in ("st", "5t", "sf"))
+
+    def read(kind, text):
+        mention = kind.recognised(kind.at(text, 0, len(text)))
+        return kind.written(mention.values[0], text, mention)
+
+    slip, other = address.replace("Lane", "Lone"), address.replace("12", "14")
+    assert [read(scanned, slip), read(scanned, other), read(clean, slip)] == [address, other, slip]
+
+
 def test_a_name_is_found_with_a_slip_but_a_code_is_not():
     text = Spelling("From Quilfeather Trading, order 4711-2026-88")
     name, code = fitted([("Orvan Stores", "Orvan Stores")]), fitted([("A-1234", "A-1234")])

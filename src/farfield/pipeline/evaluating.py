@@ -74,7 +74,9 @@ def where_known(evaluation: Evaluation, pipeline: Pipeline) -> Evaluation:
             raise FarfieldError(
                 "a sheet is scored by values, and other files by spans. Give one sort."
             )
-        return by_values(evaluation, {k: v for s in pipeline.steps for k, v in s.columns.items()})
+        return by_values(
+            evaluation, {k: v for s in pipeline.steps for k, v in s.value_kinds.items()}
+        )
     whole, local = (list(map(_judged, gold, x)) for x in (predicted, evaluation.predicted_locally))
     left = sum(len(a.spans) - len(b.spans) for a, b in zip(predicted, whole, strict=True))
     note = f"Predicted spans that are left out, since nobody has labelled their place: {left:,}."

@@ -79,7 +79,7 @@ class Stage:
         raise NotImplementedError
 
     @property
-    def columns(self) -> Mapping[str, Kind]:
+    def value_kinds(self) -> Mapping[str, Kind]:
         """If it `learns_values`, the kind of each column of the sheet."""
         return {}
 

@@ -142,13 +142,15 @@ def test_a_correction_fills_or_empties_a_cell_and_teaches_the_suppliers_next_inv
     assert values(taught.extract(data)) == row
 
 
-def test_a_sign_means_what_it_did_for_the_same_supplier():
+def test_a_sign_means_and_is_written_as_it_was_for_the_same_supplier():
     def bill(number):
         head, code = [("Perth Wool Traders", "AUD"), ("Boise Lumber Yard", "USD")][number % 2]
-        return ff.Document(f"{head}\nTotal ${number}.50", meta={"typed_values": {"in": code}})
+        typed = {"in": code, "total": "$" * (number % 2) + f"{number}.50"}
+        return ff.Document(f"{head}\nTotal ${number}.50", meta={"typed_values": typed})
 
     model = ff.train(map(bill, range(4)))
-    assert [model.extract(bill(n).text)["in"]["value"] for n in (8, 9)] == ["AUD", "USD"]
+    found = [values(model.extract(bill(number).text)) for number in (8, 9)]
+    assert found == [{"in": "AUD", "total": "8.50"}, {"in": "USD", "total": "$9.50"}]
 
 
 def test_fields_that_add_up_in_the_sheet_favour_values_that_add_up():

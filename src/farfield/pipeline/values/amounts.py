@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cache
@@ -57,6 +57,11 @@ def _sign_at(text: str, mention: Mention) -> str:
     near = _BEFORE.search(text, max(start - 5, 0), start), _AFTER.match(text, end)
     signs = (found[0] for found in near if found)
     return next((sign for sign in signs if "%" in sign or sign.strip().casefold() in _signs()), "")
+
+
+def _affixes(typed: str) -> tuple[str, str]:
+    found = _AFFIXES.fullmatch(re.sub(r"[-−–()+]", "", typed))
+    return (found[1], found[2]) if found else ("", "")
 
 
 @component("amount-kind@1")
@@ -115,15 +120,23 @@ class Amount(Kind):
     def fitted(self, matches: Sequence[Match]) -> "Amount":
         by_sign = defaultdict(list)
         for match in matches:
-            found = _AFFIXES.fullmatch(re.sub(r"[-−–()+]", "", match.typed))
-            own = (found[1], found[2]) if found else ("", "")
-            by_sign[_sign_at(match.text, match.mention)].append(own)
+            by_sign[_sign_at(match.text, match.mention)].append(_affixes(match.typed))
         affixes = {sign: commonest(each)[0] for sign, each in by_sign.items()}
         if len(set(affixes.values())) == 1:
             affixes = {"*": affixes.popitem()[1]}
         marks = [mark for mark in ("", ",", ".", " ", "'") if mark != self.point]
         forms = (Amount(self.point, *form, affixes) for form in product(marks, (2, 0, 1, 3)))
         return self.best(forms, matches)
+
+    def forms(self, match: Match) -> list[str]:
+        return ["\0".join((_sign_at(match.text, match.mention), *_affixes(match.typed)))]
+
+    def in_forms(self, forms: Iterable[str]) -> "Amount":
+        by_sign = defaultdict(set)
+        for sign, before, after in (form.split("\0", 2) for form in forms):
+            by_sign[sign].add((before, after))
+        agreed = {sign: own.pop() for sign, own in by_sign.items() if len(own) == 1}
+        return replace(self, affixes={**self.affixes, **agreed})
 
     def written(self, value: str, text: str, mention: Mention) -> str:
         number, other = Decimal(value), self.affixes.get("*", ("", ""))

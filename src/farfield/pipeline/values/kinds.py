@@ -108,6 +108,14 @@ class Kind:
         """Return it with what more cells show, when a model is adapted."""
         return self
 
+    def forms(self, match: Match) -> list[str]:
+        """Return how this cell was typed, where that may differ from one supplier to another."""
+        return []
+
+    def in_forms(self, forms: Iterable[str]) -> Self:
+        """Return it writing as those `forms` say, where they agree."""
+        return self
+
     def recognised(self, mention: Mention) -> Mention:
         """Return a mention with the sheet's value, if it is a misprint of that."""
         return mention

@@ -30,8 +30,6 @@ _CASES: Mapping[str, Callable[[str], str]] = {
 _LONG_ENOUGH, _SIMILAR = 8, 82
 # If this share of cells mends a slip, a known text is recognised with one in so many letters.
 _SLIPS, _LETTERS_A_SLIP = 0.005, 16
-# A word is usual if it is in so many of a column's different texts.
-_LONG_WORD, _USUAL = re.compile(r"[^\W\d_]{6,}"), 4
 # An account number is printed in up to so many groups.
 _MOST_GROUPS = 8
 
@@ -43,7 +41,7 @@ class Text(Kind):
 
     Others get a `case`, a `joiner` between their lines and the sheet's own `words`, such as "Ltd."
     for "Limited", and lose the signs that are `dropped`. `slips` says that the documents have
-    misprints, as scans do, which the sheet does not repeat. Then its `usual` words are mended too.
+    misprints, as scans do, which the sheet does not repeat.
     """
 
     name = "text"
@@ -54,7 +52,6 @@ class Text(Kind):
     joiner: str = " "
     dropped: str = ""
     slips: bool = False
-    usual: tuple[str, ...] = ()
 
     def values(self, typed: str) -> tuple[str, ...]:
         return tuple(filter(None, [spelt(typed)]))
@@ -87,18 +84,7 @@ class Text(Kind):
             (replace(own, case=a, joiner=b, dropped=c) for a, b, c in forms), matches[:200]
         )
         slips = sum(_is_slip(match.value, spelt(match.typed)) for match in matches)
-        if slips > max(1, _SLIPS * len(matches)):
-            counts = Counter(
-                w for x in {m.typed for m in matches} for w in set(_LONG_WORD.findall(x))
-            )
-            usual = tuple(sorted(word for word, count in counts.items() if count >= _USUAL))
-            own = replace(own, slips=True, usual=usual)
-        return own.remembering(matches)
-
-    def _mended(self, word: re.Match[str]) -> str:
-        near = process.extractOne(word[0], self.usual, scorer=Levenshtein.distance, score_cutoff=1)
-        is_typed = near and any(letters(word[0]) in spelt(x) for x in self.typed.values())
-        return near[0] if near and not is_typed else word[0]
+        return replace(own, slips=slips > max(1, _SLIPS * len(matches))).remembering(matches)
 
     def recognised(self, mention: Mention) -> Mention:
         value = mention.values[0]
@@ -132,7 +118,6 @@ class Text(Kind):
         printed = re.sub(r"(?<=\w-)\n", "", printed)
         lines = [" ".join(line.split()) for line in printed.split("\n") if line.strip()]
         joined = _CASES.get(self.case, str)(self.joiner.join(lines).replace(",,", ","))
-        joined = _LONG_WORD.sub(self._mended, joined)
         words = (self.words.get(_word(word), word) for word in joined.split())
         return " ".join(words).translate(dict.fromkeys(map(ord, self.dropped)))
 
@@ -179,7 +164,7 @@ class Identifier(Text):
 def _is_slip(printed: str, typed: str) -> bool:
     """Whether a few letters differ. One digit for another, or any more, makes another address."""
     edits = Levenshtein.editops(printed, typed)
-    for change, at, other in edits.as_list():
+    for change, at, other in ((x.tag, x.src_pos, x.dest_pos) for x in edits):
         pair = printed[at : at + (change != "insert")] + typed[other : other + (change != "delete")]
         if pair.isdigit() or (
             change != "replace" and at in (0, len(printed) - (change == "delete"))

@@ -192,8 +192,7 @@ class Page:
             f"in an address={inner[0][:6] in self._addresses and len(inner[0]) > 2}",
             *["cuts a word" for at in mention[:2] if _JOINED.match(self.text, at)],
             f"words={_step(len(printed.split()))}",
-            # Thrice, or the many features of a good start and a good end would outweigh it.
-            *[f"lines={min(len(lines), 6)}"] * 3,
+            f"lines={min(len(lines), 6)}",
             f"tabs={min(printed.count(chr(9)), 2)}",
         ]
 

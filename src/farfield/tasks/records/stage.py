@@ -24,7 +24,7 @@ from farfield.tasks.records.features import Page
 from farfield.tasks.records.field import Field, Places, Value, shares
 from farfield.tasks.records.proposing import Tagged, candidates
 from farfield.tasks.records.relations import Relation, support
-from farfield.tasks.records.styles import Hints, Style, Styles
+from farfield.tasks.records.styles import FORM, LEVELS, Hints, Style, Styles
 from farfield.tasks.records.training import Learnt, learn
 
 # The tagger's log-probability of a span counts for so much beside the field's own score, down to
@@ -66,7 +66,7 @@ class Filling(Tagging):
         return tuple(field.label for field in self.fields)
 
     @property
-    def columns(self) -> Mapping[str, Kind]:
+    def value_kinds(self) -> Mapping[str, Kind]:
         return {field.heading: field.kind for field in self.fields}
 
     @cached_property
@@ -105,6 +105,7 @@ class Filling(Tagging):
             # To blank a value's place empties its cell. The next best would only be a guess.
             gone = Places([value.mention for value in values]).touching(blanks)
             values = [value for value, is_gone in zip(values, gone, strict=True) if not is_gone]
+            field = _writing_as(field, hints.get(field.label, {}))
             cells[field.heading], own = _cell(field, document, sorted(values), complete)
             spans += own
         return replace(document, spans=in_order(spans), meta={**document.meta, RECORD: cells})
@@ -177,6 +178,13 @@ class Filling(Tagging):
             yield f"\n{field.heading}: {field.kind.name}, at most {field.most} in a row"
             strongest = sorted(field.weights.items(), key=lambda pair: -pair[1])[:top]
             yield from (f"{weight:>9.2f}  {feature}" for feature, weight in strongest)
+
+
+def _writing_as(field: Field, hints: Hints) -> Field:
+    """The field in the form that was typed for documents of the very same style."""
+    clues = hints.get(LEVELS[-1], ())
+    forms = [clue.removeprefix(FORM) for clue in clues if clue.startswith(FORM)]
+    return replace(field, kind=field.kind.in_forms(forms))
 
 
 def _as_in_style(mention: Mention, hints: Hints) -> Mention:

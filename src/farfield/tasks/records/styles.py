@@ -18,7 +18,7 @@ MOST_REMEMBERED = 2000
 
 # For each level, the clues of a field's places in the neighbours that reach it.
 Hints = Mapping[float, set[str]]
-EMPTY, FILLED = "empty", "filled"
+EMPTY, FILLED, FORM = "empty", "filled", "form="
 
 
 @component("record-style@1")

@@ -24,7 +24,7 @@ from farfield.tasks.records.features import Page
 from farfield.tasks.records.field import Example, Field, Seen, label_of, thinned
 from farfield.tasks.records.proposing import Tagged, candidates, for_tagger
 from farfield.tasks.records.relations import Relation, counted
-from farfield.tasks.records.styles import EMPTY, FILLED, MOST_REMEMBERED, Hints, Style, Styles
+from farfield.tasks.records.styles import EMPTY, FILLED, FORM, MOST_REMEMBERED, Hints, Style, Styles
 from farfield.training.gold import UNKNOWN
 from farfield.training.recipe import Recipe
 
@@ -78,6 +78,7 @@ def learn(start: Learnt, documents: Sequence[Document], trainer: Trainer, quiet:
         for number, (example, own) in enumerate(zip(examples, chances, strict=True)):
             clues = [FILLED] if example.matches else [EMPTY] * example.complete
             for places, shares in zip(example.matches, own, strict=True):
+                clues += [FORM + form for match in places for form in field.kind.forms(match)]
                 for (*_, mention), share in zip(places, shares, strict=True):
                     spans[number].append(
                         Span(*mention[:2], field.label if share > _MEANT else UNKNOWN)
