@@ -18,7 +18,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def test_a_pdf_is_drawn_selected_on_either_side_kept_privately_and_deleted(server, tab):
-    folder = server.corrections.with_suffix(".files")
+    folder = server.corrections.with_suffix(".jsonl.files")
     others = set(folder.glob("*"))
     tab.upload("references", {"paper.pdf": (data := paper(REFERENCES[:4]))})
     [kept] = set(folder.glob("*")) - others

@@ -91,6 +91,15 @@ def test_the_file_keeps_other_records_and_refuses_a_stale_edit(tmp_path):
     assert path.read_text() == "name,age\n"
 
 
+@pytest.mark.parametrize(("old", "new"), [('"label": "a"', '"label": "b"'), ('3, "a"]', '3, "b"]')])
+def test_either_the_spans_or_the_anchors_can_be_changed_by_hand(tmp_path, old, new):
+    review = marked(Review(id="a", name="", document=ff.Document("tea costs 12")), "tea", "a")
+    store = Store(path := saved(review, tmp_path))
+    path.write_text(path.read_text().replace(old, new) + "\n")
+    store.save([marked(store.get("a")[0], "12", "price")])
+    assert [span.label for span in next(ff.read(path)).spans] == ["b", "?", "price"]
+
+
 def test_a_step_is_undone_by_itself_unless_its_place_was_changed_since():
     first = Review(id="a", name="", document=ff.Document("tea costs 12 here"))
     second, steps = marked(first, "tea", "thing"), Steps()

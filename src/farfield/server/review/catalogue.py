@@ -29,11 +29,15 @@ class Choice:
 
 
 class Current(NamedTuple):
-    """A review with its model and labels, its line's version, and the model file's with it."""
+    """A review with its model and labels, and the versions of its line and of a taught model."""
 
     review: Review
     saved: str
-    version: str
+    model: str
+
+    @property
+    def version(self) -> str:
+        return f"{self.saved}/{self.model}"
 
 
 class Catalogue:
@@ -140,8 +144,8 @@ class Catalogue:
                 gone = not self._path(choice).is_file()
                 facts["taught"] = {"file": choice.file, "used": choice.in_use, "gone": gone}
             documents = [
-                {"id": review.id, "name": review.name, "version": version}
-                for review, _, version in self.documents(name)
+                {"id": each.review.id, "name": each.review.name, "version": each.version}
+                for each in self.documents(name)
             ]
             found.append(facts | {"documents": documents})
         return found
@@ -153,4 +157,4 @@ class Catalogue:
         taught = self.taught(offer.name)
         model = f"{hash(stamp_of(Path(taught))):x}" if taught else ""
         review = replace(review, model=offer.name, labels=offer.marks, taught=taught)
-        return Current(review, saved, f"{saved}/{model}")
+        return Current(review, saved, model)

@@ -68,10 +68,10 @@ def claimed(corrections: Path, address: str) -> Iterator[None]:
 
 
 class Folder:
-    """`corrections.files`: the PDFs and scans that the page draws, and the choice of models."""
+    """`corrections.jsonl.files`: the PDFs and scans to draw, and the choice of models."""
 
     def __init__(self, corrections: Path) -> None:
-        self.path = corrections.with_name(f"{corrections.stem}.files")
+        self.path = corrections.with_name(f"{corrections.name}.files")
         self._choices = self.path / "models.json"
 
     def upload(self, id: str) -> Path:

@@ -1,5 +1,7 @@
 """A document under review, and its line in the corrections file."""
 
+import json
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -66,6 +68,7 @@ def line_of(review: Review, layout: str) -> str:
     record["spans"] = [{"start": s.start, "end": s.end, "label": s.label} for s in labelled]
     own = {"format": FORMAT, "name": review.name, "model": review.model, "labels": review.labels}
     own["corrections"] = [(span.start, span.end, span.label) for span in anchors.spans]
+    own["checksum"] = _checksum(labelled)
     if anchors.kept:
         own["kept"] = [(s.start, s.end, s.label, s.confidence) for s in anchors.kept]
     line = json_line(record | {KEY: own})
@@ -89,15 +92,20 @@ def review_of(record: Mapping[str, Any]) -> Review:
     }
     fields = {key.removeprefix("farfield_"): value for key, value in saved.items()}
     said = Document(text, _spans(text, own["corrections"]), own["name"], meta=meta, **fields)
+    used = (span.label for span in said.spans if not says_nothing(span))
     return Review(
         id=str(record["id"]),
         name=str(own["name"]),
         document=replace(said, spans=(), links=()),
         model=str(own["model"]),
         taught=own.get("taught"),
-        labels=tuple(map(str, own["labels"])),
+        labels=tuple(dict.fromkeys((*map(str, own["labels"]), *used))),
         anchors=Known(said.spans, said.links, _spans(text, own.get("kept", ()))),
     )
+
+
+def _checksum(spans: Sequence[Span]) -> int:
+    return zlib.crc32(json.dumps([(span.start, span.end, span.label) for span in spans]).encode())
 
 
 def _spans(text: str, saved: Sequence[Sequence[Any]]) -> tuple[Span, ...]:
@@ -107,13 +115,14 @@ def _spans(text: str, saved: Sequence[Sequence[Any]]) -> tuple[Span, ...]:
 def _corrections(record: Mapping[str, Any]) -> list[tuple[int, int, str]]:
     """A record's corrections, with whatever has been changed by hand in its `spans`.
 
-    The two say the same as the page writes them. Where they differ, `spans` is what training
-    reads, and so it counts.
+    The two say the same as the page writes them, and the checksum shows which was changed.
     """
     text, own = record["text"], record[KEY]
     anchors = _spans(text, own["corrections"])
     spans = _spans(text, [(s["start"], s["end"], s["label"]) for s in record["spans"]])
-    if set(spans) != set(as_labelled(text, anchors, own["labels"])):
+    if own.get("checksum") != _checksum(spans) and (
+        set(spans) != set(as_labelled(text, anchors, own["labels"]))
+    ):
         meant = as_anchors(text, spans, own["labels"])
         right = {span for span in meant if not says_nothing(span)}
         anchors = settled([*meant, *(span for span in anchors if span in right)])

@@ -108,11 +108,13 @@ class ReviewRoutes:
         step = None
         said = [(each.anchors, each.labels, each.typed) for each in (changed, review)]
         if said[0] != said[1]:
-            await asyncio.to_thread(self._store.save, [changed], seen={review.id: current.saved})
+            seen = {review.id: current.saved}
+            versions = await asyncio.to_thread(self._store.save, [changed], seen=seen)
+            current = current._replace(saved=versions[review.id])
             step = None if undo else self._steps.add(review, changed, did)
         if undo:
             self._steps.forget(body["step"])
-        return self._answer(self._document(request), shown, notice=notice, did=did, step=step)
+        return self._answer(current, shown, notice=notice, did=did, step=step)
 
     async def remove(self, request: Request) -> Response:
         await asyncio.to_thread(self._store.save, (), [id := request.path_params["id"]])
@@ -158,6 +160,8 @@ class ReviewRoutes:
         if was_taught := self._catalogue.taught(model):
             check_teachable([each.review for each in self._catalogue.documents(model)])
         await asyncio.to_thread(self._catalogue.rename, model, old, new)
+        for each in self._catalogue.documents(model):
+            self._steps.forget_document(each.review.id)
         if was_taught:
             self._teach(model)
         return json_response({})

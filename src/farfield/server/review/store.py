@@ -65,8 +65,8 @@ class Store:
         changed: Iterable[Review] = (),
         removed: Iterable[str] = (),
         seen: Mapping[str, str] | None = None,
-    ) -> None:
-        """Return once the file is on disk. `seen` has the versions that the changes start from."""
+    ) -> dict[str, str]:
+        """Return the new versions once they are on disk. `seen` has those that were changed."""
         with self._lock:
             for id, version in (seen or {}).items():
                 if self.get(id)[1] != version:
@@ -81,7 +81,8 @@ class Store:
                 if stamp_of(self.path) != self._stamp:
                     raise Refusal(409, f"Another program is writing {self.path.name}.")
             self._lines, self._stamp = lines, stamp_of(self.path)
-            self._written |= {id: each.version for id, each in new.items()}
+            self._written |= (versions := {id: each.version for id, each in new.items()})
+            return versions
 
     def lines_of(self, ids: Iterable[str]) -> bytes:
         with self._lock:

@@ -88,7 +88,7 @@ class Steps:
     def undone(self, review: Review, key: str) -> tuple[Review, str]:
         """Return a review without one step, and what that step had done."""
         if (step := self._steps.get(key)) is None or step.id != review.id:
-            raise Refusal(409, "that step is too long ago to be undone, or is undone already.")
+            raise Refusal(409, "that step can no longer be undone.")
         moved = step.document and step.sizes != tuple(map(len, review.anchors))
         if moved or hash(review.document.text) != step.text:
             raise Refusal(409, _OVERTAKEN)
