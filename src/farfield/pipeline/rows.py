@@ -9,6 +9,7 @@ on the edits that led to them.
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 from farfield.core.document import Change, Document, Span, spans_of, with_results
@@ -113,12 +114,13 @@ class Rows:
         decode: Decode,
     ) -> dict[int, tuple[Span, ...]]:
         """The stage's spans in some rows. The anchors are in the first of them."""
-        places = self.part.rows(document)
-        chosen = list(dict.fromkeys([*numbers, *range(min(_CONTEXT, len(places)))]))
-        pieces: list[Piece] = [piece for number in chosen for piece in ("\n", places[number])]
-        some = excerpt(document, pieces[1:])
+        places, own = self.part.rows(document), [keys[number] for number in numbers]
+        # The others are the same whatever has been cut since, so that no result goes stale.
+        others = [key for key in islice(self.unaided, _CONTEXT) if key not in own]
+        rows: list[Piece] = [*(places[number] for number in numbers), *(text for text, _ in others)]
+        some = excerpt(document, [piece for row in rows for piece in ("\n", row)][1:])
         starts = (start for start, _ in self.part.rows(some))
-        given = _moved(*zip((keys[number][1] for number in chosen), starts, strict=True))
+        given = _moved(*zip((spans for _, spans in (*own, *others)), starts, strict=True))
         some = with_results(some, tuple(given), ())
         return dict(zip(numbers, self._added(some, decode(some, anchors)), strict=False))
 
