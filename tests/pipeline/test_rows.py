@@ -65,3 +65,9 @@ def test_what_is_put_back_does_not_follow(unaided):
 
     assert journals(()) == []
     assert journals(kept := (anchor(journal, "journal", 300),)) == list(kept)
+
+
+def test_two_corrections_may_meet_inside_a_token(unaided):
+    marks = anchor("port Memory", "note"), anchor("Journal of Trans", "journal")
+    found = ff.load("references").run_again(unaided, Known(marks)).document.spans
+    assert {*marks} <= {*found}

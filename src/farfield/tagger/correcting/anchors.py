@@ -121,8 +121,6 @@ class Anchors(Constraint):
             for token in _words_beside(batch, first, end, opens):
                 if span in self.exact or label in self._unaided_labels(batch, token, shift):
                     beside[token] &= ~own
-        # Two corrections that meet inside a token may leave it no tag. They are imposed later.
-        allowed |= ~allowed.any(axis=1, keepdims=True)
         both = allowed & beside
         return np.where(both.any(axis=1, keepdims=True), both, allowed)
 

@@ -44,6 +44,8 @@ _CONTEXT = 40
 def resembling(batch: Batch, free: Lattice, anchored: Lattice, places: Places) -> Floats:
     """The scores of a small CRF that is fitted, on top of the model, to the corrections alone."""
     allowed = anchored.scores >= free.scores
+    # Two corrections that meet inside a token may allow no path. The nearest one is then learnt.
+    allowed[np.arange(len(batch)), best_path(anchored)] = True
     wrong = ~allowed[np.arange(len(batch)), best_path(free)]
     if not wrong.any():
         return np.zeros_like(free.scores)
