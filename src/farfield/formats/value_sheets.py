@@ -40,10 +40,10 @@ def typed_values(document: Document) -> dict[str, list[str]]:
         return {}
     if not isinstance(cells := document.meta[TYPED], Mapping):
         raise FarfieldError(f"{document.name}: {TYPED} must be a dict from headings to cells.")
-    return {str(heading): _values(cell) for heading, cell in cells.items()}
+    return {str(heading): cell_values(cell) for heading, cell in cells.items()}
 
 
-def _values(cell: object) -> list[str]:
+def cell_values(cell: object) -> list[str]:
     # None and NaN are how databases and pandas give an empty cell.
     text = "" if cell is None or cell != cell else str(cell)
     each = map(str, cell) if isinstance(cell, list | tuple) else _BETWEEN_VALUES.split(text)
@@ -85,7 +85,7 @@ def read_sheet(file: Input) -> Documents:
             continue
         _, typed = by_file.setdefault(cells[key], (place, {x: [] for x in columns.values()}))
         for column, name in columns.items():
-            typed[name] += _values(cells[column])
+            typed[name] += cell_values(cells[column])
     if not by_file or not columns:
         raise FarfieldError(f"{file.name} needs a row for each file, and a column for each field.")
     for name, (place, typed) in by_file.items():

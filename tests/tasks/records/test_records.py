@@ -142,6 +142,13 @@ def test_a_correction_fills_or_empties_a_cell_and_teaches_the_suppliers_next_inv
     assert values(taught.extract(data)) == row
 
 
+def test_a_date_that_is_typed_on_the_page_teaches_how_the_supplier_writes_dates(model):
+    first, later = model.analyse(FOLDER / "inbox/31.pdf"), invoice(32, 3)
+    assert model.extract(later[0])["date"]["value"] != later[1]["date"]
+    typed = replace(first, meta={**first.meta, "corrected_values": {"date": CHECKED[3]["date"]}})
+    assert ff.teach(model, [typed]).model.extract(later[0])["date"]["value"] == later[1]["date"]
+
+
 def test_a_sign_means_and_is_written_as_it_was_for_the_same_supplier():
     def bill(number):
         head, code = [("Perth Wool Traders", "AUD"), ("Boise Lumber Yard", "USD")][number % 2]

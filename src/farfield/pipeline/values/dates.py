@@ -135,7 +135,8 @@ class Date(Kind):
         shown = set().union(*_orders(_numeric("\n".join(cells))).values())
         return replace(self, typed_day_first=shown.pop() if len(shown) == 1 else None)
 
-    def fitted(self, matches: Sequence[Match]) -> "Date":
+    def _ordered(self, matches: Sequence[Match]) -> "Date":
+        """Return it with what these cells and their documents show of the day's place."""
         choices = []
         for match in matches:
             orders = _orders(_numeric(match.text))
@@ -146,7 +147,14 @@ class Date(Kind):
                 if len(shown) == 1:
                     choices.append(([[], _signs(match.text, mark)], int(*shown)))
         weights = fit_ranker(choices, 0.3, self.day_first) if choices else self.day_first
-        own = replace(self, day_first=weights)
+        return replace(self, day_first=weights)
+
+    def remembering(self, matches: Sequence[Match]) -> "Date":
+        # A date that was only marked on the page does not say how it is to be read.
+        return self._ordered([match for match in matches if match.typed != match.printed])
+
+    def fitted(self, matches: Sequence[Match]) -> "Date":
+        own = self._ordered(matches)
         typed = commonest((form for match in matches for form in _patterns(match)), 12)
         forms = [replace(own, pattern=pattern, language=language) for pattern, language in typed]
         own = own.best([*forms, own, replace(own, pattern=None)], matches)

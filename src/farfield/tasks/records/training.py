@@ -13,9 +13,10 @@ from typing import NamedTuple
 from farfield.core.document import Document, Span
 from farfield.core.labels import OUTSIDE
 from farfield.errors import FarfieldError
-from farfield.formats.value_sheets import ROW, typed_values
+from farfield.formats.value_sheets import ROW, cell_values, typed_values
 from farfield.models.chain import Options
 from farfield.pipeline.anchors import as_anchors, says_nothing
+from farfield.pipeline.cells import CORRECTED
 from farfield.pipeline.stage import Trainer
 from farfield.pipeline.values.inferring import kind_of
 from farfield.pipeline.values.kinds import Match
@@ -147,6 +148,8 @@ def _columns(
 
 
 def _example(field: Field, document: Document, row: Mapping[str, list[str]], page: Page) -> Example:
+    if field.label in (corrected := document.meta.get(CORRECTED, {})):
+        row = {field.label: cell_values(corrected[field.label])}
     if row:
         found = [field.kind.find(typed, page.spelling) for typed in row.get(field.label, ())]
         matches = {places[0].value: places for places in found if places}
