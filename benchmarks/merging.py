@@ -24,6 +24,8 @@ from pathlib import Path
 from common import table
 from repeats import pairwise
 
+from farfield.tasks.references.library import grouping
+from farfield.tasks.references.library.blocking import candidates
 from farfield.tasks.references.library.merging import merged
 from farfield.tasks.references.writers import WRITERS
 
@@ -98,7 +100,7 @@ def write_papers(literature: Literature, count: int, path: Path) -> None:
 
 
 def merge(path: Path, count: int) -> list[object]:
-    truth, found = [], []
+    truth, found, pairs = [], [], []
 
     def papers() -> Iterator[tuple[str, list[dict]]]:
         with path.open("rb") as file:
@@ -110,12 +112,18 @@ def merge(path: Path, count: int) -> list[object]:
             found.extend([number] * len(item["custom"]["citations"]))
             yield item
 
+    def counted(profiles: list) -> tuple:
+        pairs.append(len((both := candidates(profiles))[0]))
+        return both
+
+    grouping.candidates = counted
     cpu, wall = sum(os.times()[:4]), time.perf_counter()
     for _ in WRITERS["csl"].write(noted(merged(papers()))):
         pass
     cpu, wall = sum(os.times()[:4]) - cpu, time.perf_counter() - wall
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 // 10**6
-    return [count, len({*truth}), found[-1] + 1, *pairwise(truth, found)[:2], cpu, wall, peak]
+    scores = pairwise(truth, found)[:2]
+    return [count, len({*truth}), found[-1] + 1, *scores, pairs[0] / count, cpu, wall, peak]
 
 
 def _written(corpora: Path, count: int, path: Path) -> None:
@@ -133,9 +141,8 @@ def main() -> None:
         path = Path(folder, "papers.pickle")
         pool.submit(_written, given.corpora, max(given.citations), path).result()
         rows = (pool.submit(merge, path, count).result() for count in given.citations)
-        table(
-            ["Citations", "Works", "Found", "F1", "Precision", "CPU s", "Wall s", "Peak MB"], rows
-        )
+        work = "Pairs a citation", "CPU s", "Wall s", "Peak MB"
+        table(["Citations", "Works", "Found", "F1", "Precision", *work], rows)
 
 
 if __name__ == "__main__":

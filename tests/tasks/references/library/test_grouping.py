@@ -170,3 +170,23 @@ def test_the_clustering_is_average_link(seed):
     marks = [(("volume", (kind,)),) for kind in kinds]
     labels = clusters(first, second, chances[first, second], marks, [1] * 9)
     assert partition(labels.tolist(), range(9)) == average_link(chances + chances.T, kinds)
+
+
+def test_works_that_share_only_a_phrase_of_their_titles_are_not_compared():
+    def pairs(*works):
+        items = (
+            {
+                "type": "article-journal",
+                "title": f"A randomised controlled trial of {subject}",
+                "author": [{"family": family, "given": "A."}],
+                "issued": {"date-parts": [[year]]},
+            }
+            for subject, family, year in works
+        )
+        return len(blocking.candidates(distinct_profiles(items)[0])[0])
+
+    first = "aspirin in stroke", "Okoro", 2004
+    assert pairs(first, ("exercise for the knee", "Marsh", 2011)) == 0
+    assert pairs(first, ("exercise for the knee", "Okoro", 2011)) == 1
+    assert pairs(first, ("aspirin", "Okorro", 2004)) == 1
+    assert pairs(first, ("aspirin in strokes", "Okorro", 2005)) == 1

@@ -23,6 +23,9 @@ _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS, _PAIRS_A_KEY = 4, 20, 100_000
 # A pair is dropped unseen if it falls short of both: the likeness of its titles, and the share of
 # the shorter text's words that the other has.
 _LIKE_TITLES, _SHARED_WORDS = 0.7, 0.55
+# So is a pair of other authors and another year, unless its titles are this alike. Such works
+# share a phrase of their titles, and each has more of them the larger the library is.
+_SAME_TITLES = 0.9
 _SIGNATURE_BITS, _PAIRS_AT_ONCE, _TEXTS_AT_ONCE = 256, 200_000, 2000
 
 
@@ -66,15 +69,21 @@ _SURE_KEYS = tuple(map(_mark, (*IDENTIFIERS, "URL")))
 def candidates(profiles: Sequence[Profile]) -> tuple[Indices, Indices]:
     """Return the pairs (first, second), with first < second, of profiles in the order of titles."""
     titles = np.array([profile.title for profile in profiles], dtype=object)
-    titled, signatures = titles != "", _signatures(profiles)
+    titled, signatures = titles != "", _signatures([profile.text for profile in profiles])
     sizes = np.bitwise_count(signatures).sum(axis=1)
+    names = _signatures([profile.families for profile in profiles], shortest=1)
+    years = np.array([profile.year for profile in profiles], np.int64)
+    is_full = titled & (years > 0) & np.array([profile.by_people for profile in profiles], bool)
 
     def alike(pairs: Indices) -> Indices:
         first, second = np.divmod(pairs, len(profiles))
         shared = np.bitwise_count(signatures[first] & signatures[second]).sum(axis=1)
         likeness = cpdist(titles[first], titles[second], scorer=Indel.normalized_similarity)
         by_words = shared > _SHARED_WORDS * np.minimum(sizes[first], sizes[second])
-        return np.asarray(pairs[by_words | (titled[first] & (likeness >= _LIKE_TITLES))])
+        by_titles = titled[first] & (likeness >= _LIKE_TITLES)
+        strangers = is_full[first] & is_full[second] & (years[first] != years[second])
+        strangers &= (likeness < _SAME_TITLES) & ~(names[first] & names[second]).any(axis=1)
+        return np.asarray(pairs[(by_words | by_titles) & ~strangers])
 
     found = np.zeros(0, np.int64)
     for key in (*_KEYS, *_SURE_KEYS):
@@ -99,14 +108,14 @@ def _neighbours(hashes: list[int]) -> Indices:
     return np.concatenate(pairs)
 
 
-def _signatures(profiles: Sequence[Profile]) -> NDArray[np.uint64]:
+def _signatures(all_texts: Sequence[str], shortest: int = 3) -> NDArray[np.uint64]:
     """Return a row of bits for each text, with one set for each of its numbers and longer words."""
     rows = []
-    for start in range(0, len(profiles), _TEXTS_AT_ONCE):
-        texts = [each.text.encode().split() for each in profiles[start : start + _TEXTS_AT_ONCE]]
+    for start in range(0, len(all_texts), _TEXTS_AT_ONCE):
+        texts = [text.encode().split() for text in all_texts[start : start + _TEXTS_AT_ONCE]]
         words = list(chain.from_iterable(texts))
         owners = np.repeat(np.arange(len(texts)), list(map(len, texts)))
-        telling = (np.array(list(map(len, words))) > 2) | np.array(
+        telling = (np.array(list(map(len, words))) >= shortest) | np.array(
             list(map(bytes.isdigit, words)), bool
         )
         columns = np.array(list(map(crc32, words)), np.int64) % _SIGNATURE_BITS
