@@ -110,9 +110,12 @@ def references(
         [] if folder is None else named_after(files, folder, WRITERS[target].SUFFIXES[0], paths)
     )
     load = parser.finder_of if lines else parser.pipeline_of
-    extraction = Extraction(
-        partial(load, model, finder or "finder", note_model or "notes"), parser.how_of(local, notes)
-    )
+    pipeline = partial(load, model, finder or "finder", note_model or "notes")
+    extraction = Extraction(pipeline, parser.how_of(local, notes))
+    if is_graph := target in GRAPHS and not (by_row or per_file):
+        from farfield.tasks.paper import citable
+
+        extraction = citable.Citations(partial(citable.with_paper_stages, pipeline), extraction.how)
     with (
         spreading(extraction, cluster) as spread,
         console.progress(
@@ -143,7 +146,8 @@ def references(
         else:
             from farfield.tasks.references.library import merging
 
-            found = merging.merged(lists, within=merge)
+            papers = (paper for each in results for _, paper in each)
+            found = merging.merged(papers if is_graph else lists, within=merge)
         console.emit(WRITERS[target].write(begun(found)), output)
 
 

@@ -1,8 +1,12 @@
+import shutil
+from pathlib import Path
+
 import networkx as nx
 import pytest
 from support.serving import chromium
 
 import farfield as ff
+from farfield.cli import run
 from farfield.tasks.references.library.merging import Paper, merged
 
 HOSTILE = '<img src=x onerror="document.title=1"></script> & \x0b'
@@ -65,3 +69,29 @@ def test_the_page_in_a_browser(library, browser):
     page.click('[data-paper="veld2004"] circle')
     assert shown.all_inner_texts() == ["Tides of the inner sea"]
     assert (errors, page.title()) == ([], "What these papers cite")
+
+
+def test_the_command_knows_the_folders_own_papers_and_their_sentences(tmp_path):
+    (folder := tmp_path / "papers").mkdir()
+    examples = Path(__file__).parents[4] / "examples"
+    shutil.copy(examples / "paper.pdf", folder)
+    ferries = (
+        "Okoro, N., Tam, L. H., & van der Vesk, O. (2016). Tolls and tides: Why the ferries of the "
+        "lower Orvan outlasted its bridges. Journal of Transport Memory, 31, 512-515."
+    )
+    later = (examples / "manuscript.md").read_text("utf-8").replace("# Why the", "# After the")
+    later = later.replace("Kessandru, 1999", "Okoro et al., 2016").replace("Nia Okoro", "Ada Bell")
+    (folder / "later.md").write_text(f"{later}\n{ferries}\n", encoding="utf-8")
+    (folder / "list.txt").write_text(f"References\n{ferries}\n{TIDES}\n", encoding="utf-8")
+    (folder / "mine.bib").write_text("@book{mine, title={Locks and weirs}, year=1901}")
+    for name in "graph.graphml", "page.html", "library.json":
+        assert run(["references", str(folder), "-o", str(tmp_path / name), "--threads", "1"]) == 0
+    graph = nx.read_graphml(tmp_path / "graph.graphml")
+    files = {Path(file).name: node for node, file in graph.nodes(data="file") if file}
+    assert files["paper.pdf"] == "okoro2016" and files["list.txt"].endswith("list.txt")
+    assert {*graph.predecessors("okoro2016")} == {files["later.md"], files["list.txt"]}
+    assert graph.edges["okoro2016", "amrani2011"]["weight"] == 3 and "mine" in graph
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert "recommended for canals.</bdi> <small>The toll books, p. 1" in page
+    library = (tmp_path / "library.json").read_text("utf-8")
+    assert "After the" not in library and "sentences" not in library

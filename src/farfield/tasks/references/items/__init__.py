@@ -51,7 +51,7 @@ def items_of(entries: Sequence[Entry], read: Read, chances: Sequence[float]) -> 
             custom["page"] = entry.page
         if entry.notes:
             custom["notes"] = list(entry.notes)
-        items.append({"id": _unique_key(body, keys), **body, "custom": custom})
+        items.append({"id": unique_key(body, keys), **body, "custom": custom})
     return items
 
 
@@ -90,7 +90,7 @@ def _disowned(annotated: Document) -> Iterator[Stretch]:
             yield max(old.start, anchor.start), min(old.end, anchor.end)
 
 
-def _unique_key(body: Item, used: Counter[str]) -> str:
+def unique_key(body: Item, used: Counter[str]) -> str:
     """marsh2004, then marsh2004-2."""
     name = (body.get("author") or body.get("editor") or [{}])[0]
     words = name.get("family", "").replace(" ", "") or name.get("literal") or body.get("title", "")
