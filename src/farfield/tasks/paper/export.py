@@ -29,7 +29,7 @@ _SIGNS = "*∗†‡§¶☆★⋆✩"
 _NOTE_NUMBER = re.compile(rf"\s*([{RAISED_DIGITS}]+|\d{{1,3}}\b|[{_SIGNS}]+)[.)]?\s*")
 _CHAPTER = re.compile(r"\S+ ([A-Z]|\d+|[IVX]+)\b[.:]?\s+[-–—]? ?(?=\S)")
 _FLOAT_LABEL = re.compile(
-    r"\D{1,25}?((?:[A-Z]\.?)?\d+(?:[.-]\d+)*[a-z]?|[IVX]+|[A-Z])\b\s*[.:|—–-]?\s*"
+    r"\D{1,25}?((?:[A-Z]\.?)?\d+(?:[.-]\d+)*[a-z]?|\b[IVX]+|\b[A-Z])\b\s*[.:|—–-]?\s*"
 )
 _MARKED_UP = re.compile(r"#+ |\*\*(?=.*\*\*$)")
 _TABLE, _CHAPTER_CUE, _APPENDIX = cues.cue_numbers("table", "chapter", "appendix")
@@ -75,7 +75,8 @@ class Paper(Export):
 
     def write(self, results: Results, to: str, alone: bool) -> Iterator[str | bytes]:
         if to == "json":
-            yield from super().write(results, to, alone)
+            named = ((name, x if alone else {"file": name, **x}) for name, x in results)
+            yield from super().write(named, to, alone)
             return
         if not alone and to != "markdown":
             raise FarfieldError(
@@ -197,10 +198,13 @@ class _Body:
         sections: list[Values] = []
         floats: list[Values] = []
         notes, name, last = [], None, ""
+        # A note of thanks in the middle of the body does not take the subsections after it.
+        body_end = max((x.start for x in self.labelled(lines.HEADING) if x.role == "1"), default=0)
         for passage in self.passages:
             label = passage.label
             if label == lines.HEADING:
-                sections.append(self._section(passage, sections[-1]["kind"] if sections else BODY))
+                above = sections[-1]["kind"] if sections and passage.start > body_end else BODY
+                sections.append(self._section(passage, above))
                 name = sections[-1]["heading"]["text"]
             elif label in (lines.PARAGRAPH, lines.FORMULA):
                 if not sections:

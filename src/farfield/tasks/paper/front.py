@@ -46,6 +46,7 @@ def front_matter(analysis: Analysis) -> Values:
         ends = lowered(header, [link.source, link.target]) if link.label == OWNER else []
         if len(ends) == 2 and (author := owners.get(ends[1].start)):
             _give(author, ends[0], numbers)
+    affiliations = [next(x for x in affiliations if x["text"] == text) for text in texts]
     dates = filter(None, map(parse_date, _likeliest(by_label[fields.DATE])))
     date = max(dates, key=lambda each: len(each["date-parts"][0]), default=None)
     dois = (
@@ -53,13 +54,25 @@ def front_matter(analysis: Analysis) -> Values:
         for text in _likeliest(by_label[fields.DOI])
     )
     return {
-        "authors": authors,
-        "affiliations": [next(x for x in affiliations if x["text"] == text) for text in texts],
+        **_each_once(authors, affiliations),
         "keywords": list(dict.fromkeys(map(_plain, by_label[fields.KEYWORD]))),
         "doi": next(filter(None, dois), None),
         "date": date and variables.iso_date({"issued": date}, "issued"),
         "journal": next(iter(_likeliest(by_label[fields.JOURNAL])), None),
     }
+
+
+def _each_once(authors: list[Values], affiliations: list[Values]) -> Values:
+    """A cover sheet repeats the names. An address without a label that is nobody's is left out."""
+    names = [(x.get("given"), x.get("family"), x.get("literal")) for x in authors]
+    half = len(names) // 2
+    if half and names[:half] == names[half:]:
+        authors = max(authors[half:], authors[:half], key=lambda x: bool(x[0]["affiliations"]))
+    claimed = {number for author in authors for number in author["affiliations"]}
+    kept = [n for n, x in enumerate(affiliations) if n in claimed or x["label"] or not claimed]
+    for author in authors:
+        author["affiliations"] = list(map(kept.index, author["affiliations"]))
+    return {"authors": authors, "affiliations": [affiliations[number] for number in kept]}
 
 
 def author_of(header: Document, person: Person, placed: bool = False) -> Values:

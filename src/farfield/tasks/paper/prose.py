@@ -27,6 +27,7 @@ _SENTENCE_END = re.compile(
     rf"(?:[.?!][\"'”’)\]]*(?: ?[{RAISED_DIGITS}][{RAISED_DIGITS},⁻]*|\[\d[\d, –-]*\])?"
     r"(?= +[\"'“‘(\[¿]?(?:[^\W\d_a-zà-öø-ÿа-я]|[a-z]\w{0,2}[A-Z]|\d+ [a-z]))|[。？！][”」]?)"
 )
+_BARE_STOP = re.compile(r"\.(?![\"'”’)])")
 _ABBREVIATED = re.compile(
     r"(?:\b(?:[A-Z]|al|[Ff]igs?|[Ee]qs?|[Rr]efs?|Tabs?|Sect?|[Nn]os?|[Vv]ol|pp?|vs|cf|ca|approx|spp?"
     r"|Dr|Prof|Mrs?|Ms|St|Inc|Co|Ltd|Suppl|viz|resp|[Vv]gl|bzw|Abb|Nr)|\b\w\. ?\w|^\d+)\Z"
@@ -71,6 +72,8 @@ def _joined_blocks(analysis: Analysis) -> list[tuple[Block, str]]:
     for number, block in enumerate(blocks.blocks_of(analysis)):
         if breaks.get(number) == blocks.RESUMES:
             paragraph += block.places
+        elif found and block.label == found[-1][0].label == lines.FORMULA:
+            found[-1][0].places.extend(block.places)  # its number, or its next line
         elif block.label not in _LEFT_OUT:
             found.append((block, roles.get(number, "")))
             paragraph = block.places if block.label == lines.PARAGRAPH else paragraph
@@ -112,7 +115,7 @@ def sentences(text: str, whole: Sequence[Place] = ()) -> list[Place]:
             stretch = next(kept, None)
         inside = stretch and stretch[0] < stop.end()
         before = text[max(stop.start() - 8, start) : stop.start()]
-        if not inside and not (stop[0][0] == "." and _ABBREVIATED.search(before)):
+        if not inside and not (_BARE_STOP.match(stop[0]) and _ABBREVIATED.search(before)):
             found.append((start, stop.end()))
             start = stop.end() + text.startswith(" ", stop.end())
     return [*found, (start, len(text))] if start < len(text) else found

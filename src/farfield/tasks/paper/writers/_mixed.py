@@ -1,7 +1,7 @@
 """What the formats share: a text in pieces, and XML whose running text is not indented."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
@@ -47,11 +47,11 @@ def append_text(parent: Element, text: str) -> None:
         parent.text = (parent.text or "") + text
 
 
-def serialised(root: Element, running: Collection[str]) -> str:
-    """Return a document. The elements named in `running` keep their white space."""
+def serialised(root: Element, is_running: Callable[[Element], bool]) -> str:
+    """Return a document. Inside the elements that `is_running` picks, no white space is added."""
 
     def indent(element: Element, gap: str) -> None:
-        if len(element) and element.tag not in running:
+        if len(element) and not is_running(element):
             element.text = gap + "  "
             for child in element:
                 indent(child, gap + "  ")

@@ -26,7 +26,7 @@ def write(paper: Values) -> str:
     writer.back(SubElement(root, "back"))
     if paper["floats"]:
         SubElement(root, "floats-group").extend(map(writer.floated, paper["floats"]))
-    return serialised(root, _RUNNING)
+    return serialised(root, lambda element: element.tag in _RUNNING)
 
 
 class _Writer:

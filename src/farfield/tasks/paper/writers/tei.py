@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import count
 from xml.etree.ElementTree import Element, SubElement
 
 from farfield import __version__
@@ -47,7 +48,8 @@ def write(paper: Values, options: Options = Options()) -> str:
     for number, element in enumerate(root.iter() if options.ids else ()):
         if element.tag in _WITH_IDS:
             element.set("xml:id", f"_{number}")
-    return serialised(root, _RUNNING)
+    # GROBID's readers take a section's first child for its heading.
+    return serialised(root, lambda x: x.tag in _RUNNING or (x.tag == "div" and "xmlns" in x.attrib))
 
 
 def affiliation(values: Values, key: int | None = None, raw: bool = True) -> Element:
@@ -66,9 +68,17 @@ def affiliation(values: Values, key: int | None = None, raw: bool = True) -> Ele
     return found
 
 
+def _around(boxes: Sequence[Sequence[float]]) -> list[Sequence[float]]:
+    """One box round those on the first page, since GROBID's readers expect one for a formula."""
+    own = [box for box in boxes if box[0] == boxes[0][0]]
+    sides = zip((min, min, min, max, max), zip(*own, strict=True), strict=False)
+    return [[extreme(side) for extreme, side in sides]] if own else []
+
+
 class _Writer:
     def __init__(self, paper: Values, options: Options) -> None:
         self.paper, self.options, self.ids = paper, options, ids_of(paper)
+        self.formulas = count()
 
     def document(self) -> Element:
         root = Element("TEI", {"xml:space": "preserve", "xmlns": NAMESPACE})
@@ -176,7 +186,10 @@ class _Writer:
             self._fill(self._placed(head, heading.get("boxes", ())), heading)
         for text in section["content"]:
             if text["type"] == "formula":
-                self._placed(SubElement(division, "formula"), text["boxes"]).text = text["text"]
+                formula = SubElement(
+                    division, "formula", {"xml:id": f"formula_{next(self.formulas)}"}
+                )
+                self._placed(formula, _around(text["boxes"])).text = text["text"]
             else:
                 division.append(self._paragraph(text))
         return division

@@ -1,0 +1,32 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+EXAMPLE = Path(__file__).parents[2] / "examples/paper.pdf"
+
+
+@pytest.fixture
+def papers(farfield):
+    Path("papers").mkdir()
+    shutil.copy(EXAMPLE, "papers/a.pdf")
+    Path("papers/b.txt").write_text("Locks and weirs\n\nLee Tam\n\nIntroduction\n\nThey leak.\n")
+
+
+def test_a_folder_gets_a_file_for_each_paper(farfield, papers):
+    Path("papers/c.pdf").write_bytes(b"%PDF-1.4 cut short")
+    farfield("paper", "papers", "-o", "out", "--skip-bad", "--threads", "1")
+    assert sorted(path.name for path in Path("out").iterdir()) == ["a.tei.xml", "b.tei.xml"]
+    assert 'target="#b4">Tam, 2004a<' in Path("out/a.tei.xml").read_text("utf-8")
+
+
+def test_the_suffix_chooses_the_format_and_several_papers_give_json_lines(farfield, papers):
+    farfield("paper", "papers/b.txt", "-o", "b.md")
+    assert Path("b.md").read_text().startswith("# Locks and weirs\n")
+    farfield("paper", "papers", "-o", "all.jsonl", "--threads", "1")
+    found = map(json.loads, Path("all.jsonl").read_text("utf-8").splitlines())
+    assert [(x["file"], x["title"][:5]) for x in found] == [
+        ("papers/a.pdf", "Tolls"),
+        ("papers/b.txt", "Locks"),
+    ]
