@@ -15,12 +15,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from farfield import Document, Recipe, Tagger
+import numpy as np
+
+from farfield import Classifying, Document, Recipe, Tagger, Tagging
 from farfield.models.chain import Options
 from farfield.pipeline.analysis import Analysis, Known
 from farfield.pipeline.stage import Stage, StagesOf
 from farfield.tagger import model_file
 from farfield.tasks.paper import lines
+from farfield.tasks.paper.columns import columns_of, described
 from farfield.tasks.paper.recipe import assembled, own_stages
 from farfield.training.pipeline import train_tagger
 from farfield.training.recipe import TrainingJob
@@ -32,6 +35,7 @@ from .stock import Stock
 OUTPUT = Path(__file__).parents[2] / "src/farfield/bundled/paper.ff"
 LEAST_WEIGHT = 0.01  # smaller ones are left out of the file
 MOST_OF_A_PUBLISHER = 12  # for the zones, since its papers all look alike
+DROPOUT, NEVER_HIDDEN = 0.15, ("zone", "look", "medium", "kind")
 # What each stage learns inside.
 NEEDS = {"zones": (), "owner": ("zones", "header"), "marker": ("zones", "outline", "break")}
 CONFUSED = [
@@ -65,6 +69,16 @@ def confused(gold: Known, rng: random.Random) -> Known:
     return Known(tuple(wrong))
 
 
+def with_dropout(excerpt: Document, rng: random.Random) -> Document:
+    """Hide some kinds of feature throughout a paper, so that the model leans on none alone."""
+    columns = dict(columns_of(excerpt))
+    for name, values in columns.items():
+        if name not in NEVER_HIDDEN and rng.random() < DROPOUT:
+            is_array = isinstance(values, np.ndarray)
+            columns[name] = np.full(len(values), 255) if is_array else [None] * len(values)
+    return described(excerpt, excerpt.tokens, columns)
+
+
 def of_few_designs(names: list[str]) -> Iterator[str]:
     counts = Counter[str]()
     for name in names:
@@ -88,6 +102,9 @@ def trained(stage: Stage, stock: Stock, work: Path, names: list[str]) -> Stage:
                 analysis, confused(gold[name], rng) if stage.name == "header" else gold[name]
             )
         if gold[stage.name].spans:
+            if isinstance(stage, Tagging | Classifying):
+                own = analysis.of(stage.part)
+                analysis = analysis.with_part(stage.part, (with_dropout(x, rng) for x in own))
             analyses.append(analysis)
             golds.append(gold[stage.name])
     if stage.name == "header":

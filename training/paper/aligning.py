@@ -208,7 +208,12 @@ def _add_authors(s: Segments, source: Source, own: list[int], article: Article) 
     for at in range(first, min(first + 60, len(own))):
         text = letters(s.texts[at])
         covered = sum(len(word) for word in words if len(word) > 2 and word in text)
-        is_next = look is None or own[at - 1] == len(source.blocks) - 1 or s.look[at] == look
+        is_large = s.size[at] > 0.88 * s.size[s.body]
+        is_next = (
+            is_large
+            if look is None
+            else own[at - 1] == len(source.blocks) - 1 or s.look[at] == look
+        )
         if (
             zones[at] != lines.TITLE
             and is_next
@@ -233,15 +238,13 @@ def _fill(s: Segments, source: Source, own: list[int]) -> None:
     front, table, figure, formula, unknown = map(
         new, (lines.FRONT, lines.TABLE, lines.FIGURE, lines.FORMULA, UNKNOWN)
     )
+    runs = Counter(number for number, _ in groupby(own))
     listed = s.follows_list.cumsum() > 0
     for at, number in enumerate(found):
         cue = cues.CUES[s.cue[at]] if s.standing[at] != cues.IN_TEXT else ""
         contact = s.run[at] if cues.CUES[s.cue[at]] == "contact" else contact
-        if (
-            zones[at] == lines.AFFILIATION
-            and contact == s.run[at]
-            and source.blocks[number].style is None
-        ):
+        is_real = number >= 0 and source.blocks[number].style is None
+        if zones[at] == lines.AFFILIATION and contact == s.run[at] and is_real and runs[number] > 1:
             # A correspondent's address repeats an affiliation, but not its label.
             goes_on = at and own[at - 1] == number
             own[at] = number if goes_on or s.texts[at][0].isdigit() else front
@@ -269,7 +272,15 @@ def _fill(s: Segments, source: Source, own: list[int]) -> None:
             and (len(letters(s.texts[at])) < 25 or found[low] == found[high])
         )
         if (
+            s.size[at] < 0.85 * s.size[s.body]
+            and s.page[at] < 2
+            and at < text[-1]
+            and own[at - 1] == front
+        ):
+            own[at] = front
+        elif (
             cue in _END_MATTER
+            and (s.size[at] > 0.85 * s.size[s.body] or s.page[at] > 1)
             and s.standing[at] == cues.WHOLE_LINE
             and at > text[0]
             and s.page[at] + bool(s.medium)

@@ -20,6 +20,7 @@ _MARKS = {"sup": RAISED, "sub": LOWERED, "italic": ITALIC, "bold": BOLD}
 _UNPRINTED = {"tex-math", "annotation", "object-id", "institution-id", "alt-text", "long-desc"}
 _APART = {"fig", "table-wrap", "list", "disp-formula", "disp-quote", "boxed-text", "def-list", "p"}
 _APART |= {"supplementary-material", "preformat", "code", "fn", "statement"}
+_INITIALS = re.compile(r";? ?\((?:[A-ZÀ-Ž][a-z]?\.-?|[a-z]\.)+\)")  # that follow an e-mail address
 _ENDS = {
     cues.CUES.index(name): name
     for name in (blocks.ACKNOWLEDGEMENT, blocks.FUNDING, blocks.AVAILABILITY, blocks.STATEMENT)
@@ -168,7 +169,9 @@ def _add_people(article: Article, meta: Any) -> None:
         numbers = {each: number for number, each in enumerate(common)}
         for person in article.people:
             person.affiliations = list(numbers.values())
-    article.affiliations = [words_of(x, ("label", "sup", "email")).strip(" ,.;") for x in numbers]
+    article.affiliations = [
+        _INITIALS.sub("", words_of(x, ("label", "sup", "email"))).strip(" ,.;") for x in numbers
+    ]
 
 
 class _Reader:

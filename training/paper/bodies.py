@@ -304,6 +304,8 @@ class Body:
             if heading and heading.text:
                 depth = min(int(heading.role), depth + 1, 3)
                 text = names.pop(0) if depth == 1 and names and names[0] else heading.text
+                if depth > 1 and rng.random() < 0.06:
+                    text = one_of(rng, "Results|Methods|Discussion|Experiments|Data|Authors")
                 found.append(Block(lines.HEADING, bare(text), str(depth)))
             paragraphs = section[bool(heading) :][: rng.choice((1, 2, 2, 3)) + (number < 2)]
             for paragraph in paragraphs:
@@ -317,6 +319,14 @@ class Body:
             for x, y in zip(found, following, strict=True)
             if not (x.zone == y.zone == lines.HEADING and x.role >= y.role)
         ]
+        tops = [at for at, x in enumerate(found) if x.zone == lines.HEADING and x.role == "1"]
+        if rng.random() < 0.06 and tops[2:]:  # as mathematicians do
+            kind = blocks.ACKNOWLEDGEMENT
+            thanks = Block(lines.PARAGRAPH, rng.choice(self.stock.statements[kind]), "end")
+            found[tops[1] : tops[1]] = (
+                Block(lines.HEADING, one_of(rng, self.words[kind]), kind),
+                thanks,
+            )
         if rng.random() < 0.1 and found[0].zone == lines.HEADING:
             del found[0]
         for _ in range(rng.choice((0, 1, 2, 3, 4, 5))):
@@ -350,14 +360,11 @@ class Body:
             notes = [
                 Block(lines.FOOTNOTE, self.citer.rewritten(note, 0.2), str(self.notes), area="note")
             ]
-        if self.is_formal and rng.random() < 0.12:
-            text = (
-                marked(
-                    f"{one_of(rng, 'Theorem|Lemma|Definition|Remark')} {rng.randint(1, 9)}.", BOLD
-                )
-                + " "
-                + marked(self.sentence(), ITALIC)
-            )
+        if self.is_formal and rng.random() < 0.25:
+            word = one_of(rng, "Theorem|Lemma|Definition|Remark|Example|Proposition|Corollary")
+            lead = marked(f"{word} {rng.choice(('', '2.'))}{rng.randint(1, 9)}.", BOLD)
+            yield Block(lines.PARAGRAPH, f"{lead} {marked(self.sentence(), ITALIC)}", "unindented")
+            text = f"{marked('Proof.', rng.choice((ITALIC, ITALIC, BOLD)))} {text}"
         yield from (Block(lines.PARAGRAPH, text), *notes)
         if rng.random() < (0.35 if self.is_formal else 0.02):
             yield Block(lines.FORMULA, self._formula())
@@ -366,8 +373,11 @@ class Body:
             )
         elif rng.random() < 0.05:
             bullet = rng.choice(("• ", "• ", "– ", "({n}) ", "{n}. ", "({a}) "))
+            has_leads = rng.random() < 0.3
             for n in range(rng.randint(2, 4)):
                 item = rng.choice((self.sentence(), " ".join(self.sentence().split()[:6])))
+                if has_leads:
+                    item = f"{marked(' '.join(item.split()[:2]) + ':', BOLD)} {self.sentence()}"
                 yield Block(lines.PARAGRAPH, bullet.format(n=n + 1, a="abcd"[n]) + item, "item")
         elif rng.random() < 0.02:
             yield Block(lines.PARAGRAPH, f"“{self.sentence(120)}”", "quotation")

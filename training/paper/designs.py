@@ -172,7 +172,7 @@ class Design:
                     for x in (*found[self.capitals :], own)
                 ]
                 if (len(set(looks)) == len(looks) or rng.random() < 0.2) and (
-                    bold or italic or own.font != self.text.font
+                    bold or italic or own.font != self.text.font or not runs_in
                 ):
                     break
             found.append(own)
@@ -360,6 +360,11 @@ class Design:
                     area="top",
                 )
             )
+        if is_journal and rng.random() < 0.15:
+            style = replace(styles[lines.TITLE], size=styles[lines.TITLE].size * 0.8, bold=False)
+            style = replace(style, italic=rng.random() < 0.5)
+            found.append(replace(front.note("genre"), style=style, area="top"))
+            styles[lines.TITLE] = replace(styles[lines.TITLE], above=rng.choice((0, 4, 10)))
         title = front.article.title
         title = title.upper() if rng.random() < 0.08 else title
         main, _, sub = title.partition(": ") if rng.random() < 0.25 else (title, "", "")
@@ -435,32 +440,32 @@ class Design:
     def _title_page(self) -> list[Block]:
         rng, front, styles = self.rng, self.front, self._top_styles()
         [author], places = front.authors()
-        parts = [
-            [front.note("thesis")],
-            places,
-            [front.note("supervisors")],
-            [Block(lines.FRONT, front.filled("{month} {year}"))],
+        lead = one_of(rng, WORDING["front"]["author"])
+        author.text = lead * lead.endswith(" ") + author.text
+        by = [Block(lines.FRONT, lead)] * bool(lead and not lead.endswith(" "))
+        dated = Block(lines.FRONT, front.filled(one_of(rng, "{month} {year}|{year}|Hull, {year}")))
+        parts = [[front.note("thesis")], places, [front.note("supervisors")], [dated]]
+        parts.insert(rng.choice((0, 0, 1)), [*by, author])
+        capitals = rng.random() < 0.3
+        title = [
+            Block(lines.TITLE, front.article.title.upper() if capitals else front.article.title)
         ]
-        parts.insert(rng.choice((0, 0, 1)), [author])
-        parts.insert(0, parts.pop(parts.index(places)) if rng.random() < 0.3 else [])
-        parts.insert(1, [Block(lines.TITLE, front.article.title)])
-        size = {lines.TITLE: styles[lines.TITLE].size, lines.AUTHORS: self.size * 1.2}
-        found = [
-            replace(
-                x,
-                style=Style(
-                    self.display,
-                    size.get(x.zone, self.size),
-                    x.zone == lines.TITLE,
-                    align="centre",
-                    above=rng.uniform(20, 60),
-                ),
-                area="cover",
-            )
-            for part in parts
-            for x in part
-        ]
+        parts.insert(rng.choice((0, 0, 0, 1)), title)
+        parts.insert(0, parts.pop(parts.index(places)) if rng.random() < 0.5 else [])
+        size = {lines.TITLE: styles[lines.TITLE].size * rng.choice((0.7, 1, 1))}
+        found = []
+        for block in (block for part in parts for block in part):
+            own = size.get(block.zone, self.size * rng.choice((1, 1, 1.15, 1.3)))
+            is_bold = block.zone == lines.TITLE or rng.random() < 0.2
+            style = Style(self.display, own, is_bold, align="centre", above=rng.uniform(15, 55))
+            text = block.text.upper() if capitals and rng.random() < 0.6 else block.text
+            text = text.replace(", ", "\n", 2) if block.zone == lines.AFFILIATION else text
+            found.append(replace(block, text=text, style=style, area="cover"))
         front.article.journals, self.later = ["\u01c2"], []
+        if rng.random() < 0.4:
+            word = one_of(rng, WORDING["front"]["declaration"])
+            found.append(Block(lines.FRONT, word, style=self.headings[0]))
+            found.append(Block(lines.FRONT, self.body.sentence(200), style=self.text))
         found += self._labelled("abstract", front.abstract(), self.text, "flow", 0)
         if rng.random() < 0.6:
             found.append(
@@ -537,7 +542,7 @@ class Design:
             rng.choice((BOLD, BOLD, BOLD, ITALIC, None)),
         )
         for block in main:
-            if block.zone == lines.HEADING:
+            if block.zone == lines.HEADING and block.role.isdecimal():
                 level = int(block.role)
                 counts[level - 1 :] = [counts[level - 1] + 1, 0, 0][: 4 - level]
                 number = scheme.format(".".join(map(str, counts[:level])))

@@ -26,6 +26,7 @@ _DATE = re.compile(
     r"|\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{4}|[A-Z][a-z]{2,8} \d{4}|\d{4} [A-Z][a-z]+ \d\d?\b"
 )
 _SIGNS = re.compile(r"\*+|∗+|[†‡§¶#‖∥⊥✉⋆★☯◊∇○+]")
+_MAY_CITE = ("reference", "idno", "date", "submission", "title", "meeting", "copyright")
 _AUTHORS, _AFFILIATION, _KEYWORDS = range(3)
 _PUBLISHED, _RECEIVED = cues.cue_numbers("published", "received")
 
@@ -259,12 +260,16 @@ class _Header:
                 and (parts == article.date[: len(parts)] or said == _PUBLISHED)
             ):
                 self.put(first, end, header.DATE)
-        if not article.journals:  # nothing is known of the journal, the DOI or the date
-            for at, zone in enumerate(self.zone):
-                if zone > _KEYWORDS and (
-                    self.words[at][0].isupper() or self.words[at][0].isdigit()
-                ):
-                    self.put(at, at + 1, UNKNOWN)
+        for block in article.blocks if not article.journals else ():
+            # Where the journal, the DOI and the date stand in a real header is not known.
+            if block.zone == lines.FRONT and block.role in _MAY_CITE:
+                for first, end in self.find(bare(block.text)):
+                    for at in range(max(first - 4, 0), min(end + 8, len(self.words))):
+                        if first <= at < end or not self.words[at].isalpha():
+                            self.put(at, at + 1, UNKNOWN)
+        for at, kind in enumerate(self.columns["kind"].tolist()):
+            if kind == 1 and not article.doi:
+                self.put(at, at + 1, UNKNOWN)
 
 
 def _citations(analysis: Analysis, article: Article) -> Known:
