@@ -48,15 +48,27 @@ def blocks_of(analysis: Analysis) -> list[Block]:
     for zones in analysis.of(LINES):
         assert zones.origin is not None
         origin, opens_line = zones.origin, zones.meta[SEGMENTS].opens_line.tolist()
+        segments = list(zip(origin.firsts.tolist(), origin.lasts.tolist(), strict=True))
         spans = sorted(zones.spans, key=lambda span: span.start)
-        firsts = origin.ends.searchsorted([span.start for span in spans], "right").tolist()
-        for span, first in zip(spans, firsts, strict=True):
+        edges = np.array([(span.start, span.end) for span in spans], np.int64).reshape(-1, 2).T
+        firsts, ends = (
+            origin.ends.searchsorted(edges[0], "right"),
+            origin.starts.searchsorted(edges[1]),
+        )
+        columns = (each.tolist() for each in (firsts, ends, *origin.lifted(*edges)))
+        for span, first, end, low, high in zip(spans, *columns, strict=True):
             places: list[Place] = []
-            stretches = origin.stretches(span.start, span.end)
-            for at, (start, end) in enumerate(stretches, first):
-                places.append((places.pop()[0] if places and not opens_line[at] else start, end))
+            for at in range(first, end):
+                # A correction may begin or end inside a segment.
+                start = (
+                    max(low, segments[at][0])
+                    if at == first and low < segments[at][1]
+                    else segments[at][0]
+                )
+                stop = high if at == end - 1 and start < high < segments[at][1] else segments[at][1]
+                places.append((places.pop()[0] if places and not opens_line[at] else start, stop))
             if places:
-                found.append(Block(span.label, places, first, first + len(stretches) - 1))
+                found.append(Block(span.label, places, first, end - 1))
     return found
 
 
@@ -126,6 +138,7 @@ class Headings(Part):
         top = int(np.argmax(looks == np.bincount(looks, is_main + 0.001 * s.size[lasts]).argmax()))
         top = top if is_main.any() else 0
         ending = latest(np.isin(own["cue"], _END_MATTER))
+        goes_on = (looks == looks[top]) & (is_main | np.isin(own["form"], (1, 2)))
         adjoins = np.diff(numbers, prepend=-2) == 1
         marks = s.lines["heading"][firsts].astype(np.int64)
         own |= {
@@ -140,6 +153,7 @@ class Headings(Part):
             "ending": np.where(before(ending, -1) < 0, 0, own["cue"][before(ending, -1)]),
             "as-ending": (ending >= 0) * (1 + (looks == looks[before(ending, -1)])),
             "main-ahead": is_main[::-1].cumsum()[::-1] > is_main,
+            "top-ahead": (goes_on[::-1].cumsum()[::-1] > goes_on) + 2 * (own["listed"] > 0),
             "look-main": bins(np.bincount(looks, is_main)[looks] - is_main, 1, 2),
             "look": looks.clip(max=255),
         }

@@ -50,6 +50,11 @@ _OTHERS = {"al", "etal", "colleagues", "coworkers", "workers", "others", "col", 
 _AND = {"and", "&", "und", "y", "e", "et", "и", "en"}
 _FILLING = {*_OTHERS, *_AND, "(", "[", "s", "co", "his", "her", "van", "von", "de", "der", "jr"}
 _SAME_NAMES = re.compile(r"(?:[,:] ?(?:pp?\. ?)?[\d–-]+)?[\s,;]*(?:(?:and|&) )?|\)(?:,|,? and) \(")
+_LEADS = re.compile(
+    r"\b(?:(?P<counted>(?i:eqs?\.?|eqns?\.?|equations?|formulas?|inequality|conditions?|steps?"
+    r"|compounds?|models?|cases?|items?|problem|system|figs?\.|figure|table|interval) )"
+    r"|(?P<unit>[kcmnμµ]?m|ft|s|[Rrχx]|10|sp))\Z"
+)
 _NAME_WORDS = 14  # before a year, among which a first author is looked for
 _BEYOND = 40  # a number that exceeds the list's by more is no citation
 
@@ -60,6 +65,12 @@ def _bin(value: float, *edges: float) -> int:
 
 def _words(text: str) -> list[str]:
     return _WORD.findall(plain(text).replace("ß", "ss").replace("ı", "i").replace("ø", "o"))
+
+
+def _kind_of(lead: str) -> str:
+    """What the text before a number ends in."""
+    found = _LEADS.search(lead)
+    return str(found.lastgroup) if found else "text"
 
 
 class Work(NamedTuple):
@@ -231,6 +242,8 @@ class Citing:
                 *(form, f"{form} in {zone}", f"{form} after {brief(lead[-2:])}"),
                 f"{form} word {brief(word)[-4:]} {min(len(word), 4)}",
                 f"{form} word {word.lower()}" if len(word) < 9 else f"{form} long word",
+                f"after {_kind_of(lead)} {form == markers.RAISED:d}",
+                f"{form} after {_kind_of(lead)} {keys[0] in ('2', '3'):d} {len(keys) > 1:d}",
                 f"{form} before {brief(text[end : end + 2])}",
                 f"{form} group {min(len(group), 3)} {min(len(keys), 3)} {listed == len(keys):d}",
                 f"{form} rising {numbers == sorted(set(numbers)):d}",

@@ -89,7 +89,7 @@ _PHRASES = {
         cuadro, quadro, supplementary table, таблица, табл, 表, 표""",
     "source": "note, notes, source, sources, quelle, fuente, fonte, anmerkung, источник, legend",
     "theorem": """theorem, lemma, proof, proposition, corollary, definition, remark, example,
-        claim, assumption, step, satz, beweis, théorème, teorema, теорема""",
+        claim, assumption, step, satz, beweis, théorème, preuve, teorema, demonstração, теорема""",
     "received": """received, revised, accepted, submitted, manuscript received, date
         of submission, eingereicht, eingegangen, angenommen, reçu, accepté, recibido,
         aceptado, recebido, aceito, aprovado, поступила, 收稿日期""",
@@ -132,7 +132,7 @@ WHOLE_LINE, LABEL, NUMBERED, IN_TEXT = 1, 2, 3, 4
 _WORD = re.compile(r"[^\W\d_]+")
 _NUMBER = re.compile(
     r"(?:#+ )?(?:§ ?)?(?:(?P<decimal>(?:\d\d?|[A-Z](?=\.\d))(?:\. ?\d\d?){0,4})"
-    r"(?:\.?\s+\|?\s*|\.?(?=[A-Z][A-Za-z])|\.?$)"
+    r"(?:\.?\s+\|?\s*|\.?(?=[A-ZА-Я][^\W\d_])|\.?$)"
     r"|(?P<roman>[IVX]{1,5})(?:\.\s*|\s+(?=[A-Z]))|(?P<letter>[A-Z])(?:[.)]\s+|\t)"
     r"|(?P<item>\(?(?:\d\d?|[a-z]|[ivx]{2,4})\)|[a-z]\.)\s+"
     r"|(?P<bullet>[•●○◦▪■□‣∙►➢\ue000-\uf8ff]|[-–—*] )\s*)"

@@ -40,6 +40,7 @@ _TOKEN = re.compile(
     r"|(?P<word>[\u3040-\u9fff]|[^\W\d_¹²³⁰-⁹ᵃ-ᶻ](?:[-‐'’]?[^\W\d_¹²³⁰-⁹ᵃ-ᶻ\u3040-\u9fff]|[\u0300-\u036f])*+)"
     r"|(?P<number>\d+|\x02+|[¹²³⁰⁴-⁹]+)|(?P<sign>\*+|∗+|\S)"
 )
+_ORCID_ICON = re.compile(r"(?<=[^\W\dA-Z])ID(?![^\W\d])")
 _PARTING = code_points(",;:()|·•&")
 _RAISED_SIGNS = code_points("⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰ")
 
@@ -95,9 +96,10 @@ def with_words(header: Document, zones: Sequence[str]) -> Document:
 
 
 def _with_raised_hidden(header: Document) -> str:
+    text = _ORCID_ICON.sub("\1\1", header.text)
     if header.layout is None:
-        return header.text
-    signs, words = list(header.text), header.layout.words
+        return text
+    signs, words = list(text), header.layout.words
     for start, end in words[words["raised"]][["start", "end"]].tolist():
         for at in range(start, end):
             signs[at] = "\2" if signs[at].isdigit() else "\1" if signs[at].isalpha() else signs[at]
@@ -169,12 +171,29 @@ def _features(
         "since-said": np.where(same_block, bins(at - said, 1, 3, 8, 20), 0),
         "line-has": 2 * in_line(is_doi) + in_line(kinds == _KINDS.index("email")),
         "named": np.array([word in named for word in folded]) & (zone > 0),
+        "cited-as": _cited_as(folded, is_word, zone),
         "repeats": bins(np.array([counts[word] for word in folded]), 2, 3),
         "doi-rank": is_doi * bins(is_doi.cumsum(), 2, 3),
         "authors-seen": bins(np.cumsum((zone == 0) & (gap == 4)), 1, 2),
         "bracketed": brackets > (brackets - (codes[starts] == ord("(")))[latest(gap == 4)],
         "block-end": after(gap, 4) == 4,
     }
+
+
+def _cited_as(words: list[str], is_word: Any, zone: Any) -> Any:
+    """How a name's word recurs elsewhere: "Garcia Cantu A" shows where a family name begins."""
+    padded = ["", *(word if own else "" for word, own in zip(words, is_word, strict=True)), ""]
+    triples = list(zip(padded, padded[1:], padded[2:], strict=False))
+    elsewhere = [triples[at] for at in np.flatnonzero(is_word & (zone > 0)).tolist()]
+    seen, pairs = {x[1] for x in elsewhere}, {x[:2] for x in elsewhere}
+    opening = {x[1:] for x in elsewhere if len(x[0]) < 2 or x[0] == "and"}
+    found = np.zeros(len(words), np.int64)
+    for at in np.flatnonzero(is_word & (zone == 0)).tolist():
+        last, word, following = triples[at]
+        if word in seen and len(word) > 1:
+            goes_on = bool(following) and (word, following) in opening
+            found[at] = 1 + 4 * bool(last) + 2 * ((last, word) in pairs) + goes_on
+    return found
 
 
 def _set_as(layout: Layout | None, starts: Any) -> Any:

@@ -27,6 +27,7 @@ SMALL, CAPITAL, DIGIT, MATH, COMMA, TAB, STOP, OTHER = range(1, 9)
 _Found = Iterator[tuple[str, Any]]
 
 _NEAR = 6  # lines on either side that show a line's margins
+_FEW_LINES = 20
 _UNWRAPPED = 170  # no page has room for so many characters in a line
 _FRONT, _END = 150, 120  # the segments at either end that are searched for addresses and the like
 _EQUATION_NUMBER = re.compile(r"(?:^|\s)\((?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?\)$")
@@ -201,6 +202,8 @@ class Segments:
         leading = ranked[np.where(counts > 0, counts.cumsum() - counts + counts // 4, -1)]
         usual = min(float(leading[self.look[self.body]]), 3.0)
         leading = np.where(counts > 3, leading.clip(max=max(usual, 1.6)), usual)
+        if self.medium == 1 and len(pairs) < _FEW_LINES:
+            leading[:] = 1  # so few lines that are all far apart are not double-spaced
         room = self.drop - leading[self.look] * (0.75 * self.size + 0.25 * before(self.size, 10))
         return np.asarray(room / self.size[self.body])
 

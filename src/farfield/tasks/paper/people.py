@@ -184,6 +184,8 @@ class _Affiliated:
                 matches, is_member = not set(labels).isdisjoint(person.marks), at in members
                 if not (few or matches or at in named or (is_member and not labels)):
                     continue
+                if marked[at] and not labels and len(self.all_labels) > 1:
+                    continue  # an address for letters, or a funder
                 mark = f"{matches:d}{bool(labels):d}{marked[at]:d}{claimed:d}"
                 name = f"{at in named:d}{bool(named):d}{at in last_named:d}{at in ever_named:d}"
                 in_turn = is_member and run == len(members) and members[number - group] == at

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from farfield.constraints.reentry import Reentry
 from farfield.models.chain import Options
+from farfield.models.stacked.style import by_log_votes
 from farfield.pipeline.classifying import Classifying
 from farfield.pipeline.linking import Linking
 from farfield.pipeline.pipeline import Pipeline, as_pipeline
@@ -13,7 +14,7 @@ from farfield.tasks.paper import blocks, citing, header, lines, people
 from farfield.tasks.paper.columns import templates
 from farfield.tasks.paper.export import Paper
 from farfield.tasks.references.word_table import bundled_words
-from farfield.training.recipe import IfLabelled, Recipe, register_task
+from farfield.training.recipe import Recipe, register_task
 from farfield.training.stacking import Stacking
 
 _ZONES = templates(
@@ -56,9 +57,10 @@ _ZONES = templates(
 )
 _OUTLINE = templates(
     "bag cue any-cue form&top-form as-top as-top&cue to-top capitals nesting nesting&form",
-    "run-in&as-top under-top face&as-top adjoins&as-top adjoins&nesting ending&as-ending",
-    "ending&as-top listed&as-top listed&cue before-list main-ahead&cue main-ahead&as-top",
-    "look-main&as-top indent&as-top nesting&to-top ending&form&listed cue&form",
+    "run-in&as-top under-top face&as-top adjoins&as-top adjoins&nesting before-list cue&form",
+    "ending&as-ending&top-ahead ending&as-top&top-ahead top-ahead&as-top top-ahead&cue",
+    "main-ahead&as-top look-main&as-top indent&as-top nesting&to-top ending&form&listed",
+    "form&top-form&as-top run-in&top-ahead",
 )
 _BREAKS = templates(
     "first&last first&end indent&indented room&last room&medium form restyled end&indent&indented"
@@ -74,6 +76,7 @@ _HEADER = (
         "organised&gap&organised-before&brief[-1] said&since-said said&kind said&zone said&brief",
         "zone&line-has zone&named named&brief&brief[1] zone&page kind&page&zone kind&repeats",
         "zone&repeats&brief doi-rank zone&authors-seen zone&bracketed zone&restyled shape",
+        "cited-as cited-as&cited-as[1] cited-as&clause",
         "zone&block-end&brief zone&kind[1] zone&kind[-1] zone&kind[2] zone&length&raised",
     ),
     *("word-field@1 & paper-zone@1", "word-rarities@1", "name-part@1 & paper-zone@1"),
@@ -92,6 +95,13 @@ _ADDRESSES = (
     *("last-clause-field@1", "clause-field@1 & brief@1"),
 )
 _LOOK = templates("look")[0]
+# A paper has a title and authors, and enters its title and its abstract once. Rendered papers are
+# too easy to fit these factors on, so they were chosen on publishers that were held out.
+_ONCE = (
+    Reentry(lines.TITLE, 0.001, first=1e5),
+    Reentry(lines.AUTHORS, 0.3, first=1e3),
+    Reentry(lines.ABSTRACT, 0.05, first=3),
+)
 
 
 def _options(c2: float, iterations: int) -> Options:
@@ -105,11 +115,10 @@ def own_stages() -> list[Stage]:
         "lines@1",
         _ZONES,
         min_count=8,
-        options=_options(8.0, 120),
+        options=_options(12.0, 90),
         # Lines that are set alike vote on each other's zone.
         stacking=Stacking(clues=[_LOOK, *templates("look&in-run&form")]),
-        # A paper has one title, and enters its abstract once.
-        fitted=(IfLabelled(Reentry(lines.TITLE, 1)), IfLabelled(Reentry(lines.ABSTRACT, 1))),
+        constraints=_ONCE,
         adapting_c2=0.5,
         folds=2,
     )
@@ -118,9 +127,11 @@ def own_stages() -> list[Stage]:
     parts = Recipe(
         "paper", "line-pieces@1", _ADDRESSES, words, min_count=2, options=_options(0.5, 80)
     )
+    # Headings that are set alike vote on each other's level.
+    alike = by_log_votes(_LOOK, 1.0)
     return [
         Tagging("zones", zones, within=lines.LINES),
-        Classifying("outline", _OUTLINE, "lines@1", within=blocks.HEADINGS),
+        Classifying("outline", _OUTLINE, "lines@1", within=blocks.HEADINGS, style=alike),
         Classifying("break", _BREAKS, "lines@1", within=blocks.BREAKS),
         Tagging("header", fields, within=header.HEADER),
         Tagging("addresses", parts, within=header.AFFILIATIONS),
