@@ -4,6 +4,8 @@ A line is cut in two where a run-in heading may end, and on the first pages at a
 only gives the model a choice: one span may well cover both sides.
 """
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,9 +50,10 @@ CONTENTS = "contents"
 # The key, in the excerpt's meta, of its Segments.
 SEGMENTS = "farfield segments"
 
-_CUT_AFTER = cues.cue_numbers("abstract", "summary", "keywords")
+*_, _KEYWORDS = _CUT_AFTER = cues.cue_numbers("abstract", "summary", "keywords")
 _CLOSING = code_points(".:：—–?")
-_LONGEST_LEAD = 160
+_STOP = re.compile(r"\.\s+(?=[^:：—.]{2,20}[:：—])")
+_LONGEST_LEAD, _FRONT_LINES = 160, 300
 
 
 @component("paper-lines@1")
@@ -97,6 +100,7 @@ def with_lines(source: Document, starts: Any, ends: Any, follows_list: Bools) ->
     table = lines.table[lines.starts.searchsorted(starts, "right") - 1]
     at_front = table["page"] <= table["page"][0] + 1
     cuts = {*_run_in(layout, text, kinds, starts, ends, at_front).tolist()}
+    cuts.update(_keywords_in(text, starts[at_front][:_FRONT_LINES], ends[at_front]))
     places, rows, openings = [], [], []
     inner = np.array(sorted(cuts), np.int64)
     bounds = zip(
@@ -129,6 +133,15 @@ def with_lines(source: Document, starts: Any, ends: Any, follows_list: Bools) ->
     vars(found)["meta"] = {SEGMENTS: segments}
     tokens = tokens_of(found.origin.starts, found.origin.ends)
     return described(found, tokens, line_features(segments))
+
+
+def _keywords_in(text: str, starts: Longs, ends: Longs) -> Iterator[int]:
+    """Where the keywords begin in the abstract's last line."""
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=False):
+        for stop in _STOP.finditer(text, start, end):
+            opening = cues.opening_of(text[stop.end() : end])
+            if (opening.cue, opening.standing) == (_KEYWORDS, cues.LABEL):
+                yield stop.end()
 
 
 def _run_in(
