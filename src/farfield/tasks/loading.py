@@ -10,6 +10,7 @@ from typing import Any
 from farfield.core.registry import UnregisteredError
 from farfield.errors import FarfieldError, warn_unused
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
+from farfield.pipeline.stage import StagesOf
 from farfield.pipeline.tagging import Tagging
 from farfield.tagger import model_file
 from farfield.tagger.tagger import Tagger
@@ -17,7 +18,7 @@ from farfield.tasks import reading  # noqa: F401
 from farfield.tasks.built_in import import_components, import_task, import_tasks
 from farfield.training.recipe import Recipe
 
-BUNDLED = ("entities", "finder", "lists", "notes", "references", "resume")
+BUNDLED = ("entities", "finder", "lists", "notes", "paper", "references", "resume")
 # The bundled models that have several stages.
 PIPELINES = ("references", "resume")
 _OPENED: dict[str, Model] = {}
@@ -120,7 +121,10 @@ def _model_in(data: bytes, origin: str) -> Model:
 
 
 def _with_named_taggers(pipeline: Pipeline) -> Pipeline:
-    """A bundled pipeline only names the taggers that are bundled by themselves too."""
+    """A bundled pipeline only names the taggers and pipelines that are bundled themselves too."""
+    if isinstance(first := pipeline.stages[0], StagesOf) and first.name in PIPELINES:
+        named = as_pipeline(bundled(first.name))
+        pipeline = replace(pipeline, stages=[*named.stages, *pipeline.stages[1:]])
     for stage in pipeline.stages:
         if isinstance(stage, Tagging) and isinstance(name := stage.tagger, str) and name in BUNDLED:
             pipeline = pipeline.with_tagger(stage.name, as_pipeline(bundled(name)).tagger)

@@ -24,6 +24,7 @@ def _is_resume(resume: Any, text: str) -> bool:
 
 SERVED = {
     "references": Served("References", _is_list),
+    "paper": Served("A whole paper, and its citations"),
     "entities": Served("Names"),
     "resume": Served("A résumé", _is_resume),
     "lists": Served("A list, from a line that I mark"),

@@ -8,10 +8,10 @@ from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats.opening import File, content_of
 from farfield.pipeline.analysis import How
-from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
+from farfield.pipeline.pipeline import Model, Pipeline
 from farfield.pipeline.sources import Source
 from farfield.tagger.tagger import Tagger
-from farfield.tasks.loading import bundled, load
+from farfield.tasks.loading import load
 from farfield.tasks.paper import front, header, lines, people
 from farfield.tasks.paper.front import PLACES, Values
 
@@ -58,9 +58,6 @@ def parse_paper(
 
 def paper_model(model: Named = "paper") -> Pipeline:
     """Load a model if need be, and check that it is one for papers."""
-    if model == "paper":
-        own = as_pipeline(bundled("paper"))
-        return replace(own, stages=[*as_pipeline(load("references")).stages, *own.stages[1:]])
     found = model if isinstance(model, Tagger | Pipeline) else load(model)
     if found.task != "paper" or not isinstance(found, Pipeline):
         raise FarfieldError(
