@@ -34,7 +34,7 @@ def serve(
         float, Option(min=0.001, metavar="MB", help="The size of one request.")
     ] = 50,
 ) -> None:
-    """Serve GROBID's reference routes, JSON routes and a page for corrections.
+    """Serve GROBID's routes, JSON routes and a page for corrections.
 
     The token is FARFIELD_TOKEN if that is set, and otherwise a new one, which is printed.
     """
