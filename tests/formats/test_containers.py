@@ -277,7 +277,7 @@ def test_a_latex_paper_prints_its_header_its_citations_and_its_numbers():
         "Keywords: tolls, tides",
         "Tides",
         "As Tam et al. (2004a) found (see Tam et al., 2004a; Müller and Lee, 2001, p. 3), "
-        "Table 1 of Section 1 holds [lost_1].",
+        "Table 1 of Section 1 holds [lost_1?].",
         "Table 1: Tolls",
     ]
     numbered = r"\cite{b,a} \begin{thebibliography}{9}\bibitem{a} A. \bibitem{b} B."

@@ -46,8 +46,12 @@ class Labels:
                 self._entries[found["key"]] = _entry(found["shown"] or str(counts["entry"]))
 
     def citation(self, keys: Sequence[str], notes: Sequence[str], in_text: bool) -> str:
-        """Return TeX for a citation with its notes before and after. An unknown key is printed."""
-        entries = [self._entries.get(key, (key.replace("_", r"\_"), "")) for key in keys]
+        """Return TeX for a citation with its notes before and after.
+
+        An unknown key is printed, with a question mark if the file has a list that lacks it.
+        """
+        mark = "?" * bool(self._entries)
+        entries = [self._entries.get(key, (key.replace("_", r"\_") + mark, "")) for key in keys]
         before, after = ["", "", *notes][-2:]
         before, after = before and f"{before} ", after and f", {after}"
         if not all(year for _, year in entries):
