@@ -46,6 +46,7 @@ from .pipeline.tagging import Tagging as Tagging
 from .report.pages import write_report as write_report
 from .tagger.tagger import Tagger as Tagger
 from .tasks.loading import load as load
+from .tasks.paper.checking.report import check_citations as check_citations
 from .tasks.paper.parsing import parse_paper as parse_paper
 from .tasks.reading import read as read
 from .tasks.references.evaluation import evaluate_references as evaluate_references

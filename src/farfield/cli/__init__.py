@@ -13,6 +13,7 @@ import typer
 from farfield import __version__
 from farfield._kernels import BEFORE_COMPILING
 from farfield.cli import (
+    check,
     classes,
     console,
     evaluate,
@@ -42,6 +43,7 @@ for _command in (
     classes.classes,
     references.references,
     paper.paper,
+    check.check,
     resume.resume,
     serve.serve,
 ):
@@ -102,7 +104,7 @@ def main() -> NoReturn:
 
     collect_seldom()
     sys.unraisablehook = unraisable
-    if sys.argv[1:2] in (["tag"], ["references"], ["paper"], ["resume"]):
+    if sys.argv[1:2] in (["tag"], ["references"], ["paper"], ["check"], ["resume"]):
         BEFORE_COMPILING.append(_compile_ahead)
     for number in (signal.SIGINT, signal.SIGTERM):
         if signal.getsignal(number) is not signal.SIG_IGN:

@@ -1,0 +1,51 @@
+"""farfield check"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit
+
+from farfield.cli import console, options
+
+_BY_SUFFIX = {".json": "json", ".html": "html", ".htm": "html"}
+_HAS_FINDINGS = 3
+
+
+def check(
+    manuscript: Annotated[
+        str,
+        Argument(
+            metavar="MANUSCRIPT", help="A PDF, DOCX, LaTeX, HTML or text file, or - for stdin."
+        ),
+    ],
+    to: Annotated[
+        str | None,
+        options.choice(("text", "json", "html"), "[default: by the suffix of -o, else text]"),
+    ] = None,
+    output: options.Output = None,
+    model: options.OwnModel = "paper",
+    encoding: options.Encoding = None,
+) -> None:
+    """Find what is wrong with a manuscript's citations and its list of references.
+
+    The exit status is 3 if there are findings.
+    """
+    from farfield.formats.files import check_encoding
+    from farfield.tasks.paper.checking import report
+
+    check_encoding(encoding)
+    console.check_output(output, manuscript, model)
+    found = report.report_on(manuscript, model=model, encoding=encoding)
+    match to or _BY_SUFFIX.get(output.suffix.lower() if output else ""):
+        case "json":
+            pieces = [json.dumps(found.findings, indent=2, ensure_ascii=False) + "\n"]
+        case "html":
+            pieces = [
+                report.as_html(found, "stdin" if manuscript == "-" else Path(manuscript).name)
+            ]
+        case _:
+            pieces = list(map(console.harmless, report.as_text(found)))
+    console.emit(pieces, output)
+    if found.findings:
+        raise Exit(_HAS_FINDINGS)

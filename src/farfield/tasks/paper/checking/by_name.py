@@ -1,0 +1,281 @@
+"""Citations by author and year, against the list."""
+
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
+
+from farfield.pipeline.exports import Finding
+from farfield.tasks.paper import citing, lines, markers
+from farfield.tasks.paper.checking.manuscript import Entry, Manuscript, Marker, letters, times
+from farfield.tasks.paper.markers import Candidate
+from farfield.tasks.paper.prose import PASSAGES
+from farfield.tasks.references.items.dates import parse_date
+
+_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
+_SEVERAL = re.compile(
+    r",? (?:et\.? ?al\b|u\. ?a\.|и др|(?:and|&) (?:colleagues|others|co-?workers)).*"
+)
+_SECOND = re.compile(r",? (?:and|&|und|y|e|et|и|en) (.+)")
+_SAME_NAMES = re.compile(r"[,;] ?|,? and |\)(?:,|,? and) \(|")
+_MORE_NAMES = re.compile(r"(?<![\w-])(?:[^\W\d_a-z][\w-]+[,;] ){1,5}\Z")
+_WORD = re.compile(r"[^\W\d_]{2,}(?:[-‐'’][^\W\d_]{2,})*")
+_UNDATED = re.compile(r"([^\W\d_]{2,})(?![^\d.;]{0,30}(?:al\.)?[ ,(\[]{1,3}\d{4}|[^\W\d_])")
+_SPECIES = re.compile(r"[A-Z][a-z]*\.? [a-z]{3,}([*_]?) \(?\Z")
+# How far before a year its names may begin: in the text, and in an entry that was not cut out.
+_IN_TEXT, _IN_ENTRY = 70, 500
+# A work that is cited rightly elsewhere is taken to be meant only if the years are this near.
+_YEARS_APART = 3
+
+
+class Cited(NamedTuple):
+    """Names and a year as they are printed, the year with its letter. `start` is in the prose."""
+
+    names: str
+    year: str
+    start: int
+    marker: Marker
+
+    def __str__(self) -> str:
+        return f"{self.names} ({self.year})"
+
+    @property
+    def leading(self) -> str:
+        return _SECOND.sub("", _SEVERAL.sub("", self.names))
+
+    @property
+    def firsts(self) -> set[str]:
+        """What the first surname may be. In "In Wales, Van Dam (2004)" not all words are names."""
+        parts = (part.split() for part in re.split("[,;] ", self.leading))
+        tails = (" ".join(words[at:]) for words in parts for at in range(len(words)))
+        return {name for name in map(letters, tails) if name[1:]}
+
+    def fits(self, entry: Entry) -> bool:
+        """Whether the entry has as many authors, and the same last one if that is named."""
+        if _SEVERAL.search(self.names):
+            return len(entry.names) > 2 or "et al" in entry.text
+        if (second := _SECOND.search(self.names)) and entry.names[1:]:
+            return OSA.distance(letters(second[1]), letters(entry.names[-1])) < 3
+        return not second and len(entry.names) == 1
+
+
+def findings(paper: Manuscript) -> Iterator[Finding]:
+    listed = _List(paper)
+    doubtful, settled = defaultdict[tuple[str, str], list[Cited]](list), list[Cited]()
+    for cited in _works(paper):
+        if listed.has(cited):
+            settled.append(cited)
+        elif not cited.marker.is_settled:
+            doubtful[letters(cited.leading), cited.year].append(cited)
+    rightly = {entry for cited in settled for entry in listed.meant(cited)}
+    yield from _inexact(listed, [cited for cited in settled if not cited.marker.is_settled])
+    claimed, explained = set[Entry](), [*settled]
+    for own in doubtful.values():
+        cited, often = own[0], times(len(own))
+        span = paper.placed(cited.start, cited.marker)
+        if entry := listed.nearest(cited, rightly, len(own)):
+            claimed.add(entry)
+            if entry.surname in cited.firsts:
+                lack = f"the nearest entry is of {entry.year}"
+            else:
+                lack = f"the list spells the name {entry.names[0]}"
+            yield Finding("mismatch", f"{cited} is cited{often}, but {lack}.", span)
+        elif aliases := listed.may_stand_for(cited, rightly):
+            claimed.update(aliases)
+        elif any(map(listed.is_plainly_cited, own)):
+            message = f"{cited} is cited{often}, but the list has no such entry."
+            yield Finding("unlisted", message, span)
+        else:
+            continue
+        explained += own
+    yield from _uncited(paper, explained, rightly | claimed)
+
+
+def _inexact(listed: "_List", citations: list[Cited]) -> Iterator[Finding]:
+    """Citations whose first name and year are listed, but not their second name or their letter."""
+    for cited in {str(cited): cited for cited in reversed(citations)}.values():
+        own, lack = [entry for entry in listed.meant(cited) if cited.fits(entry)], ""
+        second = _SECOND.search(_SEVERAL.sub("", cited.names))
+        if len(own) > 1 and not cited.year[4:] and all(entry.year[4:] for entry in own):
+            lack = f"the list has {' and '.join(entry.year for entry in own)}"
+        elif (
+            own
+            and second
+            and all(x.is_personal and letters(second[1]) not in letters(x.text) for x in own)
+        ):
+            lack = f"the list spells the last name {own[0].names[-1]}"
+        if lack and cited.marker.cites:
+            span = listed.paper.placed(cited.start, cited.marker)
+            yield Finding("mismatch", f"{cited} is cited, but {lack}.", span)
+
+
+def _works(paper: Manuscript) -> Iterator[Cited]:
+    """Each year that has names before it. In "Tam 2004, 2006" the second has those of the first."""
+    text, names = paper.prose.text, ""
+    for marker in paper.markers:
+        candidate = marker.candidate
+        if candidate.form != markers.YEAR:
+            continue
+        start = candidate.start
+        if not _SAME_NAMES.fullmatch(text, *candidate.group) or text[start - 1 : start] == "\n":
+            start = _names_before(text, candidate)
+            names = re.sub(r"['’]s?$", "", text[start : candidate.start].strip(" ,(["))
+        if names and candidate.keys[0]:
+            yield Cited(names, "".join(candidate.keys), start, marker)
+
+
+def _names_before(text: str, candidate: Candidate) -> int:
+    """Also "Tam, Okoro, et al." and "(Tam; Okoro, 2004)", but not the first of "Wales, and Tam"."""
+    low, high = candidate.group
+    several = _SEVERAL.search(text, max(low, high - 20), high)
+    if several and "al" not in several[0]:
+        candidate = candidate._replace(group=(low, several.start()), start=several.start())
+    if (start := markers.names_before(text, candidate)) == candidate.start:
+        return high
+    if joined := re.compile(r"[^,]+, and ").match(text, start, high):
+        return joined.end()
+    more = _MORE_NAMES.search(text, max(low, start - _IN_TEXT), start)
+    return more.start() if more and (several or text[more.start() - 1] == "(") else start
+
+
+class _List:
+    def __init__(self, paper: Manuscript) -> None:
+        self.paper, self._by_year = paper, defaultdict[str, list[Entry]](list)
+        for entry in paper.entries:
+            for year in entry.years:
+                self._by_year[year].append(entry)
+
+    def _opened_by(self, cited: Cited) -> list[Entry]:
+        """The entries of that year which begin with that name, however their names were parsed."""
+        found, firsts = [], cited.firsts
+        for entry in self._by_year[cited.year[:4]]:
+            opening = entry.opening if entry.is_personal else entry.words
+            if not firsts.isdisjoint(opening):
+                lettered = cited.year[4:] and entry.year[4:]
+                found += [] if lettered and cited.year != entry.year else [entry]
+        return found
+
+    def meant(self, cited: Cited) -> list[Entry]:
+        """The entries that it may mean. The linker has to choose one, even among equals."""
+        found = self._opened_by(cited)
+        return [entry for entry in found if cited.fits(entry)] or found
+
+    def has(self, cited: Cited) -> bool:
+        return bool(self._opened_by(cited)) or self._is_left_out(cited)
+
+    def _is_left_out(self, cited: Cited) -> bool:
+        """Whether an entry for it begins in the middle of another, or outside what was found."""
+        text, entries = self.paper.source.text, self.paper.entries
+        name = re.escape((cited.leading.split(",")[0].split() or [""])[-1])
+        opening = re.compile(
+            rf"(?:^|(?<=[.\d] ))(?:\w+ )?{name},? (?-i:[A-Z][.,A-Z -])", re.M | re.I
+        )
+        for found in opening.finditer(text, max(entries[0].span.start - 10 * _IN_ENTRY, 0)):
+            at = bisect_right(entries, found.start(), key=lambda entry: entry.span.start)
+            inside = entries[at - 1].span if at else None
+            if (
+                inside
+                and found.start() < inside.end
+                and not _YEAR.search(text, inside.start, found.start())
+            ):
+                continue
+            end = entries[at].span.start if at < len(entries) else len(text)
+            if cited.year[:4] in text[found.start() : min(end, found.start() + _IN_ENTRY)]:
+                return True
+        return False
+
+    def nearest(self, cited: Cited, rightly: set[Entry], count: int) -> Entry | None:
+        """The entry that differs in its year alone, or by a letter or two of its first name."""
+        found, firsts = [], cited.firsts
+        for at, entry in enumerate(self.paper.entries):
+            if not (firsts and entry.names and entry.year):
+                continue
+            name = entry.surname
+            edits = min(OSA.distance(first, name, score_cutoff=2) for first in firsts)
+            if edits > 2:
+                continue
+            apart = abs(int(entry.year[:4]) - int(cited.year[:4]))
+            fits, is_free = cited.fits(entry), entry not in rightly
+            if edits:
+                most = 1 + (len(name) > 6 and fits) if len(name) > 3 else is_free and fits
+                is_near = not apart and edits <= most and (fits or is_free or len(name) > 4)
+            elif is_free:
+                is_near = fits or apart <= 1
+            else:
+                is_slip = 0 < apart <= _YEARS_APART or OSA.distance(entry.year, cited.year) == 1
+                is_near = fits and count == 1 and bool(apart) and is_slip
+            if is_near and (cited.marker.cites or self._is_set_as_one(cited)):
+                found.append((not is_free, not fits, edits + apart, at))
+        return self.paper.entries[min(found)[-1]] if found else None
+
+    def may_stand_for(self, cited: Cited, rightly: set[Entry]) -> list[Entry]:
+        """An organisation or a program goes by many names, so one of that year will do."""
+        if _SEVERAL.search(cited.names):
+            return []
+        name = letters(cited.names)
+        is_acronym = bool(re.search("[A-Z]{2}", cited.names))
+        return [
+            entry
+            for entry in self._by_year[cited.year[:4]]
+            if (not entry.is_personal and (is_acronym or entry not in rightly))
+            or (entry not in rightly and len(name) > 3 and name in letters(entry.text))
+        ]
+
+    def is_plainly_cited(self, cited: Cited) -> bool:
+        """Whether it can be nothing else, such as a date, a place or the author of a species."""
+        prose, layout, marker = self.paper.prose, self.paper.prose.layout, cited.marker
+        if marker.zone not in (lines.PARAGRAPH, lines.CAPTION, lines.FOOTNOTE, lines.TABLE):
+            return False
+        if marker.span.label == citing.EXACT and not _SECOND.search(cited.names):
+            return False
+        species = _SPECIES.search(prose.text, max(cited.start - 40, 0), cited.start)
+        if species and (species[1] or (layout and layout.ranges("italic", *species.span()))):
+            return False
+        if _SEVERAL.search(cited.names):
+            return True
+        name = _WORD.findall(cited.leading)[-1:] or [""]
+        is_date = len((parse_date(f"{name[0]} 2000") or {}).get("date-parts", [[]])[0]) > 1
+        is_word = self._undated[name[0].lower()] > 0 or self._undated[name[0]] > 1
+        return self._is_set_as_one(cited) and not is_date and not is_word and bool(name[0])
+
+    def _is_set_as_one(self, cited: Cited) -> bool:
+        """Whether its year is in brackets, alone or with the names."""
+        text, candidate = self.paper.prose.text, cited.marker.candidate
+        before = text[max(candidate.start - 400, 0) : candidate.start]
+        is_inside = max(map(before.rfind, "([")) > max(map(before.rfind, ")]"))
+        is_closed = re.match(r" ?(?:[;,:)\]]|and )", text[candidate.end : candidate.end + 5])
+        return is_inside and bool(is_closed)
+
+    @cached_property
+    def _undated(self) -> Counter[str]:
+        """How often each word is printed with no year after it."""
+        return Counter(_UNDATED.findall(self.paper.prose.text))
+
+
+def _uncited(paper: Manuscript, explained: list[Cited], cited: set[Entry]) -> Iterator[Finding]:
+    """An entry counts as cited if its name is before its year anywhere that is not explained."""
+    leads, known = defaultdict[str, list[str]](list), {each.marker.span for each in explained}
+    cited |= {
+        x for own in paper.markers if own.is_settled or own.span not in known for x in own.entries
+    }
+    in_prose = {each.marker.candidate.start for each in explained}
+    in_whole = {end for span in known for end in range(span.end - 6, span.end)}
+    for text, skipped in (paper.prose.text, in_prose), (paper.unjoined, in_whole):
+        for year in _YEAR.finditer(text):
+            if year.start() not in skipped:
+                leads[year[0]].append(letters(text[max(year.start() - _IN_TEXT, 0) : year.start()]))
+    # A note that cites in full has the title between the name and the year.
+    in_notes = 3 * sum(x.zone == lines.FOOTNOTE for x in paper.citations) > len(paper.citations)
+    notes = (x for x in paper.prose.meta[PASSAGES] if in_notes and x.label == lines.FOOTNOTE)
+    noted = letters(" ".join(paper.prose.text[x.start : x.end] for x in notes))
+    for entry in paper.entries:
+        if entry not in cited and entry.is_whole and entry.names and entry.year:
+            words = [word for word in map(letters, entry.names[0].split()) if len(word) > 3]
+            words = words or [entry.surname]
+            places = [noted, *(lead for year in entry.years for lead in leads[year])]
+            if not any(word in place for word in words for place in places):
+                yield Finding("uncited", f"{entry.title} is listed, but never cited.", entry.span)

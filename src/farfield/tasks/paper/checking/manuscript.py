@@ -1,0 +1,229 @@
+"""What the checks look at: a paper's entries, its markers, and all the text that could cite."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from farfield.core.document import Document, Span
+from farfield.pipeline.analysis import Analysis
+from farfield.pipeline.parts import lifted, lowered
+from farfield.tasks.paper import citing, lines, markers
+from farfield.tasks.paper.cues import plain
+from farfield.tasks.paper.markers import Candidate
+from farfield.tasks.paper.prose import PASSAGES, PROSE, RAISED_DIGITS
+from farfield.tasks.references.items.item import Item
+from farfield.tasks.references.lists import ENTRIES, LIST, PARSED
+from farfield.tasks.references.notes import works
+
+_RAISED = str.maketrans("0123456789-–", RAISED_DIGITS + "⁻⁻")
+_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+_DATED = re.compile(r"(?<![\d/.-])(1[5-9]\d\d|20\d\d)([a-z](?![a-z]))?(?!\d)")
+_LABEL = re.compile(r"(?:\[[^\[\]]*\]|\(?\d+)\W*\Z")
+# An entry that the finder is less sure of may be two, or half of one, or no reference at all.
+_SURELY_CUT = 0.7
+# Citations must reach this share of a list, unless it is so short that a share says nothing.
+_LEAST_REACH, _FEW = 0.4, 8
+
+
+def letters(text: str) -> str:
+    """Return a name as it is compared: without case, accents, spaces or signs."""
+    return "".join(filter(str.isalpha, plain(text).translate(_UNACCENTED)))
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A listed reference. `span` is in the whole document, and `fields` in the list's excerpt."""
+
+    span: Span
+    label: str
+    item: Item
+    is_whole: bool
+    row: Span
+    fields: list[Span]
+
+    @property
+    def text(self) -> str:
+        return self.row.text
+
+    @cached_property
+    def names(self) -> list[str]:
+        people = self.item.get("author") or self.item.get("editor") or []
+        return [each.get("family") or each.get("literal", "") for each in people]
+
+    @cached_property
+    def surname(self) -> str:
+        """The letters of its first name."""
+        return letters(self.names[0]) if self.names else ""
+
+    @cached_property
+    def is_personal(self) -> bool:
+        people = self.item.get("author") or self.item.get("editor") or [{}]
+        return "family" in people[0] and "given" in people[0]
+
+    @cached_property
+    def words(self) -> set[str]:
+        return {*map(letters, re.split(r"[\s/.]", self.text)), *self.opening}
+
+    @cached_property
+    def opening(self) -> set[str]:
+        """The ways in which its first author may be named, however the name was parsed."""
+        first = self.names[0] if self.names else ""
+        printed = re.split(r"[,;(]|\band\b|&", self.text[:60])[0].split()[:4]
+        ways = [first, *re.split("[ -]", first), *accumulate(printed[:3]), *printed[:2]]
+        return {way for way in map(letters, ways) if way[1:]}
+
+    @cached_property
+    def years(self) -> set[str]:
+        return {year for year, _ in _DATED.findall(self.text)}
+
+    @cached_property
+    def year(self) -> str:
+        """With its letter, as in 2004a."""
+        year = str(self.item.get("issued", {}).get("date-parts", [[""]])[0][0])
+        return next((x + letter for x, letter in _DATED.findall(self.text) if x == year), year)
+
+    @property
+    def title(self) -> str:
+        """What a message calls it."""
+        if self.label:
+            return f"entry {self.label}"
+        who = " and ".join(self.names) if len(self.names) < 3 else f"{self.names[0]} et al."
+        return f"{who} ({self.year})" if who and self.year else f"“{self.text[:40].strip()}…”"
+
+
+class Marker(NamedTuple):
+    """A candidate in the prose, and what the linker made of it. `span` is in the whole document."""
+
+    candidate: Candidate
+    zone: str
+    span: Span
+    entries: list[Entry]
+    is_anchored: bool
+
+    @property
+    def cites(self) -> bool:
+        return self.span.label != citing.NONE
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether a person has said that it is no citation, or which entry it means."""
+        return self.is_anchored and self.span.label in (citing.NONE, citing.EXACT)
+
+
+class Manuscript:
+    def __init__(self, analysis: Analysis) -> None:
+        self.source, [self.prose] = analysis.source, analysis.of(PROSE)
+        self.list = next(iter(analysis.of(LIST)), Document(""))
+        self.entries = list(self._entries(works.listed_rows(analysis)))
+        by_end = sorted(self.entries, key=lambda entry: entry.span.end)
+        ends = [entry.span.end for entry in by_end]
+        self._meant = defaultdict[Span, list[Entry]](list)
+        for link in self.source.links:
+            at = bisect_right(ends, link.target.start)
+            if at < len(ends) and by_end[at].span.start < link.target.end:
+                self._meant[link.source].append(by_end[at])
+        self.cited = {entry for own in self._meant.values() for entry in own}
+        self.markers = list(self._markers({*analysis.known.spans}))
+        self._bylines = [
+            span
+            for each in analysis.of(lines.LINES)
+            for span in lifted(each, each.spans)
+            if span.label in (lines.AUTHORS, lines.AFFILIATION) and (span.confidence or 0) > 0.9
+        ]
+
+    def _entries(self, spans: list[Span]) -> Iterator[Entry]:
+        if not spans:
+            return
+        rows = [Span(a, b, "", self.list.text[a:b]) for a, b in LIST.rows(self.list)]
+        starts, fields = [row.start for row in rows], [list[Span]() for _ in rows]
+        for span in sorted(self.list.spans, key=lambda span: span.start):
+            fields[bisect_right(starts, span.start) - 1].append(span)
+        each = spans, self.list.meta[ENTRIES], self.list.meta[PARSED](), rows, fields
+        for span, cut, item, row, own in zip(*each, strict=True):
+            label = markers.key_of(cut.label)
+            yield Entry(span, label, item, cut.confidence >= _SURELY_CUT, row, own)
+
+    def _markers(self, anchored: set[Span]) -> Iterator[Marker]:
+        """Pair the linker's spans with the candidates that end in them."""
+        kinds = citing.EXACT, citing.NEAR, citing.UNLISTED, citing.NONE
+        spans = [span for span in self.source.spans if span.label in kinds]
+        numbered = (replace(span, label=str(at)) for at, span in enumerate(spans))
+        own = sorted(lowered(self.prose, numbered), key=lambda span: span.start)
+        starts, text = [span.start for span in own], self.prose.text
+        for passage in self.prose.meta[PASSAGES]:
+            place = text, passage.start, passage.end
+            found = [*markers.numbers_in(*place, True), *markers.years_in(*place)]
+            found += markers.keys_in(*place) if self.is_keyed else ()
+            taken = set[int]()
+            for candidate in found:
+                at = bisect_right(starts, candidate.end - 1) - 1
+                if at >= 0 and 0 <= own[at].end - candidate.end <= 1 and at not in taken:
+                    taken.add(at)
+                    span = spans[int(own[at].label)]
+                    yield Marker(
+                        candidate, passage.label, span, self._meant[span], span in anchored
+                    )
+
+    @cached_property
+    def is_keyed(self) -> bool:
+        keys = [entry.label for entry in self.entries if not entry.label.isdecimal()]
+        return 2 * sum(map(bool, keys)) > len(self.entries)
+
+    @cached_property
+    def form(self) -> str | None:
+        """The form of marker that reaches the most entries."""
+        reached = defaultdict[str, set[object]](set)
+        for marker in self.markers:
+            if marker.cites:
+                reached[marker.candidate.form].update(marker.entries or [None])
+        return max(reached, key=lambda form: len(reached[form]), default=None)
+
+    @cached_property
+    def citations(self) -> list[Marker]:
+        """The markers of that form which cite, in their order."""
+        own = (x for x in self.markers if x.cites and x.candidate.form == self.form)
+        return sorted(own, key=lambda marker: marker.candidate.start)
+
+    @cached_property
+    def unjoined(self) -> str:
+        """The whole text, whatever its zones, with the entries and the authors blanked out."""
+        text, layout = list(self.source.text), self.source.layout
+        for start, end in layout.ranges("raised") if layout else ():
+            text[start:end] = self.source.text[start:end].translate(_RAISED)
+        places = [(span.start, span.end) for span in self._bylines]
+        for entry in self.entries:
+            places.append((entry.span.start - len(self.printed_label(entry)), entry.span.end))
+        for start, end in places:
+            text[start:end] = " " * (end - start)
+        return "".join(text)
+
+    def printed_label(self, entry: Entry) -> str:
+        """Return an entry's label with its signs, and the space after it."""
+        start = entry.span.start
+        found = entry.label and _LABEL.search(self.source.text, max(start - 20, 0), start)
+        return found[0] if found else ""
+
+    def placed(self, start: int, marker: Marker) -> Span:
+        """Return what is from an offset of the prose to a marker's end, in the whole document."""
+        end = marker.candidate.end
+        end += self.prose.text.startswith(")", end) and "(" in self.prose.text[start:end]
+        return lifted(self.prose, [Span(start, end, marker.span.label)])[0]
+
+    @property
+    def is_read(self) -> bool:
+        """Whether the citations reach enough of the list to show that their style was read."""
+        is_few = len(self.entries) <= _FEW and len(self.citations) > 1
+        is_reached = len(self.cited) >= _LEAST_REACH * len(self.entries)
+        # Raised numbers over a list without numbers are those of notes.
+        is_noted = self.form == markers.RAISED and not any(entry.label for entry in self.entries)
+        return bool(self.entries and self.form) and (is_reached or is_few) and not is_noted
+
+
+def times(count: int) -> str:
+    """Return the words for how often a work is cited, if that is more than once."""
+    return {1: "", 2: " twice"}.get(count, f" {count} times")
