@@ -120,6 +120,23 @@ def test_the_encoder_learns_what_the_chain_cannot(tiny):
 
 
 @pytest.mark.extras
+def test_it_learns_in_bfloat16_where_the_processor_has_it(tiny, monkeypatch):
+    import torch
+
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
+    kinds = set()
+
+    def note(module, given, result):
+        if isinstance(module, torch.nn.Linear) and module.training:
+            kinds.add(result.dtype)
+
+    with torch.nn.modules.module.register_module_forward_hook(note):
+        tagger = ff.train(stories(60, 0), encoder=tiny, epochs=30, device="cpu", **BLIND)
+    assert kinds == {torch.bfloat16}
+    assert [text for text, _ in found(tagger)] == [text for text, _ in NAMES]
+
+
+@pytest.mark.extras
 def test_the_lattice_is_the_weighted_sum(tagger):
     model, batch = tagger.model, batch_of([tagger.tokenise(TEXT)], None)
     chain, logs, both = model.chain.lattice(batch), model.network.logs(batch), tagger.lattice(TEXT)
@@ -181,7 +198,21 @@ def test_scores_depend_on_neither_other_documents_nor_threads(tagger, monkeypatc
     texts = [TEXT, "", "[SEP] \x00 \ud800 " + "x" * 100_000, "Bar met us , " * 90, TEXT * 30]
     alone = [tagger.tag(text).to_dict() for text in texts]
     monkeypatch.setenv("FARFIELD_THREADS", "3")
-    assert [document.to_dict() for document in tagger.tag_many(texts)] == alone
+    fresh = pickle.loads(pickle.dumps(tagger))
+    assert [document.to_dict() for document in fresh.tag_many(texts)] == alone
+
+
+@pytest.mark.extras
+def test_a_correction_does_not_run_the_encoder_again(monkeypatch):
+    from farfield.models.encoder import network
+
+    runs, run = [], network._run
+    monkeypatch.setattr(network, "_run", lambda *given: runs.append(1) or run(*given))
+    tagger = ff.load(RELEASED)
+    assert found(tagger) == NAMES and runs
+    runs.clear()
+    assert ff.correct(tagger, TEXT, [ff.Span(49, 58, "PER")]).spans[1].label == "PER"
+    assert not runs
 
 
 @pytest.mark.extras

@@ -1,7 +1,8 @@
 """A fine-tuned encoder as 8-bit ONNX."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,9 @@ from farfield.errors import FarfieldError, require
 from farfield.models.encoder.graph_check import check_graph
 from farfield.models.encoder.pieces import PieceReader
 from farfield.models.transformer import Window, first_line
+
+# Each correction decodes its document again. So many windows are about 80,000 words.
+_WINDOWS_REMEMBERED = 1024
 
 
 @component("onnx-encoder@1")
@@ -37,6 +41,10 @@ class Network:
         check_graph(self.graph.ravel().data)
 
     @cached_property
+    def _scores(self) -> Callable[[bytes, bytes], Float32s]:
+        run = partial(_run, self._session(), len(self.names), self.reader.width)
+        return lru_cache(_WINDOWS_REMEMBERED)(run)
+
     def _session(self) -> Any:
         runtime = require("onnxruntime", "encoder")
         options = runtime.SessionOptions()
@@ -53,7 +61,7 @@ class Network:
 
     def logs(self, batch: Batch, sentences: Bools | None = None) -> Floats:
         """The log-probabilities (T, K) in the sentences (S,) that are chosen, and 0 in others."""
-        pieces, session = self.reader.pieces(batch, sentences), self._session
+        pieces, scores = self.reader.pieces(batch, sentences), self._scores
         logs = np.zeros((len(batch), len(self.names)))
 
         # Activations are scaled to 8 bits by their range, so a window that was run together with
@@ -61,19 +69,25 @@ class Network:
         def read(window: Window) -> None:
             ids, cues = self.reader.inputs(pieces, window)
             tokens, rows = self.reader.answers(pieces, window)
-            logs[tokens] = self._run(session, {"ids": ids[None], "cues": cues[None]})[0, rows]
+            logs[tokens] = scores(ids.tobytes(), cues.astype(np.float32).tobytes())[rows]
 
         thread_map(read, pieces.windows(self.reader.room))
         return logs
 
-    def _run(self, session: Any, inputs: dict[str, Any]) -> Float32s:
-        try:
-            found: Float32s = np.asarray(session.run(None, inputs)[0], np.float32)
-        except Exception as error:
-            raise FarfieldError(f"the model's encoder failed: {first_line(error)}") from error
-        if found.shape != (*inputs["ids"].shape, len(self.names)) or not np.isfinite(found).all():
-            raise FarfieldError("the model's encoder does not give a number for each tag.")
-        return found
+
+def _run(session: Any, tags: int, width: int, ids: bytes, cues: bytes) -> Float32s:
+    """The log-probabilities (N, K) of one window."""
+    inputs: dict[str, Any] = {
+        "ids": np.frombuffer(ids, np.int64)[None],
+        "cues": np.frombuffer(cues, np.float32).reshape(1, -1, width),
+    }
+    try:
+        found = np.asarray(session.run(None, inputs)[0], np.float32)
+    except Exception as error:
+        raise FarfieldError(f"the model's encoder failed: {first_line(error)}") from error
+    if found.shape != (*inputs["ids"].shape, tags) or not np.isfinite(found).all():
+        raise FarfieldError("the model's encoder does not give a number for each tag.")
+    return np.asarray(found[0])
 
 
 def like_tags(old: tuple[str, ...], new: tuple[str, ...]) -> list[int]:
