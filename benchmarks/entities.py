@@ -17,7 +17,6 @@ from entity_corpora import recased
 import farfield as ff
 from farfield.evaluation import paired_bootstrap, score
 from farfield.tagger.tagger import Tagger
-from farfield.tasks.loading import BUNDLED
 
 COLUMNS = ("LOC", "ORG", "MISC", "PER", "f1")
 SEEDS = 10
@@ -90,12 +89,11 @@ def bundled(corpus: Corpus) -> None:
         "the same in lower case": [recased(document, str.lower) for document in kept],
         "the same in capitals": [recased(document, str.upper) for document in kept],
     }
-    tagger = ff.load("entities")
-    rivals = {"`entities`": tagger.tag_many, "`--local`": partial(tagger.tag_many, local=True)}
-    if "entities-large" in BUNDLED:
-        large = ff.load("entities-large")
-        rivals["`entities-large`"] = large.tag_many
-        rivals["`entities-large --local`"] = partial(large.tag_many, local=True)
+    rivals = {}
+    for name in "entities", "entities-large":
+        tagger = ff.load(name)
+        rivals[f"`{name}`"] = tagger.tag_many
+        rivals[f"`{name} --local`"] = partial(tagger.tag_many, local=True)
     if find_spec("en_core_web_sm"):
         rivals["en_core_web_sm"] = _spacy_tagger()
     rows = []

@@ -5,11 +5,17 @@ import pytest
 from support.news import SCHEMES
 
 import farfield as ff
-from farfield.constraints.agreement import MentionAgreement, WeighedAgreement, evidence
+from farfield.constraints.agreement import (
+    AgreementUnlessWorse,
+    MentionAgreement,
+    WeighedAgreement,
+    evidence,
+)
 from farfield.core.batch import batch_of
 from farfield.core.labels import tag_set
 from farfield.decoding.plan import Plan
 from farfield.tagger.annotating import annotate
+from farfield.training.validation import Validation
 
 TAGS = tag_set(tuple(SCHEMES["bio"]))
 WIDTH = len(TAGS)
@@ -56,7 +62,7 @@ def test_a_relative_counts_by_the_square_of_its_confidence():
         ("The case of Ann in Cole", {3: {"B-a": 0.5}, 5: {"B-b": 0.5}}),
     ],
 )
-def test_words_that_a_name_is_not_related_to_cannot_remove_it(text, scores):
+def test_unrelated_words_cannot_remove_one_of_a_few_names(text, scores):
     document, lattice = scene(text, scores)
     shape = WeighedAgreement.unfitted(TAGS).weights.shape
     rule = WeighedAgreement(tags=TAGS.names, weights=np.ones(shape, np.float32))
@@ -110,3 +116,30 @@ def test_every_reason_names_evidence_that_exists(rule):
             assert words & set(change.evidence[0].text.lower().split())
         if "occurs without" in reason:
             assert any(word.islower() for word in change.evidence[0].text.split())
+
+
+@pytest.mark.parametrize(("name", "decides"), [("Ann Bay", 1), ("Ann of Bay", 0), ("ANN BAY", 0)])
+def test_only_what_stands_and_is_spelt_like_a_surname_speaks_as_one(name, decides):
+    size = len(name.split())
+    scores = {n: {"I-a" if n else "B-a": 20} for n in range(size)} | {size + 1: {"B-b": 20}}
+    document, lattice = scene(f"{name}\nto Bay", scores)
+    rule = WeighedAgreement.unfitted(TAGS)
+    [heard] = evidence(rule, lattice, batch_of([document], None), np.array([2]))
+    surname, any_word = heard[:-1].reshape(-1, WIDTH).sum(axis=1)[-5:-3]
+    assert (surname > 0.5, any_word > 0.5) == (decides, True)
+
+
+@pytest.mark.parametrize("repeating", [False, True])
+def test_what_cannot_be_told_from_chance_is_left_out(repeating):
+    """Posts with two names, which are the same in a few of them or in all."""
+    draw, count = np.random.default_rng(0), 700
+    same = repeating | (draw.random(count) < 0.1)
+    posts = [["Ash", "met", "Ash" if each else "Cole"] for each in same]
+    batch = batch_of([ff.Document.from_tokens(post) for post in posts], None)
+    first, second = draw.choice([1, 3], (2, count))
+    gold = np.column_stack([first, 0 * first, first if repeating else second]).ravel()
+    scores = 2 * np.eye(WIDTH)[gold] + draw.normal(size=(len(gold), WIDTH)) * (gold > 0)[:, None]
+    lattice = ff.Lattice(2 * scores, np.zeros((WIDTH, WIDTH)), TAGS.names, batch.offsets)
+    held_out = Validation(lattice, gold.astype(np.int32), batch.bounds, batch)
+    for constraint in AgreementUnlessWorse(), ff.Consistency():
+        assert len(constraint.fit(held_out)) == repeating

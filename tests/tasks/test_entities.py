@@ -11,11 +11,13 @@ from support.cases import cases
 import farfield as ff
 
 CASES = Path(__file__).with_name("entity_cases.jsonl")
+MODELS = "entities", pytest.param("entities-large", marks=pytest.mark.extras)
 
 
+@pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("case", cases(CASES, ()))
-def test_the_bundled_model_finds_the_names(case):
-    spans = ff.load("entities").tag(case["input"]).spans
+def test_the_bundled_models_find_the_names(case, model):
+    spans = ff.load(model).tag(case["input"]).spans
     assert [[span.text, span.label] for span in spans] == case["expected"]
 
 

@@ -20,7 +20,7 @@ LABELLED = (
 )
 LABELS = ("PER", "ORG", "LOC")
 POST_LABELS = {"person": "PER", "location": "LOC", "corporation": "ORG", "group": "ORG"}
-LOWER_SHARE, RENAMED_SHARE, HEADLINE_SHARE = 0.3, 0.25, 0.2
+LOWER_SHARE, HEADLINE_SHARE = 0.3, 0.2
 WORDLIKE_SHARE, OTHER_PEOPLE_SHARE, FORMAL_SHARE = 0.35, 0.4, 0.2
 LISTINGS, SCORES = 150, 200
 # A long article's later part repeats its names, and teaches little for its cost.
@@ -66,8 +66,10 @@ def posts(corpora: Path) -> Iterator[list[Sentence]]:
             yield sentences_of(ff.Document.from_tokens(words, tags))
 
 
-def varied(document: list[Sentence], names: Names, random: Random) -> list[Sentence]:
-    if random.random() < RENAMED_SHARE:
+def varied(
+    document: list[Sentence], names: Names, random: Random, renamed: float
+) -> list[Sentence]:
+    if random.random() < renamed:
         document = names.renamed(document)
     elif random.random() < WORDLIKE_SHARE:
         document = names.with_wordlike_surnames(document)
@@ -102,13 +104,19 @@ def with_towns_for_surnames(documents: Sequence[ff.Document]) -> Iterator[ff.Doc
             yield document_of(swapped(document, new, ["PER"]))
 
 
-def examples(corpora: Path, model_labelled: Sequence[Path], seed: int = 0) -> list[ff.Document]:
-    random = Random(seed)
+def examples(
+    corpora: Path, model_labelled: Sequence[Path], renamed: float, firms: bool
+) -> list[ff.Document]:
+    """`renamed` is the share of documents with invented names. `firms` adds their headlines."""
+    random = Random(0)
     sources = [corpora / "data/entities/open" / name for name in LABELLED]
     whole = [sentences_of(document) for document in ff.read([*sources, *model_labelled])]
     names = Names(whole, corpora / "data/references/lexicons", random)
     documents = [sentences[:MOST_SENTENCES] for sentences in whole]
     documents += [names.listing() for _ in range(LISTINGS)]
     documents += [names.scores() for _ in range(SCORES)]
-    documents = [varied(document, names, random) for document in documents]
-    return [document_of(document) for document in (*documents, *posts(corpora))]
+    documents = [varied(document, names, random, renamed) for document in documents]
+    documents += posts(corpora)
+    if firms:
+        documents += [[line] for document in whole for line in names.firm_headlines(document)]
+    return list(map(document_of, documents))

@@ -11,6 +11,7 @@ import argparse
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -28,8 +29,10 @@ from .examples import MOST_SENTENCES
 # Which documents of each file. The press releases are many and much alike.
 PARTS = {
     "first": {"wikinews": np.s_[:], "redocred": np.s_[:], "congress-press": np.s_[::18]},
-    "second": {"wikitext2-test": np.s_[:], "congress-press": np.s_[3::6]},
+    "second": {"wikitext2-test": np.s_[:], "congress-press": np.s_[1::3]},
 }
+# Of these, every stretch of a document is used. Of the others, only the first is.
+IN_FULL = ("wikitext2-test",)
 CLASSIFIERS_SHARE = 0.7
 
 
@@ -63,9 +66,10 @@ def documents(corpora: Path, part: str) -> Iterator[ff.Document]:
         with (corpora / f"data/entities/open-text/{name}.jsonl").open(encoding="utf-8") as lines:
             for record in map(json.loads, list(lines)[chosen]):
                 tokens = whole_words(record["text"])
-                last = tokens.offsets[: MOST_SENTENCES + 1][-1] - 1
-                text = record["text"][: tokens.ends[last]]
-                yield ff.Document(text, id=record["id"], meta={"corpus": name})
+                cuts = [*tokens.offsets[:-1:MOST_SENTENCES], len(tokens)]
+                for first, end in pairwise(cuts if name in IN_FULL else cuts[:2]):
+                    text = record["text"][tokens.starts[first] : tokens.ends[end - 1]]
+                    yield ff.Document(text, id=record["id"], meta={"corpus": name})
 
 
 def main() -> None:

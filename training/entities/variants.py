@@ -148,6 +148,21 @@ class Names:
             varied.append((words, label))
         return varied
 
+    def firm_headlines(self, document: list[Sentence]) -> Iterator[Sentence]:
+        """Short sentences as headlines about new firms, which the open text lacks.
+
+        The firms stand for its organisations, and for the member who opens a press release.
+        """
+        for n, sentence in enumerate(document):
+            firms = [
+                label == "ORG" or (label == "PER" and n == at == 0 and len(words) == 1)
+                for at, (words, label) in enumerate(sentence)
+            ]
+            if any(firms) and 3 < len(sentence) < 15 and self.random.random() < 0.5:
+                runs = zip(sentence, firms, strict=True)
+                new = [([self.invented("ORG")], "ORG") if firm else run for run, firm in runs]
+                yield headline(new, self.random)
+
     def listing(self) -> list[Sentence]:
         """Names of one kind, each on a line of its own."""
         kind = self.random.choice(("PER", "PER", "ORG", "TOWN", "COUNTRY"))

@@ -28,7 +28,7 @@ class ScheduleName(StrEnum):
     geometric = "geometric"
 
 
-MODELS = "A model file, a bundled name (entities, references, resume) or hf:NAME."
+MODELS = "A model file, a bundled name (entities, entities-large, references, resume) or hf:NAME."
 
 # Models and inputs stay strings: as a Path, ./entities would turn into the bundled name.
 Model = Annotated[str, Argument(metavar="MODEL", help=MODELS)]

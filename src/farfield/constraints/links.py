@@ -15,6 +15,8 @@ from farfield.core.labels import OUTSIDE, TagSet
 from farfield.core.vocabulary import empty_table
 
 LONGEST_NAME = 8
+# With fewer labelled spans than these, a constraint that shows no gain may yet have one.
+ENOUGH_SPANS = 1000
 
 
 def repeats(left: Ints, right: Ints) -> tuple[Ints, int]:

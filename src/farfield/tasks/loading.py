@@ -18,7 +18,16 @@ from farfield.tasks import reading  # noqa: F401
 from farfield.tasks.built_in import import_components, import_task, import_tasks
 from farfield.training.recipe import Recipe
 
-BUNDLED = ("entities", "finder", "lists", "notes", "paper", "references", "resume")
+BUNDLED = (
+    "entities",
+    "entities-large",
+    "finder",
+    "lists",
+    "notes",
+    "paper",
+    "references",
+    "resume",
+)
 # The bundled models that have several stages.
 PIPELINES = ("references", "resume")
 _OPENED: dict[str, Model] = {}

@@ -29,7 +29,7 @@ from farfield.constraints.base import (
     register_constraint,
 )
 from farfield.constraints.base import Scorer as Scorer
-from farfield.constraints.links import repeated_words, tokens_in
+from farfield.constraints.links import ENOUGH_SPANS, repeated_words, tokens_in
 from farfield.core.attributes import Attributes
 from farfield.core.batch import Batch
 from farfield.core.batch import batch_of as batch_of
@@ -52,8 +52,6 @@ _EXPLAINED = 8
 _LEAST_REPEATS, _LEAST_REPEATED_SHARE = 200, 0.1
 # The held-out F1 that is worth the slower tagging.
 _LEAST_GAIN = 0.002
-# With fewer spans than these, a held-out loss is more likely chance than harm.
-_ENOUGH_SPANS = 1000
 
 
 @register_constraint("agreement@1")
@@ -217,23 +215,28 @@ class AgreementIfBetter(Agreement):
         return sparse and repeated >= max(_LEAST_REPEATS, _LEAST_REPEATED_SHARE * len(words))
 
     def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
-        return super().fit(held_out) if _gain(self.strength, held_out) >= _LEAST_GAIN else ()
+        gain, _ = _gain(self.strength, held_out)
+        return super().fit(held_out) if gain >= _LEAST_GAIN else ()
 
 
 @dataclass(frozen=True, eq=False)
 class AgreementUnlessWorse(Agreement):
-    """For a recipe: agreement that is left out where it does harm, as on single posts."""
+    """For a recipe: agreement that is left out where it may as well harm, as on single posts."""
 
     needs_fitting = True
 
     def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
         spans = tags_of(held_out.lattice).spans(held_out.gold, held_out.batch.offsets)[0]
-        harms = len(spans) >= _ENOUGH_SPANS and _gain(self.strength, held_out) < 0
-        return () if harms else super().fit(held_out)
+        if len(spans) >= ENOUGH_SPANS:
+            gain, changes = _gain(self.strength, held_out)
+            # A change moves F1 by 0.5 to 1 over the spans, so this is about two standard errors.
+            if gain < 1.5 * np.sqrt(changes) / len(spans):
+                return ()
+        return super().fit(held_out)
 
 
-def _gain(strength: float, held_out: HeldOutScores) -> float:
-    """The F1 that agreement adds to each half of the documents, when fitted on the other."""
+def _gain(strength: float, held_out: HeldOutScores) -> tuple[float, int]:
+    """The F1 that agreement adds, and its changes, with each half fitted on the other."""
     plain = held_out.decode([])
     path, heads = plain.copy(), held_out.batch.offsets
     units = held_out.bounds if len(held_out.bounds) > 2 else heads
@@ -241,7 +244,8 @@ def _gain(strength: float, held_out: HeldOutScores) -> float:
     unfitted = WeighedAgreement.unfitted(tags_of(held_out.lattice), strength)
     for half in odd, ~odd:
         path[half] = held_out.decode([_fitted(unfitted, held_out, ~half)])[half]
-    return held_out.span_f1(path) - held_out.span_f1(plain)
+    changes = tags_of(held_out.lattice).differences(plain, path, heads)[0]
+    return held_out.span_f1(path) - held_out.span_f1(plain), len(changes)
 
 
 def _fitted(

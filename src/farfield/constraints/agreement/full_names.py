@@ -29,19 +29,16 @@ from farfield.core.lattice import Lattice, best_path, tags_of
 
 # As MENTION_RELATIONS, whose rows come first.
 WEIGHED_RELATIONS = (
-    *MENTION_RELATIONS[:SURROUNDINGS],
-    (0.0, "other names in the same surroundings are {}"),
-    (0.0, "the document's other names suggest {}"),
-    *MENTION_RELATIONS[OTHER_NAMES + 1 :],
-    (5.0, "a longer name that ends in this word is {}"),
+    *MENTION_RELATIONS,
+    (2.5, "a longer name that ends in this word is {}"),
     (2.5, "a longer name with this word is {}"),
     (1.5, "the same short form is {} elsewhere"),
     (1.0, "a word of it is {} by itself"),
     (1.5, "a word of it is {} in another name"),
 )
-# Unrelated names may say which kind of name a word is, but not whether it is one. So they speak
-# only to words that are at least this likely to be in a name.
-_SURELY_NAMED = 0.9
+# In a document with fewer names, unrelated ones may say which kind of name a word is, but not
+# whether it is one. There they speak only to words that are at least this likely to be in a name.
+_ENOUGH_NAMES, _SURELY_NAMED = 6, 0.9
 
 
 def weighed_relations(batch: Batch, lattice: Lattice, marginals: Floats) -> Relations:
@@ -53,19 +50,21 @@ def weighed_relations(batch: Batch, lattice: Lattice, marginals: Floats) -> Rela
     lengths = np.append(ends - firsts, 0)[mention] * (tokens < np.append(ends, 0)[mention])
 
     homes = batch.memo(document_numbers)
-    alone = np.bincount(homes[firsts], minlength=len(batch.documents))[homes[tokens]] < 2
-    doubtful = own @ (tags.label_ids >= 0) < _SURELY_NAMED
-    keys[(lengths == 0) | alone, SURROUNDINGS : OTHER_NAMES + 1] = 0
-    keys[doubtful, SURROUNDINGS : OTHER_NAMES + 1, 1] = 0
+    names = np.bincount(homes[firsts], minlength=len(batch.documents))[homes[tokens]]
+    few, unrelated = names < _ENOUGH_NAMES, slice(SURROUNDINGS, OTHER_NAMES + 1)
+    keys[few & ((lengths == 0) | (names < 2)), unrelated] = 0
+    keys[few & (own @ (tags.label_ids >= 0) < _SURELY_NAMED), unrelated, 1] = 0
 
     # Without capitals, the words of a longer mention are no name's: "cancer" in "breast cancer".
     capital = batch.memo(capitals)[tokens]
     longer, words = capital & (lengths > 1), (batch.memo(repeated_words)[0][tokens] + 1) * capital
     inside, outside = words * longer, words * ~longer
-    last = tokens + 1 == np.append(ends, 0)[mention]
+    # As a surname does: "Arabia" is not short for "Lawrence of Arabia".
+    last = longer & (tokens + 1 == np.append(ends, 0)[mention]) & batch.memo(capitals)[tokens - 1]
+    spelt = (words.astype(np.int64) * len(batch.vocabulary) + batch.types[tokens]) * (words > 0)
     short = outside * np.isin(outside, inside)
     keys[(longer | (short > 0)).nonzero()[0][:, None], SAME_WORD, 1] = 0
     keys[short > 0, SAME_MENTION, 1] = 0
-    keys[:, -5:, 0] = np.transpose([inside * last, inside * ~last, short, outside, inside])
-    keys[:, -5:, 1] = np.transpose([outside, outside, short, inside, inside])
+    keys[:, -5:, 0] = np.transpose([spelt * last, inside, short, outside, inside])
+    keys[:, -5:, 1] = np.transpose([spelt * (short > 0), outside, short, inside, inside])
     return replace(grouped(batch, tokens, keys), weights=own.max(axis=1) ** 2)

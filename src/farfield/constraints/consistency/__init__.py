@@ -20,6 +20,7 @@ from farfield.constraints.base import (
 )
 from farfield.constraints.consistency.search import relabel_conflicts
 from farfield.constraints.links import (
+    ENOUGH_SPANS,
     LONGEST_NAME,
     beyond,
     evidence_spans,
@@ -38,6 +39,8 @@ from farfield.errors import FarfieldError, check_number
 _UNCOUNTED = -4.0
 _EVIDENCE = 5
 _STRENGTHS = (0.0, 0.01, 0.02, 0.04, 0.08, 0.15, 0.3, 0.6, 1.0)
+# With fewer identical pairs a span, as in single sentences, the best strength is so by chance.
+_LEAST_PAIRS = 0.1
 
 
 @register_constraint("consistency@1")
@@ -86,8 +89,12 @@ class Consistency(Constraint):
         return relabel_conflicts(*factors, lattice, words.bounds, start, budget)
 
     def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
-        rule = counted(self, held_out.batch, tags_of(held_out.lattice), held_out.gold)
+        batch, tags = held_out.batch, tags_of(held_out.lattice)
+        rule = counted(self, batch, tags, held_out.gold)
         if rule.strength is None:
+            spans = len(tags.spans(held_out.gold, batch.offsets)[0])
+            if spans >= ENOUGH_SPANS and rule.pairs[0].sum() / 2 < _LEAST_PAIRS * spans:
+                return ()
             candidates = (replace(rule, strength=strength) for strength in _STRENGTHS)
             rule = max(candidates, key=lambda each: held_out.span_f1(held_out.decode([each])))
             return (rule,) if rule.strength else ()
@@ -138,7 +145,7 @@ class CountedConsistency(Consistency):
         return logs
 
 
-def counted(rule: Consistency, batch: Batch, tags: TagSet, gold: Ints) -> Consistency:
+def counted(rule: Consistency, batch: Batch, tags: TagSet, gold: Ints) -> CountedConsistency:
     """The rule with its thetas counted from labelled documents."""
     factors = batch.memo(repeated_ngrams), rule.log_thetas(tags.labels)
     counts = mention_counts(*factors, tags, batch.offsets, gold)[0][1].astype(np.float64)
