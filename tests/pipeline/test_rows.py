@@ -68,6 +68,6 @@ def test_what_is_put_back_does_not_follow(unaided):
 
 
 def test_two_corrections_may_meet_inside_a_token(unaided):
-    marks = anchor("port Memory", "note"), anchor("Journal of Trans", "journal")
+    marks = anchor("port Memory", "journal"), anchor("Journal of Trans", "note")
     found = ff.load("references").run_again(unaided, Known(marks)).document.spans
     assert {*marks} <= {*found}
