@@ -12,11 +12,11 @@ from farfield.core.registry import component
 from farfield.errors import FarfieldError, NothingFoundError
 from farfield.formats.opening import read_document, typed_document
 from farfield.pipeline.analysis import Analysis
-from farfield.pipeline.exports import Export, Results
+from farfield.pipeline.exports import Export, Finding, Results
 from farfield.pipeline.parts import WHOLE, lowered
 from farfield.pipeline.pipeline import READERS
 from farfield.pipeline.sources import Source
-from farfield.tasks.paper import blocks, citing, cues, lines, writers
+from farfield.tasks.paper import blocks, checking, citing, cues, lines, writers
 from farfield.tasks.paper.front import PLACES, Values, boxes_of, front_matter
 from farfield.tasks.paper.prose import PASSAGES, PROSE, RAISED_DIGITS, Passage, sentences
 from farfield.tasks.references.lists import LIST, PARSED
@@ -72,6 +72,9 @@ class Paper(Export):
             "references": body.references,
             "pages": [{"width": round(a, 2), "height": round(b, 2)} for a, b in pages],
         }
+
+    def findings(self, analysis: Analysis) -> list[Finding]:
+        return checking.findings(analysis)
 
     def write(self, results: Results, to: str, alone: bool) -> Iterator[str | bytes]:
         if to == "json":
