@@ -67,6 +67,8 @@ def test_a_clean_manuscript_has_no_findings():
         ((APA[6], ""), "unlisted", "Sandoval (2015) is cited, but the list has no such entry."),
         ((" (Tam, 2004)", ""), "uncited", "Tam (2004) is listed, but never cited."),
         (("Tam, 2004", "Tam, 2014"), "mismatch", "the nearest entry is of 2004."),
+        (("Tam, 2004)", "Tam, 2004; Lee/Orvan 1999)"), "unlisted", "Lee/Orvan (1999) is cited"),
+        (("Tam, T.", "Tam, T., & Lee, N.", "Tam, 2", "Lee & Tam, 2"), "mismatch", "Tam and Lee"),
         (("Sandoval, 2015", "Sandovall, 2015"), "mismatch", "the list spells the name Sandoval."),
         (("Harbin, 1992)", "Harbin, 1993)"), "mismatch", "the nearest entry is of 1992."),
         (
@@ -81,7 +83,11 @@ def test_a_clean_manuscript_has_no_findings():
         ),
         ((APA[3], f"{APA[3]}\n\n{APA[3].replace('–29', '')}"), "duplicate", "Müller (2007)"),
         ((APA[1], "", APA[5], f"{APA[5]}\n\n{APA[1]}"), "order", "Finch belongs before Harbin."),
-        ((APA[4], VANCOUVER[4]), "style", "after the title, but before the title in 8 of 9"),
+        (
+            (APA[4], VANCOUVER[4]),
+            "style",
+            "9 entries the year comes before the title, but here after",
+        ),
     ],
 )
 def test_a_slip_among_names_and_years_is_one_finding(changes, kind, said):
@@ -96,6 +102,8 @@ def test_a_slip_among_names_and_years_is_one_finding(changes, kind, said):
         ((LISTED[4], ""), "unlisted", "Number 5 is cited, but the list has no such entry."),
         (("[3, 9]", "[9] [?]"), "unlisted", "question mark"),
         ((" [7]", ""), "uncited", "Entry 7 is never cited."),
+        (("[1, 2]", "[2]"), "uncited", "Entry 1 is never cited."),  # although [0, 1] is printed
+        (("at all [3, 9]", "in CD44 [9, 17]"), "unlisted", "Number 17 is cited"),
         ((" [7]", " by Sandovel et al. [7]"), "mismatch", "Sandovel, but entry 7 has Sandoval."),
         (
             ("[3, 9]", "[9, 10]", LISTED[8], f"{LISTED[8]}\n\n[10] {VANCOUVER[1]}"),
@@ -118,6 +126,10 @@ def test_a_slip_among_numbers_is_one_finding(changes, kind, said):
         (NAMED, ("(Tam, 2004)", "(Tam, 2004) for the shark *Lamna nasus* (Bonnaterre, 1788)")),
         (NAMED, ("Veld, T.", "van Veld, T.", "Veld, 2009", "van Veld, 2009")),
         (NAMED, ("Tam, T.", "Transport Archives Office.", "Tam, 2004", "TAO, 2004")),
+        (NAMED, ("Tam, T.", "Tam, T., & Okoro, N.", "Tam, 2004", "Tam/Okoro 2004")),
+        (NAMED, ("Nadir, T.", "Nadir, T., & Okoro, N.", "Nadir, 2001", "Nadir + Okoro, 2001")),
+        (NAMED, ("Harbin, T. (1992)", "Marsh, T. (2011)", *["Harbin, 1992", "Marsh, 2011"] * 2)),
+        (NUMBERED, ("[4–6]", "[4Ϫ6]")),
         (NAMED, (f"{APA[6]}\n\n", f"{APA[6]} ")),
         (NUMBERED, (" [7]", " (see ref. 7)")),
         (NUMBERED, (" [7]", " [but compare the tables of 7]")),
@@ -131,6 +143,8 @@ def test_what_may_only_be_misread_is_no_finding(text, changes):
 
 def test_superscripts_in_a_docx(tmp_path):
     document = docx.Document()
+    document.add_heading("Tolls and tides", 0)
+    document.add_paragraph("Nia Okoro")
     document.add_heading("Introduction")
     for text in (
         BODY.replace(" {}", "{}").format("|1,2|", "|3|", "|4–6|", "", "|8|", "|9,11|").split("\n\n")
@@ -156,7 +170,8 @@ def test_a_key_that_latex_does_not_know(tmp_path):
     cites = [rf"\cite{{{each}}}" for each in keys]
     items = "\n".join(rf"\bibitem{{w{at}}} {entry}" for at, entry in enumerate(VANCOUVER))
     (tmp_path / "main.tex").write_text(
-        r"\documentclass{article}\begin{document}\section{Introduction}"
+        r"\documentclass{article}\title{Tolls and tides}\author{Nia Okoro}"
+        + r"\begin{document}\maketitle\section{Introduction}"
         + BODY.format(*cites)
         + rf"\begin{{thebibliography}}{{9}}{items}\end{{thebibliography}}\end{{document}}",
         encoding="utf-8",

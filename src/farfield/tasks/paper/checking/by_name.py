@@ -20,12 +20,17 @@ _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _SEVERAL = re.compile(
     r",? (?:et\.? ?al\b|u\. ?a\.|и др|(?:and|&) (?:colleagues|others|co-?workers)).*"
 )
-_SECOND = re.compile(r",? (?:and|&|und|y|e|et|и|en) (.+)")
+_SECOND = re.compile(r"(?:,? (?:and|&|und|y|e|et|и|en) | ?/ ?(?:.+/ ?)?)(.+)")
+_SLASHED = re.compile(r"(?<![\w-])(?:(?:v[ao]n |de )?[^\W\d_a-z][\w'’-]+ ?/ ?){1,5}\Z")
+_ADVERB = re.compile(r"(?:However|Moreover|Further(?:more)?|Thus|Also|Here|[A-Z][a-z]{4,}ly), ")
 _SAME_NAMES = re.compile(r"[,;] ?|,? and |\)(?:,|,? and) \(|")
 _MORE_NAMES = re.compile(r"(?<![\w-])(?:[^\W\d_a-z][\w-]+[,;] ){1,5}\Z")
 _WORD = re.compile(r"[^\W\d_]{2,}(?:[-‐'’][^\W\d_]{2,})*")
 _UNDATED = re.compile(r"([^\W\d_]{2,})(?![^\d.;]{0,30}(?:al\.)?[ ,(\[]{1,3}\d{4}|[^\W\d_])")
+# The names before a citation's closing bracket are its own, unless another year follows at once.
+_CLOSED = re.compile(r"(?s).*\d{4}[a-z]?[)\]](?![\s,;]*(?:and|&)?\s*[(\[]\Z)")
 _SPECIES = re.compile(r"[A-Z][a-z]*\.? [a-z]{3,}([*_]?) \(?\Z")
+_CITING = (lines.ABSTRACT, lines.PARAGRAPH, lines.CAPTION, lines.FOOTNOTE, lines.TABLE, lines.BOX)
 # How far before a year its names may begin: in the text, and in an entry that was not cut out.
 _IN_TEXT, _IN_ENTRY = 70, 500
 # A work that is cited rightly elsewhere is taken to be meant only if the years are this near.
@@ -54,6 +59,13 @@ class Cited(NamedTuple):
         tails = (" ".join(words[at:]) for words in parts for at in range(len(words)))
         return {name for name in map(letters, tails) if name[1:]}
 
+    @property
+    def is_date(self) -> bool:
+        """Whether its one name is a month's. A work by May that is listed is no such doubt."""
+        month = (_WORD.findall(self.names) or [""])[-1]
+        parts = (parse_date(f"{month} 2000") or {}).get("date-parts", [[]])[0]
+        return len(parts) > 1 and self.names == self.leading
+
     def fits(self, entry: Entry) -> bool:
         """Whether the entry has as many authors, and the same last one if that is named."""
         if _SEVERAL.search(self.names):
@@ -69,8 +81,8 @@ def findings(paper: Manuscript) -> Iterator[Finding]:
     for cited in _works(paper):
         if listed.has(cited):
             settled.append(cited)
-        elif not cited.marker.is_settled:
-            doubtful[letters(cited.leading), cited.year].append(cited)
+        elif not cited.marker.is_settled and not cited.is_date:
+            doubtful[letters(cited.leading.rpartition(" ")[2]), cited.year].append(cited)
     rightly = {entry for cited in settled for entry in listed.meant(cited)}
     yield from _inexact(listed, [cited for cited in settled if not cited.marker.is_settled])
     claimed, explained = set[Entry](), [*settled]
@@ -83,6 +95,10 @@ def findings(paper: Manuscript) -> Iterator[Finding]:
                 lack = f"the nearest entry is of {entry.year}"
             else:
                 lack = f"the list spells the name {entry.names[0]}"
+            yield Finding("mismatch", f"{cited} is cited{often}, but {lack}.", span)
+        elif entry := listed.reordered(cited, rightly):
+            claimed.add(entry)
+            lack = f"the list has {entry.citation}"
             yield Finding("mismatch", f"{cited} is cited{often}, but {lack}.", span)
         elif aliases := listed.may_stand_for(cited, rightly):
             claimed.update(aliases)
@@ -101,7 +117,7 @@ def _inexact(listed: "_List", citations: list[Cited]) -> Iterator[Finding]:
         own, lack = [entry for entry in listed.meant(cited) if cited.fits(entry)], ""
         second = _SECOND.search(_SEVERAL.sub("", cited.names))
         if len(own) > 1 and not cited.year[4:] and all(entry.year[4:] for entry in own):
-            lack = f"the list has {' and '.join(entry.year for entry in own)}"
+            lack = f"the list has {', '.join(x.year for x in own[:-1])} and {own[-1].year}"
         elif (
             own
             and second
@@ -129,7 +145,7 @@ def _works(paper: Manuscript) -> Iterator[Cited]:
 
 
 def _names_before(text: str, candidate: Candidate) -> int:
-    """Also "Tam, Okoro, et al." and "(Tam; Okoro, 2004)", but not the first of "Wales, and Tam"."""
+    """Also "Tam, Okoro, et al.", "Tam/Okoro" and "(Tam; Okoro", but not all "Wales, and Tam"."""
     low, high = candidate.group
     several = _SEVERAL.search(text, max(low, high - 20), high)
     if several and "al" not in several[0]:
@@ -138,8 +154,12 @@ def _names_before(text: str, candidate: Candidate) -> int:
         return high
     if joined := re.compile(r"[^,]+, and ").match(text, start, high):
         return joined.end()
-    more = _MORE_NAMES.search(text, max(low, start - _IN_TEXT), start)
-    return more.start() if more and (several or text[more.start() - 1] == "(") else start
+    reach = text, max(low, start - _IN_TEXT), start
+    if slashed := _SLASHED.search(*reach):
+        return slashed.start()
+    if (more := _MORE_NAMES.search(*reach)) and (several or text[more.start() - 1] == "("):
+        start = more.start()
+    return adverb.end() if (adverb := _ADVERB.match(text, start, high - 3)) else start
 
 
 class _List:
@@ -148,12 +168,21 @@ class _List:
         for entry in paper.entries:
             for year in entry.years:
                 self._by_year[year].append(entry)
+        # As in German: "Nerdingers (2004) Modell".
+        self._has_bare_genitives = paper.prose.text.count(" der ") > paper.prose.text.count(" the ")
 
     def _opened_by(self, cited: Cited) -> list[Entry]:
         """The entries of that year which begin with that name, however their names were parsed."""
         found, firsts = [], cited.firsts
+        if self._has_bare_genitives:
+            firsts |= {name.removesuffix("s") for name in firsts}
+        low = cited.marker.candidate.group[0]
+        lead = letters(self.paper.prose.text[max(low, cited.start - _IN_TEXT) : cited.start])
         for entry in self._by_year[cited.year[:4]]:
             opening = entry.opening if entry.is_personal else entry.words
+            if len(entry.surname) > 3 and entry.surname in lead:
+                # The names may be joined in a way that is not known, so that the last seems first.
+                opening = opening | {*map(letters, entry.names)}
             if not firsts.isdisjoint(opening):
                 lettered = cited.year[4:] and entry.year[4:]
                 found += [] if lettered and cited.year != entry.year else [entry]
@@ -161,8 +190,10 @@ class _List:
 
     def meant(self, cited: Cited) -> list[Entry]:
         """The entries that it may mean. The linker has to choose one, even among equals."""
-        found = self._opened_by(cited)
-        return [entry for entry in found if cited.fits(entry)] or found
+        found, named = self._opened_by(cited), letters(cited.names)
+        found = [entry for entry in found if cited.fits(entry)] or found
+        # "Tam, Okoro, et al." tells a work from another by Tam of that year.
+        return [x for x in found if x.names[1:] and letters("".join(x.names[:2])) in named] or found
 
     def has(self, cited: Cited) -> bool:
         return bool(self._opened_by(cited)) or self._is_left_out(cited)
@@ -174,7 +205,7 @@ class _List:
         opening = re.compile(
             rf"(?:^|(?<=[.\d] ))(?:\w+ )?{name},? (?-i:[A-Z][.,A-Z -])", re.M | re.I
         )
-        for found in opening.finditer(text, max(entries[0].span.start - 10 * _IN_ENTRY, 0)):
+        for found in opening.finditer(text):
             at = bisect_right(entries, found.start(), key=lambda entry: entry.span.start)
             inside = entries[at - 1].span if at else None
             if (
@@ -212,6 +243,12 @@ class _List:
                 found.append((not is_free, not fits, edits + apart, at))
         return self.paper.entries[min(found)[-1]] if found else None
 
+    def reordered(self, cited: Cited, rightly: set[Entry]) -> Entry | None:
+        """An entry of that year, which nothing else cites, that has the name in a later place."""
+        firsts = cited.firsts if cited.marker.cites else set()
+        own = (x for x in self._by_year[cited.year[:4]] if x not in rightly and x.is_personal)
+        return next((x for x in own if not firsts.isdisjoint(map(letters, x.names[1:3]))), None)
+
     def may_stand_for(self, cited: Cited, rightly: set[Entry]) -> list[Entry]:
         """An organisation or a program goes by many names, so one of that year will do."""
         if _SEVERAL.search(cited.names):
@@ -228,9 +265,11 @@ class _List:
     def is_plainly_cited(self, cited: Cited) -> bool:
         """Whether it can be nothing else, such as a date, a place or the author of a species."""
         prose, layout, marker = self.paper.prose, self.paper.prose.layout, cited.marker
-        if marker.zone not in (lines.PARAGRAPH, lines.CAPTION, lines.FOOTNOTE, lines.TABLE):
+        if marker.zone not in _CITING:
             return False
         if marker.span.label == citing.EXACT and not _SECOND.search(cited.names):
+            return False
+        if self._is_among_entries(marker.span.start) and marker.zone == lines.PARAGRAPH:
             return False
         species = _SPECIES.search(prose.text, max(cited.start - 40, 0), cited.start)
         if species and (species[1] or (layout and layout.ranges("italic", *species.span()))):
@@ -238,9 +277,16 @@ class _List:
         if _SEVERAL.search(cited.names):
             return True
         name = _WORD.findall(cited.leading)[-1:] or [""]
-        is_date = len((parse_date(f"{name[0]} 2000") or {}).get("date-parts", [[]])[0]) > 1
         is_word = self._undated[name[0].lower()] > 0 or self._undated[name[0]] > 1
-        return self._is_set_as_one(cited) and not is_date and not is_word and bool(name[0])
+        return self._is_set_as_one(cited) and not is_word and bool(name[0])
+
+    def _is_among_entries(self, offset: int) -> bool:
+        """Whether it is in a gap of the list, and so in an entry that was not taken for one."""
+        entries = self.paper.entries
+        at = bisect_right(entries, offset, key=lambda entry: entry.span.start)
+        return (
+            0 < at < len(entries) and entries[at].span.start - entries[at - 1].span.end < _IN_ENTRY
+        )
 
     def _is_set_as_one(self, cited: Cited) -> bool:
         """Whether its year is in brackets, alone or with the names."""
@@ -267,15 +313,20 @@ def _uncited(paper: Manuscript, explained: list[Cited], cited: set[Entry]) -> It
     for text, skipped in (paper.prose.text, in_prose), (paper.unjoined, in_whole):
         for year in _YEAR.finditer(text):
             if year.start() not in skipped:
-                leads[year[0]].append(letters(text[max(year.start() - _IN_TEXT, 0) : year.start()]))
+                lead = text[max(year.start() - _IN_TEXT, 0) : year.start()]
+                leads[year[0]].append(letters(_CLOSED.sub("", lead)))
     # A note that cites in full has the title between the name and the year.
     in_notes = 3 * sum(x.zone == lines.FOOTNOTE for x in paper.citations) > len(paper.citations)
     notes = (x for x in paper.prose.meta[PASSAGES] if in_notes and x.label == lines.FOOTNOTE)
     noted = letters(" ".join(paper.prose.text[x.start : x.end] for x in notes))
     for entry in paper.entries:
-        if entry not in cited and entry.is_whole and entry.names and entry.year:
-            words = [word for word in map(letters, entry.names[0].split()) if len(word) > 3]
+        if entry not in cited and entry.is_whole and entry.year and not entry.is_misnamed:
+            # A work without an author is cited by its first words, or else in ways unknown.
+            named = entry.names[0] if entry.names else entry.text[:_IN_TEXT]
+            words = [word for word in map(letters, named.split()) if len(word) > 3]
             words = words or [entry.surname]
             places = [noted, *(lead for year in entry.years for lead in leads[year])]
             if not any(word in place for word in words for place in places):
-                yield Finding("uncited", f"{entry.title} is listed, but never cited.", entry.span)
+                yield Finding(
+                    "uncited", f"{entry.citation} is listed, but never cited.", entry.span
+                )

@@ -16,13 +16,20 @@ from farfield.tasks.paper.prose import RAISED_DIGITS
 _LOWERED = str.maketrans(RAISED_DIGITS + "⁻", "0123456789-")
 # Numbers with only the signs of a citation between them, however they were cut or spaced.
 _NUMBER = r"(?<!\d)(?<!\d\.)\d{1,4}+(?!\.\d|\s?%|[⁺+])[a-z]?"
-_RUN = re.compile(
-    rf"{_NUMBER}(?:(?:[\s,;]{{1,3}}|[\s\])]*(?:[~‐‑‒–—−-]+|e)[\s\[(]*){_NUMBER}){{0,80}}+"
-)
-_ITEM = re.compile(r"(\d+)[a-z]?(?:[\s\])]*(?:[~‐‑‒–—−-]+|e)[\s\[(]*(?=(\d+)))?")
+# A PDF's font may give its dash the code of nearly any other character.
+_TO = r"[\s\])]*(?:[~‐‑‒–—−-]+|[e{]|[^\0-\xa0\d\s，、；］［])[\s\[(]*"
+_RUN = re.compile(rf"{_NUMBER}(?:(?:[\s,;]{{1,3}}|{_TO}){_NUMBER}){{0,80}}+")
+_ITEM = re.compile(rf"(\d+)[a-z]?(?:{_TO}(?=(\d+)))?")
 _NAMED = re.compile(r"(?<![\w’'-])([A-Z][^\W\d_]{3,}) et\.? al\.?,? ?\Z")
 _KEY = re.compile(r"[^\W\d_]+\+?\d{2,4}[a-z]?")
 _NUMBERED_THING = re.compile(r"\b(?:eq(?:uation|n)?|formula|fig(?:ure)?|step)s?\.? ?\Z", re.I)
+_INTERVAL = re.compile(
+    r"\b(?:intervals?|ranges?|between|within|bounds?|limits|CI|IQR)(?: of)?\W*\Z"
+)
+_SPACED_WORD = re.compile(r"[^\W\d_]\w+[.,;:)”’\]]{0,3} \Z")
+# What a raised number is the power of, and what no bracket of citations holds.
+_MEASURES = re.compile(r"(?:^|[ ,])(?:0|[−-]\d+|\d+\.\d+) ?(?:,|$)")
+_POWER = re.compile(r"(?:\b[kcmµμn]?m|\b[Rrχ]|\b10|[^\W\d_][⁻−])\Z")
 _WORD_END = re.compile(r"(?:[^\W\d_]{4}|[A-Z]{3}|[^\W\d_][.,;:)”’\]]{1,3}) ?\Z")
 _SET_OFF = re.compile(r"(?:[a-z]{3}|[^\W\d][.,;)] ?|[\[(])(?<!Fig. )\Z")
 _LONGEST_RANGE, _SURE = 60, 0.8
@@ -91,13 +98,23 @@ def _is_plainly_cited(paper: Manuscript, marker: Marker, group: list[Marker]) ->
         return marker.cites and not (marker.is_settled and len(candidate.keys) == 1)
     if candidate.form == markers.KEY:
         return marker.cites and bool(_KEY.fullmatch(candidate.keys[0]))
-    if any("0" in each.candidate.keys for each in group) or _NUMBERED_THING.search(before):
+    if any("0" in each.candidate.keys for each in group):
+        return False
+    if candidate.form != markers.RAISED and _NUMBERED_THING.search(before):
         return False
     is_sure = marker.cites and (marker.span.confidence or 0) >= _SURE
     if marker.zone != lines.PARAGRAPH or candidate.form not in (markers.BRACKETS, markers.RAISED):
         return is_sure and (marker.zone != lines.TABLE or candidate.form == markers.BRACKETS)
-    if is_sure or (marker.cites and candidate.form == markers.BRACKETS):
+    has_listed_fellow = any(each.entries for each in group)
+    if is_sure or (marker.cites and (candidate.form == markers.BRACKETS or has_listed_fellow)):
         return True
+    if candidate.form == markers.RAISED and len(candidate.keys[0]) > 1 and before[-1:].islower():
+        return not after.isalnum()  # A letter's power seldom has two figures.
+    if candidate.form == markers.BRACKETS:
+        if len(group) == 2 and _INTERVAL.search(before):
+            return False
+        if _SPACED_WORD.search(before):
+            return not after.isalnum()
     return bool(_WORD_END.search(before)) and not after.isalnum()
 
 
@@ -145,11 +162,15 @@ def _looks_cited(form: str | None, text: str, start: int, end: int) -> bool:
         # A float or a page's end may stand between a bracket and its partner.
         opened = re.search(r"[\[［]([^\[\]]*)\Z", before)
         closed = re.match(r"([^\[\]]*)[\]］]", after)
-        return bool(opened and closed) or any(
-            x and not x[1].strip(" ,\n") for x in (opened, closed)
-        )
+        if opened and closed:
+            return not _MEASURES.search(opened[1] + own + closed[1])
+        return any(x and not x[1].strip(" ,\n") for x in (opened, closed))
     if form == markers.PARENTHESES:
         return bool(re.search(r"\([^()]*\Z", before) and re.match(r"\s?[);,]", after))
+    # An isotope's number, or an affiliation's, opens its word.
+    is_prefix = not before[-1:].strip() and after[:1].isalpha()
+    if is_prefix or (len(own) == 1 and _POWER.search(before)):
+        return False
     is_glued = re.search(r"[a-z]{3}[.,;)]?\Z|al\.,?\s?\Z", before) and not re.match(r"\w", after)
     return bool(is_glued) or any(digit in own for digit in RAISED_DIGITS)
 

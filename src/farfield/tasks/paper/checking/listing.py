@@ -68,7 +68,8 @@ def misplaced(paper: Manuscript) -> Iterator[Finding]:
         if 2 * len(numbered) > len(own):
             yield from _misnumbered(numbered)
         if not paper.is_keyed:
-            yield from _misfiled([x for x in own if x.is_whole and x.is_personal and x.year])
+            named = (x for x in own if x.is_whole and x.is_personal and not x.is_misnamed)
+            yield from _misfiled([entry for entry in named if entry.year])
 
 
 def _misnumbered(entries: list[Entry]) -> Iterator[Finding]:

@@ -26,6 +26,7 @@ _DATED = re.compile(r"(?<![\d/.-])(1[5-9]\d\d|20\d\d)([a-z](?![a-z]))?(?!\d)")
 _LABEL = re.compile(r"(?:\[[^\[\]]*\]|\(?\d+)\W*\Z")
 # An entry that the finder is less sure of may be two, or half of one, or no reference at all.
 _SURELY_CUT = 0.7
+_NAMES_WITHIN = 60  # characters
 # Citations must reach this share of a list, unless it is so short that a share says nothing.
 _LEAST_REACH, _FEW = 0.4, 8
 
@@ -66,6 +67,11 @@ class Entry:
         return "family" in people[0] and "given" in people[0]
 
     @cached_property
+    def is_misnamed(self) -> bool:
+        """Whether its names are from its middle, as where a dash stands for its author."""
+        return bool(self.names) and self.text.find(self.names[0]) > _NAMES_WITHIN
+
+    @cached_property
     def words(self) -> set[str]:
         return {*map(letters, re.split(r"[\s/.]", self.text)), *self.opening}
 
@@ -90,8 +96,10 @@ class Entry:
     @property
     def title(self) -> str:
         """What a message calls it."""
-        if self.label:
-            return f"entry {self.label}"
+        return f"entry {self.label}" if self.label else self.citation
+
+    @property
+    def citation(self) -> str:
         who = " and ".join(self.names) if len(self.names) < 3 else f"{self.names[0]} et al."
         return f"{who} ({self.year})" if who and self.year else f"“{self.text[:40].strip()}…”"
 
@@ -178,8 +186,10 @@ class Manuscript:
     def form(self) -> str | None:
         """The form of marker that reaches the most entries."""
         reached = defaultdict[str, set[object]](set)
+        # Raised numbers over a list without numbers are those of notes.
+        of_notes = "" if any(entry.label for entry in self.entries) else markers.RAISED
         for marker in self.markers:
-            if marker.cites:
+            if marker.cites and marker.candidate.form != of_notes:
                 reached[marker.candidate.form].update(marker.entries or [None])
         return max(reached, key=lambda form: len(reached[form]), default=None)
 
@@ -188,6 +198,11 @@ class Manuscript:
         """The markers of that form which cite, in their order."""
         own = (x for x in self.markers if x.cites and x.candidate.form == self.form)
         return sorted(own, key=lambda marker: marker.candidate.start)
+
+    @cached_property
+    def reached(self) -> set[Entry]:
+        """The entries that those markers cite."""
+        return {entry for marker in self.citations for entry in marker.entries}
 
     @cached_property
     def unjoined(self) -> str:
@@ -218,10 +233,8 @@ class Manuscript:
     def is_read(self) -> bool:
         """Whether the citations reach enough of the list to show that their style was read."""
         is_few = len(self.entries) <= _FEW and len(self.citations) > 1
-        is_reached = len(self.cited) >= _LEAST_REACH * len(self.entries)
-        # Raised numbers over a list without numbers are those of notes.
-        is_noted = self.form == markers.RAISED and not any(entry.label for entry in self.entries)
-        return bool(self.entries and self.form) and (is_reached or is_few) and not is_noted
+        is_reached = len(self.reached) >= _LEAST_REACH * len(self.entries)
+        return bool(self.entries and self.form) and (is_reached or is_few)
 
 
 def times(count: int) -> str:

@@ -92,7 +92,7 @@ class Checked(Export):
                 "join the files first."
             )
         caveat = (
-            f"Only the list itself was checked, since {len(paper.cited)} of its "
+            f"Only the list itself was checked, since {len(paper.reached)} of its "
             f"{len(paper.entries)} entries were seen to be cited. Citations are known by their "
             "numbers, by keys, or by authors and years."
         )

@@ -57,13 +57,11 @@ def breaches(paper: Manuscript) -> Iterator[Finding]:
                 1, keepers / _KEEPERS_EACH
             )
             if is_rule and way != usual:
-                rule = f"{subject} {way}, but {usual} in {keepers} of {total} entries."
+                rule = f"In {keepers} of {total} entries {subject} {usual}, but here {way}."
                 broken.append((keepers, rule))
         is_sure = entry.item["custom"]["confidence"] >= _SURE
         if len(broken) > 2 - is_sure or (is_sure and broken and broken[0][0] >= _MANY_KEEPERS):
-            first, *others = (rule for _, rule in broken[:_MOST_RULES])
-            message = " ".join([f"Here {first}", *(x[0].upper() + x[1:] for x in others)])
-            yield Finding("style", message, entry.span)
+            yield Finding("style", " ".join(rule for _, rule in broken[:_MOST_RULES]), entry.span)
 
 
 def _habits(paper: Manuscript, entry: Entry) -> Iterator[Habit]:
@@ -95,6 +93,8 @@ def _gap(one: Span, other: Span, text: str) -> str | None:
     gap = text[one.end : other.start].translate(_SIGNS)
     if one.label == "title" and (not one.text[-1].isalnum() or gap[:2] == ".," or gap[:1] in "?!"):
         return None
+    if "title" in (one.label, other.label) and ("[" in gap or "]" in gap):
+        return None  # Square brackets say that a title is translated.
     if any(x.label in _NUMBERS and not _NUMBER.fullmatch(x.text) for x in (one, other)):
         return None
     if one.label in ("author", "journal"):
@@ -114,10 +114,9 @@ def _of_names(entry: Entry, text: str) -> Iterator[Habit]:
         yield Habit("", "the first author's surname comes", "last")
     else:
         yield Habit("", "the first author's surname comes", "first")
-        comma = "," in text[one.end : other.start]
-        yield Habit(
-            "", "the first author's surname has", "a comma after it" if comma else "no comma"
-        )
+        if not any(map(str.isalpha, gap := text[one.end : other.start])):  # such as "Jr."
+            way = "by a comma" if "," in gap else "by a space"
+            yield Habit("", "the first author's surname is followed", way)
     given = [x for x in parts if x.label == "author/given"]
     if all(
         re.fullmatch(r"[^\W\d_a-z]{1,4}|[\W]|(?:[^\W\d_a-z]\W{0,2}){1,4}", x.text) for x in given
