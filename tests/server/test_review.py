@@ -238,6 +238,20 @@ def test_a_pipeline_of_ones_own_is_corrected_written_and_taught(tmp_path):
     assert ff.load(tmp_path / teach([review], file, tmp_path / "c.jsonl")["file"]).export
 
 
+def test_a_deleted_citation_teaches(tmp_path):
+    def cited(model):
+        spans = ff.load(model).analyse(review.document).spans
+        return [span.text for span in spans if span.label == "marker>exact"]
+
+    text = "Tolls\nNia Okoro\n\n1 Introduction\n\nTolls rose [1], and then fell [2]. "
+    text += "Locks paid [1]. Weirs did not [2]. The tide stays in the interval [1,2].\n\n"
+    review = opened("paper", f"{text}References\n{LIST}")
+    first, deleted = text.index("1]"), text.index("1,2")
+    spans = [[first, first + 1, "exact"], [deleted, deleted + 3, "O"]]
+    result = teach([edited(review, "mark", "marker", spans=spans)], "paper", tmp_path / "c.jsonl")
+    assert len(cited("paper")) > 4 and cited(tmp_path / result["file"]) == ["1", "2", "1", "2"]
+
+
 def test_an_exports_findings_are_in_the_view():
     class Lonely(Export):
         def findings(self, analysis):

@@ -22,6 +22,7 @@ from farfield.pipeline.anchors import last_name, layer_of, says_nothing
 from farfield.pipeline.parts import LAYER, WHOLE
 from farfield.pipeline.stage import Stage, Trainer
 from farfield.tagger.correcting.spans import Cover, touching
+from farfield.training.gold import UNKNOWN
 
 log = logging.getLogger("farfield")
 
@@ -36,6 +37,9 @@ Choice = tuple[Sequence[Sequence[str]], int]
 # One that may have several links is offered once for each.
 LINKERS: Registry[Callable[[Analysis, Choose], Analysis]] = Registry("linker")
 _TRAINING = Options(c2=0.3)
+# Adapting rehearses the choices that the model is this sure of. Without them, one correction
+# moves the features that all sources share, and so the links of every other document.
+_SURE = 0.99
 
 
 @component("linking@1")
@@ -82,32 +86,41 @@ class Linking(Stage):
     def _linked(
         self, analysis: Analysis, known: Known, choices: list[Choice] | None = None
     ) -> Analysis:
-        """Link under anchors, and note in `choices` each that an anchor decided."""
+        """Link under anchors, and note in `choices` each that an anchor decided, or is sure."""
         anchors = [replace(s, confidence=1.0) for s in known.spans if not says_nothing(s)]
         cover, blanks = Cover(anchors), [s for s in known.spans if last_name(s.label) == OUTSIDE]
         targets: dict[Span, list[Span]] = {}
         for link in known.links:
             targets.setdefault(link.source, []).append(link.target)
         made, unreached = list[tuple[Span, Choice]](), {x: own[0] for x, own in targets.items()}
+        sure: list[Choice] = []
+        # Labels from corrections say what is unknown. Elsewhere, a source without one was deleted.
+        unknown = [span for span in known.spans if last_name(span.label) == UNKNOWN]
 
         def choose(source: Span, options: Features) -> Link | None:
             if not (decided := cover.at(source.start, source.end, 0)):
-                return self._best(source, options)
+                best, chance = self._best(options)
+                if unknown and None in options and not touching([source], unknown):
+                    made.append((source, _choice(options, None)))
+                elif choices is not None and self.is_trained and chance >= _SURE:
+                    sure.append(_choice(options, best))
+                return Link(source, best, self.name, chance) if best else None
             meant = targets.get(decided[0], decided[:1])
             target = next((x for x in options if x and any(map(_alike, repeat(x), meant))), None)
             if target:
                 unreached.pop(decided[0], None)
             if None in options or target:
-                made.append((decided[0], (list(options.values()), list(options).index(target))))
+                made.append((decided[0], _choice(options, target)))
             return Link(source, target, self.name, 1.0) if target else None
 
         linked = LINKERS[self.linker](analysis, choose)
         if choices is not None:
             # To choose none because the right target was not offered is nothing to learn from.
-            choices += [choice for source, choice in made if source not in unreached]
+            if learnt := [choice for source, choice in made if source not in unreached]:
+                choices += learnt + sure
             for source, target in unreached.items():
                 log.warning(
-                    "%r cannot link to %r, so that is not learnt.", source.text, target.text
+                    "%r cannot link to %r, so that is not learnt.", source.text, target.text[:60]
                 )
         if blanks:
             linked = linked.with_part(WHOLE, [self._without(linked.source, blanks)])
@@ -115,12 +128,12 @@ class Linking(Stage):
             return linked
         return linked.with_part(WHOLE, [self._imposed(linked, cover, anchors, known.links)])
 
-    def _best(self, source: Span, options: Features) -> Link | None:
+    def _best(self, options: Features) -> tuple[Span | None, float]:
         weight = self.weights.get
         scores = {target: sum(map(weight, own, repeat(0.0))) for target, own in options.items()}
         best = max(scores, key=scores.__getitem__)
         total = sum(math.exp(score - scores[best]) for score in scores.values())
-        return Link(source, best, self.name, 1 / total) if best else None
+        return best, 1 / total
 
     def _without(self, whole: Document, blanks: Sequence[Span]) -> Document:
         """The whole document without the sources that a person deleted, or their links."""
@@ -145,6 +158,10 @@ class Linking(Stage):
         own = {link.source for link in links}
         free = [link for link in moved if link.source not in own]
         return replace(whole, spans=(*kept, *anchors), links=(*free, *links))
+
+
+def _choice(options: Features, right: Span | None) -> Choice:
+    return list(options.values()), list(options).index(right)
 
 
 def _alike(one: Span, other: Span) -> bool:
