@@ -1,7 +1,6 @@
 """The views that serve any pipeline, in Chromium: pages, tabs, links, classes and tables."""
 
 import csv
-import re
 import stat
 from pathlib import Path
 
@@ -43,10 +42,10 @@ def test_a_pdf_is_drawn_selected_on_either_side_kept_privately_and_deleted(serve
     tab.click("#labels [value=note]")
     assert tab.marks("note")[0] == "Tendon"
 
-    tab.click("#tabs button:text('finder')")
+    tab.click("#tabs button:text('Lines')")
     tab.click("mark[data-label=reference]")
     tab.click("#labels [value=body]")
-    assert "The tab fields changed" in tab["#changes"]
+    assert "The tab References changed" in tab["#changes"]
     tab.pick("#more", "Remove")
     tab.pick(None, "Remove")
     assert not kept.exists()
@@ -54,7 +53,7 @@ def test_a_pdf_is_drawn_selected_on_either_side_kept_privately_and_deleted(serve
 
 def test_a_link_is_followed_and_corrected(server, tab):
     tab.upload("references", {"notes.docx": (EXAMPLES / "footnotes.docx").read_bytes()})
-    tab.click("#tabs button:text('citation')")
+    tab.click("#tabs button:text('Cited in notes')")
     tab.click("mark:has-text('Pellinore (n 1)')")
     tab.press("k")
     tab.pick(None, "Vesk")
@@ -70,7 +69,7 @@ def test_a_link_is_followed_and_corrected(server, tab):
     ]
     tab.click("mark:has-text('ibid')")
     tab.click("#linking a")
-    assert tab["#tabs [aria-current=true]"] == "fields" and "Pellinore" in tab[".line.current"]
+    assert tab["#tabs [aria-current=true]"] == "References" and "Pellinore" in tab[".line.current"]
 
 
 @pytest.fixture(scope="module")
@@ -133,17 +132,17 @@ def test_a_list_follows_one_marked_line_into_a_table(tab):
     assert '"T-7","£48.00"' in tab.download("csv")
 
 
-def test_a_finding_leads_to_its_place(tab):
-    """No bundled export has findings, so one is added to the server's answer."""
-    text = "Okoro N. Tolls. Canal Rev. 2016;3:1-9.\nTam L. Weirs. Leeds: Aire Press; 2004."
-
-    def with_finding(route):
-        answer = route.fetch().json()
-        answer["view"]["findings"] = [["<b>", "no page", [46, 51, "reference>title"]]]
-        route.fulfill(json=answer)
-
-    tab.page.route(re.compile(r"/documents/\w+\?$"), with_finding)
-    tab.paste(text, "references")
-    assert tab["#findings"] == "<b> no page"
-    tab.click("#findings a")
-    assert tab.all("mark.chosen") == ["Weirs"]
+def test_a_papers_findings_lead_to_their_places_and_go_when_they_are_mended(tab):
+    tab.upload("paper", {"ferries.md": (EXAMPLES / "manuscript.md").read_bytes()})
+    assert tab.marks("family") == ["Okoro"]
+    tab.click("#findings a:has-text('uncited')")
+    assert tab["#tabs [aria-current=true]"] == "References" and "Sandoval" in tab[".line.current"]
+    tab.click("#findings a:has-text('Kessandru')")
+    assert tab.all("mark.chosen") == tab.marks("unlisted") == ["Kessandru, 1999"]
+    tab.press("k")
+    tab.pick(None, "Sandoval")
+    assert "Sandoval" not in tab["#findings"] and "Kessandru" not in tab["#findings"]
+    tab.click("#findings a:has-text('mismatch')")
+    tab.click("#labels [value=exact]")
+    assert "Müller" in tab["#linking"] and "mismatch" not in tab["#findings"]
+    assert "[Kessandru, 1999](#b6)" in tab.download("markdown")

@@ -188,12 +188,13 @@ def _with(review: Review, anchors: Iterable[Span], links: Iterable[Link] = ()) -
 
 
 def _links_from(sheet: Sheet, spans: Sequence[Span]) -> list[Link]:
-    """A span that is accepted or moved keeps its links."""
+    """A span keeps its links if it is accepted, moved, or given a label that linked spans have."""
+    linked = {span.label for span in sheet.links}
     return [
         Link(sheet.in_whole([span])[0], link.target, link.label)
         for old in touching(sheet.links, spans)
         for span in spans
-        if span.label == old.label and span.start < old.end and old.start < span.end
+        if span.label in linked and span.start < old.end and old.start < span.end
         for link in sheet.links[old]
     ]
 

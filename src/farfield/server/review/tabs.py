@@ -1,6 +1,6 @@
 """A pipeline's stages in groups, each of which a person corrects on one text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from farfield.pipeline.anchors import layer_of
 from farfield.pipeline.classifying import Classifying
@@ -8,6 +8,7 @@ from farfield.pipeline.linking import Linking
 from farfield.pipeline.parts import LAYER, WHOLE, Part
 from farfield.pipeline.pipeline import Pipeline
 from farfield.pipeline.stage import Stage
+from farfield.tasks.served import SERVED
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Tab:
     parts: tuple[Part, ...] = (WHOLE,)
     steps: tuple[Stage, ...] = ()
     layer: str = ""
+    title: str = ""
+    about: str = ""
 
     def local(self, step: Stage, label: str) -> str:
         """Return a step's label as the tab shows it."""
@@ -42,7 +45,7 @@ class Tab:
 
 
 def tabs_of(pipeline: Pipeline | None) -> list[Tab]:
-    """Return the tabs, that of the main stage first."""
+    """Return the tabs: that of the main stage, those that have a title, and the others."""
     if pipeline is None:
         return [Tab("spans")]
     names, tabs = dict[Part, str](), dict[str, Tab]()
@@ -54,7 +57,9 @@ def tabs_of(pipeline: Pipeline | None) -> list[Tab]:
         # Stages that run again on another part share the tab of their first run.
         tab = tabs.get(name := names.setdefault(part, step.name), Tab(name, ()))
         tabs[name] = Tab(name, tuple(dict.fromkeys((*tab.parts, part))), (*tab.steps, step))
-    return sorted(tabs.values(), key=lambda tab: pipeline.main_stage not in tab.steps)
+    titles = SERVED[pipeline.task].tabs if pipeline.task in SERVED else {}
+    titled = [replace(tabs.pop(x), title=a, about=b) for x, (a, b) in titles.items() if x in tabs]
+    return sorted((*titled, *tabs.values()), key=lambda tab: pipeline.main_stage not in tab.steps)
 
 
 def _outermost(pipeline: Pipeline, part: Part) -> Part:

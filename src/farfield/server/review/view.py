@@ -32,7 +32,8 @@ def view_of(review: Review, sheet: Sheet, before: Sheet | None) -> dict[str, Any
     layout = review.document.layout
     return {
         **{"id": review.id, "name": review.name, "model": review.model},
-        **{"tab": sheet.tab.name, "tabs": [tab.name for tab in tabs]},
+        **{"tab": sheet.tab.name, "about": sheet.tab.about},
+        "tabs": {tab.name: tab.title or tab.name.capitalize() for tab in tabs},
         "text": text,
         "hues": [(label, palette.hue(label)) for label in labels],
         "anyLabel": takes_any_label(sheet),

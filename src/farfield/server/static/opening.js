@@ -53,9 +53,11 @@ on("view", () => {
   for (const part of ["main", "aside", "#tools", "#new"]) document.querySelector(part).hidden = !view;
   byId("start").hidden = Boolean(view);
   document.title = view ? `${view.name} · farfield` : "farfield";
-  byId("tabs").replaceChildren(...(view?.tabs.length > 1 ? view.tabs : []).map((tab) => element("button", {
+  const tabs = Object.entries(view?.tabs ?? {});
+  byId("tabs").replaceChildren(...(tabs.length > 1 ? tabs : []).map(([tab, title]) => element("button", {
     ariaCurrent: tab === view.tab, onclick: () => inTurn(() => load(view.id, { tab })),
-  }, tab)));
+  }, title)));
+  byId("about-tab").textContent = view?.about ?? "";
 });
 
 // Another tab, or another program, may have gone on with the same document.

@@ -38,7 +38,7 @@ on("view", () => {
 });
 
 function drawChanges(changes) {
-  const { did, changedTabs, id } = shown.view;
+  const { did, changedTabs, tabs, id } = shown.view;
   const back = (some) => () => inTurn(async () => {
     const left = await putBack(some);
     if (left) drawChanges((shown.view.changes = left));
@@ -47,7 +47,7 @@ function drawChanges(changes) {
     "li", {}, linkTo(() => select(change), ...described(change)), ...(change.back ? [button(back([change]), "Put back")] : []),
   ));
   if (changes.length > items.length) items.push(element("li", {}, `… and ${changes.length - items.length} more`));
-  items.push(...changedTabs.map((tab) => element("li", {}, linkTo(() => load(id, { tab }), "The tab ", element("b", {}, tab), " changed with it."))));
+  items.push(...changedTabs.map((tab) => element("li", {}, linkTo(() => load(id, { tab }), "The tab ", element("b", {}, tabs[tab]), " changed with it."))));
   const title = did ? "What else changed" : "Decided by context";
   byId("changed").hidden = !did && !items.length;
   byId("changes-title").textContent = items.length ? title + (changes.length ? `: ${changes.length}` : "") : "Nothing else changed";

@@ -20,7 +20,7 @@ on("view", (before) => {
   // Printed lines are set small enough for most of them to need no second break.
   const lengths = view.printed && !view.cuts.length ? view.text.split("\n").map((line) => line.length).sort((a, b) => a - b) : [];
   const usual = lengths[Math.floor(0.85 * lengths.length)];
-  byId("rows").style.setProperty("--characters", usual && usual < 120 ? usual : 1);
+  byId("rows").style.setProperty("--characters", usual && usual < 160 ? usual : 1);
   byId("ordering").hidden = !view.cuts.length;
   arrange(before);
   if (!before) byId("rows").scrollTop = 0;
