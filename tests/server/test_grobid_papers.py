@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import grobid_tei_xml
+import lxml.html
 import pybtex.database
 import pypdfium2
 import pytest
@@ -13,6 +14,7 @@ from grobid_client.format.TEI2LossyJSON import TEI2LossyJSONConverter
 from grobid_client.grobid_client import GrobidClient
 
 import farfield as ff
+from farfield.tasks.paper.writers import tei
 
 pytestmark = pytest.mark.extras
 
@@ -54,6 +56,14 @@ def test_grobids_client_and_readers_take_a_paper(server, tmp_path, service):
     first = next(x for x in converted["body_text"] if x["text"].startswith("Historians"))
     assert first["head_section"] == "Introduction"
     assert [ref["target"] for ref in first["refs"]] == ["#b1", "#b4"]
+
+
+def test_tei_without_a_title_or_a_figures_label_can_be_read_as_html_as_scipdf_does():
+    paper = ff.parse_paper(PAPER)
+    floats = [each | {"label": None, "number": None} for each in paper["floats"]]
+    root = lxml.html.fromstring(tei.write(paper | {"title": None, "floats": floats}).encode())
+    assert len(root.findall(".//figure/label")) == len(floats) > 0
+    assert len(root.findall(".//listbibl/biblstruct")) == 6
 
 
 def test_jabref_gets_one_entry_of_bibtex(server):

@@ -1,5 +1,6 @@
 """TEI as GROBID writes a whole paper, so that its readers take it."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -49,7 +50,12 @@ def write(paper: Values, options: Options = Options()) -> str:
         if element.tag in _WITH_IDS:
             element.set("xml:id", f"_{number}")
     # GROBID's readers take a section's first child for its heading.
-    return serialised(root, lambda x: x.tag in _RUNNING or (x.tag == "div" and "xmlns" in x.attrib))
+    # scipdf reads TEI as HTML, in which these two cannot close themselves.
+    return re.sub(
+        r"<(head|title)\b([^<>]*) />",
+        r"<\1\2></\1>",
+        serialised(root, lambda x: x.tag in _RUNNING or (x.tag == "div" and "xmlns" in x.attrib)),
+    )
 
 
 def affiliation(values: Values, key: int | None = None, raw: bool = True) -> Element:
