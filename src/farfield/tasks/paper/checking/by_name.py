@@ -29,6 +29,8 @@ _WORD = re.compile(r"[^\W\d_]{2,}(?:[-‐'’][^\W\d_]{2,})*")
 _UNDATED = re.compile(r"([^\W\d_]{2,})(?![^\d.;]{0,30}(?:al\.)?[ ,(\[]{1,3}\d{4}|[^\W\d_])")
 # The names before a citation's closing bracket are its own, unless another year follows at once.
 _CLOSED = re.compile(r"(?s).*\d{4}[a-z]?[)\]](?![\s,;]*(?:and|&)?\s*[(\[]\Z)")
+_WITH_INITIAL = re.compile(r"(?<![\w'’-])([\w'’-]++)(?=,? [A-Z][.,A-Z -])")
+_OPENS = re.compile(r"(?m)(?:^|[.\d] )(?:\w+ )?\Z")
 _SPECIES = re.compile(r"[A-Z][a-z]*\.? [a-z]{3,}([*_]?) \(?\Z")
 _CITING = (lines.ABSTRACT, lines.PARAGRAPH, lines.CAPTION, lines.FOOTNOTE, lines.TABLE, lines.BOX)
 # How far before a year its names may begin: in the text, and in an entry that was not cut out.
@@ -201,23 +203,25 @@ class _List:
     def _is_left_out(self, cited: Cited) -> bool:
         """Whether an entry for it begins in the middle of another, or outside what was found."""
         text, entries = self.paper.source.text, self.paper.entries
-        name = re.escape((cited.leading.split(",")[0].split() or [""])[-1])
-        opening = re.compile(
-            rf"(?:^|(?<=[.\d] ))(?:\w+ )?{name},? (?-i:[A-Z][.,A-Z -])", re.M | re.I
-        )
-        for found in opening.finditer(text):
-            at = bisect_right(entries, found.start(), key=lambda entry: entry.span.start)
+        name = (cited.leading.split(",")[0].split() or [""])[-1]
+        for start in self._openings[letters(name)]:
+            at = bisect_right(entries, start, key=lambda entry: entry.span.start)
             inside = entries[at - 1].span if at else None
-            if (
-                inside
-                and found.start() < inside.end
-                and not _YEAR.search(text, inside.start, found.start())
-            ):
+            if inside and start < inside.end and not _YEAR.search(text, inside.start, start):
                 continue
             end = entries[at].span.start if at < len(entries) else len(text)
-            if cited.year[:4] in text[found.start() : min(end, found.start() + _IN_ENTRY)]:
+            if cited.year[:4] in text[start : min(end, start + _IN_ENTRY)]:
                 return True
         return False
+
+    @cached_property
+    def _openings(self) -> defaultdict[str, list[int]]:
+        """Where each surname stands with an initial, at the start of a line or after a stop."""
+        text, found = self.paper.source.text, defaultdict[str, list[int]](list)
+        for name in _WITH_INITIAL.finditer(text):
+            if _OPENS.search(text, max(name.start() - 30, 0), name.start()):
+                found[letters(name[1])].append(name.start())
+        return found
 
     def nearest(self, cited: Cited, rightly: set[Entry], count: int) -> Entry | None:
         """The entry that differs in its year alone, or by a letter or two of its first name."""
