@@ -4,7 +4,7 @@ python benchmarks/merging.py CORPORA [--citations 100000 1000000]
 
 The works are made of halves of real titles, real names and real venues. One first author in twenty
 is called Wang, and one title in a hundred is "Editorial". A few works are cited very often. The CPU
-time includes the processes that score pairs, and the memory is the main process's.
+time includes the processes that compare and vote, and the memory is the main process's.
 """
 
 import argparse
@@ -24,6 +24,7 @@ from pathlib import Path
 from common import table
 from repeats import pairwise
 
+from farfield.runtime.collector import collect_seldom
 from farfield.tasks.references.library import grouping
 from farfield.tasks.references.library.blocking import candidates
 from farfield.tasks.references.library.merging import merged
@@ -117,6 +118,7 @@ def merge(path: Path, count: int) -> list[object]:
         return both
 
     grouping.candidates = counted
+    collect_seldom()  # as the command does
     cpu, wall = sum(os.times()[:4]), time.perf_counter()
     for _ in WRITERS["csl"].write(noted(merged(papers()))):
         pass

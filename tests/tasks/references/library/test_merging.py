@@ -2,7 +2,10 @@ import json
 from itertools import permutations
 from pathlib import Path
 
+import pytest
+
 import farfield as ff
+from farfield.tasks.references.library import merging
 from farfield.tasks.references.library.merging import merged
 from farfield.tasks.references.library.voting import voted
 
@@ -36,6 +39,18 @@ def test_each_work_has_its_fullest_fields_and_every_printed_string():
         (n, line) for n in "cd" for line in (CASES / f"{n}.txt").read_text("utf-8").split("\n")
     )
     assert printed == {(name, line) for name, line in lines if " " in line}
+
+
+@pytest.mark.extras
+def test_other_processes_vote_alike(monkeypatch):
+    entries = b"% Mine\n@book{a, title={Locks and weirs}}\n% Old\n@book{b, title={Tolls}}\n% End\n"
+    papers = [*lists("abcd"), ("mine.bib", ff.parse_references(entries, name="mine.bib"))]
+    expected = ff.format_references(list(merged(papers)), "bibtex")
+    monkeypatch.setattr("farfield.runtime.executor.thread_count", lambda: 2)
+    monkeypatch.setattr(merging, "_WORTH_PROCESSES", 0)
+    monkeypatch.setattr(merging, "_WORKS_AT_ONCE", 3)
+    assert ff.format_references(list(merged(papers)), "bibtex") == expected
+    assert expected.index("% Mine") < expected.index("% Old") < expected.index("% End")
 
 
 def test_the_order_of_the_files_changes_nothing():

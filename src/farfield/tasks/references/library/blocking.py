@@ -4,7 +4,7 @@ Citations that share a key make a block. In a block they stand in the order of t
 each is paired with the next few, so the pairs grow linearly however common a name or a title is.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from zlib import crc32
 
@@ -27,43 +27,32 @@ _LIKE_TITLES, _SHARED_WORDS = 0.7, 0.55
 # share a phrase of their titles, and each has more of them the larger the library is.
 _SAME_TITLES = 0.9
 _SIGNATURE_BITS, _PAIRS_AT_ONCE, _TEXTS_AT_ONCE = 256, 200_000, 2000
+# So many keys only suggest a pair. One of the others is enough to have it compared.
+_KEYS, _SURE_KEYS = 9, (*IDENTIFIERS, "URL")
 
 
-def _both(*parts: object) -> tuple[object, ...] | None:
-    return parts if all(parts) else None
+def _keys(profile: Profile) -> list[int]:
+    """Return the hash of each key, or 0 if it lacks that. The last ones are its identifiers.
 
-
-def _surname(profile: Profile) -> str:
-    return profile.families.partition(" ")[0]
-
-
-def _letters(text: str) -> str:
-    return text.replace(" ", "")
-
-
-def _longest_words(profile: Profile, skip: int) -> tuple[str, ...]:
-    """Return two long words from the start of the text, whatever fields they were put in."""
+    A slip or a parser's error spoils some of these, and seldom all.
+    """
+    title, surname = profile.title.replace(" ", ""), profile.families.partition(" ")[0]
+    # Long words from the start of the text, whatever fields they were put in.
     longest = sorted(sorted(profile.text.split(" ", 16)[:16]), key=len, reverse=True)
-    return tuple(sorted(longest[skip : skip + 2]))
-
-
-def _mark(kind: str) -> Callable[[Profile], object]:
-    return lambda profile: dict(profile.marks).get(kind)
-
-
-# A slip or a parser's error spoils some of these, and seldom all.
-_KEYS: tuple[Callable[[Profile], object], ...] = (
-    lambda profile: _letters(profile.title)[:16],
-    lambda profile: _letters(profile.title)[-16:],
-    lambda profile: _both(_surname(profile), profile.year),
-    lambda profile: _both(_surname(profile), profile.title[:3]),
-    lambda profile: _both(profile.volume, profile.first_page),
-    lambda profile: _both(profile.year, profile.first_page, _surname(profile)[:2]),
-    lambda profile: _letters(profile.text[:40])[:14],
-    lambda profile: _longest_words(profile, 0),
-    lambda profile: _longest_words(profile, 1),
-)
-_SURE_KEYS = tuple(map(_mark, (*IDENTIFIERS, "URL")))
+    keys = (
+        (title[:16],),
+        (title[-16:],),
+        (surname, profile.year),
+        (surname, profile.title[:3]),
+        (profile.volume, profile.first_page),
+        (profile.year, profile.first_page, surname[:2]),
+        (profile.text[:40].replace(" ", "")[:14],),
+        (tuple(sorted(longest[:2])),),
+        (tuple(sorted(longest[1:3])),),
+    )
+    marks = dict(profile.marks)
+    sure = [hash(marks[kind]) if kind in marks else 0 for kind in _SURE_KEYS]
+    return [hash(key) if all(key) else 0 for key in keys] + sure
 
 
 def candidates(profiles: Sequence[Profile]) -> tuple[Indices, Indices]:
@@ -86,18 +75,20 @@ def candidates(profiles: Sequence[Profile]) -> tuple[Indices, Indices]:
         return np.asarray(pairs[(by_words | by_titles) & ~strangers])
 
     found = np.zeros(0, np.int64)
-    for key in (*_KEYS, *_SURE_KEYS):
-        pairs = _neighbours([hash(value) if (value := key(each)) else 0 for each in profiles])
-        if key not in _SURE_KEYS and len(pairs):
+    keys = np.fromiter(map(_keys, profiles), (np.int64, _KEYS + len(_SURE_KEYS)), len(profiles))
+    for number, hashes in enumerate(keys.T):
+        pairs = _neighbours(hashes.copy())
+        if number < _KEYS and len(pairs):
             pieces = np.array_split(pairs, len(pairs) // _PAIRS_AT_ONCE + 1)
             pairs = np.concatenate([alike(piece) for piece in pieces])
-        found = np.union1d(found, pairs)
+        # np.union1d hashes, which takes fifty times as long for millions of pairs.
+        found = np.sort(np.concatenate([found, pairs]))
+        found = found[np.diff(found, prepend=-1) > 0]
     return np.divmod(found, max(len(profiles), 1))
 
 
-def _neighbours(hashes: list[int]) -> Indices:
+def _neighbours(keys: Indices) -> Indices:
     """Return first * count + second for the near pairs in each block. 0 is in no block."""
-    keys = np.array(hashes, np.int64)
     members = np.flatnonzero(keys)
     members = members[np.argsort(keys[members], kind="stable")]
     pairs = []

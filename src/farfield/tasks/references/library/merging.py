@@ -7,13 +7,14 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappop, heappush
-from itertools import groupby
+from itertools import chain, groupby, islice
 from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from farfield.errors import FarfieldError
+from farfield.runtime.executor import Cores
 from farfield.tasks.references import variables as get
 from farfield.tasks.references.library.keys import stem_of
 from farfield.tasks.references.library.voting import voted
@@ -28,6 +29,8 @@ _OF_THE_CITATION = ("source", "page", "row", "notes", "sentences", "key")
 _OF_THE_LIBRARY = ("files", "citations", "papers", "keys", "possible-repeats", "sentences", "row")
 # The text between the entries of a BibTeX file, which must keep its place when entries go.
 _BEFORE, _AFTER = "bibtex-before", "bibtex-after"
+# Fewer citations have voted before other processes could have started and helped.
+_WORTH_PROCESSES, _WORKS_AT_ONCE = 50_000, 2000
 
 
 class Paper(NamedTuple):
@@ -110,9 +113,9 @@ class _Spool:
     def append(self, value: object) -> None:
         self._starts.append(self._starts[-1] + self._file.write(pickle.dumps(value)))
 
-    def __getitem__(self, place: int) -> Any:
+    def pickled(self, place: int) -> bytes:
         self._file.seek(self._starts[place])
-        return pickle.loads(self._file.read(self._starts[place + 1] - self._starts[place]))
+        return self._file.read(self._starts[place + 1] - self._starts[place])
 
 
 def _citations(papers: Iterable[Paper | tuple[str, Iterable[Item]]]) -> Iterator[_Citation]:
@@ -149,23 +152,40 @@ def _voted(
             texts.append(heappop(between)[1])
         return "\n\n".join(texts)
 
+    unread = (
+        (work, [(place, citations.pickled(number)) for place, number in numbers])
+        for work, numbers in members
+    )
+    tasks = iter(lambda: list(islice(unread, _WORKS_AT_ONCE)), [])
+    results = (Cores().map if len(citations) > _WORTH_PROCESSES else map)(_each_voted, tasks)
     last = None
-    for work, numbers in members:
-        cited = [_Citation(*citations[number]) for _, number in numbers]
-        for (place, _), citation in zip(numbers, cited, strict=True):
-            custom = citation.item.get("custom") or {}
-            for side, at in (_BEFORE, place), (_AFTER, place + 0.5):
-                if side in custom:
-                    heappush(between, (at, str(custom.pop(side))))
+    for work, place, item, texts in chain.from_iterable(results):
+        for each in texts:
+            heappush(between, each)
         if last:
             yield last
-        last = work, _item(cited)
-        if text := due(numbers[0][0]):
-            last[1]["custom"][_BEFORE] = text
+        last = work, item
+        if text := due(place):
+            item["custom"][_BEFORE] = text
     if last:
         if text := due(len(citations)):
             last[1]["custom"][_AFTER] = text
         yield last
+
+
+def _each_voted(
+    works: list[tuple[int, list[tuple[int, bytes]]]],
+) -> list[tuple[int, int, Item, list[tuple[float, str]]]]:
+    """Return each work with its place, its item, and the texts that stood beside its entries."""
+    found = []
+    for work, own in works:
+        cited, texts = [_Citation(*pickle.loads(each)) for _, each in own], []
+        for (place, _), citation in zip(own, cited, strict=True):
+            custom = citation.item.get("custom") or {}
+            sides = (_BEFORE, place), (_AFTER, place + 0.5)
+            texts += [(at, str(custom.pop(side))) for side, at in sides if side in custom]
+        found.append((work, own[0][0], _item(cited), texts))
+    return found
 
 
 def _item(cited: list[_Citation]) -> Item:
@@ -268,7 +288,7 @@ def _keyed(
         repeats[one].append(wanted[other])
         repeats[other].append(wanted[one])
     for place, (work, key) in enumerate(wanted.items()):
-        item = spool[place]
+        item = pickle.loads(spool.pickled(place))
         if work in repeats:
             item["custom"]["possible-repeats"] = sorted(repeats[work])
         yield item if key == str(item["id"]) else item | {"id": key}
