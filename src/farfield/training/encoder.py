@@ -32,7 +32,8 @@ if TYPE_CHECKING:
 
 _FOLDS = 5
 # The encoder's share if nothing is held out, and how many held-out spans weigh as much as that.
-_USUAL_SHARE, _SPANS_OF_PRIOR = 0.6, 500
+# It matters only with little data, which an encoder learns by heart and so becomes too sure.
+_USUAL_SHARE, _SPANS_OF_PRIOR = 0.35, 100
 # A token that nobody labelled teaches the model's own guess, faintly. Without that, an encoder that
 # saw only the marked names would learn that every word is one.
 _WEIGHT_OF_GUESSES = 0.2
