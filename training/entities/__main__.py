@@ -48,7 +48,10 @@ CASING_TEMPLATES = tuple(
 HELD_OUT = 9
 # Of a missed name and of another wrong tag, in fitting them: less than the CRF learns with.
 COSTS = 2.0, 1.0
-STRENGTH = 0.8  # of the milder agreement
+# Chosen on development sets, for `entities`: what is left of the weights of agreement, by whom
+# they listen to, and what is added to the score of O.
+STRENGTHS = {"mentions": 0.68, "full names": 0.85, "short forms": 0.2125}
+OUTSIDE_BIAS = 0.3
 LEAST_WEIGHT = 0.03  # smaller ones are left out of the file
 
 
@@ -120,17 +123,28 @@ def with_agreement(tagger: ff.Tagger, documents: list[ff.Document]) -> ff.Tagger
     return replace(tagger, constraints=(agreement,))
 
 
-def with_milder_agreement(tagger: ff.Tagger, documents: list[ff.Document]) -> ff.Tagger:
-    """Halfway to the unfitted weights, which carry over better to short documents.
+def milder(tagger: ff.Tagger) -> ff.Tagger:
+    """Fewer false names, and less agreement than model-labelled text shows.
 
-    The weights of full names stay, since they must overrule a sure CRF.
+    Most weights go halfway to the unfitted ones, which carry over better to short documents. Those
+    of full names must still overrule a sure CRF. Short forms mostly repeat each other's errors.
     """
-    [agreement], tags = tagger.constraints, tagger.model.tags
-    weights = STRENGTH * (agreement.weights + agreement.unfitted(tags).weights) / 2
-    full_names = slice(len(MENTION_RELATIONS) * len(tags), -1)
-    weights[full_names] = agreement.weights[full_names]
-    milder = replace(tagger, constraints=(replace(agreement, weights=weights),))
-    return calibrated(milder, scored(tagger, documents))
+    [agreement], crf = tagger.constraints, tagger.model
+    weights = STRENGTHS["mentions"] * (agreement.weights + agreement.unfitted(crf.tags).weights) / 2
+    speakers = "full names", "full names", "short forms", "short forms", "full names"
+    for relation, speaker in enumerate(speakers, len(MENTION_RELATIONS)):
+        rows = slice(relation * len(crf.tags), (relation + 1) * len(crf.tags))
+        weights[rows] = STRENGTHS[speaker] * agreement.weights[rows]
+    return replace(
+        tagger, model=with_outside_bias(crf), constraints=(replace(agreement, weights=weights),)
+    )
+
+
+def with_outside_bias(crf: Crf) -> Crf:
+    bias = next(a for a in range(crf.encoder.count) if crf.encoder.name(a).startswith("bias"))
+    states = crf.weights.states.copy()
+    states[bias, crf.names.index("O")] += OUTSIDE_BIAS
+    return Crf(crf.names, crf.encoder, replace(crf.weights, states=states))
 
 
 def calibrated(tagger: ff.Tagger, held: Validation) -> ff.Tagger:
@@ -184,7 +198,7 @@ def main() -> None:
         network, logs = train_encoder(documents, given.checkpoint)
         tagger = with_encoder(tagger, network, documents[::HELD_OUT], logs)
     else:
-        tagger = with_milder_agreement(tagger, documents[::HELD_OUT])
+        tagger = calibrated(milder(tagger), scored(tagger, documents[::HELD_OUT]))
     tagger.save(BUNDLED / f"{given.model}.ff")
 
 
