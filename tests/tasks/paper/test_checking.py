@@ -69,6 +69,7 @@ def test_a_clean_manuscript_has_no_findings():
         (("Tam, 2004", "Tam, 2014"), "mismatch", "the nearest entry is of 2004."),
         (("Tam, 2004)", "Tam, 2004; Lee/Orvan 1999)"), "unlisted", "Lee/Orvan (1999) is cited"),
         (("Tam, T.", "Tam, T., & Lee, N.", "Tam, 2", "Lee & Tam, 2"), "mismatch", "Tam and Lee"),
+        (("Tam, 2004)", "Tam, 2004, 2005)"), "unlisted", "Tam (2005) is cited"),
         (("Sandoval, 2015", "Sandovall, 2015"), "mismatch", "the list spells the name Sandoval."),
         (("Harbin, 1992)", "Harbin, 1993)"), "mismatch", "the nearest entry is of 1992."),
         (
@@ -129,6 +130,8 @@ def test_a_slip_among_numbers_is_one_finding(changes, kind, said):
         (NAMED, ("Tam, T.", "Tam, T., & Okoro, N.", "Tam, 2004", "Tam/Okoro 2004")),
         (NAMED, ("Nadir, T.", "Nadir, T., & Okoro, N.", "Nadir, 2001", "Nadir + Okoro, 2001")),
         (NAMED, ("Harbin, T. (1992)", "Marsh, T. (2011)", *["Harbin, 1992", "Marsh, 2011"] * 2)),
+        (NAMED, ("(Tam, 2004)", "in Leeds and Tam (2004) lists")),
+        (NAMED, ("Tam, T.", "Tam, T., Lee, A., & Bell, N.", "(Tam,", "in Leeds and Tam et al. (")),
         (NUMBERED, ("[4–6]", "[4Ϫ6]")),
         (NAMED, (f"{APA[6]}\n\n", f"{APA[6]} ")),
         (NUMBERED, (" [7]", " (see ref. 7)")),

@@ -38,6 +38,9 @@ _IN_TEXT, _IN_ENTRY = 70, 500
 # A work that is cited rightly elsewhere is taken to be meant only if the years are this near.
 _YEARS_APART = 3
 
+# The entries that are cited rightly, and where in the prose.
+Rightly = dict[Entry, list[int]]
+
 
 class Cited(NamedTuple):
     """Names and a year as they are printed, the year with its letter. `start` is in the prose."""
@@ -85,7 +88,10 @@ def findings(paper: Manuscript) -> Iterator[Finding]:
             settled.append(cited)
         elif not cited.marker.is_settled and not cited.is_date:
             doubtful[letters(cited.leading.rpartition(" ")[2]), cited.year].append(cited)
-    rightly = {entry for cited in settled for entry in listed.meant(cited)}
+    rightly: Rightly = {}
+    for cited in settled:
+        for entry in listed.meant(cited):
+            rightly.setdefault(entry, []).append(cited.marker.candidate.start)
     yield from _inexact(listed, [cited for cited in settled if not cited.marker.is_settled])
     claimed, explained = set[Entry](), [*settled]
     for own in doubtful.values():
@@ -110,7 +116,7 @@ def findings(paper: Manuscript) -> Iterator[Finding]:
         else:
             continue
         explained += own
-    yield from _uncited(paper, explained, rightly | claimed)
+    yield from _uncited(paper, explained, {*rightly, *claimed})
 
 
 def _inexact(listed: "_List", citations: list[Cited]) -> Iterator[Finding]:
@@ -156,6 +162,10 @@ def _names_before(text: str, candidate: Candidate) -> int:
         return high
     if joined := re.compile(r"[^,]+, and ").match(text, start, high):
         return joined.end()
+    if several and (
+        other := re.compile(r"[^,]+ and (?=[^a-z])").match(text, start, several.start())
+    ):
+        return other.end()
     reach = text, max(low, start - _IN_TEXT), start
     if slashed := _SLASHED.search(*reach):
         return slashed.start()
@@ -178,14 +188,16 @@ class _List:
         found, firsts = [], cited.firsts
         if self._has_bare_genitives:
             firsts |= {name.removesuffix("s") for name in firsts}
-        low = cited.marker.candidate.group[0]
+        low, last = cited.marker.candidate.group[0], letters(cited.names.rpartition(" and ")[2])
         lead = letters(self.paper.prose.text[max(low, cited.start - _IN_TEXT) : cited.start])
         for entry in self._by_year[cited.year[:4]]:
             opening = entry.opening if entry.is_personal else entry.words
             if len(entry.surname) > 3 and entry.surname in lead:
                 # The names may be joined in a way that is not known, so that the last seems first.
                 opening = opening | {*map(letters, entry.names)}
-            if not firsts.isdisjoint(opening):
+            # In "the Orvan and Tam (2004)" only the second is an author.
+            is_alone = len(entry.names) == 1 and entry.surname == last
+            if is_alone or not firsts.isdisjoint(opening):
                 lettered = cited.year[4:] and entry.year[4:]
                 found += [] if lettered and cited.year != entry.year else [entry]
         return found
@@ -223,7 +235,7 @@ class _List:
                 found[letters(name[1])].append(name.start())
         return found
 
-    def nearest(self, cited: Cited, rightly: set[Entry], count: int) -> Entry | None:
+    def nearest(self, cited: Cited, rightly: Rightly, count: int) -> Entry | None:
         """The entry that differs in its year alone, or by a letter or two of its first name."""
         found, firsts = [], cited.firsts
         for at, entry in enumerate(self.paper.entries):
@@ -242,18 +254,21 @@ class _List:
                 is_near = fits or apart <= 1
             else:
                 is_slip = 0 < apart <= _YEARS_APART or OSA.distance(entry.year, cited.year) == 1
-                is_near = fits and count == 1 and bool(apart) and is_slip
+                # "Tam 2004, 2005" means two works.
+                here = cited.marker.candidate.start
+                is_beside = any(abs(place - here) < _IN_TEXT for place in rightly[entry])
+                is_near = fits and count == 1 and bool(apart) and is_slip and not is_beside
             if is_near and (cited.marker.cites or self._is_set_as_one(cited)):
                 found.append((not is_free, not fits, edits + apart, at))
         return self.paper.entries[min(found)[-1]] if found else None
 
-    def reordered(self, cited: Cited, rightly: set[Entry]) -> Entry | None:
+    def reordered(self, cited: Cited, rightly: Rightly) -> Entry | None:
         """An entry of that year, which nothing else cites, that has the name in a later place."""
         firsts = cited.firsts if cited.marker.cites else set()
         own = (x for x in self._by_year[cited.year[:4]] if x not in rightly and x.is_personal)
         return next((x for x in own if not firsts.isdisjoint(map(letters, x.names[1:3]))), None)
 
-    def may_stand_for(self, cited: Cited, rightly: set[Entry]) -> list[Entry]:
+    def may_stand_for(self, cited: Cited, rightly: Rightly) -> list[Entry]:
         """An organisation or a program goes by many names, so one of that year will do."""
         if _SEVERAL.search(cited.names):
             return []
