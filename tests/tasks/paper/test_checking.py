@@ -70,6 +70,7 @@ def test_a_clean_manuscript_has_no_findings():
         (("Tam, 2004)", "Tam, 2004; Lee/Orvan 1999)"), "unlisted", "Lee/Orvan (1999) is cited"),
         (("Tam, T.", "Tam, T., & Lee, N.", "Tam, 2", "Lee & Tam, 2"), "mismatch", "Tam and Lee"),
         (("Tam, 2004)", "Tam, 2004, 2005)"), "unlisted", "Tam (2005) is cited"),
+        (("Tam, T. (2004).", "Tam, T."), "mismatch", "its entry has no year"),
         (("Sandoval, 2015", "Sandovall, 2015"), "mismatch", "the list spells the name Sandoval."),
         (("Harbin, 1992)", "Harbin, 1993)"), "mismatch", "the nearest entry is of 1992."),
         (
@@ -142,6 +143,17 @@ def test_a_slip_among_numbers_is_one_finding(changes, kind, said):
 )
 def test_what_may_only_be_misread_is_no_finding(text, changes):
     assert found(text, *changes) == []
+
+
+def test_keys():
+    keys = [f"{name[:3]}{year % 100:02}" for name, year, *_ in WORKS]
+    text = HEAD + BODY.format(*(f"[{', '.join(keys[x] for x in group)}]" for group in GROUPS))
+    text += "\n\n## References\n\n" + "\n\n".join(map("[{}] {}".format, keys, VANCOUVER))
+    assert found(text, "[Tam04]", "[Tam05]", "[San15]", "[Kes99]") == [
+        ("unlisted", "[Kes99] is cited, but the list has no such entry."),
+        ("uncited", "Entry San15 is never cited."),
+        ("mismatch", "[Tam05] is cited, but the list has [Tam04]."),
+    ]
 
 
 def test_superscripts_in_a_docx(tmp_path):

@@ -90,8 +90,8 @@ def findings(paper: Manuscript) -> Iterator[Finding]:
             doubtful[letters(cited.leading.rpartition(" ")[2]), cited.year].append(cited)
     rightly: Rightly = {}
     for cited in settled:
-        for entry in listed.meant(cited):
-            rightly.setdefault(entry, []).append(cited.marker.candidate.start)
+        for meant in listed.meant(cited):
+            rightly.setdefault(meant, []).append(cited.marker.candidate.start)
     yield from _inexact(listed, [cited for cited in settled if not cited.marker.is_settled])
     claimed, explained = set[Entry](), [*settled]
     for own in doubtful.values():
@@ -104,9 +104,9 @@ def findings(paper: Manuscript) -> Iterator[Finding]:
             else:
                 lack = f"the list spells the name {entry.names[0]}"
             yield Finding("mismatch", f"{cited} is cited{often}, but {lack}.", span)
-        elif entry := listed.reordered(cited, rightly):
+        elif entry := listed.incomplete(cited, rightly):
             claimed.add(entry)
-            lack = f"the list has {entry.citation}"
+            lack = f"the list has {entry.citation}" if entry.years else "its entry has no year"
             yield Finding("mismatch", f"{cited} is cited{often}, but {lack}.", span)
         elif aliases := listed.may_stand_for(cited, rightly):
             claimed.update(aliases)
@@ -262,11 +262,12 @@ class _List:
                 found.append((not is_free, not fits, edits + apart, at))
         return self.paper.entries[min(found)[-1]] if found else None
 
-    def reordered(self, cited: Cited, rightly: Rightly) -> Entry | None:
-        """An entry of that year, which nothing else cites, that has the name in a later place."""
+    def incomplete(self, cited: Cited, rightly: Rightly) -> Entry | None:
+        """An entry not cited otherwise that has the name in a later place, or first but no year."""
         firsts = cited.firsts if cited.marker.cites else set()
-        own = (x for x in self._by_year[cited.year[:4]] if x not in rightly and x.is_personal)
-        return next((x for x in own if not firsts.isdisjoint(map(letters, x.names[1:3]))), None)
+        later = (x for x in self._by_year[cited.year[:4]] if firsts & {*map(letters, x.names[1:3])})
+        undated = (x for x in self.paper.entries if not x.years and x.surname in firsts)
+        return next((x for x in (*later, *undated) if x not in rightly and x.is_personal), None)
 
     def may_stand_for(self, cited: Cited, rightly: Rightly) -> list[Entry]:
         """An organisation or a program goes by many names, so one of that year will do."""

@@ -39,13 +39,16 @@ _WINDOW = 3000
 
 def findings(paper: Manuscript) -> Iterator[Finding]:
     listed = _by_label(paper)
-    yield from _unlisted(paper, listed)
+    mistyped = _mistyped_keys(paper, listed)
+    for key, (marker, label) in mistyped.items():
+        yield Finding("mismatch", f"[{key}] is cited, but the list has [{label}].", marker.span)
+    yield from _unlisted(paper, listed | {key: listed[x] for key, (_, x) in mistyped.items()})
     yield from _misnamed(paper)
     firsts: dict[str, Marker] = {}
     for marker in paper.citations:
         for key in marker.candidate.keys:
             firsts.setdefault(key, marker)
-    mentioned = {*firsts, *_mentioned(paper)}
+    mentioned = {*firsts, *_mentioned(paper), *(label for _, label in mistyped.values())}
     for label, own in listed.items():
         is_unread = label in mentioned or _stands_in_turn(paper, label, firsts)
         if not is_unread and paper.cited.isdisjoint(own) and own[0].is_whole:
@@ -63,6 +66,21 @@ def _by_label(paper: Manuscript) -> dict[str, list[Entry]]:
         if label := entry.label if is_labelled else str(number):
             found[label].append(entry)
     return dict(found)
+
+
+def _mistyped_keys(
+    paper: Manuscript, listed: dict[str, list[Entry]]
+) -> dict[str, tuple[Marker, str]]:
+    """Each key that is one edit from that of an entry which nothing cites, with that key."""
+    cited = {x.candidate.keys[0]: x for x in paper.markers[::-1] if x.candidate.form == markers.KEY}
+    free = [label for label in listed if label not in cited]
+    return {
+        key: (marker, label)
+        for key, marker in cited.items()
+        if key not in listed and _KEY.fullmatch(key)
+        for label in free
+        if OSA.distance(key, label) == 1
+    }
 
 
 def _unlisted(paper: Manuscript, listed: dict[str, list[Entry]]) -> Iterator[Finding]:
@@ -97,7 +115,7 @@ def _is_plainly_cited(paper: Manuscript, marker: Marker, group: list[Marker]) ->
     if marker.is_anchored:
         return marker.cites and not (marker.is_settled and len(candidate.keys) == 1)
     if candidate.form == markers.KEY:
-        return marker.cites and bool(_KEY.fullmatch(candidate.keys[0]))
+        return bool(_KEY.fullmatch(candidate.keys[0]))
     if any("0" in each.candidate.keys for each in group):
         return False
     if candidate.form != markers.RAISED and _NUMBERED_THING.search(before):
@@ -123,6 +141,9 @@ def _may_be_listed(paper: Manuscript, key: str, listed: dict[str, list[Entry]]) 
     label = re.escape(key)
     if not key.isdecimal():
         return bool(re.search(rf"\[{label}\]", paper.list.text))
+    layout = paper.source.layout
+    if layout and layout.medium == "printed" and not any(x.label for x in paper.entries):
+        return True  # Its numbers were not read, and two entries may have been counted as one.
     number = int(key)
     before = max((int(x) for x in listed if x.isdecimal() and int(x) < number), default=0)
     after = min((int(x) for x in listed if x.isdecimal() and int(x) > number), default=0)

@@ -161,21 +161,20 @@ class Manuscript:
         kinds = citing.EXACT, citing.NEAR, citing.UNLISTED, citing.NONE
         spans = [span for span in self.source.spans if span.label in kinds]
         numbered = (replace(span, label=str(at)) for at, span in enumerate(spans))
-        own = sorted(lowered(self.prose, numbered), key=lambda span: span.start)
-        starts, text = [span.start for span in own], self.prose.text
+        text, by_end = self.prose.text, defaultdict[int, list[Span]](list)
+        for own in sorted(lowered(self.prose, numbered), key=lambda span: -span.start):
+            by_end[own.end].append(spans[int(own.label)])
         for passage in self.prose.meta[PASSAGES]:
             place = text, passage.start, passage.end
-            found = [*markers.numbers_in(*place, True), *markers.years_in(*place)]
-            found += markers.keys_in(*place) if self.is_keyed else ()
-            taken = set[int]()
+            # Keys come first, since each ends in what might be a number or a year.
+            found = list(markers.keys_in(*place)) if self.is_keyed else []
+            found += *markers.numbers_in(*place, True), *markers.years_in(*place)
             for candidate in found:
-                at = bisect_right(starts, candidate.end - 1) - 1
-                if at >= 0 and 0 <= own[at].end - candidate.end <= 1 and at not in taken:
-                    taken.add(at)
-                    span = spans[int(own[at].label)]
-                    yield Marker(
-                        candidate, passage.label, span, self._meant[span], span in anchored
-                    )
+                # "Tam (2004)" takes in its closing bracket.
+                if ending := by_end[candidate.end] or by_end[candidate.end + 1]:
+                    span = ending.pop()
+                    meant = self._meant[span]
+                    yield Marker(candidate, passage.label, span, meant, span in anchored)
 
     @cached_property
     def is_keyed(self) -> bool:
