@@ -17,7 +17,8 @@ _LOWERED = str.maketrans(RAISED_DIGITS + "⁻", "0123456789-")
 # Numbers with only the signs of a citation between them, however they were cut or spaced.
 _NUMBER = r"(?<!\d)(?<!\d\.)\d{1,4}+(?!\.\d|\s?%|[⁺+])[a-z]?"
 # A PDF's font may give its dash the code of nearly any other character.
-_TO = r"[\s\])]*(?:[~‐‑‒–—−-]+|[e{]|[^\0-\xa0\d\s，、；］［])[\s\[(]*"
+_DASH = r"[ \n]*(?:[~‐‑‒–—−-]+|[e{]|[^\0-\xa0\d\s，、；］［])[ \n]*"
+_TO = rf"(?:{_DASH}|[ \n]?[\])]{_DASH}[\[(]?[ \n]?)"
 _RUN = re.compile(rf"{_NUMBER}(?:(?:[\s,;]{{1,3}}|{_TO}){_NUMBER}){{0,80}}+")
 _ITEM = re.compile(rf"(\d+)[a-z]?(?:{_TO}(?=(\d+)))?")
 _NAMED = re.compile(r"(?<![\w’'-])([A-Z][^\W\d_]{3,}) et\.? al\.?,? ?\Z")
@@ -123,17 +124,16 @@ def _is_plainly_cited(paper: Manuscript, marker: Marker, group: list[Marker]) ->
     is_sure = marker.cites and (marker.span.confidence or 0) >= _SURE
     if marker.zone != lines.PARAGRAPH or candidate.form not in (markers.BRACKETS, markers.RAISED):
         return is_sure and (marker.zone != lines.TABLE or candidate.form == markers.BRACKETS)
-    has_listed_fellow = any(each.entries for each in group)
-    if is_sure or (marker.cites and (candidate.form == markers.BRACKETS or has_listed_fellow)):
-        return True
-    if candidate.form == markers.RAISED and len(candidate.keys[0]) > 1 and before[-1:].islower():
-        return not after.isalnum()  # A letter's power seldom has two figures.
     if candidate.form == markers.BRACKETS:
-        if len(group) == 2 and _INTERVAL.search(before):
-            return False
-        if _SPACED_WORD.search(before):
-            return not after.isalnum()
-    return bool(_WORD_END.search(before)) and not after.isalnum()
+        is_interval = len(group) == 2 and _INTERVAL.search(before)
+        follows = not is_interval and (_SPACED_WORD.search(before) or _WORD_END.search(before))
+        return marker.cites or (bool(follows) and not after.isalnum())
+    # A power seldom has two figures, or a citation beside it.
+    is_long = len(candidate.keys[0]) > 1
+    if is_sure or (marker.cites and (is_long or any(each.entries for each in group))):
+        return True
+    ends_word = _WORD_END.search(before) or (is_long and before[-1:].islower())
+    return bool(ends_word) and not after.isalnum()
 
 
 def _may_be_listed(paper: Manuscript, key: str, listed: dict[str, list[Entry]]) -> bool:
@@ -184,7 +184,7 @@ def _looks_cited(form: str | None, text: str, start: int, end: int) -> bool:
         opened = re.search(r"[\[［]([^\[\]]*)\Z", before)
         closed = re.match(r"([^\[\]]*)[\]］]", after)
         if opened and closed:
-            return not _MEASURES.search(opened[1] + own + closed[1])
+            return not before[-1].isalpha() and not _MEASURES.search(opened[1] + own + closed[1])
         return any(x and not x[1].strip(" ,\n") for x in (opened, closed))
     if form == markers.PARENTHESES:
         return bool(re.search(r"\([^()]*\Z", before) and re.match(r"\s?[);,]", after))
