@@ -79,14 +79,16 @@ def test_what_is_deleted_or_relabelled_leaves_nothing_behind(tab):
 
 
 def test_words_in_prose_become_the_field_that_they_are_marked_as(tab):
-    lines = ["Jo Avery", "jo@example.org", "Experience", "Junior Designer\t2018 – 2021"]
+    lines = ["Jo Avery", "jo@example.org", "Experience", "Freelance Designer\t2021 – Present"]
+    lines += ["Most of my work has been for publishers, where I design covers."]
+    lines += ["Junior Designer\t2018 – 2021", "I joined Pentagram after college and drew brands."]
     word = docx.Document()
-    for line in (*lines, "I joined Pentagram after college and worked on brand identities."):
+    for line in (*lines, "Intern\t2017", "Set type by hand."):
         word.add_paragraph(line, "Heading 1" if line == "Experience" else None)
     word.save(file := BytesIO())
     tab.upload("resume", {"jo.docx": file.getvalue()})
     tab.mark("Pentagram", "experience/entry/employer")
-    assert tab.json("JSON Resume")["work"][0]["name"] == "Pentagram"
+    assert [x.get("name") for x in tab.json("JSON Resume")["work"]] == [None, "Pentagram", None]
 
 
 def test_only_like_references_follow_and_a_split_keeps_type_and_numbers(tab):
@@ -99,6 +101,7 @@ def test_only_like_references_follow_and_a_split_keeps_type_and_numbers(tab):
     tab.page.dblclick("[data-action=split]")
     tab.settle()
     assert tab.all(".about b") == ["1", "–", "2", "3", "4"] and not tab["#notices"]
+    assert "labelled anew" in tab["#changes"]
     items = tab.json("csl")
     assert items[0]["type"] == "report" != items[1]["type"]
     assert [item.get("citation-number") for item in items] == ["1", None, "2", "3", "4"]
@@ -132,6 +135,8 @@ def test_typed_text_outlasts_a_dropped_file_and_back_stays_on_the_page(tab):
     tab.page.go_back()
     tab.page.wait_for_selector("#start")
     assert tab.page.input_value("#text") == "Half a thought" and not tab["#notices"]
+    tab.begin("entities")
+    tab.drop("cv.md", RESUME)
     tab.paste((EXAMPLES / "news.txt").read_text("utf-8"), "entities")
     assert not tab["#notices"]
 

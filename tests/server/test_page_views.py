@@ -77,7 +77,7 @@ def own_server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("own")
     ff.train(map(bill, range(8)), "test-bills").save(folder / "bills.ff")
     ff.train(ff.read(EXAMPLES / "invoices/values.csv"), "records").save(folder / "invoices.ff")
-    with Server(folder, "bills.ff", "invoices.ff", "--workers", 1) as running:
+    with Server(folder, "bills.ff", "invoices.ff", "references", "--workers", 1) as running:
         yield running
 
 
@@ -118,7 +118,7 @@ def test_records_have_a_row_for_each_file_with_the_doubtful_first(own_server, vi
     assert tab.all("#table .current .doubtful") and "495.44" in tab["#table .current"]
 
 
-def test_a_list_follows_one_marked_line_into_a_table(tab):
+def test_a_list_follows_one_marked_line_into_a_table_and_teaches(tab):
     tab.upload("lists", {"nursery.txt": (EXAMPLES / "nursery.txt").read_bytes()})
     assert "give them a label" in tab["#teaching"]
     for words, label in ("P-104", "item"), ("£3.20", "price"):
@@ -130,11 +130,23 @@ def test_a_list_follows_one_marked_line_into_a_table(tab):
     assert tab.marks("price") == ["£3.20"] and len(tab.marks("item")) > 5
     tab.press("u")
     assert '"T-7","£48.00"' in tab.download("csv")
+    tab.teach()
+    tab.paste("P-31  Iris sibirica, 2 l pot, £6.40\nT-2  Betula pendula, 12 l pot, £39.00")
+    assert tab.marks("price") == ["£6.40", "£39.00"]
+
+
+def test_corrected_types_are_enough_to_teach(own_server, visit):
+    tab = visit(own_server.url)
+    tab.paste("\n".join(REFERENCES[:5]), "references")
+    for number in range(4):
+        tab.pick(f".class >> nth={number}", "article-magazine")
+    tab.teach()
+    assert "held-out corrections" in tab["#teaching"] and "are read with" in tab["#teaching"]
 
 
 def test_a_papers_findings_lead_to_their_places_and_go_when_they_are_mended(tab):
     tab.upload("paper", {"ferries.md": (EXAMPLES / "manuscript.md").read_bytes()})
-    assert tab.marks("family") == ["Okoro"]
+    assert tab.marks("family") == ["Okoro"] and not tab["#notices"]
     tab.click("#findings a:has-text('uncited')")
     assert tab["#tabs [aria-current=true]"] == "References" and "Sandoval" in tab[".line.current"]
     tab.click("#findings a:has-text('Kessandru')")

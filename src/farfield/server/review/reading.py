@@ -75,8 +75,11 @@ def _to_review(found: Document, name: str, pipeline: Pipeline | None) -> Documen
 def _better_model(text: str, chosen: models.Offer) -> str | None:
     """Another model whose result shows that the text is of its kind, if the chosen one's is not."""
     names = sorted(models.LOADED, key=lambda name: name != chosen.name)
+    own = set(models.LOADED[chosen.name].stage_names if chosen.name in models.LOADED else ())
     for name in names if len(text) <= _MOST_TO_TRY else ():
         pipeline = models.LOADED[name]
+        if own > set(pipeline.stage_names):
+            continue  # The chosen model does all that this one does.
         served = SERVED.get(pipeline.task)
         with suppress(FarfieldError):
             if served and served.suits and served.suits(logged(pipeline.extract, text)[0], text):

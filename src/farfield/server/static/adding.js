@@ -85,8 +85,13 @@ function offerModel({ name, title }, sources, encoding, ids) {
     for (const { id, version } of versions()) if (first.has(version)) await json(`documents/${id}`, null, "DELETE");
     await refresh();
   });
-  notify(`This looks like a document for “${title}”.`, { actions: { [`Read it with “${title}”`]: again } });
+  const notice = notify(`This looks like a document for “${title}”.`, { actions: { [`Read it with “${title}”`]: again } });
+  hint = { notice, ids };
 }
+
+// The hint goes when another document is shown.
+let hint;
+on("view", () => hint?.ids.includes(shown.view?.id) || hint?.notice.remove());
 
 const addFiles = (files) => files.length && inTurn(() => add(files));
 

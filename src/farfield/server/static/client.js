@@ -48,7 +48,7 @@ export function notify(message, { error = false, actions = {} } = {}) {
   for (const [name, action] of Object.entries({ ...actions, Close: () => {} })) {
     notice.append(element("button", { onclick: () => (notice.remove(), action()) }, name));
   }
-  byId("notices").append(notice);
+  return byId("notices").appendChild(notice);
 }
 
 export const report = (text) => (byId("status").textContent = text);

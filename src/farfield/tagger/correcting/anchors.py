@@ -86,6 +86,20 @@ class Anchors(Constraint):
                 if first < end:
                     yield first, end, span, int(shift)
 
+    def evident(self, batch: Batch) -> "Anchors":
+        """Return those that say something about other tokens.
+
+        A name in a line of prose, which is one token, does not show that such lines are names.
+        """
+        slight = {
+            span
+            for first, end, span, _ in self.places(batch)
+            if "/" not in span.label.removeprefix(self.path)
+            if len(batch.text[batch.starts[first] : batch.ends[end - 1]].split())
+            > 2 * len(span.text.split())
+        }
+        return replace(self, corrections=tuple(x for x in self.corrections if x not in slight))
+
     def allowed(self, batch: Batch, tags: TagSet) -> Bools:
         """The tags (T, K) that each token may have."""
         allowed = np.ones((len(batch), len(tags)), np.bool_)
@@ -159,10 +173,11 @@ class AnchoredModel(Model):
 
     def lattice(self, batch: Batch) -> Lattice:
         lattice = self.model.lattice(batch)
-        allowed = self.anchors.allowed(batch, self.tags)
+        anchors = self.anchors.evident(batch)
+        allowed = anchors.allowed(batch, self.tags)
         if allowed.all():
             return lattice
-        places = [(first, end) for first, end, _, _ in self.anchors.places(batch)]
+        places = [(first, end) for first, end, _, _ in anchors.places(batch)]
         penalties = np.where(allowed, 0.0, -_PENALTY)
         anchored = rescored(lattice, lattice.scores + penalties)
         more = resembling(batch, lattice, anchored, places) + repeated(batch, anchored, places)
