@@ -1,6 +1,7 @@
 """What changed, and why. A change that followed a correction has the edit that takes it `back`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
@@ -37,10 +38,10 @@ def following(before: Sheet, after: Sheet) -> list[Note]:
         lines = " and ".join(map(quoted, words.split("\n")[:2]))
         notes.append({"start": start, "end": end, "reason": f"{lines}: labelled anew"})
     for layer in ("", *after.tab.classes):
-        old, new = before.spans(layer), after.spans(layer)
-        if before.text != after.text:
-            old = list(_outside(old, start, old_end, end - old_end))
-            new = list(_outside(new, start, end, 0))
+        was = _outside(before.spans(layer), start, old_end, end - old_end)
+        now = _outside(after.spans(layer), start, end, 0)
+        old = [replace(was[x], start=x[0], end=x[1]) for x in was if x not in now]
+        new = [now[x] for x in now if x not in was]
         tagged = with_results(Document(after.text), new, reasons)
         for change in other_changes(old, tagged, after.known(layer)):
             if layer and not (change.before and change.after):
@@ -53,9 +54,9 @@ def following(before: Sheet, after: Sheet) -> list[Note]:
 
 
 def _recut(old: str, new: str) -> tuple[int, int, int]:
-    """Where the lines that differ begin, and where they end in each text."""
+    """Where the lines that differ begin, and where they end in each text. All -1 if none do."""
     if old == new:
-        return 0, 0, 0
+        return -1, -1, -1
 
     def shared(pairs: Iterable[tuple[str, str]]) -> list[int]:
         return [len(a) + 1 for a, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
@@ -66,12 +67,15 @@ def _recut(old: str, new: str) -> tuple[int, int, int]:
     return sum(head), len(old) - tail, len(new) - tail
 
 
-def _outside(spans: Iterable[Span], start: int, end: int, shift: int) -> Iterator[Span]:
-    for s in spans:
-        if s.end < start:
-            yield s
-        elif s.start > end:
-            yield Span(s.start + shift, s.end + shift, s.label, s.text, s.confidence)
+def _outside(
+    spans: Iterable[Span], start: int, end: int, shift: int
+) -> dict[tuple[int, int, str], Span]:
+    """The spans before and after a stretch, by their places once those after it are shifted."""
+    return {
+        (s.start, s.end, s.label) if s.end < start else (s.start + shift, s.end + shift, s.label): s
+        for s in spans
+        if s.end < start or s.start > end
+    }
 
 
 def _relinked(before: Sheet, after: Sheet) -> Iterator[Note]:
