@@ -32,6 +32,8 @@ def client_at(address: str) -> Iterator[Any]:
         # Models and shards are sent inside tasks on purpose.
         "distributed.admin.large-graph-warning-threshold": "1 TB",
         "distributed.comm.timeouts.connect": "10s",
+        # A local cluster gives up a worker that takes longer to restart, and then waits for ever.
+        "distributed.deploy.lost-worker-timeout": "1 day",
     }
     with ExitStack() as stack:
         stack.enter_context(require("dask.config", "cluster").set(settings))
