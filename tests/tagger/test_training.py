@@ -8,6 +8,7 @@ from support.news import stories
 import farfield as ff
 from farfield.core.batch import batch_of
 from farfield.tagger import model_file
+from farfield.training.gold import gold_spans
 
 STORIES = list(stories(12, seed=3))
 
@@ -179,3 +180,10 @@ def test_one_sentence_with_a_new_label_leaves_other_text_as_it_was():
     new = ff.train([ff.Document("She took aspirin today.", [ff.Span(9, 16, "DRUG")])], start=old)
     assert [span.text for span in new.tag("She took aspirin today.").spans] == ["aspirin"]
     assert new.tag(text).spans == old.tag(text).spans
+
+
+@pytest.mark.parametrize(("label", "warned"), [("PER", True), ("?", False)])
+def test_only_a_labelled_span_is_reported_for_crossing_sentences(label, warned, caplog):
+    document = ff.Document.from_tokens([["We", "met", "Ann"], ["Lee", "left"]])
+    gold_spans(batch_of([replace(document, spans=spans((7, 14, label)))], None))
+    assert ("end of a sentence" in caplog.text) == warned

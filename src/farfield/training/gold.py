@@ -136,7 +136,8 @@ def gold_spans(batch: Batch) -> GoldSpans:
 
     breaks = batch.offsets[1:-1]
     crossing = np.unique(owner[breaks[(owner[breaks] == owner[breaks - 1]) & (owner[breaks] >= 0)]])
-    report(crossing, "run over the end of a sentence", "they are learnt in parts")
+    learnt = (n for n in crossing.tolist() if pairs[n][1].label != UNKNOWN)
+    report(learnt, "run over the end of a sentence", "they are learnt in parts")
     cuts = np.union1d(np.diff(owner, prepend=-2).nonzero()[0], batch.offsets).astype(np.int32)
     owners = owner[cuts[:-1]]
     named = owners >= 0
