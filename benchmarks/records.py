@@ -32,9 +32,12 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def scored(model, documents, local=False):
+    return figures(list(model.tag_many(documents, local=local)))
+
+
+def figures(tagged):
     """The scorer's figures, from the two sheets."""
-    truth = [{k: " | ".join(v) for k, v in d.meta["typed_values"].items()} for d in documents]
-    tagged = model.tag_many(documents, local=local)
+    truth = [{k: " | ".join(v) for k, v in d.meta["typed_values"].items()} for d in tagged]
     found = [{k: cell["value"] for k, cell in d.meta["record"].items()} for d in tagged]
     with tempfile.TemporaryDirectory() as folder:
         for name, rows in ("truth", truth), ("found", found):
@@ -60,7 +63,8 @@ def accuracy(train, test):
     began = time.process_time()
     model = ff.train(train, "records")
     print(f"\nTrained on {len(train)} in {time.process_time() - began:.0f} processor seconds.")
-    both = {"local": scored(model, test, local=True), "whole document": scored(model, test)}
+    tagged = list(model.tag_many(test))
+    both = {"local": scored(model, test, local=True), "whole document": figures(tagged)}
     rows = [[name, *x["fields"].values(), x["whole"], x["f1"]] for name, x in both.items()]
     table(["", *both["local"]["fields"], "wholly right", "F1"], rows)
     cells = [
@@ -68,7 +72,7 @@ def accuracy(train, test):
             cell["doubtful"],
             _letters(cell["value"].split(" | ")) == _letters(d.meta["typed_values"][k]),
         )
-        for d in model.tag_many(test)
+        for d in tagged
         for k, cell in d.meta["record"].items()
     ]
     for doubtful, name in (False, "unmarked"), (True, "doubtful"):

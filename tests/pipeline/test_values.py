@@ -102,3 +102,13 @@ def test_a_name_is_found_with_a_slip_but_a_code_is_not():
     name, code = fitted([("Orvan Stores", "Orvan Stores")]), fitted([("A-1234", "A-1234")])
     assert name.find("Quillfeather Trading", text)[0].printed == "Quilfeather Trading"
     assert not code.find("4711-2026-89", text)
+
+
+def test_a_column_of_years_is_no_amount_though_its_numbers_are_printed():
+    texts = ["1. It lasts two (2) years.", "2. It ends on its second anniversary."]
+    assert kind_of([("2 years", Spelling(text)) for text in texts]).name == "duration"
+
+
+def test_a_last_word_that_the_sheet_cuts_short_is_found_whole_and_written_short():
+    kind = fitted([(f"{x} Mills Inc.", f"{x} Mills Incorporated") for x in ("Aire", "Lode")])
+    assert written(kind, "Orvan Incorporated") == "Orvan Inc."

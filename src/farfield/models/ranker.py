@@ -4,7 +4,9 @@ P(option) ∝ exp(the sum of the weights of its features)
 """
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,13 +27,14 @@ class Options:
 
     def __init__(self, known: Iterable[str] = ()) -> None:
         self.index = {feature: number for number, feature in enumerate(known)}
+        self.index = defaultdict(count(len(self.index)).__next__, self.index)
         self._columns, self._ends = array("i"), [0]
 
     def add(self, options: Iterable[Iterable[str]]) -> Longs:
         """Return the rows of these options."""
         index, first = self.index, len(self._ends) - 1
         for features in options:
-            self._columns.extend([index.setdefault(feature, len(index)) for feature in features])
+            self._columns.extend(map(index.__getitem__, features))
             self._ends.append(len(self._columns))
         return np.arange(first, len(self._ends) - 1)
 
@@ -54,6 +57,18 @@ def fit_ranker(
     made = [Choice(own, own == own[right]) for own, right in rows]
     weights = fit_log_linear(options.table(), made, c2, options.vector(prior))
     return dict(zip(options.index, weights.round(3).tolist(), strict=True))
+
+
+def bagged(table: Any, choices: Sequence[Choice], kept: Bools) -> tuple[Any, list[Choice]]:
+    """Return them with a copy of each choice that has only the `kept` features.
+
+    Those then get weights that serve when the others, which are stronger, are missing.
+    """
+    from scipy import sparse
+
+    copies = [choice._replace(rows=choice.rows + table.shape[0]) for choice in choices]
+    both = sparse.vstack([table, table @ sparse.diags(kept.astype(float))], "csr")
+    return both, [*choices, *copies]
 
 
 def fit_log_linear(

@@ -15,7 +15,7 @@ from support.serving import Server
 import farfield as ff
 from farfield.cli import run
 from farfield.pipeline.values.amounts import Amount
-from farfield.tasks.records.relations import counted, support
+from farfield.pipeline.values.relations import counted, support
 
 FOLDER = Path(__file__).parents[3] / "examples/invoices"
 CHECKED = list(csv.DictReader((FOLDER / "checked.csv").read_text("utf-8").splitlines()))
@@ -197,3 +197,18 @@ def test_the_server_and_a_cluster_give_the_same_cells(file, tmp_path):
         run([*command, str(tmp_path / "far.csv"), "--cluster", cluster.scheduler_address])
     run([*command, str(tmp_path / "near.csv")])
     assert (tmp_path / "far.csv").read_bytes() == (tmp_path / "near.csv").read_bytes()
+
+
+def test_two_suppliers_teach_it_to_read_a_third_with_other_captions_and_places():
+    def bill(number):
+        firm, code, day = FIRMS[number % 2] + " Ltd", 7410 + number, 10 + number
+        typed = {"supplier": firm, "invoice number": code, "date": f"2024-05-{day}"}
+        text = f"{firm}\nInvoice no: {code}\nDate: {day} May 2024\nThank you.\nPage 1"
+        return ff.Document(text, meta={"typed_values": typed})
+
+    other = (
+        "Rechnung\nKundennummer: 5521 · Lieferdatum: 2. Juni 2024\n"
+        "Rechnungsdatum    Rechnungsnummer\n9. Juni 2024      RE 20931\n\nWeber Holz GmbH · Kiel"
+    )
+    found = values(ff.train(map(bill, range(16))).extract(other))
+    assert (found["invoice number"], found["date"]) == ("RE 20931", "2024-06-09")

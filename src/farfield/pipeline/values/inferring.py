@@ -23,6 +23,9 @@ def kind_of(cells: Sequence[tuple[str, Spelling]]) -> Kind:
         return sum(bool(kind.find(*cell)) for cell in sample)
 
     numbers = [Identifier(), Amount()] if _are_codes(sample) else [Amount(), Identifier()]
+    # "3 years" would pass for an amount with a unit, and a bare 3 is found in any long text.
+    if found(Duration()) > 0:
+        numbers = []
     kinds = (kind.for_column(typed) for kind in (Date(), Currency(), Duration(), *numbers))
     score, best = max(((found(kind), kind) for kind in kinds), key=lambda pair: pair[0])
     return best if score >= max(_FOUND * found(Text()), 0) else Text()

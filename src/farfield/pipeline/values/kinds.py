@@ -144,6 +144,7 @@ class Kind:
         return max(forms, key=score)
 
 
+@lru_cache(maxsize=1 << 16)
 def letters(text: str) -> str:
     """Return a text without case, accents, punctuation or spaces."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
@@ -154,7 +155,6 @@ def spelt(text: str) -> str:
     return "".join(map(_spelt, _RUN.findall(text)))
 
 
-@lru_cache(maxsize=1 << 16)
 def _spelt(word: str) -> str:
     return "and" if word == "&" else letters(word)
 

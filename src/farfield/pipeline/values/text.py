@@ -69,6 +69,10 @@ class Text(Kind):
         found = fuzz.partial_ratio_alignment(value, document.letters, score_cutoff=_SIMILAR - 10)
         if found is None or len(value) < _LONG_ENOUGH:
             return ""
+        if found.score == 100 and found.dest_start in document.starts:
+            # Its last word was cut short, as "Inc." is for "Incorporated".
+            end = min(x for x in document.ends if x >= found.dest_end)
+            return document.letters[found.dest_start : end]
         starts = [
             x for x in range(found.dest_start - 9, found.dest_start + 9) if x in document.starts
         ]
@@ -134,10 +138,10 @@ class Identifier(Text):
         for number, code in enumerate(codes):
             run = [code]
             for other in codes[number + 1 : number + _MOST_GROUPS]:
-                if (
-                    text[run[-1].end() : other.start()] not in (" ", " / ", " - ")
-                    or other[0].islower()
-                ):
+                gap = text[run[-1].end() : other.start()]
+                # Only an account number's groups of four go on in the next line.
+                wraps = gap == "\n" and len(run[-1][0]) == 4 >= len(other[0]) and other[0].isdigit()
+                if not (wraps or gap in (" ", " / ", " - ", "-\n")) or other[0].islower():
                     break
                 run.append(other)
             ends = [each.end() for each in run if re.search(r"\d", each[0])]

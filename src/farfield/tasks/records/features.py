@@ -1,27 +1,34 @@
 """The features of a place where a value stands: its words, what is around it, and its repeats."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
-from sys import intern
-
-import numpy as np
+from functools import cache, cached_property, lru_cache
+from itertools import repeat
+from typing import NamedTuple
 
 from farfield.core.document import Document
-from farfield.core.layout import Layout
-from farfield.layout.lines import commonest_sizes
-from farfield.layout.neighbours import neighbours, places_of
-from farfield.pipeline.values.kinds import Mention, Spelling, letters
+from farfield.layout.forms import Form
+from farfield.pipeline.values.dates import Date
+from farfield.pipeline.values.kinds import Kind, Mention, Spelling, letters
 from farfield.tasks.records.captions import meanings
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
 _WORD = re.compile(r"[^\W\d_]+|[%#]")
 _ADDRESS = re.compile(r"(?i)(?:@|www\.)[\w.-]+")
 _JOINED = re.compile(r"(?<=\w)[-/]?\w|(?<=\w[-/])\w")
+_GROUP_BEFORE, _GROUP_AFTER = (
+    re.compile(r"\b[A-Z\d]{2,4}(?: |-\n)\Z"),
+    re.compile(r" [A-Z\d]{1,4}(?!\S)"),
+)
+_CODE = re.compile(r"(?<!\S)(?=\S*\d)\S+")
 _RUNS = re.compile(r"(.)\1+")
 _CAPTION_WORDS, _WINDOW = 5, 14
 _STEPS = (0, 1, 2, 3, 4, 6, 9, 14, 22, 40, 80, 200)
+# The features that name no word, and so hold for a supplier or a language that is new.
+GENERAL = re.compile(
+    r"(?!(?:.*before|.*after|left|above|.*caption|caption piece|caption ends|row above|row below"
+    r"|first|last|last two|has|has inside|line opens|typed|.*in its style|shape)=|typed before)"
+)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -48,86 +55,101 @@ def words_of(text: str) -> list[str]:
     return list(map(_folded, _WORD.findall(text)))
 
 
+@lru_cache(maxsize=1 << 10)
 def _step(count: float) -> int:
     return next((step for step in _STEPS if count <= step), _STEPS[-1] + 1)
 
 
-def _named(name: str, values: Iterable[object]) -> list[str]:
-    return [intern(f"{name}={value}") for value in dict.fromkeys(values)]
+def _named(name: str, values: Iterable[str]) -> list[str]:
+    return [*map(_feature, repeat(name), dict.fromkeys(values))]
 
 
-class Page:
-    """A document's words in rows and cells. A cell is a run of words with no wide gap in it."""
+@lru_cache(maxsize=1 << 18)
+def _feature(name: str, value: str) -> str:
+    return f"{name}={value}"
+
+
+@lru_cache(maxsize=1 << 14)
+def _sort(text: str) -> str:
+    """What a neighbouring cell is, in any language."""
+    if any(map(str.isdigit, text)):
+        return "words and digits" if sum(map(str.isalpha, text)) > 3 else "number"
+    means, others = meanings(*words_of(text))
+    is_caption = text.endswith(":") or (means and not others and "company" not in means)
+    return "caption" if is_caption else "words" * bool(text)
+
+
+@lru_cache(maxsize=1 << 12)
+def _wording(printed: str) -> list[str]:
+    """The features of a text or a code, wherever it stands."""
+    tokens, lines = _TOKEN.findall(printed), printed.split("\n")
+    inner = list(map(_folded, tokens)) or [""]
+    # The letters of a code, as in INV-204, are no caption, but say as much.
+    words = words_of(_CODE.sub("", printed))
+    return [
+        *(f"first={inner[0]}", f"last={inner[-1]}", f"last two={inner[-2:]}"),
+        *_named("has", inner),
+        *_named("has inside", inner[1:-1]),
+        *_named("has shape", map(_shape, tokens)),
+        *_named("line opens", ("".join(words_of(line)[:1]) for line in lines[1:])),
+        *_named("last means", meanings(*inner[-2:])[0]),
+        *_named("means", meanings(*words)[0]),
+        *_named("code means", () if words else meanings(inner[0])[0]),
+        *(f"it is={_sort(printed)}", f"words={_step(len(printed.split()))}"),
+        *(f"lines={min(len(lines), 6)}", f"tabs={min(printed.count(chr(9)), 2)}"),
+    ]
+
+
+class Beside(NamedTuple):
+    """The words at a place's left and above it, those that seem its caption, and where that is."""
+
+    left: list[str]
+    above: list[str]
+    caption: list[str]
+    means: tuple[str, ...]
+    side: str
+
+
+class Page(Form):
+    """A document that gives the features of its places. Those of each offset are found once."""
 
     def __init__(self, document: Document) -> None:
-        self.text = text = document.text
-        self.spelling = Spelling(text)
-        layout = document.layout or Layout.of_styles("text", text)
-        if not len(layout.words):
-            layout = Layout.of_styles("text", "?")
-        self.words, (self.starts, self.ends) = layout.words, layout.offsets
-        self.places = places = places_of(text or "?", layout)
-        self._last_row = int(places.row.max())
-        spelt = [text[a:b] for a, b in zip(self.starts.tolist(), self.ends.tolist(), strict=True)]
-        self.left, self.above = neighbours(places, np.array([bool(_WORD.search(x)) for x in spelt]))
-        opens = self.words["apart"] | (np.diff(self.words["line"], prepend=-1) != 0)
-        opens[1:] |= self.starts[1:] - self.ends[:-1] > 2
-        opens[1:] |= np.array(
-            [text[end : end + 1] == "\t" for end in self.ends[:-1].tolist()], bool
-        )
-        self.cell, firsts = opens.cumsum() - 1, opens.nonzero()[0]
-        lasts = np.append(firsts[1:], len(opens)) - 1
-        self.cells = list(zip(self.starts[firsts].tolist(), self.ends[lasts].tolist(), strict=True))
-        self.spelt, self.rows = spelt, defaultdict(list)
-        for cell in np.lexsort((places.left[firsts], places.row[firsts])).tolist():
-            self.rows[places.row[firsts[cell]]].append(cell)
-        [usual] = commonest_sizes(self.words, np.zeros(len(opens), np.int64), 1)
-        self.sizes = np.digitize(self.words["size"] / (usual or 1), (0.85, 1.1, 1.3, 1.7))
-        low, high = places.left.min(), places.right.max()
-        self.across = (4 * ((places.left + places.right) / 2 - low) / max(high - low, 1)).astype(
-            int
-        )
+        super().__init__(document)
+        self.spelling, self._last_row = Spelling(self.text), int(self.places.row.max())
         self.opening, self.closing = cache(self._opening), cache(self._closing)
-        self._beside, self._cell_words = cache(self._words_beside), cache(self._words_in)
-        self.clues = cache(self._clues)
-        self._addresses = letters("".join(_ADDRESS.findall(text)))
+        self.beside, self.clues = cache(self._beside), cache(self._clues)
+        self._row_words = cache(self._words_in_row)
+        self._mail = letters("".join(_ADDRESS.findall(self.text)))
 
-    def _word_at(self, offset: int) -> int:
-        return min(int(self.ends.searchsorted(offset, "right")), len(self.ends) - 1)
+    @cached_property
+    def _in_dates(self) -> set[int]:
+        return {at for date in Date().mentions(self.text) for at in range(date.start, date.end)}
 
-    def _words_in(self, cell: int) -> list[str]:
-        return words_of(self.text[slice(*self.cells[cell])][:80])[:_CAPTION_WORDS]
-
-    def _words_beside(self, start: int) -> tuple[list[str], list[str], str]:
-        """The words at its left, nearest last; those above; and which of them seem its caption."""
-        word = near = self._word_at(start)
-        left, cells = words_of(self.text[self.starts[word] : start][-80:]), set[int]()
-        while len(left) < _CAPTION_WORDS and (near := self.left[near]) >= 0:
-            # A currency's sign may have a cell of its own, between a caption and its amount.
-            if self.cell[near] not in cells and len("".join(left)) > 3 and cells:
-                break
-            cells.add(self.cell[near])
-            left = words_of(self.spelt[near][-80:]) + left
-        over = self.above[word]
-        above = self._cell_words(self.cell[over]) if over >= 0 else []
-        return left, above, "left" if len("".join(left)) > 3 else "above"
-
-    def caption(self, start: int) -> list[str]:
-        left, above, side = self._beside(start)
-        return left if side == "left" else above
+    def _beside(self, start: int) -> Beside:
+        left = words_of(" ".join(reversed(self.texts_left(start))))[-_CAPTION_WORDS:]
+        near, over = self.caption_left(start), self.text_above(self.word_at(start))
+        own, above = words_of(near)[-_CAPTION_WORDS:], words_of(over)[:_CAPTION_WORDS]
+        if meanings(*own)[0] or near.endswith(":"):
+            caption, side = own, "left"
+        elif _sort(over) == "caption" or (meanings(*above)[0] and len(own) < 2 and len(above) < 4):
+            caption, side = above, "above"
+        elif len("".join(own)) > 3:
+            caption, side = own, "left, unknown"
+        else:
+            caption, side = (left, "far left") if len("".join(left)) > 3 else (above, "far above")
+        return Beside(left, above, caption, meanings(*caption)[0], side)
 
     def _opening(self, start: int) -> list[str]:
-        text, word = self.text, self._word_at(start)
+        text, word = self.text, self.word_at(start)
         tokens = _TOKEN.findall(text, max(start - 120, 0), start)[-_WINDOW:]
         before = ["^", "^", "^", *map(_folded, tokens)]
         first = _TOKEN.match(text, start, start + 40)
-        left, above, side = self._beside(start)
-        caption, row = left if side == "left" else above, int(self.places.row[word])
+        left, above, caption, means, side = self.beside(start)
         gap = "cell" if self.cells[self.cell[word]][0] == start else _shape(text[start - 1])
         shapes = f"{gap} {_shape(tokens[-1]) if tokens else ''} {_shape(first[0]) if first else ''}"
-        pages = self.places.page
+        pages, row = self.places.page, int(self.places.row[word])
         return [
-            *(f"opens={gap}", f"opens={shapes}", f"caption at the {side}"),
+            *(f"opens={gap}", f"opens between={shapes}", f"caption at the {side}"),
             *(f"before={' '.join(before[-n:])}" for n in (1, 2, 3)),
             *_named("near before", before[-5:]),
             *_named("far before", before),
@@ -135,12 +157,14 @@ class Page:
             *_named("above", above),
             *_named("caption", caption),
             *_named("caption piece", (piece for each in caption for piece in _pieces(each))),
-            *_named("caption means", meanings(caption)),
-            f"all that it means={meanings(caption)}",
+            *_named("caption means", means),
+            f"all that it means={means}",
             f"whole caption={' '.join(caption)}",
             f"caption ends={caption[-1:]}",
             *_named("row above", self._row_words(row - 1)),
             *_named("row below", self._row_words(row + 1)),
+            f"cell above={_sort(self.text_above(word))}",
+            f"cell below={_sort(self.text_below(word))}",
             f"row={_step(row)}",
             f"rows left={_step(self._last_row - row)}",
             f"fifth={5 * row // (self._last_row + 1)}",
@@ -151,11 +175,12 @@ class Page:
             f"cells={min(len(self.rows[row]), 4)}",
         ]
 
-    def _row_words(self, row: int) -> list[str]:
-        return [word for cell in self.rows.get(row, ())[:3] for word in self._cell_words(cell)][:6]
+    def _words_in_row(self, row: int) -> list[str]:
+        cells = map(self.text_of, self.rows.get(row, ())[:3])
+        return [word for cell in cells for word in words_of(cell)[:_CAPTION_WORDS]][:6]
 
     def _closing(self, end: int) -> list[str]:
-        text, word = self.text, self._word_at(end - 1)
+        text, word = self.text, self.word_at(end - 1)
         tokens = _TOKEN.findall(text, end, end + 120)[:_WINDOW]
         after, last = [*map(_folded, tokens), "$", "$"], _TOKEN.findall(text, max(end - 20, 0), end)
         rest = text[end : self.cells[self.cell[word]][1]][:40]
@@ -163,55 +188,54 @@ class Page:
         shapes = f"{_shape(last[-1]) if last else ''} {gap} {_shape(tokens[0]) if tokens else ''}"
         ends_row = self.rows[self.places.row[word]][-1:] == [self.cell[word]]
         return [
-            *(f"closes={gap}", f"closes={shapes}", f"ends its row={ends_row}"),
+            *(f"closes={gap}", f"closes between={shapes}", f"ends its row={ends_row}"),
             *(f"after={' '.join(after[:n])}" for n in (1, 2, 3)),
             *_named("near after", after[:5]),
             *_named("far after", after),
         ]
 
-    def features(self, mention: Mention, is_open: bool) -> list[str]:
+    def features(self, mention: Mention, kind: Kind) -> list[str]:
         """Return what is seen at one place."""
-        printed = self.text[mention.start : mention.end]
-        found = [*self.opening(mention.start), *self.closing(mention.end)]
+        start, end = mention[:2]
+        printed = self.text[start:end]
+        found = [*self.opening(start), *self.closing(end)]
         found += [f"shape={_shape(printed[:30])[:10]}", f"length={_step(len(printed))}"]
-        if not is_open:
+        if kind.name != "date" and self._in_dates >= {start, end - 1}:
+            found.append("part of a date" if len(printed) != 8 else "like a date")
+        if not kind.is_open:
             return [*found, f"decimals={_shape(printed[-3:-2])}"]
-        tokens = _TOKEN.findall(printed)
-        inner, lines = list(map(_folded, tokens)) or [""], printed.split("\n")
-        return [
-            *found,
-            *(f"first={inner[0]}", f"last={inner[-1]}", f"last two={inner[-2:]}"),
-            *_named("has", inner),
-            *_named("has inside", inner[1:-1]),
-            *_named("has shape", map(_shape, tokens)),
-            *_named(
-                "line opens", (words_of(line)[:1] != [] and words_of(line)[0] for line in lines[1:])
-            ),
-            *_named("last means", meanings(inner[-2:])),
-            *_named("means", meanings(inner[:-2] or inner)),
-            f"in an address={inner[0][:6] in self._addresses and len(inner[0]) > 2}",
-            *["cuts a word" for at in mention[:2] if _JOINED.match(self.text, at)],
-            f"words={_step(len(printed.split()))}",
-            f"lines={min(len(lines), 6)}",
-            f"tabs={min(printed.count(chr(9)), 2)}",
-        ]
+        first, last = self.word_at(start), self.word_at(end - 1)
+        cells = range(self.cell[first], self.cell[last] + 1)[:6]
+        found += ["in a caption"] * any(_sort(self.text_of(x)) == "caption" for x in cells)
+        found += ["colon follows"] * self.text.startswith(":", end)
+        found += ["whole cells"] * ("opens=cell" in found and "closes=cell" in found)
+        found += ["two sizes"] * bool(self.sizes[first] != self.sizes[last])
+        found += ["cuts a word" for at in (start, end) if _JOINED.match(self.text, at)]
+        if kind.name == "identifier":
+            before = _GROUP_BEFORE.search(self.text, max(start - 8, 0), start)
+            found += ["cuts a code"] * bool(before and _sort(before[0]) != "caption")
+            found += ["cuts a code"] * bool(_GROUP_AFTER.match(self.text, end))
+        word = "".join(words_of(printed[:30])[:1])[:6]
+        return [*found, *_wording(printed), f"in an address={len(word) > 2 and word in self._mail}"]
 
     def _clues(self, mention: Mention) -> list[str]:
         """Return what a field's place has in common in all documents of one style."""
-        word, (left, above, side) = self._word_at(mention.start), self._beside(mention.start)
-        caption, row = left if side == "left" else above, int(self.places.row[word])
-        after = words_of(self.text[mention.end : mention.end + 40])[:1]
+        word, beside = self.word_at(mention.start), self.beside(mention.start)
+        row, after = int(self.places.row[word]), self.text[mention.end : mention.end + 40]
         return [
-            f"caption={' '.join(caption)}",
-            f"row above={' '.join(self._row_words(row - 1)[:2])},{left[-1:]}",
+            f"caption={' '.join(beside.caption)}",
+            f"row above={' '.join(self._row_words(row - 1)[:2])},{beside.left[-1:]}",
             f"place={row},{self.across[word]}",
-            f"after={after}",
+            f"after={words_of(after)[:1]}",
             f"shape={_shape(self.text[mention.start : mention.end][:30])}",
             f"value={mention.values[0]}",
         ]
 
     def repeats(self, mentions: Sequence[Mention]) -> list[str]:
         """Return what all the places of one value say together."""
-        words = [word for mention in mentions[:8] for word in self.caption(mention.start)]
-        found = [*_named("some caption", words), *_named("some caption means", meanings(words))]
-        return [f"repeats={_step(len(mentions))}", *found]
+        each = [self.beside(mention.start) for mention in mentions[:8]]
+        return [
+            f"repeats={_step(len(mentions))}",
+            *_named("some caption", (word for beside in each for word in beside.caption)),
+            *_named("some caption means", (x for beside in each for x in beside.means)),
+        ]

@@ -3,12 +3,15 @@
 A value's chance is the sum over its places, so training needs to know the value, but not which of
 its places is meant. Values are taken one by one until "no more" is the likeliest option, whose
 weights learn how many values the field has and whether it may be empty.
+
+Each document is learnt from twice, once without the features that name a word or its supplier.
+Those would explain a few suppliers' documents alone, and leave nothing learnt for a new one.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product, repeat
+from itertools import compress, product, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -17,23 +20,34 @@ from farfield._kernels.arrays import Bools, Floats, Longs
 from farfield.core.document import Span
 from farfield.core.registry import component
 from farfield.models.chain import Options as Limits
-from farfield.models.ranker import Choice, Options, fit_log_linear
+from farfield.models.ranker import Choice, Options, bagged, fit_log_linear
 from farfield.pipeline.values.kinds import Kind, Match, Mention
-from farfield.tasks.records.captions import meanings
-from farfield.tasks.records.features import Page, words_of
+from farfield.pipeline.values.places import Places, shares
+from farfield.tasks.records.captions import SORTS, meanings
+from farfield.tasks.records.features import GENERAL, Page, words_of
 from farfield.tasks.records.styles import EMPTY, FILLED, LEVELS, Hints
 
 # What is likely of any field. It decides while the sheet is too short to show it.
 _PRIOR = {
     "heading in caption": 1.0,
-    "caption means the heading": 1.0,
-    "caption means more": -0.5,
+    "caption means the heading's sort": 1.0,
+    "caption means the heading": 2.0,
+    "caption means no more or less": 1.0,
+    "caption means another": -2.0,
     "typed before": 1.0,
+    "typed elsewhere": -1.0,
     "bare number": -1.5,
-    "cuts a word": -1.0,
+    "cuts a word": -2.5,
+    "cuts a code": -1.5,
+    "part of a date": -3.0,
+    "it is=caption": -2.0,
+    "colon follows": -2.0,
+    "in a caption": -2.0,
+    "two sizes": -1.0,
     "tabs=1": -1.5,
     "tabs=2": -1.5,
     "means=invoice": -1.5,
+    "means=number": -1.0,
     "opens=cell": 0.5,
     "closes=cell": 0.5,
     **{
@@ -41,6 +55,8 @@ _PRIOR = {
         for clue, level in product(("caption", "row above", "place", "value"), LEVELS)
     },
 }
+# What a caption means holds for more suppliers than a word does, so its weight is freer.
+_PENALTY_OF_MEANINGS = 0.3
 # A document whose value is hidden shows what it looks like to lack one. It counts for so much.
 _WEIGHT_OF_HIDDEN = 0.1
 # A first value, and a further one, is not given if it is less likely than this.
@@ -54,12 +70,14 @@ class Example(NamedTuple):
     """A document, and for each right value of one field the places that could be meant.
 
     If it is `complete`, there are no other values. `wrong` are places that a person has rejected.
+    Its `weight` is less if many documents have its style.
     """
 
     page: Page
     matches: list[list[Match]]
     complete: bool
     wrong: Sequence[Span] = ()
+    weight: float = 1.0
 
 
 class Seen(NamedTuple):
@@ -106,7 +124,7 @@ class Field:
     ) -> Seen:
         """`others` are the values of other columns. `own`, in training, are this document's."""
         places, named = defaultdict(list), {word[:5] for word in words_of(self.heading)}
-        meant = set(meanings(words_of(self.heading)))
+        meant = set(meanings(*words_of(self.heading))[0])
         for mention in mentions:
             places[mention.values[0]].append(mention)
         relations, shared = self.kind.relations(page.text, mentions), {}
@@ -121,12 +139,15 @@ class Field:
                 shared[value].append("typed elsewhere")
         rows = []
         for mention in mentions:
-            found, caption = places[mention.values[0]], page.caption(mention.start)
-            row = [*page.features(mention, self.kind.is_open), *shared[mention.values[0]]]
-            row += ["heading in caption"] * len(named & {word[:5] for word in caption})
-            means = set(meanings(caption))
-            row += ["caption means the heading"] * len(means & meant)
-            row += ["caption means more"] * bool(meant and means - meant)
+            found, beside = places[mention.values[0]], page.beside(mention.start)
+            row = [*page.features(mention, self.kind), *shared[mention.values[0]]]
+            means = set(beside.means)
+            if not beside.side.startswith("far"):
+                row += ["heading in caption"] * bool(named & {x[:5] for x in beside.caption})
+                row += ["caption means the heading's sort"] * len(meant & means & SORTS)
+                row += ["caption means the heading"] * len(meant & means - SORTS)
+                row += ["caption means no more or less"] * bool(meant and meant == means)
+            row += ["caption means another"] * bool(means - meant - SORTS)
             row.append(f"turn={mention is found[0]},{mention is found[-1]}")
             for clue, level in product(page.clues(mention) if hints else (), hints):
                 if clue in hints[level]:
@@ -143,7 +164,7 @@ class Field:
         return np.array([sum(map(weight, row, repeat(0.0))) for row in rows])
 
     def chosen(
-        self, places: "Places", scores: Floats, stops: Floats, given: Sequence[Mention]
+        self, places: Places, scores: Floats, stops: Floats, given: Sequence[Mention]
     ) -> tuple[list[Value], float]:
         """Return the values, the `given` ones first, and the chance that there are no more.
 
@@ -159,7 +180,7 @@ class Field:
             mention = places.mentions[int((chances * (places.values == sums.argmax())).argmax())]
             # Another value is no rival if both can be right. Other readings of these words are.
             chance /= 1 - self.several * float(chances[places.free([mention])].sum())
-            if chance < _LEAST_CHANCE[count > 0]:
+            if chance < _LEAST_CHANCE[count > 0] or (not count and chance < none):
                 return found, none if found or self.optional else min(none, 0.5)
             found.append(Value(mention, min(chance, 1.0)))
         return found, 1.0
@@ -181,10 +202,12 @@ class Field:
                 weights != 0
             )
             kept[table[np.concatenate([each.rows[each.right] for each in choices])].indices] = True
+            names = list(compress(options.index, kept))
+            general = np.array([bool(GENERAL.match(name)) for name in names])
+            trusted = [name in _PRIOR or "means" in name for name in names]
             weights[kept] = fit_log_linear(
-                table[:, kept],
-                choices,
-                limits.c2,
+                *bagged(table[:, kept], choices, general),
+                limits.c2 * np.where(trusted, _PENALTY_OF_MEANINGS, 1.0),
                 weights[kept],
                 maxiter=limits.max_iterations,
                 ftol=1e-4,
@@ -202,13 +225,6 @@ def label_of(heading: str) -> str:
     return label + "_" * (label in ("O", "?"))
 
 
-def shares(scores: Floats, stop: float) -> tuple[Floats, float]:
-    """Return the chance of each place, and that of none."""
-    logs = np.append(scores, stop)
-    chances = np.exp(logs - np.logaddexp.reduce(logs))
-    return chances[:-1], float(chances[-1])
-
-
 def thinned(mentions: list[Mention], example: Example) -> list[Mention]:
     """Return fewer places of a very long document: those at its ends, and near the right ones."""
     if len(mentions) <= _MOST_PLACES:
@@ -222,26 +238,6 @@ def thinned(mentions: list[Mention], example: Example) -> list[Mention]:
     return [mentions[number] for number in kept.nonzero()[0]]
 
 
-class Places:
-    """Mentions as arrays, with a number for each different value."""
-
-    def __init__(self, mentions: Sequence[Mention]) -> None:
-        self.mentions, self.numbers = mentions, dict[str, int]()
-        self.starts, self.ends = np.array([m[:2] for m in mentions], np.int64).reshape(-1, 2).T
-        each = (self.numbers.setdefault(m.values[0], len(self.numbers)) for m in mentions)
-        self.values = np.fromiter(each, np.int64, len(mentions))
-
-    def touching(self, others: Sequence[Mention | Span]) -> Bools:
-        starts, ends = np.array(sorted((x.start, x.end) for x in others), np.int64).reshape(-1, 2).T
-        reach = np.maximum.accumulate(np.append(0, ends))
-        return reach[starts.searchsorted(self.ends)] > self.starts
-
-    def free(self, taken: Sequence[Mention]) -> Bools:
-        """Those that overlap no place of the values that are taken."""
-        same = np.isin(self.values, [self.numbers.get(each.values[0], -1) for each in taken])
-        return ~self.touching([*taken, *(self.mentions[n] for n in same.nonzero()[0].tolist())])
-
-
 def _choices(
     example: Example, places: Places, rows: Longs, stops: Longs, most: int
 ) -> Iterator[Choice]:
@@ -253,7 +249,7 @@ def _choices(
         marked = np.zeros(len(rows) + 1, bool)
         marked[right] = True
         kept = np.append(among, True) | marked
-        return Choice(np.append(rows, stops[count])[kept], marked[kept], weight)
+        return Choice(np.append(rows, stops[count])[kept], marked[kept], weight * example.weight)
 
     for count, own in enumerate(found):
         others = [mention for each in found if each is not own for mention in each]

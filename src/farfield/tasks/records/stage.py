@@ -19,20 +19,24 @@ from farfield.pipeline.cells import RECORD, Cell, cell_of, value_of
 from farfield.pipeline.stage import Trainer
 from farfield.pipeline.tagging import Tagging
 from farfield.pipeline.values.kinds import Kind, Mention
+from farfield.pipeline.values.places import Places, shares
+from farfield.pipeline.values.relations import Relation, support
 from farfield.tagger.correcting.spans import in_order
+from farfield.tagger.span_chances import SpanChances
 from farfield.tasks.records.features import Page
-from farfield.tasks.records.field import Field, Places, Value, shares
-from farfield.tasks.records.proposing import Tagged, candidates
-from farfield.tasks.records.relations import Relation, support
+from farfield.tasks.records.field import Field, Value
+from farfield.tasks.records.proposing import candidates
 from farfield.tasks.records.styles import FORM, LEVELS, Hints, Style, Styles
 from farfield.tasks.records.training import Learnt, learn
 
 # The tagger's log-probability of a span counts for so much beside the field's own score, down to
-# a floor. Alone, it gives no value that is less likely than `_LEAST_ALONE`.
-_SHARE_OF_TAGGER, _FLOOR, _LEAST_ALONE = 0.3, -12.0, -4.0
+# a floor: a low one for text, whose ends it knows best, and a high one for kinds with a syntax.
+_SHARE_OF_TAGGER, _FLOOR_OF_TEXT, _FLOOR = 0.25, -12.0, -4.0
+# Alone, the tagger gives no value that is less likely than this.
+_LEAST_ALONE = -4.0
 # What is added to the score of "none", by how surely the fields that are never empty are found.
 # With few found, the document is of another sort. With most, a low score is only an unusual layout.
-_FOUND, _ADDED_TO_NONE = (0.2, 0.55), (2.0, -1.5)
+_FOUND, _ADDED_TO_NONE = (0.2, 0.55), (2.0, -2.5)
 # A reading of a date, a number or a sign that is less certain is reported as ambiguous.
 _CERTAIN = 0.9
 _NO_RULES = "a model for records learns how many values each field has, and takes no rules."
@@ -83,7 +87,7 @@ class Filling(Tagging):
         return [self._filled(*pair, how.local) for pair in zip(documents, anchors, strict=True)]
 
     def _filled(self, document: Document, anchors: Sequence[Span], local: bool) -> Document:
-        page, tagged, text = Page(document), Tagged(self.model, document), document.text
+        page, tagged, text = Page(document), SpanChances(self.model, document), document.text
         hints, labels = self._index.hints(Style.of(text)), self.labels
         given: dict[str, list[Mention]] = {label: [] for label in labels}
         for span in (span for span in anchors if not says_nothing(span)):
@@ -111,10 +115,10 @@ class Filling(Tagging):
         return replace(document, spans=in_order(spans), meta={**document.meta, RECORD: cells})
 
     def _ranking(
-        self, field: Field, page: Page, tagged: Tagged, hints: Hints, local: bool
+        self, field: Field, page: Page, tagged: SpanChances, hints: Hints, local: bool
     ) -> _Ranking:
         mentions = candidates(replace(field, seen={}) if local else field, page, tagged)
-        logs = tagged.logs(field.label, mentions)
+        logs = tagged.logs(field.label, [mention[:2] for mention in mentions])
         if local:
             return _Ranking(Places(mentions), logs, np.full(field.most + 1, _LEAST_ALONE))
         mentions = [_as_in_style(field.kind.recognised(mention), hints) for mention in mentions]
@@ -123,7 +127,8 @@ class Filling(Tagging):
         if not mentions:
             return _Ranking(Places(mentions), own, stop)
         # The tagger says which place is likelier. Whether there is any is for the field to say.
-        scores = own + _SHARE_OF_TAGGER * np.maximum(logs - logs.max(), _FLOOR)
+        floor = _FLOOR_OF_TEXT if field.kind.name == "text" else _FLOOR
+        scores = own + _SHARE_OF_TAGGER * np.maximum(logs - logs.max(), floor)
         scores += np.logaddexp.reduce(own) - np.logaddexp.reduce(scores)
         return _Ranking(Places(mentions), scores, stop)
 
@@ -188,12 +193,13 @@ def _writing_as(field: Field, hints: Hints) -> Field:
 
 
 def _as_in_style(mention: Mention, hints: Hints) -> Mention:
-    """A sign such as "$" means what it did in the nearest documents of the same style."""
+    """A sign such as "$" means what it did in the nearest documents: surely, if in their style."""
     if mention.certainty < 1 and hints:
         known = [value for value in mention.values if f"value={value}" in hints[max(hints)]]
         if len(known) == 1:
             values = tuple(dict.fromkeys((*known, *mention.values)))
-            return mention._replace(values=values, certainty=max(mention.certainty, _CERTAIN))
+            least = _CERTAIN if LEVELS[-1] in hints else 0.0
+            return mention._replace(values=values, certainty=max(mention.certainty, least))
     return mention
 
 

@@ -53,16 +53,22 @@ class Styles:
     def _length(self, style: Style) -> float:
         return math.sqrt(sum(map(self._weight, style.words.split())))
 
-    def hints(self, style: Style, *, but_itself: bool = False) -> Mapping[str, Hints]:
-        """Return the hints for each label. In training, no document may be its own neighbour."""
+    def _nearest(self, style: Style) -> list[tuple[float, int]]:
         shared, length = Counter[int](), self._length(style)
         for word in style.words.split():
             shared.update(dict.fromkeys(self._holders.get(word, ()), self._weight(word)))
         # Of two that are equally near, the later one may be a correction.
-        nearest = sorted((total / length / self._lengths[n], n) for n, total in shared.items())
+        return sorted((total / length / self._lengths[n], n) for n, total in shared.items())[::-1]
+
+    def alike(self, style: Style) -> int:
+        """Return how many documents have this very style."""
+        return sum(likeness >= LEVELS[-1] for likeness, _ in self._nearest(style))
+
+    def hints(self, style: Style, *, but_itself: bool = False) -> Mapping[str, Hints]:
+        """Return the hints for each label. In training, no document may be its own neighbour."""
         found: defaultdict[str, dict[float, set[str]]] = defaultdict(dict)
         taken = Counter[str]()
-        for likeness, number in reversed(nearest):
+        for likeness, number in self._nearest(style):
             if likeness < LEVELS[0]:
                 break
             if but_itself and self._styles[number].digest == style.digest:

@@ -4,7 +4,6 @@ The fields are first trained alone, which shows the places of each value that ar
 learns from those, with the other places unknown, and the fields then from what it proposes.
 """
 
-import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -13,25 +12,25 @@ from typing import NamedTuple
 from farfield.core.document import Document, Span
 from farfield.core.labels import OUTSIDE
 from farfield.errors import FarfieldError
-from farfield.formats.value_sheets import ROW, cell_values, typed_values
+from farfield.formats.value_sheets import cell_values, typed_values
 from farfield.models.chain import Options
 from farfield.pipeline.anchors import as_anchors, says_nothing
 from farfield.pipeline.cells import CORRECTED
 from farfield.pipeline.stage import Trainer
 from farfield.pipeline.values.inferring import kind_of
 from farfield.pipeline.values.kinds import Match
+from farfield.pipeline.values.relations import Relation, counted
+from farfield.pipeline.values.reporting import Column, filled_in, report
+from farfield.tagger.span_chances import SpanChances
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.records.features import Page
 from farfield.tasks.records.field import Example, Field, Seen, label_of, thinned
-from farfield.tasks.records.proposing import Tagged, candidates, for_tagger
-from farfield.tasks.records.relations import Relation, counted
+from farfield.tasks.records.proposing import candidates, for_tagger
 from farfield.tasks.records.styles import EMPTY, FILLED, FORM, MOST_REMEMBERED, Hints, Style, Styles
 from farfield.training.gold import UNKNOWN
 from farfield.training.recipe import Recipe
 
-log = logging.getLogger("farfield")
-
-_RANKING = Options(c2=0.3, max_iterations=80)
+_RANKING = Options(c2=1.0, max_iterations=80)
 # A place is taken to be meant if it has this share of the chance of its value's likeliest place.
 _MEANT = 0.2
 
@@ -45,11 +44,12 @@ class Learnt(NamedTuple):
 
 def learn(start: Learnt, documents: Sequence[Document], trainer: Trainer, quiet: bool) -> Learnt:
     """Return all that the stage holds, trained further on some labelled documents."""
-    documents = _filled_in(documents, quiet)
+    documents = filled_in(documents, quiet)
     pages, limits = list(map(Page, documents)), trainer.options(_RANKING)
     columns = list(_columns(start.fields, documents, pages))
     if not quiet:
-        _report(columns, documents)
+        found = (Column(f.heading, f.kind, f.most, [x.complete for x in own]) for f, own in columns)
+        report(list(found), documents)
     if not any(example.matches for _, examples in columns for example in examples):
         if isinstance(start.tagger, Tagger):
             return start
@@ -58,12 +58,16 @@ def learn(start: Learnt, documents: Sequence[Document], trainer: Trainer, quiet:
             "right file, and with `farfield tag entities FILE --to text` what is read of it."
         )
     styles, spans = [Style.of(page.text) for page in pages], [list[Span]() for _ in pages]
-    fields = [field for field, _ in columns]
+    fields, index = [field for field, _ in columns], Styles(styles)
+    # A supplier's tenth invoice tells less than another's first.
+    weights = [max(index.alike(style), 1) ** -0.5 for style in styles]
+    for _, examples in columns:
+        examples[:] = [x._replace(weight=w) for x, w in zip(examples, weights, strict=True)]
 
     def seen(
         field: Field,
         examples: Sequence[Example],
-        tagged: Sequence[Tagged | None],
+        tagged: Sequence[SpanChances | None],
         hints: Sequence[Mapping[str, Hints]],
     ) -> Iterator[Seen]:
         others = {value for each in fields if each is not field for value in each.seen}
@@ -95,21 +99,9 @@ def learn(start: Learnt, documents: Sequence[Document], trainer: Trainer, quiet:
     remembered = _merged([*start.styles, *styles])
     index = Styles(remembered)
     hints = [index.hints(style, but_itself=True) for style in styles]
-    tagged = [Tagged(tagger, document) for document in documents]
+    tagged = [SpanChances(tagger, document) for document in documents]
     trained = (f.trained(x, seen(f, x, tagged, hints), limits)[0] for f, x in columns)
     return Learnt(tagger, tuple(trained), remembered, _relations(start.relations, columns))
-
-
-def _filled_in(documents: Sequence[Document], quiet: bool) -> list[Document]:
-    """A row whose cells are all empty has not been typed in yet."""
-    rows = list(map(typed_values, documents))
-    blank = [len(row) > 1 and not any(row.values()) for row in rows]
-    if any(blank) and not quiet:
-        first = _place(documents[blank.index(True)])
-        log.warning("%s rows have no values, and are left out. The first is %s.", sum(blank), first)
-    return [
-        d for d, is_blank in zip(documents, blank, strict=True) if d.text.strip() and not is_blank
-    ]
 
 
 def _columns(
@@ -187,30 +179,3 @@ def _relations(
     for relation in (*old, *counted(kinds, rows)):
         counts.setdefault(relation.labels, Counter()).update(relation.counts)
     return tuple(Relation(labels, dict(own)) for labels, own in counts.items())
-
-
-def _place(document: Document) -> str:
-    return f"{document.meta[ROW]} ({document.id})" if ROW in document.meta else document.name
-
-
-def _report(columns: Sequence[tuple[Field, list[Example]]], documents: Sequence[Document]) -> None:
-    """Say how many of each column's values were found, and list the others."""
-    rows, missing, total = list(map(typed_values, documents)), list[str](), 0
-    for field, examples in columns:
-        typed, before = 0, len(missing)
-        for document, row, example in zip(documents, rows, examples, strict=True):
-            for value in row.get(field.heading, ()):
-                typed += 1
-                if not example.complete and not field.kind.find(value, example.page.spelling):
-                    missing.append(f"{_place(document)}: {field.heading} {value!r} was not found.")
-        total += typed
-        if typed:
-            found = f"{typed - len(missing) + before:,} of {typed:,} found"
-            most = f", up to {field.most} in a row" * (field.most > 1)
-            log.info("%s: %s%s, %s.", field.heading, field.kind.name, most, found)
-        if not field.most:
-            log.warning("no value of %s was found, so its cells will be empty.", field.heading)
-    for line in missing:
-        log.warning("%s", line)
-    if total:
-        log.info(f"Found {total - len(missing):,} of {total:,} values in their documents.")
