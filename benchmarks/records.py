@@ -1,7 +1,7 @@
 """Records from a sheet of values: python benchmarks/records.py CORPORA [PART...]
 
 accuracy  train on train.csv, and score test.csv, with the whole document and with --local
-few       the same after 10, 25 and 50 documents, as the mean of three draws
+few       the same after 10, 25 and 50 documents, each a draw from train.csv
 parts     what each sort of knowledge adds, within train.csv
 encoder   what --encoder adds after 25 documents, within train.csv
 
@@ -12,7 +12,6 @@ import argparse
 import csv
 import logging
 import random
-import statistics
 import tempfile
 import time
 from contextlib import nullcontext
@@ -85,11 +84,8 @@ def _letters(values):
 
 
 def few(train, test):
-    rows = []
-    for count in 10, 25, 50:
-        own = [scored(ff.train(drawn(train, count, n), "records"), test)["f1"] for n in range(3)]
-        rows.append([count, statistics.mean(own), min(own), max(own)])
-    table(["documents", "mean F1", "lowest", "highest"], rows)
+    models = ((count, ff.train(drawn(train, count, 0), "records")) for count in (10, 25, 50))
+    table(["documents", "F1"], [[count, scored(model, test)["f1"]] for count, model in models])
 
 
 def parts(train, _):

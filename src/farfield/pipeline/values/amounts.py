@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cache
@@ -131,12 +131,10 @@ class Amount(Kind):
     def forms(self, match: Match) -> list[str]:
         return ["\0".join((_sign_at(match.text, match.mention), *_affixes(match.typed)))]
 
-    def in_forms(self, forms: Iterable[str]) -> "Amount":
-        by_sign = defaultdict(set)
-        for sign, before, after in (form.split("\0", 2) for form in forms):
-            by_sign[sign].add((before, after))
-        agreed = {sign: own.pop() for sign, own in by_sign.items() if len(own) == 1}
-        return replace(self, affixes={**self.affixes, **agreed})
+    def in_forms(self, forms: Sequence[str]) -> "Amount":
+        each = (form.split("\0", 2) for form in reversed(forms))
+        own = {sign: (before, after) for sign, before, after in each}
+        return replace(self, affixes={**self.affixes, **own})
 
     def written(self, value: str, text: str, mention: Mention) -> str:
         number, other = Decimal(value), self.affixes.get("*", ("", ""))

@@ -112,8 +112,8 @@ class Kind:
         """Return how this cell was typed, where that may differ from one supplier to another."""
         return []
 
-    def in_forms(self, forms: Iterable[str]) -> Self:
-        """Return it writing as those `forms` say, where they agree."""
+    def in_forms(self, forms: Sequence[str]) -> Self:
+        """Return it writing as those `forms` say. Of two that differ, the first counts."""
         return self
 
     def recognised(self, mention: Mention) -> Mention:

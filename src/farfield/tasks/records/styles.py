@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from farfield.core.registry import component
@@ -16,8 +16,8 @@ _NEAREST = 3
 LEVELS = (0.15, 0.3, 0.5)
 MOST_REMEMBERED = 2000
 
-# For each level, the clues of a field's places in the neighbours that reach it.
-Hints = Mapping[float, set[str]]
+# For each level, the clues of a field's places in the neighbours that reach it, nearest first.
+Hints = Mapping[float, Collection[str]]
 EMPTY, FILLED, FORM = "empty", "filled", "form="
 
 
@@ -66,7 +66,7 @@ class Styles:
 
     def hints(self, style: Style, *, but_itself: bool = False) -> Mapping[str, Hints]:
         """Return the hints for each label. In training, no document may be its own neighbour."""
-        found: defaultdict[str, dict[float, set[str]]] = defaultdict(dict)
+        found: defaultdict[str, dict[float, dict[str, None]]] = defaultdict(dict)
         taken = Counter[str]()
         for likeness, number in self._nearest(style):
             if likeness < LEVELS[0]:
@@ -77,5 +77,5 @@ class Styles:
                 taken[label] += 1
                 for level in LEVELS if taken[label] <= _NEAREST else ():
                     if likeness >= level:
-                        found[label].setdefault(level, set()).update(clues)
+                        found[label].setdefault(level, {}).update(dict.fromkeys(clues))
         return found
