@@ -109,6 +109,11 @@ def test_a_column_of_years_is_no_amount_though_its_numbers_are_printed():
     assert kind_of([("2 years", Spelling(text)) for text in texts]).name == "duration"
 
 
+def test_one_spoilt_cell_of_three_leaves_a_column_its_kind():
+    cells = [(typed, Spelling("80.50 and 1,714.94")) for typed in ("80.5", "1714.94", "#DIV/0!")]
+    assert kind_of(cells).name == "amount"
+
+
 def test_a_last_word_that_the_sheet_cuts_short_is_found_whole_and_written_short():
     kind = fitted([(f"{x} Mills Inc.", f"{x} Mills Incorporated") for x in ("Aire", "Lode")])
     assert written(kind, "Orvan Incorporated") == "Orvan Inc."

@@ -37,7 +37,8 @@ class Form:
         self.cell, firsts = opens.cumsum() - 1, opens.nonzero()[0]
         lasts = np.append(firsts[1:], len(opens)) - 1
         self.cells = list(zip(self.starts[firsts].tolist(), self.ends[lasts].tolist(), strict=True))
-        self.rows, self._left, self._below = defaultdict[int, list[int]](list), {}, {}
+        self.rows = defaultdict[int, list[int]](list)
+        self._left, self._below = dict[int, int](), dict[int, int]()
         for cell in np.lexsort((places.left[firsts], places.row[firsts])).tolist():
             row = self.rows[places.row[firsts[cell]]]
             self._left[cell] = row[-1] if row else -1

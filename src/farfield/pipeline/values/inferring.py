@@ -10,7 +10,7 @@ from farfield.pipeline.values.text import Identifier, Text
 
 _SAMPLE = 40
 # A kind must read this share of the cells, and find this share of what is found as plain text.
-_READ, _FOUND = 0.7, 0.8
+_READ, _FOUND = 0.6, 0.8
 
 
 def kind_of(cells: Sequence[tuple[str, Spelling]]) -> Kind:
