@@ -4,6 +4,7 @@ Digits are left out, since numbers of sections, citations and lines are often no
 """
 
 import unicodedata
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from functools import cache
 from itertools import groupby
@@ -49,8 +50,8 @@ def counted(text: str) -> np.ndarray:
 
 
 def _shared(one: str, other: str) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
+    """The length of their common beginning."""
+    return bisect_left(range(len(one)), True, key=lambda at: one[: at + 1] != other[: at + 1])
 
 
 def matched(printed: str, source: str) -> np.ndarray:
@@ -181,6 +182,8 @@ def _add_title(s: Segments, source: Source, own: list[int]) -> None:
     """Of the runs of lines that spell most of the title, the one in the largest type."""
     number = next((n for n, block in enumerate(source.blocks) if block.zone == lines.TITLE), None)
     title = "" if number is None else source.texts[number]
+    title += "".join(letters(x.text) for x in source.blocks if x.role == "subtitle")
+    is_covered = source.blocks[0].area == "cover" != source.blocks[number or 0].area
     texts = [letters(text) for text in s.texts[:150]]
     inside = [
         bool(text) and (text in title or text[1:-1] in title) and len(text) > 3 for text in texts
@@ -190,6 +193,7 @@ def _add_title(s: Segments, source: Source, own: list[int]) -> None:
     for at in max(
         runs,
         key=lambda run: (
+            is_covered and s.page[run[0]] == 1,
             round(s.size[run].max()),
             run[0] * (len(runs) == 2 and s.page[runs[1][0]] == 1 and s.size[runs[1]].max() > 13),
         ),

@@ -26,6 +26,7 @@ _STYLES = {
     "year": 32,
     "parentheses": 10,
     "key": 2,
+    "notes": 7,
     "raised brackets": 4,
 }
 _LOOK_ALIKES = (
@@ -108,6 +109,7 @@ class Citer:
         self.each_apart, self.after_stop = rng.random() < 0.2, rng.random() < 0.7
         self.highest, self.slips = 0, rng.choice((0, 0, 0.05, 0.1))
         self.listed = len(self.works) - bool(self.slips) * rng.randint(0, 2)
+        self.listed *= self.style != "notes"
         keys = [(self._names(work), work["issued"]["date-parts"][0][0]) for work in self.works]
         self.years = [
             f"{key[1]}{'abcdefg'[keys[:at].count(key)] * (keys.count(key) > 1)}"
@@ -172,6 +174,8 @@ class Citer:
                 rng.random() < 0.1
             )
             return f" {self.round[0]}{opening}{''.join(parts)[2:]}{self.round[1]}"
+        if self.style == "notes":
+            return ""
         if self.style == "key":
             return f" [{', '.join(cited(self._key(at), [at]) for at in chosen)}]"
         items = [cited(str(at + 1), [at]) for at in chosen]
@@ -202,6 +206,20 @@ class Citer:
                 n=self.rng.randint(1, 9), year=self.rng.randint(1950, 2024)
             )
         return _PLACE * (self.rng.random() < more)
+
+    def note(self) -> str:
+        """A footnote's citation, in a paper that has no list."""
+        work = self.rng.choice(self.works)
+        name, year = work["author"][0], work["issued"]["date-parts"][0][0]
+        return one_of(self.rng, WORDING["end"]["note"]).format(
+            n=f"{name['given']} {name['family']}",
+            f=name["family"],
+            t=marked(work["title"].rstrip("."), ITALIC),
+            j=work["container-title"][:60],
+            p=one_of(self.rng, WORDING["end"]["press"]),
+            y=year,
+            d=self.rng.randint(2, 300),
+        )
 
     def entries(self) -> list[str]:
         rng, found = self.rng, []
@@ -256,10 +274,11 @@ class Citer:
 class Body:
     """Its headings have no numbers yet, and its captions no labels."""
 
-    def __init__(self, rng: random.Random, stock: Stock, words: dict[str, str]) -> None:
-        self.rng, self.stock, self.words, self.citer = rng, stock, words, Citer(rng, stock, words)
-        self.is_formal, self.has_notes = rng.random() < 0.3, rng.random() < 0.3
-        self.notes = 0
+    def __init__(self, rng: random.Random, stock: Stock, language: str) -> None:
+        self.rng, self.stock, self.language, self.words = rng, stock, language, WORDING[language]
+        self.citer, self.is_formal = Citer(rng, stock, self.words), rng.random() < 0.3
+        self.has_notes, self.has_code = rng.random() < 0.3, rng.random() < 0.12
+        self.notes, self.length = 0, rng.choice((4, 7, 11, 16))  # in sections
 
     def sentence(self, length: int = 20) -> str:
         while (
@@ -289,7 +308,7 @@ class Body:
             elif block.zone == lines.PARAGRAPH:
                 sections[-1].append(block)
         kept, names, depth = (
-            min(1.0, rng.choice((7, 11, 16)) / len(sections)),
+            min(1.0, self.length / len(sections)),
             self.words["sections"].split("|"),
             0,
         )
@@ -342,7 +361,15 @@ class Body:
     def _paragraph(self, text: str) -> Iterator[Block]:
         rng, notes = self.rng, []
         text = self.citer.rewritten(text, 0.15)
-        if (
+        if self.citer.style == "notes":
+            parts = re.split(r"(?<=[a-z]{3}\.)(?= [A-Z]|$)", text)
+            for at in sorted(rng.sample(range(len(parts)), min(len(parts), 2))):
+                self.notes += 1
+                parts[at] += marked(str(self.notes), RAISED)
+                note = self.citer.note() + f" {self.sentence()}" * (rng.random() < 0.3)
+                notes.append(Block(lines.FOOTNOTE, note, str(self.notes), area="note"))
+            text = "".join(parts)
+        elif (
             self.has_notes
             and not self.citer.style.startswith("raised")
             and rng.random() < 0.25
@@ -371,6 +398,8 @@ class Body:
             yield Block(
                 lines.PARAGRAPH, f"where {self._term()} is " + self.sentence().lower(), "unindented"
             )
+        elif self.has_code and rng.random() < 0.25:
+            yield Block(lines.FIGURE, self._code(), "listing")
         elif rng.random() < 0.05:
             bullet = rng.choice(("• ", "• ", "– ", "({n}) ", "{n}. ", "({a}) "))
             has_leads = rng.random() < 0.3
@@ -381,6 +410,14 @@ class Body:
                 yield Block(lines.PARAGRAPH, bullet.format(n=n + 1, a="abcd"[n]) + item, "item")
         elif rng.random() < 0.02:
             yield Block(lines.PARAGRAPH, f"“{self.sentence(120)}”", "quotation")
+
+    def _code(self) -> str:
+        rng, words = self.rng, [*re.findall(r"[a-z]{3,}", self.sentence(200)), "x", "n", "out"]
+        forms = rng.choices(WORDING["end"]["code"].split("|"), k=rng.randint(2, 8))
+        rows = [form.format(*rng.choices(words, k=4)) for form in forms]
+        if rng.random() < 0.5:
+            rows = [re.sub(r"^\w+(?= )", lambda x: marked(x[0], BOLD), row) for row in rows]
+        return "\n".join(rows)
 
     def _term(self) -> str:
         rng = self.rng

@@ -14,29 +14,8 @@ SERIF, SANS = (
     ("times", "times", "modern", "vera"),
     ("arial", "arial", "narrow", "bright", "verdana"),
 )
-_LANGUAGES = {"en": 86, "de": 3, "fr": 3, "es": 3, "pt": 3, "ru": 2}
-_ROMAN = [
-    "I",
-    "II",
-    "III",
-    "IV",
-    "V",
-    "VI",
-    "VII",
-    "VIII",
-    "IX",
-    "X",
-    "XI",
-    "XII",
-    "XIII",
-    "XIV",
-    "XV",
-    "XVI",
-    "XVII",
-    "XVIII",
-    "XIX",
-    "XX",
-]
+_LANGUAGES = ("en", "de", "fr", "es", "pt", "ru")
+_ROMAN = [tens + x for tens in ("", "X") for x in "I II III IV V VI VII VIII IX X".split()]  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -56,11 +35,6 @@ class Style:
     new_page: bool = False
 
 
-def paper_parts(rng: random.Random, stock: Stock, language: str = "") -> Body:
-    language = language or rng.choices(list(_LANGUAGES), list(_LANGUAGES.values()))[0]
-    return Body(rng, stock, WORDING[language])
-
-
 class Design:
     """`kind` is "journal", "manuscript", "thesis", or "header" for one of GROBID's real headers.
 
@@ -71,8 +45,11 @@ class Design:
     def __init__(
         self, rng: random.Random, stock: Stock, kind: str, header: Article | None = None
     ) -> None:
-        self.rng, self.kind, self.body = rng, kind, paper_parts(rng, stock, "en" * bool(header))
+        others = 0 if header else 14 if kind == "thesis" else 3
+        [language] = rng.choices(_LANGUAGES, (80, *[others] * 5))
+        self.rng, self.kind, self.body = rng, kind, Body(rng, stock, language)
         self.words, self.front = self.body.words, Front(self.body, "thesis" * (kind == "thesis"))
+        self.body.length = 3 if header else self.body.length
         plain = kind in ("manuscript", "thesis")
         self.columns = 1 if plain else rng.choice((1, 2, 2))
         self.size = rng.choice(
@@ -114,10 +91,12 @@ class Design:
             if kind == "thesis"
             else self._header()
         )
+        if kind != "thesis" and not header and rng.random() < 0.09:
+            top = [*self._cover_sheet(), *top]
         self.article.blocks = [*top, *self._text(plain)]
         heads = (
             self.front.note("journal").text,
-            self.front.filled("{family} et al."),
+            self.front.filled(one_of(rng, "{family} et al.|{family} et al. / {journal}")),
             self.front.filled("{title}")[:50],
             self.front.note("doi").text,
             "",
@@ -301,6 +280,22 @@ class Design:
         self.later = []
         return found
 
+    def _cover_sheet(self) -> list[Block]:
+        """A publisher's or a repository's, which repeats the title and the names."""
+        rng, front = self.rng, self.front
+        owner = rng.choice(("cover", "repository", "repository"))
+        notes = WORDING["front"][owner].split("|")
+        notes = [notes[at] for at in sorted(rng.sample(range(len(notes)), 7))]
+        texts = ["{journal}" if owner == "cover" else "{university}", "{title}"]
+        texts += [one_of(rng, "{names}|{authors}"), *notes]
+        font, size = rng.choice((*SANS, *SERIF)), rng.choice((9, 10, 11))
+        sizes = 12, rng.choice((12, 14, 17)), 12, *[size] * 7
+        styles = (Style(font, x, x > size, above=22) for x in sizes)
+        return [
+            Block(lines.FRONT, front.filled(text), style=style, area="cover")
+            for text, style in zip(texts, styles, strict=True)
+        ][owner != "cover" and rng.random() < 0.6 :]
+
     def _header(self) -> list[Block]:
         rng, front, styles = self.rng, self.front, self._top_styles()
         is_journal = self.kind == "journal"
@@ -319,30 +314,19 @@ class Design:
             ]
 
         found, self.later = [], []
-        if is_journal and rng.random() < 0.06:
-            cover = [
-                front.note("journal").text,
-                front.article.title,
-                front.filled("{names}"),
-                *map(front.filled, WORDING["front"]["cover"].split("|")),
-            ]
-            for text, size in zip(cover, (12, 17, 12, *[9] * 9), strict=False):
-                found.append(
-                    Block(
-                        lines.FRONT,
-                        text,
-                        style=Style("arial", size, size > 9, above=22),
-                        area="cover",
-                    )
-                )
         for kind in rng.sample(
-            ("journal", "genre", "doi", "tools", "dates"), rng.choice((0, 1, 2, 3, 4)) * is_journal
+            ("journal", "journal", "genre", "doi", "tools", "dates", "venue"),
+            rng.choice((0, 1, 2, 3, 4)) * is_journal,
         ):
             size = self.size * rng.choice(
-                {"journal": (0.8, 0.9, 1.5, 2.2), "genre": (1, 1.2, 1.4)}.get(kind, (0.8,))
+                {
+                    "venue": (0.9, 1, 1.1),
+                    "journal": (0.8, 0.9, 1.5, 2.2, 2.6),
+                    "genre": (1, 1.2, 1.4),
+                }.get(kind, (0.8,))
             )
             text = (
-                front.filled("{journal}")
+                front.filled(one_of(rng, WORDING["front"]["masthead"]))
                 if kind == "journal" and size > self.size
                 else front.note(kind).text
             )
@@ -371,10 +355,21 @@ class Design:
         found += put(
             [Block(lines.TITLE, main + marked("*", RAISED) * (rng.random() < 0.04))], "top"
         )
-        if sub:
+        if sub and rng.random() < 0.5:
             found[-1].text += f"\n{sub}"
+        elif sub:
+            style = replace(found[-1].style, above=rng.uniform(2, 10), bold=rng.random() < 0.3)
+            style = replace(style, size=max(style.size * rng.uniform(0.6, 0.85), self.size))
+            found.append(replace(found[-1], text=sub, role="subtitle", style=style))
         under, places = front.authors()
-        found += put(under, "top")
+        if aside == "beside" and front.scheme == "marks" and rng.random() < 0.4:
+            under[0].text = under[0].text.replace("\x02, ", "\x02\n")
+            found += put([*under, *places], aside)
+            places = []
+        elif len(under) == 1 and rng.random() < 0.06:  # as in the humanities
+            found[-1 - (found[-1].text == sub) : -1 - (found[-1].text == sub)] = put(under, "top")
+        else:
+            found += put(under, "top")
         area = rng.choice(("top", "top", "top", *areas, "end")) if is_journal else "top"
         if area == "end" and places:
             heading = Block(
@@ -413,7 +408,7 @@ class Design:
             text = (
                 rng.choice(("\n", "; "))
                 if own == aside
-                else rng.choice((", ", ", ", "; ", " · ", " | "))
+                else one_of(rng, ", |, |, |; |; | · | . |. | – | • |\t|/").replace("/", " | ")
             )
             style = self.small if own == aside else styles[lines.KEYWORDS]
             keywords = self._labelled(
@@ -440,23 +435,32 @@ class Design:
     def _title_page(self) -> list[Block]:
         rng, front, styles = self.rng, self.front, self._top_styles()
         [author], places = front.authors()
-        lead = one_of(rng, WORDING["front"]["author"])
+        lead = one_of(rng, self.words["author"])
         author.text = lead * lead.endswith(" ") + author.text
         by = [Block(lines.FRONT, lead)] * bool(lead and not lead.endswith(" "))
         dated = Block(lines.FRONT, front.filled(one_of(rng, "{month} {year}|{year}|Hull, {year}")))
-        parts = [[front.note("thesis")], places, [front.note("supervisors")], [dated]]
+        kind, school, supervisors = (
+            [Block(lines.FRONT, front.filled(one_of(rng, self.words[name])))]
+            for name in ("thesis", "school", "supervisors")
+        )
+        if self.body.language != "en" or rng.random() < 0.4:
+            name = rng.choice(self.body.stock.universities)
+            front.article.affiliations, front.contact.affiliations = [name], [0]
+            places = [Block(lines.AFFILIATION, name), *school[: rng.randint(0, 1)]]
+        parts = [kind, places, supervisors, [dated]]
         parts.insert(rng.choice((0, 0, 1)), [*by, author])
         capitals = rng.random() < 0.3
         title = [
             Block(lines.TITLE, front.article.title.upper() if capitals else front.article.title)
         ]
         parts.insert(rng.choice((0, 0, 0, 1)), title)
-        parts.insert(0, parts.pop(parts.index(places)) if rng.random() < 0.5 else [])
+        for part, chance in (kind, 0.3), (places, 0.6):
+            parts.insert(0, parts.pop(parts.index(part)) if rng.random() < chance else [])
         size = {lines.TITLE: styles[lines.TITLE].size * rng.choice((0.7, 1, 1))}
         found = []
         for block in (block for part in parts for block in part):
-            own = size.get(block.zone, self.size * rng.choice((1, 1, 1.15, 1.3)))
-            is_bold = block.zone == lines.TITLE or rng.random() < 0.2
+            own = size.get(block.zone, self.size * rng.choice((1, 1, 1.15, 1.3, 1.5)))
+            is_bold = block.zone == lines.TITLE or rng.random() < 0.35
             style = Style(self.display, own, is_bold, align="centre", above=rng.uniform(15, 55))
             text = block.text.upper() if capitals and rng.random() < 0.6 else block.text
             text = text.replace(", ", "\n", 2) if block.zone == lines.AFFILIATION else text
@@ -492,6 +496,7 @@ class Design:
         self.article.references = body.citer.entries()
         listed = [Block(lines.HEADING, one_of(rng, self.words["references"]), blocks.REFERENCES)]
         listed += [Block(REFERENCE, text) for text in self.article.references]
+        listed *= len(listed) > 1
         appendix = list(body.appendix()) * (rng.random() < 0.2)
         parts = [ends, self.later, listed] if rng.random() < 0.85 else [listed, ends, self.later]
         parts.insert(rng.choice((0, 3, 3)), appendix)
@@ -509,12 +514,12 @@ class Design:
         if self.kind == "manuscript" and rng.random() < 0.4:
             found.sort(key=lambda block: block.area == "float")
         self._set(found, plain)
-        if self.kind == "thesis" or rng.random() < 0.02:
+        if self.kind == "thesis" or rng.random() < 0.05:
             leader = rng.choice((" . . . . . . . . . . . . . . . ", "\t"))
             rows = (
                 x.text.replace("\n", " ")[:60] + f"{leader}{n + 1}"
                 for n, x in enumerate(found)
-                if x.zone in (lines.HEADING, lines.CAPTION)
+                if x.zone == lines.HEADING or (x.zone == lines.CAPTION and self.kind == "thesis")
             )
             title = Block(
                 lines.CONTENTS, one_of(rng, self.words["contents"]), style=self.headings[0]
@@ -600,6 +605,7 @@ class Design:
             ),
             lines.CAPTION: caption,
             lines.TABLE: replace(small, size=size * rng.choice((0.75, 0.85, 0.9, 1)), above=5),
+            "listing": Style("mono", size * rng.choice((0.8, 0.9, 1)), left=size, above=size / 2),
             lines.FIGURE: Style(rng.choice((*SANS, text.font)), rng.uniform(5, 10)),
             lines.FORMULA: replace(
                 text,
@@ -642,7 +648,8 @@ class Design:
                 block.text += stop * block.style.runs_in
                 block.area = "flow"
             elif block.style is None:
-                block.style = styles[block.role if block.zone == lines.PARAGRAPH else block.zone]
+                by_role = block.zone == lines.PARAGRAPH or block.role == "listing"
+                block.style = styles[block.role if by_role else block.zone]
             if block.zone == lines.FOOTNOTE:
                 block.text = note.format(block.role) + block.text
             elif block.zone == lines.FORMULA and rng.random() < 0.7:

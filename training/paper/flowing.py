@@ -16,13 +16,15 @@ from .designs import Design
 from .printing import groups, runs_of
 
 _FONTS = {"times": "Times New Roman", "modern": "Cambria", "vera": "Georgia", "arial": "Arial"}
+_FONTS["mono"] = "Courier New"
 _ALIGNED = {"centre": ALIGN.CENTER, "justified": ALIGN.JUSTIFY, "right": ALIGN.RIGHT}
 _TAGS = {RAISED: "sup", LOWERED: "sub", ITALIC: "i", BOLD: "b"}
 
 
 def _shown(design: Design) -> list[list[Block]]:
     """The text in a figure is a picture here, and notes are left out."""
-    blocks = [x for x in design.article.blocks if x.zone not in (lines.FIGURE, lines.FOOTNOTE)]
+    hidden = lines.FIGURE, lines.FOOTNOTE
+    blocks = [x for x in design.article.blocks if x.zone not in hidden or x.role == "listing"]
     design.article.blocks = blocks
     return list(groups(blocks, False))
 

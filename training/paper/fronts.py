@@ -3,6 +3,7 @@
 import calendar
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import replace
 
 from farfield.tasks.paper import lines
@@ -12,6 +13,7 @@ from .bodies import WORDING, Body, one_of, shortened
 from .stock import unwrapped
 
 _LABELS = {"123456789": 62, "abcdefghi": 26, "†‡§¶#∥◊+○": 12}
+_PARTINGS = {", ": 66, " | ": 8, " · ": 4, " • ": 2, "; ": 6, "\t": 4, " , ": 3, "\n": 6, " . ": 1}
 _DATES = (
     "{d} {month} {y}",
     "{d} {month} {y}",
@@ -23,7 +25,10 @@ _DATES = (
 )
 _HOSTS = "uni-aire.de|example.edu|gmail.com|mail.tide.ac.uk|163.com"
 _GROUPS = "Study Group|Consortium|Collaboration|Investigators"
-_DEGREES = ("MD", "PhD", "MD, PhD", "MSc", "MPH", "M.D.", "RN, BSN", "Ph.D.", "MBBS, FRCP", "DDS")
+_DEGREES = (
+    "MD|MD|PhD|PhD|MD, PhD|MSc|MPH|M.D.|RN, BSN|Ph.D.|MBBS, FRCP|DDS|BS|MA|MS|DO|PharmD|DVM|BA|DrPH"
+    "|M.D., Ph.D.|MD, MPH, FACS|Dr med|Prof Dr|MBChB|BSc (Hons)|FRCS (Orth)|M.Sc.|DPhil|PT, DPT|MBA"
+)
 
 
 def _ascii(text: str) -> str:
@@ -40,10 +45,10 @@ class Front:
             "marks": 58,
             "common": 10,
             "groups": 10,
-            "inline": 3,
+            "inline": 4,
             "named": 10,
             "initials": 4,
-            "grid": 5,
+            "grid": 7,
         }
         self.scheme = scheme or rng.choices(list(schemes), list(schemes.values()))[0]
         self.article = article = Article(
@@ -52,7 +57,7 @@ class Front:
         count = rng.choice((1, 2, 2, 3, 3, 4, 5, 6, 8, 13))
         count = {
             "thesis": 1,
-            "grid": min(count, 4),
+            "grid": min(count, 6),
             "groups": min(count, 5),
             "inline": min(count, 5),
         }.get(self.scheme, count)
@@ -76,6 +81,8 @@ class Front:
         self.date_form = rng.choice(_DATES)
 
     def _title(self) -> str:
+        if self.body.language != "en":
+            return self.rng.choice(self.stock.foreign[self.body.language])["title"].rstrip(".")
         title = (
             self.rng.choice(self.stock.blocks[lines.TITLE]).text if self.rng.random() < 0.6 else ""
         )
@@ -85,7 +92,13 @@ class Front:
         rng, article, reached = self.rng, self.article, 0
         initials, capitals = rng.random() < 0.15, rng.choices((0, 1, 2), (85, 9, 6))[0]
         places = len(article.affiliations)
-        for person in rng.sample(self.stock.people, count):
+        people, long = rng.sample(self.stock.people, count), rng.choice((0, 0.1, 0.1, 0.5))
+        for person in people:
+            if self.body.language == "ru":
+                name = rng.choice(self.stock.foreign["ru"])["author"][0]
+                person = Person(name["given"], name["family"])
+            elif rng.random() < long:
+                person = rng.choice(self.stock.long_names)
             given = (
                 rng.choice((" ", "")).join(x[0] + "." for x in person.given.split())
                 if initials
@@ -143,6 +156,7 @@ class Front:
             "place": lambda: ", ".join(
                 rng.choice(self.stock.affiliations).split(", ")[-rng.randint(2, 3) :]
             ),
+            "university": lambda: rng.choice(self.stock.universities),
             "topic": lambda: " ".join(rng.choice(self.stock.journals).split()[-3:]),
         }
         fixed = {
@@ -164,11 +178,20 @@ class Front:
             },
             "short": f"{contact.given[0]}. {contact.family}",
             "address": article.affiliations[contact.affiliations[0]],
-            "authors": ", ".join(f"{x.family} {x.given[0]}" for x in article.people[:6]),
+            "authors": self.cited_names(),
             "names": ", ".join(f"{x.given} {x.family}" for x in article.people),
         }
         return re.sub(
             r"\{(\w+)\}", lambda x: values[x[1]]() if x[1] in values else str(fixed[x[1]]), form
+        )
+
+    def cited_names(self) -> str:
+        """The first authors, as a citation of the article gives them."""
+        form = ("{f} {i}", "{f} {i}", "{f}, {i}.", "{i}. {f}")[len(self.article.title) % 4]
+        dot = "." * ("." in form)
+        return ", ".join(
+            form.format(f=x.family, i=dot.join(word[0] for word in x.given.split()))
+            for x in self.article.people[:6]
         )
 
     def note(self, kind: str) -> Block:
@@ -223,17 +246,26 @@ class Front:
         """Return what stands under the title, and the affiliations that may stand anywhere."""
         rng, article = self.rng, self.article
         people, places = article.people, article.affiliations
-        degrees = rng.choices(("", "degree", "member"), (84, 13, 3))[0]
-        form = rng.choices(
-            ("{0.given} {0.family}", "{0.family}, {0.given}", "{0.family} {0.given}"), (96, 2, 2)
+        degrees = rng.choices(
+            ("", ", {}", " {}", " ({})", "\0, {}", "member", "title"), (76, 10, 4, 1, 4, 3, 2)
         )[0]
+        form = rng.choices(("{0} {1}", "{1}, {0}", "{1} {0}", "initials"), (93, 2, 2, 3))[0]
+        if form == "initials":
+            form, dot = "{1} {0}", rng.choice(("", "."))
+            for person in people:
+                person.given = "".join(x[0].upper() + dot for x in re.findall(r"\w+", person.given))
 
-        def name(person: Person) -> str:
-            degree = {
-                "degree": ", " + rng.choice(_DEGREES),
-                "member": ", " + one_of(rng, "Member, IEEE|Senior Member, IEEE|Fellow, IEEE"),
-            }
-            return form.format(person) + " Jr" * (rng.random() < 0.01) + degree.get(degrees, "")
+        degrees *= self.scheme != "thesis"
+
+        def name(person: Person, marks: str = "") -> str:
+            text = form.format(person.given, person.family)
+            text += one_of(rng, " Jr| Jr.|, Jr.| III| II") * (rng.random() < 0.02)
+            if degrees == "title":
+                return one_of(rng, "Dr. |Dr |Prof. |Prof. Dr. |Mr. |Professor |") + text + marks
+            if degrees == "member":
+                return f"{text}{marks}, {one_of(rng, '|Senior |Student ')}Member, IEEE"
+            degree = degrees.format(one_of(rng, _DEGREES))
+            return text + (degree.replace("\0", marks) if "\0" in degree else degree + marks)
 
         def own(number: int) -> list[Person]:
             return [person for person in people if number in person.affiliations]
@@ -242,7 +274,7 @@ class Front:
             return Block(lines.AFFILIATION, text)
 
         if self.scheme == "marks":
-            return self._marked(list(map(name, people)))
+            return self._marked(name)
         if self.scheme in ("groups", "grid"):
             found, wrap = [], rng.choice((", ", "\n")) if self.scheme == "groups" else "\n"
             groups = (
@@ -261,7 +293,7 @@ class Front:
                 ] * with_email
             return [replace(x, area="grid") for x in found] if self.scheme == "grid" else found, []
         if self.scheme == "inline":
-            line = rng.choice(("{}, {}", "{}, {}", "{} ({})"))
+            line = rng.choice(("{}, {}", "{}, {}", "{} ({})", "{} · {}"))
             return [
                 Block(lines.AUTHORS, line.format(name(x), places[x.affiliations[0]]))
                 for x in people
@@ -307,28 +339,33 @@ class Front:
             ]
         return top, list(map(place, places))
 
-    def _marked(self, names: list[str]) -> tuple[list[Block], list[Block]]:
-        rng, article = self.rng, self.article
+    def _marked(self, named: Callable[..., str]) -> tuple[list[Block], list[Block]]:
+        rng, article, names = self.rng, self.article, self.article.people
         labels = rng.choices(list(_LABELS), list(_LABELS.values()))[0]
         comma, star = (
             rng.choice((",", ",", ",", ", ", "" if labels[0] != "1" else ",")),
-            rng.choice(("*", "*", ",*", "∗", "")),
+            rng.choice(("*", "*", "*", ",*", ",*", "∗", "", "#", " *", ",§")),
         )
         setting = rng.choices(("{n}{m}", "{n} {m}", "{n},{m}", "{m}{n}"), (72, 12, 14, 2))[0]
         raised, brackets = rng.random() < 0.95, rng.random() < 0.04
         found = []
-        for person, name in zip(article.people, names, strict=True):
+        star_leads = rng.random() < 0.1
+        for person in article.people:
             marks = comma.join(labels[n] for n in person.affiliations)
             marks = f"({marks})" if brackets or not (raised or labels[0] == "1") else marks
-            marks += star * (person is self.contact) + ",†" * (
-                labels[0] != "†" and rng.random() < 0.06
-            )
+            own = star * (person is self.contact)
+            marks = own.strip(", ") + marks if star_leads else marks + own
+            marks += ",†" * (labels[0] != "†" and rng.random() < 0.06)
+            marks = marked(marks, RAISED) if raised else marks
             own = setting.replace(",", "," * (person is not article.people[-1] and len(names) > 2))
-            found.append(own.format(n=name, m=marked(marks, RAISED) if raised else marks))
+            if own.startswith("{m}") or "," in own:
+                found.append(own.format(n=named(person), m=marks))
+            else:
+                found.append(named(person, own.format(n="", m=marks)))
         parting = (
             " "
             if "," in setting and len(names) > 2
-            else rng.choices((", ", " | ", " · ", "; ", "\t", " , "), (74, 9, 5, 5, 4, 3))[0]
+            else rng.choices(list(_PARTINGS), list(_PARTINGS.values()))[0]
         )
         text = (
             f"{' '.join(found[:-1])} and {found[-1]}"
@@ -363,9 +400,11 @@ class Front:
                 + rng.choice((", ", "; ", ". ", " ", ", and ")).join(places)
             ]
         stop = "." * (rng.random() < 0.25)
-        return [Block(lines.AUTHORS, text)], [
-            Block(lines.AFFILIATION, place + stop) for place in places
-        ]
+        listed = [Block(lines.AFFILIATION, place + stop) for place in places]
+        if rng.random() < 0.15:
+            sign = marked(rng.choice("†*#‡"), RAISED) + rng.choice(("", " "))
+            listed.append(Block(lines.AFFILIATION, sign + one_of(rng, WORDING["front"]["shared"])))
+        return [Block(lines.AUTHORS, text)], listed
 
     def abstract(self) -> list[Block]:
         rng = self.rng

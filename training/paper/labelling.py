@@ -104,7 +104,7 @@ class _Header:
         places = self._affiliations()
         self._marks()
         pairs = [
-            (span, [head for person, head in heads if number in person.affiliations])
+            (span, self._owners(number, span, places, heads))
             for number, span in places
             if self.article.linked
         ]
@@ -124,6 +124,17 @@ class _Header:
             targets = lifted(self.document, owners, header.HEADER.prefix)
             links += [Link(source, target, people.OWNER) for target in targets]
         return Known(tuple(spans)), Known(tuple(sources), tuple(links))
+
+    @staticmethod
+    def _owners(number: int, span: Span, places: list[tuple[int, Span]], heads: list) -> list[Span]:
+        """Where an affiliation is printed under several names, each has the next copy."""
+        copies = sorted(x.start for own, x in places if own == number)
+        return [
+            head
+            for person, head in heads
+            if number in person.affiliations
+            and copies[min(bisect_left(copies, head.start), len(copies) - 1)] == span.start
+        ]
 
     def _people(self) -> list:
         heads = []

@@ -7,13 +7,13 @@ import tempfile
 import tomllib
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 from farfield.tasks.paper import lines
 
 from .articles import CITATION, Article, Block, bare
-from .bodies import REFERENCE, one_of
-from .designs import paper_parts
+from .bodies import REFERENCE, Body, one_of
 from .fronts import Front
 from .stock import Stock
 
@@ -76,7 +76,7 @@ def escaped(text: str) -> str:
 def source_of(rng: random.Random, stock: Stock, name: str) -> tuple[str, Article]:
     own = CLASSES[name]
     language = rng.choice(list(_BABEL)) if name in ("article", "thanks", "scrreprt") else "en"
-    body = paper_parts(rng, stock, language)
+    body = Body(rng, stock, language)
     front = Front(body, "marks")
     article = front.article
     del article.people[own.get("most", 8) :]
@@ -168,7 +168,7 @@ def _front(own: dict, front: Front, abstract: str) -> str:
 
 def _text(text: list[Block], chapters: bool) -> Iterator[str]:
     commands = ["chapter", "section", "subsection", "subsubsection", "paragraph"][not chapters :]
-    for block, following in zip(text, [*text[1:], Block("", "")], strict=False):
+    for at, (block, following) in enumerate(pairwise([*text, Block("", "")])):
         own = escaped(block.text)
         if block.zone == lines.HEADING:
             level, numbered = (
@@ -178,14 +178,14 @@ def _text(text: list[Block], chapters: bool) -> Iterator[str]:
             )
             yield rf"\{commands[level]}{'*' * (not numbered)}{{{own}}}"
         elif block.zone == lines.PARAGRAPH:
-            if following.zone == lines.FOOTNOTE:
-                own = (
-                    own.rpartition(r"\textsuperscript")[0]
-                    + rf"\footnote{{{escaped(following.text)}}}"
-                )
+            for note in takewhile(lambda x: x.zone == lines.FOOTNOTE, text[at + 1 :]):
+                first, _, rest = own.rpartition(rf"\textsuperscript{{{note.role}}}")
+                own = rf"{first}\footnote{{{escaped(note.text)}}}{rest}"
             if block.role in ("item", "quotation"):
                 own = rf"\begin{{quote}}{own}\end{{quote}}"
             yield r"\noindent " * (block.role == "unindented") + own
+        elif block.role == "listing":
+            yield "\\begin{verbatim}\n" + bare(block.text) + "\n\\end{verbatim}"
         elif block.zone == lines.FORMULA:
             rows = [
                 re.sub("[\x02\x04]", "}", re.sub("[\x05\x06]", "", x))
@@ -224,6 +224,8 @@ def _float(name: str, content: str) -> str:
 
 
 def _list(entries: list[str], style: str, words: dict[str, str]) -> str:
+    if not entries:
+        return ""
     if style == "year":
         items = (rf"\noindent\hangindent=1em {escaped(entry)}" for entry in entries)
         return (

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ _FONTS = {
     "times": [f"LiberationSerif-{face}" for face in _FACES],
     "arial": [f"LiberationSans-{face}" for face in _FACES],
     "narrow": [f"LiberationSansNarrow-{face}" for face in _FACES],
+    "mono": [f"LiberationMono-{face}" for face in _FACES],
     "modern": ["cmunrm", "cmunbx", "cmunti", "cmunbi"],
     "bright": ["cmunss", "cmunsx", "cmunsi", "cmunso"],
     "vera": [f"DejaVuSerifCondensed{face}" for face in ("", "-Bold", "-Italic", "-BoldItalic")],
@@ -46,11 +48,12 @@ class Run(NamedTuple):
 
     @property
     def width(self) -> float:
-        return (
-            2.2 * self.size
-            if self.text == "\t"
-            else pdfmetrics.stringWidth(self.text, self.font, self.size)
-        )
+        return self.size * _ems(self.text, self.font)
+
+
+@cache
+def _ems(text: str, font: str) -> float:
+    return 2.2 if text == "\t" else float(pdfmetrics.stringWidth(text, font, 1))
 
 
 def runs_of(text: str, style: Style) -> Iterator[tuple[str, set[str]]]:
@@ -186,9 +189,12 @@ class Printer:
 
     def _grid(self, grid: list[Block], area: Frame) -> None:
         heads = [at for at, block in enumerate(grid) if block.zone == lines.AUTHORS]
-        width, tops = area.width / len(heads), []
+        across = min(len(heads), self.rng.choice((2, 3, 3, 4)))
+        width, tops = area.width / across, []
         for number, (first, end) in enumerate(zip(heads, [*heads[1:], None], strict=True)):
-            frame = replace(area, left=area.left + number * width, width=width - 14)
+            if not number % across and tops:
+                area.top = max(tops)
+            frame = replace(area, left=area.left + number % across * width, width=width - 14)
             self._fill(grid[first:end], frame)
             tops.append(frame.top)
         area.top = max(tops)
@@ -273,7 +279,7 @@ class Printer:
         for group in groups(blocks, False):
             if group[0].zone == lines.TABLE and not group[0].role:
                 self._table(group[0], frame)
-            elif group[0].zone == lines.FIGURE:
+            elif group[0].zone == lines.FIGURE and not group[0].role:
                 for row in filter(None, group[0].text.split("\n")):
                     runs = [run for word in _words(replace(group[0], text=row)) for run in word]
                     self._draw(

@@ -26,6 +26,9 @@ from .articles import (
 )
 
 _RECORDS = ("crossref", "dblp", "acl", "evobib", "scielo", "petsc", "langsci")
+# These split names as their bearers do, and not by BibTeX's rule.
+_NAMED = ("acl", "crossref", "manubot", "chemistry", "langsci")
+_FULL_NAME = re.compile(r"[A-ZÀ-Þ][a-zà-ž][\w .-]{0,30}\|(?:[\w'’-]{2,} ){0,3}[\w'’-]+[a-zà-ž]")
 _ZONES = {
     **{"titlePart": lines.TITLE, "docAuthor": lines.AUTHORS, "div": lines.ABSTRACT},
     **dict.fromkeys(("affiliation", "address"), lines.AFFILIATION),
@@ -117,8 +120,31 @@ class Stock:
     @cached_property
     def people(self) -> list[Person]:
         found = [person for each in self.articles for person in each.people if person.given]
-        for work in self.works:
-            found += [Person(name["given"], name["family"]) for name in work["author"][:1]]
+        files = (self.corpora / "references/records" / f"{name}.jsonl.gz" for name in _NAMED)
+        names = (x for path in files for work in records(path) for x in work.get("author", ()))
+        pairs = dict.fromkeys((name.get("given", ""), name.get("family", "")) for name in names)
+        return found + [Person(*pair) for pair in pairs if _FULL_NAME.fullmatch("|".join(pair))]
+
+    @cached_property
+    def long_names(self) -> list[Person]:
+        """Those with several family names or given names, which are rare and hard to split."""
+        several = [x for x in self.people if " " in x.family]
+        return several + [x for x in self.people if re.search(r" \w\w", x.given)][::2]
+
+    @cached_property
+    def universities(self) -> list[str]:
+        with gzip.open(self.corpora / "references/lexicons/universities.txt.gz", "rt") as file:
+            return [line.strip().partition("\t")[0] for line in file if max(line) < "\u0500"]
+
+    @cached_property
+    def foreign(self) -> dict[str, list[dict]]:
+        """Works by their language."""
+        found = defaultdict(list)
+        for name in "langsci", "scielo", "acl", "style-examples":
+            for work in records(self.corpora / "references/records" / f"{name}.jsonl.gz"):
+                name = (work.get("author") or [{}])[0]
+                if 25 < len(work.get("title", "")) < 150 and name.get("given") and "family" in name:
+                    found[work.get("language")].append(work)
         return found
 
     @cached_property
