@@ -308,3 +308,13 @@ def test_a_link_on_an_icon_goes_to_the_text_beside_it():
         canvas.drawString(72, 700, "Code")
 
     assert lines_in(read_pdf(drawn(page), "x.pdf"))[0].links == ["https://a.example"]
+
+
+@pytest.mark.parametrize(("gap", "expected"), [(1.5, "About the"), (5, "A bout the")])
+def test_a_dropped_capital_joins_its_word_unless_a_space_parts_them(gap, expected):
+    left = 50 + stringWidth("A", "Helvetica", 30) + gap
+    rest = [
+        (left, 100, "bout the ferry", "Helvetica", 10),
+        (left, 112, "and more", "Helvetica", 10),
+    ]
+    assert body(drawn([(50, 112, "A", "Helvetica", 30), *rest]))[0].startswith(expected)

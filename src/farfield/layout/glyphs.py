@@ -203,6 +203,9 @@ def _spaces(glyphs: Glyphs, firsts: Longs, run_of: Longs, sizes: Floats) -> Bool
     least[~np.strings.isalnum(glyphs.text.astype("U1"))] = 0.16
     least[glyphs.guessed_space] = 0.02
     spaces: Bools = np.where(tracking > 0.05, spaced_out, possible & (glyphs.space | (gap > least)))
+    # A dropped capital stands a little off the rest of its word.
+    dropped = np.roll(glyphs.baseline, 1) - glyphs.baseline > 0.7 * glyphs.size
+    spaces &= ~(dropped & (np.roll(glyphs.size, 1) > 2 * glyphs.size) & (gap < 0.3))
     spaces[firsts] = False
     return spaces
 
