@@ -11,8 +11,9 @@ import argparse
 import logging
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +33,7 @@ from . import corpus, strings
 from .printing import register_fonts
 from .stock import Stock
 
+Papers = Callable[[str], corpus.Labelled | None]
 OUTPUT = Path(__file__).parents[2] / "src/farfield/bundled/paper.ff"
 LEAST_WEIGHT = 0.01  # smaller ones are left out of the file
 MOST_OF_A_PUBLISHER = 12  # for the zones, since its papers all look alike
@@ -87,16 +89,16 @@ def of_few_designs(names: list[str]) -> Iterator[str]:
             yield name
 
 
-def trained(stage: Stage, stock: Stock, work: Path, names: list[str]) -> Stage:
+def trained(stage: Stage, stock: Stock, papers: Papers, names: list[str]) -> Stage:
     if stage.name == "addresses":
         examples = [parts for _, parts in strings.affiliations(stock.corpora)]
         return replace(stage, tagger=Trainer().tagger(stage.tagger, examples))
     stages, rng, more = {each.name: each for each in own_stages()}, random.Random(0), []
     analyses: list[Analysis] = []
     golds: list[Known] = []
-    for analysis, gold in corpus.labelled(
-        stock, work, names if stage.name == "marker" else list(of_few_designs(names))
-    ):
+    wanted = names if stage.name == "marker" else of_few_designs(names)
+    for analysis, gold in filter(None, map(papers, wanted)):
+        analysis.of(lines.LINES)  # which is then kept for the later stages
         for name in NEEDS.get(stage.name, ("zones",)):
             analysis = stages[name].given(
                 analysis, confused(gold[name], rng) if stage.name == "header" else gold[name]
@@ -109,6 +111,7 @@ def trained(stage: Stage, stock: Stock, work: Path, names: list[str]) -> Stage:
             golds.append(gold[stage.name])
     if stage.name == "header":
         more = [*strings.names(stock.corpora), *(x for x, _ in strings.affiliations(stock.corpora))]
+        more += strings.author_lists(stock.people)
     logging.info(f"{stage.name}: {len(analyses):,} papers and {len(more):,} strings")
     return stage.trained(analyses, golds, Trainer(more))
 
@@ -130,11 +133,11 @@ def main() -> None:
     stock, work, without = Stock(arguments.corpora), arguments.work, tuple(arguments.without)
     work.mkdir(parents=True, exist_ok=True)
     names = [name for name in corpus.names(stock) if not name.partition(".")[2].startswith(without)]
-    stages = []
+    papers, stages = cache(partial(corpus.labelled, stock, work)), []
     for stage in own_stages():
         kept = work / f"{'-'.join([stage.name, *without])}.stage"
         if stage.name in arguments.stages or not kept.exists():
-            kept.write_bytes(model_file.dumps(trained(stage, stock, work, names)))
+            kept.write_bytes(model_file.dumps(trained(stage, stock, papers, names)))
         stages.append(model_file.loads(kept.read_bytes(), kept.name))
     arguments.output.write_bytes(model_file.dumps(assembled([StagesOf("references")], stages)))
 

@@ -5,7 +5,6 @@ import pickle
 import random
 import subprocess
 import tempfile
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -30,8 +29,9 @@ from .stock import Stock
 Labelled = tuple[Analysis, dict[str, Known]]
 # How many papers of each kind are rendered. "word" is a DOCX that LibreOffice prints.
 RENDERED = {"journal": 520, "header": 300, "manuscript": 50, "thesis": 70, "latex": 96, "word": 12}
-RENDERED |= {"docx": 50, "html": 30, "text": 30, "source": 24}
+RENDERED |= {"docx": 50, "html": 30, "text": 30, "source": 24, "untitled": 45}
 _FLOWING = {"docx": flowing.as_docx, "html": flowing.as_html, "text": flowing.as_text}
+_UNTITLED = ("docx", "html", "text", "docx", "printed")
 _SUFFIXES = {"docx": "docx", "html": "html", "text": "txt", "source": "tex"}
 
 
@@ -41,19 +41,18 @@ def names(stock: Stock) -> list[str]:
     return [*(f"real.{name}" for name in real), *(f"poor.{name}" for name in real[::5]), *rendered]
 
 
-def labelled(stock: Stock, folder: Path, wanted: list[str]) -> Iterator[Labelled]:
+def labelled(stock: Stock, folder: Path, name: str) -> Labelled | None:
     """Delete `*.labels` to label the papers anew, and `*.paper` too to render them anew."""
-    stages = {stage.name: stage for stage in own_stages()}
-    for name in wanted:
-        paper, labels = folder / f"{name}.paper", folder / f"{name}.labels"
-        if not paper.exists():
-            _keep(paper, _analysed(stock, name))
-        if (made := pickle.loads(paper.read_bytes())) is None:
-            continue
-        parts, article = made
-        if not labels.exists():
-            _keep(labels, golds_of(Analysis(dict(parts)), article, stages))
-        yield Analysis(parts), pickle.loads(labels.read_bytes())
+    paper, labels = folder / f"{name}.paper", folder / f"{name}.labels"
+    if not paper.exists():
+        _keep(paper, _analysed(stock, name))
+    if (made := pickle.loads(paper.read_bytes())) is None:
+        return None
+    parts, article = made
+    if not labels.exists():
+        stages = {stage.name: stage for stage in own_stages()}
+        _keep(labels, golds_of(Analysis(dict(parts)), article, stages))
+    return Analysis(parts), pickle.loads(labels.read_bytes())
 
 
 def _keep(path: Path, value: object) -> None:
@@ -66,7 +65,8 @@ def _analysed(stock: Stock, name: str) -> tuple[dict, Article] | None:
     rng, (kind, key) = random.Random(name), name.split(".")
     content, article = _made(rng, stock, kind, key)
     try:
-        document = read_document(content or b"", f"{name}.{_SUFFIXES.get(kind, 'pdf')}")
+        form = _UNTITLED[int(key) % len(_UNTITLED)] if kind == "untitled" else kind
+        document = read_document(content or b"", f"{name}.{_SUFFIXES.get(form, 'pdf')}")
     except ff.FarfieldError as error:
         logging.warning(f"left out: {error}")
         return None
@@ -98,6 +98,11 @@ def _made(rng: random.Random, stock: Stock, kind: str, key: str) -> tuple[bytes 
             rng, stock, list(latex.CLASSES)[int(key) % len(latex.CLASSES)]
         )
         return latex.typeset(source) if kind == "latex" else source.encode(), article
+    if kind == "untitled":  # a chapter, or a manuscript whose title page is apart
+        design = Design(rng, stock, "manuscript")
+        design.article = design.without_header()
+        form = _UNTITLED[int(key) % len(_UNTITLED)]
+        return _FLOWING[form](design) if form in _FLOWING else Printer(design).pdf(), design.article
     if kind in _FLOWING or kind == "word":
         design = Design(
             rng, stock, rng.choice(("manuscript", "manuscript", "journal", "journal", "thesis"))

@@ -103,6 +103,13 @@ class Design:
         )
         self.heads = [rng.choice(heads[2::2] if plain or header else heads) for _ in range(4)]
 
+    def without_header(self) -> Article:
+        blocks = self.article.blocks
+        first = next(
+            at for at, x in enumerate(blocks) if x.zone in (lines.HEADING, lines.PARAGRAPH)
+        )
+        return Article("", blocks=blocks[first:], references=self.article.references)
+
     def _heading_styles(self, plain: bool) -> list[Style]:
         rng, size = self.rng, self.size
         self.capitals = rng.random() < 0.35

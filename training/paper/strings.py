@@ -1,9 +1,9 @@
-"""GROBID's labelled names and affiliations, as examples for the header and for addresses."""
+"""Labelled names and affiliations, as examples for the header and for addresses."""
 
 import itertools
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from farfield.core.layout import Layout
 from farfield.pipeline.parts import lowered
 from farfield.tasks.paper import header, lines
 
+from .articles import Person
 from .stock import trees
 
 _NAMES = {
@@ -68,14 +69,16 @@ def _flattened(root, glued: bool) -> tuple[str, list[tuple[int, int, object]]]:
     return text.rstrip(), places
 
 
-def _example(text: str, spans: list[Span], zone: str, raised: bool) -> Document:
+def _example(text: str, spans: list[Span], zone: str, raised: bool, more: str = "") -> Document:
+    """`more` is the rest of the paper."""
+    end, text = len(text), text + more
     is_up = np.zeros(len(text), bool)
     for span in spans if raised else ():
         is_up[span.start : span.end] |= span.label in (header.MARK, header.LABEL)
     # The comma between two raised marks is raised too.
     is_up[1:-1] |= is_up[:-2] & is_up[2:]
     layout = Layout.of_styles("flowed", text, raised=is_up) if raised else None
-    found = header.header_of_text(Document(text, layout=layout), zone)
+    found = header.header_of_text(Document(text, layout=layout), zone, end)
     return replace(found, spans=tuple(lowered(found, spans)))
 
 
@@ -107,6 +110,39 @@ def names(corpora: Path) -> Iterator[Document]:
             and all(a.end <= b.start for a, b in itertools.pairwise(spans))
         ):
             yield _example(text, spans, lines.AUTHORS, raised)
+
+
+def author_lists(people: Sequence[Person]) -> Iterator[Document]:
+    """Real names, a few at a time. Half of the lists are cited somewhere, as by "Cite this"."""
+    rng = random.Random(0)
+    long = [x for x in people if re.search(r" \w\w", f"{x.given}|{x.family}")]
+    names = [*long, *rng.sample(people, len(long) // 2)]
+    rng.shuffle(names)
+    for at in range(0, len(names), 4):
+        # The table of words was counted on these names, and knows fewer of those that it will meet.
+        own = [(_misspelt(rng, x.given), _misspelt(rng, x.family)) for x in names[at : at + 4]]
+        text, spans, marks = "", [], rng.choice(("", "123", "123", "abc"))
+        partings = [rng.choice((", ", ", ", ", ", " | ", " · "))] * 3
+        partings[-1] = rng.choice((partings[0], " and "))
+        for (given, family), parting in zip(own, [*partings, ""], strict=False):
+            pieces = (given, header.GIVEN), (" ", ""), (family, header.FAMILY)
+            for piece, label in (
+                *pieces,
+                (marks and rng.choice(marks), header.MARK),
+                (parting, ""),
+            ):
+                spans += [Span(len(text), len(text + piece), label)] * bool(label and piece)
+                text += piece
+        form = rng.choice(("{f} {i}", "{f} {i}", "{f}, {i}.", "{i}. {f}"))
+        cited = ", ".join(form.format(f=family, i=given[0]) for given, family in own)
+        raised = marks == "abc" or rng.random() < 0.7
+        yield _example(text, spans, lines.AUTHORS, raised, f"\n{cited}" * (rng.random() < 0.5))
+
+
+def _misspelt(rng: random.Random, name: str) -> str:
+    return re.sub(
+        r"(?<=[A-Z]\w\w)(?=\w\w\w)", lambda _: rng.choice("aeilnr") * (rng.random() < 0.2), name
+    )
 
 
 def affiliations(corpora: Path) -> Iterator[tuple[Document, Document]]:

@@ -49,3 +49,10 @@ def test_sentences(parts):
     parts = [part.strip() for part in parts]
     text = " ".join(parts)
     assert [text[start:end] for start, end in sentences(text)] == parts
+
+
+def test_german_names_and_letters():
+    text = "wie bei (Tam/Okoro 2003a und b)"
+    found = list(markers.years_in(text, 0, len(text)))
+    assert [each.keys for each in found] == [("2003", "a"), ("2003", "b")]
+    assert text[markers.names_before(text, found[0]) : found[0].start] == "Tam/Okoro "

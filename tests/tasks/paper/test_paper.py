@@ -7,6 +7,7 @@ from pathlib import Path
 
 import docx
 import pytest
+from support.papers import drawn
 
 import farfield as ff
 from farfield.formats.opening import read_document
@@ -138,10 +139,11 @@ def numbered(form):
     return " ".join(x.format(next(markers)) if "{}" in x else x for x in SENTENCES)
 
 
-def as_docx(prose):
+def as_docx(prose, titled=True):
     document = docx.Document()
-    document.add_heading(TITLE, 0)
-    document.add_paragraph("Nia Okoro and Lee Tam")
+    if titled:
+        document.add_heading(TITLE, 0)
+        document.add_paragraph("Nia Okoro and Lee Tam")
     document.add_heading("Introduction", 1)
     paragraph = document.add_paragraph()
     for at, piece in enumerate(prose.split("^")):
@@ -178,6 +180,22 @@ def test_numbers_and_ranges_are_linked_in_the_papers_own_style_only(make, form):
     assert found[5:] == [("unlisted",)]
 
 
+def test_a_manuscript_without_a_title_keeps_its_first_section():
+    paper = ff.parse_paper(as_docx(numbered(" [{}]"), titled=False))
+    assert (paper["title"], paper["authors"]) == (None, [])
+    assert paper["sections"][0]["heading"]["text"] == "Introduction" and len(citations(paper)) == 6
+
+
+def test_a_badge_beside_the_title_does_not_cut_it():
+    first, second = TITLE[:36], TITLE[37:]
+    top = [(50, 60, "Research article of the Journal of Transport Memory, " * 2, "Helvetica", 9)]
+    top += [(50, 100, first, "Helvetica", 18), (480, 111, "Open Access", "Helvetica", 8)]
+    top += [(50, 122, second, "Helvetica", 18), (50, 150, "Nia Okoro and Lee Tam", "Helvetica", 11)]
+    prose = [x.format("") for x in SENTENCES * 4]
+    page = drawn([*top, *((50, 190 + 12 * n, x, "Helvetica", 10) for n, x in enumerate(prose))])
+    assert ff.parse_paper(page)["title"] == TITLE
+
+
 def test_a_citation_with_another_year_or_spelling_nearly_matches():
     source = (EXAMPLES / "paper.tex").read_text("utf-8")
     source = source.replace(r"\citet{pellinore}", "Pelinore (1987)")
@@ -212,6 +230,8 @@ def test_bare_names_and_affiliations():
         ("Lee H.", "Tam"),
         ("Oda", "van der Vesk"),
     ]
+    names = parsing.parse_names(model, "Nia Okoro1*, Lee H. Tam III2 and Eva Del Vesco2")
+    assert [x["family"] for x in names] == ["Okoro", "Tam", "Del Vesco"]
     places = (
         "1 Department of Physics, University of Oslo, Oslo, Norway\n2 Aire Institute, Leeds, UK"
     )

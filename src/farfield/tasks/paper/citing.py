@@ -44,17 +44,20 @@ _CITING = (
     lines.BOX,
     lines.HEADING,
 )
-_WORD = re.compile(r"[^\W\d_]+|[&;()\[\]]")
+_WORD = re.compile(r"[^\W\d_]+|[&;()\[\]/]")
 _DATED = re.compile(r"(?<![\d/.-])(1[5-9]\d\d|20\d\d)([a-z](?![a-z]))?(?!\d)")
 _OTHERS = {"al", "etal", "colleagues", "coworkers", "workers", "others", "col", "cols", "др", "u"}
-_AND = {"and", "&", "und", "y", "e", "et", "и", "en"}
+_AND = {"and", "&", "/", "und", "y", "e", "et", "и", "en"}
 _FILLING = {*_OTHERS, *_AND, "(", "[", "s", "co", "his", "her", "van", "von", "de", "der", "jr"}
-_SAME_NAMES = re.compile(r"(?:[,:] ?(?:pp?\. ?)?[\d–-]+)?[\s,;]*(?:(?:and|&) )?|\)(?:,|,? and) \(")
+_SAME_NAMES = re.compile(
+    r"(?:[,:] ?(?:pp?\. ?)?[\d–-]+)?[\s,;]*(?:(?:and|und|&) )?|\)(?:,|,? and) \("
+)
 _LEADS = re.compile(
     r"\b(?:(?P<counted>(?i:eqs?\.?|eqns?\.?|equations?|formulas?|inequality|conditions?|steps?"
     r"|compounds?|models?|cases?|items?|problem|system|figs?\.|figure|table|interval) )"
     r"|(?P<unit>[kcmnμµ]?m|ft|s|[Rrχx]|10|sp))\Z"
 )
+_NOTE = re.compile(r"^\d+")
 _NAME_WORDS = 14  # before a year, among which a first author is looked for
 _BEYOND = 40  # a number that exceeds the list's by more is no citation
 
@@ -153,6 +156,13 @@ class Citing:
         return found
 
     @cached_property
+    def _notes(self) -> set[str]:
+        """The numbers of the footnotes."""
+        notes = (x for x in self.prose.meta[PASSAGES] if x.label == lines.FOOTNOTE)
+        heads = (x.role or self.prose.text[x.start : x.start + 4] for x in notes)
+        return {number for head in heads for number in _NOTE.findall(markers.key_of(head))}
+
+    @cached_property
     def _by_name(self) -> dict[str, dict[int, str]]:
         found = defaultdict[str, dict[int, str]](dict)
         for at, work in enumerate(self.works):
@@ -245,7 +255,7 @@ class Citing:
                 f"after {_kind_of(lead)} {form == markers.RAISED:d}",
                 f"{form} after {_kind_of(lead)} {keys[0] in ('2', '3'):d} {len(keys) > 1:d}",
                 f"{form} before {brief(text[end : end + 2])}",
-                f"{form} group {min(len(group), 3)} {min(len(keys), 3)} {listed == len(keys):d}",
+                f"{form} group {min(len(group), 3)} {min(len(keys), 3)} {listed > 0:d}",
                 f"{form} rising {numbers == sorted(set(numbers)):d}",
                 f"{form} spelt {brief(text[start:end].lower())[:7]}",
             ]
@@ -257,6 +267,7 @@ class Citing:
                 features = [
                     *shared,
                     f"{form} step {step} {counts[key] == 1:d}",
+                    f"{form} noted {key in self._notes:d}{self.is_numbered:d}",
                     f"{form} number {min(number, 4)} {_bin(counts[key], 2, 4)} {len(keys) > 1:d}",
                 ]
                 if step < 4 and numbers and zone == lines.PARAGRAPH:

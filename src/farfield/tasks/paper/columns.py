@@ -21,7 +21,7 @@ from farfield.features.views import VIEWS, Column
 Columns = dict[str, Any]
 
 _KEY = "farfield features"
-_CODES = tuple(map(str, range(256)))
+CODES = tuple(map(str, range(256)))
 _SHARED = ("lower", "folded", "shape", "brief", "prefix3", "suffix3", "suffix2", "length", "bag")
 
 
@@ -39,6 +39,12 @@ def described(document: Document, tokens: Tokens, columns: Columns) -> Document:
 def columns_of(document: Document) -> Mapping[str, Any]:
     found: Described = document.meta[_KEY]
     return found.columns
+
+
+def values_at(document: Document, name: str, offsets: Sequence[int]) -> list[int]:
+    """Return a feature of the tokens at these offsets."""
+    starts, columns = document.meta[_KEY]
+    return [int(columns[name][at - 1]) for at in starts.searchsorted(offsets, "right")]
 
 
 def templates(*groups: str) -> tuple[str, ...]:
@@ -73,10 +79,15 @@ def _rows(batch: Batch) -> list[tuple[Mapping[str, Any], Longs | None]]:
     return found
 
 
+def values_of(name: str, batch: Batch) -> list[Any]:
+    """Return a column of strings, for all of a batch's tokens."""
+    return [x for columns, rows in batch.memo(_rows) for x in _taken(columns[name], rows)]
+
+
 def _view(name: str, batch: Batch) -> Column:
     own = [_taken(columns[name], rows) for columns, rows in batch.memo(_rows)]
     if own and isinstance(own[0], np.ndarray):
-        return Column(np.concatenate(own).astype(np.uint8), _CODES)
+        return Column(np.concatenate(own).astype(np.uint8), CODES)
     return Column(np.arange(len(batch)), list(chain.from_iterable(own)))
 
 

@@ -11,7 +11,8 @@ _PHRASES = {
         abstrakt, abstrak, özet, öz, sammanfattning, аннотация, резюме, реферат,
         анотація, 摘要, 要旨, 概要, あらまし, 초록, 요약, conspectus, synopsis""",
     "summary": "summary, executive summary, overview",
-    "keywords": """keywords, keyword, key terms, index terms, key phrases, indexing
+    "keywords": """keywords, keyword, key terms, index terms, key phrases, key words and
+        phrases, indexing
         terms, additional key words, schlagwörter, schlüsselwörter, schlagworte,
         stichworte, schlüsselbegriffe, mots clés, mots clefs, palabras clave,
         palabras claves, palavras chave, parole chiave, trefwoorden, słowa kluczowe,
@@ -99,10 +100,12 @@ _PHRASES = {
     "licence": """copyright, open access, license, licence, licensee, this is an open, this article
         is, this work is licensed, permission to make, all rights reserved, issn, eissn, isbn,
         published by, creative commons, distributed under, downloaded from, preprint, arxiv,
-        journal homepage, contents lists, check for updates""",
+        journal homepage, contents lists, check for updates, terms of use, general rights, take
+        down policy, nutzungsbedingungen""",
     "citation": """citation, cite this, cite as, how to cite, to cite this, please cite, to link
         to, acm reference format, suggested citation, recommended citation, for citation, doi,
-        digital object identifier, для цитирования""",
+        digital object identifier, empfohlene zitierung, para citar, como citar, pour citer, для
+        цитирования""",
     "contact": """correspondence, corresponding, address correspondence, address for
         correspondence, for correspondence, author for correspondence, to whom correspondence,
         contact, email, emails, electronic address, tel, phone, fax, orcid, present address,
@@ -111,19 +114,25 @@ _PHRASES = {
     "editor": """editor, editors, edited by, reviewed by, academic editor, handling editor,
         reviewers, associate editor, reviewing editor, section editor, guest editor, communicated
         by, supervisor, supervisors, supervised by, advisor, adviser, committee, examiner,
-        betreuer, gutachter, erstgutachter, directeur, orientador""",
+        betreuer, gutachter, erstgutachter, directeur, sous la direction, director, tutor, tutora,
+        orientador, orientadora, руководитель, научный руководитель""",
     "authors": """author details, author information, authors information, author affiliations,
         affiliations, affiliation, authors addresses, authors address, authors, author, by, from
-        the, about the authors, biography, biographies, notes on contributors, vorgelegt von""",
+        the, about the authors, biography, biographies, notes on contributors, presented by,
+        submitted by, vorgelegt von, verfasser, présenté par, présentée par, auteur, presentado
+        por, autor, autora, автор, выполнил, выполнила, студент""",
     "genre": """research article, original article, original research, research paper, article,
         review, review article, original paper, research, short communication, brief report,
         letter, editorial, commentary, open, full paper, regular article, working paper, technical
         report, thesis, a thesis, a dissertation, dissertation, doctor of philosophy, master
-        thesis""",
+        thesis, masters thesis, bachelor thesis, discussion paper, masterarbeit, bachelorarbeit,
+        thèse, mémoire, tesis, trabajo fin, tese, dissertação, monografia, trabalho de conclusão,
+        диссертация, выпускная квалификационная""",
     "organisation": """department, departments, dept, departamento, département, dipartimento,
         division, faculty, school, institute, institut, instituto, university, universität,
         université, universidad, universidade, laboratory, college, center for, centre for,
-        graduate school, key laboratory, state key""",
+        graduate school, key laboratory, state key, fakultät, fachbereich, faculté, facultad,
+        faculdade, escuela, факультет, кафедра, министерство, федеральное""",
 }
 CUES = ("", *_PHRASES)
 # How a cue stands in its line.
@@ -132,7 +141,7 @@ WHOLE_LINE, LABEL, NUMBERED, IN_TEXT = 1, 2, 3, 4
 _WORD = re.compile(r"[^\W\d_]+")
 _NUMBER = re.compile(
     r"(?:#+ )?(?:§ ?)?(?:(?P<decimal>(?:\d\d?|[A-Z](?=\.\d))(?:\. ?\d\d?){0,4})"
-    r"(?:\.?\s+\|?\s*|\.?(?=[A-ZА-Я][^\W\d_])|\.?$)"
+    r"(?:\.?\s+\|?\s*|\.?(?=[A-ZА-Я\u3040-\u9fff][^\W\d_])|\.?$)"
     r"|(?P<roman>[IVX]{1,5})(?:\.\s*|\s+(?=[A-Z]))|(?P<letter>[A-Z])(?:[.)]\s+|\t)"
     r"|(?P<item>\(?(?:\d\d?|[a-z]|[ivx]{2,4})\)|[a-z]\.)\s+"
     r"|(?P<bullet>[•●○◦▪■□‣∙►➢\ue000-\uf8ff]|[-–—*] )\s*)"
@@ -199,7 +208,7 @@ def opening_of(line: str) -> Opening:
 _INSIDE = (
     r"Univers|Institu|Depart[ae]?m|Départem|Dipartim|Hospital|Laborato|Facult|Fakultät|School of"
     r"|College|Cent(?:er|re|ro) |Academy|Hochschule|Clinic\b|Inc\.|GmbH|Ltd"
-    r"|ниверситет|нститут|大学",
+    r"|UNIVERS|INSTITU|FACUL|DEPART|(?i:ниверситет|нститут)|大学",
     r"@\w",
     r"10\.\d{4}|https?:|www\.",
     r"©|Creative Commons|icen[sc]e|rights reserved|ISSN",

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby, islice
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from farfield.features.tokenisers.base import tokens_of
 from farfield.layout.measures import lines_of
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import Part
-from farfield.tasks.paper import blocks, cues, lines
+from farfield.tasks.paper import blocks, cues, lines, naming
 from farfield.tasks.paper.blocks import Block
 from farfield.tasks.paper.columns import Columns, after, before, coming, described, latest
 from farfield.tasks.references.finding.features.binning import bins
@@ -30,6 +31,7 @@ MARGIN = "margin"
 
 _ZONES = (lines.AUTHORS, lines.AFFILIATION, lines.KEYWORDS, lines.FRONT, lines.FOOTNOTE, MARGIN)
 _NOTES, _MARGINS, _FRONT_LINES = 6, 16, 300  # the most that are read
+_CITED_NAMES = 60  # the most that are looked for, each in the whole text
 _KINDS = ("email", "doi", "url", "orcid", "word", "number", "sign")
 # In the text that this reads, \1 stands for a raised letter and \2 for a raised digit.
 _TOKEN = re.compile(
@@ -80,9 +82,9 @@ class Header(Part):
 HEADER = Header()
 
 
-def header_of_text(document: Document, zone: str) -> Document:
-    """Return the excerpt for a bare string of names or of affiliations."""
-    words = [word.span() for word in re.finditer(r"\S+", document.text)]
+def header_of_text(document: Document, zone: str, end: int | None = None) -> Document:
+    """Return the excerpt for a bare string of names or of affiliations, up to `end`."""
+    words = [word.span() for word in re.finditer(r"\S+", document.text[:end])]
     return with_words(excerpt(document, [x for word in words for x in (" ", word)][1:]), [zone])
 
 
@@ -96,7 +98,7 @@ def with_words(header: Document, zones: Sequence[str]) -> Document:
 
 
 def _with_raised_hidden(header: Document) -> str:
-    text = _ORCID_ICON.sub("\1\1", header.text)
+    text = _ORCID_ICON.sub("\2\2", header.text)
     if header.layout is None:
         return text
     signs, words = list(text), header.layout.words
@@ -146,6 +148,9 @@ def _features(
 
     folded = [word.lower() for word in words]
     named = {word for word, own in zip(folded, is_word & (zone == 0), strict=True) if own}
+    elsewhere = {word for word, own in zip(folded, is_word & (zone > 0), strict=True) if own}
+    # A name may go on in the next line.
+    names = (parting | (gap == 2) | (gap == 4)).cumsum()
     counts, is_doi = Counter(folded), kinds == _KINDS.index("doi")
     face = 2 * set_as["bold"] + set_as["italic"] + 4 * set_as["font"].astype(np.int64)
     last_word = before(latest(is_word)).clip(0)
@@ -171,7 +176,9 @@ def _features(
         "since-said": np.where(same_block, bins(at - said, 1, 3, 8, 20), 0),
         "line-has": 2 * in_line(is_doi) + in_line(kinds == _KINDS.index("email")),
         "named": np.array([word in named for word in folded]) & (zone > 0),
-        "cited-as": _cited_as(folded, is_word, zone),
+        "cited-as": _cited_as(folded, is_word & (zone == 0) & ~parting, names, whole),
+        "particle": naming.particles(words),
+        "recurs": np.array([word in elsewhere for word in folded]) & (zone == 0),
         "repeats": bins(np.array([counts[word] for word in folded]), 2, 3),
         "doi-rank": is_doi * bins(is_doi.cumsum(), 2, 3),
         "authors-seen": bins(np.cumsum((zone == 0) & (gap == 4)), 1, 2),
@@ -180,19 +187,13 @@ def _features(
     }
 
 
-def _cited_as(words: list[str], is_word: Any, zone: Any) -> Any:
-    """How a name's word recurs elsewhere: "Garcia Cantu A" shows where a family name begins."""
-    padded = ["", *(word if own else "" for word, own in zip(words, is_word, strict=True)), ""]
-    triples = list(zip(padded, padded[1:], padded[2:], strict=False))
-    elsewhere = [triples[at] for at in np.flatnonzero(is_word & (zone > 0)).tolist()]
-    seen, pairs = {x[1] for x in elsewhere}, {x[:2] for x in elsewhere}
-    opening = {x[1:] for x in elsewhere if len(x[0]) < 2 or x[0] == "and"}
-    found = np.zeros(len(words), np.int64)
-    for at in np.flatnonzero(is_word & (zone == 0)).tolist():
-        last, word, following = triples[at]
-        if word in seen and len(word) > 1:
-            goes_on = bool(following) and (word, following) in opening
-            found[at] = 1 + 4 * bool(last) + 2 * ((last, word) in pairs) + goes_on
+def _cited_as(words: list[str], in_name: Any, clause: Any, whole: str) -> Any:
+    """Where the paper's citations of each name put its family name."""
+    found, text = np.zeros(len(words), np.int64), whole.lower()
+    names = groupby(np.flatnonzero(in_name).tolist(), clause.__getitem__)
+    for _, own in islice(names, _CITED_NAMES):
+        if 1 < len(places := list(own)) < 9:
+            found[places] = naming.cited_parts([words[at] for at in places], text)
     return found
 
 

@@ -33,6 +33,7 @@ _FRONT, _END = 150, 120  # the segments at either end that are searched for addr
 _EQUATION_NUMBER = re.compile(r"(?:^|\s)\((?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?\)$")
 _LEADER = re.compile(r"(?:\. ?){4,}\s*\w{1,5}$|[^\W\d]\t\d{1,3}$")
 _INITIAL = re.compile(r"\b[A-Z]\.")
+_NAME = re.compile(r"[A-ZÀ-Þ][^\W\d_]{3,}")
 _NO_DIGITS = str.maketrans("", "", "0123456789 \t")
 _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
 _SECTIONS = cues.cue_numbers(
@@ -374,6 +375,12 @@ def _wording(s: Segments) -> _Found:
             inside[at] = sum(bool(x.search(text)) << n for n, x in enumerate(cues.INSIDE))
             initials[at] = len(_INITIAL.findall(text))
     yield from {"opening": shapes, "first-word": first_words, "last-word": last_words}.items()
+    front = [
+        "" if plain[at] or len(text) > _UNWRAPPED else text
+        for at, text in enumerate(texts[:_FRONT])
+    ]
+    yield "front-words", front + [""] * (count - len(front))
+    yield "mailed", np.pad(_mailed(front), (0, count - len(front)))
     yield "tail", tail
     yield "tail-near", 3 * (mean_near(tail == 1, 2) > 0) + bins(mean_near(tail == 2, 4), 0.2, 0.5)
     yield "inside", inside
@@ -393,6 +400,13 @@ def _wording(s: Segments) -> _Found:
     repeats = np.zeros(count, np.int64)
     repeats[list(keys)] = [len(pages[key]) * (len(key) > 5) for key in keys.values()]
     yield "repeated", bins(repeats, 2, 3)
+
+
+def _mailed(texts: list[str]) -> Longs:
+    """For a line without an e-mail address, whether one of its names is in an address."""
+    local = " ".join(word.partition("@")[0] for x in texts for word in x.split() if "@" in word)
+    names = (_NAME.findall(text) if "@" not in text and local else () for text in texts)
+    return np.array([any(cues.plain(x) in local.lower() for x in own) for own in names], np.int64)
 
 
 def _series(s: Segments) -> Longs:

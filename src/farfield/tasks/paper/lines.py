@@ -53,7 +53,7 @@ SEGMENTS = "farfield segments"
 *_, _KEYWORDS = _CUT_AFTER = cues.cue_numbers("abstract", "summary", "keywords")
 _CLOSING = code_points(".:：—–?")
 _STOP = re.compile(r"\.\s+(?=[^:：—.]{2,20}[:：—])")
-_LONGEST_LEAD, _FRONT_LINES = 160, 300
+_LONGEST_LEAD, _LONGEST_BADGE, _FRONT_LINES = 160, 25, 300
 
 
 @component("paper-lines@1")
@@ -78,6 +78,8 @@ class Lines(Part):
         starts, lasts = places[opens & ~listed, 0], places[after(opens, True) & ~listed, 1]
         starts, lasts = outermost(body, starts)[1], outermost(body, lasts)[1]
         follows = before(listed, False)[opens & ~listed]
+        kept = ~_badges(analysis.source, starts)
+        starts, lasts, follows = starts[kept], lasts[kept], follows[kept]
         # Word's text boxes are no part of the finder's body.
         if (layout := analysis.source.layout) and (layout.lines["role"] == "sidebar").any():
             measured = lines_of(analysis.source)
@@ -89,6 +91,26 @@ class Lines(Part):
 
 
 LINES = Lines()
+
+
+def _badges(source: Document, starts: Longs) -> Bools:
+    """Short lines such as "Open Access", which stand beside a title and would cut it in two."""
+    found = np.zeros(len(starts), bool)
+    if source.layout is not None and source.layout.medium == "printed" and len(starts) > 2:
+        measured = lines_of(source)
+        rows = measured.starts.searchsorted(starts[:_FRONT_LINES], "right") - 1
+        table, length = measured.table[rows], (measured.ends - measured.starts)[rows]
+        above, own, below = table[:-2], table[1:-1], table[2:]
+        drop = (below["baseline"] - above["baseline"]) / np.maximum(above["size"], 1)
+        found[1 : len(rows) - 1] = (
+            (above["size"] > 1.25 * np.median(measured.table["size"]))
+            & (above["size"] == below["size"])
+            & (own["size"] < 0.9 * above["size"])
+            & (np.abs(drop - 1.2) < 0.3)
+            & (own["left"] > np.maximum(above["right"], below["right"]))
+            & (length[1:-1] < _LONGEST_BADGE)
+        )
+    return found
 
 
 def with_lines(source: Document, starts: Any, ends: Any, follows_list: Bools) -> Document:
@@ -180,6 +202,7 @@ def _run_in(
         & (spaced | (kinds[firsts] == CAPITAL))
         & ~words["raised"]
         & (lead < _LONGEST_LEAD)
+        & ~(at_front[line] & (words["size"] > 1.4 * np.median(words["size"])))  # in a title
     )
     possible = inside & (lead >= 3)
     run_in &= possible

@@ -40,7 +40,8 @@ _KEYS, _KEY = re.compile(r"\[([^\[\]\n]{2,200})\]"), re.compile(r"[^\s,;](?:[^,;
 _YEAR = re.compile(
     r"(?:(?<![\d.–/-])(1[5-9]\d\d|20\d\d)(?![\d%]|[.,]\d{1,3}\b)"
     r"( ?[a-h](?![\w’'.]|\s[a-z])|[a-z](?!\w))?"
-    r"((?: ?(?:,|and|&) ?[a-h](?![\w.]| [a-z]))*)|(in press|forthcoming|n\. ?d\.|submitted))"
+    r"((?: ?(?:,|and|und|et|&|/) ?[a-h](?![\w.]| [a-z]))*)"
+    r"|(in press|forthcoming|n\. ?d\.|submitted))"
 )
 _NAME = (
     r"(?:(?:[Vv][ao]n|[Dd][aeiou][lnrs]?|[Ll][ae]|[Tt]e[nr]|[ae]l)[ -]){0,2}"
@@ -49,7 +50,8 @@ _NAME = (
 _AND = r"(?:and|&|und|et|y|e|и|en)"
 # Names as they stand before a year, up to that.
 _NAMES = re.compile(
-    rf"(?<![\w-]){_NAME}(?: {_NAME}){{0,3}}?(?:(?:, {_NAME}){{0,5}},? {_AND} {_NAME}(?: {_NAME})?)?"
+    rf"(?<![\w-]){_NAME}(?: {_NAME}){{0,3}}?(?: ?/ ?{_NAME}){{0,5}}"
+    rf"(?:(?:, {_NAME}){{0,5}},? {_AND} {_NAME}(?: {_NAME})?)?"
     r"(?:,? (?:et\.? ?al\b\.?|u\. ?a\.|и др\.|and colleagues))?(?:['’]s?)?[ ,]*[(\[]?\Z"
 )
 _SIGN_OF_GLUED = re.compile(r"[a-z)][.,]?\d")

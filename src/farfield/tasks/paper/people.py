@@ -12,6 +12,7 @@ from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.linking import LINKERS, Choose, Features
 from farfield.pipeline.parts import LAYER, WHOLE, lifted
 from farfield.tasks.paper import header as fields
+from farfield.tasks.paper.columns import values_at
 from farfield.tasks.paper.cues import plain
 from farfield.tasks.paper.header import HEADER
 
@@ -73,15 +74,16 @@ _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵃᵇᶜᵈᵉᶠᵍʰ�
 
 
 def people_in(header: Document) -> list[Person]:
-    """Return the authors in order. Marks follow their names, unless one precedes the first."""
+    """Return the authors in order. Marks follow their names, unless the list begins with one."""
     found: list[Person] = []
     ahead: list[str] = []
-    marks_lead = False
-    for span in sorted(header.spans, key=lambda span: span.start):
+    spans = sorted(header.spans, key=lambda span: span.start)
+    named = [span for span in spans if span.label in (*_OTHER_PART, fields.MARK)]
+    marks_lead = bool(named) and named[0].label == fields.MARK != named[-1].label
+    for span in spans:
         last = found[-1] if found else None
         if span.label == fields.MARK:
-            marks_lead |= last is None
-            (ahead if marks_lead or not last else last.marks).extend(marks_in(span.text))
+            (ahead if marks_lead else last.marks if last else []).extend(marks_in(span.text))
         elif span.label == fields.SUFFIX and last:
             last.parts[span.label] = span
         elif span.label in (*_OTHER_PART, fields.GROUP):
@@ -170,6 +172,7 @@ class _Affiliated:
         few = len(self.people) * len(self.labels) <= _MOST_PAIRS
         marked = [not self.all_labels.isdisjoint(person.marks) for person in self.people]
         ever_named, last_named = set[int]().union(*self.named), set[int]()
+        zones = values_at(self.header, "zone", [span.start for span in self.labels])
         count, groups = min(len(self.labels), 3), min(len(self.groups), 2)
         for number, (span, labels) in enumerate(self.labels.items()):
             rank = bisect_right(self.groups, number)
@@ -196,6 +199,7 @@ class _Affiliated:
                     f"mark {mark} numbered {str(number + 1) in person.marks:d}",
                     f"mark {mark} any {any(marked):d} first {number == max(group, 0):d}",
                 ]
+                own.append(f"zone {zones[number]} {matches:d}{bool(labels):d}")
                 if not (labels and any(marked)):
                     own += [f"place {place}", f"turn {in_turn:d} {place}", f"alone {name}"]
                     own.append(f"under {self._is_under(span, person)} {is_member:d}{groups}")

@@ -1,6 +1,7 @@
 """The pipeline of a paper: the stages of `references`, and then its own."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from farfield.constraints.reentry import Reentry
 from farfield.models.chain import Options
@@ -10,10 +11,10 @@ from farfield.pipeline.linking import Linking
 from farfield.pipeline.pipeline import Pipeline, as_pipeline
 from farfield.pipeline.stage import Stage
 from farfield.pipeline.tagging import Tagging
-from farfield.tasks.paper import blocks, citing, header, lines, people
+from farfield.tasks.paper import blocks, citing, header, lines, naming, people
 from farfield.tasks.paper.columns import templates
 from farfield.tasks.paper.export import Paper
-from farfield.tasks.references.word_table import bundled_words
+from farfield.tasks.references.word_table import NAME, WordTable, bundled_words
 from farfield.training.recipe import Recipe, register_task
 from farfield.training.stacking import Stacking
 
@@ -55,6 +56,12 @@ _ZONES = templates(
     "caption-above&from-caption caption-above&run-prose caption-above&body caption-below&body",
     "caption-below&run-prose caption-above&tabs open-sentence&first&body open-sentence&body&gap",
 )
+_ZONES += (
+    *templates("mailed mailed&from-title part&face&last[-1]&room[-1] part&last[-1]&first[1]"),
+    *(f"line-{x}@1{y}" for x in ("field", "names") for y in ("", "[1]", " & paper-prominence@1")),
+    *("line-names@1 & paper-from-title@1", "line-names@1 & paper-run-cue@1"),
+    *("line-names@1 & paper-case@1 & paper-digits@1", "line-field@1 & paper-size@1"),
+)
 _OUTLINE = templates(
     "bag cue any-cue form&top-form as-top as-top&cue to-top capitals nesting nesting&form",
     "run-in&as-top under-top face&as-top adjoins&as-top adjoins&nesting before-list cue&form",
@@ -76,7 +83,8 @@ _HEADER = (
         "organised&gap&organised-before&brief[-1] said&since-said said&kind said&zone said&brief",
         "zone&line-has zone&named named&brief&brief[1] zone&page kind&page&zone kind&repeats",
         "zone&repeats&brief doi-rank zone&authors-seen zone&bracketed zone&restyled shape",
-        "cited-as cited-as&cited-as[1] cited-as&clause",
+        "cited-as cited-as&cited-as[1] cited-as[-1]&cited-as recurs&clause zone&particle&clause",
+        "zone&particle[-1]&particle&clause particle[1]&clause particle&cited-as",
         "zone&block-end&brief zone&kind[1] zone&kind[-1] zone&kind[2] zone&length&raised",
     ),
     *("word-field@1 & paper-zone@1", "word-rarities@1", "name-part@1 & paper-zone@1"),
@@ -85,6 +93,7 @@ _HEADER = (
         "name-part@1[-1] & name-part@1",
         "word-field@1[-1] & paper-gap@1",
     ),
+    *("name-part@1 & paper-clause@1", "name-part@1 & paper-particle@1[-1]"),
     *("clause-field@1 & paper-zone@1", "phrase-field@1 & paper-zone@1", "next-clause-field@1"),
     "last-clause-field@1 & clause-field@1 & paper-gap@1",
 )
@@ -98,8 +107,8 @@ _LOOK = templates("look")[0]
 # A paper has a title and authors, and enters its title and its abstract once. Rendered papers are
 # too easy to fit these factors on, so they were chosen on publishers that were held out.
 _ONCE = (
-    Reentry(lines.TITLE, 0.001, first=1e5),
-    Reentry(lines.AUTHORS, 0.3, first=1e3),
+    Reentry(lines.TITLE, 0.001, first=1e2),
+    Reentry(lines.AUTHORS, 0.3, first=30),
     Reentry(lines.ABSTRACT, 0.05, first=3),
 )
 
@@ -110,10 +119,12 @@ def _options(c2: float, iterations: int) -> Options:
 
 def own_stages() -> list[Stage]:
     """Return the untrained stages that follow those of `references`."""
+    words = bundled_words()
     zones = Recipe(
         "paper",
         "lines@1",
         _ZONES,
+        {"line-words": naming.LineWords(cast(WordTable, words[NAME]))},
         min_count=8,
         options=_options(12.0, 90),
         # Lines that are set alike vote on each other's zone.
@@ -122,7 +133,6 @@ def own_stages() -> list[Stage]:
         adapting_c2=0.5,
         folds=2,
     )
-    words = bundled_words()
     fields = Recipe("paper", "pieces@1", _HEADER, words, min_count=3, options=_options(1.0, 100))
     parts = Recipe(
         "paper", "line-pieces@1", _ADDRESSES, words, min_count=2, options=_options(0.5, 80)
