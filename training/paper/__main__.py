@@ -37,7 +37,7 @@ Papers = Callable[[str], corpus.Labelled | None]
 OUTPUT = Path(__file__).parents[2] / "src/farfield/bundled/paper.ff"
 LEAST_WEIGHT = 0.01  # smaller ones are left out of the file
 MOST_OF_A_PUBLISHER = 12  # for the zones, since its papers all look alike
-DROPOUT, NEVER_HIDDEN = 0.15, ("zone", "look", "medium", "kind")
+DROPOUT, NEVER_HIDDEN = 0.15, ("zone", "look", "medium", "kind", "as-authors")
 # What each stage learns inside.
 NEEDS = {"zones": (), "owner": ("zones", "header"), "marker": ("zones", "outline", "break")}
 CONFUSED = [

@@ -102,6 +102,7 @@ def zones_of(zones: Document, article: Article) -> tuple[list[Span], list[tuple[
     if not any(block.zone == lines.AUTHORS for block in source.blocks):
         _add_authors(s, source, own, article)
     _fill(s, source, own)
+    _doubt_other_titles(s, source, own, letters(article.title))
     keys = []
     for at, number in enumerate(own):
         # An entry that the finder has missed is at least no prose.
@@ -200,6 +201,15 @@ def _add_title(s: Segments, source: Source, own: list[int]) -> None:
         default=(),
     ):
         own[at] = number
+
+
+def _doubt_other_titles(s: Segments, source: Source, own: list[int], title: str) -> None:
+    """A cover sheet's title is as good as the first page's, so nothing is learnt from it."""
+    source.blocks.append(Block(UNKNOWN, ""))
+    for at, number in enumerate(own[:150]):
+        is_large = source.blocks[number].zone == lines.FRONT and s.size[at] > 1.15 * s.size[s.body]
+        if is_large and len(text := letters(s.texts[at])) > 8 and text in title:
+            own[at] = len(source.blocks) - 1
 
 
 def _add_authors(s: Segments, source: Source, own: list[int], article: Article) -> None:

@@ -29,7 +29,7 @@ from .stock import Stock
 Labelled = tuple[Analysis, dict[str, Known]]
 # How many papers of each kind are rendered. "word" is a DOCX that LibreOffice prints.
 RENDERED = {"journal": 520, "header": 300, "manuscript": 50, "thesis": 70, "latex": 96, "word": 12}
-RENDERED |= {"docx": 50, "html": 30, "text": 30, "source": 24, "untitled": 45}
+RENDERED |= {"docx": 50, "html": 30, "text": 30, "source": 24, "untitled": 45, "essay": 110}
 _FLOWING = {"docx": flowing.as_docx, "html": flowing.as_html, "text": flowing.as_text}
 _UNTITLED = ("docx", "html", "text", "docx", "printed")
 _SUFFIXES = {"docx": "docx", "html": "html", "text": "txt", "source": "tex"}

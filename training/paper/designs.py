@@ -36,7 +36,7 @@ class Style:
 
 
 class Design:
-    """`kind` is "journal", "manuscript", "thesis", or "header" for one of GROBID's real headers.
+    """`kind` is "journal", "essay", "manuscript", "thesis", or "header" for one of GROBID's.
 
     A block's area is "top", "side", "beside" (the abstract) or "foot" on the first page, and else
     "flow", "float" or "note".
@@ -45,11 +45,16 @@ class Design:
     def __init__(
         self, rng: random.Random, stock: Stock, kind: str, header: Article | None = None
     ) -> None:
-        others = 0 if header else 14 if kind == "thesis" else 3
+        others = 0 if header else 14 if kind in ("thesis", "essay") else 3
         [language] = rng.choices(_LANGUAGES, (80, *[others] * 5))
         self.rng, self.kind, self.body = rng, kind, Body(rng, stock, language)
         self.words, self.front = self.body.words, Front(self.body, "thesis" * (kind == "thesis"))
         self.body.length = 3 if header else self.body.length
+        self.is_essay = kind == "essay"
+        if self.is_essay:
+            self.kind = kind = "journal"
+            self.body.length = 3
+            self.front = Front(self.body, rng.choice(("common", "common", "inline", "marks")))
         plain = kind in ("manuscript", "thesis")
         self.columns = 1 if plain else rng.choice((1, 2, 2))
         self.size = rng.choice(
@@ -208,6 +213,7 @@ class Design:
             rng.random() < 0.65,
             align=self.centred,
             above=rng.uniform(8, 40),
+            leading=rng.choice((1.05, 1.2, 1.4, 1.6)) if self.is_essay else 1.2,
         )
         authors = Style(
             rng.choice((self.display, self.text.font)),
@@ -362,19 +368,26 @@ class Design:
         found += put(
             [Block(lines.TITLE, main + marked("*", RAISED) * (rng.random() < 0.04))], "top"
         )
-        if sub and rng.random() < 0.5:
+        if self.is_essay and not sub and rng.random() < 0.3:
+            sub = rng.choice(self.body.stock.works)["title"][:70]
+        if sub and not self.is_essay and rng.random() < 0.5:
             found[-1].text += f"\n{sub}"
         elif sub:
             style = replace(found[-1].style, above=rng.uniform(2, 10), bold=rng.random() < 0.3)
             style = replace(style, size=max(style.size * rng.uniform(0.6, 0.85), self.size))
             found.append(replace(found[-1], text=sub, role="subtitle", style=style))
+        first = len(found) - 1 - (found[-1].role == "subtitle")
+        if self.is_essay and self.body.language != "en" and rng.random() < 0.5:
+            style = replace(styles[lines.AUTHORS], italic=rng.random() < 0.4)
+            translated = rng.choice(self.body.stock.works)["title"]
+            found.append(Block(lines.FRONT, translated, style=style, area="top"))
         under, places = front.authors()
         if aside == "beside" and front.scheme == "marks" and rng.random() < 0.4:
             under[0].text = under[0].text.replace("\x02, ", "\x02\n")
             found += put([*under, *places], aside)
             places = []
-        elif len(under) == 1 and rng.random() < 0.06:  # as in the humanities
-            found[-1 - (found[-1].text == sub) : -1 - (found[-1].text == sub)] = put(under, "top")
+        elif len(under) == 1 and rng.random() < (0.5 if self.is_essay else 0.06):
+            found[first:first] = put(under, "top")
         else:
             found += put(under, "top")
         area = rng.choice(("top", "top", "top", *areas, "end")) if is_journal else "top"

@@ -189,7 +189,7 @@ def test_a_manuscript_without_a_title_keeps_its_first_section():
 def test_a_badge_beside_the_title_does_not_cut_it():
     first, second = TITLE[:36], TITLE[37:]
     top = [(50, 60, "Research article of the Journal of Transport Memory, " * 2, "Helvetica", 9)]
-    top += [(50, 100, first, "Helvetica", 18), (480, 111, "Open Access", "Helvetica", 8)]
+    top += [(50, 100, first, "Helvetica", 18), (400, 78, "Open Access", "Helvetica", 8)]
     top += [(50, 122, second, "Helvetica", 18), (50, 150, "Nia Okoro and Lee Tam", "Helvetica", 11)]
     prose = [x.format("") for x in SENTENCES * 4]
     page = drawn([*top, *((50, 190 + 12 * n, x, "Helvetica", 10) for n, x in enumerate(prose))])
@@ -238,6 +238,17 @@ def test_bare_names_and_affiliations():
     found = parsing.parse_affiliations(model, places)
     assert [(x["label"], x["country"]) for x in found] == [("1", "Norway"), ("2", "UK")]
     assert parsing.parse_names(model, " ") == parsing.parse_affiliations(model, "") == []
+
+
+def test_a_name_that_is_printed_again_is_one_author():
+    model = parsing.paper_model()
+    found = model.analyse(
+        as_text("Tolls rose [1].\n\nN. Okoro and Ada Tam\n\nThey fell [2].").decode()
+    )
+    at = found.text.index("N. Okoro")
+    again = ff.Span(at, at + len("N. Okoro and Ada Tam"), "zone>authors")
+    authors = model.extract(ff.correct(model, found, [again]))["authors"]
+    assert [x["given"] for x in authors] == ["Nia", "Lee", "Ada"]
 
 
 def test_corrections_of_a_zone_and_of_a_link_reach_the_result():

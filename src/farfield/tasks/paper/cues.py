@@ -111,7 +111,9 @@ _PHRASES = {
         contact, email, emails, electronic address, tel, phone, fax, orcid, present address,
         current address, reprint requests, these authors, equal contribution, korrespondenz,
         kontakt, correspondencia""",
-    "editor": """editor, editors, edited by, reviewed by, academic editor, handling editor,
+    "editor": """academic editors, handling editors, guest editors, associate editors, reviewer,
+        referees, peer reviewers, editor in chief, recommended by, responsible editor,
+        editor, editors, edited by, reviewed by, academic editor, handling editor,
         reviewers, associate editor, reviewing editor, section editor, guest editor, communicated
         by, supervisor, supervisors, supervised by, advisor, adviser, committee, examiner,
         betreuer, gutachter, erstgutachter, directeur, sous la direction, director, tutor, tutora,
@@ -139,6 +141,7 @@ CUES = ("", *_PHRASES)
 WHOLE_LINE, LABEL, NUMBERED, IN_TEXT = 1, 2, 3, 4
 
 _WORD = re.compile(r"[^\W\d_]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _NUMBER = re.compile(
     r"(?:#+ )?(?:§ ?)?(?:(?P<decimal>(?:\d\d?|[A-Z](?=\.\d))(?:\. ?\d\d?){0,4})"
     r"(?:\.?\s+\|?\s*|\.?(?=[A-ZА-Я\u3040-\u9fff][^\W\d_])|\.?$)"
@@ -154,8 +157,7 @@ def plain(text: str) -> str:
     """Return a text in lower case and without accents."""
     if text.isascii():
         return text.lower()
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
 
 
 _CUE_OF = {

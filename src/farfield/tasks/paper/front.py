@@ -41,7 +41,8 @@ def front_matter(analysis: Analysis) -> Values:
     # An affiliation that is printed under each of its authors is one.
     texts = list(dict.fromkeys(each["text"] for each in affiliations))
     numbers = {span.start: texts.index(_plain(span)) for span in by_label[fields.AFFILIATION]}
-    owners = {person.head.start: author for person, author in zip(people, authors, strict=True)}
+    firsts = _first_mentions(header, people)
+    owners = {x.head.start: authors[first] for x, first in zip(people, firsts, strict=True)}
     for link in analysis.source.links if people else ():
         ends = lowered(header, [link.source, link.target]) if link.label == OWNER else []
         if len(ends) == 2 and (author := owners.get(ends[1].start)):
@@ -54,7 +55,7 @@ def front_matter(analysis: Analysis) -> Values:
         for text in _likeliest(by_label[fields.DOI])
     )
     return {
-        **_each_once(authors, affiliations),
+        **_claimed([authors[at] for at in dict.fromkeys(firsts)], affiliations),
         "keywords": list(dict.fromkeys(map(_plain, by_label[fields.KEYWORD]))),
         "doi": next(filter(None, dois), None),
         "date": date and variables.iso_date({"issued": date}, "issued"),
@@ -62,12 +63,27 @@ def front_matter(analysis: Analysis) -> Values:
     }
 
 
-def _each_once(authors: list[Values], affiliations: list[Values]) -> Values:
-    """A cover sheet repeats the names. An address without a label that is nobody's is left out."""
-    names = [(x.get("given"), x.get("family"), x.get("literal")) for x in authors]
-    half = len(names) // 2
-    if half and names[:half] == names[half:]:
-        authors = max(authors[half:], authors[:half], key=lambda x: bool(x[0]["affiliations"]))
+def _first_mentions(header: Document, people: list[Person]) -> list[int]:
+    """Who each person is. A cover sheet or a list of addresses repeats names, perhaps shortened."""
+    found, earlier = [], defaultdict[str, list[int]](list)
+    for at, person in enumerate(people):
+        same = (
+            n
+            for n in earlier[person.family]
+            if "\n" in header.text[people[n].end : person.start]
+            and all(map(_agree, people[n].given, person.given))
+        )
+        found.append(next(same, at))
+        earlier[person.family] += [at] * (found[-1] == at)
+    return found
+
+
+def _agree(one: str, other: str) -> bool:
+    return one in (other, other[0]) or other == one[0]
+
+
+def _claimed(authors: list[Values], affiliations: list[Values]) -> Values:
+    """An address without a label that is nobody's is left out."""
     claimed = {number for author in authors for number in author["affiliations"]}
     kept = [n for n, x in enumerate(affiliations) if n in claimed or x["label"] or not claimed]
     for author in authors:

@@ -98,7 +98,7 @@ def with_words(header: Document, zones: Sequence[str]) -> Document:
 
 
 def _with_raised_hidden(header: Document) -> str:
-    text = _ORCID_ICON.sub("\2\2", header.text)
+    text = _ORCID_ICON.sub("  ", header.text)
     if header.layout is None:
         return text
     signs, words = list(text), header.layout.words
@@ -177,6 +177,7 @@ def _features(
         "line-has": 2 * in_line(is_doi) + in_line(kinds == _KINDS.index("email")),
         "named": np.array([word in named for word in folded]) & (zone > 0),
         "cited-as": _cited_as(folded, is_word & (zone == 0) & ~parting, names, whole),
+        "as-authors": _as_authors(set_as, is_word & (zone == 0), block),
         "particle": naming.particles(words),
         "recurs": np.array([word in elsewhere for word in folded]) & (zone == 0),
         "repeats": bins(np.array([counts[word] for word in folded]), 2, 3),
@@ -187,13 +188,22 @@ def _features(
     }
 
 
+def _as_authors(set_as: Any, in_names: Any, block: Any) -> Any:
+    """0 without a block of authors; else whether a word is in the first, or in its size."""
+    if not in_names.any():
+        return np.zeros(len(block), np.int64)
+    first = in_names.argmax()
+    alike = np.abs(set_as["size"] - set_as["size"][first]) < 0.3
+    return np.where(block == block[first], 1, 2 + alike + 2 * (np.abs(block - block[first]) > 4))
+
+
 def _cited_as(words: list[str], in_name: Any, clause: Any, whole: str) -> Any:
     """Where the paper's citations of each name put its family name."""
-    found, text = np.zeros(len(words), np.int64), whole.lower()
+    found, text = np.zeros(len(words), np.int64), cues.plain(whole)
     names = groupby(np.flatnonzero(in_name).tolist(), clause.__getitem__)
     for _, own in islice(names, _CITED_NAMES):
         if 1 < len(places := list(own)) < 9:
-            found[places] = naming.cited_parts([words[at] for at in places], text)
+            found[places] = naming.cited_parts([cues.plain(words[at]) for at in places], text)
     return found
 
 

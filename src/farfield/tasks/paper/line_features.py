@@ -202,7 +202,10 @@ class Segments:
         ranked = np.append(ratios[np.lexsort((ratios, self.look[pairs]))], 1.2)
         leading = ranked[np.where(counts > 0, counts.cumsum() - counts + counts // 4, -1)]
         usual = min(float(leading[self.look[self.body]]), 3.0)
-        leading = np.where(counts > 3, leading.clip(max=max(usual, 1.6)), usual)
+        # A title has few lines, and may be set wide.
+        is_large = np.bincount(self.look, self.size > 1.3 * self.size[self.body]) > 0
+        known = (counts > 3) | (is_large & (counts > 0))
+        leading = np.where(known, leading.clip(max=max(usual, 1.6)), usual)
         if self.medium == 1 and len(pairs) < _FEW_LINES:
             leading[:] = 1  # so few lines that are all far apart are not double-spaced
         room = self.drop - leading[self.look] * (0.75 * self.size + 0.25 * before(self.size, 10))

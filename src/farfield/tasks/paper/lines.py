@@ -107,7 +107,7 @@ def _badges(source: Document, starts: Longs) -> Bools:
             & (above["size"] == below["size"])
             & (own["size"] < 0.9 * above["size"])
             & (np.abs(drop - 1.2) < 0.3)
-            & (own["left"] > np.maximum(above["right"], below["right"]))
+            & (own["left"] > above["right"])
             & (length[1:-1] < _LONGEST_BADGE)
         )
     return found

@@ -84,6 +84,7 @@ _HEADER = (
         "zone&line-has zone&named named&brief&brief[1] zone&page kind&page&zone kind&repeats",
         "zone&repeats&brief doi-rank zone&authors-seen zone&bracketed zone&restyled shape",
         "cited-as cited-as&cited-as[1] cited-as[-1]&cited-as recurs&clause zone&particle&clause",
+        "zone&as-authors zone&as-authors&brief zone&as-authors&said",
         "zone&particle[-1]&particle&clause particle[1]&clause particle&cited-as",
         "zone&block-end&brief zone&kind[1] zone&kind[-1] zone&kind[2] zone&length&raised",
     ),
