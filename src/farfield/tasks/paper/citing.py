@@ -181,8 +181,10 @@ class Citing:
     def offers(self) -> list[Offer]:
         """Return all candidates in their order, with the evidence for their forms."""
         text, numbers, found = self.prose.text, [], list[Offer]()
-        glued = sum(map(text.count, "¹²³⁴⁵⁶⁷⁸⁹")) < max(len(self.works) / 4, 1)
         keyed = any(label and not label.isdecimal() for label in self.labels)
+        glued = (self.is_numbered or not keyed) and sum(map(text.count, "¹²³⁴⁵⁶⁷⁸⁹")) < max(
+            len(self.works) / 4, 1
+        )
         for passage in self.prose.meta[PASSAGES]:
             if passage.label in _CITING:
                 place = passage.start, passage.end
