@@ -187,7 +187,7 @@ def test_a_manuscript_without_a_title_keeps_its_first_section():
 
 
 def test_a_badge_beside_the_title_does_not_cut_it():
-    first, second = TITLE[:36], TITLE[37:]
+    first, second = TITLE[:35], TITLE[36:]
     top = [(50, 60, "Research article of the Journal of Transport Memory, " * 2, "Helvetica", 9)]
     top += [(50, 100, first, "Helvetica", 18), (400, 78, "Open Access", "Helvetica", 8)]
     top += [(50, 122, second, "Helvetica", 18), (50, 150, "Nia Okoro and Lee Tam", "Helvetica", 11)]

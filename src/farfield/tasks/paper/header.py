@@ -32,6 +32,7 @@ MARGIN = "margin"
 _ZONES = (lines.AUTHORS, lines.AFFILIATION, lines.KEYWORDS, lines.FRONT, lines.FOOTNOTE, MARGIN)
 _NOTES, _MARGINS, _FRONT_LINES = 6, 16, 300  # the most that are read
 _CITED_NAMES = 60  # the most that are looked for, each in the whole text
+_OTHERS = cues.cue_numbers("contact", "editor")
 _KINDS = ("email", "doi", "url", "orcid", "word", "number", "sign")
 # In the text that this reads, \1 stands for a raised letter and \2 for a raised digit.
 _TOKEN = re.compile(
@@ -141,6 +142,7 @@ def _features(
         cue[n] = opening.cue if opening.standing != cues.IN_TEXT or opening.end > 5 else 0
     said = latest(cue > 0)
     same_block = (said >= 0) & (block[said] == block)
+    of_others = same_block & np.isin(cue[said], _OTHERS)
     line = (gap > 2).cumsum() - 1
 
     def in_line(chosen: Any) -> Any:
@@ -177,7 +179,8 @@ def _features(
         "line-has": 2 * in_line(is_doi) + in_line(kinds == _KINDS.index("email")),
         "named": np.array([word in named for word in folded]) & (zone > 0),
         "cited-as": _cited_as(folded, is_word & (zone == 0) & ~parting, names, whole),
-        "as-authors": _as_authors(set_as, is_word & (zone == 0), block),
+        "as-authors": _as_authors(set_as, is_word & (zone == 0) & ~of_others, block),
+        **_in_names(is_word & ~parting, ends - starts, names, block),
         "particle": naming.particles(words),
         "recurs": np.array([word in elsewhere for word in folded]) & (zone == 0),
         "repeats": bins(np.array([counts[word] for word in folded]), 2, 3),
@@ -185,6 +188,21 @@ def _features(
         "authors-seen": bins(np.cumsum((zone == 0) & (gap == 4)), 1, 2),
         "bracketed": brackets > (brackets - (codes[starts] == ord("(")))[latest(gap == 4)],
         "block-end": after(gap, 4) == 4,
+    }
+
+
+def _in_names(is_word: Any, lengths: Any, name: Any, block: Any) -> Columns:
+    """A word's place between the signs that part names, and what its block's names are like."""
+    counted, sizes = is_word.cumsum(), np.bincount(name, is_word)
+    done = counted - (counted - is_word)[latest(np.diff(name, prepend=-1) > 0)]
+    ends_name = is_word & (done == sizes[name])
+    count = np.bincount(block, ends_name)
+    usual = np.bincount(block, is_word) / np.maximum(count, 1)
+    short = np.bincount(block, ends_name & (lengths < 3)) / np.maximum(count, 1)
+    return {
+        "in-name": is_word * (4 * done.clip(max=4) + (sizes[name] - done).clip(max=3).astype(int)),
+        "parted": ((count > 1) * bins(usual, 1.7, 3.7))[block],
+        "initials-last": short[block] > 0.6,
     }
 
 

@@ -84,6 +84,7 @@ _HEADER = (
         "zone&line-has zone&named named&brief&brief[1] zone&page kind&page&zone kind&repeats",
         "zone&repeats&brief doi-rank zone&authors-seen zone&bracketed zone&restyled shape",
         "cited-as cited-as&cited-as[1] cited-as[-1]&cited-as recurs&clause zone&particle&clause",
+        "kind zone&in-name zone&parted&in-name zone&parted&gap&kind[-1] zone&initials-last&in-name",
         "zone&as-authors zone&as-authors&brief zone&as-authors&said",
         "zone&particle[-1]&particle&clause particle[1]&clause particle&cited-as",
         "zone&block-end&brief zone&kind[1] zone&kind[-1] zone&kind[2] zone&length&raised",
@@ -106,7 +107,7 @@ _ADDRESSES = (
 )
 _LOOK = templates("look")[0]
 # A paper has a title and authors, and enters its title and its abstract once. Rendered papers are
-# too easy to fit these factors on, so they were chosen on publishers that were held out.
+# too easy to fit these factors on, so they were chosen on real papers of other publishers.
 _ONCE = (
     Reentry(lines.TITLE, 0.001, first=1e2),
     Reentry(lines.AUTHORS, 0.3, first=30),
@@ -134,7 +135,16 @@ def own_stages() -> list[Stage]:
         adapting_c2=0.5,
         folds=2,
     )
-    fields = Recipe("paper", "pieces@1", _HEADER, words, min_count=3, options=_options(1.0, 100))
+    fields = Recipe(
+        "paper",
+        "pieces@1",
+        _HEADER,
+        words,
+        min_count=3,
+        options=_options(1.0, 100),
+        # If a header prints any DOI, one of them is likely the paper's own.
+        constraints=(Reentry(header.DOI, 1, first=30),),
+    )
     parts = Recipe(
         "paper", "line-pieces@1", _ADDRESSES, words, min_count=2, options=_options(0.5, 80)
     )
