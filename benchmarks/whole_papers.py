@@ -101,9 +101,10 @@ def formats(files: list[Path], schemas: Path) -> None:
             (read.header.title, len(read.citations)) == (paper["title"], len(paper["references"])),
             is_valid(
                 jats,
-                written(paper, "jats").replace(
-                    "<article ", '<article xmlns="http://www.ncbi.nlm.nih.gov/JATS1" ', 1
-                ),
+                # The schema at hand is the last draft of 1.3, and knows only its own number.
+                written(paper, "jats")
+                .replace('dtd-version="1.3"', 'dtd-version="1.3d2"')
+                .replace("<article ", '<article xmlns="http://www.ncbi.nlm.nih.gov/JATS1" ', 1),
             ),
             all(" ".join(text.split()) in texts for text in paragraphs if text[0].isalnum()),
         )
