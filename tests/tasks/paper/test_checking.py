@@ -145,6 +145,13 @@ def test_what_may_only_be_misread_is_no_finding(text, changes):
     assert found(text, *changes) == []
 
 
+def test_numbers_in_parentheses():
+    text = re.sub(r"\[([1-9][\d, –]*)\]", r"(\1)", NUMBERED)
+    assert found(text, "(3, 9)", "(9) among the carters (250) or ferrymen (12)") == [
+        ("unlisted", "Number 12 is cited, but the list ends at 9.")
+    ]
+
+
 def test_keys():
     keys = [f"{name[:3]}{year % 100:02}" for name, year, *_ in WORKS]
     text = HEAD + BODY.format(*(f"[{', '.join(keys[x] for x in group)}]" for group in GROUPS))

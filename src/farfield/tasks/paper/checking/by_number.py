@@ -33,7 +33,7 @@ _MEASURES = re.compile(r"(?:^|[ ,])(?:0|[−-]\d+|\d+\.\d+) ?(?:,|$)")
 _POWER = re.compile(r"(?:\b[kcmµμn]?m|\b[Rrχ]|\b10|[^\W\d_][⁻−])\Z")
 _WORD_END = re.compile(r"(?:[^\W\d_]{4}|[A-Z]{3}|[^\W\d_][.,;:)”’\]]{1,3}) ?\Z")
 _SET_OFF = re.compile(r"(?:[a-z]{3}|[^\W\d][.,;)] ?|[\[(])(?<!Fig. )\Z")
-_LONGEST_RANGE, _SURE = 60, 0.8
+_LONGEST_RANGE, _NEAR_THE_END, _SURE = 60, 10, 0.8
 # The most text, between the first citations of its neighbours, in which a bare number counts.
 _WINDOW = 3000
 
@@ -122,6 +122,11 @@ def _is_plainly_cited(paper: Manuscript, marker: Marker, group: list[Marker]) ->
     if candidate.form != markers.RAISED and _NUMBERED_THING.search(before):
         return False
     is_sure = marker.cites and (marker.span.confidence or 0) >= _SURE
+    if marker.zone == lines.PARAGRAPH and candidate.form == markers.PARENTHESES:
+        # A count stands in parentheses too, so it has to be near the list's numbers.
+        is_near = int(candidate.keys[0]) <= len(paper.entries) + _NEAR_THE_END
+        is_set_as_one = marker.cites or (_SPACED_WORD.search(before) and after in ".,;")
+        return is_sure or (is_near and bool(is_set_as_one))
     if marker.zone != lines.PARAGRAPH or candidate.form not in (markers.BRACKETS, markers.RAISED):
         return is_sure and (marker.zone != lines.TABLE or candidate.form == markers.BRACKETS)
     if candidate.form == markers.BRACKETS:
@@ -150,8 +155,8 @@ def _may_be_listed(paper: Manuscript, key: str, listed: dict[str, list[Entry]]) 
     last = listed.get(str(before), paper.entries[:1])[-1]
     start = last.span.start if before else max(last.span.start - _WINDOW, 0)
     end = listed[str(after)][0].span.start if after else len(paper.source.text)
-    unlabelled = any(not x.label and start <= x.span.start < end for x in paper.entries)
-    if unlabelled and any(entry.label for entry in paper.entries):
+    unlabelled = sum(not x.label and start <= x.span.start < end for x in paper.entries)
+    if unlabelled >= number - before and any(entry.label for entry in paper.entries):
         return True
     printed = re.escape("".join(paper.printed_label(last).split()) or "1.")
     opening = rf"(?<!\S){re.sub(r'[0-9]+', label, printed)}\s*(?-i:[^\W\d_a-z]|[a-z]{{1,3}} [A-Z])"
