@@ -22,7 +22,7 @@ from farfield.tagger.tagger import Tagger
 STYLES: Registry[Callable[[Tagger, Document], list[str]]] = Registry("style")
 # A few examples must outweigh what the model learnt from thousands, so the penalty is small.
 LESSON_OPTIONS = Options(c2=0.18, max_iterations=80, tolerance=1e-3, all_pairs=True)
-_SAME_STYLE = 0.75
+_SAME_STYLE, _SURE = 0.75, 0.8
 
 
 @component("lesson@1")
@@ -35,13 +35,15 @@ class Lesson:
 
     What a single mistake teaches spreads by chance, and breaks more than it mends. So a line that
     was not corrected changes only in one of a stage's `habits`: the labels of the mistakes that it
-    made again and again. A stage that is not listed there may change any line.
+    made again and again. Or it changes in a label that was `mended` at least once, where the
+    stage was in doubt and is now sure. A stage that has no `habits` may change any line.
     """
 
     lines: tuple[str, ...]
     marks: tuple[str, ...]
     residuals: Mapping[str, Crf]
     habits: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    mended: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, lines: Iterable[str], marks: Iterable[str], **fields: Any) -> "Lesson":
@@ -64,9 +66,15 @@ def where_taught(
     texts, corrected = after.text.split("\n"), {line for each in lessons for line in each.lines}
     ends = list(accumulate(len(text) + 1 for text in texts))
     habits = {label for each in lessons for label in each.habits[stage]}
-    changed = (span for span in {*before.spans} ^ {*after.spans} if span.label in habits)
+    mended = {label for each in lessons for label in each.mended.get(stage, ())}
+    old, new = {*before.spans} - {*after.spans}, {*after.spans} - {*before.spans}
+    doubted = {bisect_right(ends, s.start) for s in old if (s.confidence or 0.0) < _SURE}
+    settled = doubted - {bisect_right(ends, s.start) for s in new if (s.confidence or 0.0) < _SURE}
     chosen = {number for number, line in enumerate(hashes(texts)) if line in corrected}
-    chosen |= {bisect_right(ends, span.start) for span in changed}
+    for span in old | new:
+        line = bisect_right(ends, span.start)
+        if span.label in habits or (span.label in mended and line in settled):
+            chosen.add(line)
     spans = [span for span in before.spans if bisect_right(ends, span.start) not in chosen]
     spans += [span for span in after.spans if bisect_right(ends, span.start) in chosen]
     return replace(before, spans=in_order(spans))

@@ -10,8 +10,6 @@ from farfield.pipeline.anchors import as_anchors, by_layer, last_name, layer_of
 from farfield.pipeline.tagging import UNMARKED
 from farfield.tagger.correcting.spans import Cover, is_blank
 
-# So many mistakes of one kind are a habit. Two are too often a coincidence.
-_HABIT = 3
 _CORE = re.compile(r"[^\W_](?:.*[^\W_])?", re.S)
 
 
@@ -36,8 +34,8 @@ def verdicts(gold: Document, found: Iterable[Span], labels: Collection[str]) -> 
             yield Verdict(layer + span.label, span.start, right, there)
 
 
-def habits(text: str, judged: Iterable[Verdict]) -> set[str]:
-    """Return the right labels of the mistakes that are made alike on several lines.
+def mistaken(text: str, judged: Iterable[Verdict], least: int) -> set[str]:
+    """Return the right labels of the mistakes that are made alike on at least so many lines.
 
     Where a blank is right, they are the labels that were found there.
     """
@@ -46,7 +44,7 @@ def habits(text: str, judged: Iterable[Verdict]) -> set[str]:
         if not each.right:
             lines.setdefault(each._replace(start=0), set()).add(text.rfind("\n", 0, each.start))
     found: set[str] = set()
-    for kind in (kind for kind, own in lines.items() if len(own) >= _HABIT):
+    for kind in (kind for kind, own in lines.items() if len(own) >= least):
         blank = last_name(kind.label) == OUTSIDE
         found |= {layer_of(kind.label) + x for x in kind.found} if blank else {kind.label}
     return found

@@ -12,7 +12,7 @@ from farfield.formats.value_sheets import typed_values
 from farfield.pipeline.analysis import WHOLE_DOCUMENT, Analysis, How, Known
 from farfield.pipeline.anchors import as_anchors, last_name, layer_of, renamed, says_nothing
 from farfield.pipeline.lessons import Lesson
-from farfield.pipeline.mistakes import habits, verdicts
+from farfield.pipeline.mistakes import mistaken, verdicts
 from farfield.pipeline.parts import Part
 from farfield.pipeline.pipeline import Pipeline
 from farfield.pipeline.stage import Example, Stage, Trainer
@@ -20,6 +20,8 @@ from farfield.pipeline.tagging import UNMARKED
 from farfield.training.gold import UNKNOWN
 
 _EXCERPT = "farfield excerpt"
+# So many mistakes of one kind are a habit. Two are too often a coincidence.
+_HABIT = 3
 _ORDER = "Put each stage after the one that finds the spans which it runs within."
 
 
@@ -147,7 +149,9 @@ def _with_lesson(
     steps = list(zip(pipeline.steps, _golds(pipeline, document), strict=True))
     while steps and (steps[-1][0].part != part or all(map(says_nothing, steps[-1][1].spans))):
         steps.pop()
-    analysis, residuals, habitual, lines = _start(pipeline, document), {}, {}, set[str]()
+    analysis, residuals, lines = _start(pipeline, document), {}, set[str]()
+    habitual: dict[str, tuple[str, ...]] = {}
+    mended: dict[str, tuple[str, ...]] = {}
     for step, gold in steps:
         if step.part != part:
             analysis = _past(pipeline, step, analysis, document, gold)
@@ -156,13 +160,14 @@ def _with_lesson(
         said = [span for span in gold.spans if not says_nothing(span)]
         if said and (more := stage.residual(examples, trainer_of(step))):
             found = stage.run([analysis], [Known()])[0].document.spans
-            labels = habits(document.text, verdicts(document, found, pipeline.all_labels))
-            own = (label for label in sorted(labels) if pipeline.owner(label) is step)
-            habitual[step.name] = tuple(
-                label.removeprefix(part.prefix)
-                for label in own
-                if last_name(label) not in document.meta.get(UNMARKED, ())
-            )
+            judged = list(verdicts(document, found, pipeline.all_labels))
+            for table, least in (habitual, _HABIT), (mended, 1):
+                table[step.name] = tuple(
+                    label.removeprefix(part.prefix)
+                    for label in sorted(mistaken(document.text, judged, least))
+                    if pipeline.owner(label) is step
+                    if last_name(label) not in document.meta.get(UNMARKED, ())
+                )
             residuals[step.name], stage = more, stage.plus(more)
             lines.update(*map(_labelled_lines, examples))
         # The next stage learns from what this one will find, which may be more than was corrected.
@@ -170,7 +175,7 @@ def _with_lesson(
     if not residuals:
         return pipeline
     marks = pipeline.style_of(analysis.of(part))[1]
-    lesson = Lesson.of(lines, marks, residuals=residuals, habits=habitual)
+    lesson = Lesson.of(lines, marks, residuals=residuals, habits=habitual, mended=mended)
     return replace(pipeline, lessons=(*pipeline.lessons, lesson))
 
 

@@ -7,6 +7,7 @@ import pytest
 import safetensors.numpy
 
 import farfield as ff
+from farfield.pipeline.lessons import Lesson, where_taught
 from farfield.tagger import model_file
 from farfield.tasks.references.alignment import aligned
 from farfield.tasks.references.items.comparing import wrong_variables
@@ -121,6 +122,19 @@ def test_only_a_mistake_that_recurs_changes_other_references(tmp_path, corrected
     model = ff.train(ff.read(saved(tmp_path, items)), start="references")
     types = [item["type"] for item in ff.parse_references(books, model=model)]
     assert types == ["report"] * corrected + ["report" if spreads else "book"] * (12 - corrected)
+
+
+@pytest.mark.parametrize(
+    ("label", "before", "after", "changes"),
+    [("b", 0.5, 0.9, True), ("b", 0.9, 0.9, False), ("b", 0.5, 0.6, False), ("c", 0.5, 0.9, False)],
+)
+def test_a_single_mistake_only_settles_a_doubt(label, before, after, changes):
+    lesson = Lesson.of([], [], residuals={}, habits={"fields": ()}, mended={"fields": ("b",)})
+    old, new = (
+        ff.Document("Tolls", (ff.Span(0, 5, own, confidence=chance),))
+        for own, chance in (("a", before), (label, after))
+    )
+    assert where_taught(old, new, "fields", [lesson]).spans == (new if changes else old).spans
 
 
 def test_lists_in_other_styles_are_read_exactly_as_before(taught):
