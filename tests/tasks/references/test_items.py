@@ -84,6 +84,12 @@ def test_any_doubt_lowers_the_confidence_and_is_named(doubt, named):
         ("<date [1867] 1990>", {"original-date": {"date-parts": [[1867]]}}),
         ("(<note Original work published 1867>)", {"original-date": {"date-parts": [[1867]]}}),
         ("<note 2 vols>.", {"number-of-volumes": "2", "note": None}),
+        ("<volume 2> vols. Leeds", {"number-of-volumes": "2", "volume": None}),
+        ("<tech Working Paper> No. <tech 7>", {"genre": "Working Paper", "number": "7"}),
+        ("<tech U.S. Patent> <tech 3 624 125>", {"genre": "U.S. Patent", "number": "3 624 125"}),
+        ("<tech EP 1999999 A1>", {"genre": None, "number": "EP 1999999 A1"}),
+        ("<date (1867) 1990>", {"original-date": {"date-parts": [[1867]]}}),
+        ("(<date 1998>) <pages 2045>", {"issued": {"date-parts": [[1998]]}, "original-date": None}),
         ("(<date in press>)", {"status": "in press", "issued": None}),
         ("(<date n.d.>) Accessed <date 3 May 2011>", {"issued": None, "note": None}),
     ],
@@ -153,6 +159,40 @@ def test_marks_in_a_reference_become_its_italics():
 
 
 @pytest.mark.parametrize(
+    ("marked", "text", "italics"),
+    [
+        ("M&uuml;ller &amp;amp; <i>Lund</i>, 4&#x2013;9", "Müller & Lund, 4–9", ["Lund"]),
+        (
+            "**Vesk**, *Salt & Tides* (_York_)",
+            "Vesk, Salt & Tides (York)",
+            ["Salt & Tides", "York"],
+        ),
+        ("A&#10;B", "A B", []),
+        ('<span id="p-3"></span>Vesk, *Tolls*, *7*', "Vesk, Tolls, 7", ["Tolls", "7"]),
+        ("[*Tolls*](http://x.org/a_(b)). York", "Tolls. York http://x.org/a_(b)", ["Tolls"]),
+        ("[[1]](#p-2) A \\& B. [10.5555/x](https://doi.org/10.5555/x)", "[1] A & B. 10.5555/x", []),
+        (
+            r"H.~M\"{u}ller, ``Tolls,'' \emph{The {DNA} Age}",
+            "H. Müller, “Tolls,” The DNA Age",
+            ["The DNA Age"],
+        ),
+        (
+            r"{\v S}ik \newblock {\em Salt}, 4--9. \url{a.org/~b--c}",
+            "Šik Salt, 4–9. a.org/~b--c",
+            ["Salt"],
+        ),
+        ("Tolls [J](2). a < b, <http://x.org/~a.~b>", None, []),
+        ("A* and C*-rings, R&D; x.org/_a_/b_c_?d&copy=1", None, []),
+    ],
+)
+def test_html_markdown_and_tex_are_read(marked, text, italics):
+    document = list_of([Entry("", marked)])
+    stretches = document.layout.ranges("italic") if document.layout else ()
+    assert document.text == (text or marked)
+    assert [document.text[a:b] for a, b in stretches] == italics
+
+
+@pytest.mark.parametrize(
     ("text", "parts"),
     [
         ("2010b", [[2010]]),
@@ -195,6 +235,13 @@ def test_dates_give_only_what_is_certain(text, parts):
         ("(дата обращения: 16.03.2025)", {"accessed": {"date-parts": [[2025, 3, 16]]}}),
         ("（2021年4月5日閲覧）", {"accessed": {"date-parts": [[2021, 4, 5]]}}),
         ("vol. 10.1234, 2113.00001", {}),
+        ("MR2652207, Zbl 1205.18004.", {}),
+        ("early access, Mar. 3, 2021", {}),
+        ("IEEE Access, Mar. 2021", {}),
+        ("doi:10.5555/j. salt.2011.03. 00412", {"DOI": "10.5555/j.salt.2011.03.00412"}),
+        ("doi:10.5555/salt. 12.03.2020", {"DOI": "10.5555/salt"}),
+        ("[EB/OL]. [2010-6-15].", {"accessed": {"date-parts": [[2010, 6, 15]]}}),
+        ("PMCID: PMCPMC123456", {"PMCID": "PMC123456"}),
     ],
 )
 def test_identifiers_are_known_by_their_shape(text, expected):

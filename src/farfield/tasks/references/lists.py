@@ -1,18 +1,17 @@
 """A document's reference lists as the models see them: one excerpt, with an entry on each line."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from farfield.core.document import Document
-from farfield.core.excerpts import Piece, excerpt
-from farfield.core.layout import Layout
+from farfield.core.excerpts import excerpt
 from farfield.core.registry import component
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import Part, RowLabels
 from farfield.tasks.references.finding import labels
 from farfield.tasks.references.finding.entries import Entry, Labelled, entries_of, entry_of
 from farfield.tasks.references.finding.stage import BODY
+from farfield.tasks.references.markup import unmarked
 
 # The keys, in a list's meta, of each line's Entry, and of the function that the last stage leaves
 # to make their items. They wait, since the page shows an edit without them.
@@ -22,8 +21,6 @@ KNOWN_ENTRIES = "known entries"
 
 # Full-width letters and digits, which Chinese and Japanese typesetting has, read as plain ones.
 _NARROW = {code + 0xFEE0: chr(code) for code in range(48, 123) if chr(code).isalnum()}
-# Databases and reference managers export a reference with these marks in it.
-_MARK = re.compile(r"<(/?)(i|em|b|strong|su[bp]|sc|scp|u|italic|bold)>|(?=\n)", re.I)
 
 
 @component("reference-list@1")
@@ -63,22 +60,5 @@ def list_of(entries: Sequence[Entry], whole: Document | None = None) -> Document
         document = Document("\n".join(entry.text for entry in entries))
     else:
         document = excerpt(whole, [piece for each in entries for piece in ("\n", *each.pieces)][1:])
-    document = _unmarked(document) if "<" in document.text else document
+    document = unmarked(document)
     return replace(document, text=document.text.translate(_NARROW), meta={ENTRIES: list(entries)})
-
-
-def _unmarked(marked: Document) -> Document:
-    """The text without marks such as <i>, and with what they set in italics in its layout."""
-    pieces: list[Piece] = []
-    italics, at, length, opened = [], 0, 0, 0
-    for mark in _MARK.finditer(marked.text):
-        pieces.append((at, mark.start()))
-        at, length = mark.end(), length + mark.start() - at
-        if not mark[0] or mark[2].lower() in ("i", "em", "italic"):
-            italics += [(opened, length)] * bool(mark[1])
-            opened = length
-    bare = excerpt(marked, [*pieces, (at, len(marked.text))])
-    if not italics:
-        return bare
-    italics += bare.layout.ranges("italic") if bare.layout else ()
-    return replace(bare, layout=Layout.of_italics(bare.text, italics))

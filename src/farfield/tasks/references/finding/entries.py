@@ -27,7 +27,8 @@ _BUTTON = (
     r"|Reference Source|Ref list|INSPIRE|SPIRES|NASA ADS"
 )
 _BUTTONS = re.compile(
-    rf" ?\[(?:{_BUTTON})\]|(?<=[\d.)]) (?!ADS|CAS)(?:{_BUTTON})(?:[ |]+(?:{_BUTTON})){{0,6}}$"
+    rf" ?\[(?:{_BUTTON})\](?:\(http\S+\))?"
+    rf"|(?<=[\d.)]) (?!ADS|CAS)(?:{_BUTTON})(?:[ |]+(?:{_BUTTON})){{0,6}}$"
 )
 _FIRST_PART = re.compile(r"(?:.{0,200}?[\s:])??\(?a\) ?")
 _LATER_PART = re.compile(r"\(?[a-z]\) ?|(?:see also|and) ")

@@ -22,6 +22,7 @@ from farfield.tasks.references.items.people import people_of
 # What a line's type is labelled with, before its name.
 TYPE = "type>"
 UNTYPED = "document"
+_NUMBER = re.compile(r"\W?(\d{1,4})\W?")
 _IDENTIFIERS = ("doi", "url", "isbn")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 
@@ -39,8 +40,10 @@ def items_of(entries: Sequence[Entry], read: Read, chances: Sequence[float]) -> 
     keys: Counter[str] = Counter()
     items = []
     for entry, each, body, typed, chance in zip(entries, *read, chances, strict=False):
-        if entry.label:
-            body["citation-number" if entry.label.isdigit() else "citation-label"] = entry.label
+        # A bullet or a mark may have hidden the number from the finder.
+        printed = _NUMBER.fullmatch(each.first("number"))
+        if label := entry.label or (printed[1] if printed else ""):
+            body["citation-number" if label.isdigit() else "citation-label"] = label
         whole = chance * entry.confidence if each.spans or each.shaped else 0.0
         variables = variable_chances(each, typed) | {"source": entry.confidence}
         custom = {"source": entry.source, "confidence": round(whole, 3)}

@@ -13,7 +13,9 @@ _ARCHIVES = (
 )
 _OLD_ID = rf"(?:{_ARCHIVES})(?:\.[A-Za-z-]{{2,9}})?/\d{{7}}(?:v\d+)?"
 # Without "arXiv" before it, an id must begin with a year and a month and stand by itself.
-_BARE_ID = r"(?<=[ \[(])(?:0[7-9]|[1-3]\d)(?:0[1-9]|1[0-2])\.\d{4,5}(?:v\d+)?(?![\w/-]|\.\w)"
+_BARE_ID = (
+    r"(?<=[ \[(])(?<!Zbl )(?:0[7-9]|[1-3]\d)(?:0[1-9]|1[0-2])\.\d{4,5}(?:v\d+)?(?![\w/-]|\.\w)"
+)
 _ARXIV = re.compile(
     r"(?:(?:ar ?[Xχ]iv(?: e-?prints?| pre-?print)?|CoRR)(?:\.org)?[\s:,./]{0,4}(?:vol\. )?){1,2}"
     rf"(?:abs/|pdf/)?(?P<id>\d{{4}}\. ?\d{{4,5}}(?:v\d+)?|{_OLD_ID})"
@@ -28,10 +30,12 @@ _GAP = (
     r"[\w%]{0,80}+(?:[/_=]|-\w{1,40}+[-./]|\.(?-i:[a-z]{2})))"
 )
 _ADDRESS = r"[^\s<>\"“”«»，。；（）「」『』]++"
+# What follows a stop in a DOI is more of it if it has a stop before a digit, or is a long number.
+_DOI_GAP = r"(?<=[./]) (?!\d\d?\.\d\d?\.\d{4}|doi|arxiv|10\.\d{4})(?=[\w-]{1,30}\.\d|\d{5})"
 _DOI = re.compile(
     r"(?:(?:https?: ?// ?)?(?:dx\. ?|www\.)?doi\. ?org/ ?|\bdoi[:：.\s]{0,4}){0,2}"
     r"(?<![\d.])(?P<id>10\. ?\d{4,9} ?(?:/|%2F) ?[^\s\"“”，。；]++"
-    rf"(?:{_GAP}[^\s\"“”]++)*)",
+    rf"(?:(?:{_GAP}|{_DOI_GAP})[^\s\"“”]++)*)",
     re.I,
 )
 _URL = re.compile(
@@ -39,7 +43,7 @@ _URL = re.compile(
 )
 _NUMBERS = {
     "PMID": re.compile(r"\b(?:PubMed )?(?:PMID|PubMed):? ?(\d{4,9})\b", re.I),
-    "PMCID": re.compile(r"\b(?:PubMed Central )?(?:PMCID:? ?)?(PMC\d{4,9})\b"),
+    "PMCID": re.compile(r"\b(?:PubMed Central )?(?:PMCID:? ?)?(?:PMC)?(PMC\d{4,9})\b"),
     "ISBN": re.compile(r"\bISBN(?:-1[03])? ?:? ?((?:97[89][- ]?)?(?:\d[-‐– ]?){9}[\dX])", re.I),
     "ISSN": re.compile(r"\be?ISSN ?:? ?(\d{4}[-–]?\d{3}[\dX])", re.I),
 }
@@ -52,14 +56,15 @@ _DATE = (
 )
 _ACCESSED = re.compile(
     r"(?:\b(?:(?:last|date|zuletzt|letzter|ultimo|último|última|dernière|fecha de|date of) )?"
-    r"(?:accessed|access(?: date)?|retrieved|viewed|visited|cited|seen|consulted"
+    r"(?:accessed|(?<!early )(?<!advance )(?<!ieee )(?<!open )access(?: date)?"
+    r"|retrieved|viewed|visited|cited|seen|consulted"
     r"|(?:ab|auf)gerufen|abruf|zugriff|zugegriffen|geprüft|besucht|zitiert|stand(?=:)|consultée?"
     r"|consultation|visité|cité|consultad[oa]|consulta|recuperado|visitado|citado|accedido|acceso"
     r"|acesso|acessado|acedido|consultato|visitato|citato|accesso|geraadpleegd"
     r"|дата (?:обращения|обр\.|доступа))(?: (?:on|am|vom|le|el|em|en|il|op|online))?"
     r"|(?:最終)?(?:アクセス|閲覧)日?|参照|入手|访问(?:日期|时间|于)|引用日期)"
     rf" ?[:：,]? ?(?P<date>{_DATE})"
-    rf"|\[(?P<bracketed>{YEAR}-\d\d-\d\d)\]"
+    rf"|\[(?P<bracketed>{YEAR}-\d\d?-\d\d?)\]"
     rf"|(?P<before>{YEAR} ?[/年] ?\d\d? ?[/月] ?\d\d? ?日?)"
     r" ?(?:最終)?(?:アクセス|閲覧|参照|取得|访问)",
     re.I,

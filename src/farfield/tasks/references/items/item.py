@@ -16,12 +16,16 @@ WHOLE_WORKS = ("book", "report", "thesis", "webpage", "software", "dataset", "ma
 _STATUS, _YEAR = re.compile(UNDATED), re.compile(YEAR)
 _NO_DATE = re.compile(r"\w\. ?\w\.?|no date", re.I)
 _REPRINT = re.compile(
-    rf"\[({YEAR})\]\W{{0,3}}({YEAR})|({YEAR})\W{{0,3}}\[({YEAR})\]|({YEAR})/({YEAR})"
+    rf"[\[(]({YEAR})[\])] ?\(?({YEAR})|({YEAR})\W{{0,3}}\[({YEAR})\]|({YEAR})/({YEAR})"
 )
 _ORIGINAL = re.compile(rf"Original work published ({YEAR})")
-_VOLUMES = re.compile(r"(\d\d?) (?:vols|voll?|Bde)\.?")
+_VOLUMES = re.compile(r"(\d\d?) (?:vols|voll|Bde|vol(?=\.?$))\.?")
 _EXTENT = re.compile(r"\.? ?(?:pp?|p[aá]g(?:e?s)?|S|Seiten|[сcf]|стр)\b\.?(?! ?\d)")
-_NUMBERED = re.compile(r"(.*?)[\s,:]{0,3}(?:\b(?:No|Nr|Number)\b[.:]{0,2}|[#№])? ?(\S*\d\S*)", re.I)
+# A patent's number may have its country before it, spaces within it and its kind after it.
+_NUMBERED = re.compile(
+    r"(.*?)[\s,:]{0,3}(?:\b(?i:No|Nr|Number)\b[.:]{0,2}|[#№])? ?"
+    r"((?:\b(?:US|EP|WO|DE|FR|GB|CN|JP|KR|RU|SU) )?\S*\d\S*(?: \d{3}){0,2}(?: [ABCU]\d?)?)"
+)
 _LONGEST_GENRE = 120
 _DASHES = re.compile(r" ?[-‐‑‒–—−~～－]+ ?")
 _NUMERAL = re.compile(r"\d|^[ivxlc]{1,9}\b", re.I)
@@ -40,14 +44,14 @@ def csl_fields(fields: Fields, item_type: str) -> Item:
         "title": next(iter(titles), ""),
         "container-title": next(iter(containers), ""),
         "collection-title": fields.first("series"),
-        **_dates(fields, item_type == "paper-conference"),
-        "volume": _range(fields.first("volume")),
+        **_dates(fields, item_type),
+        **_volume(fields),
         "issue": _range(fields.first("issue")),
         **_pages(fields),
         "edition": fields.first("edition"),
         "publisher": fields.first("publisher", "institution"),
         "publisher-place": fields.first("location"),
-        **_genre(fields.first("tech")),
+        **_genre(fields.all("tech")),
         **_standard_number(fields.first("isbn")),
         **_notes([*titles[1:], *fields.all("note")]),
         **fields.shaped,
@@ -70,18 +74,24 @@ def _notes(notes: list[str]) -> Item:
     return item | {"note": "; ".join(kept)}
 
 
-def _dates(fields: Fields, at_meeting: bool) -> Item:
-    spans = fields.spans.get("date", [])
+def _dates(fields: Fields, item_type: str) -> Item:
+    spans, at_meeting = fields.spans.get("date", []), item_type == "paper-conference"
     dated = next((span for span in spans if parse_date(span.text)), None)
     if dated is None and at_meeting and (year := _YEAR.search(fields.first("booktitle"))):
         return {"issued": parse_date(year[0])}
     if dated is None:
         status = _STATUS.search(" ".join([*fields.all("date"), *fields.all("note")]))
         return {"status": status[0]} if status and not _NO_DATE.fullmatch(status[0]) else {}
-    if reprint := _REPRINT.search(fields.text, max(0, dated.start - 8), dated.end + 8):
+    reprint = _REPRINT.search(fields.text, max(0, dated.start - 8), dated.end + 8)
+    # In "(1998) 2045", the second number is more often a page.
+    if reprint and (reprint[0][0] != "(" or len(_YEAR.findall(dated.text)) > 1):
         first, later = sorted(filter(None, reprint.groups()))
         if int(later) - int(first) > 1:
             return {"issued": parse_date(later), "original-date": parse_date(first)}
+    # The MLA gives the year of the first edition by itself, before the imprint of the one cited.
+    last = spans[-1].text
+    if item_type == "book" and all(map(_YEAR.fullmatch, (dated.text, last))) and dated.text < last:
+        return {"issued": parse_date(last), "original-date": parse_date(dated.text)}
     # Some styles put the year after the authors, and the day and month after the journal.
     years = set(_YEAR.findall(dated.text))
     more = [s.text for s in spans if s is not dated and years.issuperset(_YEAR.findall(s.text))]
@@ -90,6 +100,15 @@ def _dates(fields: Fields, at_meeting: bool) -> Item:
 
 def _range(text: str) -> str:
     return text if text.isalnum() else _DASHES.sub("-", text)
+
+
+def _volume(fields: Fields) -> Item:
+    """A number that "vols." follows is how many there are."""
+    item: Item = {}
+    for span in fields.spans.get("volume", ()):
+        counted = _VOLUMES.match(fields.text, span.start)
+        item.setdefault("number-of-volumes" if counted else "volume", _range(span.text))
+    return item
 
 
 def _pages(fields: Fields) -> Item:
@@ -103,7 +122,10 @@ def _pages(fields: Fields) -> Item:
     return item
 
 
-def _genre(text: str) -> Item:
+def _genre(texts: list[str]) -> Item:
+    """A kind of work and its number may be one span, or two."""
+    apart = len(texts) > 1 and not _NUMERAL.search(texts[0]) and _NUMERAL.search(texts[1])
+    text = " ".join(texts[: 1 + bool(apart)])
     numbered = _NUMBERED.fullmatch(text) if len(text) < _LONGEST_GENRE else None
     return {"genre": numbered[1], "number": numbered[2]} if numbered else {"genre": text}
 

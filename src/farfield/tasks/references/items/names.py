@@ -25,6 +25,11 @@ _WITHIN = {
     "family": re.compile(r"[\s.,(，]*(?:(?:Jr|Sr|I+)\b[\s.,]*)?"),
     "given": re.compile(r"[\s.]*"),
 }
+_PARTICLES = frozenset(
+    """af al av bin d' d’ da dal dalla das de degli dei del della delle dem den der des di do dos du
+    e el het i ibn in la las le lo los of op te ten ter 't und van vanden vander vom von y zu zum
+    zur""".split()  # noqa: SIM905
+)
 _INITIAL = re.compile(r"(?<![^\W\d_])(?:\w\w?|[A-Z]{3})\Z")
 
 
@@ -150,12 +155,16 @@ def csl_names(parts: Sequence[Span], text: str) -> list[Name]:
 
 
 def _with_particles(name: Name) -> Name:
-    """As in BibTeX, a particle is a word in lower case, before the family or after the given."""
+    """As in BibTeX, a particle is a word in lower case before the family name.
+
+    After the given names it must be a known one, since "Xiao ming" is a given name.
+    """
     if len(name) == 2 and name["family"].isalpha() and name.get("given", "").istitle():
         return {"family": name["family"], "given": " ".join(name["given"].split())}
     family, given = name["family"].split(), name.get("given", "").split()
     before = next(at for at, w in enumerate(family) if not w.islower() or at == len(family) - 1)
-    after = next((at for at in range(len(given), 0, -1) if not given[at - 1].islower()), len(given))
+    own = (at for at in range(len(given), 0, -1) if given[at - 1] not in _PARTICLES)
+    after = next(own, len(given))
     parts = {
         "family": " ".join(family[before:]),
         "given": " ".join(given[:after]),
