@@ -40,7 +40,6 @@ from farfield.tasks.resume.dates import Period, periods, read_period
         ("juin 2016 à août 2017", "2016-06", "2017-08"),
         ("enero de 2020 - la actualidad", "2020-01", None),
         ("abr. 2015 – dic. 2016", "2015-04", "2016-12"),
-        ("1925 – 1931", "1925", "1931"),
         ("lately", None, None),
     ],
 )

@@ -1,8 +1,8 @@
 """JSON Resume's basics. E-mail addresses, phone numbers and links have a fixed syntax."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from urllib.parse import quote
 
 from farfield.tasks.resume.headings import section_named
@@ -22,7 +22,7 @@ LINK = re.compile(
 _EMAIL = re.compile(r"(?<![\w.+'-])\w[\w.+'-]{0,63}@[\w-]+(?:\.[\w-]+)+")
 # A number without its country's code may be of any country. These have the commonest shapes.
 _COUNTRIES = ("US", "GB", "IN", "DE", "FR", "ES", "AU", "MX", "BR")
-_LEAST_DIGITS, _MOST_NUMBERS = 7, 6
+_LEAST_DIGITS = 7
 _POSTCODE = re.compile(
     r"\b(?:\d{5}-\d{4}|\d{4,6}|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d)\b"
 )
@@ -32,9 +32,6 @@ _DATES_AND_CODES = re.compile(
     r"(?<![\d+.-])(?<!\d )(?:(?:1[89]|20)\d\d ?[-–—] ?(?:1[89]|20)\d\d|\d{5}-\d{4}"
     r"|\d\d?[./-]\d\d?[./-](?:19|20)\d\d|(?:19|20)\d\d-[01]\d-[0-3]\d)(?![.-]?\d)"
     r"|(?<=[A-Z]{2} )\d{5}(?= )"
-)
-_PHONE_CAPTION = re.compile(
-    r"(?i)\b(?:\w*phone|t[eé]l(?:[eé]fono?)?|mobile?|cell|móvil|home|work)\b[.:\s]*"
 )
 _NETWORKS = {
     name.lower(): name
@@ -54,12 +51,9 @@ _SEARCHED = 5000
 
 
 def basics(
-    parts: Sequence[Section], whole: str, margins: Sequence[str], lists: Sequence[str]
+    parts: Sequence[Section], whole: str, margins: Sequence[str]
 ) -> tuple[Record, list[str]]:
-    """The contact details, and what else their lines held.
-
-    `lists` are the lines of sections that name no other people, where an address may have fallen.
-    """
+    """The contact details, and what else their lines held."""
     fields: dict[str, str] = {}
     lines = []
     for part in parts:
@@ -71,8 +65,7 @@ def basics(
     targets = [target for part in parts for target in part.links]
     hidden = [target for target in targets if target.startswith(("mailto:", "tel:"))]
     wider = "\n".join([text, *hidden, *margins, whole[:_TOP].rpartition("\n")[0]])
-    email = "".join(_EMAIL.findall("\n".join([wider, *lists]))[:1])
-    phone = _phone(LINK.sub("\n", wider))
+    email, phone = "".join(_EMAIL.findall(wider)[:1]), _phone(LINK.sub("\n", wider))
     if "location" not in fields and "address" not in fields:
         fields["location"] = _place_beside([x for x in (email, phone) if x], margins)
     written = LINK.findall(text[:_SEARCHED])
@@ -110,26 +103,19 @@ def _is_news(text: str) -> bool:
 
 
 def _phone(text: str) -> str | None:
-    """The first number that some country could have, as it is written.
-
-    One with a caption or a country's code comes before a bare one, which may be any other number.
-    """
+    """The first number that some country could have, as it is written."""
     from phonenumbers import Leniency, PhoneNumberMatch, PhoneNumberMatcher
 
     text = _DATES_AND_CODES.sub("\n", text[:_SEARCHED].replace("\t", "\n"))
 
-    found = [
-        match
-        for country in _COUNTRIES
-        for match in islice(PhoneNumberMatcher(text, country, Leniency.POSSIBLE), _MOST_NUMBERS)
-        if sum(map(str.isdigit, match.raw_string)) >= _LEAST_DIGITS
-    ]
-    captioned = {caption.end() for caption in _PHONE_CAPTION.finditer(text)}
+    def first_in(country: str) -> Iterator[PhoneNumberMatch]:
+        matches = PhoneNumberMatcher(text, country, Leniency.POSSIBLE)
+        return islice(
+            (x for x in matches if sum(map(str.isdigit, x.raw_string)) >= _LEAST_DIGITS), 1
+        )
 
-    def rank(match: PhoneNumberMatch) -> tuple[bool, int, int]:
-        return match.start not in captioned and text[match.start] != "+", match.start, -match.end
-
-    first = min(found, key=rank, default=None)
+    found = chain.from_iterable(map(first_in, _COUNTRIES))
+    first = min(found, key=lambda match: (match.start, -match.end), default=None)
     return first.raw_string if first else None
 
 

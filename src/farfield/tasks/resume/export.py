@@ -16,7 +16,6 @@ _ORDER = (
     "basics", "work", "volunteer", "education", "awards", "certificates", "publications", "skills",
     "languages", "interests", "projects", "meta",
 )  # fmt: skip
-_OF_THE_WRITER = ("headline", "summary", "skills", "languages", "interests")
 _SCORE = re.compile(
     r"(?i)(?:(?:cumulative|overall) )?\bc?gpa\b(?: of)?[:\s-]*(\d[\d.]*\b(?: ?/ ?\d[\d.]*\b)?)"
     r"|(\d\.\d+(?: ?/ ?\d[\d.]*)?) c?gpa\b"
@@ -25,8 +24,7 @@ _COURSES = re.compile(r"(?i)(?:\w+ )?(?:coursework|courses|modules)\s*:\s*")
 
 
 def json_resume(parts: Sequence[Section], text: str, margins: Sequence[str]) -> Record:
-    own = [line for part in parts if part.section in _OF_THE_WRITER for line in part.lines]
-    basics, rest = contact.basics([x for x in parts if x.section == "contact"], text, margins, own)
+    basics, rest = contact.basics([x for x in parts if x.section == "contact"], text, margins)
     found: dict[str, list[Any]] = defaultdict(list)
     left: list[tuple[str, str, Sequence[str]]] = [("contact", "", rest)]
     for part in parts:
