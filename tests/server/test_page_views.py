@@ -101,8 +101,10 @@ def test_records_have_a_row_for_each_file_with_the_doubtful_first(own_server, vi
     tab = visit(own_server.url)
     files = {x.name: x.read_bytes() for x in sorted((EXAMPLES / "invoices/inbox").iterdir())}
     tab.upload("invoices", files)
-    assert len(names := tab.all("#table tbody th")) == 4 and names[0] == "31.pdf"
-    tab.click("#table .doubtful")
+    names, doubtful = tab.all("#table tbody th"), tab.all("#table tbody tr:has(.doubtful) th")
+    assert sorted(names) == list(files) and "31.pdf" in doubtful and "21.pdf" not in doubtful
+    assert names[: len(doubtful)] == doubtful
+    tab.click("#table tr:has-text('31.pdf') .doubtful:has-text('2025-07-01')")
     assert tab["#documents"] == "31.pdf" and "ambiguous" in tab["#cell"]
     assert tab.all("mark.chosen") == ["01/07/2025"] and tab.all("#pages .chosen")
     tab.press("v")
