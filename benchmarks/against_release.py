@@ -1,25 +1,28 @@
-"""What users call, timed in turns with another copy of farfield, on one thread.
+"""What users call, measured in turns with another copy of farfield, on one thread.
 
 python benchmarks/against_release.py CORPORA OTHER [PART...]
 
 OTHER is the src/ folder of another checkout, such as one of the latest release. Each turn is a new
-process, so its input is met for the first time. Kernels are loaded before the clock starts.
+process, so its input is met for the first time. Kernels are loaded before the clock starts, but in
+the parts that start a command. The first run ever is measured once, since it takes long.
 """
 
 import json
 import os
-import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from common import table
+from scale import measure
 
 import farfield as ff
 
-TURNS = 5
+TURNS = int(os.environ.get("TURNS", 5))
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
@@ -45,16 +48,22 @@ def short_calls(data):
     return lambda: [tagger.tag(text[:100]) for text in news]
 
 
-def tokenised(data):
+def tokenised(data, local=False):
     documents = list(ff.read(data / "entities/conll2003/eng.testb"))
     tagger = entities()
-    return lambda: list(tagger.tag_many(documents))
+    return lambda: list(tagger.tag_many(documents, local=local))
 
 
 def lists(data):
     ff.parse_references(EXAMPLES / "references.txt")
     given = texts(data / "references/jats/jats.jsonl", 15)
     return lambda: [ff.parse_references(text) for text in given]
+
+
+def one_citation(data):
+    ff.parse_references(EXAMPLES / "references.txt")
+    given = "\n".join(texts(data / "references/jats/jats.jsonl", 15)).split("\n")[::8]
+    return lambda: [ff.parse_references([line]) for line in given]
 
 
 def pdfs(data):
@@ -82,21 +91,44 @@ def training(data):
     return lambda: ff.train(documents[:60], "seminars")
 
 
-def start(data):
-    command = [sys.executable, "-m", "farfield", "tag", "entities", EXAMPLES / "news.txt"]
-    subprocess.run(command, check=True, capture_output=True)
-    return lambda: subprocess.run(command, check=True, capture_output=True)
+def processor_time(prepare, data):
+    call = prepare(data)
+    before = time.process_time()
+    call()
+    return time.process_time() - before
 
 
-PARTS = {
-    part.__name__: part
-    for part in (raw_text, short_calls, tokenised, lists, pdfs, reentry, n_best, training, start)
+def start(arguments, data):
+    return min(measure(arguments)[1] for _ in range(2))
+
+
+def first_run(arguments, data):
+    with tempfile.TemporaryDirectory() as empty:
+        os.environ["FARFIELD_CACHE"] = empty
+        return measure(arguments)[1]
+
+
+def megabytes(data):
+    """The peak memory for a list of 5,000 references."""
+    lines = "\n".join(texts(data / "references/excite-de/excite-de.jsonl", None)).split("\n")
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "list.txt")).write_text("\n".join(lines[:5000]), encoding="utf-8")
+        return measure(["references", path])[2]
+
+
+CALLS = raw_text, short_calls, tokenised, lists, one_citation, pdfs, reentry, n_best, training
+COMMANDS = {
+    "tag": ["tag", "entities", EXAMPLES / "news.txt"],
+    "references": ["references", EXAMPLES / "references.txt"],
+    "resume": ["resume", EXAMPLES / "resume.md"],
 }
-
-
-def processor_time():
-    times = os.times()
-    return time.process_time() + times.children_user + times.children_system
+PARTS = {
+    **{call.__name__: partial(processor_time, call) for call in CALLS},
+    "tokenised_local": partial(processor_time, partial(tokenised, local=True)),
+    **{f"start_{name}": partial(start, command) for name, command in COMMANDS.items()},
+    **{f"first_{name}": partial(first_run, command) for name, command in COMMANDS.items()},
+    "megabytes": megabytes,
+}
 
 
 def turn(corpora, source, name):
@@ -106,11 +138,14 @@ def turn(corpora, source, name):
 
 
 def rows(corpora, other, names):
-    sources = other, Path(ff.__file__).parents[1]
+    sources, medians = (other, Path(ff.__file__).parents[1]), {}
     for name in names:
-        turns = [[turn(corpora, source, name) for source in sources] for _ in range(TURNS)]
-        theirs, ours = map(statistics.median, zip(*turns, strict=True))
+        count = 1 if name.startswith(("first", "megabytes")) else TURNS
+        turns = [[turn(corpora, source, name) for source in sources] for _ in range(count)]
+        theirs, ours = medians[name] = np.median(turns, axis=0)
         yield name, f"{theirs:.3f}", f"{ours:.3f}", theirs / ours
+    if {"tokenised", "tokenised_local"} <= {*medians}:
+        yield "tokenised, over local", *(medians["tokenised"] / medians["tokenised_local"]), ""
 
 
 if __name__ == "__main__":
@@ -118,10 +153,7 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     corpora, other, *names = sys.argv[1:]
     if other == "--turn":
-        call = PARTS[names[0]](Path(corpora, "data"))
-        before = processor_time()
-        call()
-        print(processor_time() - before)
+        print(PARTS[names[0]](Path(corpora, "data")))
     else:
-        header = ["Call", "The other's CPU seconds", "This copy's", "Times as fast"]
+        header = ["Part", "The other's CPU seconds, or MB", "This copy's", "Ratio"]
         table(header, rows(corpora, other, names or PARTS))

@@ -1,6 +1,5 @@
 from unittest.mock import patch
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -30,23 +29,22 @@ def test_each_distinct_word_is_listed_once_in_order(words):
 
 @given(st.lists(WORDS, max_size=6))
 def test_a_small_memory_forgets_but_never_errs(batches):
-    with patch.object(vocabulary, "_REMEMBERED", 8):
-        hashes = vocabulary.Remembered(lambda words: np.array(list(map(hash, words))), np.int64)
-    for words in batches:
-        assert by_token(hashes, words) == list(map(hash, words))
+    with patch.object(vocabulary, "_REMEMBERED", 8), patch.object(vocabulary, "_KNOWN", []):
+        for words in batches:
+            assert by_token(hash, words) == list(map(hash, words))
 
 
 def test_a_word_is_met_once_and_a_failure_leaves_no_trace():
     met = []
 
-    def numbers(words):
-        met.extend(words)
-        return np.array(list(map(int, words)))
+    def number(word):
+        met.append(word)
+        return int(word)
 
-    remembered = vocabulary.Remembered(numbers, np.int64)
-    assert by_token(remembered, ["1", "2", "1"]) == [1, 2, 1]
-    assert by_token(remembered, ["3", "2"]) == [3, 2]
-    assert met == ["1", "2", "3"]
-    with pytest.raises(ValueError):
-        by_token(remembered, ["4", "x"])
-    assert by_token(remembered, ["4", "1"]) == [4, 1]
+    with patch.object(vocabulary, "_KNOWN", []):
+        assert by_token(number, ["1", "2", "1"]) == [1, 2, 1]
+        assert by_token(number, ["3", "2"]) == [3, 2]
+        assert met == ["1", "2", "3"]
+        with pytest.raises(ValueError):
+            by_token(number, ["4", "x"])
+        assert by_token(number, ["4", "1"]) == [4, 1]

@@ -5,6 +5,7 @@ Within kernels, the K labels are padded to a width W of whole vectors.
 
 import math
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -53,7 +54,7 @@ def marginals(scores: Floats, transitions: Floats, offsets: Ints) -> Floats:
     """P(label at t) as (T, K). A sequence that has no path gets zeros."""
     out = np.empty(scores.size + DOUBLE_LANES)
     found = out[: scores.size].reshape(scores.shape)
-    doubtful = _run(scores, transitions, offsets, _NO_TABLE, _NO_INTS, _NO_INTS, _NO_INTS, out)
+    doubtful = _run(scores, transitions, offsets, 1.0, _NO_TABLE, _NO_INTS, _NO_INTS, _NO_INTS, out)
     for first, end in doubtful:
         found[first:end] = logspace.marginals(scores[first:end], transitions)
     return found
@@ -67,19 +68,23 @@ def span_probabilities(
     path: Ints,
     firsts: Ints,
     ends: Ints,
+    scale: float = 1.0,
 ) -> Floats:
     """For each span, the probability that it has the tags of `path` and goes no further either way.
 
     continues (K, K) says which tag goes on with the span of which. The spans are in order.
+    The scores and the transitions are multiplied by `scale`.
     """
     out = np.zeros(len(firsts))
     if not len(firsts):
         return out
-    spans = ints(path), ints(firsts), ints(ends)
-    for first, end in _run(scores, transitions, offsets, continues.ravel(), *spans, out):
+    spans, transitions = (ints(path), ints(firsts), ints(ends)), transitions * scale
+    for first, end in _run(
+        scores, transitions, offsets, float(scale), continues.ravel(), *spans, out
+    ):
         inside = slice(*firsts.searchsorted((first, end)))
         out[inside] = logspace.span_probabilities(
-            scores[first:end],
+            scores[first:end] * scale,
             transitions,
             continues,
             path[first:end],
@@ -109,7 +114,7 @@ def workspace(offsets: Ints, labels: int, tables: int) -> Floats:
     return spare[skip : skip + rows * width].reshape(rows, width)
 
 
-def _run(scores: Floats, transitions: Floats, offsets: Ints, *rest: np.ndarray) -> list[list[int]]:
+def _run(scores: Floats, transitions: Floats, offsets: Ints, *rest: Any) -> list[list[int]]:
     """Run forward-backward. Returns the bounds of the sequences that must be done in logs."""
     scores, transitions, offsets = _plain(scores, transitions, offsets)
     steps, doubtful = _steps(transitions.tobytes()), np.zeros(len(offsets) - 1, np.bool_)
@@ -225,15 +230,19 @@ def _times(
 
 
 @step
-def _exponentiate(row: Pointer, blank: Pointer, width: int, out: Pointer) -> None:
-    """out = exp(row - its maximum), and 0 for what is forbidden or padding."""
+def _exponentiate(row: Pointer, blank: Pointer, width: int, scale: float, out: Pointer) -> None:
+    """out = exp(scale * (row - its maximum)), and 0 for what is forbidden or padding."""
     top = doubles(-1e300)
     for column in range(0, width, DOUBLE_LANES):
         top = maximum(load(row, column) + load(blank, column), top)
     peak = lane_max(top)
     for column in range(0, width, DOUBLE_LANES):
         score = load(row, column) + load(blank, column)
-        store(out, column, where_positive(score + 1e308, exp(maximum(score - peak, _FLOOR)), 0))
+        store(
+            out,
+            column,
+            where_positive(score + 1e308, exp(maximum((score - peak) * scale, _FLOOR)), 0),
+        )
 
 
 @kernel
@@ -243,6 +252,7 @@ def fill_marginals(
     offsets: Ints,
     work: Floats,
     doubtful: Bools,
+    scale: float,
     continues: Bools,
     path: Ints,
     firsts: Ints,
@@ -270,7 +280,7 @@ def fill_marginals(
         alpha, beta = shift(emit, count * width), shift(emit, 2 * count * width)
         for t in range(count):
             row = _row(pointer(scores), first + t, length, labels, width, spare)
-            _exponentiate(row, blank, width, shift(emit, t * width))
+            _exponentiate(row, blank, width, scale, shift(emit, t * width))
         for t in range(count):
             here = shift(alpha, t * width)
             _times(shift(here, -width), forth, labels if t else 0, width, 0.0 if t else 1.0, here)

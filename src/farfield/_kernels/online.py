@@ -180,7 +180,7 @@ def sgd_pass(
             pointer(steps)[cell] = math.exp(max(decay * (transitions[cell] - peak), -100.0))
         bounds[0], bounds[1], none = 0, count, bounds[:0]
         flat = scratch.reshape(-1)
-        fill_marginals(scores, steps, bounds, work, flags, flags, none, none, none, flat)
+        fill_marginals(scores, steps, bounds, work, flags, 1.0, flags, none, none, none, flat)
         truth, weight = shift(pointer(gold), first), importance[order[n]]
         loss += weight * subtract_observed_pairs(work, count, width, truth, pairs)
 

@@ -17,7 +17,7 @@ from farfield.core.document import Document, Span, Tokens, spans_of
 from farfield.core.lattice import Lattice
 from farfield.core.limits import check_size
 from farfield.core.traits import traits_of
-from farfield.core.vocabulary import Remembered, Vocabulary
+from farfield.core.vocabulary import KnownWords, Vocabulary, remembered
 from farfield.errors import FarfieldError
 
 T = TypeVar("T")
@@ -76,14 +76,31 @@ class Batch:
         """Each token's (T,) index in `vocabulary`."""
         return self._interned[0]
 
+    @property
+    def word_count(self) -> int:
+        return len(self._interned[1])
+
     @cached
     def vocabulary(self) -> list[str]:
         """The distinct words, with accents composed. Two entries may then be equal."""
         return self._interned[1].words()
 
-    def by_word(self, function: Remembered) -> NDArray[Any]:
-        """The function's row for each word of `vocabulary`."""
-        return function(self._interned[1])
+    @cached
+    def _known(self) -> tuple[KnownWords, Ints]:
+        return remembered(self._interned[1])
+
+    def by_word(self, function: Callable[[str], Any], *, hashed: bool = False) -> Longs:
+        """The function's whole number, or the hash of its value, for each word of `vocabulary`.
+
+        Results are kept for later batches, so the function must be the same object each time.
+        """
+        known, numbers = self._known
+        return known.column(function, numbers, hashed)
+
+    def words(self, types: Ints) -> list[str]:
+        """These entries of `vocabulary`, with no string made for the others."""
+        known, numbers = self._known
+        return known.words(numbers.take(types))
 
     @cached
     def spelling(self) -> Spelling:

@@ -1,7 +1,8 @@
 """What every model yields, and what every decoder returns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -149,6 +150,16 @@ def part(lattice: Lattice, first: int, end: int) -> Lattice:
     low, high = lattice.offsets.searchsorted((first, end))
     offsets = lattice.offsets[low : high + 1] - np.int32(first)
     return Lattice._adopt(lattice.scores[first:end], lattice.transitions, lattice.labels, offsets)
+
+
+def parts(lattice: Lattice, size: int) -> Iterator[tuple[int, Lattice]]:
+    """Views of whole sequences with about `size` positions, each after its first position."""
+    if len(lattice) <= size:
+        yield 0, lattice
+        return
+    cuts = lattice.offsets[lattice.offsets.searchsorted(range(0, len(lattice), size))]
+    for first, end in pairwise(sorted({*cuts.tolist(), len(lattice)})):
+        yield first, part(lattice, first, end)
 
 
 def best_path(lattice: Lattice) -> Ints:

@@ -7,7 +7,7 @@ from itertools import repeat
 from typing import Any
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Span:
     """A labelled stretch of a document's text.
 
@@ -28,16 +28,27 @@ class Span:
     text: str = field(default="", compare=False)
     confidence: float | None = field(default=None, compare=False)
 
+    def __init__(
+        self, start: int, end: int, label: str, text: str = "", confidence: float | None = None
+    ) -> None:
+        # A frozen dataclass's own takes twice as long.
+        _START(self, start)
+        _END(self, end)
+        _LABEL(self, label)
+        _TEXT(self, text)
+        _CONFIDENCE(self, confidence)
+
     def __reduce__(self) -> tuple[Any, ...]:
         # A dataclass's own way takes four times as long, and workers are sent many spans.
         return Span, (self.start, self.end, self.label, self.text, self.confidence)
 
 
 _SETTERS = [vars(Span)[name].__set__ for name in Span.__slots__]
+_START, _END, _LABEL, _TEXT, _CONFIDENCE = _SETTERS
 
 
 def spans_of(starts: Sequence[int], *columns: Iterable[Any]) -> list[Span]:
-    """Spans from a column for each field, in a third of the time that calling Span takes."""
+    """Spans from a column for each field, in half the time that calling Span takes."""
     spans = list(map(object.__new__, repeat(Span, len(starts))))
     for setter, column in zip(_SETTERS, (starts, *columns), strict=True):
         deque(map(setter, spans, column), 0)

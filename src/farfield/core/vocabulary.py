@@ -7,16 +7,17 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
 
-from farfield._kernels.arrays import Ints
+from farfield._kernels.arrays import Bools, Ints, Longs
 from farfield._kernels.spelling import Spelling
 from farfield._kernels.words import Codes, intern
 from farfield.core.characters import FACTS, code_points, packed
 
 # Words remembered between batches. Most tokens of any text are among its commonest words.
 _REMEMBERED = 1 << 16
-_LETTERS_A_WORD = 16
+_LETTERS_A_WORD, _MOST_FUNCTIONS = 16, 100
+_KNOWN: list["KnownWords"] = []
+_LOCK = threading.Lock()
 # `words` changes the first two. In lower case, İ is longer, and Σ depends on where its word ends.
 _TROUBLESOME = "\r\xa0İΣ"
 
@@ -38,6 +39,10 @@ class Vocabulary:
     def __len__(self) -> int:
         return self._count
 
+    @property
+    def letters(self) -> int:
+        return int(self._bounds[self._count])
+
     def add(self, codes: Codes, starts: Ints, ends: Ints) -> Ints:
         """The number of each word codes[start:end]."""
         numbers, own = np.empty(len(starts), np.int32), (self._spelt, self._bounds, self._table)
@@ -47,8 +52,8 @@ class Vocabulary:
     def merge(self, other: "Vocabulary") -> Ints | None:
         """The number here of each of its words, or None if there may be no room for them."""
         bounds = other._bounds[: len(other) + 1]
-        letters = len(self._spelt) - self._bounds[self._count]
-        if self._count + len(other) >= len(self._bounds) or bounds[-1] > letters:
+        room = len(self._spelt) - self.letters
+        if self._count + len(other) >= len(self._bounds) or other.letters > room:
             return None
         spelt = other._spelt.view()
         spelt.flags.writeable = False  # like a batch's code points, so that intern compiles once
@@ -83,26 +88,48 @@ class Vocabulary:
         return codes, bounds, *lower, FACTS.known
 
 
-class Remembered:
-    """A function from words to a row each, which meets a word once however many batches hold it."""
+class KnownWords:
+    """The words of earlier batches, so that a function meets each once, whichever model asks."""
 
-    def __init__(
-        self, compute: Callable[[list[str]], NDArray[Any]], dtype: DTypeLike, *shape: int
-    ) -> None:
-        self._compute, self._lock = compute, threading.Lock()
-        self._rows = np.empty((_REMEMBERED, *shape), dtype)
-        self._known: Vocabulary | None = None
+    def __init__(self, words: int, letters: int) -> None:
+        self._vocabulary, self._words = Vocabulary(words, letters), np.empty(words, object)
+        self._columns: dict[object, tuple[Longs, Bools]] = {}
 
-    def __call__(self, vocabulary: Vocabulary) -> NDArray[Any]:
-        with self._lock:
-            # It is put back only when every word has its row, since `compute` may raise.
-            known, self._known = self._known, None
-            first = 0 if known is None else len(known)
-            if known is None or (numbers := known.merge(vocabulary)) is None:
-                first, known = 0, Vocabulary(len(self._rows), len(self._rows) * _LETTERS_A_WORD)
-                if (numbers := known.merge(vocabulary)) is None:
-                    return self._compute(vocabulary.words())
-            if len(known) > first:
-                self._rows[first : len(known)] = self._compute(known.words(first))
-            self._known = known
-            return self._rows.take(numbers, axis=0)
+    def add(self, vocabulary: Vocabulary) -> Ints | None:
+        """The number of each of these words, or None if there is no more room."""
+        first, known = len(self._vocabulary), self._vocabulary
+        if len(self._columns) > _MOST_FUNCTIONS or (numbers := known.merge(vocabulary)) is None:
+            return None
+        if len(known) > first:
+            self._words[first : len(known)] = known.words(first)
+        return numbers
+
+    def words(self, numbers: Ints) -> list[str]:
+        found: list[str] = self._words.take(numbers).tolist()
+        return found
+
+    def column(self, function: Callable[[str], Any], numbers: Ints, hashed: bool) -> Longs:
+        """The function's whole number for each of these words, or else the hash of its value."""
+        if (column := self._columns.get((function, hashed))) is None:
+            column = np.empty(len(self._words), np.int64), np.zeros(len(self._words), np.bool_)
+            self._columns[function, hashed] = column
+        values, filled = column
+        if len(new := numbers[~filled.take(numbers)]):
+            found = map(function, self.words(new))
+            values[new] = np.fromiter(map(hash, found) if hashed else found, np.int64, len(new))
+            filled[new] = True
+        return values.take(numbers)
+
+
+def remembered(vocabulary: Vocabulary) -> tuple[KnownWords, Ints]:
+    """Return the process's known words, which now hold these, and the number of each there."""
+    with _LOCK:
+        # They are put back only when every word has its string, since Ctrl-C may come between.
+        known = _KNOWN.pop() if _KNOWN else None
+        if known is None or (numbers := known.add(vocabulary)) is None:
+            room = max(_REMEMBERED, len(vocabulary))
+            known = KnownWords(room, room * _LETTERS_A_WORD + vocabulary.letters)
+            numbers = known.add(vocabulary)
+        assert numbers is not None
+        _KNOWN.append(known)
+        return known, numbers

@@ -117,35 +117,46 @@ class Encoder:
         return self._attributes(batch, rest, self._numbering.table(batch, by_word, views)), found
 
     def _attributes(self, batch: Batch, lookup: Lookup, values: Ints) -> Attributes:
-        (rows, ids), amounts = lookup(values, *batch.memo(_reach)), None
-        if self.bags:
-            tokens, extra, sizes = map(
-                np.concatenate, zip(*self._bag_attributes(batch), strict=True)
-            )
-            order = tokens.argsort(kind="stable")
-            places = rows[tokens[order] + 1]
-            if (sizes != 1).any():
-                amounts = np.insert(np.ones(len(ids), np.float32), places, sizes[order])
-            ids = np.insert(ids, places, extra[order])
-            rows[1:] += np.cumsum(np.bincount(tokens, minlength=len(batch)))
-        return Attributes(rows, ids, amounts, batch.offsets, self.count)
+        rows, ids = lookup(values, *batch.memo(_reach))
+        if not self.bags:
+            return Attributes(rows, ids, None, batch.offsets, self.count)
+        parts = [(t, self._bag_ids[p].take(n), x) for p, t, n, x in self._bag_values(batch)]
+        tokens, extra, sizes = map(np.concatenate, zip(*parts, strict=True))
+        known = (extra >= 0).nonzero()[0]
+        order = known.take(tokens.take(known).argsort(kind="stable"))
+        tokens, sizes, amounts = tokens.take(order), sizes.take(order), None
+        # A token's values from bags follow its other attributes.
+        places = rows.take(tokens + 1) + np.arange(len(order))
+        others = np.ones(len(ids) + len(order), np.bool_)
+        others[places] = False
+        both = np.empty(len(others), np.int32)
+        both[others], both[places] = ids, extra.take(order)
+        if (sizes != 1).any():
+            amounts = others.astype(np.float32)
+            amounts[places] = sizes
+        rows[1:] += np.bincount(tokens, minlength=len(batch)).cumsum()
+        return Attributes(rows, both, amounts, batch.offsets, self.count)
 
-    def _bag_attributes(self, batch: Batch) -> Iterator[tuple[Longs, Ints, Float32s]]:
-        for p, tokens, numbers, amounts in self._bag_values(batch):
-            # The extra slot at the end is where an unknown value's -1 lands.
-            ids = np.full(self._radices(self._atoms[p])[0] + 1, -1, np.int32)
-            ids[self.entries[p][:, 0]] = np.arange(self.firsts[p], self.firsts[p + 1])
-            known = ids[numbers] >= 0
-            yield tokens[known], ids[numbers[known]], amounts[known]
+    @cached_property
+    def _bag_ids(self) -> dict[int, Ints]:
+        """For each bag template, the attribute of each value number. An unknown -1 finds a -1."""
+        found = {}
+        for p, atoms in enumerate(self._atoms):
+            if atoms[0][0] in self.bags:
+                found[p] = np.full(self._radices(atoms)[0] + 1, -1, np.int32)
+                found[p][self.entries[p][:, 0]] = np.arange(self.firsts[p], self.firsts[p + 1])
+        return found
 
     def _bag_values(self, batch: Batch) -> Iterator[tuple[int, Longs, Ints, Float32s]]:
         """For each bag template: its number, and the (tokens, value numbers, amounts) it gives."""
         found = {view: self._numbering.bag(batch, view) for view in self.bags}
-        for p, ((view, offset), *_) in enumerate(self._atoms):
-            if view in found:
-                tokens, numbers, amounts = found[view]
-                inside = batch.memo(_reach)[offset < 0][tokens] >= abs(offset)
-                yield p, tokens[inside] - offset, numbers[inside], amounts[inside]
+        for p in self._bag_ids:
+            [(view, offset)] = self._atoms[p]
+            tokens, numbers, amounts = found[view]
+            if offset:
+                inside = batch.memo(_reach)[offset < 0].take(tokens) >= abs(offset)
+                tokens, numbers, amounts = tokens[inside] - offset, numbers[inside], amounts[inside]
+            yield p, tokens, numbers, amounts
 
     def _observed_keys(self, batch: Batch) -> Iterator[tuple[int, Longs]]:
         for p, _, numbers, _ in self._bag_values(batch):

@@ -1,4 +1,7 @@
-"""The views of a word that a kernel works out: the built-in ones, and those of word tables."""
+"""The value numbers of the views of a word, found by the hashes of their values.
+
+A kernel works out those of the built-in views and of word tables. Any other function is called.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -22,7 +25,8 @@ from farfield._kernels.spelling import (
 from farfield._kernels.words import Codes
 from farfield.core.batch import Batch
 from farfield.core.characters import FACTS, code_points, packed
-from farfield.core.registry import FUNCTIONS, TextFunction
+from farfield.core.registry import FUNCTIONS, TextFunction, Value
+from farfield.errors import FarfieldError
 from farfield.features.tables import TableColumn, WordTable
 
 # The kernel's twins of the functions in words.py: what it hashes, and the length that that takes.
@@ -38,41 +42,54 @@ _BUILT_IN = {
 
 
 class HashedViews:
-    """Finds the value numbers of those of `functions` that it can. They are its `views`."""
+    """Finds the value numbers of `functions`, in the order of its `views`."""
 
     def __init__(
         self, functions: Mapping[str, TextFunction], known: Mapping[str, Sequence[str]]
     ) -> None:
         self._known = known
         self._spelt = [view for view, each in functions.items() if _is_built_in(view, each)]
+        self._called: dict[str, TextFunction] = {}
         self._tables: dict[WordTable, dict[str, TableColumn]] = {}
         for view, each in functions.items():
             if isinstance(each, TableColumn):
                 self._tables.setdefault(each.table, {})[view] = each
-        self.views = [*self._spelt, *chain.from_iterable(self._tables.values())]
+            elif view not in self._spelt:
+                self._called[view] = each
+        self.views = [*self._spelt, *self._called, *chain.from_iterable(self._tables.values())]
 
     @cached_property
     def _index(self) -> tuple[Longs, Longs, list[Ints]]:
         """The kernels' plans and hash table, and for each word table its rows' value numbers.
 
-        A row of the kernel's result has a built-in view's numbers, or the words' rows in a table.
+        A row of the kernel's result has a view's numbers, or the words' rows in a table. The plans
+        of the functions that are called come last.
         """
         known, plans, classes = self._known, [], []
-        size = sum(len(known[view]) for view in self._spelt) + sum(map(len, self._tables))
+        single = [*self._spelt, *self._called]
+        size = sum(len(known[view]) for view in single) + sum(map(len, self._tables))
         index = np.zeros((1 << (size + size // 2 + 1).bit_length(), 2), np.int64)
         for row, view in enumerate(self._spelt):
-            _enter(index, *packed(known[view]), row, first=1)
+            _enter(index, _spelt_hashes(*packed(known[view]), row), first=1)
             plans.append((*_BUILT_IN[view], row, row))
-        for row, (table, columns) in enumerate(self._tables.items(), len(self._spelt)):
-            _enter(index, *_lines(table), row, first=0)
+        for row, (table, columns) in enumerate(self._tables.items(), len(single)):
+            _enter(index, _spelt_hashes(*_lines(table), row), first=0)
             plans += [(what, 0, row, row) for what in (WHOLE, LOWER, LAST_PART)]
             classes.append(np.column_stack([each.numbers(known[v]) for v, each in columns.items()]))
+        for row, view in enumerate(self._called, len(self._spelt)):
+            _enter(index, np.fromiter(map(hash, known[view]), np.int64)[None] + row + 1, first=1)
+            plans.append((WHOLE, 0, row, row))
         return np.array(plans, np.int64).reshape(-1, 4), index, classes
 
     def numbers(self, batch: Batch) -> Ints:
         """Each view's value number for each of the batch's distinct words (views, N)."""
         plans, index, tables = self._index
-        hashes, row = _hashes(batch.spelling, plans), len(self._spelt)
+        hashes = np.empty((len(plans), batch.word_count), np.int64)
+        spelt, row = len(plans) - len(self._called), len(self._spelt)
+        if spelt:
+            hash_views(batch.spelling, plans[:spelt], hashes)
+        for out, (view, function) in zip(hashes[spelt:], self._called.items(), strict=True):
+            np.add(_called_hashes(batch, view, function), row := row + 1, out)
         numbers = np.empty((len(self.views), hashes.shape[1]), np.int32)
         numbers.fill(-1)
         look_up_hashes(hashes, plans, index, numbers, False)
@@ -82,12 +99,38 @@ class HashedViews:
         return numbers
 
 
-def _enter(index: Longs, codes: Codes, bounds: Ints, seed: int, first: int) -> None:
-    """Number these strings from `first` on."""
-    plan, count = np.array([[WHOLE, 0, seed, 0]]), len(bounds) - 1
-    hashes = _hashes((codes, bounds, codes, bounds, FACTS.known), plan)
-    numbers = np.arange(first, first + count, dtype=np.int32).reshape(1, count)
-    look_up_hashes(hashes, plan, index, numbers, True)
+def value_hashes(batch: Batch, view: str, function: TextFunction) -> Longs:
+    """Return a hash of a view's value for each of the batch's distinct words."""
+    if _is_built_in(view, function):
+        return _hashes(batch.spelling, np.array([[*_BUILT_IN[view], 0, 0]], np.int64)).ravel()
+    return _called_hashes(batch, view, function)
+
+
+def _called_hashes(batch: Batch, view: str, function: TextFunction) -> Longs:
+    try:
+        return batch.by_word(function, hashed=True)
+    except Exception:
+        values_of(view, function, batch.vocabulary)  # which names the word
+        raise
+
+
+def values_of(view: str, function: TextFunction, words: Sequence[str]) -> list[Value]:
+    values: list[Value] = []
+    try:
+        values.extend(map(function, words))
+    except Exception as error:
+        raise FarfieldError(f"{view} failed on {words[len(values)]!r:.60}: {error!r}") from error
+    return values
+
+
+def _spelt_hashes(codes: Codes, bounds: Ints, seed: int) -> Longs:
+    return _hashes((codes, bounds, codes, bounds, FACTS.known), np.array([[WHOLE, 0, seed, 0]]))
+
+
+def _enter(index: Longs, hashes: Longs, first: int) -> None:
+    """Number these hashes (1, N) from `first` on."""
+    numbers = np.arange(first, first + hashes.size, dtype=np.int32).reshape(hashes.shape)
+    look_up_hashes(hashes, np.zeros((1, 4), np.int64), index, numbers, True)
 
 
 def _is_built_in(view: str, function: TextFunction) -> bool:

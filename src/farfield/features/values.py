@@ -1,6 +1,7 @@
 """The number of each view's value at each token."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, repeat
 from typing import cast
 
@@ -8,10 +9,9 @@ import numpy as np
 
 from farfield._kernels.arrays import Float32s, Ints, Longs
 from farfield.core.batch import Batch
-from farfield.core.registry import TextFunction, Value
-from farfield.core.vocabulary import Remembered
+from farfield.core.registry import Value
 from farfield.errors import FarfieldError
-from farfield.features.hashed import HashedViews
+from farfield.features.hashed import HashedViews, value_hashes, values_of
 from farfield.features.lexicons import Lexicon
 from farfield.features.templates import resolve
 from farfield.features.views import Column
@@ -32,37 +32,30 @@ class Numbering:
         self._known, self._lexicons = known, lexicons
         functions, self._placed = resolve([v for v in known if v not in bags], lexicons)
         self._hashed = HashedViews(functions, known)
-        self._functions = {v: each for v, each in functions.items() if v not in self._hashed.views}
-        self.views = [*self._hashed.views, *self._functions, *self._placed]
-        self.word_views = len(functions)
-        self._remembered = Remembered(self._of_words, np.int32, len(self._functions))
+        self.views, self.word_views = [*self._hashed.views, *self._placed], len(functions)
         self._numbers: dict[str, dict[object, int]] = {}
         self._latest: dict[str, tuple[object, Ints]] = {}
 
     def table(self, batch: Batch, by_word: Ints | None = None, rows: Sequence[int] = ()) -> Ints:
         """The value numbers (views, T). With `by_word`, only these rows are taken from that."""
         table = np.empty((len(self.views), len(batch)), np.int32)
-        if by_word is None:
+        if by_word is None and self.word_views:
             self.by_word(batch).take(batch.types, 1, table[: self.word_views], "clip")
-        else:
+        elif by_word is not None:
             for row in (row for row in rows if row < self.word_views):
                 by_word[row].take(batch.types, 0, table[row], "clip")
         for row, (view, compute) in enumerate(self._placed.items(), self.word_views):
             column = batch.memo(compute)
             values, numbers = self._latest.get(view, (None, table))
-            if values is not column.values:
+            if values is not column.values and values != column.values:
                 numbers = self._number(view, column.values)
-                if isinstance(column.values, tuple):
-                    self._latest[view] = column.values, numbers
-            table[row] = numbers.take(column.codes)
+                self._latest[view] = column.values, numbers
+            numbers.take(column.codes, 0, table[row], "wrap")
         return table
 
     def by_word(self, batch: Batch) -> Ints:
         """The value numbers (word_views, N) of the distinct words, under the first `views`."""
-        numbers = self._hashed.numbers(batch)
-        if not self._functions:
-            return numbers
-        return np.concatenate([numbers, batch.by_word(self._remembered).T])
+        return self._hashed.numbers(batch)
 
     def bag(self, batch: Batch, view: str) -> tuple[Longs, Ints, Float32s]:
         """(tokens, value numbers, amounts) for a view with any number of values a token."""
@@ -88,12 +81,6 @@ class Numbering:
             self._numbers[view] = {value: n for n, value in enumerate(self._known[view], 1)}
         return np.fromiter(map(self._numbers[view].get, values, repeat(-1)), np.int32)
 
-    def _of_words(self, words: Sequence[str]) -> Ints:
-        table = np.empty((len(self._functions), len(words)), np.int32)
-        for row, (view, function) in enumerate(self._functions.items()):
-            table[row] = self._number(view, _apply(view, function, words))
-        return table.T
-
 
 def names_in(value: Value) -> list[str]:
     """What a view gave, as a list. A vector's values are named by their places."""
@@ -106,13 +93,14 @@ def column_of(batch: Batch, view: str, lexicons: Mapping[str, Lexicon]) -> Colum
     functions, placed = resolve([view], lexicons)
     if placed:
         return batch.memo(placed[view])
-    return Column(batch.types, _apply(view, functions[view], batch.vocabulary))
+    return Column(batch.types, values_of(view, functions[view], batch.vocabulary))
 
 
-def _apply(view: str, function: TextFunction, words: Sequence[str]) -> list[Value]:
-    values: list[Value] = []
-    try:
-        values.extend(map(function, words))
-    except Exception as error:
-        raise FarfieldError(f"{view} failed on {words[len(values)]!r:.60}: {error!r}") from error
-    return values
+def hashes_of(batch: Batch, view: str, lexicons: Mapping[str, Lexicon]) -> Longs:
+    """Return a hash, which is never 0, of each token's value of a view."""
+    functions, _ = resolve([view], lexicons)
+    if functions:
+        with suppress(TypeError):  # which a list of values gives
+            return value_hashes(batch, view, functions[view]).take(batch.types) | 1
+    column = column_of(batch, view, lexicons)
+    return np.fromiter(map(hash, map(str, column.values)), np.int64).take(column.codes) | 1

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from farfield._kernels.arrays import Ints
+from farfield._kernels.arrays import Bools, Ints
 from farfield.core.batch import Batch
 from farfield.core.registry import Registry, Value
 from farfield.errors import FarfieldError
-from farfield.features.tokenisers import line_numbers
 from farfield.features.words import folded
 
 
@@ -18,12 +17,14 @@ from farfield.features.words import folded
 class Column:
     """Token t has the value values[codes[t]]: a string, a list of them, a vector or None.
 
-    A view whose values never change gives the same tuple each time, and they are numbered once.
+    Values that are the same as in the batch before are not numbered again.
     """
 
     codes: NDArray[np.integer] | NDArray[np.bool_]
     values: Sequence[Value]
 
+
+_TRUE = np.ones(1, np.bool_)
 
 BatchView = Callable[[Batch], Column]
 VIEWS: Registry[BatchView] = Registry("view")
@@ -34,22 +35,28 @@ def spread(values: NDArray[np.generic], cuts: Ints) -> Ints:
     return values.repeat(cuts[1:] - cuts[:-1]).astype(np.int32, copy=False)
 
 
+def cuts_at(heads: Bools) -> Ints:
+    """The places of the tokens that begin a stretch, then T."""
+    return np.concatenate((heads, _TRUE)).nonzero()[0].astype(np.int32)
+
+
 def breaks_before(batch: Batch) -> Ints:
     """The number of line breaks (T,) before each token; 2 at the start of a document."""
-    breaks = np.diff(line_numbers(batch.text, batch.starts), prepend=np.int32(0))
+    breaks = (batch.codes == 10).nonzero()[0].searchsorted(batch.starts).astype(np.int32)
+    breaks[1:] -= breaks[:-1].copy()
     breaks[batch.bounds[batch.bounds < len(batch)]] = 2
-    return breaks
+    return np.asarray(breaks)
 
 
 def line_offsets(batch: Batch) -> Ints:
     """The token at which each line begins, then T."""
-    return np.append(batch.memo(breaks_before).nonzero()[0], len(batch)).astype(np.int32)
+    return cuts_at(batch.memo(breaks_before) > 0)
 
 
 def _tenths(cuts: Ints) -> Column:
     sizes = spread(cuts[1:] - cuts[:-1], cuts)
     place = np.arange(cuts[-1]) - spread(cuts[:-1], cuts)
-    return Column(place * 10 // sizes, [str(tenth) for tenth in range(10)])
+    return Column(place * 10 // sizes, "0123456789")
 
 
 @VIEWS("bias@1")
@@ -61,8 +68,8 @@ def bias(batch: Batch) -> Column:
 def gap(batch: Batch) -> Column:
     """What lies between a token and the one before."""
     breaks = batch.memo(breaks_before)
-    width = batch.starts - np.roll(batch.ends, 1)
-    codes = np.where(breaks > 0, 2 + np.minimum(breaks, 2), np.clip(width, 0, 2))
+    codes = 2 + np.minimum(breaks, 2)
+    np.copyto(codes[1:], (batch.starts[1:] - batch.ends[:-1]).clip(0, 2), where=breaks[1:] == 0)
     return Column(codes, ["none", "space", "spaces", "line", "paragraph"])
 
 

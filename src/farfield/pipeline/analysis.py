@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from farfield.core.document import Change, Document, Span
 from farfield.core.spans import Link
-from farfield.decoding.plan import Decoder
 from farfield.pipeline.lessons import Lesson
 from farfield.pipeline.parts import WHOLE, Part, lifted
 from farfield.pipeline.rows import Rows
 from farfield.tagger.correcting.spans import in_order
+from farfield.tagger.tagger import How as How
 
 # With this key in its meta, a document's labels are those of the whole pipeline. Without it, a
 # pipeline that has a main stage takes the document for that stage's excerpt, such as a bare list.
@@ -28,15 +28,6 @@ class Known(NamedTuple):
     spans: tuple[Span, ...] = ()
     links: tuple[Link, ...] = ()
     kept: tuple[Span, ...] = ()
-
-
-@dataclass(frozen=True)
-class How:
-    """How a pipeline is run. `flags` are a task's own switches, such as "notes"."""
-
-    local: bool = False
-    decoder: Decoder = "auto"
-    flags: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)

@@ -56,7 +56,7 @@ class Extraction:
 
     def results(self, source: Source) -> list[tuple[str, Any]]:
         """Return the name and the result of each document in a source."""
-        pipeline, how = self.pipeline, self.how
+        pipeline, how = self.pipeline, replace(self.how, explained=self.annotated)
         if isinstance(source.content, list):
             rows = pipeline.main_stage.part.of_rows(source.content)
             analyses = pipeline.run([rows], how, excerpts=True)

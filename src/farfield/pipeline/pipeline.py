@@ -329,7 +329,7 @@ class Pipeline:
         >>> ff.load("references").extract("Okoro N. Tolls. J Transp Mem. 2016;31:5-7.")[0]["title"]
         'Tolls'
         """
-        return self.exporter.result(self._analysis(source))
+        return self.exporter.result(self._analysis(source, How(explained=False)))
 
     def analyse(self, source: str | bytes | os.PathLike[str] | Document) -> Document:
         """Return a document with the spans and links of all stages, to correct and to train on.
@@ -341,13 +341,13 @@ class Pipeline:
         >>> [span.text for span in found.spans if span.label == "reference>title"]
         ['Tolls']
         """
-        return self._analysis(source).to_correct(self.task)
+        return self._analysis(source, How()).to_correct(self.task)
 
-    def _analysis(self, source: str | bytes | os.PathLike[str] | Document) -> Analysis:
+    def _analysis(self, source: str | bytes | os.PathLike[str] | Document, how: How) -> Analysis:
         found = [source] if isinstance(source, Document) else self.read(Source.of(source))
         if len(found) != 1:
             raise FarfieldError(f"found {len(found)} documents. Pass each one that `read` gives.")
-        [given], [analysis] = found, self.run(found)
+        [given], [analysis] = found, self.run(found, how)
         if self.main and given.tagged_by == (self.task, self.labels):
             log.warning("%s is tagged anew. To keep corrections, begin with `analyse`.", given.name)
         elif WHOLE_DOCUMENT in given.meta and (given.spans or given.tagged_by):

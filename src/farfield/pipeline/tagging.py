@@ -93,7 +93,7 @@ class Tagging(Stage):
         tagger = self._running
         given = [self.part.tokenised(document, tagger.tokeniser) for document in documents]
         free = [document for document, own in zip(given, anchors, strict=True) if not own]
-        tagged, found = tagger.tag_many(free, local=how.local, decoder=how.decoder), []
+        tagged, found = tagger.run(free, how), []
         for document, tokenised, own in zip(documents, given, anchors, strict=True):
             result = redecoded(tagger, tokenised, merged(own)) if own else next(tagged)
             if document.spans or tokenised is not document:

@@ -32,6 +32,19 @@ _LEAST_SHARE = 20_000
 _MOST_THREADS = 4
 
 
+@dataclass(frozen=True)
+class How:
+    """How a tagger or a pipeline is run. `flags` are a task's own switches, such as "notes".
+
+    Unless it is `explained`, the results have no `changes`, which an export does not read.
+    """
+
+    local: bool = False
+    decoder: Decoder = "auto"
+    flags: frozenset[str] = frozenset()
+    explained: bool = True
+
+
 @component("tagger@1")
 @dataclass(frozen=True, eq=False, repr=False)
 class Tagger(metaclass=ABCMeta):  # so that a pipeline can register as one
@@ -149,7 +162,7 @@ class Tagger(metaclass=ABCMeta):  # so that a pipeline can register as one
         >>> [(span.label, span.text) for span in tagger.tag("Ship it to York").spans]
         [('town', 'York')]
         """
-        return self._tag([_as_document(document)], local, decoder)[0]
+        return self._tag([_as_document(document)], How(local, decoder))[0]
 
     def tag_many(
         self, documents: Iterable[str | Document], *, local: bool = False, decoder: Decoder = "auto"
@@ -165,9 +178,13 @@ class Tagger(metaclass=ABCMeta):  # so that a pipeline can register as one
         >>> [document.text for document in tagger.tag_many(["one", "two"])]
         ['one', 'two']
         """
+        return self.run(as_documents(documents), How(local, decoder))
+
+    def run(self, documents: Iterable[Document], how: How) -> Iterator[Document]:
+        """Private: `tag_many`, as a pipeline calls it."""
         size = _BATCH_CHARACTERS * min(thread_count(), _MOST_THREADS)
-        batches = groups(as_documents(documents), self.group_by, size)
-        return chain.from_iterable(self._share(group, local, decoder) for group in batches)
+        batches = groups(documents, self.group_by, size)
+        return chain.from_iterable(self._share(group, how) for group in batches)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file, which `load` opens. It appears whole or not at all.
@@ -189,26 +206,26 @@ class Tagger(metaclass=ABCMeta):  # so that a pipeline can register as one
     def _batch(self, documents: Sequence[Document]) -> Batch:
         return batch_of(documents, TOKENISERS[self.tokeniser], self.group_by)
 
-    def _share(self, documents: list[Document], local: bool, decoder: Decoder) -> list[Document]:
+    def _share(self, documents: list[Document], how: How) -> list[Document]:
         """Tag a batch on several threads, where kernels do most of the work."""
         size = sum(map(_size, documents))
         threads = min(thread_count(), _MOST_THREADS, size // _LEAST_SHARE)
         compiled = all(constraint.compiled for constraint in self.constraints)
         # A transformer has its own threads, and Ctrl-C would have to wait for a sampler's.
-        busy = self.inner or self.model.threaded or decoder != "auto"
+        busy = self.inner or self.model.threaded or how.decoder != "auto"
         if threads < 2 or busy or not compiled:
-            return self._tag(documents, local, decoder)
+            return self._tag(documents, how)
         shares = groups(documents, self.group_by, size / threads)
-        tagged = thread_map(lambda share: self._tag(share, local, decoder), shares, threads)
+        tagged = thread_map(lambda share: self._tag(share, how), shares, threads)
         return list(chain.from_iterable(tagged))
 
-    def _tag(self, documents: Sequence[Document], local: bool, decoder: Decoder) -> list[Document]:
+    def _tag(self, documents: Sequence[Document], how: How) -> list[Document]:
         batch = self._batch(documents)
-        stage, constraints = (None, ()) if local else (self.second_stage, self.constraints)
-        plan = Plan(constraints, decoder)
-        tagged = annotate(batch, self.model.lattice(batch), stage, plan, self.sharpness)
+        stage, constraints = (None, ()) if how.local else (self.second_stage, self.constraints)
+        plan, lattice = Plan(constraints, how.decoder), self.model.lattice(batch)
+        tagged = annotate(batch, lattice, stage, plan, self.sharpness, how.explained)
         if self.inner:
-            tagged = self._tag_inside(tagged, local, decoder)
+            tagged = self._tag_inside(tagged, how)
         if self.finish:
             tagged = list(map(FINISHERS[self.finish], tagged))
         for document in tagged:
@@ -216,14 +233,14 @@ class Tagger(metaclass=ABCMeta):  # so that a pipeline can register as one
             vars(document)["tagged_by"] = self.task, self.labels
         return tagged
 
-    def _tag_inside(self, tagged: list[Document], local: bool, decoder: Decoder) -> list[Document]:
+    def _tag_inside(self, tagged: list[Document], how: How) -> list[Document]:
         spans, changes = [list(d.spans) for d in tagged], [list(d.changes) for d in tagged]
         for label, tagger in self.inner.items():
             outers = [
                 (d, s) for d, each in enumerate(tagged) for s in each.spans if s.label == label
             ]
             parts = (nesting.inside(tagged[d], span) for d, span in outers)
-            results = tagger.tag_many(parts, local=local, decoder=decoder)
+            results = tagger.run(parts, how)
             for (d, outer), result in zip(outers, results, strict=True):
                 spans[d] += [nesting.lifted(span, outer) for span in result.spans]
                 changes[d] += [nesting.lifted_change(change, outer) for change in result.changes]

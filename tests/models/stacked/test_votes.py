@@ -39,9 +39,7 @@ def paths(lattice, first, end):
 
 def doubtful_cells(found, event, lattice):
     """The (token, label) of each ballot, read from the first score that it moves."""
-    each = found[event]
-    places = each.places[np.unique(each.owners, return_index=True)[1]]
-    width = len(lattice.labels)
+    places, width = found[event].places[:, 0], len(lattice.labels)
     return [(p // width, "xy".index(lattice.labels[p % width][-1])) for p in places.tolist()]
 
 

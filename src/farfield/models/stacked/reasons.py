@@ -41,7 +41,7 @@ def vote_reasons(
     for event, (_, weights, votes) in enumerate(events):
         before, after = (each[event, votes.tokens] == votes.labels for each in (befores, afters))
         changed = ((before != after) & (run_of[votes.tokens] >= 0)).nonzero()[0]
-        if not len(changed) or not votes.keys:
+        if not len(changed) or not len(votes.keys):
             continue
         shares = (votes.statistics[:, changed] * weights[:, None])[len(GENERAL) :]
         gains = shares.reshape(-1, len(STATISTICS), len(changed)).sum(axis=1)

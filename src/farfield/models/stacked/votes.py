@@ -9,7 +9,8 @@ A voter is a line or a sequence.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from functools import lru_cache
+from itertools import chain, count
 
 import numpy as np
 
@@ -17,11 +18,11 @@ from farfield._kernels.arrays import Bools, Float32s, Floats, Ints, Longs
 from farfield._kernels.votes import FIRST, LAST, likely_events, sum_of_others
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
-from farfield.core.lattice import Lattice, marginals_of, tags_of
+from farfield.core.lattice import Lattice, marginals_of, parts, tags_of
 from farfield.features.lexicons import Lexicon
 from farfield.features.templates import parse
-from farfield.features.values import column_of
-from farfield.features.views import line_offsets, spread
+from farfield.features.values import column_of, hashes_of
+from farfield.features.views import line_offsets
 
 EVENTS = ("within", "first", "last", "boundary")
 BOUNDARY = EVENTS.index("boundary")  # its label is always 0
@@ -31,13 +32,15 @@ GENERAL = ("how usual", "never seen")
 
 # An event that is less likely than this, or as sure, is settled and costs no work.
 _SETTLED = 3e-4
+# The marginals of so many positions are held at a time.
+_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
 class Units:
     """The T positions of a lattice, which may be words, lines or whole entries.
 
-    codes(view): a number (T,) from 1 for each position's value of a view.
+    codes(view): a number (T,) other than 0 for each position's value of a view.
     voters, contexts: the position at which each voter and each context begins, then T.
     counted (T,): the positions whose errors matter, which a sign between two fields does not.
     """
@@ -50,7 +53,7 @@ class Units:
     @property
     def can_vote(self) -> bool:
         """Whether any context has more than one voter."""
-        return len(np.unique(self.contexts)) < len(self.voters)
+        return len(set(self.contexts.tolist())) < len(self.voters)
 
 
 def tokens_of(batch: Batch, by_line: bool, lexicons: Mapping[str, Lexicon]) -> Units:
@@ -60,14 +63,14 @@ def tokens_of(batch: Batch, by_line: bool, lexicons: Mapping[str, Lexicon]) -> U
         return np.array([any(map(str.isalnum, word)) for word in batch.vocabulary])[batch.types]
 
     voters = np.union1d(batch.offsets, batch.memo(line_offsets)) if by_line else batch.offsets
-    return Units(lambda v: view_codes(batch, v, lexicons)[0], voters, batch.contexts, counted)
+    return Units(lambda v: hashes_of(batch, v, lexicons), voters, batch.contexts, counted)
 
 
 def sequences_of(batch: Batch, lexicons: Mapping[str, Lexicon]) -> Units:
     """For a lattice with one position for each sequence. Its first token has its views' values."""
     heads, every = batch.offsets[:-1], np.arange(len(batch.offsets), dtype=np.int32)
     return Units(
-        lambda view: view_codes(batch, view, lexicons)[0][heads],
+        lambda view: hashes_of(batch, view, lexicons)[heads],
         every,
         batch.offsets.searchsorted(batch.contexts).astype(np.int32),
         lambda: np.ones(len(heads), np.bool_),
@@ -78,30 +81,27 @@ def sequences_of(batch: Batch, lexicons: Mapping[str, Lexicon]) -> Units:
 class EventVotes:
     """The statistics (F, N) of N doubtful events of one kind, and where they act on scores.
 
-    Event n is about tokens[n] and labels[n]. For each of the C clues, `keys` has every token's
+    Event n is about tokens[n] and labels[n]. For each of the C clues, keys (C, T) has every token's
     value, alike (C, N) how many tokens of other voters share the event's, and `votes` the
-    sum of their votes. Event owners[i] adds signs[i] times its gain to the flat scores at
-    places[i].
+    sum of their votes. Event n adds its gain times signs[n] to the flat scores at places[n].
     """
 
     statistics: Float32s
     tokens: Longs
     labels: Longs
-    keys: list[Longs]
-    votes: list[Float32s]
-    alike: list[Float32s]
-    owners: Longs
+    keys: Longs
+    votes: Float32s
+    alike: Float32s
     places: Longs
     signs: Floats
 
     def add_to(self, scores: Floats, weights: Floats) -> None:
         gains = np.einsum("f,fn->n", weights.astype(np.float32), self.statistics)
-        np.add.at(scores.reshape(-1), self.places, gains[self.owners] * self.signs)
+        np.add.at(scores.reshape(-1), self.places.ravel(), (self.signs * gains[:, None]).ravel())
 
     def gradient(self, score_gradient: Floats) -> Floats:
         """By the weights, given the score_gradient (T, K) by the scores."""
-        by_cell = score_gradient.take(self.places) * self.signs
-        by_event = np.bincount(self.owners, by_cell, self.statistics.shape[1])
+        by_event = np.einsum("nm,nm->n", score_gradient.take(self.places), self.signs)
         return np.asarray(self.statistics @ by_event.astype(np.float32), np.float64)
 
 
@@ -118,13 +118,13 @@ def view_codes(
 
 def shifted(codes: Longs, offset: int, offsets: Ints) -> Longs:
     """The code `offset` tokens on, or 0 where that is outside the sequence."""
-    if not offset:
-        return codes
-    moved = np.roll(codes, -offset)
-    for step in range(abs(offset)):
-        edge = offsets[1:] - 1 - step if offset > 0 else offsets[:-1] + step
-        moved[edge[(edge >= offsets[:-1]) & (edge < offsets[1:])]] = 0
-    return moved
+    for _ in range(abs(offset)):
+        given, codes = codes, np.empty_like(codes)
+        if offset > 0:
+            codes[:-1], codes[offsets[1:] - 1] = given[1:], 0
+        else:
+            codes[1:], codes[offsets[:-1]] = given[:-1], 0
+    return codes
 
 
 def count_votes(
@@ -138,71 +138,67 @@ def count_votes(
 
     If `centred`, recall and precision count only the votes beyond those expected by chance.
     """
-    tags, offsets = tags_of(lattice), lattice.offsets
-    voters, contexts = units.voters, units.contexts
-    groups, pseudo = voters.searchsorted(contexts), np.float32(pseudo_votes)
-    continuing = ~tags.may_start
-    events, best = _events(lattice, continuing)
+    tags, offsets, voters = tags_of(lattice), lattice.offsets, units.voters.astype(np.int64)
+    groups, pseudo = voters.searchsorted(units.contexts), np.float32(pseudo_votes)
+    events, best = _events(lattice)
     if len(clues) > BOUNDARY:
         events.append(_boundaries(*events[FIRST], len(tags.labels)))
     codes = {LABEL: best.astype(np.int64) + 1} | {v: units.codes(v) for v in views_in(clues)}
-    count_tokens = _VoteCounter(voters.astype(np.int64), groups, np.ones(len(lattice), np.float32))
-    peers = spread(spread(np.diff(groups) - 1, groups.astype(np.int32)), voters)
-    peer_tokens = spread(np.diff(contexts), contexts) - spread(np.diff(voters), voters)
-
-    found = []
+    # For each token: the other voters of its context, and their tokens.
+    sizes, members = voters[1:] - voters[:-1], groups[1:] - groups[:-1]
+    peers = (members - 1).repeat(members).astype(np.float32).repeat(sizes)
+    lengths = (units.contexts[1:] - units.contexts[:-1]).repeat(members)
+    peer_tokens = (lengths - sizes + 1).astype(np.float32).repeat(sizes)
+    ones, found = np.ones(len(lattice), np.float32), []
     for event, ((cells, chances), own) in enumerate(zip(events, clues, strict=False)):
         # The kernel lists a sequence's cells from its end, so they are sorted by sequence only.
         if len(voters) > len(offsets):
             order = cells.argsort()
             cells, chances = cells[order], chances[order]
         tokens, labels = np.divmod(cells, len(tags.labels))
-        count_events = _VoteCounter(tokens.searchsorted(voters), groups, chances)
         doubtful = (chances < 1 - _SETTLED).nonzero()[0]
-        at = tokens[doubtful]
-        total, others = count_events(labels)[doubtful], peers[at].astype(np.float32)
-        rate = total / (peer_tokens[at] + 1).astype(np.float32)
-        rows = [np.minimum(total / (others + 1), 1), np.log1p(others) / 3 * np.exp(-total)]
-        keys = [keys_of(clue, codes, offsets) for clue in own]
-        all_votes = [
-            count_events(each[tokens] * len(tags.labels) + labels)[doubtful] for each in keys
-        ]
-        all_alike = [count_tokens(each)[at] for each in keys]
-        for votes, alike in zip(all_votes, all_alike, strict=True):
-            rows += [np.log1p(votes / pseudo), np.log1p(alike * rate / pseudo)]
-            telling = votes - alike * rate if centred else votes
-            rows += [telling / (total + (1 if centred else 2)), telling / (alike + 1)]
-        footprint = _footprint(event, at, labels[doubtful], tags, continuing, offsets)
-        found.append(
-            EventVotes(np.array(rows), at, labels[doubtful], keys, all_votes, all_alike, *footprint)
-        )
+        at = tokens.take(doubtful)
+        # Under the key of row 0 all tokens are alike, which gives each label's total.
+        keys = np.zeros((1 + len(own), len(lattice)), np.int64)
+        for row, clue in enumerate(own, 1):
+            keys[row] = keys_of(clue, codes, offsets)
+        event_keys = keys.take(tokens, axis=1) * len(tags.labels) + labels
+        sums = _of_others(event_keys, chances, tokens.searchsorted(voters), groups)
+        total, votes = sums[0].take(doubtful), sums[1:].take(doubtful, axis=1)
+        alike, others = _of_others(keys[1:], ones, voters, groups).take(at, axis=1), peers.take(at)
+        by_chance = alike * (total / peer_tokens.take(at))
+        telling = votes - by_chance if centred else votes
+        table = np.empty((len(GENERAL) + len(own) * len(STATISTICS), len(at)), np.float32)
+        table[0] = np.minimum(total / (others + 1), 1)
+        table[1] = np.log1p(others) / 3 * np.exp(-total)
+        table[2::4], table[3::4] = np.log1p(votes / pseudo), np.log1p(by_chance / pseudo)
+        table[4::4], table[5::4] = telling / (total + (1 if centred else 2)), telling / (alike + 1)
+        labels = labels.take(doubtful)
+        footprint = _footprint(event, at, labels, tags, offsets)
+        found.append(EventVotes(table, at, labels, keys[1:], votes, alike, *footprint))
     return found
 
 
 def views_in(clues: Sequence[Sequence[str]]) -> set[str]:
-    return {view for own in clues for clue in own for view, _ in parse(clue)} - {LABEL}
+    return {view for atoms in map(parse, chain(*clues)) for view, _ in atoms} - {LABEL}
 
 
-def _events(lattice: Lattice, continuing: Bools) -> tuple[list[tuple[Longs, Float32s]], Ints]:
-    tags, length = tags_of(lattice), len(lattice)
-    # Memory that is never written costs nothing.
-    shape = 3, length * len(tags.labels)
-    cells, chances = np.empty(shape, np.int64), np.empty(shape, np.float32)
-    counts, best = np.zeros(3, np.int64), np.empty(length, np.int32)
-    work = np.empty((3, len(tags.labels) + 1))
-    likely_events(
-        marginals_of(lattice),
-        tags.label_ids,
-        continuing,
-        lattice.offsets,
-        _SETTLED,
-        work,
-        cells,
-        chances,
-        counts,
-        best,
-    )
-    return [(cells[e, :n], chances[e, :n]) for e, n in enumerate(counts)], best
+def _events(lattice: Lattice) -> tuple[list[tuple[Longs, Float32s]], Ints]:
+    """The cells and the chances of the likely events of each kind, and the likeliest labels."""
+    tags, best = tags_of(lattice), np.empty(len(lattice), np.int32)
+    labels, found = len(tags.labels), []
+    for first, own in parts(lattice, _AT_ONCE):
+        # Memory that is never written costs nothing.
+        shape, counts = (3, len(own) * labels), np.zeros(3, np.int64)
+        cells, chances = np.empty(shape, np.int64), np.empty(shape, np.float32)
+        given = marginals_of(own), tags.label_ids, ~tags.may_start, own.offsets, _SETTLED
+        likely_events(*given, np.empty((3, labels + 1)), cells, chances, counts, best[first:])
+        ends = enumerate(counts.tolist())
+        found.append([(cells[e, :n] + first * labels, chances[e, :n].copy()) for e, n in ends])
+    if len(found) == 1:
+        return found[0], best
+    columns = (zip(*event, strict=True) for event in zip(*found, strict=True))
+    return [(np.concatenate(cells), np.concatenate(chances)) for cells, chances in columns], best
 
 
 def _boundaries(cells: Longs, chances: Float32s, labels: int) -> tuple[Longs, Float32s]:
@@ -211,19 +207,12 @@ def _boundaries(cells: Longs, chances: Float32s, labels: int) -> tuple[Longs, Fl
     return tokens * labels, np.bincount(places, chances).astype(np.float32)
 
 
-class _VoteCounter:
-    """Sums the weights of items with equal keys over the other voters of their context."""
-
-    def __init__(self, cuts: Longs, groups: Longs, weights: Float32s) -> None:
-        largest = int(np.diff(cuts[groups]).max(initial=0))
-        slots = np.empty(2 << largest.bit_length(), np.int32)
-        scratch = np.empty(len(weights), np.int32), np.empty((len(weights), 2))
-        self._arguments = (weights, cuts, groups, slots, *scratch)
-
-    def __call__(self, keys: Longs) -> Float32s:
-        out = np.empty(len(keys), np.float32)
-        sum_of_others(keys, *self._arguments, out)
-        return out
+def _of_others(keys: Longs, weights: Float32s, cuts: Longs, groups: Longs) -> Float32s:
+    """Sum the weights of the items with equal keys (C, N) over the other voters of each context."""
+    count, out = len(weights), np.empty(keys.shape, np.float32)
+    table = np.empty(count + (2 << count.bit_length()), np.int32)
+    sum_of_others(keys, weights, cuts, groups, table, np.empty((count, 2)), out)
+    return out
 
 
 def keys_of(clue: str, codes: dict[str, Longs], offsets: Ints) -> Longs:
@@ -235,33 +224,29 @@ def keys_of(clue: str, codes: dict[str, Longs], offsets: Ints) -> Longs:
 
 
 def _footprint(
-    event: int, tokens: Longs, labels: Longs, tags: TagSet, continuing: Bools, offsets: Ints
-) -> tuple[Longs, Longs, Floats]:
-    """Each event as a signed sum of tags, by the identities in `likely_events`."""
+    event: int, tokens: Longs, labels: Longs, tags: TagSet, offsets: Ints
+) -> tuple[Longs, Floats]:
+    """The places (N, M) in the flat scores that each event is a sum of, and their signs."""
+    places, signs = _terms(event, tags)
+    places, signs = places.take(labels, axis=0), signs.take(labels, axis=0)
+    places += (tokens * len(tags))[:, None]
+    if event == LAST:
+        ends = offsets.take(offsets.searchsorted(tokens, "right")).astype(np.int64)
+        beyond = places >= (ends * len(tags))[:, None]
+        places[beyond] = signs[beyond] = 0
+    return places, signs
+
+
+@lru_cache(maxsize=64)
+def _terms(event: int, tags: TagSet) -> tuple[Longs, Floats]:
+    """Each label's event as a signed sum of tags, by the identities in `likely_events`.
+
+    The tags from K on are the next token's. Signs of 0 fill a row.
+    """
     members = tags.label_ids == np.arange(len(tags.labels))[:, None]
     if event == BOUNDARY:
         members = members.any(axis=0, keepdims=True)
-    begins = event in (FIRST, BOUNDARY)
-    owners, tag = _members(members & ~continuing if begins else members, labels)
-    places, signs = tokens[owners] * len(tags) + tag, np.ones(len(owners))
-    if event != LAST:
-        return owners, places, signs
-    followed = np.ones(offsets[-1], np.bool_)
-    followed[offsets[1:] - 1] = False
-    later, tag = _members(members & continuing, labels)
-    kept = followed[tokens[later]]
-    later, tag = later[kept], tag[kept]
-    return (
-        np.append(owners, later),
-        np.append(places, (tokens[later] + 1) * len(tags) + tag),
-        np.append(signs, -np.ones(len(later))),
-    )
-
-
-def _members(table: Bools, labels: Longs) -> tuple[Longs, Longs]:
-    """table[labels].nonzero(), for a table (L, K) with few tags a label."""
-    ranked = np.argsort(~table, axis=1, kind="stable")[:, : table.sum(axis=1).max()]
-    ranked = np.where(np.take_along_axis(table, ranked, axis=1), ranked, -1).T
-    tags = ranked.take(labels, axis=1)
-    kept = tags >= 0
-    return np.broadcast_to(np.arange(len(labels)), tags.shape)[kept], tags[kept]
+    here = members & tags.may_start if event in (FIRST, BOUNDARY) else members
+    signs = np.hstack([here, -1.0 * (members & ~tags.may_start & (event == LAST))])
+    places = np.argsort(signs == 0, axis=1, kind="stable")[:, : (signs != 0).sum(axis=1).max()]
+    return places.copy(), np.take_along_axis(signs, places, axis=1)
