@@ -8,8 +8,9 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
-from farfield._kernels.arrays import Float32s, Floats, Longs
+from farfield._kernels.arrays import Bools, Float32s, Floats, Longs
 from farfield._kernels.jit import intrinsic, kernel
+from farfield._kernels.vectors import pointer, shift
 
 # The functions that `fetch` calls, in the order of its `functions`.
 FUNCTIONS = (
@@ -25,8 +26,9 @@ FUNCTIONS = (
     "FPDFText_GetFillColor",
 )
 _UNICODE, _GENERATED, _ORIGIN, _BOX, _OBJECT, _FONT, _MATRIX, _SIZE, _MODE, _COLOUR = range(10)
-# The columns of `facts`.
-CODE, GENERATED, OBJECT, FONT, MODE, RED, GREEN, BLUE, ALPHA = range(9)
+# The columns of the tables that it fills.
+INDEX, CODE, CODE_BEFORE, OWNER, SPACE, GUESSED_SPACE, REPLACED = range(7)
+FIRST, FONT, MODE, RED, GREEN, BLUE, ALPHA = range(7)
 
 
 def _caller(result: Any) -> Any:
@@ -48,35 +50,68 @@ _int, _pointer, _double = _caller(types.int32), _caller(types.int64), _caller(ty
 
 @kernel
 def fetch(
-    functions: Longs, page: int, facts: Longs, places: Floats, boxes: Float32s, matrices: Float32s
-) -> None:
-    """Fill a row for each character of the text page at the address `page`.
+    functions: Longs,
+    page: int,
+    is_blank: Bools,
+    visible: tuple[float, float, float, float],
+    glyphs: Longs,
+    origins: Floats,
+    boxes: Float32s,
+    objects: Longs,
+    sizes: Floats,
+    matrices: Float32s,
+) -> tuple[int, int]:
+    """Fill rows for the glyphs of the text page at the address `page`, and for their text objects.
 
-    facts (N, 9): its code, whether PDFium made it up, the addresses of its object and font, how
-        it is painted, and its colour, whose parts each have only their low 32 bits written
-    places (N, 3): the x and y of its origin, and its font size
+    Returns the numbers of both. A glyph is a character that is not blank, nor the first of a
+    surrogate pair, and whose origin is `visible`: within a left, bottom, right and top.
+
+    glyphs (N, 7): its index among the characters, its code and that of the character before, its
+        object's row, whether a space is drawn before it, whether PDFium supposes one, and whether
+        it only shares the origin of the character before, as in a replacement text (ActualText)
+    origins (N, 2): x and y
     boxes (N, 4): left, top, right, bottom
+    objects (N, 7): its first character's index, its font's address, how it is painted, and its
+        colour, whose parts each have only their low 32 bits written
+    sizes (N, 2): its font size, and the height of its first character
     matrices (N, 6): a to f
-
-    The font, its size, the painting and the matrix are filled only where the object changes.
     """
-    drawn_by = 0
-    for at in range(len(facts)):
-        index = types.int32(at)
-        facts[at, CODE] = _int(functions[_UNICODE], (page, index))
-        facts[at, GENERATED] = _int(functions[_GENERATED], (page, index))
-        if facts[at, CODE] == 32:
+    call, blanks = pointer(functions), pointer(is_blank)
+    count = owners = drawn_by = code = space = guessed = 0
+    last_x = last_y = last_right = 0.0
+    for at in range(len(glyphs)):
+        index, before = types.int32(at), code
+        code = _int(call[_UNICODE], (page, index))
+        blank = 0 <= code < len(is_blank) and blanks[code] != 0
+        if blank:
+            made_up = _int(call[_GENERATED], (page, index))
+            space |= made_up == 0
+            guessed |= (made_up != 0) & (code == 32)
+        if code == 32:
+            last_x = last_y = last_right = 0.0
             continue
-        origin = places[at].ctypes.data
-        _int(functions[_ORIGIN], (page, index, origin, origin + types.uintp(8)))
-        _int(functions[_BOX], (page, index, boxes[at].ctypes.data))
-        owner = _pointer(functions[_OBJECT], (page, index))
-        if owner and owner != drawn_by:
-            facts[at, OBJECT] = drawn_by = owner
-            facts[at, FONT] = _pointer(functions[_FONT], (owner,))
-            facts[at, MODE] = _int(functions[_MODE], (owner,))
-            red, step = facts[at, RED:].ctypes.data, types.uintp(8)
-            blue = red + step + step
-            _int(functions[_COLOUR], (page, index, red, red + step, blue, blue + step))
-            places[at, 2] = _double(functions[_SIZE], (page, index))
-            _int(functions[_MATRIX], (page, index, matrices[at].ctypes.data))
+        origin, box = shift(pointer(origins), 2 * count), shift(pointer(boxes), 4 * count)
+        _int(call[_ORIGIN], (page, index, origin, shift(origin, 1)))
+        _int(call[_BOX], (page, index, box))
+        owner = _pointer(call[_OBJECT], (page, index))
+        if owner != 0 and owner != drawn_by:
+            row, size = shift(pointer(objects), 7 * owners), shift(pointer(sizes), 2 * owners)
+            row[FIRST], row[FONT] = at, _pointer(call[_FONT], (owner,))
+            row[MODE] = _int(call[_MODE], (owner,))
+            red, blue = shift(row, RED), shift(row, BLUE)
+            _int(call[_COLOUR], (page, index, red, shift(red, 1), blue, shift(blue, 1)))
+            size[0], size[1] = _double(call[_SIZE], (page, index)), types.float64(box[1]) - box[3]
+            _int(call[_MATRIX], (page, index, shift(pointer(matrices), 6 * owners)))
+            owners, drawn_by = owners + 1, owner
+        x, y = origin[0], origin[1]
+        seen = (visible[0] <= x) & (x <= visible[2]) & (visible[1] <= y) & (y <= visible[3])
+        if seen & (not blank) & (owners > 0) & (code >> 10 != 0xD800 >> 10):
+            row = shift(pointer(glyphs), 7 * count)
+            row[INDEX], row[CODE], row[CODE_BEFORE], row[OWNER] = at, code, before, owners - 1
+            row[SPACE], row[GUESSED_SPACE] = space, guessed
+            row[REPLACED] = (
+                (x == last_x) & (y == last_y) & (box[0] > x + 0.1) & (box[2] > last_right)
+            )
+            count, space, guessed = count + 1, 0, 0
+        last_x, last_y, last_right = x, y, box[2]
+    return count, owners

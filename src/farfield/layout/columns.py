@@ -11,9 +11,11 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, pairwise
-from operator import attrgetter
+from itertools import groupby, pairwise
+from operator import attrgetter, itemgetter
 from statistics import median
+
+import numpy as np
 
 from farfield.layout.page import Run, rows
 
@@ -21,9 +23,10 @@ _GUTTER = 5.0  # the least width, in points
 _EDGES = 10  # how many of the commonest left edges, and of the right ones, are tried
 _MAX_CUTS = 200  # a map or a plot has gutters without end
 _LABEL = re.compile(r"[\[(]?\d{1,4}[\]).]{1,2}|\d{1,3}|\[[^\]]{1,12}\]|[^\w\s]")
+_BOTH_SIDES = re.compile(rb"(?<![\x00\x02])(?:\x00++\x02|\x02++\x00)[\x00\x02]*+")
 
 _Runs = list[Run]
-_LEFT, _RIGHT, _BASELINE = map(attrgetter, ("left", "right", "baseline"))
+_LEFT, _RIGHT, _BASELINE, _SIZE = map(attrgetter, ("left", "right", "baseline", "size"))
 
 
 def columns(runs: _Runs) -> list[_Runs]:
@@ -64,7 +67,7 @@ def _just_before(one: Run, other: Run) -> bool:
 
 
 def _cut(region: _Runs) -> list[_Runs] | None:
-    for _, _, left, right in sorted(_gutters(region), key=lambda gutter: gutter[:2], reverse=True):
+    for left, right in _gutters(region):
         parts = _reading(left, right)
         if parts:
             band = {*left, *right}
@@ -75,33 +78,47 @@ def _cut(region: _Runs) -> list[_Runs] | None:
     return None
 
 
-def _gutters(region: _Runs) -> Iterator[tuple[int, float, _Runs, _Runs]]:
-    """Each gutter: the runs beside it, its width, and those on its left and on its right."""
+def _gutters(region: _Runs) -> Iterator[tuple[_Runs, _Runs]]:
+    """The runs on the left and the right of each gutter: most runs first, and then the widest."""
     if len(region) < 3:
         return
-    ordered = sorted(region, key=_BASELINE)
-    lefts = Counter(int(run.left) - _GUTTER / 2 for run in region)
-    rights = Counter(int(run.right) + 1 + _GUTTER / 2 for run in region)
+    bands = sorted(_bands(region), key=lambda each: len(each[0]), reverse=True)
+    for _, tied in groupby(bands, lambda each: len(each[0])):
+        found = []
+        for band, x in tied:
+            left, right = [r for r in band if r.right <= x], [r for r in band if r.right > x]
+            if len(band) > 2 and left and right:
+                found.append((min(map(_LEFT, right)) - max(map(_RIGHT, left)), left, right))
+        found.sort(key=itemgetter(0), reverse=True)
+        yield from ((left, right) for width, left, right in found if width >= _GUTTER)
+
+
+def _bands(region: _Runs) -> Iterator[tuple[_Runs, float]]:
+    """Each x at which a gutter may lie, with the runs from one that crosses it to the next."""
+    lefts, rights = list(map(_LEFT, region)), list(map(_RIGHT, region))
+    low, high = min(rights), max(lefts)
+    tried = [x - _GUTTER / 2 for x in _commonest(lefts)]
+    tried += [x + 1 + _GUTTER / 2 for x in _commonest(rights)]
+    if not (tried := [x for x in tried if low <= x <= high]):
+        return
+    ordered, at = sorted(region, key=_BASELINE), np.array(tried)[:, None]
+    # For each x and run: 0 if the run lies left of x, 1 if it crosses x, and 2 if it lies right.
+    beyond = np.array(list(map(_RIGHT, ordered))) > at
+    sides = beyond.view(np.uint8) + (beyond & (np.array(list(map(_LEFT, ordered))) >= at))
     seen, bands = set(), dict[tuple[int, int], _Runs]()
-    reach = max(run.size for run in region) / 2
-    low, high = min(run.right for run in region), max(run.left for run in region)
-    for x, _ in lefts.most_common(_EDGES) + rights.most_common(_EDGES):
-        if not low <= x <= high:
-            continue
-        across = [index for index, run in enumerate(ordered) if run.left < x < run.right]
-        for first, last in pairwise([-1, *across, len(ordered)]):
-            if last - first <= 3:
-                continue
-            if (first, last) not in bands:
-                bands[first, last] = _between(ordered, first, last, reach)
-            band = bands[first, last]
-            left = [run for run in band if run.right <= x]
-            if len(band) > max(len(left), 2) and left and (first, last, len(left)) not in seen:
-                seen.add((first, last, len(left)))
-                right = [run for run in band if run.right > x]
-                width = min(map(_LEFT, right)) - max(map(_RIGHT, left))
-                if width >= _GUTTER:
-                    yield len(band), width, left, right
+    reach = max(map(_SIZE, region)) / 2
+    for x, row in zip(tried, map(bytes, sides), strict=True):
+        for found in _BOTH_SIDES.finditer(row):
+            if (key := (span := found.span(), found[0].count(0))) not in seen:
+                seen.add(key)
+                if span not in bands:
+                    bands[span] = _between(ordered, span[0] - 1, span[1], reach)
+                yield bands[span], x
+
+
+def _commonest(edges: list[float]) -> list[int]:
+    counts = Counter(map(int, edges))
+    return sorted(counts, key=counts.__getitem__, reverse=True)[:_EDGES]
 
 
 def _between(ordered: _Runs, first: int, last: int, reach: float) -> _Runs:
@@ -124,10 +141,13 @@ def _between(ordered: _Runs, first: int, last: int, reach: float) -> _Runs:
 def _reading(left: _Runs, right: _Runs) -> list[_Runs] | None:
     """The parts to read in turn, or None if the rows are to be read across the gutter."""
     drawn = {run.order: run for run in right}
-    across = sum(
-        any(run.level_with(drawn[at]) for at in (run.order - 1, run.order + 1) if at in drawn)
-        for run in left
-        if run.order - 1 in drawn or run.order + 1 in drawn
+    across = len(
+        {
+            run
+            for step in (-1, 1)
+            for run in left
+            if run.order + step in drawn and run.level_with(drawn[run.order + step])
+        }
     )
     fewer, more = sorted((left, right), key=len)
     if across and any(2 * across >= len(x) or 2 * across >= len(rows(x)) for x in (fewer, more)):
@@ -151,17 +171,17 @@ def _is_prose(side: _Runs) -> bool:
 
 def _storeys(left: _Runs, right: _Runs) -> list[_Runs] | None:
     """Cut across a gap if what lies above it was finished, on both sides, apart from the rest."""
-    band = sorted(left + right, key=lambda run: run.top)
-    bottoms = list(accumulate((run.bottom for run in band), max))
-    first_right, last_left = min(run.top for run in right), max(run.top for run in left)
-    for at in range(1, len(band)):
-        gap = (band[at].top - bottoms[at - 1]) / band[at].size
-        if gap <= 0.5 or not first_right < band[at].top <= last_left:
-            continue
-        above, below = ([run.order for run in part] for part in (band[:at], band[at:]))
-        resized = all(_is_resized(side, band[at].top) for side in (left, right))
-        if max(above) < min(below) or (gap > 2 and (max(below) < min(above) or resized)):
-            return [band[:at], band[at:]]
+    tops = {run: run.top for run in left + right}
+    band = sorted(tops, key=tops.__getitem__)
+    first_right, last_left = min(map(tops.__getitem__, right)), max(map(tops.__getitem__, left))
+    bottom = band[0].bottom
+    for at, run in enumerate(band):
+        if (gap := (tops[run] - bottom) / run.size) > 0.5 and first_right < tops[run] <= last_left:
+            above, below = ([each.order for each in part] for part in (band[:at], band[at:]))
+            resized = gap > 2 and all(_is_resized(side, run.top) for side in (left, right))
+            if max(above) < min(below) or resized or (gap > 2 and max(below) < min(above)):
+                return [band[:at], band[at:]]
+        bottom = max(bottom, run.bottom)
     return None
 
 
@@ -174,15 +194,16 @@ def _is_resized(side: _Runs, level: float) -> bool:
 
 def _are_notes(side: _Runs, other: _Runs) -> bool:
     """Whether these are numbers or dates, each of which belongs to the row that it stands on."""
+    if (length := median([len(run.text) for run in side])) > 30:
+        return False
     baselines = [run.baseline for run in other]
     level = sum(
         bisect_left(baselines, run.baseline - 1.5) < bisect_left(baselines, run.baseline + 1.5)
         for run in side
     )
     close = sum(b.baseline - a.baseline < 1.7 * a.size for a, b in pairwise(side))
-    length = median(len(run.text) for run in side)
     sparse = close <= len(side) / 2 and len(side) <= 0.6 * len(other)
-    return level >= 0.8 * len(side) and (length <= 5 or (length <= 30 and sparse))
+    return level >= 0.8 * len(side) and (length <= 5 or sparse)
 
 
 def _runs_over(left: _Runs, right: _Runs) -> bool:

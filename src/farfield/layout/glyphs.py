@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Floats, Longs
+from farfield.core.characters import CharacterTable
 from farfield.core.layout import Table
 from farfield.layout.lines import weights_of
 from farfield.layout.page import ASCENT, DESCENT, PIECE, Page, Run
@@ -19,9 +22,21 @@ _ACCENTS = dict(
         strict=True,
     )
 )
-_ACCENT_CODES = np.array([ord(accent) for accent in _ACCENTS])
-# In italics these reach over the space that follows them.
-_OVERHANGING = np.array([ord(letter) for letter in "fFHIJKMNPTUVWXY"])
+_PLAIN, _OVERHANGING, _ACCENT, _LEFTWARDS = 1, 2, 4, 8
+
+
+def _kind(character: str) -> int:
+    return (
+        _PLAIN * character.isalnum()
+        # In italics these reach over the space that follows them.
+        | _OVERHANGING * (character in "fFHIJKMNPTUVWXY")
+        | _ACCENT * (character in _ACCENTS)
+        | _LEFTWARDS * ("\u0590" <= character < "\u0900" or "\ufb1d" <= character < "\ufefd")
+        | 128  # since a table holds no 0
+    )
+
+
+_KINDS = CharacterTable(_kind, np.uint8)
 
 
 class Glyphs(NamedTuple):
@@ -41,7 +56,8 @@ class Glyphs(NamedTuple):
     faint: Bools  # pale or translucent
 
     def only(self, chosen: Bools) -> "Glyphs":
-        return Glyphs._make(column[chosen] for column in self)
+        rows = chosen.nonzero()[0]
+        return Glyphs._make(column.take(rows) for column in self)
 
     @property
     def codes(self) -> Any:
@@ -84,7 +100,7 @@ def glyphs_of(words: Iterable[BoxedWord]) -> Glyphs:
             (letter, left, left + step, baseline, 0, size, 0, *word[-2:], text[at].isspace(), 0, 0)
             for at, letter in enumerate(text[1:])
             for left in [word.left + at * step]
-            if not letter.isspace()
+            if letter != "\0" and not letter.isspace()
         ]
     kinds = ("U4", "f8", "f8", "f8", "i8", "f8", "i8", "?", "?", "?", "?", "?")
     return Glyphs._make(np.array([x[at] for x in rows], kind) for at, kind in enumerate(kinds))
@@ -92,80 +108,126 @@ def glyphs_of(words: Iterable[BoxedWord]) -> Glyphs:
 
 def page_of(number: int, width: float, height: float, glyphs: Glyphs) -> Page:
     """Return the page of these glyphs, turned so that most of its text is level."""
-    distinct, firsts, counts = np.unique(glyphs.angle, return_index=True, return_counts=True)
-    by_angle = {int(distinct[at]): int(counts[at]) for at in np.argsort(firsts)}
+    angles, by_angle = glyphs.angle, dict[int, int]()
+    bounds = _bounds(angles[1:] != angles[:-1]).tolist() if len(angles) else []
+    for first, end in pairwise(bounds):
+        by_angle[angles.item(first)] = by_angle.get(angles.item(first), 0) + end - first
     turn = max(by_angle, key=by_angle.__getitem__, default=0)
-    level, pieces = _runs(glyphs if len(by_angle) < 2 else glyphs.only(glyphs.angle == turn), 0)
+    level, pieces = _runs(glyphs if len(by_angle) < 2 else glyphs.only(angles == turn), 0)
     sideways: list[Run] = []
     for angle in (angle for angle in by_angle if angle != turn):
-        runs, more = _runs(glyphs.only(glyphs.angle == angle), len(pieces))
+        runs, more = _runs(glyphs.only(angles == angle), len(pieces))
         more["sideways"] = True
         sideways, pieces = sideways + runs, np.concatenate([pieces, more])
     width, height = (height, width) if turn % 180 == 90 else (width, height)
     return Page(number, width, height, pieces, tuple(level), tuple(sideways), turn=turn)
 
 
+def _bounds(cuts: Bools) -> Longs:
+    """Where each stretch of N glyphs begins, and then N, given (N - 1,) cuts between them."""
+    edges = np.ones(len(cuts) + 2, bool)
+    edges[1:-1] = cuts
+    return edges.nonzero()[0]
+
+
 def _runs(glyphs: Glyphs, first_piece: int) -> tuple[list[Run], Table]:
-    glyphs = _with_accents_placed(glyphs)
-    if not len(glyphs.text):
+    """Here and below, an array (N - 1,) relates each glyph but the first to the one before."""
+    kinds = _KINDS.of(glyphs.codes[:, 0])
+    if (present := np.bitwise_or.reduce(kinds)) & _ACCENT:
+        glyphs = _with_accents_placed(glyphs, kinds & _ACCENT > 0)
+        kinds = _KINDS.of(glyphs.codes[:, 0])
+    if not len(kinds):
         return [], np.zeros(0, PIECE)
-    opens = np.append(True, ~_follows(glyphs))
-    firsts, run_of = np.flatnonzero(opens), np.cumsum(opens) - 1
-    main = _first_of_commonest_size(glyphs.size, run_of)
-    spaces = _spaces(glyphs, firsts, run_of, glyphs.size[main])
-    codes = np.column_stack([spaces * np.uint32(ord(" ")), glyphs.codes]).ravel()
-    filled = np.flatnonzero(codes)
-    text = codes[filled].astype("<u4").tobytes().decode("utf-32-le")
-    cuts = [*np.searchsorted(filled, 5 * firsts).tolist(), len(text)]
-    pieces, piece_firsts = _pieces(glyphs, opens | spaces)
-    offsets = np.searchsorted(filled, 5 * piece_firsts)
-    pieces["weight"] = np.add.reduceat(weights_of(codes[filled]), offsets, dtype=np.int64)
-    bounds = (np.append(np.searchsorted(piece_firsts, firsts), len(pieces)) + first_piece).tolist()
-    ends = np.maximum.reduceat(glyphs.right, firsts)
-    turned = np.logical_or.reduceat(_leftwards(glyphs), firsts)
-    starts = np.where(turned, np.minimum.reduceat(glyphs.left, firsts), glyphs.left[firsts])
-    places = np.stack([starts, ends, glyphs.baseline[main], glyphs.size[main]], 1)
-    faint = np.logical_and.reduceat(glyphs.faint, firsts).tolist()
-    return [
-        Run(text[cuts[n] : cuts[n + 1]], x, right, y, size, n, ((*bounds[n : n + 2],),), faint[n])
-        for n, (x, right, y, size) in enumerate(places.tolist())
-    ], pieces
+    left, right, size = glyphs.left, glyphs.right, glyphs.size
+    # The glyphs that lie left of the one before, where one of the two is Hebrew or Arabic.
+    leftwards = np.zeros(0, np.int64)
+    if present & _LEFTWARDS:
+        leftwards = np.flatnonzero(
+            ((kinds[1:] | kinds[:-1]) & _LEFTWARDS > 0) & (np.diff(left) < 0)
+        )
+    drop, resized = glyphs.baseline[1:] - glyphs.baseline[:-1], size[1:] != size[:-1]
+    apart = ~_follows(glyphs, np.abs(drop), resized, leftwards)
+    bounds = _bounds(apart)
+    firsts, main = bounds[:-1], _first_of_commonest_size(size, bounds, resized & ~apart)
+    gap = left[1:] - right[:-1]
+    gap[leftwards] = left[leftwards] - right[leftwards + 1]
+    gap /= size[main].repeat(bounds[1:] - firsts)[1:]
+    gap[firsts[1:] - 1] = np.inf
+    spaces = _spaces(glyphs, kinds, gap, bounds) & ~apart
+    # A dropped capital stands a little off the rest of its word.
+    at = (resized & spaces).nonzero()[0]
+    dropped = (-drop[at] > 0.7 * size[at + 1]) & (size[at] > 2 * size[at + 1]) & (gap[at] < 0.3)
+    spaces[at[dropped]] = False
+
+    restyled = (glyphs.bold[1:] != glyphs.bold[:-1]) | (glyphs.italic[1:] != glyphs.italic[:-1])
+    heads = _bounds(apart | spaces | resized | restyled | (np.abs(drop) > 0.15 * size[1:]))
+    codes, offsets = _spelt(glyphs.codes, spaces)
+    pieces = _pieces(glyphs, heads[:-1])
+    pieces["weight"] = np.add.reduceat(weights_of(codes), offsets[heads[:-1]], dtype=np.int64)
+    own = heads.searchsorted(bounds)
+    starts = left[firsts]
+    if len(leftwards):
+        turned = bounds.searchsorted(leftwards + 1, "right") - 1
+        starts[turned] = np.minimum.reduceat(left, firsts)[turned]
+    places = starts, np.maximum.reduceat(right, firsts), glyphs.baseline[main], size[main]
+    text = codes.astype("<u4", copy=False).tobytes().decode("utf-32-le")
+    runs = map(
+        Run,
+        [text[start:end] for start, end in pairwise(offsets[bounds].tolist())],
+        *(each.tolist() for each in places),
+        range(len(firsts)),
+        zip(pairwise((own + first_piece).tolist())),
+        np.logical_and.reduceat(glyphs.faint, firsts).tolist(),
+    )
+    return list(runs), pieces
 
 
-def _follows(glyphs: Glyphs) -> Bools:
-    """For each glyph but the first, whether it goes on from the one before."""
-    left, sizes = glyphs.left, (glyphs.size[:-1], glyphs.size[1:])
-    small, size = np.minimum(*sizes), np.maximum(*sizes)
-    reach = np.where(small > 0.65 * size, 0.75, 0.4) * size  # a line number is small and near
-    near: Bools = (left[:-1] - size < left[1:]) & (left[1:] < glyphs.right[:-1] + reach)
-    if (leftwards := _leftwards(glyphs)[1:]).any():
-        near |= leftwards & (left[:-1] < glyphs.right[1:] + reach)
-    near &= np.abs(np.diff(glyphs.baseline)) < 0.55 * size
-    return near
+def _spelt(codes: Any, spaces: Bools) -> tuple[Any, Longs]:
+    """The glyphs' code points with the spaces, and where each glyph begins, its space included."""
+    lengths = np.zeros(len(codes) + 1, np.int64)
+    lengths[1:] = 1
+    if len(long := codes[:, 1].nonzero()[0]):
+        lengths[long + 1] = np.count_nonzero(codes[long], axis=1)
+    lengths[2:] += spaces
+    offsets = lengths.cumsum()
+    found, starts = np.full(offsets[-1], ord(" "), np.uint32), offsets[:-1].copy()
+    starts[1:] += spaces
+    found[starts] = codes[:, 0]
+    for place in (1, 2, 3) if len(long) else ():
+        long = long[codes[long, place] != 0]
+        found[starts[long] + place] = codes[long, place]
+    return found, offsets
 
 
-def _leftwards(glyphs: Glyphs) -> Bools:
-    """Whether each glyph lies left of the one before it, and one of them is Hebrew or Arabic."""
-    codes = glyphs.codes[:, 0]
-    own = ((codes >= 0x590) & (codes < 0x900)) | ((codes >= 0xFB1D) & (codes < 0xFEFD))
-    if not own.any():
-        return np.asarray(own)
-    return np.asarray((own | np.roll(own, 1)) & (glyphs.left < np.roll(glyphs.left, 1)))
+def _follows(glyphs: Glyphs, drop: Floats, resized: Bools, leftwards: Longs) -> Bools:
+    """Whether each glyph goes on from the one before."""
+    left, right, sizes = glyphs.left, glyphs.right, glyphs.size
+    size, at = np.maximum(sizes[:-1], sizes[1:]), resized.nonzero()[0]
+    reach = 0.75 * size
+    # A line number is small and near.
+    at = at[np.minimum(sizes[at], sizes[at + 1]) <= 0.65 * size[at]]
+    reach[at] = 0.4 * size[at]
+    near: Bools = (left[:-1] - size < left[1:]) & (left[1:] < right[:-1] + reach)
+    if len(leftwards):
+        near[leftwards] |= left[leftwards] < right[leftwards + 1] + reach[leftwards]
+    return near & (drop < 0.55 * size)
 
 
-def _first_of_commonest_size(sizes: Floats, run_of: Longs) -> Longs:
+def _first_of_commonest_size(sizes: Floats, bounds: Longs, resized: Bools) -> Longs:
     """For each run, the first glyph of the size that most of its glyphs have."""
-    keys = run_of << 14 | np.round(10 * sizes).astype(np.int64)
-    _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
-    ranked: Longs = firsts[np.lexsort((firsts, -counts, run_of[firsts]))]
-    return ranked[np.diff(run_of[ranked], prepend=-1) > 0]
+    main, cuts = bounds[:-1].copy(), resized.nonzero()[0] + 1
+    runs = bounds.searchsorted(cuts, "right") - 1
+    for run, own in groupby(zip(runs.tolist(), cuts.tolist(), strict=True), itemgetter(0)):
+        firsts, counts = dict[float, int](), dict[float, int]()
+        for first, end in pairwise([main.item(run), *(at for _, at in own), bounds.item(run + 1)]):
+            firsts.setdefault(size := sizes.item(first), first)
+            counts[size] = counts.get(size, 0) + end - first
+        main[run] = firsts[max(counts, key=counts.__getitem__)]
+    return main
 
 
-def _with_accents_placed(glyphs: Glyphs) -> Glyphs:
+def _with_accents_placed(glyphs: Glyphs, accents: Bools) -> Glyphs:
     """Join each accent that is drawn on its own to the letter under it, whenever that is drawn."""
-    accents = np.isin(glyphs.codes[:, 0], _ACCENT_CODES)
-    if not accents.any():
-        return glyphs
     letters = np.flatnonzero(np.strings.isalpha(glyphs.text) & ~accents)
     letters = letters[np.argsort(glyphs.baseline[letters], kind="stable")]
     baselines, kept = glyphs.baseline[letters], np.ones(len(accents), bool)
@@ -181,44 +243,32 @@ def _with_accents_placed(glyphs: Glyphs) -> Glyphs:
     return glyphs.only(kept)
 
 
-def _spaces(glyphs: Glyphs, firsts: Longs, run_of: Longs, sizes: Floats) -> Bools:
-    """Whether a space stands before each glyph, within its run."""
-    gap = (glyphs.left - np.roll(glyphs.right, 1)) / sizes[run_of]  # in ems
-    if (leftwards := _leftwards(glyphs)).any():
-        gap[leftwards] = ((np.roll(glyphs.left, 1) - glyphs.right) / sizes[run_of])[leftwards]
-    gap[firsts] = np.inf
-    # Letters that are spaced out have this much between them: the lower quartile of the gaps.
-    counts = np.diff(firsts, append=len(gap)) - 1
-    quartiles = gap[np.lexsort((gap, run_of))[firsts + counts // 4]]
-    tracking = np.where(counts > 3, quartiles, 0.0)[run_of]
-    spaced_out = (gap > tracking + 0.15) | (glyphs.space & (gap > tracking + 0.05))
-
-    before = np.roll(glyphs.codes, 1, axis=0)
-    after_ligature = np.roll(glyphs.left, 1) == np.roll(glyphs.left, 2)
-    overhanging = np.isin(before[:, 0], _OVERHANGING) & (before[:, 1] == 0) & ~after_ligature
-    # A space of no width only marks where an address may break.
-    possible = (gap >= 0.02) | overhanging
+def _spaces(glyphs: Glyphs, kinds: Any, gap: Floats, bounds: Longs) -> Bools:
+    """Whether a space stands before each glyph, given the gap in ems: infinite between runs."""
+    left, drawn = glyphs.left, glyphs.space[1:]
+    overhanging = (kinds[:-1] & _OVERHANGING > 0) & (glyphs.codes[:-1, 1] == 0)
+    overhanging[1:] &= left[1:-1] != left[:-2]  # unless it ends a ligature
     # The spaces of a condensed font are hardly wider than an italic correction.
-    least = np.where(glyphs.font != np.roll(glyphs.font, 1), 0.07, 0.11)
-    least[~np.strings.isalnum(glyphs.text.astype("U1"))] = 0.16
-    least[glyphs.guessed_space] = 0.02
-    spaces: Bools = np.where(tracking > 0.05, spaced_out, possible & (glyphs.space | (gap > least)))
-    # A dropped capital stands a little off the rest of its word.
-    dropped = np.roll(glyphs.baseline, 1) - glyphs.baseline > 0.7 * glyphs.size
-    spaces &= ~(dropped & (np.roll(glyphs.size, 1) > 2 * glyphs.size) & (gap < 0.3))
-    spaces[firsts] = False
+    wide = (gap > 0.11) | ((gap > 0.07) & (glyphs.font[1:] != glyphs.font[:-1]))
+    wide = (wide & (kinds[1:] & _PLAIN > 0)) | (gap > 0.16)
+    wide |= glyphs.guessed_space[1:] & (gap > 0.02)
+    # A space of no width only marks where an address may break.
+    spaces: Bools = wide | (drawn & ((gap >= 0.02) | overhanging))
+    # Letters that are spaced out have this much between them: the lower quartile of the gaps.
+    counts = bounds[1:] - bounds[:-1] - 1
+    narrow = np.add.reduceat(np.append(gap <= 0.05, False), bounds[:-1], dtype=np.int64)
+    for run in ((counts > 3) & (narrow <= counts // 4)).nonzero()[0].tolist():
+        own = slice(bounds[run], bounds[run + 1] - 1)
+        tracking = np.sort(gaps := gap[own])[len(gaps) // 4]
+        spaces[own] = (gaps > tracking + 0.15) | (drawn[own] & (gaps > tracking + 0.05))
     return spaces
 
 
-def _pieces(glyphs: Glyphs, opens: Bools) -> tuple[Table, Longs]:
-    """The glyphs, cut wherever a word opens or the style changes, and each piece's first glyph."""
-    opens[1:] |= np.abs(np.diff(glyphs.baseline)) > 0.15 * glyphs.size[1:]
-    for style in (glyphs.bold, glyphs.italic, glyphs.size):
-        opens[1:] |= style[1:] != style[:-1]
-    firsts = np.flatnonzero(opens)
+def _pieces(glyphs: Glyphs, firsts: Longs) -> Table:
+    """The stretches that begin at these glyphs, without their weights."""
     pieces = np.zeros(len(firsts), PIECE)
     for name in ("baseline", "size", "font", "bold", "italic"):
         pieces[name] = getattr(glyphs, name)[firsts]
     pieces["left"] = np.minimum.reduceat(glyphs.left, firsts)
     pieces["right"] = np.maximum.reduceat(glyphs.right, firsts)
-    return pieces, firsts
+    return pieces

@@ -17,7 +17,8 @@ PIECE = np.dtype(
 )
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+# Nothing changes a run, but a frozen one would take five times as long to make.
+@dataclass(slots=True, eq=False)
 class Run:
     """Characters drawn one after another on a baseline, with no wide gap between them."""
 

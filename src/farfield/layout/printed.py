@@ -17,7 +17,7 @@ from farfield.layout.margins import find_margins
 from farfield.layout.page import ASCENT, DESCENT, Page, Run, rows
 from farfield.layout.watermarks import find_watermarks
 
-_BROKEN = re.compile(r"(?<=\S)-(?=\n(\S{1,4}))")
+_BROKEN = re.compile(r"-(?<=\S-)(?=\n(\S{1,4}))")
 _ADDRESS = re.compile(r"\w[./]\w|://")
 _MEASURES = ("page", "column", "left", "right", "baseline", "indent", "size")
 
@@ -78,12 +78,13 @@ def _with_soft_hyphens(text: str, layout: Layout) -> str:
 
     def mended(broken: re.Match[str]) -> str:
         at = broken.start()
+        if not _ADDRESS.search(text[max(at - 300, 0) : at].rpartition(" ")[2]):
+            return "-"
         before = text[max(at - 8, 0) : at].split()[-1].lower()
         links = layout.links_in(at - 1, broken.end(1))
         after, targets = broken[1].lower().rstrip(".,;)"), unquote(" ".join(links)).lower()
-        shown = text[max(at - 300, 0) : at].rpartition(" ")[2]
         added = before + after in targets and f"{before}-{after}" not in targets
-        return "\u00ad" if added and _ADDRESS.search(shown) else "-"
+        return "\u00ad" if added else "-"
 
     return _BROKEN.sub(mended, text)
 

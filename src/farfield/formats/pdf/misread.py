@@ -18,6 +18,8 @@ _MEANT = {
 _ODD_IN_WORDS = "·‰ÁËÈÍÌÒÛÙˆ˙¸"  # for áäçèéêíñóôöúü
 _ODD_IN_NUMBERS = "ñó"  # for dashes
 _SOUND = "áéäöüèàçãú–“”’"  # these would stand for codes that are hardly ever used
+_TELLING = np.zeros(0x2100, bool)  # by code point
+_TELLING[[*map(ord, _ODD_IN_WORDS + _ODD_IN_NUMBERS + _SOUND)]] = True
 
 
 class MisreadFonts:
@@ -26,22 +28,21 @@ class MisreadFonts:
         self._sound: Counter[str] = Counter()
 
     def mended(self, glyphs: Glyphs, names: Sequence[str]) -> Glyphs:
-        """`names` has the name of each of the page's font numbers."""
-        text, font = glyphs.text, glyphs.font
-        rare = np.flatnonzero(glyphs.codes[:, 0] > 0x7F).tolist()
-        for at in rare:
-            if text[at] in _SOUND:
+        """`names` has the name of each font, by its number less the lowest 16 bits."""
+        text, font = glyphs.text, glyphs.font >> 16
+        telling = _TELLING.take(glyphs.codes[:, 0], mode="clip").nonzero()[0]
+        for at, own in zip(telling.tolist(), text[telling].tolist(), strict=True):
+            if own in _SOUND:
                 self._sound[names[font[at]]] += 1
             elif _is_odd(glyphs, at):
-                self._odd[names[font[at]]][str(text[at])] += 1
+                self._odd[names[font[at]]][own] += 1
         suspects = {name for name, odd in self._odd.items() if odd.total() > 3 * self._sound[name]}
         # One kind of sign may be meant, as in "mg·kg", unless another font is past doubt.
         if not any(len(self._odd[name]) > 1 or "ñ" in self._odd[name] for name in suspects):
             return glyphs
         misread = np.isin(font, [number for number, name in enumerate(names) if name in suspects])
-        for at in rare:
-            if misread[at]:
-                text[at] = _MEANT.get(text[at], text[at])
+        for at in np.flatnonzero(misread & (glyphs.codes[:, 0] > 0x7F)).tolist():
+            text[at] = _MEANT.get(text[at], text[at])
         # The code of ß is that of the ligature fl, which PDFium has already taken apart.
         second = (np.roll(text, 1) == "f") & (text == "l") & misread
         second &= glyphs.left == np.roll(glyphs.left, 1)
