@@ -16,16 +16,16 @@ _AT_ONCE = 500  # characters that are compared, so that a huge line takes linear
 
 def excerpt(whole: Document, pieces: Iterable[Piece], *, with_layout: bool = True) -> Document:
     """Return these pieces end to end, in any order, as a document with no spans and no meta."""
-    texts, places, at = [], [], 0
+    texts, places, at = [], list[int](), 0
     for piece in pieces:
         if not isinstance(piece, str):
             first, last = piece[:2]
             piece = piece[2] if len(piece) == 3 else whole.text[first:last]
             if piece and first < last:
-                places.append((at, at + len(piece), first, last))
+                places += at, at + len(piece), first, last
         texts.append(piece)
         at += len(piece)
-    origin = Origin(whole, *np.array(places or [(0, 0, 0, 0)], np.int32).T.copy())
+    origin = Origin(whole, *np.array(places or [0] * 4, np.int32).reshape(-1, 4).T.copy())
     layout = _layout_of(whole.layout, origin) if with_layout and whole.layout else None
     return Document("".join(texts), id=whole.id, layout=layout, origin=origin)
 
@@ -41,7 +41,7 @@ def _layout_of(layout: Layout, origin: Origin) -> Layout:
     is_last = words["end"] == origin.lasts[piece]
     words["end"] = np.where(is_last, stop, np.minimum(words["end"] + shift, stop))
     words["start"] += shift
-    return replace(layout, words=words[words["start"] < words["end"]])
+    return replace(layout, words=words.compress(words["start"] < words["end"]))
 
 
 def matched(source: str, places: Sequence[tuple[int, int]], text: str) -> Iterator[Piece]:

@@ -237,7 +237,7 @@ def words_of(starts: Any, ends: Any = None, **columns: Any) -> Table:
 
 def cut(words: Table, starts: Any, ends: Any) -> Table:
     """Return a copy of the words, each cut down to lie between its start and its end."""
-    found = words.copy()
+    found = words.take(np.arange(len(words)))  # `copy` goes column by column, and is far slower
     if (words["start"] >= starts).all() and (words["end"] <= ends).all():
         return found
     found["start"], found["end"] = (

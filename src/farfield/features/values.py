@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain, repeat
+from dataclasses import replace
+from itertools import repeat
 from typing import cast
 
 import numpy as np
@@ -11,6 +12,7 @@ from farfield._kernels.arrays import Float32s, Ints, Longs
 from farfield.core.batch import Batch
 from farfield.core.registry import Value
 from farfield.errors import FarfieldError
+from farfield.features.bags import Bags
 from farfield.features.hashed import HashedViews, value_hashes, values_of
 from farfield.features.lexicons import Lexicon
 from farfield.features.templates import resolve
@@ -60,15 +62,10 @@ class Numbering:
     def bag(self, batch: Batch, view: str) -> tuple[Longs, Ints, Float32s]:
         """(tokens, value numbers, amounts) for a view with any number of values a token."""
         column = column_of(batch, view, self._lexicons)
-        given = column.values
-        plain = set(map(type, given)) == {list}
-        lists = cast(list[list[str]], given) if plain else list(map(names_in, given))
-        numbers = self._number(view, list(chain.from_iterable(lists)))
-        sizes = np.fromiter(map(len, lists), np.int64, len(lists))
-        ends, amounts = np.cumsum(sizes), np.ones(len(numbers), np.float32)
-        for n, value in enumerate(() if plain else given):
-            if isinstance(value, np.ndarray):
-                amounts[ends[n] - sizes[n] : ends[n]] = value.ravel()
+        bags = column.values if isinstance(column.values, Bags) else _bags(column.values)
+        numbers, sizes = self._number(view, bags.names).take(bags.members), bags.sizes
+        ends = sizes.cumsum()
+        amounts = np.ones(len(numbers), np.float32) if bags.amounts is None else bags.amounts
         if not np.isfinite(amounts).all():
             raise FarfieldError(f"{view} gave a vector with NaN or infinity in it.")
         counts = sizes.take(column.codes)
@@ -80,6 +77,17 @@ class Numbering:
         if view not in self._numbers:
             self._numbers[view] = {value: n for n, value in enumerate(self._known[view], 1)}
         return np.fromiter(map(self._numbers[view].get, values, repeat(-1)), np.int32)
+
+
+def _bags(given: Sequence[Value]) -> Bags:
+    if set(map(type, given)) == {list}:
+        return Bags.of_lists(cast(list[list[str]], given))
+    bags = Bags.of_lists(list(map(names_in, given)))
+    ends, amounts = bags.sizes.cumsum(), np.ones(len(bags.members), np.float32)
+    for n, value in enumerate(given):
+        if isinstance(value, np.ndarray):
+            amounts[ends[n] - bags.sizes[n] : ends[n]] = value.ravel()
+    return replace(bags, amounts=amounts)
 
 
 def names_in(value: Value) -> list[str]:

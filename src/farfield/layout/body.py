@@ -37,6 +37,12 @@ def body_of(document: Document) -> Document:
 
 def _laid_out(document: Document) -> Iterator[Piece]:
     lines = lines_of(document)
+    if not lines.table["table"].any():
+        kept = lines.table["role"] == ""
+        for place in zip(lines.starts[kept].tolist(), lines.ends[kept].tolist(), strict=True):
+            yield "\n"
+            yield place
+        return
     rows = lines.table[["role", "table", "row"]].tolist()
     for (role, table, _), group in groupby(zip(rows, lines.places(), strict=True), lambda x: x[0]):
         places = [place for _, place in group if not role]

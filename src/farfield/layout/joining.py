@@ -66,11 +66,16 @@ class Joiner:
     @cached_property
     def _words(self) -> set[str]:
         """Those that no line break cuts."""
-        return set(_WHOLE_WORD.findall("\n".join(self._texts).lower().replace("‐", "-"))) - {""}
+        text = "\n".join(self._texts).lower().replace("‐", "-")
+        stretches = set(text.replace("-\n", "-\0").split())
+        plain = set(filter(str.isalpha, stretches))
+        rest = " ".join(stretches - plain).replace("-\0", "-\n")
+        return plain.union(filter(None, _WHOLE_WORD.findall(rest)))
 
     @cached_property
     def _parts(self) -> set[str]:
-        return set("-".join(self._words).split("-"))
+        compounds = [word for word in self._words if "-" in word]
+        return self._words.difference(compounds).union(*(word.split("-") for word in compounds))
 
     @cached_property
     def _never_hyphenates(self) -> bool:
@@ -94,6 +99,8 @@ class Joiner:
     def _open_end(self, line: str, text: str, last: bool) -> str:
         """The line as it must end for the text to follow directly."""
         end = _tightened(line).rsplit(None, 1)[-1]
+        if end.isalpha() and line[-1].isascii():
+            return line + " "
         if line.endswith("\u00ad") or _UNSPACED.match(line[-1] + text[0]):
             return line
         if _ADDRESS.search(end) or (end == "10." and "doi" in line[-10:].lower()):
@@ -126,7 +133,7 @@ class Joiner:
 
 
 def _tightened(text: str) -> str:
-    if "/" in text or "www" in text:
+    if "www" in text or ("/" in text and ("http" in text or "10." in text or "10 ." in text)):
         for pattern in (_LOOSE_ADDRESS, _SPLIT_ADDRESS):
             text = pattern.sub(lambda address: address[0].replace(" ", ""), text)
     return text

@@ -1,6 +1,7 @@
 """The lines of a document's text, each with its place. Typed text is measured as it was typed."""
 
 import re
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,12 +37,12 @@ def medium_of(document: Document) -> str:
 def lines_of(document: Document) -> Lines:
     """Return the lines of the text. One that joins several lines of a layout has the last's row."""
     places = [line.span() for line in _LINE.finditer(document.text)]
-    starts, ends = np.array(places, np.int64).reshape(-1, 2).T.copy()
+    starts, ends = np.fromiter(chain.from_iterable(places), np.int64).reshape(-1, 2).T.copy()
     layout = document.layout
     if layout is None or not len(layout.words):
         table = np.zeros(len(places), LINE)
     else:
-        table = layout.lines[layout.words_at(ends - 1)["line"]]
+        table = layout.lines.take(layout.words_at(ends - 1)["line"])
     if medium_of(document) == "text" and places:
         for name, values in zip(_TYPED, _as_typed(document.text, places), strict=True):
             table[name] = values
@@ -84,8 +85,8 @@ def stretches(layout: Layout | None, firsts: Any, style: str) -> Stretches:
     """Return what is "bold", "italic" or "raised" in the rows that begin at these offsets."""
     if layout is None:
         return Stretches(*np.zeros((3, 0), np.int64))
-    (starts, ends), styled = layout.offsets, layout.words[style]
-    rows = firsts.searchsorted(starts, "right") - 1
-    joined = styled[1:] & styled[:-1] & (rows[1:] == rows[:-1])
-    opens, closes = styled & ~np.append(False, joined), styled & ~np.append(joined, False)
-    return Stretches(rows[opens], starts[opens], ends[closes])
+    (starts, ends), styled = layout.offsets, layout.words[style].nonzero()[0]
+    rows = firsts.searchsorted(starts[styled], "right") - 1
+    edges = np.ones(len(styled) + 1, bool)
+    edges[1:-1] = (styled[1:] != styled[:-1] + 1) | (rows[1:] != rows[:-1])
+    return Stretches(rows[edges[:-1]], starts[styled[edges[:-1]]], ends[styled[edges[1:]]])

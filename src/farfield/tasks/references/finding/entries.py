@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
-from farfield._kernels.arrays import Longs
 from farfield.core.document import Document
 from farfield.core.excerpts import Piece, excerpt, matched
 from farfield.core.layout import Layout
@@ -69,39 +69,56 @@ class Labelled:
         return cls(body, description(body, body.tokens), [span.label for span in body.spans])
 
 
-@dataclass(frozen=True, eq=False)
-class _Joined:
-    """Text made from a document's, with the offset there of each character, or -1."""
+class _Joined(NamedTuple):
+    """Text made from a document's. Each stretch has its start, its end and its offset there."""
 
     text: str
-    places: Longs
+    stretches: list[tuple[int, int, int]]
 
     @classmethod
     def of(cls, document: Document, places: Sequence[tuple[int, int]], text: str) -> "_Joined":
-        pieces = matched(document.text, places, text)
-        found = [np.full(len(x), -1) if isinstance(x, str) else np.arange(*x[:2]) for x in pieces]
-        return cls(text, np.concatenate(found))
+        stretches, at = [], 0
+        for piece in matched(document.text, places, text):
+            if isinstance(piece, str):
+                at += len(piece)
+            else:
+                stretches.append((at, at := at + piece[1] - piece[0], piece[0]))
+        return cls(text, stretches)
 
-    def __getitem__(self, part: slice) -> "_Joined":
-        return _Joined(self.text[part], self.places[part])
+    def only(self, *kept: tuple[int, int]) -> "_Joined":
+        """These parts of it, end to end."""
+        if kept == ((0, len(self.text)),):
+            return self
+        found, at, index = [], 0, 0
+        for low, high in kept:
+            while index < len(self.stretches):
+                start, end, offset = self.stretches[index]
+                if (first := max(start, low)) < (last := min(end, high)):
+                    found.append((at + first - low, at + last - low, offset + first - start))
+                if end > high:
+                    break
+                index += 1
+            at += high - low
+        return _Joined("".join(self.text[low:high] for low, high in kept), found)
 
     def without(self, pattern: re.Pattern[str]) -> "_Joined":
-        if not pattern.search(self.text):
-            return self
-        kept = np.ones(len(self.text), bool)
-        for match in pattern.finditer(self.text):
-            kept[match.start() : match.end()] = False
-        return _Joined(pattern.sub("", self.text), self.places[kept])
+        edges = [0, *(x for match in pattern.finditer(self.text) for x in match.span())]
+        return self.only(*zip(edges[::2], [*edges[1::2], len(self.text)], strict=True))
 
     def after(self, length: int) -> "_Joined":
-        return self[len(self.text) - len(self.text[length:].lstrip()) :]
+        return self.only((len(self.text) - len(self.text[length:].lstrip()), len(self.text)))
 
-    def pieces(self) -> Iterator[Piece]:
-        places = self.places
-        cuts = np.flatnonzero((places[1:] != places[:-1] + 1) | (places[:-1] < 0)) + 1
-        for start, end in pairwise([0, *cuts.tolist(), len(places)] * bool(self.text)):
-            first = int(places[start])
-            yield self.text[start:end] if first < 0 else (first, first + end - start)
+    def pieces(self) -> list[Piece]:
+        found, at = list[Piece](), 0
+        for start, end, offset in self.stretches:
+            first = offset
+            if start > at:
+                found.append(self.text[at:start])
+            elif found and found[-1][1] == offset:
+                first = int(found.pop()[0])
+            found.append((first, offset + end - start))
+            at = end
+        return [*found, self.text[at:]] if at < len(self.text) else found
 
 
 def entry_of(string: str) -> Entry:
@@ -131,7 +148,7 @@ def entries_of(found: Labelled) -> list[Entry]:
         if lead and (match := lead.match(text.text)):
             text = text.after(match.end())
         text = text.without(_BUTTONS)
-        text = text[: len(text.text.rstrip("; " if is_part[at + 1] else " "))]
+        text = text.only((0, len(text.text.rstrip("; " if is_part[at + 1] else " "))))
         ditto = f"{_DITTO} " * bool(entries and named and not label and _NAMELESS.match(text.text))
         if any(map(str.isalnum, text.text)):
             entry = Entry(
@@ -174,8 +191,11 @@ def _note(number: str, text: _Joined, document: Document, page: int) -> Document
     note, italics = excerpt(document, text.pieces(), with_layout=False), []
     spelt = note.text
     if document.layout is not None and len(document.layout.words):
-        words = document.layout.words_at(text.places)
-        if raised := np.flatnonzero(words["raised"] & (text.places >= 0)).tolist():
+        places = np.full(len(spelt), -1)
+        for start, end, offset in text.stretches:
+            places[start:end] = np.arange(offset, offset + end - start)
+        words = document.layout.words_at(places)
+        if raised := (words["raised"] & (places >= 0)).nonzero()[0].tolist():
             characters = list(spelt)
             for at in raised:
                 characters[at] = characters[at].translate(_RAISED)

@@ -65,16 +65,25 @@ _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _LONGEST = 70
 
 
+def _is_short(text: str) -> bool:
+    return len(text) <= _LONGEST and not (text[-1].isdigit() or text[-1] == ",")
+
+
+def whole_line_kind(text: str) -> str:
+    """list, notes, index, or ""."""
+    match = _is_short(text) and _WHOLE_LINE.fullmatch(_NOT_LETTERS.sub("", text).lower())
+    return str(match.lastgroup) if match else ""
+
+
 def heading_kind(text: str) -> str:
     """list, notes, index, after, colophon, caption, source, list-word, series, or ""."""
     if text[0].islower():
         return ""
-    short = len(text) <= _LONGEST and not (text[-1].isdigit() or text[-1] == ",")
-    if short and (match := _WHOLE_LINE.fullmatch(_NOT_LETTERS.sub("", text).lower())):
-        return str(match.lastgroup)
+    if kind := whole_line_kind(text):
+        return kind
     if (match := _OPENING.match(text)) and (match.lastgroup != "after" or len(text) <= _LONGEST):
         return str(match.lastgroup)
-    if short and len(text) < 45 and _LIST_WORD.search(text.lower()):
+    if len(text) < 45 and _is_short(text) and _LIST_WORD.search(text.lower()):
         return "list-word"
     short = len(text) <= _LONGEST + 20 and not text[-1].isdigit() and text[-1] != "."
     return "series" if short and "," not in text and _SERIES_WORD.search(text.lower()) else ""

@@ -10,16 +10,20 @@ import numpy as np
 
 from farfield.core.document import Tokens
 from farfield.features.tokenisers import TOKENISERS
-from farfield.tasks.references.finding.headings import heading_kind
+from farfield.tasks.references.finding.headings import whole_line_kind
 from farfield.tasks.references.patterns import UPPER, YEAR
 
 _REACH = 1500  # characters from one number or letter of a series to the next
+# These two begin with the rarest sign that they can, which makes searching several times as fast.
 _NUMBER = re.compile(
-    rf"(?:^[ \t]*+|(?<=[.;:)\]。．\d])[ \t])(?P<all>(?P<open>[\[(]?)(?P<n>\d{{1,3}})"
-    rf"(?P<close>[\]).]?))(?=\s?(?:{UPPER}|[\u3040-\u9fff]))",
-    re.M,
+    r"[\[(\d](?<![^ \t\n].)(?:(?<=\d)\d{0,2}|(?<!\d)\d{1,3})[\]).]?"
+    rf"(?=\s?(?:{UPPER}|[\u3040-\u9fff]))"
 )
-_LETTER = re.compile(rf"(?<![\w(])\(?([a-z])\)(?=\s?(?:{UPPER}|[a-z]+ {UPPER}))")
+_LETTER = re.compile(
+    r"\)(?:(?<=(?<![\w(])[a-z]\))|(?<=(?<![\w(])\([a-z]\)))"
+    rf"(?=\s?(?:{UPPER}|[a-z]+ {UPPER}))"
+)
+_AFTER_STOP = re.compile(r"(?<=[.;:)\]。．\d][ \t])")
 _SEMICOLON = re.compile(
     rf";(?<=[\d).];)\s{{1,20}}(?=(?:see also |and )?"
     rf"(?:{UPPER}(?:\.|[\w'’-]{{1,30}},?\s{{1,20}}{UPPER})|[Ii]bid))"
@@ -39,9 +43,15 @@ def cuts(text: str) -> dict[int, str]:
 def _cuts(text: str) -> Iterator[tuple[int, str]]:
     latest: dict[str, tuple[int, int]] = {}
     for match in _NUMBER.finditer(text):
-        form, number, at = match["open"] + match["close"], int(match["n"]), match.start("all")
+        at = start = match.start()
+        while start and text[start - 1] in " \t":
+            start -= 1
+        opens_line = start == 0 or text[start - 1] == "\n"
+        if not (opens_line or _AFTER_STOP.match(text, at)):
+            continue
+        digits = match[0].strip("[(]).")
+        form, number = match[0].replace(digits, ""), int(digits)
         before, where = latest.get(form, (0, -_REACH))
-        opens_line = match.start() == 0 or text[match.start() - 1] == "\n"
         follows = number == before + 1 and at - where < _REACH
         if opens_line or follows or number == 1:
             latest[form] = number, at
@@ -52,11 +62,13 @@ def _cuts(text: str) -> Iterator[tuple[int, str]]:
             yield match.end(), "semicolon"
     before, where = 0, 0
     for match in _LETTER.finditer(text):
-        if ord(match[1]) == before + 1 and match.start() - where < _REACH:
-            yield match.start(), "letter"
-        before, where = ord(match[1]), match.start()
+        letter = ord(text[at := match.start() - 1])
+        at -= text[at - 1 : at] == "("
+        if letter == before + 1 and at - where < _REACH:
+            yield at, "letter"
+        before, where = letter, at
     for match in _RUN_IN.finditer(text):
-        if heading_kind(match[1]) == "list":
+        if not match[1][0].islower() and whole_line_kind(match[1]) == "list":
             yield match.end(), "heading"
 
 

@@ -11,10 +11,11 @@ stays.
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
+from statistics import median
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, tags_of
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
+from farfield.features.bags import Bags
 from farfield.models.crf import Crf
 from farfield.models.crf_training import train_crf
 from farfield.tasks.references.finding import labels
@@ -35,7 +37,7 @@ from farfield.tasks.references.finding.features import (
     register_views,
     with_descriptions,
 )
-from farfield.tasks.references.finding.features.binning import bins
+from farfield.tasks.references.finding.features.binning import bins, changes, rolled
 from farfield.training.held_out import HeldOut
 
 CLUES = ("left", "indent", "gap", "form", "open2", "opening", "ending", "room", "lead", "early")
@@ -95,31 +97,33 @@ class FitStyle:
 def _with_style(batch: Batch, lattice: Lattice) -> Batch:
     """The batch, with the features of style added to each document's own."""
     marginals, tags = lattice.marginals(), tags_of(lattice)
-    names = np.array([*tags.labels, ""])[tags.label_ids]
+    names = [[*tags.labels, ""][at] for at in tags.label_ids]
     scores = lattice.scores - lattice.scores.max(axis=1, keepdims=True)
     scores = np.maximum(scores, -4 * _SCALE)
     scores = ((scores - scores.mean(axis=1, keepdims=True)) / _SCALE).astype(np.float32)
     bounds = [(first, end) for first, end in pairwise(batch.bounds) if first < end]
     found = []
     for own, (first, end) in zip(batch.memo(descriptions), bounds, strict=True):
-        style = _style(own, names, marginals[first:end]) | {"scores": list(scores[first:end])}
+        style = _style(own, names, marginals[first:end])
+        style["scores"] = Bags.of_vectors(scores[first:end])
         found.append(replace(own, columns=own.columns | style))
     return with_descriptions(batch, found)
 
 
-def _style(own: Described, names: Any, marginals: Floats) -> Columns:
+def _style(own: Described, names: list[str], marginals: Floats) -> Columns:
     def chance(*wanted: str) -> Floats:
-        found: Floats = marginals[:, np.isin(names, wanted)].sum(axis=1)
+        found: Floats = marginals[:, [name in wanted for name in names]].sum(axis=1)
         return found
 
     listed, noted = chance(*labels.IN_LIST), chance(*labels.IN_NOTES)
-    in_list = dict(_habits(own, listed, chance(labels.REFERENCE)))
-    in_notes = dict(_habits(own, noted, chance(labels.NOTE)))
     is_note = noted > np.maximum(listed, 0.01)
-    columns: Columns = {name: np.where(is_note, in_notes[name], in_list[name]) for name in in_list}
-    columns |= {"list-size": in_list["like-size"], "note-size": in_notes["like-size"]}
+    columns: Columns = dict(_habits(own, listed, chance(labels.REFERENCE)))
+    sizes = {"list-size": columns["like-size"], "note-size": _like_size(own, noted)}
+    for name, values in _habits(own, noted, chance(labels.NOTE)) if is_note.any() else ():
+        columns[name] = np.where(is_note, values, columns[name])
+    columns |= sizes
     columns |= {"is-note": is_note, "listed": bins(listed, 0.02, 0.2, 0.5, 0.8, 0.98)}
-    columns["guess"] = names[marginals.argmax(axis=1)].tolist()
+    columns["guess"] = list(map(names.__getitem__, marginals.argmax(axis=1).tolist()))
     columns["series-noted"] = _series_noted(own, listed, noted)
     headings = chance(labels.LIST_HEADING), chance(labels.HEADING)
     return columns | dict(_extent(listed, noted, chance(labels.REFERENCE), *headings))
@@ -141,15 +145,20 @@ def _series_noted(own: Described, listed: Floats, noted: Floats) -> Longs:
     return np.where(near, np.append(0, codes)[latest], 0)
 
 
+def _like_size(own: Described, inside: Floats) -> Longs:
+    size, members = own.geometry.size[own.rows], (inside > _LIKELY) & changes(own.rows)
+    usual = median(size[members].tolist() or [np.nan])
+    return bins(size / usual, 0.85, 0.96, 1.04, 1.15)
+
+
 def _habits(own: Described, inside: Floats, opening: Floats) -> Iterator[tuple[str, Longs]]:
     """`inside` is each segment's chance of being in the list, and `opening` of opening an entry."""
     lines, rows, columns = own.geometry, own.rows, own.columns
-    whole = np.diff(rows, prepend=-1) > 0
+    whole = changes(rows)
     members = (inside > _LIKELY) & whole
     opens = opening / np.maximum(inside, 1e-9)
     left, size, flow, drop = lines.left[rows], lines.size[rows], lines.flow[rows], lines.drop[rows]
-    usual_size = float(np.median(size[members])) if members.any() else np.nan
-    yield "like-size", bins(size / usual_size, 0.85, 0.96, 1.04, 1.15)
+    yield "like-size", _like_size(own, inside)
 
     edges, reach = np.full(flow[-1] + 1, np.inf), np.full(flow[-1] + 1, -np.inf)
     np.minimum.at(edges, flow[members], left[members])
@@ -162,7 +171,7 @@ def _habits(own: Described, inside: Floats, opening: Floats) -> Iterator[tuple[s
     gaps = bins(np.where(follows, drop / leading, np.nan), 1.07, 1.25, 2.2, 3.2)
     endings = _numbered(columns["end2"])[before]
     clues = {
-        "left": np.round(left / 3).astype(np.int64),
+        "left": _numbered(np.rint(left / 3).tolist()),
         "indent": bins(indents, -0.6, 0.6, 6),
         "gap": gaps,
         "form": 2 * _numbered(columns["form"]) + (columns["series"] > 2),
@@ -173,16 +182,19 @@ def _habits(own: Described, inside: Floats, opening: Floats) -> Iterator[tuple[s
         "lead": _numbered([lead.strip("ibs") for lead in columns["lead"]]),
         "early": columns["date-early"].astype(np.int64),
     }
-    for name in CLUES:
-        _, values = np.unique(clues[name], return_inverse=True)
-        others = np.bincount(values, members)[values] - members
-        starts = np.bincount(values, members * opens)[values] - members * opens
-        rate = bins(starts / np.maximum(others, 1), 0.03, 0.12, 0.35, 0.65, 0.88, 0.97)
-        known = np.where(others > 0, 4 * rate + bins(others, 3, 10), members.sum() > 8)
-        yield f"by-{name}", np.where(whole, known, 2)
+    # All clues are counted at once, each in a range of numbers of its own.
+    values = np.array([clues[name] for name in CLUES])
+    values += (values.max() + 1) * np.arange(len(CLUES))[:, None]
+    counted, room = values[:, members].ravel(), int(values.max()) + 1
+    others = np.bincount(counted, minlength=room)[values] - members
+    starts = np.bincount(counted, np.tile(opens[members], len(CLUES)), room)[values]
+    shares = (starts - members * opens) / np.maximum(others, 1)
+    rate = bins(shares, 0.03, 0.12, 0.35, 0.65, 0.88, 0.97)
+    known = np.where(others > 0, 4 * rate + bins(others, 3, 10), members.sum() > 8)
+    yield from zip((f"by-{name}" for name in CLUES), np.where(whole, known, 2), strict=True)
     yield "list-gap", gaps
     # Where the list breaks off, its last line shows whether the entry is to be continued.
-    full = np.roll(columns["room"], -1)[before] < 3
+    full = rolled(columns["room"], -1)[before] < 3
     yield "resumes", np.where(follows | (before < 0), 0, 1 + 2 * columns["closed"][before] + full)
     yield from _entries(own, inside > _LIKELY, members & (opens > 0.5))
 
@@ -204,8 +216,8 @@ def _entries(own: Described, inside: Bools, starts: Bools) -> Iterator[tuple[str
     pairs = list(pairwise(key for key in keys.values() if key))
     if len(pairs) > 3 and sum(a <= b for a, b in pairs) > 0.8 * len(pairs):
         for each in np.flatnonzero(inside).tolist():
-            low, high = keys.get(before[each], ""), keys.get(after[each])
-            key = _sorting_key(own, each)
+            low, high = keys.get(before.item(each), ""), keys.get(after.item(each))
+            key = keys.get(each) or _sorting_key(own, each)
             ordered[each] = 1 if not key else 2 if low <= key <= (high or key) else 3
     yield "ordered", ordered
 
@@ -227,8 +239,8 @@ def _extent(
     size = np.where(inside | (apart <= 4), sizes[stretch], np.nan)
     yield "stretch", 2 * bins(size, 1.5, 3.5, 8) + titled[stretch]
     yield "rival", bins(sizes.max() / (size + 1), 1.01, 4) + 4 * titled.any()
-    yield "share", np.full(len(at), np.digitize(listed.mean(), (0.01, 0.1, 0.4, 0.7, 0.9)))
-    yield "noted", np.full(len(at), np.digitize(noted.sum(), (3, 15)))
+    yield "share", np.full(len(at), bisect_right((0.01, 0.1, 0.4, 0.7, 0.9), listed.mean()))
+    yield "noted", np.full(len(at), bisect_right((3, 15), noted.sum()))
     begun = np.append(0, at[begins])[stretch]
     yield "begun", bins(begun / len(at), 0.001, 0.15, 0.6) + 5 * (len(at) > 60)
     other = _latest(heading > _LIKELY)
@@ -237,10 +249,12 @@ def _extent(
 
 def _latest(chosen: Bools) -> Longs:
     """The last chosen index before each, or -1."""
-    return np.append(-1, np.maximum.accumulate(np.where(chosen, np.arange(len(chosen)), -1))[:-1])
+    found = np.arange(-1, len(chosen) - 1)
+    found[1:][~chosen[:-1]] = -1
+    return np.maximum.accumulate(found)
 
 
-def _numbered(values: Sequence[str]) -> Longs:
+def _numbered(values: Sequence[Hashable]) -> Longs:
     numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
     return np.fromiter(map(numbers.__getitem__, values), np.int64, len(values))
 

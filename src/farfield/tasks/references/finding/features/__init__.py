@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -19,6 +19,7 @@ from farfield.core.document import Document, Tokens
 from farfield.core.layout import Layout
 from farfield.features.views import Column
 from farfield.layout.measures import lines_of, medium_of, stretches
+from farfield.tasks.references.finding.features.binning import changes
 from farfield.tasks.references.finding.features.counting import counting
 from farfield.tasks.references.finding.features.geometry import Geometry, geometry_of
 from farfield.tasks.references.finding.features.outline import outline
@@ -28,7 +29,7 @@ from farfield.tasks.references.finding.numbering import Marker, marker_of, with_
 from farfield.tasks.references.finding.segments import cuts, segments_of
 from farfield.tasks.references.registries import VIEWS
 
-# Small whole numbers as an array, or anything that a view may give as a list.
+# Small whole numbers as an array, or anything that a view may give as a list or as Bags.
 Columns = dict[str, Any]
 
 _CODES = tuple(map(str, range(256)))
@@ -91,27 +92,29 @@ def register_views(names: Sequence[str]) -> None:
 def _view(name: str, batch: Batch) -> Column:
     columns = [each.columns[name] for each in batch.memo(descriptions)]
     if columns and isinstance(columns[0], np.ndarray):
-        return Column(np.concatenate(columns).astype(np.uint8), _CODES)
-    return Column(np.arange(len(batch)), list(chain.from_iterable(columns)))
+        return Column(np.concatenate(columns, dtype=np.uint8, casting="unsafe"), _CODES)
+    values = columns[0] if len(columns) == 1 else list(chain.from_iterable(columns))
+    return Column(np.arange(len(batch)), values)
 
 
 def _describe(document: Document, tokens: Tokens, reasons: dict[int, str]) -> Described:
     lines, starts = lines_of(document), tokens.starts.tolist()
     places = list(zip(starts, tokens.ends.tolist(), strict=True))
     texts = [document.text[start:end] for start, end in places]
-    rows = (lines.starts.searchsorted(tokens.starts, "right") - 1).clip(0)
+    rows = np.maximum(lines.starts.searchsorted(tokens.starts, "right") - 1, 0)
     italic, bold, raised = (
         stretches(document.layout, lines.starts, x) for x in ("italic", "bold", "raised")
     )
     lengths = dict(zip(raised.starts.tolist(), (raised.ends - raised.starts).tolist(), strict=True))
-    markers = [marker_of(text, lengths.get(at, 0)) for text, at in zip(texts, starts, strict=True)]
+    markers = list(map(marker_of, texts, map(lengths.get, starts, repeat(0))))
     markers = with_year_like_numbers(markers, texts)
     superscripts = defaultdict(list)
-    for row, start, end in zip(*(column.tolist() for column in raised), strict=True):
-        if start > lines.starts[row]:
-            superscripts[int(rows.searchsorted(row))].append(document.text[start:end])
+    inner = raised.starts > lines.starts[raised.rows]
+    inside = (x[inner].tolist() for x in (rows.searchsorted(raised.rows), *raised[1:]))
+    for segment, start, end in zip(*inside, strict=True):
+        superscripts[segment].append(document.text[start:end])
     geometry = geometry_of(medium_of(document), lines, bold, italic)
-    opens = np.diff(rows, prepend=-1) > 0
+    opens = changes(rows)
     columns: Columns = {
         "medium": [geometry.medium] * len(texts),
         "cut": [
@@ -124,10 +127,10 @@ def _describe(document: Document, tokens: Tokens, reasons: dict[int, str]) -> De
     }
     first_words = np.array([len(text[:30].split(" ", 1)[0]) for text in texts])[opens]
     forms = np.array([_FORM_GROUPS.get(marker.form, 3) for marker in markers])[opens]
-    for name, values in setting(geometry, first_words):
-        columns[name] = np.where(opens, values[rows], _MID_LINE)
-    for name, values in standing(geometry, forms):
-        columns[name] = values[rows]
+    of_openers, of_lines = dict(setting(geometry, first_words)), dict(standing(geometry, forms))
+    table = np.array([*of_openers.values(), *of_lines.values()]).take(rows, axis=1)
+    table[: len(of_openers), ~opens] = _MID_LINE
+    columns |= zip([*of_openers, *of_lines], table, strict=True)
     columns |= dict(outline(columns["heading"], geometry, rows))
     return Described(document.layout, texts, places, rows, markers, geometry, columns)
 

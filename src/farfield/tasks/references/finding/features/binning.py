@@ -1,20 +1,45 @@
 """Numbers to the small codes that features have as values."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from farfield._kernels.arrays import Floats, Longs
+from farfield._kernels.arrays import Bools, Floats, Longs
 
 
 def bins(values: Any, *edges: float) -> Longs:
     """0 for NaN, which is an unknown value, else from 1 by the edges that it reaches."""
-    found: Longs = (np.array(edges).searchsorted(values, "right") + 1) * (values == values)
+    found: Longs = _from_lowest(edges).searchsorted(values, "right") * (values == values)
     return found
 
 
+@lru_cache(maxsize=512)
+def _from_lowest(edges: tuple[float, ...]) -> Floats:
+    return np.array([-np.inf, *edges])
+
+
 def mean_near(values: Any, reach: int) -> Floats:
-    sums, at = np.append(0.0, np.cumsum(values)), np.arange(len(values))
-    low, high = np.maximum(at - reach, 0), np.minimum(at + reach + 1, len(values))
-    found: Floats = (sums[high] - sums[low]) / (high - low)
+    count = len(values)
+    sums = np.zeros(count + 2 * reach + 1)
+    sums[reach + 1 : reach + 1 + count] = values
+    sums = sums.cumsum()
+    return (sums[2 * reach + 1 :] - sums[:count]) / _counts_near(count, reach)
+
+
+@lru_cache(maxsize=8)
+def _counts_near(count: int, reach: int) -> Longs:
+    at = np.arange(count)
+    return np.minimum(at + reach + 1, count) - np.maximum(at - reach, 0)
+
+
+def rolled(values: Any, step: int) -> Any:
+    """As np.roll by one step either way, which takes ten times as long on a short array."""
+    return np.concatenate([values[-step:], values[:-step]])
+
+
+def changes(values: Any) -> Bools:
+    """Whether each value is the first, or differs from the one before."""
+    found = np.ones(len(values), bool)
+    found[1:] = values[1:] != values[:-1]
     return found

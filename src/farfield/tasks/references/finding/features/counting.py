@@ -31,20 +31,22 @@ def counting(
                 gaps[side, at], lengths[side, at] = abs(at - other), lengths[side, other] + 1
             seen[form, number] = at
     series = lengths.sum(axis=0)
-    between = np.zeros(count, np.int64)
+    between = [0] * count
     for at in np.flatnonzero(gaps[1] <= 40).tolist():
-        inside = between[at + 1 : at + int(gaps[1, at])]
-        np.maximum(inside, 1 + (series[at] > 2) + 2 * (gaps[1, at] <= 10), out=inside)
+        gap = int(gaps.item(1, at))
+        code = 1 + (series.item(at) > 2) + 2 * (gap <= 10)
+        for inside in range(at + 1, at + gap):
+            between[inside] = max(between[inside], code)
     yield "form", [marker.form for marker in markers]
     yield "counts", 4 * bins(gaps[0], 8, 20) + bins(gaps[1], 8, 20)
     yield "series", bins(series, 1, 2, 4, 10)
-    yield "between", between
+    yield "between", np.array(between)
     yield "first-number", np.array([marker.number == 1 for marker in markers])
 
     shown: dict[str, int] = {}
     calls = np.zeros(count, np.int64)
     for at, marker in enumerate(markers):
-        if marker.text and (where := shown.get(marker.label)) is not None:
+        if marker.text and shown and (where := shown.get(marker.label)) is not None:
             same_page = pages[where] == pages[at] and at - where < _SAME_PAGE
             calls[at] = 2 if same_page else 1
         for raised in superscripts.get(at, ()):

@@ -1,13 +1,14 @@
 """Measurements of a document's segments, as arrays, before any is made a feature."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from farfield._kernels.arrays import Bools, Floats, Longs
+from farfield.core.caching import cached
 from farfield.layout.measures import CHARACTER, SIZE, Lines, Stretches
+from farfield.tasks.references.finding.features.binning import changes, rolled
 
 _NEAR = 7  # lines on either side that show a line's margins and leading
 _UNWRAPPED = 170  # no page has room for so many characters in a line
@@ -34,36 +35,51 @@ class Geometry:
     heading: Bools
     body_size: float
 
-    def near(self, values: Floats, reach: int = _NEAR) -> Floats:
-        """(L, 2 reach + 1): the values around each line, sorted, with NaN for other flows last."""
-        around = sliding_window_view(np.pad(values, reach, constant_values=np.nan), 2 * reach + 1)
-        flows = sliding_window_view(np.pad(self.flow, reach, constant_values=-1), 2 * reach + 1)
-        return np.sort(np.where(flows == self.flow[:, None], around, np.nan), axis=1)
+    @cached
+    def _near(self) -> Longs:
+        """(L, 2 _NEAR + 1): the lines around each, and L in place of those in other flows."""
+        around = np.arange(len(self.flow))[:, None] + np.arange(-_NEAR, _NEAR + 1)
+        first, end = self.flow.searchsorted([self.flow, self.flow + 1])[:, :, None]
+        return np.where((first <= around) & (around < end), around, len(self.flow))
 
-    def before(self, values: Floats) -> Floats:
-        """The value of the line before, in the same flow."""
-        return np.where(np.isnan(self.drop), np.nan, np.roll(values, 1))
+    def near(self, values: Floats) -> "Near":
+        found = np.concatenate([values, [np.nan]]).take(self._near)
+        found.sort()
+        return Near(found, (found == found).sum(axis=1))
+
+    @cached
+    def drops(self) -> "Near":
+        return self.near(self.drop)
+
+    @cached
+    def leading(self) -> Floats:
+        """The drop between lines of one paragraph, around each line."""
+        return self.drops.quantile(0.2)
 
 
-def quantile(rows: Floats, share: float) -> Floats:
-    """Of each sorted row's known values."""
-    known = np.maximum((~np.isnan(rows)).sum(axis=1) - 1, 0)
-    found: Floats = rows[np.arange(len(rows)), np.round(share * known).astype(int)]
-    return found
+class Near(NamedTuple):
+    """The values around each line in its flow, sorted with NaN last, and how many are known."""
+
+    values: Floats
+    counts: Longs
+
+    def quantile(self, share: float) -> Floats:
+        places = np.rint(share * np.maximum(self.counts - 1, 0)).astype(np.int64)
+        return self.values[np.arange(len(places)), places]
 
 
 def geometry_of(medium: str, lines: Lines, bold: Stretches, italic: Stretches) -> Geometry:
     table, length = lines.table, lines.ends - lines.starts
     page, size = table["page"].astype(np.int64), np.where(table["size"] > 0, table["size"], SIZE)
-    left, right, baseline = table["left"], table["right"], table["baseline"]
+    left, right, baseline = (table[name].copy() for name in ("left", "right", "baseline"))
     if medium == "flowed":
         left = table["indent"]
         right = left + CHARACTER * length
         baseline = np.cumsum(np.where(table["continues"], SIZE, 2 * SIZE))
     elif medium == "text":
         medium = "unwrapped" if (length > _UNWRAPPED).mean() > 0.02 else "wrapped"
-    drop = np.diff(baseline, prepend=np.nan)
-    drop[(drop <= 0) | (np.diff(page, prepend=-1) != 0)] = np.nan
+    drop = baseline - rolled(baseline, 1)
+    drop[(drop <= 0) | changes(page)] = np.nan
     sizes, which = np.unique(np.round(2 * size) / 2, return_inverse=True)
     return Geometry(
         medium={"printed": "pdf", "flowed": "docx"}.get(medium, medium),

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Longs
-from farfield.tasks.references.finding.features.binning import bins
-from farfield.tasks.references.finding.features.geometry import Geometry, quantile
+from farfield.tasks.references.finding.features.binning import bins, rolled
+from farfield.tasks.references.finding.features.geometry import Geometry
 
 
 def outline(kinds: list[str], lines: Geometry, rows: Longs) -> Iterator[tuple[str, Any]]:
@@ -18,12 +18,14 @@ def outline(kinds: list[str], lines: Geometry, rows: Longs) -> Iterator[tuple[st
         | (lines.bold > 0.8 + np.median(lines.bold))
     )
     ranks = np.where(prominent, lines.size, 0.0)[rows].tolist()
-    apart = (lines.drop > 1.3 * quantile(lines.near(lines.drop), 0.2))[rows].tolist()
+    apart = (lines.drop > 1.3 * lines.leading)[rows].tolist()
     under, distances = [], []
     kind, rank, since, state = "", 0.0, 0, ""
     for at, (own, size) in enumerate(zip(kinds, ranks, strict=True)):
         under.append(kind + state)
         distances.append(at - since)
+        if not (own or size):
+            continue
         minor = size < 0.95 * rank
         in_list = kind == "list" and state != " closed"
         # A telling word counts only in a line that is set as a heading, and not under a list's own.
@@ -41,8 +43,8 @@ def outline(kinds: list[str], lines: Geometry, rows: Longs) -> Iterator[tuple[st
     yield "lists", 2 * (places > min(lists, default=len(kinds))) + (places < max(lists, default=0))
     yield "prominent", prominent[rows]
     # A caption or a colophon goes on until the next gap or change of size.
-    goes_on = (lines.drop < 1.25 * np.roll(lines.drop, -1)) | (lines.drop < 1.3 * lines.size)
-    goes_on &= np.abs(lines.size - np.roll(lines.size, 1)) < 0.3
+    goes_on = (lines.drop < 1.25 * rolled(lines.drop, -1)) | (lines.drop < 1.3 * lines.size)
+    goes_on &= np.abs(lines.size - rolled(lines.size, 1)) < 0.3
     opened, kind, since = [], "", 0
     for at, (own, joined) in enumerate(zip(kinds, goes_on[rows].tolist(), strict=True)):
         if own in ("colophon", "caption", "source"):

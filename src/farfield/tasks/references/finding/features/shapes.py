@@ -10,7 +10,6 @@ The other letters stand for the word lists below. F and V are f and v with a cap
 """
 
 import re
-from functools import lru_cache
 
 _WORDS = {
     "&": "and und et y e и och og",
@@ -71,16 +70,39 @@ TOKEN = re.compile(
 )
 # Of a whole paragraph, so many characters at each end are enough.
 _HEAD, _TAIL = 220, 100
+_REMEMBERED = 1 << 16
 
 
-def tokens_of(text: str) -> list[str]:
-    return TOKEN.findall(text if len(text) <= _HEAD + _TAIL else f"{text[:_HEAD]} {text[-_TAIL:]}")
+def shortened(text: str) -> str:
+    return text if len(text) <= _HEAD + _TAIL else f"{text[:_HEAD]} {text[-_TAIL:]}"
 
 
-@lru_cache(maxsize=1 << 16)
+class _Shapes(dict[str, str]):
+    """Those of the stretches between spaces that were met lately. No token holds a space."""
+
+    def __missing__(self, stretch: str) -> str:
+        if len(self) >= _REMEMBERED:
+            self.clear()
+        if stretch.isalpha() and stretch.isascii():
+            shape = class_of(stretch)
+        else:
+            shape = stretch if stretch == "\n" else "".join(map(class_of, TOKEN.findall(stretch)))
+        self[stretch] = shape
+        return shape
+
+
+_SHAPES = _Shapes()
+
+
+def shapes_of(lines: list[str]) -> str:
+    """Return the shape of each line, one on a line. That of an empty one is "?"."""
+    stretches = " \n ".join([line or "\0" for line in lines]).split(" ")
+    return "".join(map(_SHAPES.__getitem__, stretches))
+
+
 def class_of(token: str) -> str:
     first = token[0]
-    if len(token) > 4 and token.startswith(("http:", "https:", "www.", "10.")):
+    if first in "hw1" and len(token) > 4 and token.startswith(("http:", "https:", "www.", "10.")):
         return "u"
     if first.isdigit():
         year = len(token) == 4 and "1500" <= token < "2040"

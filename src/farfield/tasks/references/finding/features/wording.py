@@ -1,52 +1,57 @@
 """Features of a segment's words, and of those around it."""
 
 import re
-import sys
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from farfield._kernels.arrays import Floats, Longs
-from farfield.tasks.references.finding.features.binning import bins, mean_near
-from farfield.tasks.references.finding.features.shapes import CLASS_OF, class_of, tokens_of
+from farfield.features.bags import Bags
+from farfield.tasks.references.finding.features.binning import bins, changes, mean_near
+from farfield.tasks.references.finding.features.shapes import CLASS_OF, TOKEN, shapes_of, shortened
 from farfield.tasks.references.finding.headings import heading_kind
 from farfield.tasks.references.finding.numbering import Marker
 
 _DATE_EARLY = re.compile(r"[^Ywvu]{1,40}Y")
-_TRIPLE = re.compile("(?=(...))")
-_REPEATS = re.compile(r"(.)(?=\1)")
 
 
 def wording(texts: list[str], markers: list[Marker]) -> Iterator[tuple[str, Any]]:
     """Each feature's name and column. Shapes are those of shapes.py, less the marker."""
-    words = [
-        tokens_of(text[len(marker.text) :].lstrip()) or [" "]
+    lines = [
+        shortened(text[len(marker.text) :].lstrip())
         for text, marker in zip(texts, markers, strict=True)
     ]
-    shapes = ["".join(map(class_of, own)) for own in words]
-    briefs = _REPEATS.sub("", "\n".join(shapes)).split("\n")
+    shapes = (joined := shapes_of(lines)).split("\n")
+    codes = np.frombuffer(joined.encode() + b"\n", np.uint8)
+    brief = codes[changes(codes)]
     for count in (1, 2, 3, 5):
         yield f"open{count}", [shape[:count] for shape in shapes]
     for count in (1, 2, 4):
         yield f"end{count}", [shape[-count:] for shape in shapes]
-    yield "opening", [brief[:7] for brief in briefs]
-    yield "classes", [list(dict.fromkeys(shape)) for shape in shapes]
-    yield "triples", [_triples(brief) for brief in briefs]
-    yield "first-word", [_known(own[0]) for own in words]
-    yield "last-word", [_known(own[-1 - (len(own) > 1 and own[-1] in ".:")]) for own in words]
-    yield "title-words", [[word.lower() for word in own] if len(own) < 6 else [] for own in words]
+    yield "opening", [each[:7] for each in brief[:-1].tobytes().decode().split("\n")]
+    yield "classes", _grams(brief, 1)
+    yield "triples", _grams(brief, 3)
+    yield "first-word", [_known(x[0] if x else " ") for x in map(TOKEN.match, lines)]
+    yield "last-word", list(map(_last_word, lines))
+    yield (
+        "title-words",
+        [
+            [word.lower() for word in TOKEN.findall(line) or " "] if len(shape) < 6 else []
+            for line, shape in zip(lines, shapes, strict=True)
+        ],
+    )
     yield "heading", list(map(heading_kind, texts))
-    yield "date-early", np.array([bool(_DATE_EARLY.match(shape)) for shape in shapes])
+    yield "date-early", np.array(["Y" in x and bool(_DATE_EARLY.match(x)) for x in shapes])
     yield "length", bins(np.array(list(map(len, texts)), float), 5, 12, 25, 45, 75, 130, 300, 600)
 
-    codes = np.frombuffer("".join(shapes).encode(), np.uint8)
     sizes = np.array(list(map(len, shapes)))
-    firsts = np.cumsum(sizes) - sizes
+    firsts = (sizes + 1).cumsum() - sizes - 1
 
     def count_of(kinds: str, at: Longs | None = None) -> Floats:
-        chosen = np.isin(codes, list(kinds.encode())).astype(float)
-        return np.add.reduceat(chosen, firsts) if at is None else chosen[at]
+        chosen = np.zeros(128)
+        chosen[list(kinds.encode())] = 1
+        return np.add.reduceat(chosen.take(codes), firsts) if at is None else chosen[codes[at]]
 
     yield "dated", (dated := count_of("Yu") > 0)
     undated = np.cumsum(dated)
@@ -63,14 +68,36 @@ def wording(texts: list[str], markers: list[Marker]) -> Iterator[tuple[str, Any]
         "figures": ("n=\t", (0.02, 0.06, 0.12, 0.2, 0.3, 0.45)),
         "cues": ("JEPL", (0.003, 0.015, 0.035, 0.07)),
     }
+    near = mean_near(sizes, 3)
     for name, (kinds, edges) in densities.items():
         counts = count_of(kinds)
         yield name, bins(counts / sizes, *edges)
-        yield f"{name}-near", bins(mean_near(counts, 3) / mean_near(sizes, 3), *edges)
+        yield f"{name}-near", bins(mean_near(counts, 3) / near, *edges)
 
 
-def _triples(brief: str) -> list[str]:
-    return list(dict.fromkeys(map(sys.intern, _TRIPLE.findall(brief))))
+def _grams(codes: Any, length: int) -> Bags:
+    """For each line of these ASCII codes, its distinct stretches of this length, in their order."""
+    ends, count = codes == 10, max(len(codes) - length + 1, 0)
+    grams, broken = np.zeros(count, np.int64), np.zeros(count, bool)
+    for at in range(length):
+        grams = grams << 8 | codes[at : at + count]
+        broken |= ends[at : at + count]
+    places = (~broken).nonzero()[0]
+    # Sorting puts the places of a gram side by side, in their order, and so line by line.
+    keys = np.sort(grams[places] << 32 | places)
+    grams, places = keys >> 32, keys & 0xFFFFFFFF
+    line_of, new = ends.cumsum(), changes(grams)
+    members = np.full(len(codes), -1)
+    members[places] = np.where(new | changes(line_of[places]), new.cumsum() - 1, -1)
+    names = [gram.to_bytes(length).decode() for gram in grams[new].tolist()]
+    kept = (members >= 0).nonzero()[0]
+    return Bags(names, members[kept], np.bincount(line_of[kept], minlength=line_of[-1]))
+
+
+def _last_word(line: str) -> str:
+    """The last token or, if that is a full stop or a colon, the one before."""
+    own = TOKEN.findall(line, line[:-1].rstrip(" ").rfind(" ") + 1) or [" "]
+    return _known(own[-1 - (len(own) > 1 and own[-1] in ".:")])
 
 
 def _known(word: str) -> str:
