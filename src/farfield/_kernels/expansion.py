@@ -43,20 +43,18 @@ from farfield._kernels.vectors import (
     shift,
     store,
 )
-from farfield._kernels.workspace import Workspace, pointed_workspace
-
-_MOST_COMBINATIONS = 256
+from farfield._kernels.workspace import MOST_COMBINATIONS, Workspace, pointed_workspace
 
 
 @step
 def _combinations(c: Counters, space: Workspace, length: int) -> int:
     """P for the tracked rules, or 0 if their expansion is too large."""
     count, k, side = 1, 0, c.tags + DOUBLE_LANES
-    while (space.tracked[k] != NO_RULE) & (count <= _MOST_COMBINATIONS) & (k < 20):
+    while (space.tracked[k] != NO_RULE) & (count <= MOST_COMBINATIONS) & (k < 20):
         count, k = count * (c.rules[space.tracked[k] * RULE + CAP] + 1), k + 1
     cells = (length + 1) * count * side + side * side * (count + side)
     fits = (
-        (space.tracked[k] == NO_RULE) & (count <= _MOST_COMBINATIONS) & (cells <= 2 * space.states)
+        (space.tracked[k] == NO_RULE) & (count <= MOST_COMBINATIONS) & (cells <= 2 * space.states)
     )
     return count if fits else 0
 

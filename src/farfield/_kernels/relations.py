@@ -1,11 +1,11 @@
 """The groups by which `Agreement` relates the tokens of a document.
 
-keys (N, R, 2) has, for each token that takes part and each relation, the key of the group that it
+keys (2, R, N) has, for each relation and each token that takes part, the key of the group that it
 gives to and of the one that it takes from, or 0. The relations are those of
-constraints/agreement/relations.py and mentions.py, in their order.
+constraints/agreement/relations.py, mentions.py and full_names.py, in their order.
 """
 
-from farfield._kernels.arrays import Bools, Ints, Longs, long
+from farfield._kernels.arrays import Bools, Floats, Ints, Longs, long
 from farfield._kernels.jit import kernel
 from farfield._kernels.spelling import (
     ACRONYM,
@@ -21,7 +21,14 @@ from farfield._kernels.spelling import (
 )
 from farfield._kernels.vectors import pointer, shift
 
-OF_CAPITALS = 10
+OF_CAPITALS, OF_MENTIONS = 10, 22
+# The relations between unrelated names, those that go by one word whatever stands around it, and
+# the one by a whole mention.
+SURROUNDINGS, OTHER_NAMES = 8, 9
+_SAME_WORD, _SAME_MENTION = (0, 1, 4, 10, 11, 12, 17), 16
+# In a document with fewer names, unrelated ones may say which kind of name a word is, but not
+# whether it is one. There they speak only to words that are at least this likely to be in a name.
+_ENOUGH_NAMES, _SURELY_NAMED = 6, 0.9
 
 
 @kernel
@@ -42,7 +49,7 @@ def relate_capitals(
     For each token (T,): `cases` has its sequence's case, `homes` its document, and `words` a
     number for its word if the document repeats that. The two word lists are hashes.
     """
-    s, width, run_end, initials = 0, keys.shape[1] * 2, 0, 0
+    s, run_end, initials = 0, 0, 0
     sort, caseless = traits[SORT], traits[CASELESS]
     for n in range(len(tokens)):
         t = tokens[n]
@@ -82,8 +89,8 @@ def relate_capitals(
             *(initials, acronym, acronym, initials),
             *(word * company, word * (not company), slot, slot, home, home),
         )
-        for k in range(2 * OF_CAPITALS):
-            pointer(keys)[n * width + k] = found[k]
+        for r in range(OF_CAPITALS):
+            keys[0, r, n], keys[1, r, n] = found[2 * r], found[2 * r + 1]
 
 
 @kernel
@@ -104,7 +111,7 @@ def relate_mentions(
     use of its short form, and at the last, the first and the later tokens of its long form.
     is_mention (n-grams,) and spare (5, T) start as zeros.
     """
-    longest, width = ngrams.shape[1], keys.shape[1] * 2
+    longest = ngrams.shape[1]
     # `phrase` and `size` describe the longest run of words around a token that is some mention of
     # its document, and `whole` says whether it is a mention here too.
     length, opens, phrase, size, whole = spare[0], spare[1], spare[2], spare[3], spare[4]
@@ -134,32 +141,85 @@ def relate_mentions(
             *(same * whole[t], same * (length[t] <= size[t]), word * (length[t] > 0), word),
             *(head, short, max(first, rest), short, short, first, short, rest),
         )
-        out = shift(pointer(keys), n * width + 2 * OF_CAPITALS)
-        for k in range(len(found)):
-            out[k] = found[k]
+        for r in range(len(found) // 2):
+            keys[0, OF_CAPITALS + r, n] = found[2 * r]
+            keys[1, OF_CAPITALS + r, n] = found[2 * r + 1]
 
 
 @kernel
-def number_groups(keys: Longs, table: Longs, groups: Ints) -> int:
+def relate_full_names(
+    marginals: Floats,
+    label_ids: Ints,
+    firsts: Ints,
+    ends: Ints,
+    homes: Ints,
+    capital: Bools,
+    words: Ints,
+    types: Ints,
+    spare: Ints,
+    tokens: Longs,
+    keys: Longs,
+    weights: Floats,
+) -> None:
+    """Fill in the relations from OF_MENTIONS on, cut back the others, and weigh each token (N,).
+
+    The arguments are as above. spare (2, more than the documents and than T) starts as zeros.
+    """
+    names, in_longer, m = pointer(spare), pointer(spare[1]), 0
+    for mention in range(len(firsts)):
+        names[homes[firsts[mention]]] += 1
+        # Without capitals, the words of a longer mention are no name's: "cancer" in "lung cancer".
+        for t in range(firsts[mention], ends[mention]):
+            in_longer[words[t] + 1] |= capital[t] & (ends[mention] > firsts[mention] + 1)
+    for n in range(len(tokens)):
+        t, named, likeliest = tokens[n], 0.0, 0.0
+        for k in range(len(label_ids)):
+            named += marginals[t, k] * (label_ids[k] >= 0)
+            likeliest = max(likeliest, marginals[t, k])
+        weights[n] = likeliest * likeliest
+        while m < len(ends) and ends[m] <= t:
+            m += 1
+        length = ends[m] - firsts[m] if m < len(ends) and firsts[m] <= t else 0
+        enough = names[homes[t]] >= _ENOUGH_NAMES
+        for r in (SURROUNDINGS, OTHER_NAMES):
+            gives = enough | ((length > 0) & (names[homes[t]] > 1))
+            keys[0, r, n] *= gives
+            keys[1, r, n] *= gives & (enough | (named >= _SURELY_NAMED))
+        longer, word = capital[t] & (length > 1), (long(words[t]) + 1) * capital[t]
+        inside, outside = word * longer, word * (not longer)
+        short, spelt = outside * in_longer[outside], (word * len(types) + types[t]) * (word > 0)
+        # As a surname does: "Arabia" is not short for "Lawrence of Arabia".
+        last = longer and t + 1 == ends[m] and capital[t - 1]
+        for r in _SAME_WORD:
+            keys[1, r, n] *= (not longer) & (short == 0)
+        keys[1, _SAME_MENTION, n] *= short == 0
+        given = spelt * last, inside, short, outside, inside
+        taken = spelt * (short > 0), outside, short, inside, inside
+        for r in range(len(given)):
+            keys[0, OF_MENTIONS + r, n], keys[1, OF_MENTIONS + r, n] = given[r], taken[r]
+
+
+@kernel
+def number_groups(keys: Longs, table: Ints, known: Longs, groups: Ints) -> int:
     """Fill groups (2, R, N) with a number from 0 for each key of each relation, or -1 for none.
 
-    table (a power of two above the count of keys, 2) starts as zeros. Returns how many there are.
+    `table` is a power of two above 2 N in size, and starts as -1. It holds groups' numbers, and
+    those of earlier relations count as empty. known (2 N,) is scratch space. Returns their count.
     """
-    cells, mask, count = pointer(table), table.size - 2, 0
-    for n in range(len(keys)):
-        for r in range(keys.shape[1]):
-            number = known = 0
-            for side in range(2):
-                number = number if keys[n, r, side] == known else 0
-                if keys[n, r, side] and not number:
-                    known = keys[n, r, side]
-                    wanted = mixed(mixed(keys[n, r, side], long(0)), r)
-                    slot = (wanted >> 32) & mask
-                    while cells[slot] != wanted and cells[slot + 1]:
-                        slot = (slot + 2) & mask
-                    if not cells[slot + 1]:
+    _, relations, size = keys.shape
+    slots, mask, count = pointer(table), len(table) - 1, 0
+    for r in range(relations):
+        first, key_of, latest, number = count, shift(pointer(known), -count), 0, -1
+        for n in range(size):
+            for at in (r * size + n, (relations + r) * size + n):
+                key = pointer(keys)[at]
+                if key and key != latest:
+                    slot = (mixed(key, long(0)) >> 32) & mask
+                    while slots[slot] >= first and key_of[slots[slot]] != key:
+                        slot = (slot + 1) & mask
+                    if slots[slot] < first:
+                        slots[slot], key_of[count] = count, key
                         count += 1
-                        cells[slot], cells[slot + 1] = wanted, count
-                    number = cells[slot + 1]
-                groups[side, r, n] = number - 1
+                    latest, number = key, slots[slot]
+                pointer(groups)[at] = number if key else -1
     return count

@@ -156,33 +156,36 @@ def describe_sequences(traits: Longs, types: Ints, offsets: Ints, cases: Ints) -
 
 @kernel
 def mark_phrases(
-    checksums: Longs,
-    types: Ints,
-    offsets: Ints,
+    checksums: NDArray[np.uint32],
+    after: Ints,
     present: NDArray[np.uint8],
     buckets: Ints,
     hashes: NDArray[np.uint32],
     classes: NDArray[np.uint16],
+    spare: NDArray[np.uint32],
     codes: Ints,
 ) -> None:
     """Set codes[t] to 1 + 4 * class + place, for the longest listed phrase that holds token t.
 
     The places are first, inner, last and only. Of two phrases of one length the later counts.
+    checksums, after (T,): each token's, and how many tokens of its sequence follow it.
     `present` has a bit for each first FILTER_BITS bits that the sorted `hashes` have, and `buckets`
-    says where each first BUCKET_BITS begin. codes (2, T) starts as zeros; row 1 gets the lengths.
+    says where each first BUCKET_BITS begin. spare (2, T) and codes (T,) start as zeros.
     """
-    for s in range(len(offsets) - 1):
-        for first in range(offsets[s], offsets[s + 1]):
-            key = 0
-            for last in range(first, min(first + LONGEST_PHRASE, offsets[s + 1])):
-                key = (key * PHRASE_MULTIPLIER + checksums[types[last]]) & 0xFFFFFFFF
-                bit = key >> 32 - FILTER_BITS
-                if not present[bit >> 3] >> (bit & 7) & 1:
-                    continue
-                low = buckets[key >> 32 - BUCKET_BITS]
-                while low + 1 < len(hashes) and hashes[low] < key:
-                    low += 1
-                for t in range(first, last + 1 if hashes[low] == key else 0):
-                    if last - first >= codes[1, t]:
-                        place = 3 if first == last else 0 if t == first else 1 + (t == last)
-                        codes[0, t], codes[1, t] = 1 + 4 * classes[low] + place, last - first
+    checksum, reach, bits = pointer(checksums), pointer(after), pointer(present)
+    keys, hopeful = pointer(spare), pointer(spare[1])
+    for more in range(LONGEST_PHRASE):
+        for t in range(len(codes) - more):
+            keys[t] = keys[t] * PHRASE_MULTIPLIER + checksum[t + more]
+        count = 0
+        for t in range(len(codes) - more):
+            bit, hopeful[count] = long(keys[t]) >> 32 - FILTER_BITS, t
+            count += long(bits[bit >> 3]) >> (bit & 7) & (more <= reach[t])
+        for n in range(count):
+            first = long(hopeful[n])
+            low = buckets[keys[first] >> 32 - BUCKET_BITS]
+            while low + 1 < len(hashes) and hashes[low] < keys[first]:
+                low += 1
+            for t in range(more + 1 if hashes[low] == keys[first] else 0):
+                place = 3 if not more else 0 if not t else 1 + (t == more)
+                codes[first + t] = 1 + 4 * classes[low] + place

@@ -9,7 +9,7 @@ from farfield._kernels.jit import kernel, step
 from farfield._kernels.vectors import Pointer, pointer, shift
 
 # Not a power of two: the rows of a tile would then compete for a few sets of the cache.
-TILE = 520
+TILE = 264
 
 
 @step
@@ -47,7 +47,7 @@ def _probe(
     for i in range(size):
         key = found[i]
         attribute = slots[_slot(key, mask)] | key >> 63
-        taken = (attribute >= 0) & (keys[max(attribute, 0)] != key)
+        taken = (attribute >= 0) & (keys[attribute] != key)
         open_[count], found[i] = i, attribute ^ (attribute ^ key) * taken
         count += taken
     for n in range(count):
@@ -75,7 +75,8 @@ def look_up(
 
     values (V, T). before, after (T,): how many tokens of its sequence lie on each side.
     atoms (A, 3): view, offset, radix. plans (P, 4): a template's first and end atom, its first
-    slot, and its hash mask, or 0 if the key is itself the slot. `keys` is not empty.
+    slot, and its hash mask, or 0 if the key is itself the slot. So that a -1 can be
+    read with no branch, `slots` and `keys` each begin with one spare entry.
     tile (P + 1, up to TILE) is scratch space.
     """
     most = tile.shape[1]
@@ -100,10 +101,10 @@ def look_up(
                     found[i] = max(found[i] * radix, -1)
             table, mask = shift(pointer(slots), plans[p, 2]), plans[p, 3]
             if mask:
-                _probe(found, size, table, mask, pointer(keys), spare)
+                _probe(found, size, table, mask, shift(pointer(keys), 1), spare)
             else:
                 for i in range(size):
-                    found[i] = table[max(found[i], 0)] | found[i] >> 63
+                    found[i] = table[found[i]] | found[i] >> 63
         for i in range(size):
             for p in range(len(plans)):
                 attribute = cells[p * most + i]

@@ -15,6 +15,8 @@ SCORE, BOUND = 0, 1
 TAG, PARENT, SLOT, KEY = 0, 1, 2, 3
 # A tag's front is a count and then that many states of this position, none dominated by another.
 FRONT = 16
+# Of the counts of the rules that expansion.py tracks.
+MOST_COMBINATIONS = 256
 
 
 class Workspace(NamedTuple):
@@ -48,14 +50,17 @@ def make_workspace(
     """A workspace for at least a greedy pass over `length` positions."""
     side = counters.tags + 1
     states, layer = max(states, length + 1) + 2 * (width + side), 2 * width + side
-    slots = 2 << layer.bit_length()
+    slots, links = 2 << layer.bit_length(), (KEY + words) * states
+    if not width:
+        # The expansion keeps only its moves there, and a large array is slow to come by.
+        links = min(links, side * side * (side + DOUBLE_LANES + MOST_COMBINATIONS))
     return Workspace(
         states,
         width,
         slots - 1,
         (0,) * words,
         np.empty(2 * states),
-        np.empty((KEY + words) * states, np.int64),
+        np.empty(links, np.int64),
         np.empty(slots, np.int32),
         np.empty(side * FRONT, np.int64),
         np.empty(layer + DOUBLE_LANES),

@@ -89,12 +89,11 @@ def first_and_last(
     groups (any, N) and label_ids (N,), below `width`, are those of `tokens`. -1 is no group.
     """
     asked, row = np.unique(wanted, return_inverse=True)
-    rows = np.full(max(groups.max(initial=0), asked[-1]) + 2, -1, np.int32)
-    rows[asked] = np.arange(len(asked))
-    rows[-1] = -1
-    member = rows.take(groups)
-    relation, n = (member >= 0).nonzero()
-    keys, places = member[relation, n] * width + label_ids[n], tokens[n]
+    rows = np.zeros(max(groups.max(initial=0), asked[-1]) + 2, np.int32)
+    rows[asked + 1], rows[0] = np.arange(1, len(asked) + 1), 0
+    member = rows.take(np.add(groups, 1, dtype=np.intp).ravel())
+    n = (cells := (member > 0).nonzero()[0]) % max(len(tokens), 1)
+    keys, places = (member.take(cells) - 1) * width + label_ids.take(n), tokens.take(n)
     found = np.full((len(asked) * width, 2), -1)
     found[keys[::-1], 0], found[keys, 1] = places[::-1], places
     return found.take(row * width + wanted_labels, axis=0)

@@ -125,8 +125,9 @@ class Batch:
 
     def memo(self, compute: Callable[["Batch"], T]) -> T:
         """compute(self), worked out once however many parts ask."""
-        memos = self._memos
-        found: T = memos[compute] if compute in memos else memos.setdefault(compute, compute(self))
+        found: T | None = self._memos.get(compute)
+        if found is None:
+            found = self._memos[compute] = compute(self)
         return found
 
     def of_lattice(self, lattice: Lattice, compute: Callable[[Lattice], T]) -> T:

@@ -18,7 +18,7 @@ from farfield.features.lexicons import Lexicon
 from farfield.features.lookup import Lookup, lookup_for
 from farfield.features.templates import Atom, lexicons_for, parse
 from farfield.features.values import Numbering, column_of, names_in
-from farfield.features.views import spread
+from farfield.features.views import reach
 
 EDGE = "<edge>"
 
@@ -105,19 +105,19 @@ class Encoder:
         distinct word gives the token it is that far from, and which of them each token gets.
         """
         rest, views, of_words = self._parted
-        by_word, reach = self._numbering.by_word(batch), batch.memo(_reach)
+        by_word, sides = self._numbering.by_word(batch), batch.memo(reach)
         # One more word stands for what lies beyond a sequence.
         words, edge = np.pad(by_word, ((0, 0), (0, 1))), by_word.shape[1]
         alone, found = np.zeros(edge + 1, np.int32), []
         for offset, lookup in of_words.items():
             rows, ids = lookup(words, alone, alone)
-            inside = reach[offset > 0] >= abs(offset)
-            neighbours = np.where(inside, np.roll(batch.types, -offset), np.int32(edge))
+            neighbours = np.roll(batch.types, -offset)
+            neighbours[(sides[offset > 0] < abs(offset)).nonzero()[0]] = edge
             found.append((Attributes(rows, ids, None, alone[:1], self.count), neighbours))
         return self._attributes(batch, rest, self._numbering.table(batch, by_word, views)), found
 
     def _attributes(self, batch: Batch, lookup: Lookup, values: Ints) -> Attributes:
-        rows, ids = lookup(values, *batch.memo(_reach))
+        rows, ids = lookup(values, *batch.memo(reach))
         if not self.bags:
             return Attributes(rows, ids, None, batch.offsets, self.count)
         parts = [(t, self._bag_ids[p].take(n), x) for p, t, n, x in self._bag_values(batch)]
@@ -154,7 +154,7 @@ class Encoder:
             [(view, offset)] = self._atoms[p]
             tokens, numbers, amounts = found[view]
             if offset:
-                inside = batch.memo(_reach)[offset < 0].take(tokens) >= abs(offset)
+                inside = batch.memo(reach)[offset < 0].take(tokens) >= abs(offset)
                 tokens, numbers, amounts = tokens[inside] - offset, numbers[inside], amounts[inside]
             yield p, tokens, numbers, amounts
 
@@ -162,11 +162,11 @@ class Encoder:
         for p, _, numbers, _ in self._bag_values(batch):
             yield p, numbers[numbers >= 0].astype(np.int64)
         table = dict(zip(self._numbering.views, self._numbering.table(batch), strict=True))
-        reach = batch.memo(_reach)
+        sides = batch.memo(reach)
         for p, atoms in enumerate(self._atoms):
             if atoms[0][0] not in self.bags:
                 digits = np.array(
-                    [np.roll(table[v], -at) * (reach[at > 0] >= abs(at)) for v, at in atoms]
+                    [np.roll(table[v], -at) * (sides[at > 0] >= abs(at)) for v, at in atoms]
                 )
                 whole = tuple(digits[:, (digits >= 0).all(axis=0)])
                 yield p, np.asarray(np.ravel_multi_index(whole, self._radices(atoms)), np.int64)
@@ -240,11 +240,3 @@ def fit_encoder(
     entries = tuple(np.zeros((0, len(atoms)), np.int32) for atoms in distinct)
     empty = Encoder(tuple(distinct.values()), used, values, (), entries)
     return empty.extended(batch, min_count)[0]
-
-
-def _reach(batch: Batch) -> tuple[Ints, Ints]:
-    """How many tokens of its sequence lie before, and after, each token."""
-    places, cuts = np.arange(len(batch), dtype=np.int32), batch.offsets
-    if len(cuts) == 2:
-        return places, places[::-1].copy()
-    return places - spread(cuts[:-1], cuts), spread(cuts[1:], cuts) - 1 - places

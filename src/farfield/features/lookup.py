@@ -60,7 +60,7 @@ class Lookup:
 def lookup_for(templates: Sequence[Template], keys: Longs) -> Lookup:
     """`keys` has each attribute's key. A template with few possible keys needs no hashing."""
     atoms: list[tuple[int, int, int]] = []
-    plans, tables, base = [], [np.zeros(0, np.int32)], 0
+    plans, tables, base = [], [np.zeros(1, np.int32)], 1
     for own, first, end in templates:
         possible = math.prod(radix for _, _, radix in own)
         hashed = possible > 4 << max(end - first, 1 << 14).bit_length()
@@ -77,5 +77,5 @@ def lookup_for(templates: Sequence[Template], keys: Longs) -> Lookup:
         np.array(atoms, np.int64).reshape(-1, 3),
         np.array(plans, np.int64).reshape(-1, 4),
         np.concatenate(tables),
-        np.append(keys, -1),
+        np.append(-1, keys),
     )

@@ -20,7 +20,7 @@ from farfield.core.batch import Batch
 from farfield.core.registry import TextFunction, component
 from farfield.core.traits import checksum
 from farfield.errors import FarfieldError
-from farfield.features.views import BatchView, Column
+from farfield.features.views import BatchView, Column, reach
 
 Classes = NDArray[np.uint16]
 Hashes = NDArray[np.uint32]
@@ -136,10 +136,10 @@ class PhraseTable:
         return (None, *(f"{name} {place}" for name in self.names for place in _PLACES))
 
     def column(self, batch: Batch) -> Column:
-        codes, listed = np.zeros((2, len(batch)), np.int32), (self.hashes, self.classes)
-        checksums = batch.traits[CHECKSUM]
-        mark_phrases(checksums, batch.types, batch.offsets, *self._index, *listed, codes)
-        return Column(codes[0], self._values)
+        codes, spare = np.zeros(len(batch), np.int32), np.zeros((2, len(batch)), np.uint32)
+        given = batch.memo(_checksums), batch.memo(reach)[1]
+        mark_phrases(*given, *self._index, self.hashes, self.classes, spare, codes)
+        return Column(codes, self._values)
 
     def word_views(self, name: str) -> dict[str, TextFunction]:
         return {}
@@ -149,6 +149,10 @@ class PhraseTable:
 
     def templates(self, name: str) -> tuple[str, ...]:
         return (name,)
+
+
+def _checksums(batch: Batch) -> Hashes:
+    return np.asarray(batch.traits[CHECKSUM].astype(np.uint32).take(batch.types))
 
 
 def phrase_table(phrases: Mapping[tuple[str, ...], str]) -> PhraseTable:

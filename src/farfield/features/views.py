@@ -1,7 +1,7 @@
 """Views that depend on where a token stands, not only on its word."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,7 @@ from farfield.errors import FarfieldError
 from farfield.features.words import folded
 
 
-@dataclass(frozen=True, eq=False)
-class Column:
+class Column(NamedTuple):
     """Token t has the value values[codes[t]]: a string, a list of them, a vector or None.
 
     Values that are the same as in the batch before are not numbered again.
@@ -38,6 +37,14 @@ def spread(values: NDArray[np.generic], cuts: Ints) -> Ints:
 def cuts_at(heads: Bools) -> Ints:
     """The places of the tokens that begin a stretch, then T."""
     return np.concatenate((heads, _TRUE)).nonzero()[0].astype(np.int32)
+
+
+def reach(batch: Batch) -> tuple[Ints, Ints]:
+    """How many tokens of its sequence lie before, and after, each token."""
+    places, cuts = np.arange(len(batch), dtype=np.int32), batch.offsets
+    if len(cuts) == 2:
+        return places, places[::-1].copy()
+    return places - spread(cuts[:-1], cuts), spread(cuts[1:], cuts) - 1 - places
 
 
 def breaks_before(batch: Batch) -> Ints:

@@ -13,6 +13,7 @@ from farfield.formats.files import PathLike
 from farfield.pipeline.analysis import How
 from farfield.pipeline.pipeline import Pipeline
 from farfield.pipeline.sources import Source
+from farfield.runtime.collector import not_collecting
 
 log = logging.getLogger("farfield")
 
@@ -54,6 +55,7 @@ class Extraction:
         """Return it with the pipeline itself, for workers that lack the model's file."""
         return replace(self, model=self.pipeline)
 
+    @not_collecting()
     def results(self, source: Source) -> list[tuple[str, Any]]:
         """Return the name and the result of each document in a source."""
         pipeline, how = self.pipeline, replace(self.how, explained=self.annotated)

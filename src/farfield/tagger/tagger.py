@@ -20,6 +20,7 @@ from farfield.errors import FarfieldError
 from farfield.features.tokenisers import TOKENISERS
 from farfield.formats.atomic import atomic
 from farfield.models.base import Model, SecondStage
+from farfield.runtime.collector import not_collecting
 from farfield.tagger import model_file, nesting
 from farfield.tagger.annotating import annotate
 
@@ -206,6 +207,7 @@ class Tagger(metaclass=ABCMeta):  # so that a pipeline can register as one
     def _batch(self, documents: Sequence[Document]) -> Batch:
         return batch_of(documents, TOKENISERS[self.tokeniser], self.group_by)
 
+    @not_collecting()
     def _share(self, documents: list[Document], how: How) -> list[Document]:
         """Tag a batch on several threads, where kernels do most of the work."""
         size = sum(map(_size, documents))

@@ -8,14 +8,13 @@ import numpy as np
 
 from farfield._kernels.arrays import Bools, Float32s, Floats, Ints, Longs
 from farfield._kernels.pooling import Pool, relatives_means, sum_groups, weighted_means
+from farfield._kernels.relations import OTHER_NAMES, SURROUNDINGS
 from farfield._kernels.vectors import aligned, padded
 from farfield.constraints.agreement.explaining import reasons
 from farfield.constraints.agreement.full_names import WEIGHED_RELATIONS, weighed_relations
 from farfield.constraints.agreement.mentions import MENTION_RELATIONS, mention_relations
 from farfield.constraints.agreement.relations import (
-    OTHER_NAMES,
     RELATIONS,
-    SURROUNDINGS,
     Relations,
     capitals,
     relations_of,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 
@@ -10,16 +9,16 @@ from farfield._kernels.arrays import Longs
 from farfield.core.batch import Batch
 
 _BRACKETED = re.compile(r"\( ?([^\W_][\w/ -]{0,12}?(?<=\w)) ?[);,]")
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"([^\W_]+)")
 _LONGEST_WORD = 30
 _NONE = np.zeros((0, 4), np.int64)
 
 
 def abbreviations(batch: Batch) -> Longs:
     """A row for each definition: the first and the end token of the short form, then the long."""
-    if "(" not in batch.text:
+    if not (found := list(_definitions(batch.text))):
         return _NONE
-    places = np.array(list(_definitions(batch.text)), np.int64).reshape(-1, 4)
+    places = np.array(found, np.int64)
     rows = batch.starts.searchsorted(places)
     rows[:, 2] = batch.ends.searchsorted(places[:, 2], "right")
     sequences = batch.offsets.searchsorted(rows, "right")
@@ -30,15 +29,16 @@ def abbreviations(batch: Batch) -> Longs:
 def _definitions(text: str) -> Iterator[tuple[int, int, int, int]]:
     for found in _BRACKETED.finditer(text):
         letters = "".join(filter(str.isalpha, found[1]))
-        if not letters or 2 * len(list(filter(str.isupper, letters))) < len(letters):
+        if not letters or 2 * sum(map(str.isupper, letters)) < len(letters):
             continue
         reach = min(len(letters) + 5, 2 * len(letters) + 1)
         end = found.start()
         backwards = text[max(end - reach * _LONGEST_WORD, 0) : end][::-1]
-        words = list(islice(_WORD.finditer(backwards), reach))
-        spelt = [word[0][::-1].lower() for word in reversed(words)]
+        # The gaps and the words, in turn.
+        pieces = _WORD.split(backwards, reach)
+        spelt = " ".join(pieces[1::2])[::-1].lower().split()
         if count := _words_spelling(letters.lower(), spelt):
-            yield *found.span(1), end - words[count - 1].end(), end - words[0].start()
+            yield *found.span(1), end - sum(map(len, pieces[: 2 * count])), end - len(pieces[0])
 
 
 def _words_spelling(letters: str, words: list[str]) -> int:

@@ -35,41 +35,43 @@ MENTION_RELATIONS = (
     (0.5, "its abbreviation is {}"),
     (0.5, "its abbreviation is {}"),
 )
-# The relations that go by one word, whatever stands around it, and the one by a whole mention.
-SAME_WORD, SAME_MENTION = (0, 1, 4, 10, 11, 12, 17), 16
 # A word without a capital takes part if it is this likely to be in a mention somewhere.
 _POSSIBLE = 0.05
 
 
 def mention_relations(batch: Batch, lattice: Lattice, marginals: Floats) -> Relations:
-    return grouped(batch, *mention_keys(batch, lattice, marginals, len(MENTION_RELATIONS)))
+    return grouped(batch, *mention_keys(batch, lattice, marginals, len(MENTION_RELATIONS))[:2])
 
 
 def mention_keys(
     batch: Batch, lattice: Lattice, marginals: Floats, relations: int
-) -> tuple[Longs, Longs]:
-    """The tokens (N,) that take part, and keys (N, relations, 2) with MENTION_RELATIONS filled."""
+) -> tuple[Longs, Longs, Ints, Ints]:
+    """The tokens (N,) that take part, and keys (2, relations, N) with MENTION_RELATIONS filled.
+
+    Then the first and the end token of each mention on the lattice's best path.
+    """
     tags, capital = tags_of(lattice), batch.memo(capitals)
     words, count = batch.memo(repeated_words)
+    firsts, ends, _ = tags.spans(batch.of_lattice(lattice, best_path), batch.offsets)
     taking_part, outside = capital, tags.spelling.item(-1)
     if count:
-        possible = np.zeros(count + 1, np.bool_)
-        likely = words if outside < 0 else words[marginals[:, outside] < 1 - _POSSIBLE]
-        possible[likely], possible[-1] = True, False
-        taking_part = capital | possible.take(words)
+        # Numbers from 1, since NumPy is slow at negative indices that come at random.
+        possible, numbers = np.zeros(count + 1, np.bool_), np.add(words, 1, dtype=np.intp)
+        likely = numbers if outside < 0 else numbers[marginals[:, outside] < 1 - _POSSIBLE]
+        possible[likely], possible[0] = True, False
+        taking_part = capital | possible.take(numbers)
     defined = _abbreviation_groups(batch) if len(batch.memo(abbreviations)) else None
     if defined is not None:
-        taking_part = taking_part | (defined >= 0).any(axis=0)
+        taking_part = taking_part | (defined.max(axis=0) >= 0)
     tokens = taking_part.nonzero()[0]
     keys = keys_of_capitals(batch, tokens, relations)
     # Each of the other relations needs a word that recurs, or an abbreviation.
     if defined is not None or (count and np.count_nonzero(words.take(tokens) + 1)):
         ngrams = batch.memo(repeated_ngrams)
-        firsts, ends, _ = tags.spans(batch.of_lattice(lattice, best_path), batch.offsets)
         defined = np.full((4, len(batch)), -1, np.int32) if defined is None else defined
         spare = np.zeros(ngrams.size, np.bool_), np.zeros((5, len(batch)), np.int32)
         relate_mentions(ngrams, capital, firsts, ends, defined, *spare, tokens, keys)
-    return tokens, keys
+    return tokens, keys, firsts, ends
 
 
 def _abbreviation_groups(batch: Batch) -> Ints:
@@ -85,10 +87,10 @@ def _abbreviation_groups(batch: Batch) -> Ints:
     later = tokens_in(long_firsts + 1, long_ends)
     groups[3, later] = np.repeat(numbers, long_ends - long_firsts - 1)
     defined = np.full(ngrams.max() + 2, -1, np.int32)
-    defined[ngrams[firsts, sizes - 1]], defined[-1] = numbers, -1
-    for size in np.unique(sizes).tolist():
-        uses = (defined[ngrams[:, size - 1]] >= 0).nonzero()[0]
-        meant = defined[ngrams[uses, size - 1]]
+    defined[ngrams[firsts, sizes - 1] + 1], defined[0] = numbers, -1
+    for size in sorted(set(sizes.tolist())):
+        found = defined.take(ngrams[:, size - 1] + 1)
+        meant = found.take(uses := (found >= 0).nonzero()[0])
         # N-grams ignore case, but "was" is no use of "WAS".
         alike = batch.types[uses] == batch.types[firsts[meant]]
         groups[0, uses[alike, None] + np.arange(size)] = meant[alike, None]

@@ -11,6 +11,7 @@ from farfield._kernels.spelling import CAPITAL, EXACT, SORT
 from farfield.constraints.links import document_numbers, repeated_words
 from farfield.core.batch import Batch, batch_of
 from farfield.core.document import Document
+from farfield.core.vocabulary import empty_table
 
 # Each relation, in the order of the rows of `Relations`: its unfitted weight and its explanation.
 RELATIONS = (
@@ -25,7 +26,6 @@ RELATIONS = (
     (0.0, "other words in the same surroundings are {}"),
     (0.0, "the document's other capitalised words suggest {}"),
 )
-SURROUNDINGS, OTHER_NAMES = 8, 9
 # An acronym leaves these out.
 _MINOR_WORDS = ("of", "for", "and", "&")
 _LEGAL_FORMS = (
@@ -63,25 +63,25 @@ def relations_of(batch: Batch) -> Relations:
 
 
 def keys_of_capitals(batch: Batch, tokens: Longs, relations: int) -> Longs:
-    """Return the keys (N, relations, 2) of _kernels/relations.py, with RELATIONS filled in."""
-    keys = np.zeros((len(tokens), relations, 2), np.int64)
+    """Return the keys (2, relations, N) of _kernels/relations.py, with RELATIONS filled in."""
+    keys = np.zeros((2, relations, len(tokens)), np.int64)
     places = batch.types, batch.offsets, batch.cases[0], batch.memo(document_numbers)
     words, lists = batch.memo(repeated_words)[0], (_hashes(_LEGAL_FORMS), _hashes(_MINOR_WORDS))
     relate_capitals(batch.traits, *places, words, *lists, tokens, keys)
     return keys
 
 
-def grouped(batch: Batch, tokens: Longs, keys: Longs) -> Relations:
+def grouped(batch: Batch, tokens: Longs, keys: Longs, weights: Floats | None = None) -> Relations:
     """Return the relations in which tokens with equal keys are one group."""
-    table = np.zeros((1 << (int(np.count_nonzero(keys)) + 1).bit_length(), 2), np.int64)
-    groups = np.empty((2, keys.shape[1], len(tokens)), np.int32)
-    count = number_groups(keys, table, groups)
+    groups, room = np.empty(keys.shape, np.int32), 2 * len(tokens)
+    count = number_groups(keys, empty_table(room), np.empty(room, np.int64), groups)
     (words, repeated), capital = batch.memo(repeated_words), batch.memo(capitals)
-    if not repeated:
-        return Relations(tokens, np.zeros(len(tokens), np.bool_), groups[0], groups[1], count)
-    small = np.zeros(repeated + 1, np.bool_)
-    small[words[~capital]], small[-1] = True, False
-    return Relations(tokens, (small.take(words) & capital)[tokens], groups[0], groups[1], count)
+    also_small = np.zeros(len(tokens), np.bool_)
+    if repeated:
+        small = np.zeros(repeated + 1, np.bool_)
+        small[(words + 1) * ~capital], small[0] = True, False
+        also_small = small.take(words.take(tokens) + 1) & capital.take(tokens)
+    return Relations(tokens, also_small, groups[0], groups[1], count, weights)
 
 
 @cache

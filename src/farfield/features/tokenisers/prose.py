@@ -34,6 +34,7 @@ from farfield.features.tokenisers.base import TOKENISERS, begins_line, tokens_of
 UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 _MARK, _INVISIBLE = BREAK + 1, BREAK + 2
+_SHORT = 300  # characters, up to which Python finds a line break sooner than NumPy
 _MARGIN = " " * PADDING
 _PATTERNS = {
     BREAK: r"[\n\f\v\x85\u2028\u2029]",
@@ -82,7 +83,7 @@ class _Text:
 
     def __init__(self, text: str) -> None:
         codes = code_points(f"{_MARGIN}{text}{_MARGIN}").copy()
-        classes, self._one_line = _CLASS_TABLE.of(codes), text.isprintable()
+        classes, self._one_line = _CLASS_TABLE.of(codes), len(text) < _SHORT and text.isprintable()
         self._places: tuple[Longs, Longs] | None = None
         if not text.isascii() and classes.max() >= _MARK:
             visible = (classes != _INVISIBLE).nonzero()[0]
