@@ -8,6 +8,7 @@ from typing import Any
 
 from farfield.core.document import Document
 from farfield.formats.flow import labelled, without_lookup_links
+from farfield.formats.front_matter import with_printed_header
 from farfield.layout.lines import Line, Piece, laid_out
 from farfield.layout.measures import CHARACTER, WIDE_GAP
 
@@ -52,7 +53,9 @@ def _markdown(text: str) -> Iterator[Line]:
     from markdown_it import MarkdownIt
 
     # People indent a text to lay it out, not to quote code.
-    tokens = MarkdownIt("commonmark").enable("table").disable("code").parse(text)
+    tokens = (
+        MarkdownIt("commonmark").enable("table").disable("code").parse(with_printed_header(text))
+    )
     cells: list[Piece] = []
     depth = 0
     for at, token in enumerate(tokens):
