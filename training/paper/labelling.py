@@ -38,11 +38,11 @@ def golds_of(analysis: Analysis, article: Article, stages: dict[str, Stage]) -> 
     golds = {"zones": Known(tuple(lifted(zones, spans, lines.LINES.prefix)))}
     analysis = stages["zones"].given(analysis, golds["zones"])
     owners = [own for span, own in zip(spans, owners, strict=True) if span.label != UNKNOWN]
-    roles, breaks, last = {}, {}, -1
+    roles, breaks, last = {}, {}, {}
     for at, (number, block) in enumerate(owners):
         roles[at] = block.role
-        if block.zone == lines.PARAGRAPH:
-            breaks[at], last = blocks.RESUMES if number == last else blocks.OPENS, number
+        breaks[at] = blocks.RESUMES if last.get(block.zone) == number else blocks.OPENS
+        last[block.zone] = number
     golds["outline"] = _classes(analysis, blocks.HEADINGS, "outline", roles)
     golds["break"] = _classes(analysis, blocks.BREAKS, "break", breaks)
     golds["header"] = golds[people.OWNER] = Known()
@@ -285,7 +285,7 @@ class _Header:
 
 def _citations(analysis: Analysis, article: Article) -> Known:
     """A candidate is a citation if the source has one there with its number or its year."""
-    own, source = citing.Citing.of(analysis), Source(article)
+    own, source = citing.Citing(analysis), Source(article)
     true = []
     for block, start in zip(source.blocks, source.starts.tolist(), strict=False):
         for found in CITATION.finditer(block.text):

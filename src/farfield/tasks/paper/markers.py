@@ -68,6 +68,17 @@ class Candidate(NamedTuple):
     group: tuple[int, int]
 
 
+class Offer(NamedTuple):
+    """A candidate's options: the features of each entry, and of its being unlisted, at -1."""
+
+    candidate: Candidate
+    zone: str
+    options: dict[int, list[str]]
+    # For each option: where the marker begins, and whether it agrees with the entry.
+    fits: dict[int, tuple[int, bool]]
+    further: tuple[int, ...] = ()  # the other entries of a range
+
+
 def numbers_in(text: str, start: int, end: int, glued: bool) -> Iterator[Candidate]:
     """Yield the numeric candidates of a stretch. `glued` says that the text has no superscripts."""
     own = text[start:end]
