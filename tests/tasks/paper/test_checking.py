@@ -252,3 +252,32 @@ def test_the_fewest_keys_are_called_out_of_order():
         assert len(stray) == (10 - longest if longest >= 8 else 0)
         kept = [key for at, key in enumerate(keys) if at not in stray]
         assert kept == sorted(kept) or longest < 8
+
+
+@pytest.mark.parametrize("manuscript", [NAMED, NUMBERED], ids=["named", "numbered"])
+@pytest.mark.parametrize("place", ["## References", "\0"], ids=["in the body", "at the end"])
+def test_a_reading_list_need_not_be_cited_and_hides_no_slip(manuscript, place):
+    names = [
+        "Young",
+        "Zeller",
+        "Abbot",
+        "Quist",
+        "Brandt",
+        "Irving",
+        "Jansen",
+        "Ueda",
+        "Cole",
+        "Eriksen",
+        "Osei",
+        "Walsh",
+    ]
+    works = (
+        f"{name}, R. ({1970 + at}). {title}, again. Weir Notes, {at + 2}(1), {at + 3}–{at + 40}."
+        for at, (name, (_, _, title, _)) in enumerate(zip(names, WORKS * 2, strict=False))
+    )
+    reading = "\n\n".join(["\n\n## Further reading", *works, place])
+    text = (manuscript + "\0").replace(place, reading).replace("\0", "")
+    assert len(ff.parse_paper(text=text)["references"]) == len(names) + len(WORKS)
+    assert found(text) == []
+    cited = " (Tam, 2004)" if manuscript is NAMED else " [8]"
+    assert [kind for kind, _ in found(text, cited, "")] == ["uncited"]

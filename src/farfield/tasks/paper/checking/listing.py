@@ -17,13 +17,11 @@ FEWEST_OF_NUMBERED = 7
 _PARTICLES = re.compile(r"^(?:(?:v[ao]n|d[aeiou][lnrs]?|l[ae]|te[nr]?|[ae]l|the)[ -]|d['’])+", re.I)
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
 _AFTER_Z = str.maketrans({"å": "zzza", "ä": "zzzb", "æ": "zzzb", "ö": "zzzc", "ø": "zzzc"})
-# Entries that are further apart than this many characters are in two lists.
-_BETWEEN_LISTS = 8000
 
 
 def duplicates(paper: Manuscript) -> Iterator[Finding]:
     """Chapters that have a list each may share works, so only entries of one list count."""
-    for own in _lists(paper):
+    for own in paper.lists:
         firsts: dict[int, Entry] = {}
         for entry, work in zip(own, group_references(x.item for x in own), strict=True):
             first = firsts.setdefault(work, entry)
@@ -33,17 +31,6 @@ def duplicates(paper: Manuscript) -> Iterator[Finding]:
             if is_other and entry.year[:length] == first.year[:length]:
                 other = first.title if first.label else f"the earlier entry {first.title}"
                 yield Finding("duplicate", f"This is the same work as {other}.", entry.span)
-
-
-def _lists(paper: Manuscript) -> list[list[Entry]]:
-    """A list ends where the numbers begin again, or where a page's worth of text follows."""
-    found: list[list[Entry]] = []
-    for entry in paper.entries:
-        is_far = not found or entry.span.start - found[-1][-1].span.end > _BETWEEN_LISTS
-        if is_far or (entry.label == "1" != found[-1][-1].label and found[-1][0].label == "1"):
-            found.append([])
-        found[-1].append(entry)
-    return found
 
 
 def out_of_order(keys: Sequence[Any], fewest: int = _FEWEST_IN_ORDER) -> list[int]:
@@ -63,7 +50,7 @@ def out_of_order(keys: Sequence[Any], fewest: int = _FEWEST_IN_ORDER) -> list[in
 
 
 def misplaced(paper: Manuscript) -> Iterator[Finding]:
-    for own in _lists(paper):
+    for own in paper.lists:
         numbered = [entry for entry in own if entry.label.isdecimal() and entry.is_whole]
         if 2 * len(numbered) > len(own):
             yield from _misnumbered(numbered)

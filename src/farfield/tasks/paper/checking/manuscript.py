@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from farfield.core.document import Document, Span
@@ -29,6 +29,8 @@ _SURELY_CUT = 0.7
 _NAMES_WITHIN = 60  # characters
 # Citations must reach this share of a list, unless it is so short that a share says nothing.
 _LEAST_REACH, _FEW = 0.4, 8
+# Entries that are further apart than this many characters are in two lists.
+_BETWEEN_LISTS = 8000
 
 
 def letters(text: str) -> str:
@@ -137,12 +139,21 @@ class Manuscript:
                 self._meant[link.source].append(by_end[at])
         self.cited = {entry for own in self._meant.values() for entry in own}
         self.markers = list(self._markers({*analysis.known.spans}))
+        zones = [span for each in analysis.of(lines.LINES) for span in lifted(each, each.spans)]
         self._bylines = [
             span
-            for each in analysis.of(lines.LINES)
-            for span in lifted(each, each.spans)
+            for span in zones
             if span.label in (lines.AUTHORS, lines.AFFILIATION) and (span.confidence or 0) > 0.9
         ]
+        self.lists = _lists(
+            self.entries, sorted(x.start for x in zones if x.label == lines.HEADING)
+        )
+        # Beside a list that is cited, one that is not is for further reading.
+        reach = [sum(entry in self.reached for entry in own) / len(own) for own in self.lists]
+        if max(reach, default=0) >= _LEAST_REACH:
+            pairs = zip(self.lists, reach, strict=True)
+            self.lists = [own for own, share in pairs if share >= _LEAST_REACH or len(own) < 3]
+            self.entries = [entry for own in self.lists for entry in own]
 
     def _entries(self, spans: list[Span]) -> Iterator[Entry]:
         if not spans:
@@ -234,6 +245,22 @@ class Manuscript:
         is_few = len(self.entries) <= _FEW and len(self.citations) > 1
         is_reached = len(self.reached) >= _LEAST_REACH * len(self.entries)
         return bool(self.entries and self.form) and (is_reached or is_few)
+
+
+def _lists(entries: list[Entry], headings: list[int]) -> list[list[Entry]]:
+    """A list ends where the numbers begin again, or a page's worth of text follows.
+
+    It ends at a heading too, unless its numbers go on.
+    """
+    found = [[entry] for entry in entries[:1]]
+    for last, entry in pairwise(entries):
+        is_far = entry.span.start - last.span.end > _BETWEEN_LISTS
+        is_headed = bisect_right(headings, last.span.end) < bisect_right(headings, entry.span.start)
+        begins = entry.label == "1" != last.label and found[-1][0].label == "1"
+        if is_far or begins or (is_headed and not (entry.label and last.label)):
+            found.append([])
+        found[-1].append(entry)
+    return found
 
 
 def times(count: int) -> str:
