@@ -97,10 +97,11 @@ def _bands(region: _Runs) -> Iterator[tuple[_Runs, float]]:
     """Each x at which a gutter may lie, with the runs from one that crosses it to the next."""
     lefts, rights = list(map(_LEFT, region)), list(map(_RIGHT, region))
     low, high = min(rights), max(lefts)
+    if high - low < _GUTTER:
+        return
     tried = [x - _GUTTER / 2 for x in _commonest(lefts)]
     tried += [x + 1 + _GUTTER / 2 for x in _commonest(rights)]
-    if not (tried := [x for x in tried if low <= x <= high]):
-        return
+    tried = [x for x in tried if low <= x <= high]
     ordered, at = sorted(region, key=_BASELINE), np.array(tried)[:, None]
     # For each x and run: 0 if the run lies left of x, 1 if it crosses x, and 2 if it lies right.
     beyond = np.array(list(map(_RIGHT, ordered))) > at
@@ -150,7 +151,9 @@ def _reading(left: _Runs, right: _Runs) -> list[_Runs] | None:
         }
     )
     fewer, more = sorted((left, right), key=len)
-    if across and any(2 * across >= len(x) or 2 * across >= len(rows(x)) for x in (fewer, more)):
+    if across and (
+        2 * across >= len(fewer) or any(2 * across >= len(rows(x)) for x in (fewer, more))
+    ):
         return [left, right] if _is_prose(fewer) and _is_prose(more) else None
     if storeys := _storeys(left, right):
         return storeys
@@ -181,6 +184,8 @@ def _storeys(left: _Runs, right: _Runs) -> list[_Runs] | None:
             resized = gap > 2 and all(_is_resized(side, run.top) for side in (left, right))
             if max(above) < min(below) or resized or (gap > 2 and max(below) < min(above)):
                 return [band[:at], band[at:]]
+        if tops[run] > last_left:
+            break
         bottom = max(bottom, run.bottom)
     return None
 

@@ -105,16 +105,20 @@ def words_in_text(text: str, weights: Longs, columns: dict[str, Any]) -> Table:
     A word's line is the number of line breaks before it.
     """
     codes, places = code_points(text), np.flatnonzero(visible(text))
-    lines = np.flatnonzero(codes == 10).searchsorted(places)
+    breaks = np.flatnonzero(codes == 10)
     if not weights.any():
-        return words_of(places, line=lines)
+        return words_of(places, line=breaks.searchsorted(places))
     # An accent that could not be composed has no weight, and goes with the letter before it.
-    last_bases = np.maximum(weights_of(codes[places]).cumsum() - 1, 0)
-    owners = np.repeat(np.arange(len(weights)), weights).take(last_bases, mode="clip")
-    firsts = np.flatnonzero((np.diff(owners, prepend=-1) > 0) | (np.diff(places, prepend=-2) > 1))
-    ends = places[np.roll(firsts, -1) - 1] + 1
-    own = {name: column[owners[firsts]] for name, column in columns.items()}
-    return words_of(places[firsts], ends, line=lines[firsts], **own)
+    bases = np.maximum(weights_of(codes.take(places)).cumsum(dtype=np.int32), 1)
+    bounds = weights[: weights.nonzero()[0][-1]].cumsum(dtype=np.int32)
+    opens = np.ones(len(places) + 1, bool)
+    opens[1:-1] = places[1:] > places[:-1] + 1
+    opens[bases.searchsorted(bounds, "right")] = True
+    edges = opens.nonzero()[0]
+    starts, ends = places[edges[:-1]], places[edges[1:] - 1] + 1
+    owners = bounds.searchsorted(bases[edges[:-1]])
+    own = {name: column[owners] for name, column in columns.items()}
+    return words_of(starts, ends, line=breaks.searchsorted(starts), **own)
 
 
 def commonest_sizes(words: Table, groups: Any, count: int) -> Any:

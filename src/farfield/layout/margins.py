@@ -3,13 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from farfield.layout.page import Page, Run, rows
 
 _DEPTH = 5  # rows at the top or bottom that can be furniture
 _ZONE = 0.2  # the share of the page's height that they lie in
-_NUMBER = re.compile(r"\d{1,6}")
+_DIGITS = 6  # of a page's or a line's number, at the most
+_NUMBER = re.compile(rf"\d{{1,{_DIGITS}}}")
 _PAGE_NUMBER = re.compile(
     r"(?:(?:page|seite|p[aá]gina|p\.)\s*)?[-–—(]?\s*(?:\d{1,3}|[ivx]{1,5})\s*[-–—)]?"
     r"(?:\s*(?:of|von|de|sur|di|/)\s*\d{1,4})?",
@@ -21,17 +22,17 @@ _Row = list[Run]
 
 def find_margins(pages: Sequence[Page]) -> list[set[Run]]:
     """For each page, the runs that are not part of its body."""
-    margins = [
-        one | other for one, other in zip(_line_numbers(pages), _numbers_aside(pages), strict=True)
-    ]
+    outside = list(map(_outside, pages))
+    numbers = _line_numbers(pages, outside), _numbers_aside(pages, outside)
+    margins = list(map(set.union, *numbers))
     edges = []
     for index, page in enumerate(pages):
-        found = rows(run for run in page.runs if run not in margins[index])
+        found = rows(filterfalse(margins[index].__contains__, page.runs))
         edges += [_Edge(page, found, top=True), _Edge(page, found[::-1], top=False)]
     seen: defaultdict[tuple[str, bool], list[tuple[int, float]]] = defaultdict(list)
     for edge in edges:
-        for row in edge.rows:
-            for key in _keys(row, edge.page.number):
+        for row, keys in zip(edge.rows, edge.keys, strict=True):
+            for key in keys:
                 seen[key, edge.top].append((edge.page.number, row[0].baseline))
     depths = [edge.repeated_depth(seen) for edge in edges]
     levels = Counter(
@@ -55,6 +56,7 @@ class _Edge:
             for row in inward[:_DEPTH]
             if (row[0].baseline if top else page.height - row[0].baseline) < _ZONE * page.height
         ]
+        self.keys = [list(_keys(row, page.number)) for row in self.rows]
 
     def repeated_depth(self, seen: dict[tuple[str, bool], list[tuple[int, float]]]) -> int:
         """How many rows stand apart from the body and mostly recur at this height."""
@@ -62,7 +64,7 @@ class _Edge:
         for number, row in enumerate(self.rows, 1):
             recurs = any(
                 page != self.page.number and abs(baseline - row[0].baseline) < 4
-                for key in _keys(row, self.page.number)
+                for key in self.keys[number - 1]
                 for page, baseline in seen[key, self.top]
             )
             repeats += recurs
@@ -99,20 +101,20 @@ def _keys(row: _Row, page: int) -> Iterator[str]:
         yield f"{rest}\n{int(number[0]) - page}"
 
 
-def _numbers_aside(pages: Sequence[Page]) -> list[set[Run]]:
+def _numbers_aside(pages: Sequence[Page], outside: list[list[Run]]) -> list[set[Run]]:
     """Page numbers that are set beside the text, not above or below it."""
     spots = [
-        {run: (int(run.text) - page.number, round(run.baseline)) for run in _outside(page)}
-        for page in pages
+        {run: (int(run.text) - page.number, round(run.baseline)) for run in own}
+        for page, own in zip(pages, outside, strict=True)
     ]
     counts = Counter(spot for found in spots for spot in set(found.values()))
     least = max(2, 0.4 * len(pages))
     return [{run for run, spot in found.items() if counts[spot] >= least} for found in spots]
 
 
-def _line_numbers(pages: Sequence[Page]) -> list[set[Run]]:
+def _line_numbers(pages: Sequence[Page], outside: list[list[Run]]) -> list[set[Run]]:
     """A manuscript's line numbers: they count up evenly, outside the text, on most pages."""
-    found = [_counting(page) for page in pages]
+    found = list(map(_counting, pages, outside))
     if 2 * sum(map(bool, found)) < len(pages) and sum(map(bool, found)) < 3:
         return [set() for _ in pages]
     # A list's numbers stand before whole items, line numbers in the middle of sentences too.
@@ -126,8 +128,8 @@ def _line_numbers(pages: Sequence[Page]) -> list[set[Run]]:
         return [set() for _ in pages]
     places = {round(x) for numbers in found for run in numbers for x in (run.left, run.right)}
     return [
-        numbers or {run for run in _outside(page) if places & {round(run.left), round(run.right)}}
-        for page, numbers in zip(pages, found, strict=True)
+        numbers or {run for run in own if places & {round(run.left), round(run.right)}}
+        for own, numbers in zip(outside, found, strict=True)
     ]
 
 
@@ -139,14 +141,14 @@ def _outside(page: Page) -> list[Run]:
     return [
         number
         for number in page.runs
-        if _NUMBER.fullmatch(number.text)
+        if number.text.isdecimal()
+        and len(number.text) <= _DIGITS
         and sum(run.left < number.right and number.left < run.right for run in prose)
         <= len(prose) // 10
     ]
 
 
-def _counting(page: Page) -> set[Run]:
-    outside = _outside(page)
+def _counting(page: Page, outside: list[Run]) -> set[Run]:
     values = sorted({int(run.text) for run in outside})
     steps = Counter(after - before for before, after in pairwise(values))
     step, times = steps.most_common(1)[0] if steps else (0, 0)

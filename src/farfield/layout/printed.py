@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, filterfalse, pairwise
 from typing import Any
 from urllib.parse import unquote
 
@@ -14,24 +14,27 @@ from farfield.core.layout import LINE, PAGE, Layout
 from farfield.layout.columns import columns
 from farfield.layout.lines import tidy, words_in_text
 from farfield.layout.margins import find_margins
-from farfield.layout.page import ASCENT, DESCENT, Page, Run, rows
+from farfield.layout.page import ASCENT, DESCENT, PIECE, Hyperlink, Page, Run, rows
 from farfield.layout.watermarks import find_watermarks
 
 _BROKEN = re.compile(r"-(?<=\S-)(?=\n(\S{1,4}))")
 _ADDRESS = re.compile(r"\w[./]\w|://")
+_BYTES = f"V{PIECE.itemsize}"  # NumPy joins tables far faster if it does not see their columns
 _MEASURES = ("page", "column", "left", "right", "baseline", "indent", "size")
+
+_Line = tuple[list[Run], Run]  # its runs, and the main one of them
 
 
 def printed(pages: Sequence[Page]) -> Document:
     """Return the document of these pages, which are numbered from 1 and need not all have text."""
     texts: list[str] = []
-    measures: list[tuple[float, ...]] = []
+    measures: list[float] = []
     margins: list[bool] = []
-    pieces: list[dict[str, Any]] = []
-    numbers, addresses = count(), {"": 0}
+    kept: list[list[_Line]] = []
+    numbers = count()
     pages = list(map(_with_marks_aside, pages, find_watermarks(pages)))
     for page, margin in zip(pages, find_margins(pages), strict=True):
-        kept = []
+        kept.append([])
         for runs, in_margin in _blocks(page, margin):
             column, edge = next(numbers), min(run.left for run in runs)
             for row in rows(runs):
@@ -42,12 +45,9 @@ def printed(pages: Sequence[Page]) -> Document:
                 if text := tidy(text):
                     texts.append(text)
                     margins.append(in_margin)
-                    measures.append(
-                        (page.number, column, left, right, main.baseline, left - edge, main.size)
-                    )
-                    kept.append((row, main))
-        if kept:
-            pieces.append(_pieces(page, kept, addresses))
+                    measures += page.number, column, left, right
+                    measures += main.baseline, left - edge, main.size
+                    kept[-1].append((row, main))
     lines = np.zeros(len(texts), LINE)
     for name, values in zip(_MEASURES, np.reshape(measures, (-1, 7)).T, strict=True):
         lines[name] = values.round(1)
@@ -55,7 +55,7 @@ def printed(pages: Sequence[Page]) -> Document:
     sheets = np.zeros(max((page.number for page in pages), default=0), PAGE)
     for page in pages:
         sheets[page.number - 1] = page.width, page.height, page.turn, page.recognised
-    joined = {name: np.concatenate([x[name] for x in pieces]) for name in [*pieces, {}][0]}
+    joined, addresses = _pieces(pages, kept) if texts else ({}, [""])
     text = "\n".join(texts)
     words = words_in_text(text, joined.pop("weight", np.zeros(0, np.int64)), joined)
     layout = Layout("printed", words, lines, sheets, (*addresses,))
@@ -91,10 +91,10 @@ def _with_soft_hyphens(text: str, layout: Layout) -> str:
 
 def _blocks(page: Page, margin: set[Run]) -> Iterator[tuple[list[Run], bool]]:
     """The runs of each column in reading order, and whether it is in the margin."""
-    aside = [run for run in page.runs if run in margin]
+    aside = list(filter(margin.__contains__, page.runs))
     head = [run for run in aside if run.baseline < page.height / 4]
     foot = [run for run in aside if run.baseline >= page.height / 4]
-    body = columns([run for run in page.runs if run not in margin])
+    body = columns(list(filterfalse(margin.__contains__, page.runs)))
     parts = [(head, True), *((column, False) for column in body), (foot, True)]
     return (part for part in [*parts, *(([run], True) for run in page.sideways)] if part[0])
 
@@ -105,21 +105,24 @@ def _after(before: Run, run: Run) -> str:
     return ("\t" if ems > 1.5 else " " if ems > 0.12 or ems < -1 else "") + run.text
 
 
-def _pieces(
-    page: Page, lines: list[tuple[list[Run], Run]], addresses: dict[str, int]
-) -> dict[str, Any]:
-    """The page's pieces in the order of its lines, each of which has its runs and its main run."""
-    stretches = [
-        (first, end, main.size, main.baseline, run is not row[0] and first == run.pieces[0][0])
-        for row, main in lines
-        for run in row
-        for first, end in run.pieces
-    ]
-    firsts, ends, sizes, baselines, apart = map(np.array, zip(*stretches, strict=True))
-    counts = ends - firsts
+def _pieces(pages: Sequence[Page], lines: list[list[_Line]]) -> tuple[dict[str, Any], list[str]]:
+    """The columns of all pieces in the order of each page's lines, and where their links lead."""
+    stretches, bounds, before = list[float](), [0], 0
+    for page, own_lines in zip(pages, lines, strict=True):
+        for row, main in own_lines:
+            for run in row:
+                apart = run is not row[0]
+                for first, end in run.pieces:
+                    stretches += before + first, end - first, main.size, main.baseline, apart
+                    apart = False
+        bounds.append(len(stretches) // 5)
+        before += len(page.pieces)
+    table = np.array(stretches).reshape(-1, 5).T
+    (firsts, counts), (sizes, baselines) = table[:2].astype(np.int64), table[2:4]
     owner, begins = np.repeat(np.arange(len(counts)), counts), counts.cumsum() - counts
-    own = page.pieces.take(np.arange(len(owner)) + (firsts - begins)[owner])
-    size, baseline, level = own["size"], own["baseline"], ~own["sideways"]
+    own = np.concatenate([page.pieces.view(_BYTES) for page in pages]).view(PIECE)
+    own = own.take(np.arange(len(owner)) + (firsts - begins)[owner])
+    size, baseline, level = own["size"].copy(), own["baseline"].copy(), ~own["sideways"]
     found = {name: own[name] for name in ("weight", "size", "font", "bold", "italic")}
     found |= {
         "left": own["left"] * level,
@@ -131,20 +134,36 @@ def _pieces(
         "apart": np.zeros(len(own), bool),
         "link": np.zeros(len(own), np.int32),
     }
-    found["apart"][begins] = apart
-    height = (baselines - sizes / 3)[owner]
+    found["apart"][begins] = table[4]
+    height, addresses = np.where(level, (baselines - sizes / 3)[owner], np.nan), {"": 0}
+    places = pairwise(np.append(begins, len(own))[bounds].tolist())
+    for page, (first, end) in zip(pages, places, strict=True):
+        if page.links and first < end:
+            sides = (x[first:end] for x in (found["left"], found["right"], height, found["link"]))
+            _link(page.links, addresses, *sides)
+    return found, list(addresses)
+
+
+def _link(
+    links: Sequence[Hyperlink],
+    addresses: dict[str, int],
+    left: Any,
+    right: Any,
+    height: Any,
+    found: Any,
+) -> None:
+    """Set in `found` the number of each piece's address, given those of one page."""
     on_icons = []
-    for link in page.links:
-        overlap = np.minimum(own["right"], link.right) - np.maximum(own["left"], link.left)
-        narrower = np.minimum(own["right"] - own["left"], link.right - link.left)
-        under = level & (link.top < height) & (height < link.bottom) & (overlap > narrower / 2)
-        found["link"][under] = addresses.setdefault(link.target, len(addresses))
-        if not under.any():
-            on_icons.append(link)
+    for link in links:
+        row = ((link.top < height) & (height < link.bottom)).nonzero()[0]
+        a, b = left[row], right[row]
+        overlap = np.minimum(b, link.right) - np.maximum(a, link.left)
+        under = row[overlap > np.minimum(b - a, link.right - link.left) / 2]
+        found[under] = addresses.setdefault(link.target, len(addresses))
+        if not len(under):
+            on_icons.append((link, row))
     # A link on an icon goes to the nearest word of its row that has none.
-    for link in on_icons:
-        free = level & (link.top < height) & (height < link.bottom) & (found["link"] == 0)
-        if free.any():
-            apart = np.maximum(own["left"] - link.right, link.left - own["right"])
-            found["link"][np.where(free, apart, np.inf).argmin()] = addresses[link.target]
-    return found
+    for link, row in on_icons:
+        if len(free := row[found[row] == 0]):
+            apart = np.maximum(left[free] - link.right, link.left - right[free])
+            found[free[apart.argmin()]] = addresses[link.target]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from statistics import median
 
 from farfield.layout.page import Page, Run
@@ -18,19 +19,24 @@ def find_watermarks(pages: Sequence[Page]) -> list[set[Run]]:
     What is a watermark on one page is one on the others, though it may cross nothing there.
     Faint runs need less evidence.
     """
-    counts = Counter(spot for page in pages for spot in set(map(_spot, page.runs)))
+    spots = [[(run.text, round(run.baseline)) for run in page.runs] for page in pages]
+    counts = Counter(chain.from_iterable(map(set, spots)))
     most, marks = max(3, len(pages) / 2), set[tuple[str, int]]()
-    for page in pages:
+    for page, own in zip(pages, spots, strict=True):
         marks.update(map(_spot, _faint(page)))
         large = _LARGE * median([run.size for run in page.runs] or [0])
-        suspects = [run for run in page.runs if run.size > large or counts[_spot(run)] >= most]
+        suspects = [
+            run
+            for run, spot in zip(page.runs, own, strict=True)
+            if run.size > large or counts[spot] >= most
+        ]
         for run in suspects[:_MOST_SUSPECTS]:
             if _spot(run) not in marks and sum(map(str.isalpha, run.text)) > 3:
                 near = [x for x in page.runs if abs(x.baseline - run.baseline) < run.size]
                 crossed = sum(_crosses(run, other) for other in near)
                 if crossed >= (1 if counts[_spot(run)] > 1 else 2):
                     marks.add(_spot(run))
-    return [{run for run in page.runs if marks and _spot(run) in marks} for page in pages]
+    return [{run for run in page.runs if _spot(run) in marks} if marks else set() for page in pages]
 
 
 def _faint(page: Page) -> set[Run]:

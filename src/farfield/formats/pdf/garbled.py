@@ -75,7 +75,9 @@ class GarbledFonts:
 
 def _are_signs(codes: Longs) -> bool:
     """Whether hardly any are letters or digits. The signs of leaders and rules do not count."""
-    points = np.minimum(np.maximum(codes, 0), 0x10FFFF)
+    if 3 * np.count_nonzero((codes >= ord("a")) & (codes <= ord("z"))) >= len(codes):
+        return False
+    points = codes.clip(0, 0x10FFFF)
     signs = points[_PLAIN.of(points) == 1]
     most = max(2 * (len(codes) - len(signs)), _FEWEST_GLYPHS / 2)
     return len(signs) > most and np.sort(np.unique_counts(signs).counts)[:-2].sum() > most

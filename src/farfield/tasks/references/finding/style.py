@@ -117,9 +117,10 @@ def _style(own: Described, names: list[str], marginals: Floats) -> Columns:
 
     listed, noted = chance(*labels.IN_LIST), chance(*labels.IN_NOTES)
     is_note = noted > np.maximum(listed, 0.01)
-    columns: Columns = dict(_habits(own, listed, chance(labels.REFERENCE)))
+    fixed = _fixed_clues(own)
+    columns: Columns = dict(_habits(own, fixed, listed, chance(labels.REFERENCE)))
     sizes = {"list-size": columns["like-size"], "note-size": _like_size(own, noted)}
-    for name, values in _habits(own, noted, chance(labels.NOTE)) if is_note.any() else ():
+    for name, values in _habits(own, fixed, noted, chance(labels.NOTE)) if is_note.any() else ():
         columns[name] = np.where(is_note, values, columns[name])
     columns |= sizes
     columns |= {"is-note": is_note, "listed": bins(listed, 0.02, 0.2, 0.5, 0.8, 0.98)}
@@ -151,7 +152,23 @@ def _like_size(own: Described, inside: Floats) -> Longs:
     return bins(size / usual, 0.85, 0.96, 1.04, 1.15)
 
 
-def _habits(own: Described, inside: Floats, opening: Floats) -> Iterator[tuple[str, Longs]]:
+def _fixed_clues(own: Described) -> dict[str, Longs]:
+    """The clues that do not depend on which segments are in the list."""
+    columns = own.columns
+    return {
+        "left": _numbered(np.rint(own.geometry.left[own.rows] / 3).tolist()),
+        "form": 2 * _numbered(columns["form"]) + (columns["series"] > 2),
+        "open2": _numbered(columns["open2"]),
+        "opening": _numbered(columns["open5"]),
+        "ending": _numbered(columns["end2"]),
+        "lead": _numbered([lead.strip("ibs") for lead in columns["lead"]]),
+        "early": columns["date-early"].astype(np.int64),
+    }
+
+
+def _habits(
+    own: Described, fixed: dict[str, Longs], inside: Floats, opening: Floats
+) -> Iterator[tuple[str, Longs]]:
     """`inside` is each segment's chance of being in the list, and `opening` of opening an entry."""
     lines, rows, columns = own.geometry, own.rows, own.columns
     whole = changes(rows)
@@ -169,18 +186,11 @@ def _habits(own: Described, inside: Floats, opening: Floats) -> Iterator[tuple[s
     before = _latest(inside > _LIKELY)
     follows = before == np.arange(len(rows)) - 1
     gaps = bins(np.where(follows, drop / leading, np.nan), 1.07, 1.25, 2.2, 3.2)
-    endings = _numbered(columns["end2"])[before]
-    clues = {
-        "left": _numbered(np.rint(left / 3).tolist()),
+    clues = fixed | {
         "indent": bins(indents, -0.6, 0.6, 6),
         "gap": gaps,
-        "form": 2 * _numbered(columns["form"]) + (columns["series"] > 2),
-        "open2": _numbered(columns["open2"]),
-        "opening": _numbered(columns["open5"]),
-        "ending": endings,
+        "ending": fixed["ending"][before],
         "room": np.where(follows, columns["room"] // 2 + 1, 0),
-        "lead": _numbered([lead.strip("ibs") for lead in columns["lead"]]),
-        "early": columns["date-early"].astype(np.int64),
     }
     # All clues are counted at once, each in a range of numbers of its own.
     values = np.array([clues[name] for name in CLUES])

@@ -10,6 +10,13 @@ The other letters stand for the word lists below. F and V are f and v with a cap
 """
 
 import re
+from typing import NamedTuple
+
+import numpy as np
+
+from farfield._kernels.arrays import Ints, Longs, ints
+from farfield.core.characters import CharacterTable, code_points
+from farfield.core.vocabulary import KnownWords, Vocabulary, remembered
 
 _WORDS = {
     "&": "and und et y e и och og",
@@ -64,40 +71,50 @@ _MARKS = {mark: mark for mark in ".,;:()[]/&\t"} | {
     }.items()
     for mark in marks
 }
-TOKEN = re.compile(
-    r"[A-Za-z]{1,30}+(?=[ ,;])|(?:https?:|www\.|10\.\d{4,5}/)\S*[^\s.,;)]|[\u3040-\u309f]+"
-    r"|[\u30a0-\u9fff]+|[^\W\d_\u3040-\u9fff]+|\d+|[-–—―─_]{2,}|[^ ]"
+# A token is an address, a run of characters of one of these kinds, or any other character.
+_RUNS = (r"[\u3040-\u309f]", r"[\u30a0-\u9fff]", r"[^\W\d_]", r"\d", "[-–—―─_]", " ")
+_SPACE, _OTHER = len(_RUNS), len(_RUNS) + 1
+_KINDS = CharacterTable(
+    lambda x: next((n for n, kind in enumerate(_RUNS, 1) if re.match(kind, x)), _OTHER), np.uint8
+)
+_ADDRESS = re.compile(
+    r"(?:h(?<![^\W\d_\u3040-\u9fff].)ttps?:|w(?<![^\W\d_\u3040-\u9fff].)ww\.|1(?<!\d.)0\.\d{4,5}/)"
+    r"\S*[^\s.,;)]"
 )
 # Of a whole paragraph, so many characters at each end are enough.
 _HEAD, _TAIL = 220, 100
-_REMEMBERED = 1 << 16
 
 
-def shortened(text: str) -> str:
-    return text if len(text) <= _HEAD + _TAIL else f"{text[:_HEAD]} {text[-_TAIL:]}"
+class Shaped(NamedTuple):
+    """The tokens of some lines end to end, with a line break as a token after each line."""
+
+    classes: bytes
+    numbers: Ints  # among the known words
+    known: KnownWords
+
+    def words(self, tokens: Longs) -> list[str]:
+        return self.known.words(self.numbers[tokens])
 
 
-class _Shapes(dict[str, str]):
-    """Those of the stretches between spaces that were met lately. No token holds a space."""
+def shaped(lines: list[str]) -> Shaped:
+    """Cut lines into tokens. An empty one gets a no-break space, whose word is a plain space."""
+    kept = (x if len(x) <= _HEAD + _TAIL else f"{x[:_HEAD]} {x[-_TAIL:]}" for x in lines)
+    codes = code_points(text := "".join([(line or "\xa0") + "\n" for line in kept]))
+    kinds, edges = _KINDS.of(codes), np.ones(len(codes) + 1, bool)
+    edges[1:-1] = (kinds[1:] != kinds[:-1]) | (kinds[1:] == _OTHER)
+    for address in _ADDRESS.finditer(text):
+        edges[address.start() + 1 : address.end()] = False
+    bounds = ints(edges.nonzero()[0])
+    tokens = (kinds.take(bounds[:-1]) != _SPACE).nonzero()[0]
+    vocabulary = Vocabulary(len(tokens), len(codes))
+    types = vocabulary.add(codes, bounds.take(tokens), bounds.take(tokens + 1))
+    known, numbers = remembered(vocabulary)
+    classes = known.column(_class_code, numbers, hashed=False).astype(np.uint8)
+    return Shaped(classes.take(types).tobytes(), numbers.take(types), known)
 
-    def __missing__(self, stretch: str) -> str:
-        if len(self) >= _REMEMBERED:
-            self.clear()
-        if stretch.isalpha() and stretch.isascii():
-            shape = class_of(stretch)
-        else:
-            shape = stretch if stretch == "\n" else "".join(map(class_of, TOKEN.findall(stretch)))
-        self[stretch] = shape
-        return shape
 
-
-_SHAPES = _Shapes()
-
-
-def shapes_of(lines: list[str]) -> str:
-    """Return the shape of each line, one on a line. That of an empty one is "?"."""
-    stretches = " \n ".join([line or "\0" for line in lines]).split(" ")
-    return "".join(map(_SHAPES.__getitem__, stretches))
+def _class_code(token: str) -> int:
+    return ord(token if token == "\n" else class_of(token))
 
 
 def class_of(token: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from farfield._kernels.arrays import Floats, Longs
 from farfield.features.bags import Bags
 from farfield.tasks.references.finding.features.binning import bins, changes, mean_near
-from farfield.tasks.references.finding.features.shapes import CLASS_OF, TOKEN, shapes_of, shortened
+from farfield.tasks.references.finding.features.shapes import CLASS_OF, Shaped, shaped
 from farfield.tasks.references.finding.headings import heading_kind
 from farfield.tasks.references.finding.numbering import Marker
 
@@ -18,12 +18,14 @@ _DATE_EARLY = re.compile(r"[^Ywvu]{1,40}Y")
 
 def wording(texts: list[str], markers: list[Marker]) -> Iterator[tuple[str, Any]]:
     """Each feature's name and column. Shapes are those of shapes.py, less the marker."""
-    lines = [
-        shortened(text[len(marker.text) :].lstrip())
-        for text, marker in zip(texts, markers, strict=True)
-    ]
-    shapes = (joined := shapes_of(lines)).split("\n")
-    codes = np.frombuffer(joined.encode() + b"\n", np.uint8)
+    pairs = zip(texts, markers, strict=True)
+    tokens = shaped([text[len(marker.text) :].lstrip() for text, marker in pairs])
+    shapes, codes = (
+        tokens.classes[:-1].decode().split("\n"),
+        np.frombuffer(tokens.classes, np.uint8),
+    )
+    sizes = np.array(list(map(len, shapes)))
+    firsts = (sizes + 1).cumsum() - sizes - 1
     brief = codes[changes(codes)]
     for count in (1, 2, 3, 5):
         yield f"open{count}", [shape[:count] for shape in shapes]
@@ -32,21 +34,17 @@ def wording(texts: list[str], markers: list[Marker]) -> Iterator[tuple[str, Any]
     yield "opening", [each[:7] for each in brief[:-1].tobytes().decode().split("\n")]
     yield "classes", _grams(brief, 1)
     yield "triples", _grams(brief, 3)
-    yield "first-word", [_known(x[0] if x else " ") for x in map(TOKEN.match, lines)]
-    yield "last-word", list(map(_last_word, lines))
+    yield "first-word", _known(tokens, firsts)
+    stopped = np.array([word in ".:" for word in tokens.words(firsts + sizes - 1)]) & (sizes > 1)
+    yield "last-word", _known(tokens, firsts + sizes - 1 - stopped)
+    short = tokens.words(((sizes < 6).repeat(sizes + 1) & (codes != 10)).nonzero()[0])
     yield (
         "title-words",
-        [
-            [word.lower() for word in TOKEN.findall(line) or " "] if len(shape) < 6 else []
-            for line, shape in zip(lines, shapes, strict=True)
-        ],
+        Bags(list(map(str.lower, short)), np.arange(len(short)), sizes * (sizes < 6)),
     )
     yield "heading", list(map(heading_kind, texts))
     yield "date-early", np.array(["Y" in x and bool(_DATE_EARLY.match(x)) for x in shapes])
     yield "length", bins(np.array(list(map(len, texts)), float), 5, 12, 25, 45, 75, 130, 300, 600)
-
-    sizes = np.array(list(map(len, shapes)))
-    firsts = (sizes + 1).cumsum() - sizes - 1
 
     def count_of(kinds: str, at: Longs | None = None) -> Floats:
         chosen = np.zeros(128)
@@ -94,12 +92,9 @@ def _grams(codes: Any, length: int) -> Bags:
     return Bags(names, members[kept], np.bincount(line_of[kept], minlength=line_of[-1]))
 
 
-def _last_word(line: str) -> str:
-    """The last token or, if that is a full stop or a colon, the one before."""
-    own = TOKEN.findall(line, line[:-1].rstrip(" ").rfind(" ") + 1) or [" "]
-    return _known(own[-1 - (len(own) > 1 and own[-1] in ".:")])
-
-
-def _known(word: str) -> str:
-    """The word itself if it is short or listed; the rest would only tell the training topics."""
-    return word if word.lower() in CLASS_OF or (len(word) < 3 and not word.isdigit()) else ""
+def _known(tokens: Shaped, chosen: Longs) -> list[str]:
+    """Each word itself if it is short or listed; the rest would only tell the training topics."""
+    return [
+        word if word.lower() in CLASS_OF or (len(word) < 3 and not word.isdigit()) else ""
+        for word in tokens.words(chosen)
+    ]
