@@ -147,7 +147,8 @@ def entries_of(found: Labelled) -> list[Entry]:
         lead = _LATER_PART if is_part[at] else _FIRST_PART if is_part[at + 1] else None
         if lead and (match := lead.match(text.text)):
             text = text.after(match.end())
-        text = text.without(_BUTTONS)
+        if "[" in text.text or text.text[-1:] not in ".0123456789":
+            text = text.without(_BUTTONS)
         text = text.only((0, len(text.text.rstrip("; " if is_part[at + 1] else " "))))
         ditto = f"{_DITTO} " * bool(entries and named and not label and _NAMELESS.match(text.text))
         if any(map(str.isalnum, text.text)):
