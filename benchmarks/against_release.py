@@ -133,6 +133,7 @@ PARTS = {
 
 def turn(corpora, source, name):
     environment = os.environ | {"PYTHONPATH": str(source), "FARFIELD_THREADS": "1"}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An install has its byte code.
     command = [sys.executable, __file__, corpora, "--turn", name]
     return float(subprocess.run(command, env=environment, check=True, capture_output=True).stdout)
 

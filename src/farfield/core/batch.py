@@ -26,6 +26,9 @@ Tokeniser = Callable[[str], Tokens]
 # The soft hyphen, the zero-width space, direction marks, the word joiner, the byte order mark.
 INVISIBLE = "\xad\u200b\u200e\u200f\u2060\ufeff"
 
+# In tokens: one document that is several times as long as a usual batch.
+_HUGE = 100_000
+
 # As `group_by`, this gives the excerpts of one document a shared style.
 SAME_WHOLE = "farfield whole"
 
@@ -129,6 +132,11 @@ class Batch:
         if found is None:
             found = self._memos[compute] = compute(self)
         return found
+
+    def forget(self, *computes: Callable[["Batch"], Any]) -> None:
+        """In a huge batch, give up these of `memo`'s results, or else all, to save memory."""
+        for compute in (computes or list(self._memos)) if len(self.starts) > _HUGE else ():
+            self._memos.pop(compute, None)
 
     def of_lattice(self, lattice: Lattice, compute: Callable[[Lattice], T]) -> T:
         """compute(lattice), worked out once while that lattice of this batch is the latest."""

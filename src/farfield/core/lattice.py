@@ -55,6 +55,7 @@ class Lattice:
     transitions: Floats
     labels: tuple[str, ...]
     offsets: Ints
+    _spent = False
 
     def __init__(
         self,
@@ -143,6 +144,17 @@ def rescored(lattice: Lattice, scores: Floats, transitions: Floats | None = None
     """The same positions with other scores, unchecked."""
     transitions = lattice.transitions if transitions is None else transitions
     return Lattice._adopt(scores, transitions, lattice.labels, lattice.offsets)
+
+
+def spent(lattice: Lattice) -> Lattice:
+    """The same lattice, for a last reader, who may write over its scores to save memory."""
+    last = rescored(lattice, lattice.scores)
+    last._spent = True
+    return last
+
+
+def is_spent(lattice: Lattice) -> bool:
+    return lattice._spent
 
 
 def part(lattice: Lattice, first: int, end: int) -> Lattice:

@@ -146,6 +146,8 @@ def _hashes(spelling: Spelling, plans: Longs) -> Longs:
 
 def _lines(table: WordTable) -> tuple[Codes, Ints]:
     """As `packed` gives a table's words, but without making a string of each."""
-    breaks = np.flatnonzero(code_points(f"\n{table.words}\n") == 10)
-    bounds = (breaks - np.arange(len(breaks))).astype(np.int32)
-    return code_points(table.words.replace("\n", "")), bounds
+    codes = code_points(table.words + "\n")
+    ends = (is_break := codes == 10).nonzero()[0]
+    letters = codes[~is_break]
+    letters.flags.writeable = False  # as code points always are, so that kernels compile once
+    return letters, np.append(0, ends - np.arange(len(ends))).astype(np.int32)

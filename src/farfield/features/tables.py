@@ -48,6 +48,10 @@ class WordTable:
         return WordTable, (self.words, self.columns)
 
     def __len__(self) -> int:
+        return self._count
+
+    @cached_property
+    def _count(self) -> int:
         return self.words.count("\n") + 1
 
     @cached_property

@@ -53,6 +53,8 @@ class Numbering:
                 numbers = self._number(view, column.values)
                 self._latest[view] = column.values, numbers
             numbers.take(column.codes, 0, table[row], "wrap")
+            batch.forget(compute)
+        batch.forget()
         return table
 
     def by_word(self, batch: Batch) -> Ints:

@@ -3,7 +3,6 @@
 import glob
 import gzip
 import os
-import secrets
 import stat
 import sys
 import time
@@ -29,7 +28,7 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
                 yield file
             return
         target = Path(path).resolve()
-        draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part")
+        draft = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.part")
         try:
             with _new_file(draft) as file:
                 if target.exists():

@@ -41,8 +41,8 @@ class Crf(Model):
             return self.weights.lattice(self.encoder.encode(batch), self.tags)
         attributes, of_words = self.encoder.encode_apart(batch)
         lattice = self.weights.lattice(attributes, self.tags)
-        if of_words:
-            lattice.scores += self.weights.word_scores(of_words)
+        del attributes  # to make room for the words' scores
+        self.weights.add_word_scores(of_words, lattice.scores)
         return lattice
 
     def strongest(self, label: str, count: int) -> list[tuple[float, str]]:

@@ -10,7 +10,7 @@ from farfield._kernels.arrays import Floats, Ints
 from farfield._kernels.chain import span_probabilities
 from farfield.core.batch import Batch
 from farfield.core.document import Change, Document, with_results
-from farfield.core.lattice import Lattice, best_path, tags_of
+from farfield.core.lattice import Lattice, best_path, spent, tags_of
 from farfield.decoding.plan import Decoded, Plan
 from farfield.models.base import SecondStage
 from farfield.tagger.explaining import Step, explain
@@ -31,7 +31,7 @@ def annotate(
     sharpness: float,
     explained: bool = True,
 ) -> list[Document]:
-    refined = local if stage is None else stage.refine(batch, local)
+    refined = local if stage is None else stage.refine(batch, local if explained else spent(local))
     decoded = plan.decode(refined, batch)
     tags = tags_of(local)
     final = partial(probabilities, decoded.lattice, sharpness=sharpness)

@@ -107,7 +107,7 @@ def _checksum(tensors: Mapping[str, NDArray[np.uint8]]) -> str:
     digest = hashlib.sha256()
     for name, tensor in sorted(tensors.items()):
         digest.update(f"{name}:{tensor.dtype}:{tensor.shape}:".encode())
-        digest.update(tensor.tobytes())
+        digest.update(tensor.data)
     return digest.hexdigest()
 
 
@@ -143,7 +143,7 @@ class _Unpacker:
 
     def _inflate(self, name: str, limit: int) -> bytes:
         if limit <= self._bytes_left:
-            data = zlib.decompressobj().decompress(self._tensors[name].tobytes(), limit + 1)
+            data = zlib.decompressobj().decompress(self._tensors[name].data, limit + 1)
             self._bytes_left -= len(data)
             if len(data) <= limit:
                 return data
@@ -169,7 +169,9 @@ class _Unpacker:
             ):
                 width = np.dtype(dtype).itemsize
                 planes = np.frombuffer(self._inflate(name, math.prod(shape) * width), np.uint8)
-                return planes.reshape(width, -1).T.copy().view(dtype).reshape(shape)
+                # This takes a third of the time of transposing them.
+                joined = np.column_stack(list(planes.reshape(width, -1)))
+                return joined.view(dtype).reshape(shape)
             case {"keys": keys, "values": values}:
                 return dict(zip(self._decode(keys), self._decode(values), strict=True))
             case {"code": number}:

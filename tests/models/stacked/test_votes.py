@@ -19,7 +19,7 @@ def scene(scheme, tokeniser=line_pieces, texts=TEXTS):
     tags, rng = spell("xy", scheme), np.random.default_rng(0)
     scores, transitions = rng.normal(size=(len(batch), len(tags))), rng.normal(size=[len(tags)] * 2)
     lattice = ff.Lattice(scores / 4, transitions / 4, tags.names, batch.offsets)
-    return batch, lattice, count_votes(tokens_of(batch, True, {}), lattice, CLUES, 0.25)
+    return batch, lattice, list(count_votes(tokens_of(batch, True, {}), lattice, CLUES, 0.25))
 
 
 def paths(lattice, first, end):

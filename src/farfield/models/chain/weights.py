@@ -15,6 +15,8 @@ from farfield.core.registry import component
 from farfield.errors import FarfieldError
 
 NO_VALUES = np.zeros(0, np.float32)
+# The scores of so many positions stay in the cache.
+_AT_ONCE = 2048
 
 
 def arrays_of(attributes: Attributes) -> tuple[Longs, Ints, Float32s]:
@@ -65,13 +67,22 @@ class ChainWeights:
         add_at_ends(scores, ints(attributes.offsets), self.start, self.end)
         return scores
 
-    def word_scores(self, of_words: Sequence[tuple[Attributes, Ints]]) -> Floats:
-        """The scores (T, K) from the second result of `Encoder.encode_apart`."""
-        tables = [self.state_scores(attributes) for attributes, _ in of_words]
-        words, count = len(tables[0]), len(tables)
-        ids = np.column_stack([chosen + n * words for n, (_, chosen) in enumerate(of_words)])
-        rows = np.arange(0, ids.size + 1, count)
-        return _summed(np.concatenate(tables, dtype=np.float32), rows, ids.ravel(), NO_VALUES)
+    def add_word_scores(self, of_words: Sequence[tuple[Attributes, Ints]], scores: Floats) -> None:
+        """Add to the scores (T, K) what the second result of `Encoder.encode_apart` gives."""
+        if not of_words:
+            return
+        words, count = len(of_words[0][0]), len(of_words)
+        table = np.empty((count * words, scores.shape[1]), np.float32)
+        ids = np.empty((len(scores), count), np.int32)
+        for n, (attributes, chosen) in enumerate(of_words):
+            table[n * words : (n + 1) * words] = self.state_scores(attributes)
+            ids[:, n] = chosen + n * words
+        rows = np.arange(0, _AT_ONCE * count + 1, count)
+        for first in range(0, len(scores), _AT_ONCE):
+            own = ids[first : first + _AT_ONCE]
+            scores[first : first + len(own)] += _summed(
+                table, rows[: len(own) + 1], own.ravel(), NO_VALUES
+            )
 
     def lattice(self, attributes: Attributes, tags: TagSet) -> Lattice:
         if len(tags) != len(self.start):

@@ -3,7 +3,7 @@
 It serves any unit: the words of a list, the lines of a document, or entries that have one class.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, count
 from weakref import WeakKeyDictionary
@@ -15,7 +15,15 @@ from farfield._kernels.chain import span_probabilities
 from farfield.constraints.base import Violation
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
-from farfield.core.lattice import Lattice, best_path, marginals_of, path_score, rescored, tags_of
+from farfield.core.lattice import (
+    Lattice,
+    best_path,
+    is_spent,
+    marginals_of,
+    path_score,
+    rescored,
+    tags_of,
+)
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.lexicons import Lexicon
@@ -106,8 +114,10 @@ class Style:
         return "style"
 
     def refine(self, batch: Batch, lattice: Lattice) -> Lattice:
-        if not self._units(batch).can_vote:
-            return lattice
+        units = self._units(batch)
+        # Only explanations need the votes again, and nothing explains a spent lattice.
+        if is_spent(lattice) or not units.can_vote:
+            return self.voted(units, lattice)
         return _voted(lattice, self._votes(batch, lattice), self.weights)
 
     def voted(self, units: Units, lattice: Lattice) -> Lattice:
@@ -116,7 +126,7 @@ class Style:
             return lattice
         return _voted(lattice, self._counted(units, lattice), self.weights)
 
-    def _counted(self, units: Units, lattice: Lattice) -> list[EventVotes]:
+    def _counted(self, units: Units, lattice: Lattice) -> Iterator[EventVotes]:
         return count_votes(units, lattice, self.clues, self.pseudo_votes, self.centred)
 
     def _units(self, batch: Batch) -> Units:
@@ -125,7 +135,7 @@ class Style:
     def _votes(self, batch: Batch, lattice: Lattice) -> list[EventVotes]:
         known = batch.memo(_votes_by_lattice).setdefault(lattice, {})
         if self not in known:
-            known[self] = self._counted(self._units(batch), lattice)
+            known[self] = list(self._counted(self._units(batch), lattice))
         return known[self]
 
     def for_tags(self, tags: TagSet) -> "Style":
@@ -158,8 +168,8 @@ def _votes_by_lattice(batch: Batch) -> WeakKeyDictionary[Lattice, dict[Style, li
     return WeakKeyDictionary()
 
 
-def _voted(lattice: Lattice, found: list[EventVotes], weights: tuple[Floats, ...]) -> Lattice:
-    scores = lattice.scores.copy()
+def _voted(lattice: Lattice, found: Iterable[EventVotes], weights: tuple[Floats, ...]) -> Lattice:
+    scores = lattice.scores if is_spent(lattice) else lattice.scores.copy()
     for each, own in zip(found, weights, strict=True):
         each.add_to(scores, own)
     return rescored(lattice, scores)
@@ -184,7 +194,7 @@ def fit_style(
 
     pooled = replace(units, contexts=_pooled(units))
     # Most lines look like many others, so for them the votes by chance are a large share.
-    found = count_votes(pooled, lattice, clues, _PSEUDO_VOTES, centred=of_lines)
+    found = list(count_votes(pooled, lattice, clues, _PSEUDO_VOTES, centred=of_lines))
     aim = _likelihood(lattice, gold) if of_lines else _risk(units, lattice, gold)
     cuts = np.cumsum([len(each.statistics) for each in found])[:-1]
     if of_lines:

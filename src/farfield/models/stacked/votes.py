@@ -7,7 +7,7 @@ the events of the tokens that have the same value of a clue and belong to other 
 A voter is a line or a sequence.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, count
@@ -133,7 +133,7 @@ def count_votes(
     clues: Sequence[Sequence[str]],
     pseudo_votes: float,
     centred: bool = False,
-) -> list[EventVotes]:
+) -> Iterator[EventVotes]:
     """The votes of each kind of event, given its clues. Those of the last kinds may be left out.
 
     If `centred`, recall and precision count only the votes beyond those expected by chance.
@@ -149,7 +149,7 @@ def count_votes(
     peers = (members - 1).repeat(members).astype(np.float32).repeat(sizes)
     lengths = (units.contexts[1:] - units.contexts[:-1]).repeat(members)
     peer_tokens = (lengths - sizes + 1).astype(np.float32).repeat(sizes)
-    ones, found = np.ones(len(lattice), np.float32), []
+    ones = np.ones(len(lattice), np.float32)
     for event, ((cells, chances), own) in enumerate(zip(events, clues, strict=False)):
         # The kernel lists a sequence's cells from its end, so they are sorted by sequence only.
         if len(voters) > len(offsets):
@@ -162,9 +162,11 @@ def count_votes(
         keys = np.zeros((1 + len(own), len(lattice)), np.int64)
         for row, clue in enumerate(own, 1):
             keys[row] = keys_of(clue, codes, offsets)
-        event_keys = keys.take(tokens, axis=1) * len(tags.labels) + labels
-        sums = _of_others(event_keys, chances, tokens.searchsorted(voters), groups)
-        total, votes = sums[0].take(doubtful), sums[1:].take(doubtful, axis=1)
+        with_labels, cuts = keys.take(tokens, axis=1), tokens.searchsorted(voters)
+        with_labels *= len(tags.labels)
+        with_labels += labels
+        sums = _of_others(with_labels, chances, cuts, groups).take(doubtful, axis=1)
+        total, votes = sums[0], sums[1:]
         alike, others = _of_others(keys[1:], ones, voters, groups).take(at, axis=1), peers.take(at)
         by_chance = alike * (total / peer_tokens.take(at))
         telling = votes - by_chance if centred else votes
@@ -175,8 +177,7 @@ def count_votes(
         table[4::4], table[5::4] = telling / (total + (1 if centred else 2)), telling / (alike + 1)
         labels = labels.take(doubtful)
         footprint = _footprint(event, at, labels, tags, offsets)
-        found.append(EventVotes(table, at, labels, keys[1:], votes, alike, *footprint))
-    return found
+        yield EventVotes(table, at, labels, keys[1:], votes, alike, *footprint)
 
 
 def views_in(clues: Sequence[Sequence[str]]) -> set[str]:
