@@ -1,8 +1,9 @@
 """The `kernel` decorator: compile on first call, release the GIL, cache on disk.
 
 Numba's own cache imports its whole compiler, misses changes to a callee in another file, and
-crashes on a damaged file. Replacing it takes private names, all of which are in this module. If
-any of them goes, kernels are compiled in every process: slowly, but with the same results.
+crashes on a damaged file. Replacing it takes private names, and so does shortening the first
+compilation. All are in this module. If any of them goes, kernels are compiled in every process, or
+more slowly, but with the same results.
 """
 
 import hashlib
@@ -15,12 +16,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, ParamSpec, TypeVar, cast
 from uuid import uuid4
 
 import numba.extending
 import numpy as np
 import platformdirs
+from numba.core.compiler import Compiler
 
 from farfield._kernels import BEFORE_COMPILING
 
@@ -46,9 +49,51 @@ _OPTIONS |= _if_supported(_nrt=False, no_cfunc_wrapper=True)
 _STEP_OPTIONS = _OPTIONS | _if_supported(no_cpython_wrapper=True, forceinline=True)
 
 
+# Kernels have no closures, array expressions, `with` or `raise`, which these passes look for.
+_NEEDLESS_PASSES = {
+    "with_lifting", "inline_closure_likes", "make_function_op_code_to_jit_function",
+    "inline_inlinables", "find_literally", "literal_unroll", "LiteralPropagation",
+    "nopython_rewrites", "Rewrite dynamic raises",
+}  # fmt: skip
+
+
+class _Compiler(Compiler):  # type: ignore[misc]
+    """Numba's compiler, less the work that it would do twice or in vain.
+
+    Numba optimises each function three times, and makes machine code of it, before a caller takes
+    it in. Here that is done once, for a kernel together with its steps.
+    """
+
+    def define_pipelines(self) -> Any:
+        pipelines = super().define_pipelines()
+        with suppress(AttributeError, TypeError):
+            state, codegen = self.state, self.state.targetctx.codegen()
+            for each in pipelines:
+                each.passes = [x for x in each.passes if x[0].name() not in _NEEDLESS_PASSES]
+            library = codegen.create_library(state.func_id.func_qualname)
+            library.enable_object_caching()
+            library._optimize_functions = lambda module: None
+            if state.flags.no_cpython_wrapper:
+                _leave_to_callers(library)
+            state.library = library
+        return pipelines
+
+
+def _leave_to_callers(library: Any) -> None:
+    """Keep a step's code as it was lowered. It has no address, since Python never calls it."""
+
+    def address(name: str) -> int:
+        library.finalize()
+        library._finalized, library._codegen = True, SimpleNamespace(set_env=lambda *_: None)
+        return 0
+
+    library._optimize_final_module = library._finalize_final_module = lambda: None
+    library.get_pointer_to_function = address
+
+
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a function that Python calls."""
-    dispatcher = numba.njit(**_OPTIONS)(function)
+    dispatcher = numba.njit(pipeline_class=_Compiler, **_OPTIONS)(function)
     # Numba's do-nothing cache has whatever other members the dispatcher asks of a cache.
     with suppress(AttributeError):
         files = _CacheFiles(function)
@@ -58,7 +103,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 def step(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a function that only kernels call. It is cached as part of its callers."""
-    return cast(Callable[P, R], numba.njit(**_STEP_OPTIONS)(function))
+    return cast(Callable[P, R], numba.njit(pipeline_class=_Compiler, **_STEP_OPTIONS)(function))
 
 
 def intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -131,7 +131,7 @@ def _begins_sentence(text: Text, at: int, openers: Longs) -> bool:
 def cut_words(text: Text, abbreviations: Longs, openers: Longs, starts: Ints, ends: Ints) -> int:
     """Fill in the tokens, and return how many there are."""
     codes, classes = text
-    at, count = PADDING, 0
+    at, count = long(PADDING), 0
     while at < len(codes):
         end = at + 1
         if classes[at] >= SPACE:

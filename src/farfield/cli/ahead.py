@@ -27,19 +27,24 @@ def _compile(command: str) -> None:
     gc.disable()
     import numpy as np
 
-    from farfield.constraints.agreement import MentionAgreement
+    from farfield.constraints.agreement import WeighedAgreement
     from farfield.constraints.reentry import Reentry
+    from farfield.core.batch import batch_of
     from farfield.core.document import Document
     from farfield.core.lattice import Lattice, tags_of
-    from farfield.decoding.decode import decode
+    from farfield.decoding.plan import Plan
+    from farfield.models.stacked.style import by_log_votes
 
-    lattice = Lattice(np.eye(2)[[1, 0, 1]], np.zeros((2, 2)), ["O", "B-a"])
-    lattice.marginals()
+    batch = batch_of([Document.from_tokens([["Ash", "and"], ["Ash"]])], None)
+    scores, path = np.eye(2)[[1, 0, 1]], np.array([1, 0, 1], np.int32)
+    lattice = Lattice(scores, np.zeros((2, 2)), ["O", "B-a"], batch.offsets, well_formed=False)
     if command == "tag":
-        words = Document.from_tokens(["Ash", "and", "Ash"])
-        decode(lattice, [MentionAgreement.unfitted(tags_of(lattice))], words)
+        Plan([WeighedAgreement.unfitted(tags_of(lattice))]).decode(lattice, batch)
     else:
-        decode(lattice, [Reentry("a", 0)])
+        # The search is the largest kernel, and the command needs it before the votes.
+        Plan([Reentry("a", 0)]).improve(lattice, None, batch.bounds, path)
+        by_log_votes("lower@1", 1).refine(batch, lattice)
+        tags_of(lattice).spans(path, batch.offsets)
 
 
 if __name__ == "__main__":
