@@ -95,3 +95,13 @@ def test_the_command_knows_the_folders_own_papers_and_their_sentences(tmp_path):
     assert "recommended for canals.</bdi> <small>The toll books, p. 1" in page
     library = (tmp_path / "library.json").read_text("utf-8")
     assert "After the" not in library and "sentences" not in library
+
+
+def test_copies_of_a_paper_count_once_and_namesakes_get_letters():
+    tides, salt = ff.parse_references([TIDES, "Marsh, D. (1999). Salt roads. Leeds: Aire Press."])
+    often = tides | {"custom": tides["custom"] | {"sentences": ["One.", "Two."]}}
+    header = {"title": "Silt and Salt in the Lower Locks", "author": [{"family": "Veld"}]}
+    papers = [Paper("a.pdf", [tides, salt], header), Paper("copy.pdf", [often], header)]
+    graph = nx.parse_graphml(ff.format_references(merged(papers), "graphml"))
+    weights = {graph.nodes[work]["label"]: weight for _, work, weight in graph.edges(data="weight")}
+    assert weights == {"Marsh 1999a": 1, "Marsh 1999b": 2}

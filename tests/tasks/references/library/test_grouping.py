@@ -190,3 +190,29 @@ def test_works_that_share_only_a_phrase_of_their_titles_are_not_compared():
     assert pairs(first, ("exercise for the knee", "Okoro", 2011)) == 1
     assert pairs(first, ("aspirin", "Okorro", 2004)) == 1
     assert pairs(first, ("aspirin in strokes", "Okorro", 2005)) == 1
+
+
+UNPLACED = changed(ARTICLE, {"page": None})
+CHAPTER = BOOK | {"type": "chapter", "title": "Preface", "container-title": "Northern Harbours"}
+
+
+@pytest.mark.parametrize(
+    ("work", "one", "other", "works"),
+    [
+        (UNPLACED, {}, {"title": f"Corrigendum: {ARTICLE['title']}"}, 2),
+        (UNPLACED, {}, {"title": f"{ARTICLE['title']} (Erratum)"}, 2),
+        (UNPLACED, *({"title": f"Correction of {x} in the locks"} for x in ("silt", "slit")), 1),
+        (ARTICLE | {"title": "Editorial"}, {"issue": "1"}, {"issue": "3", "page": "200"}, 2),
+        (ARTICLE, {"issue": "1"}, {"issue": "3"}, 1),
+        (CHAPTER, {}, {"container-title": "Salt and People"}, 2),
+        (CHAPTER, {}, {"container-title": "North. Harb."}, 1),
+        (BOOK, *({"title": f"Hepatitis {x} among ferrymen"} for x in "BE"), 2),
+        (BOOK, *({"title": f"Silt in the {x} locks"} for x in ("eastern", "western")), 2),
+        (BOOK, *({"title": f"黄河{x}游泥沙淤积规律研究"} for x in "上下"), 2),
+        (BOOK, *({"title": f"Silt {x} the northern locks"} for x in ("in", "at")), 1),
+        (BOOK, *({"title": f"{x} silt in the locks"} for x in ("Modeling", "Modelling")), 1),
+        (BOOK | {"type": "legislation"}, {"jurisdiction": "DE"}, {"jurisdiction": "NL"}, 2),
+    ],
+)
+def test_one_telling_difference_outweighs_all_likeness(work, one, other, works):
+    assert ff.group_references([work | one, work | other]) == [0, works - 1]

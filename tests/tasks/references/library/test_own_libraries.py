@@ -193,3 +193,43 @@ def test_an_entry_that_others_refer_to_is_not_joined():
 def test_a_damaged_library_is_refused_with_the_place(name, text, message):
     with pytest.raises(ff.FarfieldError, match=f"{name}.*{message}"):
         ff.parse_references(text.encode(), name=name)
+
+
+def twice(one, other):
+    same = "author = {Tam, Rui}, title = {Silt in the locks of the north}, year = 2004"
+    return f"@book{{one, {same}, {one}}}\n@book{{other, {same}, {other}}}"
+
+
+def test_joined_entries_have_all_their_keywords_and_every_path_and_note():
+    one = "keywords = {silt, locks}, file = {annex.pdf}, note = {not read}"
+    text = twice(one, "keywords = {Locks, tolls}, file = {a.pdf}, note = {read}")
+    [(_, fields, _)] = entries(cleaned(text, "bibtex")).values()
+    assert fields["keywords"].lower() == "locks, tolls, silt"
+    assert {"annex.pdf", "a.pdf", "not read", "read"} <= {*fields.values()}
+
+
+def test_a_bibtex_key_outranks_a_records_number_and_full_names_a_databases():
+    ris = (
+        "TY  - BOOK\nID  - 7\nAU  - TAM R\nTI  - Silt in the locks of the north\nPY  - 2004\nER  -"
+    )
+    bib = twice("", "").split("\n")[0]
+    [item] = merged([("a.ris", ff.parse_references(ris)), ("b.bib", ff.parse_references(bib))])
+    assert (item["id"], item["custom"]["keys"]) == ("one", ["7"])
+    assert item["author"] == [{"family": "Tam", "given": "Rui"}]
+
+
+def test_csl_keeps_its_citation_keys_its_bare_doi_and_its_italics():
+    work = {"type": "book", "title": "<i>Salmo</i> and CO<sub>2</sub> in the locks"}
+    one = {"id": "a", "citation-key": "tam", "DOI": "10.5555/a"}
+    other = {"id": "b", "citation-key": "tamSalmo", "DOI": "https://doi.org/10.5555/A"}
+    text = json.dumps([work | one, work | other])
+    [item] = json.loads(cleaned(text, "csl"))
+    assert one.items() <= item.items() and item["custom"]["keys"] == ["b", "tamSalmo"]
+    assert r"\textit{Salmo} and CO\textsubscript{2} in" in cleaned(text, "bibtex")
+
+
+def test_a_bare_identifier_takes_nothing_from_the_citation_that_it_joins():
+    bare = {"id": "a", "type": "webpage", "DOI": "10.5555/a"}
+    full = bare | {"type": "article", "title": "Silt", "issued": {"date-parts": [[2004]]}}
+    [item] = merged([("a", [bare]), ("b", [full])])
+    assert full.items() <= item.items()

@@ -16,6 +16,8 @@ from farfield.tasks.references.variables import Item
 
 Fields = list[tuple[str, str]]
 _KNOWN = {"id", "type", "custom", *get.ROLES, *get.DATES, *get.VARIABLES}
+# A shorter form of one of these says nothing new. A shorter note, path or link may.
+_DESCRIBING = _KNOWN - {"custom", "note", "URL"}
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,14 @@ class Dialect:
         fields: The fields that it writes for an item.
         name_of: The one name for the names of a field, such as "journal" and "JournalTitle".
         own: The fields in which farfield describes the library.
+        repeated: The fields of which joined entries keep all, each as it was written.
     """
 
     format: str
     fields: Callable[[Item], Fields]
     name_of: Callable[[str], str]
     own: tuple[str, ...]
+    repeated: tuple[str, ...] = ()
 
 
 def entry_of(item: Item, format: str) -> Mapping[str, Any] | None:
@@ -75,18 +79,21 @@ def restored(item: Item, dialect: Dialect) -> tuple[Fields, Fields]:
     lead, fresh = _Original(item, dialect, False), _by_name(dialect.fields(item), dialect)
     fields = dict(lead.written)
     for name in {**lead.meant, **fresh}:
-        if fresh.get(name) != lead.meant.get(name):
+        if fresh.get(name) != lead.meant.get(name) and not (originals and name in dialect.repeated):
             givers = (x for x in originals if x.meant.get(name) == fresh.get(name))
             giver = next((x for x in givers if name in x.written and name in fresh), None)
             fields[name] = giver.written[name] if giver else fresh.get(name, [])
     left: Fields = []
+    described = {name: value for name, value in item.items() if name in _DESCRIBING}
+    describing = {*_by_name(dialect.fields(described), dialect), "keywords"}
     for original in originals:
         for name, written in original.written.items():
             if name not in dialect.own and not fields.get(name):
                 fields[name] = written
             elif name not in dialect.own:
                 kept = [*fields[name], *(x for x in left if dialect.name_of(x[0]) == name)]
-                left += [field for field in written if not _is_within(field[1], kept, lead)]
+                is_said = _is_within if name in describing else _is_among
+                left += [field for field in written if not is_said(field[1], kept, lead)]
     kept_in_place = [field for field in lead.in_order if field in fields[dialect.name_of(field[0])]]
     added = [field for each in fields.values() for field in each if field not in kept_in_place]
     return kept_in_place + added, left
@@ -112,6 +119,11 @@ def _by_name(fields: Iterable[tuple[str, str]], dialect: Dialect) -> dict[str, F
     for field in fields:
         found[dialect.name_of(field[0])].append(field)
     return dict(found)
+
+
+def _is_among(value: str, kept: Fields, lead: _Original) -> bool:
+    """Whether a kept field is the same, but for the braces or quotes around it."""
+    return value.strip('{}"') in (lead.macros.get(each, each).strip('{}"') for _, each in kept)
 
 
 def _is_within(value: str, kept: Fields, lead: _Original) -> bool:

@@ -73,7 +73,7 @@ _EMPTY_WORDS = frozenset(
 )
 _MISSPELT = 0.74  # one letter in four may differ
 # A title with fewer letters, such as "Editorial", does not say which work is meant.
-_SAME_TITLE, _TELLING_TITLE = 0.97, 15
+_SAME_TITLE, TELLING_TITLE = 0.97, 15
 _NUMBERED = ("numbers in the title", "part")
 
 
@@ -96,7 +96,7 @@ def features(one: Profile, other: Profile) -> list[float]:
     titles, names = _titles(a, b), _names(a, b)
     years = _years_apart(one.year, other.year, a, b)
     # Trees are slow to find that three things together outweigh a different imprint.
-    same = titles[0] >= _SAME_TITLE and titles[3] >= _TELLING_TITLE and names[1] == 1
+    same = titles[0] >= _SAME_TITLE and titles[3] >= TELLING_TITLE and names[1] == 1
     return [
         *_marks(a, b, one.marks != other.marks and conflict(one.marks, other.marks)),
         *titles,
@@ -113,7 +113,7 @@ def features(one: Profile, other: Profile) -> list[float]:
         _same(one.last_page, other.last_page),
         len(shared),
         min(len(a.numbers), len(b.numbers)) - len(shared),
-        _venues(one.venue, other.venue) if one.venue and other.venue else nan,
+        venues_alike(one.venue, other.venue) if one.venue and other.venue else nan,
         *_imprints(a, b),
         Indel.normalized_similarity(a.text_letters, b.text_letters),
         _same(one.form, other.form),
@@ -269,7 +269,7 @@ def _imprints(a: _Words, b: _Words) -> list[float]:
 
 
 @lru_cache(maxsize=4096)
-def _venues(one: str, other: str) -> float:
+def venues_alike(one: str, other: str) -> float:
     """Return the share of one name's words that the other has, spelt out or abbreviated."""
     a, b = ([w for w in x.split() if w.isalpha() and w not in _EMPTY_WORDS] for x in (one, other))
     if not a or not b:

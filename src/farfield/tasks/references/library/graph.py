@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePath
+from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from farfield.tasks.references import variables as get
@@ -60,14 +61,38 @@ def graph_of(items: Iterable[Item]) -> list[Node]:
         papers |= dict.fromkeys(work.files, work)
         for each in _citations(item):
             cited[str(each["file"])].append((work, each))
+    _letter_namesakes(works)
+    # Several files may hold one paper. For each work, the copy that cites it most often counts.
+    fullest: dict[tuple[Node, Node], list[Citation]] = {}
     for file, citations in cited.items():
         if file not in papers:
             papers[file] = Node(keys.add(file), PurePath(file).name or file, files=[file])
             works.append(papers[file])
+        paper, own = papers[file], defaultdict(list)
         for work, citation in citations:
-            if work is not papers[file]:  # a paper's list may name its own preprint
-                work.cited_by.append(_citation(papers[file], citation))
+            if work is not paper:  # a paper's list may name its own preprint
+                own[work].append(_citation(paper, citation))
+        for work, found in own.items():
+            fullest[paper, work] = max(fullest.get((paper, work), []), found, key=_times)
+    for (_, work), found in fullest.items():
+        work.cited_by += found
     return works
+
+
+def _times(citations: list[Citation]) -> int:
+    return sum(citation.times for citation in citations)
+
+
+def _letter_namesakes(works: list[Node]) -> None:
+    """Tell works with one label apart as a list of references does: Tam 2004a, Tam 2004b."""
+    namesakes = defaultdict(list)
+    for work in works:
+        namesakes[work.label].append(work)
+    for group in namesakes.values():
+        if len(group) > 1 and group[0].year:
+            group.sort(key=lambda work: (work.title, work.key))
+            for work, letter in zip(group, ascii_lowercase, strict=False):
+                work.label += letter
 
 
 def _listed(item: Item, name: str) -> list[Any]:

@@ -14,6 +14,7 @@ from farfield.runtime.executor import Cores
 from farfield.tasks.references.library.blocking import Indices, candidates
 from farfield.tasks.references.library.clustering import clusters
 from farfield.tasks.references.library.features import FEATURES, features
+from farfield.tasks.references.library.look_alikes import only_look_alike
 from farfield.tasks.references.library.model import bundled_trees
 from farfield.tasks.references.library.profiles import Profile, profile_of
 from farfield.tasks.references.variables import Item
@@ -22,6 +23,8 @@ from farfield.tasks.references.variables import Item
 POSSIBLE = 0.2
 # A list seldom has one work twice: this much is taken from the log odds of two of its entries.
 _IN_ONE_LIST = 3.0
+# The log odds of a pair that only looks alike: too low to join, and high enough to mark.
+_IN_DOUBT = -1.0
 _PAIRS_AT_ONCE = 10_000
 # Fewer pairs are scored before other processes could have started and helped.
 _WORTH_PROCESSES = 100_000
@@ -115,7 +118,10 @@ def _scored(pairs: list[Pair]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
     table = _table(pairs)
     column = dict(zip(FEATURES, table.T, strict=True))
     same = (column["one title by the same people"] == 1) & (column["edits between titles"] == 0)
-    return bundled_trees()(table), same
+    scores = bundled_trees()(table)
+    likely = np.flatnonzero(scores > _IN_DOUBT).tolist()
+    scores[[number for number in likely if only_look_alike(*pairs[number])]] = _IN_DOUBT
+    return scores, same
 
 
 def _in_one_list(

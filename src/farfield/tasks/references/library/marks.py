@@ -92,6 +92,7 @@ def marks_of(item: Item, title: str, volume: str, text: str, year: int) -> Marks
         if item.get("archive") != "arXiv":
             digits = [word for word in given("number") if word.isdecimal()]
             marks["number"] = _numbers(digits or printed(_PRINTED_NUMBER))
+    marks["jurisdiction"] = given("jurisdiction")
     if custom.get("cross-referenced"):
         marks[KEPT_APART] = [str(item.get("id"))]
     return _shared(tuple([(kind, tuple(sorted({*each}))) for kind, each in marks.items() if each]))

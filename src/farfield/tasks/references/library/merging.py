@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from farfield.errors import FarfieldError
 from farfield.runtime.executor import Cores
 from farfield.tasks.references import variables as get
+from farfield.tasks.references.library.entries import entry_of
 from farfield.tasks.references.library.keys import stem_of
 from farfield.tasks.references.library.voting import voted
 
@@ -74,13 +75,13 @@ def merged(
                 for citation in _citations(papers):
                     citations.append(tuple(citation))
                     lists.append(files.setdefault(citation.file, len(files)))
-                    entries.append("key" in (citation.item.get("custom") or ()))
+                    entries.append(_claim_to_lead(citation.item))
                     yield citation.item
 
             grouping = grouped(items(), None if within else lists)
             ranks = np.argsort(np.argsort(np.array(list(files), object)))
             order = np.argsort(ranks[np.array(lists, np.int64)], kind="stable")
-            members = _members(grouping.works, order, np.array(entries, bool))
+            members = _members(grouping.works, order, np.array(entries, np.int64))
             yield from _keyed(_voted(citations, members), works, grouping.doubts)
     except OSError as error:
         raise FarfieldError(
@@ -126,15 +127,20 @@ def _citations(papers: Iterable[Paper | tuple[str, Iterable[Item]]]) -> Iterator
         yield from (_Citation(file, item, False) for item in items)
 
 
+def _claim_to_lead(item: Item) -> int:
+    """Manuscripts cite by BibTeX's keys, where the id of another entry is often a mere number."""
+    return ("key" in (item.get("custom") or ())) + bool(entry_of(item, "bibtex"))
+
+
 def _members(
-    works: Indices, order: Indices, entries: NDArray[np.bool_]
+    works: Indices, order: Indices, claims: Indices
 ) -> Iterator[tuple[int, list[tuple[int, int]]]]:
     """Yield each work with the place in `order` and the number of each of its citations.
 
     A library's entries come first among its citations, and the work stands where the first does.
     """
     places = np.argsort(order)
-    ranked = np.lexsort((places, ~entries))
+    ranked = np.lexsort((places, -claims))
     leads = ranked[np.unique(works[ranked], return_index=True)[1]]
     ranked = ranked[np.argsort(places[leads][works[ranked]], kind="stable")]
     for work, numbers in groupby(ranked, key=works.__getitem__):
@@ -203,6 +209,9 @@ def _item(cited: list[_Citation]) -> Item:
         custom |= _doubts_left(item, items, custom)
     citations = [each for one in cited for each in _described(one, bool(items[1:]))]
     keys = [str(key) for each in entries for key in (each["key"], *each.get("keys", ()))]
+    if cited_as := [str(each["citation-key"]) for each in items if each.get("citation-key")]:
+        item["citation-key"] = cited_as[0]
+        keys += [key for key in cited_as if key != cited_as[0]]
     custom = {name: value for name, value in custom.items() if name not in _OF_THE_LIBRARY}
     custom |= {
         "files": list({each["file"]: 0 for each in citations if "header" not in each}),

@@ -22,6 +22,7 @@ from farfield.tasks.references.variables import Item, Name
 # A report or a preprint may be joined with the published work, whose imprint it must not spoil.
 _UNPUBLISHED = ("report", "article", "manuscript", "thesis")
 _SHARE_PUBLISHED = 1 / 4
+_TELLING = {"title", "author", "container-title"}
 _OF_ANY_VERSION = ("title", "author", "DOI", "URL", "PMID", "PMCID", "abstract", "keyword")
 # These say where a citation stands in its list, and come with the printed string that is shown.
 _OF_THE_CITATION = ("id", "citation-number", "citation-label", "custom")
@@ -37,6 +38,9 @@ _SHARE_FULLER, _VOTES_SPELT_OUT = 0.25, 1.5
 _MOST_CANDIDATES = 8
 _ORDER = ("type", *get.ROLES, "title", "container-title", *get.DATES, *get.VARIABLES)
 _ENCODER = json.JSONEncoder(sort_keys=True, default=str, ensure_ascii=False)
+_BETWEEN_KEYWORDS = re.compile(r"\s*[,;]\s*")
+# Databases export "LINDQVIST M", which is read as a name in one piece.
+_INITIALS = re.compile(r" (?:[A-Z]\.?){1,3}$")
 _SUBTITLE = re.compile(r"[:.?!] | [-–—] |：")
 
 
@@ -96,7 +100,9 @@ def _of_one_version(voters: list[_Voter]) -> list[_Voter]:
     def is_published(voter: _Voter) -> bool:
         return voter.item["type"] not in _UNPUBLISHED
 
-    deciding = [voter for voter in voters if voter.is_entry] or voters
+    # A bare DOI or link does not say what kind of work it leads to.
+    telling = [voter for voter in voters if voter.item.keys() & _TELLING] or voters
+    deciding = [voter for voter in voters if voter.is_entry] or telling
     published = sum(map(is_published, deciding)) >= _SHARE_PUBLISHED * len(deciding)
     return [voter for voter in voters if is_published(voter) == published]
 
@@ -105,6 +111,12 @@ def _value(variable: str, voters: list[_Voter], kind: str | None) -> Any:
     having = [voter for voter in voters if voter.item.get(variable) not in (None, "", [], {})]
     if entries := [voter for voter in having if voter.is_entry]:
         voters = having = entries
+    if variable == "keyword" and having:
+        return _all_keywords([voter.item[variable] for voter in having])
+    if variable == "type":
+        voters = having = [v for v in having if _says_its_type(v.item)] or having
+    elif variable == "DOI":
+        having = [v for v in having if str(v.item[variable]).startswith("10.")] or having
     quorum = 0.0 if variable in _KNOWN_BY_SHAPE else _QUORUM
     if variable in _REMARKS or (variable in _NOT_OF_WHOLE_WORKS and kind in _WHOLE_WORKS):
         quorum = _QUORUM_OF_REMARKS
@@ -127,6 +139,21 @@ def _value(variable: str, voters: list[_Voter], kind: str | None) -> Any:
     if variable in get.ROLES:
         return _people(winner.values, [name for v in having for name in v.item[variable]])
     return _best_written(winner.values)
+
+
+def _says_its_type(item: Item) -> bool:
+    return item["type"] != "document" and bool(item.keys() & _TELLING)
+
+
+def _all_keywords(lists: list[Any]) -> Any:
+    """Return the longest list, and after it the keywords that only others have."""
+    ranked = sorted(lists, key=lambda each: (-len(str(each)), str(each)))
+    if not all(isinstance(each, str) for each in ranked):
+        return ranked[0]
+    own = {word.casefold() for word in _BETWEEN_KEYWORDS.split(ranked[0])}
+    every = {word.casefold(): word for each in ranked for word in _BETWEEN_KEYWORDS.split(each)}
+    between = "; " if ";" in ranked[0] else ", "
+    return between.join([ranked[0], *(word for key, word in every.items() if key not in own)])
 
 
 def _against(candidate: _Candidate, readings: list[tuple[str, _Voter]], variable: str) -> float:
@@ -154,7 +181,8 @@ def _as_json(value: object) -> str:
 def _surname(name: Name) -> str:
     parts = ("dropping-particle", "non-dropping-particle", "family")
     family = "".join([name.get(part) or "" for part in parts])
-    return letters(name.get("literal") or family or name.get("given") or "")
+    literal = name.get("literal")
+    return letters(_INITIALS.sub("", literal) if literal else family or name.get("given") or "")
 
 
 def _candidates(votes: list[tuple[str, Any, float]]) -> list[_Candidate]:

@@ -34,6 +34,11 @@ _TEX = str.maketrans(
         "}": r"\vphantom{\{}\}",
     }
 )
+_TAGS = {
+    **{"i": r"\textit", "b": r"\textbf", "sub": r"\textsubscript", "sup": r"\textsuperscript"},
+    "span": "",
+}
+_TAGGED = re.compile(rf"<({'|'.join(_TAGS)})(?: [^<>]*)?>([^<]*)</\1>")
 # The names that biblatex has for BibTeX's fields.
 _SAME_FIELD = {"journaltitle": "journal", "location": "address", "date": "year"}
 
@@ -92,7 +97,8 @@ def _fields(item: Item, kind: str) -> Iterator[tuple[str, str]]:
     for field, variable in titles.items():
         if title := get.text(item, variable):
             # The second pair of braces keeps styles from changing the capitals. Journals' stay.
-            yield field, ("{%s}" if field == "journal" else "{{%s}}") % _tex(title)
+            tex = _with_type(_tex(title)) if get.custom(item, "key") else _tex(title)
+            yield field, ("{%s}" if field == "journal" else "{{%s}}") % tex
     if pages := "-".join(filter(None, get.page_range(item))):
         yield "pages", "{" + _tex(re.sub("-+", "-", pages)).replace("-", "--") + "}"
     if len(issued := get.date_parts(item, "issued")) > 1:
@@ -149,6 +155,14 @@ def _plain_fields(item: Item, kind: str) -> dict[str, str]:
 def _tex(value: str) -> str:
     # TeX would join these pairs into dashes and quotation marks.
     return re.sub(r"([-`'])(?=\1)", r"\1{}", value.translate(_TEX))
+
+
+def _with_type(title: str) -> str:
+    """Return a library's title with TeX's commands for the tags that CSL allows in it."""
+    count = 1
+    while count:
+        title, count = _TAGGED.subn(lambda found: f"{_TAGS[found[1]]}{{{found[2]}}}", title)
+    return title
 
 
 def _name(name: Name) -> str:

@@ -47,7 +47,9 @@ Tags = Iterator[tuple[str, str]]
 
 
 def write(items: Iterable[Item]) -> Iterator[str]:
-    dialect = entries.Dialect("ris", _tags, lambda tag: _SAME_TAG.get(tag, tag), ("U2", "U3", "U4"))
+    dialect = entries.Dialect(
+        "ris", _tags, lambda tag: _SAME_TAG.get(tag, tag), ("U2", "U3", "U4"), ("KW",)
+    )
     for number, (key, item) in enumerate(get.with_keys(items, r"\s", in_own_keys=r"[\r\n]")):
         kind, entry = _TYPES.get(item["type"], "GEN"), entries.entry_of(item, "ris")
         if entry and entries.as_read(item, "ris")["type"] == item["type"]:
