@@ -155,6 +155,10 @@ def test_files_on_a_narrow_screen_and_some_that_cannot_be_read(tab):
     assert "list.txt, line 1: this is not UTF-8" in tab["#notices"]
     tab.pick("#notices button", "cp1251")
     assert "Иванов" in tab["#rows"]
+    raw_form = """body => fetch("api/processCitation", {
+      method: "POST", body, headers: { "Content-Type": "application/x-www-form-urlencoded" },
+    }).then(answer => answer.text())"""
+    assert ">Müller<" in tab.page.evaluate(raw_form, "citations=Müller J. Salz. Bonn: Aire; 2003.")
 
 
 def test_labels_that_begin_alike_stay_apart_and_can_be_renamed(tab):

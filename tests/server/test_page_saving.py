@@ -25,8 +25,15 @@ def test_a_tab_that_is_behind_undoes_only_its_own_step(tab, visit):
     assert "Oslo" not in tab.marks("ORG") and tab.all("mark.known") == ["Leeds"]
     tab.mark("Dana Marsh", "ORG")
     assert "changed in another tab" in tab["#notices"]
+    # The document is shown again only after the time at which a slow save says "Saving…".
+    other.page.route(
+        "**/documents/*?*", lambda x: (other.page.wait_for_timeout(300), x.continue_())
+    )
     other.mark("Omar Vesk", "LOC")
     assert "was not made" in other["#notices"] and other.all("mark.known") == tab.all("mark.known")
+    assert other["#status"] == "That change was not saved."
+    other.click("#new")
+    assert not other["#notices"]
 
 
 def test_an_edit_by_hand_is_noticed_and_kept(server, tab):
@@ -44,11 +51,16 @@ def test_an_edit_by_hand_is_noticed_and_kept(server, tab):
     assert stat.S_IMODE(server.corrections.stat().st_mode) == 0o600
 
 
-def test_a_second_server_on_the_same_file_names_the_first(server, tmp_path):
+def test_a_second_server_on_the_same_file_names_the_first(server, tab, tmp_path):
+    tab.paste(TEXT, "entities")
+    tab.mark("Oslo", "ORG")
     (link := tmp_path / "link.jsonl").symlink_to(server.corrections)
     command = [sys.executable, "-m", "farfield", "serve", "--port", "0", "--corrections", link]
     second = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
     assert second.returncode and f"in use by the server at {server.url}" in second.stderr
+    tab.mark("Leeds", "PER")
+    tab.reload()
+    assert tab.all("mark.known") == ["Oslo", "Leeds"]
 
 
 def test_a_few_marks_teach_a_model_that_outlasts_its_documents_and_the_server(
@@ -75,7 +87,14 @@ def test_a_few_marks_teach_a_model_that_outlasts_its_documents_and_the_server(
         tab.reload()
         tab.paste("Then we met Lena Tam at the lock.", "my labels")
         assert tab.marks("person") == ["Lena Tam"] and "corrections-2.ff" in tab["#teaching"]
+        places = [ff.Document("Then we met Lena Tam at the lock.", [ff.Span(28, 32, "place")])]
+        ff.train(places * 3).save(tmp_path / "corrections-2.ff")
+        tab.reload()
+        assert tab.marks("place") == ["lock"] and not tab.marks("person")
         (tmp_path / "corrections-2.ff").unlink()
         tab.reload()
         assert not tab.marks("person") and "is no longer there" in tab["#teaching"]
+        tab.mark("lock", "person")
+        tab.teach()
+        assert tab.marks("person") == ["lock"] and "corrections-3.ff" in tab["#teaching"]
     assert (tmp_path / "corrections-1.ff").read_text() == "older"

@@ -143,7 +143,7 @@ def test_corrected_types_are_enough_to_teach(own_server, visit):
     for number in range(4):
         tab.pick(f".class >> nth={number}", "article-magazine")
     tab.teach()
-    assert "held-out corrections" in tab["#teaching"] and "are read with" in tab["#teaching"]
+    assert "held-out correction" in tab["#teaching"] and "are read with" in tab["#teaching"]
 
 
 def test_a_papers_findings_lead_to_their_places_and_go_when_they_are_mended(tab):

@@ -20,7 +20,7 @@ from farfield.server.review.catalogue import Catalogue
 from farfield.server.review.folder import Folder
 from farfield.server.review.record import Review
 from farfield.server.review.store import Store
-from farfield.server.review.teaching import Teacher, teach
+from farfield.server.review.teaching import teach
 from farfield.server.review.undoing import Steps
 from farfield.tasks.loading import completed
 
@@ -188,7 +188,7 @@ def test_corrected_types_alone_are_tested_and_taught(tmp_path):
     for number in range(4):
         review = typed(review, number, "article-magazine")
     result = teach([review], "references", tmp_path / "c.jsonl")
-    assert "held-out corrections" in result["outcome"]
+    assert "held-out correction" in result["outcome"]
     found = ff.parse_references(REFERENCES[:6], model=tmp_path / result["file"])
     assert {item["type"] for item in found[:4]} == {"article-magazine"}
 
@@ -238,7 +238,8 @@ def test_a_pipeline_of_ones_own_is_corrected_written_and_taught(tmp_path):
     assert ff.load(tmp_path / teach([review], file, tmp_path / "c.jsonl")["file"]).export
 
 
-def test_a_deleted_citation_teaches(tmp_path):
+@pytest.mark.parametrize("alone", [False, True])
+def test_a_deleted_citation_teaches(tmp_path, alone):
     def cited(model):
         spans = ff.load(model).analyse(review.document).spans
         return [span.text for span in spans if span.label == "marker>exact"]
@@ -247,7 +248,7 @@ def test_a_deleted_citation_teaches(tmp_path):
     text += "Locks paid [1]. Weirs did not [2]. The tide stays in the interval [1,2].\n\n"
     review = opened("paper", f"{text}References\n{LIST}")
     first, deleted = text.index("1]"), text.index("1,2")
-    spans = [[first, first + 1, "exact"], [deleted, deleted + 3, "O"]]
+    spans = [[first, first + 1, "exact"], [deleted, deleted + 3, "O"]][alone:]
     result = teach([edited(review, "mark", "marker", spans=spans)], "paper", tmp_path / "c.jsonl")
     assert len(cited("paper")) > 4 and cited(tmp_path / result["file"]) == ["1", "2", "1", "2"]
 
@@ -281,8 +282,26 @@ def test_a_bad_edit_is_refused(edit):
         edited(opened("references", LIST), **edit)
 
 
-def test_deletions_alone_are_refused_as_such(tmp_path):
+def test_deletions_alone_teach_and_the_other_spans_stay(tmp_path):
+    text = "Dana Marsh flew to Oslo.\nWe use Python at work.\nOmar Vesk stayed in Leeds."
+    review = opened("entities", text)
+    before = {span.text for span in jobs.sheet_of(review).spans()}
+    result = teach([marked(review, "Python", "O")], "entities", tmp_path / "c.jsonl")
+    after = {span.text for span in ff.load(tmp_path / result["file"]).tag(text).spans}
+    assert before - after == {"Python"} and "all deletions" in result["outcome"]
+
+
+def test_deletions_with_no_span_beside_them_are_refused(tmp_path):
     anchors = Known((ff.Span(0, 4, "O"),))
     review = Review(name="a", document=ff.Document("Dana left."), anchors=anchors)
-    with pytest.raises(ff.FarfieldError, match="not only deletions"):
-        Teacher().start("entities", [review], "entities", tmp_path / "c.jsonl")
+    with pytest.raises(ff.FarfieldError, match="some right spans"):
+        teach([review], "entities", tmp_path / "c.jsonl")
+
+
+@pytest.mark.parametrize(("words", "label"), [("Tam L", "editor"), ("Locks", "series")])
+def test_what_keeps_its_label_in_or_beside_a_correction_is_no_change(words, label):
+    review = opened("references", LIST)
+    start = shown(review).index(words)
+    edit = {"do": "mark", "spans": [[start, start + len(words), label]]}
+    changes = json.loads(jobs.edit(review, "", edit).view)["changes"]
+    assert all(change["before"] for change in changes)

@@ -6,18 +6,21 @@ from itertools import count
 
 from farfield._kernels.arrays import ints
 from farfield.core.document import Document, Span
+from farfield.errors import FarfieldError
 from farfield.features.tokenisers import line_numbers
 from farfield.formats.value_sheets import typed_values
+from farfield.pipeline.analysis import How, Known
 from farfield.pipeline.anchors import as_anchors, as_labelled, by_layer, says_nothing
 from farfield.pipeline.evaluating import where_known
 from farfield.pipeline.mistakes import verdicts
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
 from farfield.pipeline.training import check_takes_values, is_excerpt
-from farfield.tagger.correcting.spans import Cover
+from farfield.tagger.correcting.spans import Cover, in_order, touching
 from farfield.tagger.evaluating import Evaluation
 
 # One fold is held out at a time: of the documents if there are that many, else of their lines.
 _FOLDS = 4
+_SURE = 0.8
 
 # Trains on some documents. The second argument says whether the model is only for the test.
 Train = Callable[[Sequence[Document], bool], Model]
@@ -31,6 +34,7 @@ class Taught:
     held_out: int = 0
     wrong_before: int = 0
     wrong_after: int = 0
+    presumed: int = 0  # the model's own spans that count as corrections, beside deletions alone
 
     @property
     def kept(self) -> bool:
@@ -38,10 +42,14 @@ class Taught:
         return self.wrong_after > self.wrong_before
 
     def __str__(self) -> str:
+        also = "The corrections are all deletions, so spans that the model is sure of count too. "
+        also *= bool(self.presumed)
         if not self.held_out:
-            return "There are too few corrections to hold some out, so the new model is untested."
+            few = "There are too few corrections to hold some out, so the new model is untested."
+            return also + few
         return (
-            f"Of {self.held_out} held-out corrections, {self.wrong_before} were wrong before "
+            f"{also}Of {self.held_out} held-out correction{'s' * (self.held_out != 1)}, "
+            f"{self.wrong_before} {'was' if self.wrong_before == 1 else 'were'} wrong before "
             f"teaching and {self.wrong_after} after."
             + " So the old model is kept. Correct more, and teach again."
             * self.kept
@@ -54,19 +62,44 @@ def teach(start: Model | None, documents: Sequence[Document], train: Train) -> T
     One quarter is too little to give up on, so the old model is kept only after all four.
     """
     check_takes_values(start, documents)
-    result = Taught(start)
-    old = as_pipeline(start) if start else None
+    old, presumed = as_pipeline(start) if start else None, 0
+    if old and _only_deletions(documents):
+        documents = [_with_sure_spans(old, document) for document in documents]
+        presumed = sum(not says_nothing(span) for each in documents for span in each.spans)
+    if _only_deletions(documents):
+        raise FarfieldError("teaching needs some right spans too. Mark or accept some first.")
+    result = Taught(start, presumed=presumed)
     for learnt, tested in folds(documents, old):
-        spans = (span for document in learnt for span in document.spans)
-        if all(map(says_nothing, spans)) and not any(map(typed_values, learnt)):
+        if _only_deletions(learnt):
             continue
         before, total = errors(old, tested)
         if total:
             after, _ = errors(as_pipeline(train(learnt, True)), tested)
             sums = result.held_out + total, result.wrong_before + before, result.wrong_after + after
-            if not (result := Taught(start, *sums)).kept:
+            if not (result := Taught(start, *sums, presumed)).kept:
                 break
     return result if result.kept else replace(result, model=train(documents, False))
+
+
+def _only_deletions(documents: Sequence[Document]) -> bool:
+    spans = (span for document in documents for span in document.spans)
+    return all(map(says_nothing, spans)) and not any(map(typed_values, documents))
+
+
+def _with_sure_spans(pipeline: Pipeline, document: Document) -> Document:
+    """Add what the corrected stages are sure of elsewhere in the document.
+
+    From deletions alone a model would learn to find less, and no held-out span could show the harm.
+    """
+    blanks = as_anchors(document.text, document.spans, pipeline.all_labels)
+    owners = [pipeline.owner(span.label) for span in blanks]
+    anchors = [Known(tuple(blanks))]
+    found = pipeline.run([document], How(), anchors, excerpts=is_excerpt(document))[0].document
+    own = [span for span in found.spans if pipeline.owner(span.label) in owners]
+    doubted = [*blanks, *(span for span in own if (span.confidence or 0) < _SURE)]
+    sure = {*own}.difference(touching(own, doubted))
+    spans = as_labelled(document.text, [*blanks, *in_order(sure)], pipeline.all_labels)
+    return replace(document, spans=spans, links=tuple(x for x in found.links if x.source in sure))
 
 
 def folds(

@@ -109,8 +109,9 @@ def _note(change: Change, can_go_back: bool) -> Note:
         spans: Sequence[Span] = getattr(change, side)
         depth = min((s.label.count("/") for s in spans), default=0)
         note[side] = [[s.text[:_QUOTED], s.label] for s in spans if s.label.count("/") == depth]
-    is_own = change.rule in ("correction", "model")
-    note["reason"] = change.reason if is_own else f"{change.rule}: {change.reason}"
+    # A rule without a name is known by the Python that makes it, which is not for readers.
+    is_named = change.rule not in ("correction", "model") and not change.rule.endswith(")")
+    note["reason"] = f"{change.rule}: {change.reason}" if is_named else change.reason
     if can_go_back:
         lost = (s for s in reversed(change.after) if not layer_of(s.label))
         blanks = [[s.start, s.end, f"{parent_of(s)}/{OUTSIDE}".lstrip("/"), 0] for s in lost]

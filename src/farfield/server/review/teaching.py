@@ -9,7 +9,6 @@ from typing import Any
 
 from farfield import api
 from farfield.errors import FarfieldError
-from farfield.pipeline.anchors import says_nothing
 from farfield.runtime.logs import logged
 from farfield.runtime.workers import Worker, report
 from farfield.server.errors import Refusal
@@ -17,13 +16,11 @@ from farfield.server.review.record import Review
 from farfield.server.workers import answered
 
 _MOST_WARNINGS = 3
-# From deletions alone a model would learn to find less, and no held-out span could show the harm.
-_ONLY_BLANKS = "teaching needs some right spans, and not only deletions. Mark or accept some first."
 
 
 def check_teachable(reviews: Sequence[Review]) -> None:
-    if all(says_nothing(span) for review in reviews for span in review.anchors.spans):
-        raise Refusal(400, _ONLY_BLANKS)
+    if not any(review.anchors.spans for review in reviews):
+        raise Refusal(400, "there is nothing to teach yet. Correct or accept some spans first.")
 
 
 def teach(

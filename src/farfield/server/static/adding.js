@@ -85,7 +85,7 @@ function offerModel({ name, title }, sources, encoding, ids) {
     for (const { id, version } of versions()) if (first.has(version)) await json(`documents/${id}`, null, "DELETE");
     await refresh();
   });
-  const notice = notify(`This looks like a document for “${title}”.`, { actions: { [`Read it with “${title}”`]: again } });
+  const notice = notify(`“${title}” seems to suit this document better.`, { actions: { "Read it that way": again } });
   hint = { notice, ids };
 }
 

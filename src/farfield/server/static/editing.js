@@ -1,7 +1,7 @@
 // The edits of the document that is shown, and the steps that this tab can undo.
 
-import { byId, inTurn, json, notify, query, report } from "./client.js";
-import { doubts, reload } from "./opening.js";
+import { byId, inTurn, json, query, report } from "./client.js";
+import { doubts, notifyHere, reload } from "./opening.js";
 import { askFor, pick } from "./picker.js";
 import { isSame, isWord, on, overlaps, parentOf, rowAt, select, shortened, shown, take, textOf, wordsOf } from "./shown.js";
 
@@ -21,16 +21,16 @@ export async function send(edit, next = nearSelection) {
   try {
     answer = await json(`documents/${id}`, { version, tab, ...edit });
   } catch (error) {
+    clearTimeout(saving);
     report("That change was not saved.");
     if (error.status !== 409) throw error;
     const isUndo = edit.do === "undo";
-    notify(isUndo ? error.message : `${error.message} Your last change was not made: look again, and repeat it.`);
+    notifyHere(isUndo ? error.message : `${error.message} Your last change was not made: look again, and repeat it.`);
     if (isUndo) keepSteps(steps().slice(0, -1));
-    return await reload();
-  } finally {
-    clearTimeout(saving);
+    return reload();
   }
-  if (answer.notice) notify(`${answer.notice} Those changes stay, and only your own step was undone.`);
+  clearTimeout(saving);
+  if (answer.notice) notifyHere(`${answer.notice} Those changes stay, and only your own step was undone.`);
   if (edit.do === "undo") keepSteps(steps().slice(0, -1));
   else if (answer.step) keepSteps([...steps(), answer.step]);
   report(`${answer.did}. Saved.`);

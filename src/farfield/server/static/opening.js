@@ -9,12 +9,15 @@ export function doubts() {
     .sort((a, b) => a.confidence - b.confidence);
 }
 
+// A notice about the document that is shown stays for as long as that does.
+export const notifyHere = (...given) => (notify(...given).dataset.document = shown.view.id);
+
 // `at` is a span of the whole document to select: [start, end, label].
 // With `seen`, the version that this tab had, a notice says what has happened since.
 export async function load(id, { tab, at, seen } = {}) {
   const answer = await json(`documents/${id}?${query({ tab, at: at?.join(), seen })}`);
-  if (answer.notice) notify(`${answer.notice} It is now shown as it is saved.`);
   take(answer);
+  if (answer.notice) notifyHere(`${answer.notice} It is now shown as it is saved.`);
   const { wanted, cuts, order } = shown.view;
   if (wanted) return select({ start: wanted[0], end: wanted[1], label: wanted[2] });
   const doubtful = doubts().find((span) => !cuts.length || order[0].spans.includes(span));
@@ -50,6 +53,7 @@ addEventListener("popstate", () => location.hash.startsWith("#token=") || inTurn
 
 on("view", () => {
   const { view } = shown;
+  for (const old of document.querySelectorAll("#notices [data-document]")) if (old.dataset.document !== view?.id) old.remove();
   for (const part of ["main", "aside", "#tools", "#new"]) document.querySelector(part).hidden = !view;
   byId("start").hidden = Boolean(view);
   document.title = view ? `${view.name} · farfield` : "farfield";

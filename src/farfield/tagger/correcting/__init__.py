@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from farfield.core.document import Change, Document, Span, with_results
 from farfield.tagger.correcting.anchors import anchored
-from farfield.tagger.correcting.spans import Cover, imposed, in_order, leftovers, touching
+from farfield.tagger.correcting.spans import Cover, imposed, in_order, leftovers, rest_of, touching
 from farfield.tagger.tagger import Tagger
 
 # A change within this many characters of a correction, on its line, is put down to that.
@@ -42,6 +42,12 @@ def differences(
         yield tuple(s for s in run if s in old), tuple(s for s in run if s in new)
 
 
+def _wording(span: Span) -> tuple[tuple[int, ...], str]:
+    """Where a span's letters and digits are, and its label without those of the spans around it."""
+    places = (at for at, character in enumerate(span.text, span.start) if character.isalnum())
+    return tuple(places), span.label.rpartition("/")[2]
+
+
 def other_changes(
     before: Sequence[Span], tagged: Document, corrections: Sequence[Span]
 ) -> Iterator[Change]:
@@ -51,7 +57,12 @@ def other_changes(
     free = {span for span in changed if not known.rivals(span)}
     reasons = {span: change for change in tagged.changes for span in change.after}
     by_text = {span.text.casefold(): span for span in corrections}
-    sides = ([span for span in side if span in free] for side in (before, tagged.spans))
+    old, new = ([span for span in side if span in free] for side in (before, tagged.spans))
+    # What a correction leaves of a span had that span's label, and so had the parts inside it.
+    overruled = {*changed}.intersection(before) - free
+    rests = [piece for span in overruled for piece in rest_of(span, known.rivals(span))]
+    stayed = {*map(_wording, (*overruled, *rests))}.intersection(map(_wording, new))
+    sides = ([s for s in side if _wording(s) not in stayed] for side in ((*old, *rests), new))
     for lost, gained in differences(*sides):
         spans = in_order([*lost, *gained])
         low, high = spans[0].start, max(span.end for span in spans)

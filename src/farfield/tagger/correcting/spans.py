@@ -67,13 +67,13 @@ def merged(corrections: Sequence[Span]) -> list[Span]:
     later, kept = Cover(), list[Span]()
     for span in reversed(corrections):
         rivals = later.rivals(span)
-        for piece in _rest(span, rivals) if is_blank(span) or not rivals else ():
+        for piece in rest_of(span, rivals) if is_blank(span) or not rivals else ():
             later.add(piece)
             kept.append(piece)
     return kept[::-1]
 
 
-def _rest(span: Span, rivals: Sequence[Span]) -> Iterator[Span]:
+def rest_of(span: Span, rivals: Sequence[Span]) -> Iterator[Span]:
     """The pieces of a span that its rivals leave, if they hold a letter or a digit."""
     if not rivals:
         yield span
@@ -92,7 +92,7 @@ def leftovers(spans: Iterable[Span], corrections: Sequence[Span]) -> Iterator[tu
     known = Cover(corrections)
     for span in touching(spans, corrections):
         rivals = known.rivals(span)
-        if span not in rivals and any(_rest(span, rivals)):
+        if span not in rivals and any(rest_of(span, rivals)):
             yield from ((span, rival) for rival in rivals if rival.label == span.label)
 
 
@@ -105,7 +105,7 @@ def imposed(tagged: Document, corrections: Sequence[Span]) -> Document:
         rivals = known.rivals(span) if span in near else []
         if rivals and span not in rivals:
             overruled.append(span)
-        spans += _rest(span, rivals)
+        spans += rest_of(span, rivals)
     affected = touching(spans, overruled)
     lost, outer = Cover(overruled), Cover(touching(spans, affected))
 
