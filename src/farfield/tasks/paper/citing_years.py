@@ -9,6 +9,8 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from farfield.features.words import brief
 from farfield.tasks.paper import markers
 from farfield.tasks.paper.cues import plain
@@ -16,7 +18,7 @@ from farfield.tasks.paper.markers import Candidate, Offer
 from farfield.tasks.references.items.item import Item
 
 _WORD = re.compile(r"[^\W\d_]+|[&;()\[\]/]")
-_DATED = re.compile(r"(?<![\d/.-])(1[5-9]\d\d|20\d\d)([a-z](?![a-z]))?(?!\d)")
+_DATED = re.compile(r"((?:1(?<![\d/.-].)[5-9]|2(?<![\d/.-].)0)\d\d)([a-z](?![a-z]))?(?!\d)")
 _OTHERS = {"al", "etal", "colleagues", "coworkers", "workers", "others", "col", "cols", "др", "u"}
 _AND = {"and", "&", "/", "und", "y", "e", "et", "и", "en"}
 _FILLING = {*_OTHERS, *_AND, "(", "[", "s", "co", "his", "her", "van", "von", "de", "der", "jr"}
@@ -27,6 +29,8 @@ _NAME_WORDS = 14  # before a year, among which a first author is looked for
 
 
 def _words(text: str) -> list[str]:
+    if text.isalpha() and text.isascii():
+        return [text.lower()]
     return _WORD.findall(plain(text).replace("ß", "ss").replace("ı", "i").replace("ø", "o"))
 
 
@@ -132,7 +136,9 @@ class Works:
         same_year = self._by_year.get(year, {})
         if same_year and not any(self.works[at].year == year for at in found):
             for place, word in list(enumerate(words))[-7:]:
-                for name in get_close_matches(word, same_year, 2, 0.7) if len(word) > 2 else ():
+                # difflib is slow, and never finds two words more alike than this measure does.
+                near = [x for x in same_year if Indel.normalized_similarity(word, x) > 0.69]
+                for name in get_close_matches(word, near, 2, 0.7) if near and len(word) > 2 else ():
                     found |= dict.fromkeys(same_year[name], (place, "alike"))
         return ((at, place, kind) for at, (place, kind) in found.items())
 

@@ -32,9 +32,10 @@ _NUMBERS = {
 }
 _PATTERNS = {form: re.compile(pattern) for form, pattern in _NUMBERS.items()}
 _RAISED = re.compile(
-    rf"[{RAISED_DIGITS}]+[a-z]?"
+    rf"[{RAISED_DIGITS}][{RAISED_DIGITS}]*[a-z]?"
     rf"(?:(?: ?[,⁻–-] ?|⁻⁻|[ e](?=[{RAISED_DIGITS}]))[{RAISED_DIGITS}]+[a-z]?\b)*+"
 )
+_ANY_RAISED = re.compile(f"[{RAISED_DIGITS}⁻]")
 _RAISED_ITEM = re.compile(r"(\d{1,4})(?:[a-df-z]\b)?(?: ?(?:--?|–|e) ?(\d{1,4}))?")
 _KEYS, _KEY = re.compile(r"\[([^\[\]\n]{2,200})\]"), re.compile(r"[^\s,;](?:[^,;]*[^\s,;])?")
 _YEAR = re.compile(
@@ -43,6 +44,8 @@ _YEAR = re.compile(
     r"((?: ?(?:,|and|und|et|&|/) ?[a-h](?![\w.]| [a-z]))*)"
     r"|(in press|forthcoming|n\. ?d\.|submitted))"
 )
+# Where one may begin. This is found many times faster.
+_SIGN_OF_YEAR = re.compile(r"1(?=[5-9]\d\d)|2(?=0\d\d)|in press|forthcoming|n\.(?= ?d\.)|submitted")
 _NAME = (
     r"(?:(?:[Vv][ao]n|[Dd][aeiou][lnrs]?|[Ll][ae]|[Tt]e[nr]|[ae]l)[ -]){0,2}"
     r"(?:d['’])?[^\W\d_a-zà-öø-ÿа-я](?:[^\W\d_]|[-‐'’](?=\w\w))*"
@@ -82,7 +85,7 @@ class Offer(NamedTuple):
 def numbers_in(text: str, start: int, end: int, glued: bool) -> Iterator[Candidate]:
     """Yield the numeric candidates of a stretch. `glued` says that the text has no superscripts."""
     own = text[start:end]
-    lowered = own if own.isascii() else own.translate(_LOWERED)
+    lowered = _ANY_RAISED.sub(lambda found: found[0].translate(_LOWERED), own)
     taken = bytearray(len(own))
     matches = (
         [(BRACKETS, x) for x in _PATTERNS[BRACKETS].finditer(lowered)]
@@ -124,7 +127,9 @@ def key_of(label: str) -> str:
 def years_in(text: str, start: int, end: int) -> Iterator[Candidate]:
     """Yield each year, and each further letter of "2004a,b". Its group is what may hold names."""
     reach = start
-    for year in _YEAR.finditer(text, start, end):
+    for sign in _SIGN_OF_YEAR.finditer(text, start, end):
+        if sign.start() < reach or not (year := _YEAR.match(text, sign.start(), end)):
+            continue
         low, stop = max(reach, year.start() - _REACH), year.start(3) if year[1] else year.end()
         keys = (year[1] or "", (year[2] or "").strip())
         yield Candidate(YEAR, year.start(), stop, keys, (low, year.start()))

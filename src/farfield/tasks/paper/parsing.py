@@ -10,6 +10,7 @@ from farfield.formats.opening import File, content_of
 from farfield.pipeline.analysis import How
 from farfield.pipeline.pipeline import Model, Pipeline
 from farfield.pipeline.sources import Source
+from farfield.runtime.collector import not_collecting
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.loading import load
 from farfield.tasks.paper import front, header, lines, people
@@ -51,8 +52,9 @@ def parse_paper(
         source = Source.of_file(path, encoding)
     else:
         source = Source(content_of(path), str(getattr(path, "name", "the paper")), encoding)
-    how = How(flags=frozenset([PLACES] * places))
-    paper: Values = pipeline.exporter.result(pipeline.run(pipeline.read(source), how)[0])
+    how = How(flags=frozenset([PLACES] * places), explained=False)
+    with not_collecting():
+        paper: Values = pipeline.exporter.result(pipeline.run(pipeline.read(source), how)[0])
     return paper
 
 

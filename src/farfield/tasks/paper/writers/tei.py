@@ -8,6 +8,7 @@ from itertools import count
 from xml.etree.ElementTree import Element, SubElement
 
 from farfield import __version__
+from farfield.runtime.collector import not_collecting
 from farfield.tasks.paper.prose import sentences
 from farfield.tasks.paper.writers._mixed import (
     Values,
@@ -44,6 +45,7 @@ class Options:
     ids: bool = False
 
 
+@not_collecting()
 def write(paper: Values, options: Options = Options()) -> str:
     root = _Writer(paper, options).document()
     for number, element in enumerate(root.iter() if options.ids else ()):

@@ -135,8 +135,8 @@ def linked(analysis: Analysis, choose: Choose) -> Analysis:
 
 def listed_rows(analysis: Analysis) -> list[Span]:
     """Return each listed reference as a span of the whole document."""
-    rows = ((each, row) for each in analysis.of(LIST) for row in LIST.rows(each))
-    return [span for each, row in rows for span in lifted(each, [Span(*row, labels.REFERENCE)])]
+    lists = ((x, [Span(*row, labels.REFERENCE) for row in LIST.rows(x)]) for x in analysis.of(LIST))
+    return [span for each, rows in lists for span in lifted(each, rows)]
 
 
 def citing_notes(analysis: Analysis) -> dict[int, tuple[str, ...]]:
