@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from farfield.runtime.executor import executor
-from farfield.runtime.workers import CrashError, Pool, TimeLimitError, Worker, report
+from farfield.runtime.workers import CrashError, Pool, TimeLimitError, Worker, report, started_ahead
 
 pytestmark = pytest.mark.extras
 
@@ -63,6 +63,20 @@ def test_a_worker_reports_progress_and_is_killed_at_its_time_limit():
     with pytest.raises(TimeLimitError):
         worker.call(partial(time.sleep, 600), 0.2)
     assert not worker.alive and workers_of() == []
+
+
+def test_a_pool_takes_a_worker_that_was_started_ahead_and_the_others_end():
+    with started_ahead(2, "colorsys"):
+        ahead, pool = (
+            {each.pid for each in workers_of()},
+            Pool(partial(sys.setrecursionlimit, 1234)),
+        )
+        pool.add()
+        assert len(ahead) == 2
+        assert pool.call(os.getpid) in ahead
+        assert pool.call(sys.getrecursionlimit) == 1234
+        pool.close()
+    assert workers_of() == []
 
 
 def test_a_worker_that_dies_while_idle_costs_no_job():

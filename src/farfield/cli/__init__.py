@@ -17,6 +17,7 @@ from farfield.cli import (
     classes,
     console,
     evaluate,
+    extracting,
     inspect,
     paper,
     references,
@@ -68,7 +69,7 @@ def _farfield(
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
     try:
-        with console.logging_to_standard_error():
+        with console.logging_to_standard_error(), extracting.CLOSING:
             app(arguments, prog_name="farfield")
     except SystemExit as stop:
         return int(stop.code or 0)

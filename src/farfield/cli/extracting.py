@@ -1,7 +1,8 @@
 """What the commands share that run a pipeline over files."""
 
+import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -16,6 +17,23 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 # In place of an export's format: documents with all stages' spans, to correct and train on.
 ANNOTATED = "annotated"
+# What is to be closed when the command ends.
+CLOSING = ExitStack()
+
+
+def start_workers(paths: list[str], cluster: str | None, module: str) -> None:
+    """If there are several files, start their workers before this process's own slow imports."""
+    if cluster is not None or not (len(paths) > 1 or Path(paths[0]).is_dir()):
+        return
+    from farfield._kernels.threads import thread_count
+    from farfield.runtime.workers import started_ahead
+
+    files = sum(map(os.path.isfile, paths))
+    for path in paths:
+        with suppress(OSError), os.scandir(path) as entries:
+            files += sum(each.is_file() for each in islice(entries, thread_count()))
+    if (count := min(files, thread_count())) > 1:
+        CLOSING.enter_context(started_ahead(count, module))
 
 
 @contextmanager

@@ -53,6 +53,7 @@ def paper(
     """Parse whole papers: header, sections, and citations linked to their references."""
     options.use_threads(threads)
     output = None if str(output) == "-" else output
+    extracting.start_workers(paths, cluster, "farfield.tasks.paper.parsing")
 
     from farfield.formats.files import check_encoding
     from farfield.formats.reading import find_files

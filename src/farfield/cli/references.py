@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Option
 
 from farfield.cli import console, options
-from farfield.cli.extracting import begun, named_after, spreading
+from farfield.cli.extracting import begun, named_after, spreading, start_workers
 from farfield.tasks.references.writers import GRAPHS, WRITERS
 
 if TYPE_CHECKING:
@@ -94,6 +94,8 @@ def references(
     target = to or (
         WRITERS.name_for(output) if output and not (folder or lines) else WRITERS.default
     )
+    if not by_row:
+        start_workers(paths, cluster, "farfield.tasks.references.parser")
 
     from farfield.formats.files import check_encoding
     from farfield.formats.reading import find_files

@@ -13,9 +13,11 @@ import tempfile
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from functools import partial
+from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
@@ -38,6 +40,8 @@ _ENVIRONMENT = {
 }
 # In a worker, its end of a pipe to the parent.
 _PIPES: list[Connection] = []
+# Workers that were started ahead, and that no pool has taken yet.
+_SPARE: list["Worker"] = []
 
 
 class CrashError(FarfieldError):
@@ -89,6 +93,14 @@ class Worker:
         )
         with theirs, ignoring_interrupts():  # The first job is what starts the process.
             self.preparing: Future[Any] = self._executor.submit(prepare)
+
+    def prepare(self, prepare: Callable[[], Any]) -> bool:
+        """Have it run this too before any job. Return whether it was there to be told."""
+        with suppress(BrokenProcessPool):
+            self.preparing = self._executor.submit(prepare)
+            return True
+        self.kill()
+        return False
 
     @property
     def alive(self) -> bool:
@@ -144,6 +156,22 @@ class Worker:
         raise TimeLimitError(f"this took over {seconds:g} seconds{cause}.")
 
 
+@contextmanager
+def started_ahead(count: int, module: str) -> Iterator[None]:
+    """Start the next pool's workers now, so that they import a module while this process does."""
+    try:
+        for _ in range(count):
+            _SPARE.append(Worker(partial(_import, module)))
+        yield
+    finally:
+        while _SPARE:
+            _SPARE.pop().kill()
+
+
+def _import(module: str) -> None:
+    import_module(module)
+
+
 class Pool:
     """Workers that have each run `prepare`. One that dies is replaced. Threads may share it."""
 
@@ -159,9 +187,11 @@ class Pool:
         with self._changed:
             if self._closed:
                 raise BusyError("the workers have been stopped.")
-            self._all.add(worker := Worker(self._prepare))
+            if not (_SPARE and (worker := _SPARE.pop()).prepare(self._prepare)):
+                worker = Worker(self._prepare)
+            self._all.add(worker)
             self._idle.appendleft(worker)
-            self._changed.notify()
+        worker.preparing.add_done_callback(self._wake)
         return worker
 
     def call(self, job: Callable[[], T], seconds: float | None = None) -> T:
@@ -177,6 +207,10 @@ class Pool:
             self._closed = True
         for worker in list(self._all):
             worker.kill()
+
+    def _wake(self, _: object) -> None:
+        with self._changed:
+            self._changed.notify()
 
     def _take(self, deadline: float) -> Worker:
         while not self._closed and time.monotonic() < deadline:
