@@ -60,8 +60,8 @@ _NEEDLESS_PASSES = {
 class _Compiler(Compiler):  # type: ignore[misc]
     """Numba's compiler, less the work that it would do twice or in vain.
 
-    Numba optimises each function three times, and makes machine code of it, before a caller takes
-    it in. Here that is done once, for a kernel together with its steps.
+    Numba optimises a step in full, and makes machine code of it, before a kernel takes it in and
+    does both again. Here that is done once.
     """
 
     def define_pipelines(self) -> Any:
@@ -70,17 +70,14 @@ class _Compiler(Compiler):  # type: ignore[misc]
             state, codegen = self.state, self.state.targetctx.codegen()
             for each in pipelines:
                 each.passes = [x for x in each.passes if x[0].name() not in _NEEDLESS_PASSES]
-            library = codegen.create_library(state.func_id.func_qualname)
-            library.enable_object_caching()
-            library._optimize_functions = lambda module: None
             if state.flags.no_cpython_wrapper:
-                _leave_to_callers(library)
-            state.library = library
+                state.library = codegen.create_library(state.func_id.func_qualname)
+                _leave_to_callers(state.library)
         return pipelines
 
 
 def _leave_to_callers(library: Any) -> None:
-    """Keep a step's code as it was lowered. It has no address, since Python never calls it."""
+    """Keep a step's code for linking only. It has no address, since Python never calls it."""
 
     def address(name: str) -> int:
         library.finalize()
