@@ -8,6 +8,8 @@ each relation, a row of `sums` or -1. Under relation r, the mean of token n's re
     over (the sum of their weights + pseudo_count).
 """
 
+import numpy as np
+
 from farfield._kernels.arrays import Bools, Float32s, Floats, Ints, Longs
 from farfield._kernels.jit import kernel, step
 from farfield._kernels.vectors import LANES, Pointer, load, pointer, shift, singles, store
@@ -16,14 +18,26 @@ Pool = tuple[Float32s, Ints, Ints, Float32s, float]
 
 
 @kernel
-def sum_groups(pool: Pool) -> None:
-    """Add each row of marginals to the sums of the groups that it gives to."""
+def sum_groups(pool: Pool, everywhere: Floats, tokens: Longs, weights: Floats) -> None:
+    """Fill in the pool's marginals and sums, which start as zeros, from all marginals (T, K).
+
+    tokens, weights (N,): those that take part, and how much each counts.
+    """
     marginals, gives, _, sums, _ = pool
-    width = marginals.shape[1]
-    for n in range(len(marginals)):
-        for r in range(len(gives)):
-            if gives[r, n] >= 0:
-                row = shift(pointer(sums), gives[r, n] * width)
+    width, labels = marginals.shape[1], everywhere.shape[1]
+    for n in range(len(tokens)):
+        own, given = (
+            shift(pointer(marginals), n * width),
+            shift(pointer(everywhere), tokens[n] * labels),
+        )
+        for k in range(labels):
+            own[k] = np.float32(given[k]) * weights[n]
+        own[width - 1] = weights[n]
+    for r in range(len(gives)):
+        group = shift(pointer(gives), r * len(tokens))
+        for n in range(len(tokens)):
+            if group[n] >= 0:
+                row = shift(pointer(sums), group[n] * width)
                 for k in range(0, width, LANES):
                     store(row, k, load(row, k) + load(pointer(marginals), n * width + k))
 

@@ -39,6 +39,8 @@ def folded_words(batch: Batch) -> Ints:
 
 
 def document_numbers(batch: Batch) -> Ints:
+    if len(batch.documents) == 1:
+        return np.zeros(len(batch), np.int32)
     bounds = batch.bounds
     return np.arange(len(batch.documents), dtype=np.int32).repeat(bounds[1:] - bounds[:-1])
 

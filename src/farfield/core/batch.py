@@ -26,9 +26,6 @@ Tokeniser = Callable[[str], Tokens]
 # The soft hyphen, the zero-width space, direction marks, the word joiner, the byte order mark.
 INVISIBLE = "\xad\u200b\u200e\u200f\u2060\ufeff"
 
-# In tokens: one document that is several times as long as a usual batch.
-_HUGE = 100_000
-
 # As `group_by`, this gives the excerpts of one document a shared style.
 SAME_WHOLE = "farfield whole"
 
@@ -126,17 +123,18 @@ class Batch:
     def _memos(self) -> dict[Any, Any]:
         return {}
 
-    def memo(self, compute: Callable[["Batch"], T]) -> T:
-        """compute(self), worked out once however many parts ask."""
+    def memo(self, compute: Callable[["Batch"], T], *, keep: bool = True) -> T:
+        """compute(self), worked out once however many parts ask, if the first lets it be kept."""
         found: T | None = self._memos.get(compute)
         if found is None:
-            found = self._memos[compute] = compute(self)
+            found = compute(self)
+            if keep:
+                self._memos[compute] = found
         return found
 
-    def forget(self, *computes: Callable[["Batch"], Any]) -> None:
-        """In a huge batch, give up these of `memo`'s results, or else all, to save memory."""
-        for compute in (computes or list(self._memos)) if len(self.starts) > _HUGE else ():
-            self._memos.pop(compute, None)
+    def forget(self) -> None:
+        """Give up what `memo` holds, to save memory."""
+        self._memos.clear()
 
     def of_lattice(self, lattice: Lattice, compute: Callable[[Lattice], T]) -> T:
         """compute(lattice), worked out once while that lattice of this batch is the latest."""

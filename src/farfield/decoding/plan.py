@@ -9,9 +9,8 @@ exact search, and the edited paths or groups of mentions that local search tries
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -32,8 +31,7 @@ Decoder = Literal["auto", "gibbs"] | Gibbs
 _SHORT_DOCUMENT = 16
 
 
-@dataclass(frozen=True, eq=False)
-class Decoded:
+class Decoded(NamedTuple):
     """A batch's path, for each document whether it is proven best, and how it came about.
 
     lattice: the scores with all `potentials` added. start: its Viterbi path.

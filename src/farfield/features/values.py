@@ -18,6 +18,9 @@ from farfield.features.lexicons import Lexicon
 from farfield.features.templates import resolve
 from farfield.features.views import Column
 
+# In tokens: a document that is several times as long as a usual batch. Its views are not kept.
+_HUGE = 100_000
+
 
 class Numbering:
     """Numbers the known values of each view from 1. Any other value is -1.
@@ -40,21 +43,21 @@ class Numbering:
 
     def table(self, batch: Batch, by_word: Ints | None = None, rows: Sequence[int] = ()) -> Ints:
         """The value numbers (views, T). With `by_word`, only these rows are taken from that."""
-        table = np.empty((len(self.views), len(batch)), np.int32)
+        table, huge = np.empty((len(self.views), len(batch)), np.int32), len(batch) > _HUGE
         if by_word is None and self.word_views:
             self.by_word(batch).take(batch.types, 1, table[: self.word_views], "clip")
         elif by_word is not None:
             for row in (row for row in rows if row < self.word_views):
                 by_word[row].take(batch.types, 0, table[row], "clip")
         for row, (view, compute) in enumerate(self._placed.items(), self.word_views):
-            column = batch.memo(compute)
+            column = batch.memo(compute, keep=not huge)
             values, numbers = self._latest.get(view, (None, table))
             if values is not column.values and values != column.values:
                 numbers = self._number(view, column.values)
                 self._latest[view] = column.values, numbers
             numbers.take(column.codes, 0, table[row], "wrap")
-            batch.forget(compute)
-        batch.forget()
+        if huge:
+            batch.forget()
         return table
 
     def by_word(self, batch: Batch) -> Ints:

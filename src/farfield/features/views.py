@@ -44,7 +44,8 @@ def reach(batch: Batch) -> tuple[Ints, Ints]:
     places, cuts = np.arange(len(batch), dtype=np.int32), batch.offsets
     if len(cuts) == 2:
         return places, places[::-1].copy()
-    return places - spread(cuts[:-1], cuts), spread(cuts[1:], cuts) - 1 - places
+    sizes = cuts[1:] - cuts[:-1]
+    return places - cuts[:-1].repeat(sizes), (cuts[1:] - 1).repeat(sizes) - places
 
 
 def breaks_before(batch: Batch) -> Ints:

@@ -58,7 +58,7 @@ class Extraction:
     @not_collecting()
     def results(self, source: Source) -> list[tuple[str, Any]]:
         """Return the name and the result of each document in a source."""
-        pipeline, how = self.pipeline, replace(self.how, explained=self.annotated)
+        pipeline, how = self.pipeline, self.how._replace(explained=self.annotated)
         if isinstance(source.content, list):
             rows = pipeline.main_stage.part.of_rows(source.content)
             analyses = pipeline.run([rows], how, excerpts=True)

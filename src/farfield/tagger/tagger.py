@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from farfield._kernels.threads import thread_count, thread_map
 from farfield.constraints.base import Constraint, as_constraints
@@ -33,8 +33,7 @@ _LEAST_SHARE = 20_000
 _MOST_THREADS = 4
 
 
-@dataclass(frozen=True)
-class How:
+class How(NamedTuple):
     """How a tagger or a pipeline is run. `flags` are a task's own switches, such as "notes".
 
     Unless it is `explained`, the results have no `changes`, which an export does not read.

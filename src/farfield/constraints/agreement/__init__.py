@@ -291,13 +291,11 @@ def _pooled(rule: Agreement, lattice: Lattice, batch: Batch) -> tuple[Relations,
     if rule.relate not in known:
         everywhere = marginals_of(lattice)
         related = rule.relate(batch, lattice, everywhere)
-        marginals = _widened(everywhere.take(related.tokens, axis=0))
-        marginals[:, -1] = 1
-        if related.weights is not None:
-            marginals *= related.weights[:, None]
-        sums = aligned(related.groups * marginals.shape[1])
-        pool = marginals, related.gives, related.takes, sums, _PSEUDO_COUNT
-        sum_groups(pool)
+        count, width = len(related.tokens), padded(len(lattice.labels) + 1)
+        rows = aligned((count + related.groups) * width).reshape(-1, width)
+        pool = rows[:count], related.gives, related.takes, rows[count:], _PSEUDO_COUNT
+        weights = np.ones(count) if related.weights is None else related.weights
+        sum_groups(pool, everywhere, related.tokens, weights)
         known[rule.relate] = related, pool
     return known[rule.relate]
 
@@ -308,11 +306,8 @@ def _pools(lattice: Lattice) -> dict[object, tuple[Relations, Pool]]:
 
 @lru_cache(maxsize=16)
 def _wide_weights(rule: Agreement, tags: tuple[str, ...]) -> Float32s:
-    return _widened(rule.weights_on(tag_set(tags)))
-
-
-def _widened(table: Floats | Float32s) -> Float32s:
-    """The table with at least one more column of zeros, to make rows of whole vectors."""
+    """The weights with at least one more column of zeros, to make rows of whole vectors."""
+    table = rule.weights_on(tag_set(tags))
     rows, columns = table.shape
     wide = aligned(rows * padded(columns + 1)).reshape(rows, padded(columns + 1))
     wide[:, :columns] = table

@@ -1,7 +1,7 @@
 """The ways in which one capitalised token of a document is evidence about another."""
 
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,8 +34,7 @@ _LEGAL_FORMS = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Relations:
+class Relations(NamedTuple):
     """Under relation r, token n is related to every other m with gives[r, m] == takes[r, n] >= 0.
 
     tokens (N,): the tokens of a batch that take part.
@@ -54,7 +53,7 @@ class Relations:
 
 def capitals(batch: Batch) -> Bools:
     """Return whether each token begins with a capital."""
-    return np.asarray(batch.traits[SORT].take(batch.types) == CAPITAL)
+    return np.asarray((batch.traits[SORT] == CAPITAL).take(batch.types))
 
 
 def relations_of(batch: Batch) -> Relations:

@@ -19,12 +19,9 @@ def line_numbers(text: str, positions: Ints) -> Ints:
 
 def tokens_of(starts: Ints, ends: Ints, heads: Bools | None = None) -> Tokens:
     """`heads` marks the tokens that begin a sequence. Without it there is one sequence."""
-    cuts = np.zeros(len(starts) + 1, np.bool_)
-    if heads is not None:
-        cuts[:-1] = heads
-    cuts[0] = cuts[-1] = True
-    starts, ends = np.asarray(starts, np.int32), np.asarray(ends, np.int32)
-    return Tokens(starts, ends, cuts.nonzero()[0].astype(np.int32))
+    cuts = {0, len(starts), *(() if heads is None else heads.nonzero()[0].tolist())}
+    offsets = np.array(sorted(cuts), np.int32)
+    return Tokens(np.asarray(starts, np.int32), np.asarray(ends, np.int32), offsets)
 
 
 def begins_line(text: str, starts: Ints) -> Bools:
