@@ -9,10 +9,10 @@ the runs were drawn decides.
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
-from operator import attrgetter, itemgetter
+from operator import attrgetter, itemgetter, le
 from statistics import median
 
 import numpy as np
@@ -34,7 +34,7 @@ def columns(runs: _Runs) -> list[_Runs]:
     found, pending, cuts = [], [_with_labels_attached(runs)], 0
     while pending:
         region = pending.pop()
-        parts = _cut(region) if cuts < _MAX_CUTS else None
+        parts = _cut(region) if cuts < _MAX_CUTS and len(region) > 2 else None
         if parts is None:
             found.append(region)
         else:
@@ -50,9 +50,9 @@ def _with_labels_attached(runs: _Runs) -> _Runs:
         last = joined[-1] if joined else None
         if (
             last
+            and 0 < run.left - last.right < 4 * run.size
             and _LABEL.fullmatch(last.text)
             and last.level_with(run)
-            and 0 < run.left - last.right < 4 * run.size
             and not (len(joined) > 1 and _just_before(joined[-2], last))
         ):
             text, pieces = f"{last.text} {run.text}", last.pieces + run.pieces
@@ -80,8 +80,6 @@ def _cut(region: _Runs) -> list[_Runs] | None:
 
 def _gutters(region: _Runs) -> Iterator[tuple[_Runs, _Runs]]:
     """The runs on the left and the right of each gutter: most runs first, and then the widest."""
-    if len(region) < 3:
-        return
     bands = sorted(_bands(region), key=lambda each: len(each[0]), reverse=True)
     for _, tied in groupby(bands, lambda each: len(each[0])):
         found = []
@@ -95,20 +93,21 @@ def _gutters(region: _Runs) -> Iterator[tuple[_Runs, _Runs]]:
 
 def _bands(region: _Runs) -> Iterator[tuple[_Runs, float]]:
     """Each x at which a gutter may lie, with the runs from one that crosses it to the next."""
-    lefts, rights = list(map(_LEFT, region)), list(map(_RIGHT, region))
-    low, high = min(rights), max(lefts)
-    if high - low < _GUTTER:
+    ordered = sorted(region, key=_BASELINE)
+    lefts, rights = list(map(_LEFT, ordered)), list(map(_RIGHT, ordered))
+    # Beside a gutter, some run lies wholly to one side of the next. In most columns none does.
+    if not (any(map(le, rights, lefts[1:])) or any(map(le, rights[1:], lefts))):
         return
-    tried = [x - _GUTTER / 2 for x in _commonest(lefts)]
-    tried += [x + 1 + _GUTTER / 2 for x in _commonest(rights)]
+    low, high = min(rights), max(lefts)
+    tried = [x - _GUTTER / 2 for x in _commonest(map(_LEFT, region))]
+    tried += [x + 1 + _GUTTER / 2 for x in _commonest(map(_RIGHT, region))]
     tried = [x for x in tried if low <= x <= high]
-    ordered, at = sorted(region, key=_BASELINE), np.array(tried)[:, None]
     # For each x and run: 0 if the run lies left of x, 1 if it crosses x, and 2 if it lies right.
-    beyond = np.array(list(map(_RIGHT, ordered))) > at
-    sides = beyond.view(np.uint8) + (beyond & (np.array(list(map(_LEFT, ordered))) >= at))
+    beyond = np.array(rights) > (at := np.array(tried)[:, None])
+    sides = beyond.view(np.uint8) + (beyond & (np.array(lefts) >= at))
     seen, bands = set(), dict[tuple[int, int], _Runs]()
     reach = max(map(_SIZE, region)) / 2
-    for x, row in zip(tried, map(bytes, sides), strict=True):
+    for x, row in zip(tried, map(np.ndarray.tobytes, sides), strict=True):
         for found in _BOTH_SIDES.finditer(row):
             if (key := (span := found.span(), found[0].count(0))) not in seen:
                 seen.add(key)
@@ -117,7 +116,7 @@ def _bands(region: _Runs) -> Iterator[tuple[_Runs, float]]:
                 yield bands[span], x
 
 
-def _commonest(edges: list[float]) -> list[int]:
+def _commonest(edges: Iterable[float]) -> list[int]:
     counts = Counter(map(int, edges))
     return sorted(counts, key=counts.__getitem__, reverse=True)[:_EDGES]
 

@@ -11,7 +11,7 @@ import numpy as np
 from farfield._kernels.arrays import Bools, Floats, Longs
 from farfield.core.characters import CharacterTable
 from farfield.core.layout import Table
-from farfield.layout.lines import weights_of
+from farfield.layout.lines import weight_of, weights_of
 from farfield.layout.page import ASCENT, DESCENT, PIECE, Page, Run
 
 _ACCENTS = dict(
@@ -22,7 +22,7 @@ _ACCENTS = dict(
         strict=True,
     )
 )
-_PLAIN, _OVERHANGING, _ACCENT, _LEFTWARDS = 1, 2, 4, 8
+_PLAIN, _OVERHANGING, _ACCENT, _LEFTWARDS, _WEIGHTY = 1, 2, 4, 8, 16
 
 
 def _kind(character: str) -> int:
@@ -32,6 +32,7 @@ def _kind(character: str) -> int:
         | _OVERHANGING * (character in "fFHIJKMNPTUVWXY")
         | _ACCENT * (character in _ACCENTS)
         | _LEFTWARDS * ("\u0590" <= character < "\u0900" or "\ufb1d" <= character < "\ufefd")
+        | _WEIGHTY * (weight_of(character) != 1)
         | 128  # since a table holds no 0
     )
 
@@ -125,8 +126,8 @@ def page_of(number: int, width: float, height: float, glyphs: Glyphs) -> Page:
 
 def _bounds(cuts: Bools) -> Longs:
     """Where each stretch of N glyphs begins, and then N, given (N - 1,) cuts between them."""
-    edges = np.ones(len(cuts) + 2, bool)
-    edges[1:-1] = cuts
+    edges = np.empty(len(cuts) + 2, bool)
+    edges[0], edges[1:-1], edges[-1] = True, cuts, True
     return edges.nonzero()[0]
 
 
@@ -135,7 +136,7 @@ def _runs(glyphs: Glyphs, first_piece: int) -> tuple[list[Run], Table]:
     kinds = _KINDS.of(glyphs.codes[:, 0])
     if (present := np.bitwise_or.reduce(kinds)) & _ACCENT:
         glyphs = _with_accents_placed(glyphs, kinds & _ACCENT > 0)
-        kinds = _KINDS.of(glyphs.codes[:, 0])
+        present = np.bitwise_or.reduce(kinds := _KINDS.of(glyphs.codes[:, 0]))
     if not len(kinds):
         return [], np.zeros(0, PIECE)
     left, right, size = glyphs.left, glyphs.right, glyphs.size
@@ -163,7 +164,9 @@ def _runs(glyphs: Glyphs, first_piece: int) -> tuple[list[Run], Table]:
     heads = _bounds(apart | spaces | resized | restyled | (np.abs(drop) > 0.15 * size[1:]))
     codes, offsets = _spelt(glyphs.codes, spaces)
     pieces = _pieces(glyphs, heads[:-1])
-    pieces["weight"] = np.add.reduceat(weights_of(codes), offsets[heads[:-1]], dtype=np.int64)
+    pieces["weight"] = heads[1:] - heads[:-1]
+    if present & _WEIGHTY or len(codes) > len(kinds) + np.count_nonzero(spaces):
+        pieces["weight"] = np.add.reduceat(weights_of(codes), offsets[heads[:-1]], dtype=np.int64)
     own = heads.searchsorted(bounds)
     starts = left[firsts]
     if len(leftwards):
@@ -256,7 +259,8 @@ def _spaces(glyphs: Glyphs, kinds: Any, gap: Floats, bounds: Longs) -> Bools:
     spaces: Bools = wide | (drawn & ((gap >= 0.02) | overhanging))
     # Letters that are spaced out have this much between them: the lower quartile of the gaps.
     counts = bounds[1:] - bounds[:-1] - 1
-    narrow = np.add.reduceat(np.append(gap <= 0.05, False), bounds[:-1], dtype=np.int64)
+    broad = (gap > 0.05).nonzero()[0]
+    narrow = counts - broad.searchsorted(bounds[1:] - 1) + broad.searchsorted(bounds[:-1])
     for run in ((counts > 3) & (narrow <= counts // 4)).nonzero()[0].tolist():
         own = slice(bounds[run], bounds[run + 1] - 1)
         tracking = np.sort(gaps := gap[own])[len(gaps) // 4]

@@ -86,12 +86,12 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", _TABS.sub("\t", _SPACES.sub(" ", text))).strip()
 
 
-def _weight(character: str) -> int:
+def weight_of(character: str) -> int:
     bases = unicodedata.normalize("NFD", tidy(character).replace("\u00ad", ""))
     return sum(not unicodedata.combining(base) for base in bases)
 
 
-_WEIGHTS = CharacterTable(lambda character: 1 + _weight(character), np.int8)
+_WEIGHTS = CharacterTable(lambda character: 1 + weight_of(character), np.int8)
 
 
 def weights_of(codes: Any) -> Any:

@@ -40,7 +40,8 @@ class Run:
         return self.baseline + DESCENT * self.size
 
     def level_with(self, other: "Run") -> bool:
-        return abs(self.baseline - other.baseline) < 0.5 * max(self.size, other.size)
+        drop = 2 * abs(self.baseline - other.baseline)
+        return drop < self.size or drop < other.size
 
 
 @dataclass(frozen=True, slots=True)
