@@ -3,9 +3,10 @@
 python benchmarks/pdf_speed.py CORPORA OTHER [PART...]
 
 OTHER is the src/ folder of another checkout, such as one of the latest release. The parts are
-references, footnotes, paper and folder. Each turn is a new process, so its input is met for the
-first time. All but the folder are processor time on one thread, with the kernels loaded before the
-clock starts. The folder is the wall time of the whole command, and needs two idle cores.
+references, footnotes, paper, folder and per_file. Each turn is a new process, so its input is met
+for the first time. The first three are processor time on one thread, with the kernels loaded before
+the clock starts. The others are the wall time of the whole command, and need two idle cores.
+TURNS in the environment sets the number of turns, of which each figure is the median.
 """
 
 import os
@@ -77,7 +78,7 @@ def paper(data, other):
     return turn(OURS, "paper,bare", sorted(data.glob("pdfs/*.pdf")))
 
 
-def folder(data, other):
+def folder(data, other, *options):
     """A folder of 200 PDFs to a library: the time on one core over that on two"""
     with tempfile.TemporaryDirectory() as name:
         (papers := Path(name, "papers")).mkdir()
@@ -87,19 +88,26 @@ def folder(data, other):
         seconds = []
         for threads in "12":
             command = [sys.executable, "-m", "farfield", "references", papers, "--skip-bad"]
-            command += ["--threads", threads, "-o", Path(name, f"{threads}.json")]
+            command += [*options, "--threads", threads, "-o", Path(name, f"{threads}.json")]
             before = time.perf_counter()
             subprocess.run(command, check=True, capture_output=True)
             seconds.append(time.perf_counter() - before)
     return seconds
 
 
-PARTS = {part.__name__: part for part in (references, footnotes, paper, folder)}
+def per_file(data, other):
+    """The same with --per-file, which merges nothing"""
+    return folder(data, other, "--per-file")
+
+
+PARTS = {part.__name__: part for part in (references, footnotes, paper, folder, per_file)}
 
 
 def rows(data, other, names):
     for part in map(PARTS.__getitem__, names):
-        turns = [part(data, other) for _ in range(min(TURNS, 3) if part is folder else TURNS)]
+        turns = [
+            part(data, other) for _ in range(min(TURNS, 3) if part in (folder, per_file) else TURNS)
+        ]
         seconds = (f"{statistics.median(each):.3f}" for each in zip(*turns, strict=True))
         yield part.__doc__, *seconds, statistics.median(over / under for over, under in turns)
 
