@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 # Importing, compiling and parsing make many objects and few cycles. At Python's default of a few
 # hundred, the collector would search the same lasting objects again and again.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def collect_seldom() -> None:

@@ -7,7 +7,7 @@ import hashlib
 import json
 import math
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -139,15 +139,27 @@ class _Unpacker:
     _bytes_left: int = field(default_factory=lambda: MAX_UNPACKED_BYTES)
 
     def tree(self) -> Any:
-        return self._decode(json.loads(self._inflate("tree", MAX_UNPACKED_BYTES // 8)))
+        [text] = self._inflate("tree", MAX_UNPACKED_BYTES // 8, 1)
+        return self._decode(json.loads(text))
 
-    def _inflate(self, name: str, limit: int) -> bytes:
-        if limit <= self._bytes_left:
-            data = zlib.decompressobj().decompress(self._tensors[name].data, limit + 1)
-            self._bytes_left -= len(data)
-            if len(data) <= limit:
-                return data
-        raise ValueError(f"it unpacks to more than it states, or {MAX_UNPACKED_BYTES >> 30} GiB")
+    def _inflate(self, name: str, size: int, count: int) -> Iterator[bytes]:
+        """Yield a tensor's content in so many pieces, each of at most this size."""
+        stream, data = zlib.decompressobj(), self._tensors[name].tobytes()
+        fits = size * count <= self._bytes_left
+        for _ in range(count if fits and size else 0):
+            yield (piece := stream.decompress(data, size))
+            data, self._bytes_left = stream.unconsumed_tail, self._bytes_left - len(piece)
+        if not fits or stream.decompress(data, 1):
+            most = MAX_UNPACKED_BYTES >> 30
+            raise ValueError(f"it unpacks to more than it states, or {most} GiB")
+
+    def _array(self, name: str, dtype: str, shape: list[int]) -> NDArray[Any]:
+        """The first bytes of all numbers come first. One such plane is held at a time."""
+        size, width = math.prod(shape), np.dtype(dtype).itemsize
+        joined = np.empty((size if size * width <= self._bytes_left else 0, width), np.uint8)
+        for place, plane in enumerate(self._inflate(name, size, width)):
+            joined[:, place] = np.frombuffer(plane, np.uint8).reshape(size)
+        return joined.view(dtype).reshape(shape)
 
     def _decode(self, node: Any) -> Any:
         match node:
@@ -167,11 +179,7 @@ class _Unpacker:
             case {"array": name, "type": dtype, "shape": shape} if (
                 dtype in _TYPES and min([0, *shape]) == 0
             ):
-                width = np.dtype(dtype).itemsize
-                planes = np.frombuffer(self._inflate(name, math.prod(shape) * width), np.uint8)
-                # This takes a third of the time of transposing them.
-                joined = np.column_stack(list(planes.reshape(width, -1)))
-                return joined.view(dtype).reshape(shape)
+                return self._array(name, dtype, shape)
             case {"keys": keys, "values": values}:
                 return dict(zip(self._decode(keys), self._decode(values), strict=True))
             case {"code": number}:
