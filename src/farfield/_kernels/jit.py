@@ -154,8 +154,9 @@ class _CacheFiles:
             path = self._path(signature, context.codegen())
             data = path.read_bytes()
             if data[:_CHECKSUM_BYTES] == _checksum(path, code := data[_CHECKSUM_BYTES:]):
-                # Running needs only Numba's allocator. Compiling would import SciPy too.
-                rtsys.initialize(context)
+                # Running needs at most Numba's allocator, which takes a while to set up.
+                if b"NRT_" in code:
+                    rtsys.initialize(context)
                 return CompileResult._rebuild(context, *pickle.loads(code))
         _announce()
         return None

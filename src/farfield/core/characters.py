@@ -37,7 +37,7 @@ class CharacterTable:
         found = self.known.take(codes)
         if np.count_nonzero(found) == len(found):
             return found
-        for code in np.unique(codes[found == 0]).tolist():
+        for code in set(codes[found == 0].tolist()):
             self.known[code] = self._function(chr(code))
         return self.known.take(codes)
 

@@ -31,7 +31,7 @@ VIEWS: Registry[BatchView] = Registry("view")
 
 def spread(values: NDArray[np.generic], cuts: Ints) -> Ints:
     """One value for each stretch between cuts, repeated for each of its tokens."""
-    return values.repeat(cuts[1:] - cuts[:-1]).astype(np.int32, copy=False)
+    return values.astype(np.int32, copy=False).repeat(cuts[1:] - cuts[:-1])
 
 
 def cuts_at(heads: Bools) -> Ints:

@@ -49,7 +49,9 @@ def brief(word: str) -> str:
 @FUNCTIONS("length@1")
 def length(word: str) -> str:
     """The length, exact up to 7 and then to within a factor of 1.5."""
-    dropped = max(len(word).bit_length() - 2, 0) if len(word) > 7 else 0
+    if len(word) <= 7:
+        return "01234567"[len(word)]
+    dropped = len(word).bit_length() - 2
     return str(len(word) >> dropped << dropped)
 
 

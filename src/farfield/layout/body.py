@@ -11,7 +11,8 @@ from farfield.layout.lines import tidy
 from farfield.layout.measures import lines_of, medium_of
 from farfield.layout.typed_columns import one_after_another
 
-_LINE_NUMBER = re.compile(r"^\s*+(\d{1,5})(?:\s|$)"), re.compile(r"(?:^|\s)(\d{1,5})\s*$")
+_FIRST_NUMBER = re.compile(r"\s*+(\d{1,5})(?:\s|$)")
+_LAST_NUMBER = re.compile(r"(?:^|\s)(\d{1,5})$")
 _RULE = re.compile(r"[-=_*~]{3,}")
 _NUMBER_CELL = 12  # a table's first cell that is shorter only numbers its row
 
@@ -110,8 +111,9 @@ def _without_running_heads(text: str, pages: list[list[_Place]]) -> list[list[_P
 def _without_line_numbers(text: str, places: list[_Place]) -> list[_Place]:
     """A manuscript numbers every line, those in the middle of a reference too."""
     filled = sum(start < end for start, end in places)
-    for pattern in _LINE_NUMBER:
-        matches = [pattern.search(text[start:end]) for start, end in places]
+    lines = [text[start:end] for start, end in places]
+    first = list(map(_FIRST_NUMBER.match, lines))
+    for matches in first, [_LAST_NUMBER.search(line, len(line) - 6) for line in lines]:
         numbers = [int(match[1]) for match in matches if match]
         if filled < 4 or sum(b == a + 1 for a, b in pairwise(numbers)) < 0.7 * filled:
             continue

@@ -133,7 +133,11 @@ class Joiner:
 
 
 def _tightened(text: str) -> str:
-    if "www" in text or ("/" in text and ("http" in text or "10." in text or "10 ." in text)):
+    # Most addresses end their line, and so have no space to lose.
+    spaced = text[: text.rfind(" ") + 2]
+    if "www" in spaced or (
+        "/" in text and ("http" in spaced or "10." in spaced or "10 ." in spaced)
+    ):
         for pattern in (_LOOSE_ADDRESS, _SPLIT_ADDRESS):
             text = pattern.sub(lambda address: address[0].replace(" ", ""), text)
     return text

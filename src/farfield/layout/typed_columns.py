@@ -6,7 +6,7 @@ from itertools import groupby
 
 Place = tuple[int, int]  # of a line in the text
 
-_GAP = re.compile(r" {2,}")
+_GAP = re.compile("  +")
 _PROSE, _FEWEST_LINES = 25, 5  # characters on each side of a gutter; lines that have them
 _SLACK = 10  # a column's edge wanders by this many characters
 _MOST_COLUMNS = 4

@@ -15,7 +15,8 @@ from farfield.core.lattice import Lattice
 from farfield.errors import FarfieldError
 from farfield.features.encoder import Encoder
 from farfield.features.lexicons import Lexicon
-from farfield.models.chain import Options, Pool
+from farfield.models import chain
+from farfield.models.chain import Options
 
 
 class Model:
@@ -99,7 +100,7 @@ class TrainingData:
     weights: Floats | None = None
     progress: Callable[[int, float], None] | None = None
     checkpoint: Path | None = None
-    pool: Pool | None = None
+    pool: "chain.Pool | None" = None
 
     def allowed(self) -> Ints | Bools:
         """The gold tags (T,), or with partial labels the tags (T, K) that each token may have."""

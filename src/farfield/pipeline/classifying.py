@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -15,7 +16,8 @@ from farfield.core.registry import component
 from farfield.features.encoder import Encoder, fit_encoder
 from farfield.features.lexicons import Lexicon
 from farfield.features.tokenisers import TOKENISERS
-from farfield.models.chain import Options, fit_chain
+from farfield.models import chain
+from farfield.models.chain import Options
 from farfield.models.crf import Crf
 from farfield.models.stacked.style import Style
 from farfield.models.stacked.votes import sequences_of
@@ -66,7 +68,7 @@ class Classifying(Stage):
     def layer(self) -> str:
         return self.name + LAYER
 
-    @property
+    @cached_property
     def classes(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for each in self.models for name in each.names))
 
@@ -142,7 +144,7 @@ class Classifying(Stage):
             scores, flat = _widened(self._scores(batch), len(tags)), np.zeros((len(tags),) * 2)
             base = assemble(scores, flat, tags, attributes.offsets)
         gold = np.array(list(map(tags.names.index, classes)), np.int32)
-        weights = fit_chain(attributes, gold, tags, replace(options, ends=False), base=base)
+        weights = chain.fit_chain(attributes, gold, tags, replace(options, ends=False), base=base)
         return Crf(tags.names, encoder, weights)
 
     def _classes(
@@ -223,7 +225,8 @@ def _pooled(encoder: Encoder, batch: Batch) -> Attributes:
 
 
 def _widened(scores: Floats, width: int) -> Floats:
-    return np.pad(scores, ((0, 0), (0, width - scores.shape[1])), "minimum")
+    missing = width - scores.shape[1]
+    return np.pad(scores, ((0, 0), (0, missing)), "minimum") if missing else scores
 
 
 def _softmax(scores: Floats) -> Floats:

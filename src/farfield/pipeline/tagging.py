@@ -16,8 +16,9 @@ from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.encoder import Encoder, fit_encoder
 from farfield.features.tokenisers import TOKENISERS
+from farfield.models import chain
 from farfield.models.base import Model
-from farfield.models.chain import Options, fit_chain
+from farfield.models.chain import Options
 from farfield.models.crf import Crf
 from farfield.pipeline.analysis import Analysis, How, Known
 from farfield.pipeline.anchors import says_nothing
@@ -162,7 +163,9 @@ def residual(tagger: Tagger, documents: Sequence[Document], options: Options) ->
         raise FarfieldError("only a model with templates learns from a few corrections.")
     encoder = fit_encoder(batch, own.templates, own.lexicons)
     base = tagger.model.lattice(batch)
-    weights = fit_chain(encoder.encode(batch), _allowed(batch, tags), tags, options, base=base)
+    weights = chain.fit_chain(
+        encoder.encode(batch), _allowed(batch, tags), tags, options, base=base
+    )
     return Crf(tags.names, encoder, weights).pruned(_SMALLEST_WEIGHT)
 
 

@@ -11,7 +11,8 @@ from farfield.core.labels import OUTSIDE, covers
 from farfield.core.lattice import tags_of
 from farfield.errors import FarfieldError, unknown
 from farfield.features.lexicons import Lexicon
-from farfield.models.chain import Options, Pool
+from farfield.models import chain
+from farfield.models.chain import Options
 from farfield.tagger.tagger import Tagger
 from farfield.training.held_out import FitStage
 
@@ -34,7 +35,7 @@ class TrainingJob:
     checkpoint: Path | None = None
     asked: str = ""
     start_is_bundled: bool = False
-    pool: Pool | None = None
+    pool: "chain.Pool | None" = None
     device: str | None = None
     level: str = ""
 

@@ -15,7 +15,8 @@ from farfield.core.lattice import Lattice, best_path, rescored, tags_of
 from farfield.decoding.local.search import local_search
 from farfield.decoding.plan import Plan
 from farfield.errors import FarfieldError
-from farfield.models.chain import ChainWeights, Options, fit_chain
+from farfield.models import chain
+from farfield.models.chain import ChainWeights, Options
 from farfield.training.gold import span_f1
 
 _UNARY = Options(c2=1.5, max_iterations=40, all_pairs=True, ends=False, fixed_transitions=True)
@@ -95,6 +96,6 @@ class Validation:
         base = self.lattice
         if self.margins is not None:
             base = rescored(base, base.scores + self.margins)
-        return fit_chain(
+        return chain.fit_chain(
             attributes, self.gold, tags, options, base=base, initial=start, prior=start
         ).states

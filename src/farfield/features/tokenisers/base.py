@@ -25,4 +25,6 @@ def tokens_of(starts: Ints, ends: Ints, heads: Bools | None = None) -> Tokens:
 
 
 def begins_line(text: str, starts: Ints) -> Bools:
-    return np.diff(line_numbers(text, starts), prepend=-1) > 0
+    heads = np.zeros(len(starts) + 1, np.bool_)
+    heads[0] = heads[starts.searchsorted((code_points(text) == 10).nonzero()[0], "right")] = True
+    return heads[:-1]

@@ -1,7 +1,7 @@
 """PDF, DOCX and Markdown: a file is one document, with its layout."""
 
 from farfield.core.document import Document
-from farfield.formats import docx, markdown, pdf
+from farfield.formats import docx, pdf
 from farfield.formats.files import Input
 from farfield.formats.registry import Evidence, container
 
@@ -26,4 +26,6 @@ def read_docx(file: Input) -> Document:
 
 @container("markdown", lambda file: file.suffix in (".md", ".markdown"), Evidence.SIGNATURE)
 def read_markdown(file: Input) -> Document:
+    from farfield.formats import markdown
+
     return markdown.read_markdown(file.text())

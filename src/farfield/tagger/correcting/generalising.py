@@ -13,7 +13,8 @@ from farfield.core.batch import Batch, batch_of
 from farfield.core.document import Document, Tokens
 from farfield.core.lattice import Lattice, best_path, tags_of
 from farfield.features.encoder import fit_encoder
-from farfield.models.chain import Options, fit_chain
+from farfield.models import chain
+from farfield.models.chain import Options
 
 Places = Sequence[tuple[int, int]]
 
@@ -55,7 +56,9 @@ def resembling(batch: Batch, free: Lattice, anchored: Lattice, places: Places) -
     encoder, tags = fit_encoder(examples, _TEMPLATES), tags_of(free)
     base = Lattice(free.scores[tokens], free.transitions, free.labels, offsets, well_formed=False)
     attributes = encoder.encode(examples)
-    weights = fit_chain(attributes, allowed[tokens], tags, _OPTIONS, base=base, well_formed=False)
+    weights = chain.fit_chain(
+        attributes, allowed[tokens], tags, _OPTIONS, base=base, well_formed=False
+    )
     return weights.state_scores(encoder.encode(batch))
 
 

@@ -1,5 +1,6 @@
 """A document's reference lists as the models see them: one excerpt, with an entry on each line."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -20,7 +21,7 @@ ENTRIES, PARSED = "entries", "parsed"
 KNOWN_ENTRIES = "known entries"
 
 # Full-width letters and digits, which Chinese and Japanese typesetting has, read as plain ones.
-_NARROW = {code + 0xFEE0: chr(code) for code in range(48, 123) if chr(code).isalnum()}
+_WIDE = re.compile("[０-９Ａ-Ｚａ-ｚ]")
 
 
 @component("reference-list@1")
@@ -61,4 +62,5 @@ def list_of(entries: Sequence[Entry], whole: Document | None = None) -> Document
     else:
         document = excerpt(whole, [piece for each in entries for piece in ("\n", *each.pieces)][1:])
     document = unmarked(document)
-    return replace(document, text=document.text.translate(_NARROW), meta={ENTRIES: list(entries)})
+    text = _WIDE.sub(lambda letter: chr(ord(letter[0]) - 0xFEE0), document.text)
+    return replace(document, text=text, meta={ENTRIES: list(entries)})

@@ -78,10 +78,11 @@ def _missed(
     places = [(segments.markers[at].form, segments.markers[at].number or 0) for at in numbered]
     known = set(places)
     for index, (at, (form, number)) in enumerate(zip(numbered, places, strict=True)):
-        near = sum((form, number + n) in known for n in range(-_FEWEST, _FEWEST + 1))
         inside = 0 <= index + step < len(numbered)
         goal = places[index + step] if inside else None
-        if near < _FEWEST or goal == (form, number + step):
+        if goal == (form, number + step):
+            continue
+        if sum((form, number + n) in known for n in range(-_FEWEST, _FEWEST + 1)) < _FEWEST:
             continue
         bound = numbered[index + step] if inside else len(found) if step > 0 else -1
         chain = list(_counting_on(segments, at, bound, step))

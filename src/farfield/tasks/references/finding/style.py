@@ -23,12 +23,11 @@ from farfield._kernels.arrays import Bools, Floats, Ints, Longs
 from farfield.constraints.base import Violation
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
-from farfield.core.lattice import Lattice, tags_of
+from farfield.core.lattice import Lattice, marginals_of, tags_of
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.bags import Bags
 from farfield.models.crf import Crf
-from farfield.models.crf_training import train_crf
 from farfield.tasks.references.finding import labels
 from farfield.tasks.references.finding.features import (
     Columns,
@@ -37,7 +36,7 @@ from farfield.tasks.references.finding.features import (
     register_views,
     with_descriptions,
 )
-from farfield.tasks.references.finding.features.binning import bins, changes, rolled
+from farfield.tasks.references.finding.features.binning import bins, changes, quantile_of, rolled
 from farfield.training.held_out import HeldOut
 
 CLUES = ("left", "indent", "gap", "form", "open2", "opening", "ending", "room", "lead", "early")
@@ -83,6 +82,8 @@ class FitStyle:
     templates: tuple[str, ...]
 
     def __call__(self, held_out: HeldOut) -> DocumentStyle:
+        from farfield.models.crf_training import train_crf
+
         data = replace(
             held_out.data,
             batch=_with_style(held_out.batch, held_out.lattice),
@@ -96,7 +97,7 @@ class FitStyle:
 
 def _with_style(batch: Batch, lattice: Lattice) -> Batch:
     """The batch, with the features of style added to each document's own."""
-    marginals, tags = lattice.marginals(), tags_of(lattice)
+    marginals, tags = marginals_of(lattice), tags_of(lattice)
     names = [[*tags.labels, ""][at] for at in tags.label_ids]
     scores = lattice.scores - lattice.scores.max(axis=1, keepdims=True)
     scores = np.maximum(scores, -4 * _SCALE)
@@ -182,7 +183,7 @@ def _habits(
     np.maximum.at(reach, flow[members], left[members])
     indents = np.where((reach - edges)[flow] > 0.6 * size, (left - edges[flow]) / size, np.nan)
     drops = drop[members & (drop > 0)]
-    leading = float(np.quantile(drops, 0.12)) if len(drops) else np.nan
+    leading = quantile_of(drops, 0.12) if len(drops) else np.nan
     before = _latest(inside > _LIKELY)
     follows = before == np.arange(len(rows)) - 1
     gaps = bins(np.where(follows, drop / leading, np.nan), 1.07, 1.25, 2.2, 3.2)

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from farfield.core.document import Document, Span
@@ -24,6 +25,7 @@ TYPE = "type>"
 UNTYPED = "document"
 _NUMBER = re.compile(r"\W?(\d{1,4})\W?")
 _IDENTIFIERS = ("doi", "url", "isbn")
+_ARTICLES = "the", "a", "an"
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 
 
@@ -41,7 +43,7 @@ def items_of(entries: Sequence[Entry], read: Read, chances: Sequence[float]) -> 
     items = []
     for entry, each, body, typed, chance in zip(entries, *read, chances, strict=False):
         # A bullet or a mark may have hidden the number from the finder.
-        printed = _NUMBER.fullmatch(each.first("number"))
+        printed = not entry.label and _NUMBER.fullmatch(each.first("number"))
         if label := entry.label or (printed[1] if printed else ""):
             body["citation-number" if label.isdigit() else "citation-label"] = label
         whole = chance * entry.confidence if each.spans or each.shaped else 0.0
@@ -64,14 +66,15 @@ def read_items(annotated: Document) -> Read:
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
     spans: list[list[Span]] = [[] for _ in lines]
     types, chances = [UNTYPED] * len(lines), [0.0] * len(lines)
-    for span in sorted(annotated.spans, key=lambda span: span.start):
-        line = bisect_right(starts, span.start) - 1
-        start, end = span.start - starts[line], min(span.end - starts[line], len(lines[line]))
+    line, first, end = 0, 0, len(lines[0])
+    for span in sorted(annotated.spans, key=attrgetter("start")):
+        while span.start > end:
+            line, first, end = line + 1, end + 1, end + 1 + len(lines[line + 1])
         if span.label.startswith(TYPE):
             types[line], chances[line] = span.label.removeprefix(TYPE), span.confidence or 0.0
-        elif start < end:
-            text = lines[line][start:end]
-            spans[line].append(Span(start, end, span.label, text, span.confidence))
+        elif (start := span.start - first) < (stop := min(span.end, end) - first):
+            text = lines[line][start:stop]
+            spans[line].append(Span(start, stop, span.label, text, span.confidence))
     disowned: list[list[Stretch]] = [[] for _ in lines]
     for start, end in _disowned(annotated):
         line = bisect_right(starts, start) - 1
@@ -97,9 +100,10 @@ def unique_key(body: Item, used: Counter[str]) -> str:
     """marsh2004, then marsh2004-2."""
     name = (body.get("author") or body.get("editor") or [{}])[0]
     words = name.get("family", "").replace(" ", "") or name.get("literal") or body.get("title", "")
-    plain = unicodedata.normalize("NFKD", words.casefold().translate(_PLAIN_LETTERS))
-    stems = re.sub(r"[^a-z ]", "", plain).split()
-    stem = next((word for word in stems if word not in ("the", "a", "an")), "ref")
+    stem = words.casefold()
+    if not (stem.isascii() and stem.isalpha()) or stem in _ARTICLES:
+        plain = unicodedata.normalize("NFKD", stem.translate(_PLAIN_LETTERS))
+        stem = next((x for x in re.sub(r"[^a-z ]", "", plain).split() if x not in _ARTICLES), "ref")
     key = stem + str(body["issued"]["date-parts"][0][0] if "issued" in body else "")
     used[key] += 1
     return key if used[key] == 1 else f"{key}-{used[key]}"

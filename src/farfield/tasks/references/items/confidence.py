@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -27,13 +29,18 @@ EVIDENCE = (
 DOUBT = 0.9
 
 
+@lru_cache(256)
+def _variable(label: str) -> str | None:
+    return _VARIABLES.get(label.partition("/")[0])
+
+
 def variable_chances(fields: Fields, type_chance: float) -> dict[str, float]:
     """How sure the models are of each judged variable, each taken by itself."""
     chances = {"type": type_chance}
-    for span in (*(s for spans in fields.spans.values() for s in spans), *fields.parts):
-        if variable := _VARIABLES.get(span.label.partition("/")[0]):
-            sure = 1.0 if span.confidence is None else span.confidence
-            chances[variable] = min(chances.get(variable, 1.0), sure)
+    for span in chain(*fields.spans.values(), fields.parts):
+        if variable := _variable(span.label):
+            least, sure = chances.get(variable, 1.0), span.confidence
+            chances[variable] = least if sure is None or sure > least else sure
     return chances
 
 
@@ -52,13 +59,14 @@ def _log_odds(chances: Floats) -> Floats:
 def _evidence(fields: Fields, item: Item, type_chance: float) -> list[float]:
     judged, minor, minor_letters, repeated = [1.0], 1.0, 0, 0
     for label, spans in fields.spans.items():
-        chances = [span.confidence or 0.0 for span in spans]
         if label in _VARIABLES:
-            judged += chances
+            for span in spans:
+                judged.append(span.confidence or 0.0)
             repeated += label != "date" and len(spans) > 1
         else:
-            minor = min(minor, *chances)
-            minor_letters += sum(len(span.text) for span in spans) * (label != "location")
+            for span in spans:
+                minor = min(minor, span.confidence or 0.0)
+                minor_letters += len(span.text) * (label != "location")
     return [
         1.0,
         math.prod(judged),

@@ -53,6 +53,8 @@ def _plain(word: str) -> str:
 
 def parse_date(text: str) -> dict[str, Any] | None:
     """A CSL date with as many parts as the text gives beyond doubt, or None without a year."""
+    if _YEAR.fullmatch(text):
+        return {"date-parts": [[int(text)]]}
     text = unicodedata.normalize("NFKC", text)
     if not (year := _YEAR.search(text)):
         return None

@@ -1,6 +1,7 @@
 """What is known by its shape alone: DOIs, arXiv ids, URLs, ISBNs, and when a page was seen."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 from urllib.parse import unquote
 
@@ -16,12 +17,13 @@ _OLD_ID = rf"(?:{_ARCHIVES})(?:\.[A-Za-z-]{{2,9}})?/\d{{7}}(?:v\d+)?"
 _BARE_ID = (
     r"(?<=[ \[(])(?<!Zbl )(?:0[7-9]|[1-3]\d)(?:0[1-9]|1[0-2])\.\d{4,5}(?:v\d+)?(?![\w/-]|\.\w)"
 )
-_ARXIV = re.compile(
-    r"(?:(?:ar ?[Xχ]iv(?: e-?prints?| pre-?print)?|CoRR)(?:\.org)?[\s:,./]{0,4}(?:vol\. )?){1,2}"
+# This and _ACCESSED are compiled when they are first needed.
+_ARXIV = (
+    r"(?i)(?:(?:ar ?[Xχ]iv(?: e-?prints?| pre-?print)?|CoRR)"
+    r"(?:\.org)?[\s:,./]{0,4}(?:vol\. )?){1,2}"
     rf"(?:abs/|pdf/)?(?P<id>\d{{4}}\. ?\d{{4,5}}(?:v\d+)?|{_OLD_ID})"
     r"(?: ?\[[a-z-]{2,12}(?:\.[\w-]{2,12})?\])?"
-    rf"|(?<![\w/])(?P<bare>{_OLD_ID}|{_BARE_ID})",
-    re.I,
+    rf"|(?<![\w/])(?P<bare>{_OLD_ID}|{_BARE_ID})"
 )
 # Extraction may put a space into an address: after a sign, and before what still looks like one.
 _GAP = (
@@ -54,8 +56,8 @@ _DATE = (
     rf"|(?:\d\d?(?:st|nd|rd|th|er|\.)? (?:de )?)?{_MONTH},? (?:de )?"
     rf"(?:\d\d?(?:st|nd|rd|th)?,? )?{YEAR}"
 )
-_ACCESSED = re.compile(
-    r"(?:\b(?:(?:last|date|zuletzt|letzter|ultimo|último|última|dernière|fecha de|date of) )?"
+_ACCESSED = (
+    r"(?i)(?:\b(?:(?:last|date|zuletzt|letzter|ultimo|último|última|dernière|fecha de|date of) )?"
     r"(?:accessed|(?<!early )(?<!advance )(?<!ieee )(?<!open )access(?: date)?"
     r"|retrieved|viewed|visited|cited|seen|consulted"
     r"|(?:ab|auf)gerufen|abruf|zugriff|zugegriffen|geprüft|besucht|zitiert|stand(?=:)|consultée?"
@@ -66,17 +68,21 @@ _ACCESSED = re.compile(
     rf" ?[:：,]? ?(?P<date>{_DATE})"
     rf"|\[(?P<bracketed>{YEAR}-\d\d?-\d\d?)\]"
     rf"|(?P<before>{YEAR} ?[/年] ?\d\d? ?[/月] ?\d\d? ?日?)"
-    r" ?(?:最終)?(?:アクセス|閲覧|参照|取得|访问)",
-    re.I,
+    r" ?(?:最終)?(?:アクセス|閲覧|参照|取得|访问)"
 )
+_OF_DOI = re.compile(r"doi(?<!\wdoi)(?:\. ?org|\. ?$|$)")
+_STOPS = ".,;:'’．"
 _PARTNERS = {")": "(", "]": "[", ">": "<", "}": "{"}
-# Most references hold none of these shapes, which one look at their lower case shows.
-_SIGN_OF_URL, _SIGN_OF_ARXIV = re.compile(r"/ ?/|www\."), re.compile(r"\d\. ?\d{4}|/\d{7}")
+# These patterns are slow to search for. Each has a sign, near its start, that is quick to find.
+_SIGN_OF_URL, _SIGN_OF_DOI = re.compile(r"/ ?/|www\."), re.compile(r"10\. ?\d{4}")
+_SIGN_OF_ARXIV = re.compile(r"[./](?:(?<=\d{4}\.) ?\d{4}|(?<=\D/)\d{7})")
 _SIGN_OF_NUMBER = re.compile("pmid|pubmed|pmc|is[bs]n")
 _SIGN_OF_DATE = re.compile(
     "acc|ace|retr|view|visit|cit|seen|consul|ruf|griff|geprüft|besucht|zit|stand|recup|geraad|дата"
-    r"|\d\]|[年/] ?\d|-\d\d-"
+    r"|アクセス|閲覧|参照|入手|取得|访问|引用日期|\[\d{4}-"
 )
+_DATED = re.compile(r"\D{0,40}+\d")
+_LONGEST_SCHEME, _LONGEST_LEAD = len("https : "), 48
 
 Stretch = tuple[int, int]
 
@@ -86,19 +92,22 @@ def identifiers(text: str) -> tuple[dict[str, Any], list[Stretch]]:
     fields: dict[str, Any] = {}
     taken: list[Stretch] = []
     lower = text.lower()
-    for match in _URL.finditer(text) if _SIGN_OF_URL.search(lower) else ():
+    if len(lower) > len(text):
+        lower = text.replace("İ", "i").lower()
+    sign = ("/" in text or "www." in lower) and _SIGN_OF_URL.search(lower)
+    for match in _URL.finditer(text, sign.start() - _LONGEST_SCHEME) if sign else ():
         address = _without_punctuation(match[0])
         taken.append((match.start(), match.start() + len(address)))
-        if not re.search(r"\bdoi\. ?(?:org|$)|\bdoi$", address):
+        if not _OF_DOI.search(address):
             fields.setdefault("URL", address.replace(" ", ""))
-    for match in _DOI.finditer(text) if "10." in text else ():
+    for match in _dois(text, lower):
         doi = _without_punctuation(match["id"])
         taken.append((match.start(), match.start("id") + len(doi)))
         if "DOI" not in fields:
             if doi in fields.get("URL", ""):
                 doi = re.sub(r"[?#&].*|/(?:full|abstract|e?pdf|meta)$|\.pdf$", "", doi)
             fields["DOI"] = unquote(doi.replace(" ", "")).replace("–", "-").replace("‐", "-")
-    for match in _ARXIV.finditer(text) if _SIGN_OF_ARXIV.search(text) else ():
+    for match in re.finditer(_ARXIV, text) if _SIGN_OF_ARXIV.search(text) else ():
         taken.append(match.span())
         fields.setdefault("archive", "arXiv")
         fields.setdefault("number", (match["id"] or match["bare"]).replace(" ", ""))
@@ -106,19 +115,33 @@ def identifiers(text: str) -> tuple[dict[str, Any], list[Stretch]]:
         if found := pattern.search(text):
             taken.append(found.span())
             fields[field] = found[1]
-    seen = _ACCESSED.search(text) if _SIGN_OF_DATE.search(lower) else None
+    seen = _accessed(text, lower)
     if seen and (date := parse_date(seen["date"] or seen["bracketed"] or seen["before"])):
         taken.append(seen.span())
         fields["accessed"] = date
     return fields, taken
 
 
+def _dois(text: str, lower: str) -> Iterable[re.Match[str]]:
+    if not (sign := _SIGN_OF_DOI.search(text)):
+        return ()
+    cue = lower.find("doi", max(sign.start() - _LONGEST_LEAD, 0), sign.start())
+    return _DOI.finditer(text, sign.start() if cue < 0 else cue - len("https: // www. "))
+
+
+def _accessed(text: str, lower: str) -> re.Match[str] | None:
+    for sign in _SIGN_OF_DATE.finditer(lower):
+        if not sign[0].isascii() or _DATED.match(lower, sign.start()):
+            return re.compile(_ACCESSED).search(text, sign.start() - _LONGEST_LEAD // 2)
+    return None
+
+
 def _without_punctuation(address: str) -> str:
     """Take off what the sentence added: stops, and brackets that were opened outside."""
-    if address[-1].isalnum():
-        return address
+    if (bare := address.rstrip(_STOPS))[-1] not in _PARTNERS:
+        return bare
     excess = {closer: address.count(closer) - address.count(o) for closer, o in _PARTNERS.items()}
     end = len(address)
-    while (last := address[end - 1]) in ".,;:'’．" or excess.get(last, 0) > 0:
+    while (last := address[end - 1]) in _STOPS or excess.get(last, 0) > 0:
         excess[last], end = excess.get(last, 0) - 1, end - 1
     return address[:end]

@@ -29,6 +29,7 @@ _NUMBERED = re.compile(
 _LONGEST_GENRE = 120
 _DASHES = re.compile(r" ?[-‐‑‒–—−~～－]+ ?")
 _NUMERAL = re.compile(r"\d|^[ivxlc]{1,9}\b", re.I)
+_BARE_ADDRESS = re.compile(r"[\w-]++(?:\.[\w-]++)+(?:/\S*)?")
 _WORD = re.compile(r"\w+")
 _CUE_KINDS = ("access", "link-word", "in", "doi", "identifier")
 
@@ -40,24 +41,28 @@ def csl_fields(fields: Fields, item_type: str) -> Item:
         containers = [*fields.all("booktitle"), *fields.all("journal")]
     if not titles and item_type in WHOLE_WORKS:
         titles, containers = containers[:1], containers[1:]
+    spans, first = fields.spans, fields.first
     item = {
-        "title": next(iter(titles), ""),
-        "container-title": next(iter(containers), ""),
-        "collection-title": fields.first("series"),
+        "title": titles[0] if titles else "",
+        "container-title": containers[0] if containers else "",
+        "collection-title": first("series"),
         **_dates(fields, item_type),
         **_volume(fields),
-        "issue": _range(fields.first("issue")),
+        "issue": "issue" in spans and _range(first("issue")),
         **_pages(fields),
-        "edition": fields.first("edition"),
-        "publisher": fields.first("publisher", "institution"),
-        "publisher-place": fields.first("location"),
-        **_genre(fields.all("tech")),
-        **_standard_number(fields.first("isbn")),
-        **_notes([*titles[1:], *fields.all("note")]),
-        **fields.shaped,
+        "edition": first("edition"),
+        "publisher": first("publisher", "institution"),
+        "publisher-place": first("location"),
     }
-    if "URL" not in item and re.fullmatch(r"[\w-]++(?:\.[\w-]++)+(?:/\S*)?", fields.first("url")):
-        item["URL"] = fields.first("url")
+    if "tech" in spans:
+        item |= _genre(fields.all("tech"))
+    if "isbn" in spans:
+        item |= _standard_number(first("isbn"))
+    if "note" in spans or titles[1:]:
+        item |= _notes([*titles[1:], *fields.all("note")])
+    item |= fields.shaped
+    if "url" in spans and "URL" not in item and _BARE_ADDRESS.fullmatch(first("url")):
+        item["URL"] = first("url")
     return {variable: value for variable, value in item.items() if value}
 
 
@@ -76,7 +81,7 @@ def _notes(notes: list[str]) -> Item:
 
 def _dates(fields: Fields, item_type: str) -> Item:
     spans, at_meeting = fields.spans.get("date", []), item_type == "paper-conference"
-    dated = next((span for span in spans if parse_date(span.text)), None)
+    dated, date = next(((s, x) for s in spans if (x := parse_date(s.text))), (None, None))
     if dated is None and at_meeting and (year := _YEAR.search(fields.first("booktitle"))):
         return {"issued": parse_date(year[0])}
     if dated is None:
@@ -88,6 +93,8 @@ def _dates(fields: Fields, item_type: str) -> Item:
         first, later = sorted(filter(None, reprint.groups()))
         if int(later) - int(first) > 1:
             return {"issued": parse_date(later), "original-date": parse_date(first)}
+    if len(spans) == 1:
+        return {"issued": date}
     # The MLA gives the year of the first edition by itself, before the imprint of the one cited.
     last = spans[-1].text
     if item_type == "book" and all(map(_YEAR.fullmatch, (dated.text, last))) and dated.text < last:
@@ -116,9 +123,9 @@ def _pages(fields: Fields) -> Item:
     item: Item = {}
     for span in fields.spans.get("pages", ()):
         extent = span.text.isdigit() and _EXTENT.match(fields.text, span.end)
-        words = span.text.split()
-        first = next((at for at, word in enumerate(words) if _NUMERAL.search(word)), 0)
-        item.setdefault("number-of-pages" if extent else "page", _range(" ".join(words[first:])))
+        if (words := span.text.split())[1:]:
+            del words[: next((at for at, word in enumerate(words) if _NUMERAL.search(word)), 0)]
+        item.setdefault("number-of-pages" if extent else "page", _range(" ".join(words)))
     return item
 
 

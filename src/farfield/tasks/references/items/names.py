@@ -7,12 +7,12 @@ with its given names. Outside this module the labels are `author/family`, `autho
 """
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from farfield.core.document import Document, Span
-from farfield.tagger.tagger import Tagger
+from farfield.tagger.tagger import How, Tagger
 from farfield.tasks.references.cues import NAMES
 from farfield.training.gold import UNKNOWN
 
@@ -54,14 +54,16 @@ def name_parts(document: Document, tagger: Tagger, *, local: bool = False) -> li
     groups = _name_lists(document)
     texts = list(map(_lines, groups))
     found = []
-    tagged = tagger.tag_many([text for text, _ in texts], local=local)
+    tagged = tagger.run([Document(text) for text, _ in texts], How(local, explained=False))
     for group, (text, starts), result in zip(groups, texts, tagged, strict=True):
+        line, shift, role = 0, 0, ""
         for span in result.spans:
-            line = bisect_right(starts, span.start) - 1
-            outer, part = group[line], span.label.removesuffix("-after")
+            while span.start >= starts[line]:
+                line, shift, role = line + 1, group[line].start - starts[line], group[line].label
+            part = span.label.removesuffix("-after")
             start, end = _bare(text, span, part)
             if start < end:
-                shift, label = outer.start - starts[line], f"{outer.label}/{part}"
+                label = f"{role}/{part}"
                 found.append(
                     Span(start + shift, end + shift, label, text[start:end], span.confidence)
                 )
@@ -122,21 +124,17 @@ def _part(span: Span) -> str:
 def _persons(parts: Sequence[Span], text: str) -> list[list[Span]]:
     """The parts, grouped by the name that they belong to."""
     persons: list[list[Span]] = []
-    wanted, first = None, None
+    wanted, end = None, 0
     for span in parts:
-        part = _part(span)
-        if (
-            first
-            and part == wanted
-            and _WITHIN[_part(first)].fullmatch(text, first.end, span.start)
-        ):
+        part = span.label.rpartition("/")[2]
+        if part == wanted and _WITHIN[_SECOND[part]].fullmatch(text, end, span.start):
             persons[-1].append(span)
             wanted = None
         elif part == "suffix" and persons:
             persons[-1].append(span)
         else:
             persons.append([span])
-            wanted, first = _SECOND.get(part), span
+            wanted, end = _SECOND.get(part), span.end
     return persons
 
 
@@ -144,7 +142,9 @@ def csl_names(parts: Sequence[Span], text: str) -> list[Name]:
     """The names that the nested spans of one field spell. "et al." is no name."""
     names = []
     for person in _persons(parts, text):
-        name = {_part(span): text[span.start : span.end] for span in person}
+        name = {}
+        for span in person:
+            name[span.label.rpartition("/")[2]] = text[span.start : span.end]
         if "literal" in name:
             names.append({"literal": name["literal"]})
         elif "family" in name:
@@ -159,9 +159,9 @@ def _with_particles(name: Name) -> Name:
 
     After the given names it must be a known one, since "Xiao ming" is a given name.
     """
-    if len(name) == 2 and name["family"].isalpha() and name.get("given", "").istitle():
-        return {"family": name["family"], "given": " ".join(name["given"].split())}
     family, given = name["family"].split(), name.get("given", "").split()
+    if len(name) == 2 and len(family) == 1 and given and given[-1] not in _PARTICLES:
+        return {"family": family[0], "given": " ".join(given)}
     before = next(at for at, w in enumerate(family) if not w.islower() or at == len(family) - 1)
     own = (at for at in range(len(given), 0, -1) if given[at - 1] not in _PARTICLES)
     after = next(own, len(given))

@@ -19,6 +19,11 @@ def _from_lowest(edges: tuple[float, ...]) -> Floats:
     return np.array([-np.inf, *edges])
 
 
+def quantile_of(values: Floats, share: float) -> float:
+    """As np.quantile, which takes ten times as long on a short array."""
+    return float(np.interp(share * (len(values) - 1), np.arange(len(values)), np.sort(values)))
+
+
 def mean_near(values: Any, reach: int) -> Floats:
     count = len(values)
     sums = np.zeros(count + 2 * reach + 1)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Longs
-from farfield.tasks.references.finding.features.binning import bins, rolled
+from farfield.tasks.references.finding.features.binning import bins, quantile_of, rolled
 from farfield.tasks.references.finding.features.geometry import Geometry
 
 
@@ -15,7 +15,7 @@ def outline(kinds: list[str], lines: Geometry, rows: Longs) -> Iterator[tuple[st
     prominent: Bools = (lines.length < 90) & (
         lines.heading
         | (lines.size > 1.09 * lines.body_size)
-        | (lines.bold > 0.8 + np.median(lines.bold))
+        | (lines.bold > 0.8 + quantile_of(lines.bold, 0.5))
     )
     ranks = np.where(prominent, lines.size, 0.0)[rows].tolist()
     apart = (lines.drop > 1.3 * lines.leading)[rows].tolist()

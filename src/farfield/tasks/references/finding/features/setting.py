@@ -8,7 +8,7 @@ import numpy as np
 
 from farfield._kernels.arrays import Floats, Longs
 from farfield.layout.measures import Stretches
-from farfield.tasks.references.finding.features.binning import bins, changes, rolled
+from farfield.tasks.references.finding.features.binning import bins, changes, quantile_of, rolled
 from farfield.tasks.references.finding.features.geometry import Geometry
 
 _LEADS = ["".join(each) for each in product(*(("", x, x.upper()) for x in "ibs"))]
@@ -80,7 +80,7 @@ def standing(lines: Geometry, forms: Longs) -> Iterator[tuple[str, Longs]]:
         whole = np.append(0, np.cumsum(lines.length))
         small_below = large[last + 1] - large[at] < 0.15 * (whole[last + 1] - whole[at])
         yield "foot", 1 + 2 * small_below + (large[at] - large[first] > 60)
-        bottom = max(1.0, float(np.quantile(lines.baseline[lasts], 0.8)))
+        bottom = max(1.0, quantile_of(lines.baseline[lasts], 0.8))
         low = lines.baseline[last] > 0.93 * bottom
         yield "height", 2 * bins(lines.baseline / bottom, 0.2, 0.5, 0.75, 0.9) + low
     # A block begins after a wide gap; a foot of notes is one that begins with a number.
