@@ -93,7 +93,7 @@ def test_training_without_the_extra_fails_before_any_training(monkeypatch):
 
 
 def test_options_that_could_do_nothing_are_refused():
-    with pytest.raises(ff.FarfieldError, match="epochs are an encoder's"):
+    with pytest.raises(ff.FarfieldError, match="--epochs is for training an encoder"):
         ff.train(stories(4, 0), epochs=2)
     lines = ff.Document("one line\nand the next", [ff.Span(0, 8, "head")])
     with pytest.raises(ff.FarfieldError, match="labels whole lines"):
@@ -384,6 +384,7 @@ def test_what_is_no_encoder_is_refused(tiny, tmp_path):
         (tmp_path / "gpt", "it is a gpt2, and not an encoder like BERT"),
         (tmp_path / "missing", "is no folder"),
         (tmp_path, "cannot load the encoder"),
+        ("no name/of/a model", "Check that the name is whole"),
     ]:
         with pytest.raises(ff.FarfieldError, match=message):
             ff.train(stories(4, 0), encoder=name, progress=pytest.fail)

@@ -58,7 +58,9 @@ def encoder_to_train(
     own = start.network if isinstance(start, Summed) else None
     if recipe.encoder is None and own is None:
         if recipe.epochs is not None:
-            raise FarfieldError("epochs are an encoder's. Name one, or leave them out.")
+            raise FarfieldError(
+                "--epochs is for training an encoder. Add --encoder, or use --iterations for a CRF."
+            )
         return None
     if recipe.encoder is not None and (own or (start and start.pretrained)):
         raise FarfieldError("this model has an encoder, and keeps it. Name no other.")

@@ -86,7 +86,9 @@ def pretrained(name: str, cues: Encoder, names: tuple[str, ...]) -> Trainable:
             spelling = tokenizer.backend_tokenizer.to_str()
     # The hub, the tokenisers and the weight formats each have their own family of errors.
     except Exception as error:
-        raise FarfieldError(f"cannot load the encoder {name}: {first_line(error)}") from error
+        # The hub answers a mistyped name as it does a private model, or a failed connection.
+        hint = "" if folder.is_dir() else f" Check that the name is whole, as in {_EXAMPLE}."
+        raise FarfieldError(f"cannot load the encoder {name}: {first_line(error)}{hint}") from error
     if lacking := sorted(key for key in loading["missing_keys"] if "pooler" not in key):
         raise FarfieldError(f"the encoder {name} lacks weights, such as {lacking[0]}.")
     if len(tokenizer) <= len(tokenizer.all_special_ids):
