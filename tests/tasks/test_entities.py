@@ -25,3 +25,20 @@ def test_the_bundled_models_find_the_names(case, model):
 def test_a_surname_that_is_also_a_word_belongs_to_a_person(name):
     spans = ff.load("entities").tag(f"{name} flew to Oslo.").spans
     assert [(span.text, span.label) for span in spans] == [(name, "PER"), ("Oslo", "LOC")]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Mr Adeyemi KC appeared for the claimant.", "Adeyemi"),
+        ("I agree with Hale LJ.", "Hale"),
+        ("Sir Tom Hunter OBE opened the school.", "Tom Hunter"),
+    ],
+)
+def test_letters_after_a_name_are_no_part_of_it(text, name):
+    assert [(s.text, s.label) for s in ff.load("entities").tag(text).spans] == [(name, "PER")]
+
+
+def test_a_place_that_is_named_again_does_not_become_a_person():
+    text = "They crossed the River Jordan at dawn. Jordan was quiet. Later they wrote about Jordan."
+    assert [span.label for span in ff.load("entities").tag(text).spans] == ["LOC"] * 3

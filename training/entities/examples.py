@@ -1,6 +1,7 @@
 """The documents that the bundled entity models learn from."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -22,6 +23,8 @@ LABELS = ("PER", "ORG", "LOC")
 POST_LABELS = {"person": "PER", "location": "LOC", "corporation": "ORG", "group": "ORG"}
 LOWER_SHARE, HEADLINE_SHARE = 0.3, 0.2
 WORDLIKE_SHARE, OTHER_PEOPLE_SHARE, FORMAL_SHARE = 0.35, 0.4, 0.2
+TRADES = ("", "", "Holdings", "Engineering", "Foods", "Media", "Capital", "Motors", "Systems")
+LEGAL_FORMS = ("Ltd", "Limited", "Inc.", "plc", "LLC", "GmbH", "Corporation", "Group")
 LISTINGS, SCORES = 150, 200
 # A long article's later part repeats its names, and teaches little for its cost.
 MOST_SENTENCES = 70
@@ -87,8 +90,8 @@ def varied(
     ]
 
 
-def with_towns_for_surnames(documents: Sequence[ff.Document]) -> Iterator[ff.Document]:
-    """Copies in which people who are named again have a surname that the text has as a place too.
+def with_towns_for_names(documents: Sequence[ff.Document]) -> Iterator[ff.Document]:
+    """Copies in which people and firms that are named again are called after a place of the text.
 
     Only there must a full name overrule a sure local model, and real text has too few such cases.
     """
@@ -102,15 +105,20 @@ def with_towns_for_surnames(documents: Sequence[ff.Document]) -> Iterator[ff.Doc
         if again:
             new = {surname: random.choice(towns) for surname in again}
             yield document_of(swapped(document, new, ["PER"]))
+        firms = Counter(w[0] for s in document for w, k in s if k == "ORG" and len(w) == 1)
+        if new := {x: random.choice(towns) for x in firms if firms[x] > 1 and x.istitle()}:
+            copy = swapped(document, new, ["ORG"])
+            for town in new.values():
+                first = next(w for s in copy for w, k in s if (w[:1], k) == ([town], "ORG"))
+                first += [*random.choice(TRADES).split(), random.choice(LEGAL_FORMS)]
+            yield document_of(copy)
 
 
-def examples(
-    corpora: Path, model_labelled: Sequence[Path], renamed: float, firms: bool
-) -> list[ff.Document]:
+def examples(corpora: Path, model_labelled: Path, renamed: float, firms: bool) -> list[ff.Document]:
     """`renamed` is the share of documents with invented names. `firms` adds their headlines."""
     random = Random(0)
     sources = [corpora / "data/entities/open" / name for name in LABELLED]
-    whole = [sentences_of(document) for document in ff.read([*sources, *model_labelled])]
+    whole = [sentences_of(document) for document in ff.read([*sources, model_labelled])]
     names = Names(whole, corpora / "data/references/lexicons", random)
     documents = [sentences[:MOST_SENTENCES] for sentences in whole]
     documents += [names.listing() for _ in range(LISTINGS)]

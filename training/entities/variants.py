@@ -24,6 +24,11 @@ TITLES = (
     *("Officer", "Constable", "Sheriff", "Lt Col", "Maj Gen", "Brig", "Capt", "Cpl", "Pte", "Adm"),
     *("Rev", "Fr", "Father", "Bishop", "Rabbi", "Imam", "Sheikh", "Sister", "Nurse", "Hon"),
 )
+# What stands after a name without being part of it: offices, honours and degrees.
+LETTERS = (
+    *("MP", "MSP", "MEP", "TD", "MLA", "KC", "QC", "SC", "J", "LJ", "CJ", "JP", "Esq"),
+    *("OBE", "MBE", "CBE", "KBE", "FRS", "PhD", "MD", "RN", "CPA", "SJ"),
+)
 DOMAINS = (".com", ".org", ".net", ".edu", ".co.uk")
 CLUBS = ("{}",) * 12 + ("{} United", "{} City", "FC {}", "Real {}", "Sporting {}", "{} Rovers")
 # A club is an organisation though it has a town's name. A national side counts as its country.
@@ -128,7 +133,7 @@ class Names:
         return swapped(document, new, ["PER"])
 
     def formal(self, sentence: Sentence) -> Sentence:
-        """The sentence with people under a title, by their initials, or as an e-mail address."""
+        """The sentence with titles, initials or letters for people, or their e-mail addresses."""
         varied = []
         for words, label in sentence:
             after_title = varied and varied[-1][0][-1][0].isupper() and len(varied) > 1
@@ -146,6 +151,8 @@ class Names:
                 if self.random.random() < 0.6:
                     varied.append((self.random.choice(TITLES).split(), None))
             varied.append((words, label))
+            if label == "PER" and self.random.random() < 0.1:
+                varied.append(([self.random.choice(LETTERS)], None))
         return varied
 
     def firm_headlines(self, document: list[Sentence]) -> Iterator[Sentence]:
