@@ -24,8 +24,8 @@ from score_records import letters, records
 import farfield as ff
 from farfield.pipeline.values.amounts import Amount
 from farfield.pipeline.values.dates import Date
+from farfield.pipeline.values.styles import Styles
 from farfield.tasks.records.features import Page
-from farfield.tasks.records.styles import Styles
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 

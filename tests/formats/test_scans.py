@@ -56,6 +56,13 @@ def test_without_the_extra_the_pages_and_the_extra_are_named(without_ocr, data, 
         read_document(data, "a.pdf")
 
 
+def test_a_scanned_form_has_only_short_lines_and_is_a_scan(without_ocr):
+    cells = ["Invoice date", "16 Dec 2024", "Amount due", "1,673.77", "Unit price", "Subtotal"] * 3
+    form = [(60 + 170 * (n % 3), 90 + 30 * (n // 3), cell) for n, cell in enumerate(cells)]
+    with pytest.raises(ff.FarfieldError, match="page 2: it is a scan"):
+        read_document(drawn(TEXT, showing(picture(drawn(form)))))
+
+
 def test_a_blank_page_or_a_figure_is_no_scan(without_ocr):
     noise = np.random.default_rng(0).integers(0, 255, (40, 30), np.uint8)
     photograph = Image.fromarray(noise).resize((600, 800), Image.Resampling.BICUBIC)

@@ -59,6 +59,8 @@ def test_a_workbook_gives_what_its_cells_show(folder):
         ("file,total,total\nin/a.txt,1,2\n", "several columns named 'total'"),
         ("scan,total\nin/a.txt,1\n", "no column named 'file'"),
         ("file,total\n", "needs a row for each file"),
+        ("file,total\nin/a.txt,1\nin/a.txt,2\n,4\n", "row 4 names no file"),
+        ("file,total\nin/a.txt,1\ntotal.pdf,1\n", "no file .*total.pdf"),
     ],
 )
 def test_a_fault_is_named(folder, text, message):
@@ -72,3 +74,20 @@ def test_a_fault_is_named(folder, text, message):
 def test_no_file_that_a_table_names_is_opened_for_tagging(folder):
     (folder / "values.csv").write_text("file,total\nin/a.txt,1\n")
     assert "contract" not in next(ff.read(folder / "values.csv", labels=False)).text
+
+
+@pytest.mark.parametrize(
+    "row", ["Total;;1.253,50", ";Grand total:;1.253,50 €", "Summe;;9", "Total May;;9", ";;1253,5"]
+)
+def test_a_row_of_totals_is_left_out(folder, row):
+    text = f"file;by;sum\nin/a.txt;Tam;1.250,00\nin/a.txt;Tam;3,50\n{row}\n"
+    (folder / "values.csv").write_text(text, "utf-8")
+    cells = {"by": ["Tam", "Tam"], "sum": ["1.250,00", "3,50"]}
+    assert typed(folder / "values.csv") == [("A contract.", cells)]
+
+
+@pytest.mark.parametrize("name", ["values.xlsx", "values.csv"])
+def test_a_file_of_no_bytes_is_called_empty(folder, name):
+    (folder / name).touch()
+    with pytest.raises(ff.FarfieldError, match=f"{name} is empty"):
+        typed(folder / name)

@@ -9,6 +9,7 @@ from babel.numbers import format_currency
 
 from farfield.pipeline.values.amounts import Amount
 from farfield.pipeline.values.dates import Date
+from farfield.pipeline.values.firms import firms, is_firm
 from farfield.pipeline.values.inferring import kind_of
 from farfield.pipeline.values.kinds import Spelling
 
@@ -42,6 +43,7 @@ def written(kind, text):
         ("identifier", [("K-17", "k 17"), ("00420", "00420")], "R/0031", "R/0031"),
         ("identifier", [("4711", "4711"), ("815", "815")], "0042", "0042"),
         ("currency", [("EUR", "5 €")], "£", "GBP"),
+        ("text", [("Tam Mills", "TAM MILLS")], "RYDBERG AB", "Rydberg AB"),
         ("text", [("Tam Sons Inc.", "TAM SONS, INC.")], "AIRE MILLS, LLC", "Aire Mills LLC"),
     ],
 )
@@ -117,3 +119,48 @@ def test_one_spoilt_cell_of_three_leaves_a_column_its_kind():
 def test_a_last_word_that_the_sheet_cuts_short_is_found_whole_and_written_short():
     kind = fitted([(f"{x} Mills Inc.", f"{x} Mills Incorporated") for x in ("Aire", "Lode")])
     assert written(kind, "Orvan Incorporated") == "Orvan Inc."
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        *((f"Total\t{x}\nDue", ["-12.5"]) for x in ("-12.50", "−£12.50", "12,50-", "(12.50)")),
+        ("Total - 12.50", ["-12.5", "12.5"]),
+        ("twelve dollars ($12.50) a day", ["-12.5", "12.5"]),
+    ],
+)
+def test_a_minus_belongs_to_its_amount_unless_it_may_be_punctuation(text, values):
+    assert [mention.values[0] for mention in Amount().mentions(text)] == values
+
+
+def test_a_column_that_drops_the_minus_goes_on_dropping_it():
+    assert written(fitted([("5.00", "-5.00"), ("7.10", "-7.10")]), "-3.20") == "3.20"
+    assert written(fitted([("5.00", "5.00"), ("7.10", "7.10")]), "-3.20") == "-3.20"
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("£5 on 12/9/24, due 1/8/25", "2024-12-09"),
+        ("Elkhart, IN 46516, 9/12/24, due 8/1/25", "2024-12-09"),
+        ("Elkhart, IN 46516, 12/9/24", "2024-12-09"),
+        ("£5 on 04/04/24, 05/04/24 and 04/05/24", "2024-04-04"),
+    ],
+)
+def test_a_term_of_payment_or_a_zip_code_shows_whether_the_day_is_first(text, day):
+    first = Date().mentions(text)[0]
+    assert first.values[0] == day and first.certainty > 0.9
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("payable to Tam & Sons, Inc. by May", "Tam & Sons, Inc"),
+        ("Kiel · Weber Holz GmbH & Co. KG · Am Markt", "Weber Holz GmbH & Co. KG"),
+        ("CASH SALE\nLODE WORKS (M)\nSDN. BHD. 4711", "LODE WORKS (M)\nSDN. BHD"),
+        ("Cortiças do Norte, Lda. Faro", "Cortiças do Norte, Lda"),
+    ],
+)
+def test_a_firms_name_reaches_from_its_first_capital_to_its_legal_form(text, name):
+    assert [text[start:end] for start, end in firms(text)] == [name]
+    assert is_firm(name) and not is_firm(name.split()[0]) and not is_firm("SDN BHD")

@@ -175,3 +175,31 @@ def test_the_example_in_the_manual():
     assert rows[0] == [1, "", "", "", "", ""]
     assert rows[4] == [5, "B-2031", "Allium 'Purple Sensation'", "", "10 bulbs", "£5.95"]
     assert rows[7] == [8, "T-19", "Malus 'Evereste'", "crab apple", "15 l pot", "£1,050.00"]
+
+
+@pytest.mark.parametrize("sign", ["\t", ";"])
+def test_a_field_keeps_its_column_beside_empty_cells(lists, sign):
+    rows = ("{name} {goods} {day} {price}", "{name}  {day} {price}", "{name} {goods}  {price}")
+    gold = written([row.replace(" ", sign) for row in (*rows, "{name}   {price}")])
+    assert set(ff.correct(lists, gold.text, in_line(gold, 0)).spans) == set(gold.spans)
+
+
+def test_a_field_between_spaces_is_not_cut_at_a_hyphen(lists):
+    lines = ["DD ROWE AND SONS -6.52", "BGC BRAY-CHAPMAN 1,617.27", "DD TAM -8.10", "DD LI-NA 7.00"]
+    marks = [ff.Span(0, 2, "type"), ff.Span(3, 16, "payee"), ff.Span(17, 22, "sum")]
+    rows = lists.extract(ff.correct(lists, "\n".join(lines * 3), marks))
+    assert [row["sum"] for row in rows] == [line.split()[-1] for line in lines * 3]
+
+
+def test_a_tagger_of_another_sort_of_list_adds_nothing_to_new_labels(trained):
+    gold = written("{name} {code} {day} 12.50")
+    own = {"name": "who", "code": "desk", "day": "since"}
+    spans = [ff.Span(span.start, span.end, own[span.label]) for span in gold.spans]
+    assert set(ff.correct(trained, gold.text, spans[:3]).spans) == set(spans)
+
+
+def test_a_log_in_json_lines_is_a_list(tmp_path):
+    (tmp_path / "app.jsonl").write_text('{"level":"INFO","n":1}\n{"level":"WARN","n":22}\n')
+    (tmp_path / "one.txt").write_text('{"level":"<level>DEBUG</level>","n":3}\n')
+    model = ff.train(ff.read(tmp_path / "one.txt", format="inline"), "lists")
+    assert [row["level"] for row in model.extract(tmp_path / "app.jsonl")] == ["INFO", "WARN"]

@@ -15,7 +15,7 @@ from farfield.core import limits
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats import tables
-from farfield.formats.files import Input
+from farfield.formats.files import Input, log
 from farfield.formats.opening import read_document
 from farfield.formats.registry import Documents, Evidence, format_of
 from farfield.formats.sheets import as_typed
@@ -29,6 +29,11 @@ _NOTHING = re.compile(r"(?i)\W*|#?n/a")
 _WORKBOOK = re.compile(rb"(?s)PK\x03\x04(?!.*word/).*xl/")
 _DIGITS_SHOWN = re.compile(r"(0+)(?:\.(0+))?(%?)")
 _QUOTED = re.compile(r'"[^"]*"|\[[^\]]*\]|\\.')
+_TOTAL = re.compile(
+    r"(?i)(?:\w+ )?(?:(?:sub-?)?tota+(?:l|ux)|(?:zwischen)?sum|som|gesamt|ergebnis|razem|celkem)"
+    r"\w{0,6}(?: [\w ]+)?:?"
+)
+_SUM = re.compile(r"\D{0,4}(?!\d+\.\d\d?\.)\d[\d\s.,'’]*\D{0,4}")
 _TITLE_ROWS = 20
 
 Row = tuple[int, list[str]]
@@ -57,7 +62,7 @@ def _has_currency(text: str) -> bool:
 
 def is_sheet(file: Input) -> bool:
     """Whether a file is a workbook, or a table of something other than words and their tags."""
-    if _WORKBOOK.match(file.head):
+    if _WORKBOOK.match(file.head) or (file.suffix == ".xlsx" and not file.head):
         return True
     if file.suffix not in (".csv", ".tsv") and file.name != "standard input":
         return False
@@ -69,6 +74,8 @@ def is_sheet(file: Input) -> bool:
 
 def read_sheet(file: Input) -> Documents:
     """Yield the document of each file that is named. Rows for one file add up."""
+    if not file.head.strip():
+        raise FarfieldError(f"{file.name} is empty.")
     [(_, names), *rows] = _workbook_rows(file) if _WORKBOOK.match(file.head) else _csv_rows(file)
     names = [unicodedata.normalize("NFC", " ".join(name.split())) for name in names]
     key = next(number for number, name in enumerate(names) if _FILE.fullmatch(name))
@@ -76,13 +83,18 @@ def read_sheet(file: Input) -> Documents:
     if twice := [name for name in columns.values() if names.count(name) > 1]:
         raise FarfieldError(f"{file.name} has several columns named {twice[0]!r}. Rename them.")
     by_file: dict[str, tuple[str, dict[str, list[str]]]] = {}
+    above: list[list[str]] = []
     for number, cells in rows:
         cells, place = [as_typed(cell).strip() for cell in cells], f"{file.name}, row {number}"
         if not any(cells) or cells == names:
             continue
+        if _is_totals(cells, cells[key], above) and not _path(cells[key], file.path):
+            log.info("%s is a row of totals, and is left out.", place)
+            continue
         if not cells[key]:
             yield FarfieldError(f"{place} names no file. Name one, or delete the row.")
             continue
+        above.append(cells)
         _, typed = by_file.setdefault(cells[key], (place, {x: [] for x in columns.values()}))
         for column, name in columns.items():
             typed[name] += cell_values(cells[column])
@@ -90,14 +102,32 @@ def read_sheet(file: Input) -> Documents:
         raise FarfieldError(f"{file.name} needs a row for each file, and a column for each field.")
     for name, (place, typed) in by_file.items():
         try:
-            document = read_document(_found(name, file.path), encoding=file.encoding)
+            if not (path := _path(name, file.path)):
+                missing = file.path.parent / name if file.path else name
+                raise FarfieldError(f"there is no file {missing!s:.200}.")
+            document = read_document(path, encoding=file.encoding)
         except FarfieldError as error:
             yield FarfieldError(f"{place}: {error}")
         else:
             yield replace(document, id=name, meta={TYPED: typed, ROW: place})
 
 
-def _found(name: str, sheet: Path | None) -> Path:
+def _is_totals(cells: list[str], name: str, above: list[list[str]]) -> bool:
+    """Whether a row has only sums: it says so, or the rows above add up. `name` is its file's."""
+    words = [cell for cell in cells if cell and not _SUM.fullmatch(cell)]
+    if name or words:
+        return (name or words[0]) in words and all(map(_TOTAL.fullmatch, words))
+    sums = (sum(_cents(row[n]) for row in above) == _cents(x) for n, x in enumerate(cells) if x)
+    return len(above) > 1 and any(sums)
+
+
+def _cents(cell: str) -> int:
+    found = re.search(r"[.,]([0-9]{1,2})\D*\Z", cell)
+    digits = re.sub("[^0-9]", "", cell)[:30] + "0" * (2 - len(found[1] if found else ""))
+    return -int(digits) if "-" in cell else int(digits)
+
+
+def _path(name: str, sheet: Path | None) -> Path | None:
     """A path is relative to the sheet, or else to the working folder, as `tag` writes it."""
     folder, spelt = sheet.parent if sheet else Path(), name.replace("\\", "/")
     forms = [name, *(unicodedata.normalize(form, spelt) for form in ("NFC", "NFD"))]
@@ -105,7 +135,7 @@ def _found(name: str, sheet: Path | None) -> Path:
     try:
         return next(path.absolute() for path in paths if path.is_file())
     except (StopIteration, OSError):
-        raise FarfieldError(f"there is no file {paths[0]!s:.200}.") from None
+        return None
 
 
 def _names_files(names: list[str]) -> bool:

@@ -12,7 +12,7 @@ from farfield.layout.neighbours import neighbours, places_of
 
 # A caption reaches back to the last separator or value. A rate, as in "VAT 20%", is part of it.
 _BEFORE_CAPTION = re.compile(r"(?s).*(?:[·•|;]|\d(?![\d.,]* ?%)\S*)")
-_LONGEST_CAPTION = 80
+_LONGEST_CAPTION, _MOST_LARGE = 80, 8
 
 
 class Form:
@@ -61,6 +61,17 @@ class Form:
 
     def text_above(self, word: int) -> str:
         return self.text_of(self.cell[self.above[word]]) if self.above[word] >= 0 else ""
+
+    def is_stacked(self, offset: int) -> bool:
+        """Whether an offset opens a cell that is read right after the one above it."""
+        word = self.word_at(offset)
+        cell, over = self.cell[word], self.above[word]
+        return bool(over >= 0 and self.cell[over] == cell - 1 and self.cells[cell][0] == offset)
+
+    def largest_texts(self) -> list[str]:
+        """Return the cells of the first page that are in large type, as a letterhead is."""
+        large = (self.sizes > 2) & (self.places.page == self.places.page[0])
+        return list(map(self.text_of, np.unique(self.cell[large])[:_MOST_LARGE].tolist()))
 
     def text_below(self, word: int) -> str:
         return self.text_of(self._below.get(self.cell[word], -1))

@@ -114,7 +114,7 @@ def test_values_that_are_not_found_are_listed_with_file_and_row(tmp_path, caplog
     with caplog.at_level(logging.INFO, "farfield"):
         model = ff.train(ff.read(tmp_path / "v.csv"))
     assert "v.csv, row 3 (b.txt): total '41' was not found" in caplog.text
-    assert "Found 1 of 4 values" in caplog.text and "no value of by was found" in caplog.text
+    assert "Found 1 of 4 values" in caplog.text and "by is seldom or never printed" in caplog.text
     assert values(model.extract("Total 9.90 by Ann")) == {"total": "9.9", "by": ""}
 
 
@@ -212,3 +212,46 @@ def test_two_suppliers_teach_it_to_read_a_third_with_other_captions_and_places()
     )
     found = values(ff.train(map(bill, range(16))).extract(other))
     assert (found["invoice number"], found["date"]) == ("RE 20931", "2024-06-09")
+
+
+def purchase(number, head=None, sums=None):
+    """An invoice as text, to one receiver, with a column that is never printed."""
+    firm, net = f"{FIRMS[number % 7]} Ltd", 100 + 5 * number
+    sums = sums or [f"{x:.2f}" for x in (net, net / 5, net * 1.2)]
+    text = head or f"{firm}\n4 Mill Road\nMinster Bakery Ltd\nLeeds"
+    text += f"\nInvoice {'no' if number == 3 else '#'} {7410 + number}\n"
+    text += "Net\t{}\nVAT\t{}\nTotal\t{}\nThank you".format(*sums)
+    typed = dict(zip(("net", "vat", "total"), sums, strict=True))
+    return ff.Document(text, meta={"typed_values": {"supplier": firm, "paid": "no", **typed}})
+
+
+@pytest.fixture(scope="module")
+def ledger():
+    return ff.train(map(purchase, range(14)))
+
+
+def test_a_credit_note_keeps_its_minus_though_the_sheet_had_none(ledger):
+    cells = values(ledger.extract(purchase(1, sums=["-50.00", "-10.00", "-60.00"]).text))
+    assert [cells[x] for x in ("net", "vat", "total")] == ["-50.00", "-10.00", "-60.00"]
+
+
+def test_a_column_that_is_found_only_by_chance_stays_empty_and_unmarked(ledger):
+    cell = ledger.extract(purchase(3).text)["paid"]
+    assert (cell["value"], cell["doubtful"]) == ("", False)
+
+
+def test_amounts_that_do_not_add_up_as_the_sheets_did_are_doubtful(ledger):
+    assert not ledger.extract(purchase(20).text)["total"]["doubtful"]
+    cell = ledger.extract(purchase(1, sums=["50.00", "10.00", "75.00"]).text)["total"]
+    assert cell["doubtful"] and cell["note"] == "net and vat do not add up to total."
+
+
+def test_the_name_that_every_invoice_has_is_not_a_new_supplier(ledger):
+    text = purchase(1, "Minster Bakery Ltd\nLeeds").text + "\nCheques to Wold Farms plc, York"
+    assert ledger.extract(text)["supplier"]["value"] == "Wold Farms plc"
+
+
+@pytest.mark.parametrize("name", ["20.pdf", "22.pdf"])
+def test_an_empty_cell_is_not_doubted_where_a_known_supplier_prints_nothing(model, name):
+    cells = model.extract(FOLDER / "inbox" / name)
+    assert not cells["order"]["value"] and not any(x["doubtful"] for x in cells.values())

@@ -11,6 +11,7 @@ DOTS_PER_POINT = 1.5  # of the picture
 _GAP = 11  # pixels: letters and words that are closer than this are on one line
 _THINNEST, _THICKEST = 3, 30  # pixels, of a line
 _SHORTEST = 14  # times its thickness: a chart's labels are shorter
+_SHORTEST_CELL = 4  # the same on a form or an invoice, whose lines are a word or two
 _MANY_LINES = 10
 _NO_GLYPHS = 20  # no more than a page number and a word or two
 
@@ -26,13 +27,15 @@ def shows_text(pixels: Pixels, glyphs: int) -> bool:
 
     paper = ndimage.maximum_filter(pixels, 9).astype(np.int16)
     ink = pixels < paper - np.maximum(paper // 4, 30)
-    lines, share = max(map(_lines, (ink, ink.T)))
+    lines, share = max(_lines(each, _SHORTEST) for each in (ink, ink.T))
     if glyphs < _NO_GLYPHS:
-        return lines >= _MANY_LINES or share > 0.4
+        if lines >= _MANY_LINES or share > 0.4:
+            return True
+        lines, share = max(_lines(each, _SHORTEST_CELL) for each in (ink, ink.T))
     return lines >= _MANY_LINES and share > 0.4
 
 
-def _lines(ink: np.ndarray) -> tuple[int, float]:
+def _lines(ink: np.ndarray, shortest: int) -> tuple[int, float]:
     """The number of level lines of text, and their share of the ink."""
     from scipy import ndimage
 
@@ -50,7 +53,7 @@ def _lines(ink: np.ndarray) -> tuple[int, float]:
         for where in (joined, ink, ink & ~np.roll(ink, 1, axis=1))
     )
     thickness = area / widths
-    lines = (thickness >= _THINNEST) & (thickness <= _THICKEST) & (widths > _SHORTEST * thickness)
+    lines = (thickness >= _THINNEST) & (thickness <= _THICKEST) & (widths > shortest * thickness)
     # A row of text crosses a stroke several times in each em. A rule or a bar does so once.
     lines &= strokes > 0.7 * widths
     return int(lines.sum()), float(inked[lines].sum() / ink.sum())

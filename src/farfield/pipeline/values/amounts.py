@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cache
-from itertools import chain, product
+from itertools import chain, pairwise, product
 
 import regex
 from babel.numbers import get_currency_name, get_currency_symbol, get_territory_currencies
@@ -23,12 +23,15 @@ _GROUPED = re.compile(r"[0-9]{0,18}|[1-9][0-9]{0,2}(?:(\D)[0-9]{2,3})??(?:(\D)[0
 _DECIMAL_MARK = re.compile(r"[0-9]([.,])[0-9]{2}(?![.,/-]?[0-9])")
 _SIGN = r"(?:\p{Lu}{0,2}\p{Sc}|\b\p{Lu}{2,3})"
 _MINUS = regex.compile(rf"(?<![\w-])(?:[-−–] ?|(\())(?:{_SIGN} ?)?\Z")
+# A dash before a space may only follow a caption, and brackets in prose only explain.
+_SURE_MINUS = regex.compile(r"[-−–]\S.*|.*-\Z|\(.*\)(?=[\t\n]|  |\Z)")
 _BEFORE, _AFTER = regex.compile(rf"{_SIGN} ?\Z"), regex.compile(r"\s?(?:[\p{Sc}%]|\p{Lu}{3}\b)")
 _EXPONENT = re.compile(r"-?[0-9](?:[.,][0-9]+)?[eE][+-][0-9]{2}")
 _AFFIXES = re.compile(r"(?s)(.*?)[.,]?[0-9](?:.*[0-9])?(.*)")
 _CURRENCY = regex.compile(r"\p{Lu}{0,2}\p{Sc}|(?<!\p{L})\p{L}{2,6}(?!\p{L})")
 # The largest amounts of a document are searched for sums, which takes the square of their number.
 _MOST_SUMMED = 60
+_COIN = Decimal("0.05")
 
 
 def _number(printed: str, mark: str | None) -> Decimal | None:
@@ -70,7 +73,8 @@ class Amount(Kind):
     """A number, written with at least so many `places`, and with these two marks.
 
     `affixes` are what the column has before and after a number, by the sign that is printed beside
-    it. Under "*" are those for any other sign.
+    it. Under "*" are those for any other sign. A column that is not `signed`, such as one of
+    discounts, drops a printed minus.
     """
 
     name = "amount"
@@ -78,6 +82,7 @@ class Amount(Kind):
     thousands: str = ""
     places: int = 2
     affixes: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    signed: bool = True
 
     def mentions(self, text: str) -> list[Mention]:
         return self._mentions(text, _decimal_mark(text))
@@ -92,13 +97,25 @@ class Amount(Kind):
             # With no sign of the decimal mark, 1.250 is more often a thousand, but need not be.
             if mark is None and (other := _number(place[0], ".")) not in (number, None):
                 values.append(_spelt(other or number))
-            found.append(Mention(start, end, tuple(values), 1 / len(values)))
-            minus, after = _MINUS.search(text, max(start - 7, 0), start), text[end : end + 2]
-            if number and minus and (not minus[1] or after[:1] == ")"):
-                found.append(Mention(minus.start(), end + bool(minus[1]), (_spelt(-number),)))
-            elif number and after.rstrip() == "-":
-                found.append(Mention(start, end + 1, (_spelt(-number),)))
+            plain = Mention(start, end, tuple(values), 1 / len(values))
+            found += self._with_minus(text, plain) if number else [plain]
         return sorted(found)
+
+    def _with_minus(self, text: str, plain: Mention) -> list[Mention]:
+        """A number as it is negative, if it surely is, or both ways if it may be."""
+        start, end = plain[:2]
+        minus, after = _MINUS.search(text, max(start - 7, 0), start), text[end : end + 2]
+        if minus and (not minus[1] or after[:1] == ")"):
+            start, end = minus.start(), end + bool(minus[1])
+        elif after.rstrip() == "-":
+            end += 1
+        else:
+            return [plain]
+        negative = Mention(start, end, (f"-{plain.values[0]}",))
+        if not _SURE_MINUS.match(text[start:end] + text[end : end + 2] * (text[start] == "(")):
+            return [plain, negative]
+        both = (*negative.values, plain.values[0])
+        return [negative._replace(values=both if self.signed else both[::-1])]
 
     def values(self, typed: str) -> tuple[str, ...]:
         if _EXPONENT.fullmatch(typed := unicodedata.normalize("NFKC", typed)):
@@ -107,7 +124,8 @@ class Amount(Kind):
         longest = max(found, key=lambda m: m.end - m.start, default=Mention(0, 0, ()))
         before, after = typed[: longest.start].strip(" .+"), typed[longest.end :]
         is_sign = not re.search(r"\w", before) or before.casefold() in _signs()
-        return longest.values if is_sign and re.fullmatch(r"\D{0,6}", after) else ()
+        values = [value for value in longest.values if value[0] == "-"] or longest.values
+        return tuple(values) if is_sign and re.fullmatch(r"\D{0,6}", after) else ()
 
     def order(self, value: str) -> float:
         return abs(float(value))
@@ -126,7 +144,11 @@ class Amount(Kind):
             affixes = {"*": affixes.popitem()[1]}
         marks = [mark for mark in ("", ",", ".", " ", "'") if mark != self.point]
         forms = (Amount(self.point, *form, affixes) for form in product(marks, (2, 0, 1, 3)))
-        return self.best(forms, matches)
+        # A value that is also printed without a minus says nothing of that.
+        plain = {(m.text, m.value) for m in matches if f"-{m.value}" not in m.mention.values}
+        kept = sum(m.value[0] == "-" for m in matches)
+        dropped = sum((m.text, m.value) not in plain for m in matches)
+        return replace(self.best(forms, matches), signed=kept >= dropped)
 
     def forms(self, match: Match) -> list[str]:
         return ["\0".join((_sign_at(match.text, match.mention), *_affixes(match.typed)))]
@@ -152,8 +174,15 @@ class Amount(Kind):
             if _DECIMAL_MARK.search(text, mention.start, mention.end)
             or _sign_at(text, mention).strip(" %")
         }
-        found = ranks(exact or {m.values[0] for m in mentions}, float)
+        # A credit note's amounts compare as an invoice's do.
+        sizes = {value.lstrip("-") for value in exact or (m.values[0] for m in mentions)}
+        found = ranks(sizes, float)
         numbers = sorted(n for n in map(Decimal, found) if n > 0)[-_MOST_SUMMED:]
+        for near in pairwise(numbers):
+            # Cash is rounded to the smallest coin.
+            if near[1] - near[0] < _COIN and (near[0] % _COIN == 0) != (near[1] % _COIN == 0):
+                for number in near:
+                    found[_spelt(number)].append(f"rounded={number % _COIN == 0}")
         for n, small in enumerate(numbers):
             for large in numbers[n + 1 :]:
                 if (total := _spelt(small + large)) in found:
@@ -166,9 +195,10 @@ class Amount(Kind):
                         (total, "sum"),
                     ):
                         found[value] += [part, f"{part} at a rate={is_rate}"]
-        for value in {mention.values[0] for mention in mentions} - exact:
-            found.setdefault(value, []).append("bare number")
-        return found
+        return {
+            value: [*found.get(value.lstrip("-"), ()), *["bare number"] * (value not in exact)]
+            for value in (mention.values[0] for mention in mentions)
+        }
 
 
 @cache

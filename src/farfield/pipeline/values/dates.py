@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cache
-from itertools import product
+from itertools import combinations, product
+from operator import sub
 from typing import Any
 
 from babel.dates import format_date, get_month_names
@@ -41,7 +42,10 @@ _SIGNS = re.compile(r"[^\W\d_]{2,}|[$€£¥₹]")
 _PARTS = re.compile(r"(\d+|[^\W\d_]{3,})")
 _COUNT = re.compile(r"(?:(\d{1,4})|([^\W\d_]+(?:[\s-][^\W\d_]+)?))[\s)\]-]{0,4}\Z")
 _UNITS = ("year", "month", "week", "day", "hour")
-_DAY_FIRST = {"mark=.": 5.0, "€": 4.0, "£": 4.0, "₹": 4.0}
+_DAY_FIRST = {"mark=.": 5.0, "€": 4.0, "£": 4.0, "₹": 4.0, "ZIP code": -3.0}
+_ZIP_CODE = re.compile(r", [A-Z]{2} +\d{5}(?!\d)")
+# Two dates are a term of payment apart. If in the other order they are far apart, that decides.
+_TERMS, _FAR, _MOST_COMPARED = {14, 30, 45, 60}, 100, 8
 # So much of a document is read for signs of where it comes from.
 _OPENING = 3000
 
@@ -83,11 +87,11 @@ class Date(Kind):
 
     def mentions(self, text: str) -> list[Mention]:
         found, numeric = list(self._named(text)), list(_numeric(text))
-        orders = _orders(numeric)
+        orders, by_term = _orders(numeric), _orders_by_term([days for _, days in numeric])
         for place, days in numeric:
             chance = 1.0
             if len(days) > 1:
-                shown = orders.get(place[2], set())
+                shown = orders.get(place[2]) or by_term
                 chance = float(*shown) if len(shown) == 1 else self._chance(text, place[2])
             values = tuple(days.values())[:: 1 if chance >= 0.5 else -1]
             found.append(Mention(*place.span(), values, max(chance, 1 - chance)))
@@ -206,8 +210,21 @@ def _orders(dates: Iterable[tuple[re.Match[str], dict[bool | None, str]]]) -> di
     return found
 
 
+def _orders_by_term(dates: Sequence[Mapping[bool | None, str]]) -> set[bool]:
+    """Whether the day is first in the order that makes two ambiguous dates a usual term apart."""
+    found = set()
+    for pair in combinations([days for days in dates if len(days) > 1][:_MOST_COMPARED], 2):
+        apart = {
+            order: abs(sub(*(date.fromisoformat(days[order]) for days in pair)).days)
+            for order in (True, False)
+        }
+        found |= {x for x in apart if apart[x] in _TERMS and apart[not x] > _FAR}
+    return found
+
+
 def _signs(text: str, mark: str) -> list[str]:
-    return [f"mark={mark}", *sorted(set(_SIGNS.findall(text[:_OPENING].casefold())))]
+    words = sorted(set(_SIGNS.findall(text[:_OPENING].casefold())))
+    return [f"mark={mark}", *words, *["ZIP code"] * bool(_ZIP_CODE.search(text, 0, _OPENING))]
 
 
 def _patterns(match: Match) -> Iterator[tuple[str, str]]:

@@ -12,11 +12,14 @@ T = TypeVar("T")
 
 # Runs of letters and of digits. Chinese and Japanese have no spaces, so each character is one.
 _RUN = re.compile(r"[\u3040-\u9fff]|(?:[^\W\d_\u3040-\u9fff]|[\u0300-\u036f])+|\d+|&")
+_WORD = re.compile(r"[^\W\d_]+|[%#]")
 # Month names, units of time and number words are known in these. Of two meanings the first counts.
 LANGUAGES = (
     *("en", "de", "fr", "es", "it", "pt", "nl", "pl", "cs", "sv", "da", "nb", "fi", "hu", "ro"),
     *("tr", "id", "ms", "el", "ru", "uk"),
 )
+# A reading of a date, a number or a sign that is less certain is reported as ambiguous.
+CERTAIN = 0.9
 
 
 class Mention(NamedTuple):
@@ -148,6 +151,11 @@ class Kind:
 def letters(text: str) -> str:
     """Return a text without case, accents, punctuation or spaces."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def words_of(text: str) -> list[str]:
+    """Return the `letters` of each word. "%" and "#" are words too."""
+    return [letters(word) or word for word in _WORD.findall(text)]
 
 
 def spelt(text: str) -> str:

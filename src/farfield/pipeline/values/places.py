@@ -8,6 +8,9 @@ from farfield._kernels.arrays import Bools, Floats
 from farfield.core.document import Span
 from farfield.pipeline.values.kinds import Mention
 
+# Training sees about so many of a document's places.
+_MOST_PLACES = 400
+
 
 class Places:
     """Mentions as arrays, with a number for each different value."""
@@ -34,3 +37,16 @@ def shares(scores: Floats, stop: float) -> tuple[Floats, float]:
     logs = np.append(scores, stop)
     chances = np.exp(logs - np.logaddexp.reduce(logs))
     return chances[:-1], float(chances[-1])
+
+
+def thinned(mentions: list[Mention], right: Sequence[Mention], length: int) -> list[Mention]:
+    """Return fewer places of a very long document: those at its ends, and near the right ones."""
+    if len(mentions) <= _MOST_PLACES:
+        return mentions
+    places = Places(mentions)
+    marks = np.sort([0, length, *(mention.start for mention in right)])
+    after = marks.searchsorted(places.starts).clip(1, len(marks) - 1)
+    distances = np.minimum(places.starts - marks[after - 1], marks[after] - places.starts)
+    kept = distances <= np.sort(distances)[_MOST_PLACES * 3 // 4]
+    kept[:: 4 * len(mentions) // _MOST_PLACES] = True
+    return [mentions[number] for number in kept.nonzero()[0]]

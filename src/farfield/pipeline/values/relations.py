@@ -1,7 +1,7 @@
 """What the sheet shows of fields together: which differ, which comes first, and which add up."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 from math import prod
@@ -13,6 +13,7 @@ from farfield.pipeline.values.kinds import Kind
 # So many of each field's likeliest values are weighed against the others'.
 _COMPARED = 5
 _ADDS_UP = "sum"
+_ALWAYS = 0.95
 
 
 @component("record-relation@1")
@@ -51,6 +52,29 @@ def counted(kinds: Mapping[str, Kind], rows: Sequence[Mapping[str, str]]) -> Ite
         counts = Counter(_outcome(kinds[labels[0]], values) for values in whole)
         if counts and (len(labels) == 2 or 2 * counts[_ADDS_UP] > counts.total()):
             yield Relation(labels, dict(counts))
+
+
+def added(old: Iterable[Relation], new: Iterable[Relation]) -> tuple[Relation, ...]:
+    """Return each relation once, with the counts of both."""
+    counts: dict[tuple[str, ...], Counter[str]] = {}
+    for relation in (*old, *new):
+        counts.setdefault(relation.labels, Counter()).update(relation.counts)
+    return tuple(Relation(labels, dict(own)) for labels, own in counts.items())
+
+
+def broken_sums(relations: Sequence[Relation], values: Mapping[str, str]) -> dict[str, str]:
+    """Return a note for each value that does not add up as the sheet's nearly always did."""
+    notes = {}
+    for relation in relations:
+        first, *_, total = relation.labels
+        usual = relation.counts.get(_ADDS_UP, 0) >= _ALWAYS * sum(relation.counts.values())
+        parts = [label for label in relation.labels[:2] if label in values]
+        found = [values.get(label, "0") for label in relation.labels]
+        if usual and parts and total in values and _outcome(Amount(), found) != _ADDS_UP:
+            note = f"{first} and {relation.labels[1]} do not add up to {total}."
+            # If a part is missing, the other is the likelier to be wrong.
+            notes |= dict.fromkeys(relation.labels if parts[1:] else parts, note)
+    return notes
 
 
 def support(

@@ -35,6 +35,7 @@ def filled_in(documents: Sequence[Document], quiet: bool) -> list[Document]:
 def report(columns: Sequence[Column], documents: Sequence[Document]) -> None:
     """Say how many of each column's values were found, and list the others."""
     rows, missing, total = list(map(typed_values, documents)), list[str](), 0
+    lost = 0
     for heading, kind, most, complete in columns:
         typed, before = sum(len(row.get(heading, ())) for row in rows), len(missing)
         for document, row, is_complete in zip(documents, rows, complete, strict=True):
@@ -42,16 +43,23 @@ def report(columns: Sequence[Column], documents: Sequence[Document]) -> None:
                 if not kind.find(value, Spelling(document.text)):
                     missing.append(f"{_place(document)}: {heading} {value!r} was not found.")
         total += typed
-        if typed:
+        if typed and not most:
+            lost += typed
+            log.warning(
+                "%s is seldom or never printed, so its cells will be empty. %s",
+                heading, missing[before] if missing[before:] else "",
+            )  # fmt: skip
+            del missing[before:]
+        elif typed:
             found = f"{typed - len(missing) + before:,} of {typed:,} found"
             several = f", up to {most} in a row" * (most > 1)
             log.info("%s: %s%s, %s.", heading, kind.name, several, found)
-        if not most:
+        elif not most:
             log.warning("no value of %s was found, so its cells will be empty.", heading)
     for line in missing:
         log.warning("%s", line)
     if total:
-        log.info(f"Found {total - len(missing):,} of {total:,} values in their documents.")
+        log.info(f"Found {total - lost - len(missing):,} of {total:,} values in their documents.")
 
 
 def _place(document: Document) -> str:

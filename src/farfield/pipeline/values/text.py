@@ -18,8 +18,12 @@ from farfield.pipeline.values.kinds import Kind, Match, Mention, Spelling, lette
 
 _CODE = re.compile(r"[^\W_]+(?:[-/._][^\W_]+)*")
 _CLOSING = re.compile(r"[)\]”]?\.?")
-# A word in capitals that has a vowel. One that has none, such as LLC, is an abbreviation.
-_CAPITALS = regex.compile(r"\b(?=\p{Lu}*[^\P{Lu}B-DF-HJ-NP-TV-XZ])\p{Lu}+\b")
+# A word in capitals that has a vowel. One that has none, such as LLC, is an abbreviation,
+# and so are some legal forms.
+_CAPITALS = regex.compile(
+    r"\b(?!(?:A[BGS]|S[AE]|SAS|SARL|UG|OHG)\.?(?: &|\Z))"
+    r"(?=\p{Lu}*[^\P{Lu}B-DF-HJ-NP-TV-XZ])\p{Lu}+\b"
+)
 _CASES: Mapping[str, Callable[[str], str]] = {
     "printed": str,
     "title": lambda text: _CAPITALS.sub(lambda word: word[0].title(), text),

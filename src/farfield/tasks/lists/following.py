@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+import farfield.features.columns  # noqa: F401
 from farfield._kernels.arrays import Bools, Float32s, Floats, Ints, Longs
 from farfield.core.batch import Batch
 from farfield.core.lattice import Lattice, assemble, marginals_of, tags_of
@@ -18,8 +19,7 @@ from farfield.errors import FarfieldError
 from farfield.features.templates import resolve
 from farfield.models.stacked.style import Clues
 from farfield.models.stacked.votes import LABEL, keys_of, view_codes, views_in
-from farfield.tasks.lists import features  # noqa: F401
-from farfield.tasks.lists.pattern import TRAITS, Pattern
+from farfield.tasks.lists.pattern import TRAITS, Pattern, costs
 
 # That a token is a segment's first, one of its others, and its last.
 EVENTS = ("first", "inner", "last")
@@ -90,7 +90,7 @@ class Follower:
         if evidence.opinions is not None:
             trust = (self.trust[step] @ pattern.traits.T).astype(np.float32)
             scores += np.einsum("ftsk,kfs->tsk", evidence.opinions, trust)
-        flat = scores.reshape(len(scores), -1).astype(np.float64)
+        flat = (scores - evidence.costs).reshape(len(scores), -1).astype(np.float64)
         flat[evidence.marked] = np.where(evidence.known[evidence.marked], 0, _RULED_OUT)
         return assemble(flat, pattern.transitions, pattern.tags, offsets)
 
@@ -108,6 +108,7 @@ class Evidence:
             self.opinions = _opinions(model, marginals, pattern)
             codes[LABEL] += marginals.argmax(axis=1)
         self.tables = [self._table([keys_of(x, codes, self.offsets) for x in own]) for own in clues]
+        self.costs = costs(batch, pattern)
         self._lines = len(batch.offsets) - 1
         self._likeness = list(map(self._like_marks, self.tables, self.events(self.known)))
 

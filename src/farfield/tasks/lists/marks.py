@@ -121,13 +121,17 @@ class Reading:
         text = excerpt(self.document, [*(x.text + "\n" for x in (*marked, *others)), (start, end)])
         text = replace(text, tokens=line_pieces(text.text))
         batch = batch_of([text], None)
-        opinion = self.tagger.lattice(text) if self.tagger.labels or not marked else None
+        # A tagger that lacks most of the marked labels has learnt from another sort of list.
+        labels = {label for line in marked for *_, label in line.marks}
+        known = self.tagger.model.tags.labels
+        known = known if 2 * len(labels - {*known}) <= len(labels) else ()
+        opinion = self.tagger.lattice(text) if known or not marked else None
         if not marked and opinion is not None:
             return batch, self._as_tagged(batch, opinion, others[0])
         fields = {
             n: _in_tokens(batch, n, line.marks) for n, line in reversed(list(enumerate(marked)))
         }
-        pattern = pattern_of(batch, fields, self.tagger.model.tags.labels)
+        pattern = pattern_of(batch, fields, known)
         return batch, self.follower.lattice(batch, pattern, opinion)
 
     def _as_tagged(self, batch: Batch, lattice: Lattice, line: Line) -> Lattice:
@@ -197,7 +201,8 @@ def _under_marks(lattice: Lattice, marks: Fields) -> tuple[Fields, Fields]:
     # Someone who marks most of a line, and not just to mend it, leaves gaps on purpose.
     is_afresh = any(field in shown or field[2] not in labels for field in fields)
     if is_afresh and 2 * sum(bool(overlapped(x)) for x in shown) > len(shown):
-        allowed[: fields[-1][0]] = labels == OUTSIDE
+        is_new = 2 * sum(label not in labels for *_, label in fields) > len(fields)
+        allowed[: None if is_new else fields[-1][0]] = labels == OUTSIDE
     for first, end, label in marks:
         if label == OUTSIDE or label not in labels:
             allowed[first:end] = labels == OUTSIDE

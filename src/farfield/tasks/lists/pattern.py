@@ -22,6 +22,10 @@ Fields = Sequence[tuple[int, int, str]]
 # Of going back to an earlier segment, and of entering or leaving a field that has no place.
 _BACK_COST = 7.0
 _FLOATING_COST = 3.0
+# Of a field in another column than its own, if this share of lines has as many delimiters.
+_COLUMN_COST, _REGULAR, _DELIMITERS = 30.0, 0.8, "\t;|,"
+# For a word of a cell that its field filled in the marked lines, and for a cut inside a word.
+_FILLING_GAIN, _CUT_COST = 4.0, 4.0
 # Further lines add no segments past this, since decoding takes time by their number squared.
 _MOST_SEGMENTS = 80
 TRAITS = (
@@ -93,6 +97,46 @@ def pattern_of(batch: Batch, marked: Mapping[int, Fields], known: Sequence[str] 
     transitions = np.zeros((2 * len(order),) * 2)
     transitions[:, ::2] = steps.repeat(2, axis=0)
     return Pattern(tuple(order), path, len(lines), transitions, np.array(traits, np.float64))
+
+
+def costs(batch: Batch, pattern: Pattern) -> Floats:
+    """Return what each tag (T, S, 2) costs for breaking the syntax of the marked lines.
+
+    If lines are the rows of a delimited table, a field stays in its column, also beside empty ones.
+    And a field that was marked between spaces does not begin or end in the middle of a word.
+    """
+    found, sizes = np.zeros((len(batch), len(pattern.segments), 2)), np.diff(batch.offsets)
+    marked = pattern.path >= 0
+    fields = {
+        n: pattern.path // 2 == n for n, x in enumerate(pattern.segments) if x.role == "field"
+    }
+    words = np.array([word[0].isalnum() for word in batch.vocabulary], bool)[batch.types]
+    for delimiter in _DELIMITERS:
+        counts = np.append(0, np.cumsum(batch.codes == ord(delimiter)))[batch.starts]
+        columns = counts - counts[batch.offsets[:-1]].repeat(sizes)
+        widths = columns[batch.offsets[1:] - 1].repeat(sizes)
+        regular = widths == widths[marked].max(initial=0)
+        own = {n: np.unique(columns[tokens]) for n, tokens in fields.items()}
+        is_table = widths[marked].all() and regular[batch.offsets[:-1]].mean() > _REGULAR
+        if is_table and all(len(each) == 1 for each in own.values()):
+            for n, column in own.items():
+                found[regular & (columns != column), n] += _COLUMN_COST
+                cells = regular & words & (columns == column)
+                if fields[n][cells & marked].all():
+                    found[cells, n] -= _FILLING_GAIN
+    glued = batch.starts == np.roll(batch.ends, 1)
+    # The sign of "Bray-Chapman" or "1,293" has a word on each side.
+    joins = glued & np.roll(glued & words, -1) & np.roll(words, 1) & ~words
+    inside = joins | np.roll(joins, 1) | (glued & words & np.roll(words, 1))
+    for n, tokens in fields.items():
+        opens = pattern.path == 2 * n
+        if not (opens & glued).any():
+            found[inside, n, 0] += _CUT_COST
+        if not (np.roll(tokens, 1) & ~tokens & glued).any():
+            # The cost of ending after a token is paid there, and given back if the field goes on.
+            found[np.roll(inside, -1), n] += _CUT_COST
+            found[inside, n, 1] -= _CUT_COST
+    return found
 
 
 def _cut(batch: Batch, number: int, fields: Fields) -> Iterator[tuple[Segment, int, int]]:

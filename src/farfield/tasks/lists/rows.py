@@ -32,9 +32,16 @@ def lists_in(source: Source) -> list[Document]:
     if isinstance(source.content, bytes):
         with closing(Input(source.name, encoding=source.encoding, content=source.content)) as file:
             refuse_binary(file)
-            if not container_of(file) and file.suffix not in (".json", ".jsonl", ".xml"):
+            if not container_of(file) and not _holds_documents(file):
                 return [Document(file.text(), id=source.name)]
     return documents_in(source)
+
+
+def _holds_documents(file: Input) -> bool:
+    """JSON Lines whose records have no text are a log."""
+    if file.suffix == ".jsonl":
+        return bool(re.search(r'"(?:text|tokens|words)"\s*:', file.opening))
+    return file.suffix in (".json", ".xml")
 
 
 @component("lines-table@1")

@@ -7,13 +7,14 @@ from itertools import repeat
 from typing import NamedTuple
 
 from farfield.core.document import Document
+from farfield.features.captions import meanings
 from farfield.layout.forms import Form
 from farfield.pipeline.values.dates import Date
-from farfield.pipeline.values.kinds import Kind, Mention, Spelling, letters
-from farfield.tasks.records.captions import meanings
+from farfield.pipeline.values.firms import is_firm
+from farfield.pipeline.values.kinds import Kind, Mention, Spelling, letters, words_of
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
-_WORD = re.compile(r"[^\W\d_]+|[%#]")
+_PLACE_AND_DATE = re.compile(r"[^\W\d][\w -]+,(?: (?:le|den|am|il|l[iì]|a|dnia))?")
 _ADDRESS = re.compile(r"(?i)(?:@|www\.)[\w.-]+")
 _JOINED = re.compile(r"(?<=\w)[-/]?\w|(?<=\w[-/])\w")
 _GROUP_BEFORE, _GROUP_AFTER = (
@@ -49,10 +50,6 @@ def _pieces(word: str) -> list[str]:
     """Parts of a word, by which "Gesamtbetrag" is like "Rechnungsbetrag"."""
     marked = f"<{word[:24]}>"
     return [marked[n : n + 4] for n in range(max(len(marked) - 3, 1))]
-
-
-def words_of(text: str) -> list[str]:
-    return list(map(_folded, _WORD.findall(text)))
 
 
 @lru_cache(maxsize=1 << 10)
@@ -129,7 +126,11 @@ class Page(Form):
         left = words_of(" ".join(reversed(self.texts_left(start))))[-_CAPTION_WORDS:]
         near, over = self.caption_left(start), self.text_above(self.word_at(start))
         own, above = words_of(near)[-_CAPTION_WORDS:], words_of(over)[:_CAPTION_WORDS]
-        if meanings(*own)[0] or near.endswith(":"):
+        if _sort(over) == "caption" and self.is_stacked(start) and not near.endswith(":"):
+            caption, side = above, "above"
+        elif _PLACE_AND_DATE.fullmatch(near) and start in self._in_dates:
+            return Beside(left, above, own, ("date",), "left")
+        elif meanings(*own)[0] or near.endswith(":"):
             caption, side = own, "left"
         elif _sort(over) == "caption" or (meanings(*above)[0] and len(own) < 2 and len(above) < 4):
             caption, side = above, "above"
@@ -202,6 +203,8 @@ class Page(Form):
         found += [f"shape={_shape(printed[:30])[:10]}", f"length={_step(len(printed))}"]
         if kind.name != "date" and self._in_dates >= {start, end - 1}:
             found.append("part of a date" if len(printed) != 8 else "like a date")
+        elif kind.is_open and end - 1 in self._in_dates:
+            found.append("ends in a date")
         if not kind.is_open:
             return [*found, f"decimals={_shape(printed[-3:-2])}"]
         first, last = self.word_at(start), self.word_at(end - 1)
@@ -217,6 +220,23 @@ class Page(Form):
             found += ["cuts a code"] * bool(_GROUP_AFTER.match(self.text, end))
         word = "".join(words_of(printed[:30])[:1])[:6]
         return [*found, *_wording(printed), f"in an address={len(word) > 2 and word in self._mail}"]
+
+    @cached_property
+    def _letterhead(self) -> set[str]:
+        texts = (text for text in self.largest_texts() if _sort(text) == "words")
+        return {x for text in texts for x in words_of(text)[:1] if not meanings(x)[0]}
+
+    def as_party(self, mention: Mention) -> list[str]:
+        """Return what shows whether a name is the sender's or the receiver's."""
+        first = "".join(words_of(self.text[mention.start : mention.end][:30])[:1])
+        word, means = self.word_at(mention.start), set(self.beside(mention.start).means)
+        if (over := self.above[word]) >= 0 and not is_firm(self.text_above(word)):
+            means.update(meanings(*words_of(self.text_above(over)))[0])
+        return [
+            *["in the letterhead"] * (first in self._letterhead),
+            *["in a mail address"] * (len(first) > 3 and first[:6] in self._mail),
+            *["addressed"] * ("customer" in means),
+        ]
 
     def _clues(self, mention: Mention) -> list[str]:
         """Return what a field's place has in common in all documents of one style."""

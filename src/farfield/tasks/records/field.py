@@ -9,7 +9,7 @@ Those would explain a few suppliers' documents alone, and leave nothing learnt f
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress, product, repeat
 from typing import NamedTuple
@@ -19,13 +19,14 @@ import numpy as np
 from farfield._kernels.arrays import Bools, Floats, Longs
 from farfield.core.document import Span
 from farfield.core.registry import component
+from farfield.features.captions import SORTS, meanings
 from farfield.models.chain import Options as Limits
 from farfield.models.ranker import Choice, Options, bagged, fit_log_linear
-from farfield.pipeline.values.kinds import Kind, Match, Mention
+from farfield.pipeline.values import firms
+from farfield.pipeline.values.kinds import Kind, Match, Mention, words_of
 from farfield.pipeline.values.places import Places, shares
-from farfield.tasks.records.captions import SORTS, meanings
-from farfield.tasks.records.features import GENERAL, Page, words_of
-from farfield.tasks.records.styles import EMPTY, FILLED, LEVELS, Hints
+from farfield.pipeline.values.styles import EMPTY, FILLED, LEVELS, Hints
+from farfield.tasks.records.features import GENERAL, Page
 
 # What is likely of any field. It decides while the sheet is too short to show it.
 _PRIOR = {
@@ -48,8 +49,21 @@ _PRIOR = {
     "tabs=2": -1.5,
     "means=invoice": -1.5,
     "means=number": -1.0,
+    "means=bank": -1.0,
     "opens=cell": 0.5,
     "closes=cell": 0.5,
+    "in most documents": -6.0,
+    "a firm": 2.5,
+    "a firm in short": -1.5,
+    "the end of a firm": -1.5,
+    "more than a firm": -1.5,
+    "no name": -1.5,
+    "ends in a date": -2.0,
+    **{f"sender {x}": 1.5 for x in ("in the letterhead", "in a mail address")},
+    **{f"receiver {x}": -1.5 for x in ("in the letterhead", "in a mail address")},
+    **{f"either {x}": 0.7 for x in ("in the letterhead", "in a mail address")},
+    "sender addressed": -2.0,
+    "receiver addressed": 2.0,
     **{
         f"in its style={clue},{level}": 0.5
         for clue, level in product(("caption", "row above", "place", "value"), LEVELS)
@@ -61,8 +75,8 @@ _PENALTY_OF_MEANINGS = 0.3
 _WEIGHT_OF_HIDDEN = 0.1
 # A first value, and a further one, is not given if it is less likely than this.
 _LEAST_CHANCE = 0.25, 0.35
-# Training sees about so many of a document's places, and drops a feature that is rarer than this.
-_MOST_PLACES, _FEWEST_TIMES = 400, 3
+# Training drops a feature that is rarer than this.
+_FEWEST_TIMES = 3
 _SMALLEST_WEIGHT = 0.003
 
 
@@ -99,7 +113,7 @@ class Field:
     """A column of the sheet. A cell has up to `most` values, and `seen` counts the typed texts.
 
     `several` is the share of its filled cells that had more than one, and `optional` says whether
-    any was empty.
+    any was empty. A column of firms has a `party`: "sender", "receiver" or "either".
     """
 
     heading: str
@@ -109,6 +123,7 @@ class Field:
     optional: bool = False
     weights: Mapping[str, float] = field(default_factory=lambda: _PRIOR)
     seen: Mapping[str, int] = field(default_factory=dict)
+    party: str = ""
 
     @property
     def label(self) -> str:
@@ -120,6 +135,7 @@ class Field:
         mentions: Sequence[Mention],
         hints: Hints,
         others: Collection[str],
+        is_usual: Callable[[str], bool],
         own: Collection[str] = (),
     ) -> Seen:
         """`others` are the values of other columns. `own`, in training, are this document's."""
@@ -128,6 +144,8 @@ class Field:
         for mention in mentions:
             places[mention.values[0]].append(mention)
         relations, shared = self.kind.relations(page.text, mentions), {}
+        if self.party:
+            relations = firms.compared(page.text, mentions)
         known = [value for value in places if self.seen.get(value, 0) > (value in own)]
         for value, found in places.items():
             shared[value] = [*page.repeats(found), *relations.get(value, ())]
@@ -137,19 +155,24 @@ class Field:
                 shared[value] += ["typed before", f"typed={min(count, 3)}"]
             elif value in others:
                 shared[value].append("typed elsewhere")
+            elif self.party and is_usual(page.text[found[0].start : found[0].end]):
+                shared[value].append("in most documents")
         rows = []
         for mention in mentions:
             found, beside = places[mention.values[0]], page.beside(mention.start)
             row = [*page.features(mention, self.kind), *shared[mention.values[0]]]
+            row += [f"{self.party} {x}" for x in page.as_party(mention)] if self.party else ()
             means = set(beside.means)
-            if not beside.side.startswith("far"):
+            # The letters of PO-123 are no caption of its digits.
+            if not beside.side.startswith("far") and "cuts a word" not in row:
                 row += ["heading in caption"] * bool(named & {x[:5] for x in beside.caption})
                 row += ["caption means the heading's sort"] * len(meant & means & SORTS)
                 row += ["caption means the heading"] * len(meant & means - SORTS)
                 row += ["caption means no more or less"] * bool(meant and meant == means)
             row += ["caption means another"] * bool(means - meant - SORTS)
             row.append(f"turn={mention is found[0]},{mention is found[-1]}")
-            for clue, level in product(page.clues(mention) if hints else (), hints):
+            is_hinted = hints and "in most documents" not in shared[mention.values[0]]
+            for clue, level in product(page.clues(mention) if is_hinted else (), hints):
                 if clue in hints[level]:
                     row.append(f"in its style={clue.partition('=')[0]},{level}")
             rows.append(row)
@@ -223,19 +246,6 @@ def label_of(heading: str) -> str:
     """Return a heading without the signs that mean something in a label."""
     label = heading.replace("/", "_").replace(">", "_")
     return label + "_" * (label in ("O", "?"))
-
-
-def thinned(mentions: list[Mention], example: Example) -> list[Mention]:
-    """Return fewer places of a very long document: those at its ends, and near the right ones."""
-    if len(mentions) <= _MOST_PLACES:
-        return mentions
-    places, right = Places(mentions), [m.mention for own in example.matches for m in own]
-    marks = np.sort([0, len(example.page.text), *(mention.start for mention in right)])
-    after = marks.searchsorted(places.starts).clip(1, len(marks) - 1)
-    distances = np.minimum(places.starts - marks[after - 1], marks[after] - places.starts)
-    kept = distances <= np.sort(distances)[_MOST_PLACES * 3 // 4]
-    kept[:: 4 * len(mentions) // _MOST_PLACES] = True
-    return [mentions[number] for number in kept.nonzero()[0]]
 
 
 def _choices(

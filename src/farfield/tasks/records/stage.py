@@ -18,27 +18,27 @@ from farfield.pipeline.anchors import says_nothing
 from farfield.pipeline.cells import RECORD, Cell, cell_of, value_of
 from farfield.pipeline.stage import Trainer
 from farfield.pipeline.tagging import Tagging
-from farfield.pipeline.values.kinds import Kind, Mention
+from farfield.pipeline.values.kinds import CERTAIN, Kind, Mention
 from farfield.pipeline.values.places import Places, shares
-from farfield.pipeline.values.relations import Relation, support
+from farfield.pipeline.values.relations import Relation, broken_sums, support
+from farfield.pipeline.values.styles import LEVELS, Hints, Style, Styles, as_in_style, forms_in
 from farfield.tagger.correcting.spans import in_order
 from farfield.tagger.span_chances import SpanChances
 from farfield.tasks.records.features import Page
 from farfield.tasks.records.field import Field, Value
 from farfield.tasks.records.proposing import candidates
-from farfield.tasks.records.styles import FORM, LEVELS, Hints, Style, Styles
 from farfield.tasks.records.training import Learnt, learn
 
 # The tagger's log-probability of a span counts for so much beside the field's own score, down to
 # a floor: a low one for text, whose ends it knows best, and a high one for kinds with a syntax.
 _SHARE_OF_TAGGER, _FLOOR_OF_TEXT, _FLOOR = 0.25, -12.0, -4.0
+# From fewer names than this it learns little of where a new firm's name ends.
+_MANY_FIRMS = 40
 # Alone, the tagger gives no value that is less likely than this.
 _LEAST_ALONE = -4.0
 # What is added to the score of "none", by how surely the fields that are never empty are found.
 # With few found, the document is of another sort. With most, a low score is only an unusual layout.
 _FOUND, _ADDED_TO_NONE = (0.2, 0.55), (2.0, -2.5)
-# A reading of a date, a number or a sign that is less certain is reported as ambiguous.
-_CERTAIN = 0.9
 _NO_RULES = "a model for records learns how many values each field has, and takes no rules."
 
 
@@ -100,8 +100,8 @@ class Filling(Tagging):
             for field in self.fields
         }
         if not local:
-            rankings = self._settled(self._judged(rankings), given)
-        cells, spans = {}, list[Span]()
+            rankings = self._settled(self._judged(rankings, hints), given)
+        cells, spans, chosen = {}, list[Span](), {}
         blanks = [span for span in anchors if span.label == OUTSIDE]
         for field in self.fields:
             places, scores, stops = rankings[field.label]
@@ -109,8 +109,14 @@ class Filling(Tagging):
             # To blank a value's place empties its cell. The next best would only be a guess.
             gone = Places([value.mention for value in values]).touching(blanks)
             values = [value for value, is_gone in zip(values, gone, strict=True) if not is_gone]
-            field = _writing_as(field, hints.get(field.label, {}))
-            cells[field.heading], own = _cell(field, document, sorted(values), complete)
+            values.sort(key=lambda value: places.numbers.get(value.mention.values[0], -1))
+            chosen[field.label] = values, complete
+        single = {x: own[0].mention.values[0] for x, (own, _) in chosen.items() if len(own) == 1}
+        notes = broken_sums(self.relations, {x: value for x, value in single.items() if value})
+        for field in self.fields:
+            field = replace(field, kind=field.kind.in_forms(forms_in(hints.get(field.label, {}))))
+            note = "" if given[field.label] else notes.get(field.label, "")
+            cells[field.heading], own = _cell(field, document, *chosen[field.label], note)
             spans += own
         return replace(document, spans=in_order(spans), meta={**document.meta, RECORD: cells})
 
@@ -121,28 +127,35 @@ class Filling(Tagging):
         logs = tagged.logs(field.label, [mention[:2] for mention in mentions])
         if local:
             return _Ranking(Places(mentions), logs, np.full(field.most + 1, _LEAST_ALONE))
-        mentions = [_as_in_style(field.kind.recognised(mention), hints) for mention in mentions]
-        _, rows, stops = field.features(page, mentions, hints, self._typed)
+        mentions = [as_in_style(field.kind.recognised(mention), hints) for mention in mentions]
+        _, rows, stops = field.features(page, mentions, hints, self._typed, self._index.is_usual)
         own, stop = field.scores(rows), field.scores(stops)
         if not mentions:
             return _Ranking(Places(mentions), own, stop)
         # The tagger says which place is likelier. Whether there is any is for the field to say.
-        floor = _FLOOR_OF_TEXT if field.kind.name == "text" else _FLOOR
+        is_unlearnt = field.party and len(field.seen) < _MANY_FIRMS
+        floor = _FLOOR_OF_TEXT if field.kind.name == "text" and not is_unlearnt else _FLOOR
         scores = own + _SHARE_OF_TAGGER * np.maximum(logs - logs.max(), floor)
         scores += np.logaddexp.reduce(own) - np.logaddexp.reduce(scores)
         return _Ranking(Places(mentions), scores, stop)
 
-    def _judged(self, rankings: Mapping[str, _Ranking]) -> dict[str, _Ranking]:
+    def _judged(
+        self, rankings: Mapping[str, _Ranking], hints: Mapping[str, Hints]
+    ) -> dict[str, _Ranking]:
         """The rankings, with "none" likelier if the document seems to be of another sort."""
         always = [
             rankings[field.label] for field in self.fields if field.most and not field.optional
         ]
         found = [1 - shares(each.scores, each.stops[0])[1] for each in always]
         added = np.interp(np.mean(found), _FOUND, _ADDED_TO_NONE) if found else 0.0
-        return {
-            label: each._replace(stops=np.append(each.stops[0] + added, each.stops[1:]))
-            for label, each in rankings.items()
-        }
+        judged = dict(rankings)
+        for field in self.fields:
+            # In a known style the layout is not unusual, so a low score means an empty cell.
+            is_known = field.optional and LEVELS[-1] in hints.get(field.label, {})
+            stops = rankings[field.label].stops.copy()
+            stops[0] += max(added, 0.0) if is_known else added
+            judged[field.label] = rankings[field.label]._replace(stops=stops)
+        return judged
 
     def _settled(
         self, rankings: Mapping[str, _Ranking], given: Mapping[str, Sequence[Mention]]
@@ -185,32 +198,14 @@ class Filling(Tagging):
             yield from (f"{weight:>9.2f}  {feature}" for feature, weight in strongest)
 
 
-def _writing_as(field: Field, hints: Hints) -> Field:
-    """The field in the form that was typed for documents of the very same style."""
-    clues = hints.get(LEVELS[-1], ())
-    forms = [clue.removeprefix(FORM) for clue in clues if clue.startswith(FORM)]
-    return replace(field, kind=field.kind.in_forms(forms))
-
-
-def _as_in_style(mention: Mention, hints: Hints) -> Mention:
-    """A sign such as "$" means what it did in the nearest documents: surely, if in their style."""
-    if mention.certainty < 1 and hints:
-        known = [value for value in mention.values if f"value={value}" in hints[max(hints)]]
-        if len(known) == 1:
-            values = tuple(dict.fromkeys((*known, *mention.values)))
-            least = _CERTAIN if LEVELS[-1] in hints else 0.0
-            return mention._replace(values=values, certainty=max(mention.certainty, least))
-    return mention
-
-
 def _cell(
-    field: Field, document: Document, values: Sequence[Value], complete: float
+    field: Field, document: Document, values: Sequence[Value], complete: float, note: str
 ) -> tuple[Cell, list[Span]]:
-    found, spans, notes, text = [], [], [], document.text
+    found, spans, notes, text = [], [], [note] * bool(note), document.text
     for mention, chance in values:
         printed = " ".join(text[mention.start : mention.end].split())
         readings = [field.kind.written(x, text, mention) if x else printed for x in mention.values]
-        if mention.certainty < _CERTAIN and len(set(readings)) > 1:
+        if mention.certainty < CERTAIN and len(set(readings)) > 1:
             notes.append(f"{printed} is ambiguous: it may be {readings[1]}.")
             chance *= mention.certainty
         spans.append(Span(*mention[:2], field.label, text[mention.start : mention.end], chance))

@@ -17,22 +17,27 @@ from farfield.models.chain import Options
 from farfield.pipeline.anchors import as_anchors, says_nothing
 from farfield.pipeline.cells import CORRECTED
 from farfield.pipeline.stage import Trainer
+from farfield.pipeline.values.firms import party_of
 from farfield.pipeline.values.inferring import kind_of
 from farfield.pipeline.values.kinds import Match
-from farfield.pipeline.values.relations import Relation, counted
+from farfield.pipeline.values.learning import for_tagger
+from farfield.pipeline.values.places import thinned
+from farfield.pipeline.values.relations import Relation, added, counted
 from farfield.pipeline.values.reporting import Column, filled_in, report
+from farfield.pipeline.values.styles import EMPTY, FILLED, FORM, Hints, Style, Styles, merged
 from farfield.tagger.span_chances import SpanChances
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.records.features import Page
-from farfield.tasks.records.field import Example, Field, Seen, label_of, thinned
-from farfield.tasks.records.proposing import candidates, for_tagger
-from farfield.tasks.records.styles import EMPTY, FILLED, FORM, MOST_REMEMBERED, Hints, Style, Styles
+from farfield.tasks.records.field import Example, Field, Seen, label_of
+from farfield.tasks.records.proposing import candidates
 from farfield.training.gold import UNKNOWN
 from farfield.training.recipe import Recipe
 
 _RANKING = Options(c2=1.0, max_iterations=80)
 # A place is taken to be meant if it has this share of the chance of its value's likeliest place.
 _MEANT = 0.2
+# If fewer of a column's cells are found, they were so by chance, as "no" is in "Invoice no."
+_PRINTED = 0.2
 
 
 class Learnt(NamedTuple):
@@ -70,12 +75,16 @@ def learn(start: Learnt, documents: Sequence[Document], trainer: Trainer, quiet:
         tagged: Sequence[SpanChances | None],
         hints: Sequence[Mapping[str, Hints]],
     ) -> Iterator[Seen]:
-        others = {value for each in fields if each is not field for value in each.seen}
+        # A value that only its own row has would be new if the document were.
+        typed = (each.seen.items() for each in fields if each is not field)
+        others = {value for each in typed for value, count in each if count > 1}
         for example, proposals, own in zip(examples, tagged, hints, strict=True):
             right = [match.mention for places in example.matches for match in places]
-            mentions = thinned(candidates(field, example.page, proposals, right), example)
+            mentions = candidates(field, example.page, proposals, right)
+            mentions = thinned(mentions, right, len(example.page.text))
             values = {mention.values[0] for mention in right}
-            yield field.features(example.page, mentions, own.get(field.label, {}), others, values)
+            known = own.get(field.label, {}), others, index.is_usual
+            yield field.features(example.page, mentions, *known, values)
 
     for field, examples in columns:
         alone = seen(field, examples, [None] * len(pages), [{}] * len(pages))
@@ -96,12 +105,12 @@ def learn(start: Learnt, documents: Sequence[Document], trainer: Trainer, quiet:
         marked += [span for span in document.spans if span.label == UNKNOWN]
     tagger = trainer.tagger(start.tagger, list(map(for_tagger, documents, spans)))
 
-    remembered = _merged([*start.styles, *styles])
+    remembered = merged([*start.styles, *styles])
     index = Styles(remembered)
     hints = [index.hints(style, but_itself=True) for style in styles]
     tagged = [SpanChances(tagger, document) for document in documents]
     trained = (f.trained(x, seen(f, x, tagged, hints), limits)[0] for f, x in columns)
-    return Learnt(tagger, tuple(trained), remembered, _relations(start.relations, columns))
+    return Learnt(tagger, tuple(trained), remembered, added(start.relations, _relations(columns)))
 
 
 def _columns(
@@ -123,13 +132,17 @@ def _columns(
         old = known.get(label)
         field = old if old and old.most else Field(heading, kind_of(cells))
         examples = [_example(field, *each) for each in zip(documents, rows, pages, strict=True)]
+        typed = sum(bool(row.get(label)) for row in rows)
+        if field is not old and sum(bool(x.matches) for x in examples) < _PRINTED * typed:
+            examples = [Example(example.page, [], False) for example in examples]
         matches = [places[0] for example in examples for places in example.matches]
         counts = [len(example.matches) for example in examples if example.matches]
         if field is old:
             field = replace(field, kind=field.kind.remembering(matches))
         elif matches:
             several = sum(count > 1 for count in counts) / len(counts)
-            field = replace(field, kind=field.kind.fitted(matches), several=several)
+            party = party_of(heading, matches) if field.kind.name == "text" else ""
+            field = replace(field, kind=field.kind.fitted(matches), several=several, party=party)
         for places in (places for example in examples for places in example.matches):
             # Of an ambiguous place's readings, the sheet has said which is right.
             places[:] = [m._replace(mention=m.mention._replace(values=(m.value,))) for m in places]
@@ -157,25 +170,11 @@ def _example(field: Field, document: Document, row: Mapping[str, list[str]], pag
     return Example(page, list(marked.values()), is_whole or 0 < field.most <= len(marked), blanks)
 
 
-def _merged(styles: Sequence[Style]) -> tuple[Style, ...]:
-    """Each document once, with its latest clues."""
-    found: dict[str, Style] = {}
-    for style in styles:
-        old = found.pop(style.digest, style)
-        found[style.digest] = replace(style, clues={**old.clues, **style.clues})
-    return tuple(found.values())[-MOST_REMEMBERED:]
-
-
-def _relations(
-    old: Sequence[Relation], columns: Sequence[tuple[Field, list[Example]]]
-) -> tuple[Relation, ...]:
+def _relations(columns: Sequence[tuple[Field, list[Example]]]) -> Iterator[Relation]:
     rows: list[dict[str, str]] = [{} for _ in columns[0][1]]
     for field, examples in columns:
         for row, example in zip(rows, examples, strict=True):
             if len(example.matches) == 1:
                 row[field.label] = example.matches[0][0].value
     kinds = {field.label: field.kind for field, _ in columns if field.several < 0.5}
-    counts: dict[tuple[str, ...], Counter[str]] = {}
-    for relation in (*old, *counted(kinds, rows)):
-        counts.setdefault(relation.labels, Counter()).update(relation.counts)
-    return tuple(Relation(labels, dict(own)) for labels, own in counts.items())
+    return counted(kinds, rows)

@@ -26,7 +26,7 @@ _PHRASES = {
     r"|\bp iva",
 }
 _STEMS = {
-    "invoice": r"invoic|\binv\b|\bbill\b|rechnung|fa[ck]t+u+r|fatura|beleg|\blasku|szamla"
+    "invoice": r"invoic|\binv\b|\bbill\b|rechnung|fa[ck]?t+u+r|beleg|\blasku|szamla"
     r"|\bdocu?ment|receipt|honora",
     "number": r"#|\bn[ro]?\b|numb|num+er|\bnum\b|\bref|\bid\b|nr\b|cislo|kenmerk",
     "date": r"\bdat[aeou]|datum|dato\b|fecha|issue|\beme?[is]s|ausgestellt|wystaw|tarih|tarikh",
