@@ -63,7 +63,7 @@ def compared(text: str, mentions: Sequence[Mention]) -> dict[str, list[str]]:
 def party_of(heading: str, matches: Sequence[Match]) -> str:
     """Return whose name a column of texts has, if its heading or its values show that they are."""
     means, others = meanings(*(word for word in words_of(heading) if word != "name"))
-    party = {("supplier",): "sender", ("customer",): "receiver"}.get(means, "")
+    party = {"supplier": "sender", "customer": "receiver"}.get(" ".join(means), "")
     if sum(is_firm(match.typed) for match in matches) > _SHARE_OF_FIRMS * len(matches):
         return party or "either"
     return "" if others else party

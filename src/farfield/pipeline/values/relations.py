@@ -64,7 +64,7 @@ def added(old: Iterable[Relation], new: Iterable[Relation]) -> tuple[Relation, .
 
 def broken_sums(relations: Sequence[Relation], values: Mapping[str, str]) -> dict[str, str]:
     """Return a note for each value that does not add up as the sheet's nearly always did."""
-    notes = {}
+    notes: dict[str, str] = {}
     for relation in relations:
         first, *_, total = relation.labels
         usual = relation.counts.get(_ADDS_UP, 0) >= _ALWAYS * sum(relation.counts.values())
