@@ -9,9 +9,6 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import farfield as ff
-from farfield.pipeline.sources import Source
-from farfield.tasks.references.lists import LIST
-from farfield.tasks.references.parser import finder_of
 
 
 def run_scorer(corpora: Path, measure: str, gold: Path, predicted: Path) -> dict[str, float]:
@@ -56,6 +53,11 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 def list_in(source: str | Path, finder: "ff.Tagger | str" = "finder") -> ff.Document:
     """A text's or a file's references, one a line, with their entries in `meta["entries"]`."""
+    # against_release.py runs this module with earlier releases, which lack these.
+    from farfield.pipeline.sources import Source
+    from farfield.tasks.references.lists import LIST
+    from farfield.tasks.references.parser import finder_of
+
     pipeline = finder_of("references", finder)
     [found] = pipeline.run(pipeline.read(Source.of(source)))
     return next(iter(found.of(LIST)), LIST.of_rows([]))
