@@ -14,7 +14,7 @@ sys.path.append(str(Path(__file__).parents[1] / "references"))
 
 import numpy as np
 from printing import citations
-from records import Library
+from shelves import Library
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from farfield.tagger import model_file

@@ -4,7 +4,7 @@ import random
 import re
 import string
 
-from records import Record
+from shelves import Record
 
 _SMALL_WORDS = frozenset(["of", "the", "and", "on", "for", "in", "für", "und", "de", "la", "der"])
 _OMITTED = {

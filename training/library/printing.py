@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from citing import Writer
 from house_styles import Style
-from records import LANGUAGES, Author, Library, Record
+from records import Author
+from shelves import LANGUAGES, Library, Record
 from works import Family
 
 import farfield as ff

@@ -4,7 +4,8 @@ import random
 import re
 from collections.abc import Callable
 
-from records import Author, Record
+from records import Author
+from shelves import Record
 
 _PARTS = (
     *(". Part {roman}", ". Part {n}", ", part {roman}", ". {roman}", " {roman}", " ({roman})"),

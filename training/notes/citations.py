@@ -11,7 +11,7 @@ import farfield as ff
 
 from .stock import Stock
 from .templates import HouseStyle, MissingValue, Piece, read_styles
-from .works import KINDS, Work, invent_work, title_case
+from .works import KINDS, Work, invent_work, title_case, topic
 
 _FIELDS = {
     "title": "title", "journal": "journal", "law_journal": "journal", "siglum": "journal",
@@ -24,6 +24,10 @@ _FIELDS = {
 # Templates whose whole text is one part of a citation.
 _PARTS = {"back": "back", "ibid": "ibid", "idem": "idem", "at": "locator", "here": "locator"}
 _ROMAN = "I II III IV V VI VII VIII IX X XI XII XIV XVII XIX XXI XXIV XXXII XLV LXXIII"
+_FESTSCHRIFTEN = (
+    "FS {family}|FS für {family}|Festschrift {family}|Festschrift für {given} {family}"
+    "|Festschrift für {given} {family} zum 70. Geburtstag|Gedächtnisschrift für {given} {family}"
+)
 _CODES = "BGB|UrhG|GG|StGB|ZPO|DSGVO|HGB|Grundgesetz|Urheberrecht|EUV/AEUV|BGB, Kommentar|VwVfG"
 
 
@@ -132,6 +136,19 @@ class Citer:
                 return [Piece(rng.choice("²³⁴⁵") * ("edition" in values and self._raises))]
             case "pin":
                 return labelled(self.style["pin"], "pages")
+            case "near":
+                page = int(values["first"]) + rng.randint(1, 15)
+                return [Piece(f"{page}{rng.choice(['', '', '', ' f.', ' ff.'])}", "pages")]
+            case "part":
+                return [Piece(number(rng, "d"), "volume")]
+            case "volume_title":
+                year = rng.randint(1800, 1990)
+                words = topic(self.stock, rng, self.language, "title").title()
+                return [Piece(rng.choice([words, f"{year}–{year + rng.randint(2, 30)}"]), "note")]
+            case "festschrift":
+                form = rng.choice(_FESTSCHRIFTEN.split("|"))
+                honoured = {"given": "", "family": ""} | work.editors[0]
+                return [Piece(" ".join(form.format(**honoured).split()), "booktitle")]
             case "short_title":
                 return [Piece(self._short_title(work), "title")]
             case "short_by_type":

@@ -25,16 +25,16 @@ from house_styles import house_lists
 from labelled_sets import labelled_lists
 from notes.citations import labelled_lists as note_lists
 from pieces import with_acronyms
-from records import Library
+from real_papers import paper_lists
+from shelves import Library
 from tex_styles import tex_lists
-from word_counts import word_table
+from word_counts import lexicons
 
 import farfield as ff
 from farfield.tagger import model_file
-from farfield.tasks.references.word_table import FILE
 
 BUNDLED = Path(__file__).parents[2] / "src/farfield/bundled"
-HOUSE_LISTS, CSL_RUNS, NOTE_LISTS = 3800, 420, 550
+HOUSE_LISTS, FRESH_LISTS, CSL_RUNS, NOTE_LISTS = 5600, 3000, 480, 800
 
 
 def is_held_out(document: ff.Document) -> bool:
@@ -68,28 +68,39 @@ def main() -> None:
             path.write_bytes(pickle.dumps(made))
         return made
 
-    (BUNDLED / FILE).write_bytes(step("words", lambda: model_file.dumps(word_table(corpora))))
+    words = step("words", lambda: lexicons(corpora))
     library = cache(lambda: Library(corpora))
     sources = {
         "labelled": lambda: labelled_lists(corpora),
+        "papers": lambda: list(paper_lists(corpora)),
         "house": lambda: list(house_lists(library(), HOUSE_LISTS)),
         "csl": lambda: list(csl_lists(library(), CSL_RUNS, arguments.styles)),
         "tex": lambda: list(tex_lists(library())),
         "notes": lambda: list(note_lists(corpora, NOTE_LISTS, 0)),
+        "fresh": lambda: list(house_lists(library(), FRESH_LISTS, HOUSE_LISTS)),
+        "fresh-notes": lambda: list(note_lists(corpora, NOTE_LISTS, 1)),
     }
     seen: list[ff.Document] = []
+    fresh: list[ff.Document] = []
     unseen: list[ff.Document] = []
     for name, make in sources.items():
         documents = step(name, make)
         count = sum(document.text.count("\n") + 1 for document in documents)
         logging.info(f"{name}: {count} references in {len(documents)} documents")
+        as_given = name in ("labelled", "notes", "fresh-notes")
+        learnt = fresh if name.startswith("fresh") else seen
         for document in map(with_acronyms, documents):
-            printed = document if name in ("labelled", "notes") else with_back_references(document)
-            (unseen if is_held_out(document) else seen).append(printed)
-    local = step("fields", lambda: fitting.field_tagger(seen))
-    fields = step("style", lambda: fitting.with_style(local, unseen))
-    names = step("names", lambda: fitting.name_tagger(seen, unseen))
-    types = step("types", lambda: fitting.type_model(seen, unseen))
+            printed = document if as_given else with_back_references(document)
+            (unseen if is_held_out(document) else learnt).append(printed)
+    local = step("fields", lambda: fitting.field_tagger(seen, words))
+    house = [document for document in fresh if str(document.id).startswith("house/")]
+    rounds = [
+        step("plain", lambda: fitting.continued(local, house, seen)),
+        step("mixed", lambda: fitting.continued(local, [*map(fitting.run_together, fresh)], seen)),
+    ]
+    fields = step("style", lambda: fitting.with_style(fitting.mean_of(rounds), unseen))
+    names = step("names", lambda: fitting.name_tagger(seen + house, unseen, words))
+    types = step("types", lambda: fitting.type_model(seen + fresh, unseen, words))
     # Not `save`, which would hold the finder and the tagger of notes, and not only their names.
     arguments.output.write_bytes(model_file.dumps(fitting.calibrated(fields, names, types, unseen)))
 

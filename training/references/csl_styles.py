@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from records import LANGUAGES, Author, Library
+from records import Author
+from shelves import LANGUAGES, Library
 from typeset import as_printed, labelled, lists_of
 
 import farfield as ff

@@ -6,13 +6,18 @@ is fitted on the unseen ones: the style stages, the re-entry factors and the con
 
 import logging
 import random
+import re
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
+from averaging import averaged
 from stochastic import train_stochastic
 
 import farfield as ff
 from farfield.core.batch import Batch, batch_of
+from farfield.features.lexicons import Lexicon
 from farfield.models.base import TrainingData
 from farfield.models.chain import Options
 from farfield.models.kinds import TRAINERS
@@ -35,6 +40,8 @@ from farfield.training.pipeline import train_tagger
 from farfield.training.recipe import Recipe, TrainingJob
 from farfield.training.settings import Settings
 
+Lexicons = Mapping[str, Lexicon]
+
 TRAINERS["stochastic"] = train_stochastic
 FIELDS = replace(
     recipe("crf"),
@@ -46,13 +53,16 @@ NAMES = Recipe(
     "reference names",
     FIELDS.tokeniser,
     NAME_TEMPLATES,
-    FIELDS.lexicons,
     kind="stochastic",
     min_count=3,
     options=Options(c2=0.5, max_iterations=6, all_pairs=True),
 )
 TYPE_OPTIONS = Options(c2=3.0, max_iterations=80, all_pairs=True, ends=False, threads=1)
 SMALLEST_WEIGHT = 0.02
+# The share of lists whose names are turned round, as French and Hungarian ones often are.
+_FAMILY_FIRST = 0.1
+_DITTOS = 0.1
+_RUN_TOGETHER = 0.015
 # How often a field's label is swapped for the one it is mistaken for, so that the type of a work
 # rests on its words as well.
 _CONFUSIONS = {
@@ -69,15 +79,46 @@ def _outer(document: ff.Document) -> ff.Document:
     return replace(document, spans=tuple(s for s in document.spans if "/" not in s.label))
 
 
-def _local_tagger(plan: Recipe, documents: list[ff.Document]) -> ff.Tagger:
-    tagger = train_tagger(replace(plan, stacking=None, fitted=()), documents, TrainingJob())
+def _local_tagger(
+    plan: Recipe, documents: list[ff.Document], words: Lexicons, start: ff.Tagger | None = None
+) -> ff.Tagger:
+    plan = replace(plan, lexicons=words, stacking=None, fitted=())
+    tagger = train_tagger(plan, documents, TrainingJob(start=start))
     return replace(tagger, model=tagger.model.pruned(SMALLEST_WEIGHT))
 
 
-def field_tagger(seen: list[ff.Document]) -> ff.Tagger:
+def field_tagger(seen: list[ff.Document], words: Lexicons) -> ff.Tagger:
     """Real references count twice: they are few, and irregular as no rendering is."""
     real = [document for document in seen if TYPES not in document.meta]
-    return _local_tagger(FIELDS, list(map(_outer, seen + real)))
+    return _local_tagger(FIELDS, list(map(_outer, seen + real)), words)
+
+
+def run_together(document: ff.Document) -> ff.Document:
+    """Where a cut was missed, the second reference is a note, and lends the first no field."""
+    text, spans, rng = document.text, list(document.spans), random.Random(document.text)
+    for line in re.finditer(r"(?<=\n).+", text):
+        start, end = line.span()
+        if rng.random() < _RUN_TOGETHER:
+            text = f"{text[: start - 1]} {text[start:]}"
+            spans = [span for span in spans if not start <= span.start < end]
+            spans.append(ff.Span(start, end, "note"))
+    return replace(document, text=text, spans=tuple(sorted(spans, key=lambda span: span.start)))
+
+
+def continued(tagger: ff.Tagger, fresh: list[ff.Document], seen: list[ff.Document]) -> ff.Tagger:
+    """A second round, on more rendered lists than memory could hold beside those of the first.
+
+    The real references and a third of the other sources come again, so that they are not forgotten.
+    """
+    real = [document for document in seen if TYPES not in document.meta]
+    others = [x for x in seen if TYPES in x.meta and not str(x.id).startswith("house/")]
+    plan = replace(FIELDS, options=replace(FIELDS.options, max_iterations=3))
+    return _local_tagger(plan, list(map(_outer, fresh + real + others[::3])), {}, tagger)
+
+
+def mean_of(taggers: list[ff.Tagger]) -> ff.Tagger:
+    model = averaged([tagger.model for tagger in taggers])
+    return replace(taggers[0], model=model.pruned(SMALLEST_WEIGHT))
 
 
 def _staged(tagger: ff.Tagger, unseen: list[ff.Document], clues: tuple, fitted: tuple) -> ff.Tagger:
@@ -98,13 +139,46 @@ def with_style(tagger: ff.Tagger, unseen: list[ff.Document]) -> ff.Tagger:
     return _staged(tagger, [widened(_outer(each)) for each in unseen], clues, FIELDS.fitted)
 
 
-def name_tagger(seen: list[ff.Document], unseen: list[ff.Document]) -> ff.Tagger:
+def _family_first(names: ff.Document) -> ff.Document:
+    """The names as "Marsh Dana", with no comma, if they all were as "Dana Marsh"."""
+    if any(span.label == "given-after" for span in names.spans):
+        return names
+    text, spans = names.text, list(names.spans)
+    for at, (given, family) in enumerate(pairwise(names.spans)):
+        gap = names.text[given.end : family.start]
+        if (given.label, gap, family.label) == ("given", " ", "family-after"):
+            text = f"{text[: given.start]}{family.text} {given.text}{text[family.end :]}"
+            end = given.start + len(family.text)
+            spans[at] = ff.Span(given.start, end, "family")
+            spans[at + 1] = ff.Span(end + 1, family.end, "given-after")
+    return ff.Document(text, tuple(spans), names.id)
+
+
+def _with_dittos(names: ff.Document, rng: random.Random) -> ff.Document:
+    """Some first names of several as a dash, as in "———, and Omar Vesk"."""
+    text, spans, dash = names.text, list(names.spans), rng.choice("—_-")
+    for family, given, other in zip(names.spans, names.spans[1:], names.spans[2:], strict=False):
+        opens = text[family.start - 1 : family.start] in ("", "\n") and given.label == "given-after"
+        if opens and "\n" not in text[family.start : other.start] and rng.random() < 0.5:
+            # The spaces keep the other names in their places.
+            end = given.end + (text[given.end] == ".")
+            ditto = (dash * 3).rjust(end - family.start)[: end - family.start]
+            text = text[: family.start] + ditto + text[end:]
+            spans = [span for span in spans if span not in (family, given)]
+    return ff.Document(text, tuple(spans), names.id)
+
+
+def name_tagger(seen: list[ff.Document], unseen: list[ff.Document], words: Lexicons) -> ff.Tagger:
+    rng = random.Random(0)
+
     def examples(documents: list[ff.Document]) -> list[ff.Document]:
         typed = (reconciled(each) for each in documents if TYPES in each.meta)
-        return [example for each in typed for example in name_examples(each)]
+        found = (example for each in typed for example in name_examples(each))
+        found = (_family_first(x) if rng.random() < _FAMILY_FIRST else x for x in found)
+        return [_with_dittos(x, rng) if rng.random() < _DITTOS else x for x in found]
 
     return _staged(
-        _local_tagger(NAMES, examples(seen)), examples(unseen), clues_from(FORM, KIND), ()
+        _local_tagger(NAMES, examples(seen), words), examples(unseen), clues_from(FORM, KIND), ()
     )
 
 
@@ -120,8 +194,9 @@ def _typed(documents: list[ff.Document]) -> tuple[Batch, list[str]]:
     return batch_of(noisy, reference_pieces), [kind for each in typed for kind in each.meta[TYPES]]
 
 
-def type_model(seen: list[ff.Document], unseen: list[ff.Document]) -> Classifying:
-    model = type_stage().fit(*_typed(seen), TYPE_OPTIONS, min_count=3).pruned(SMALLEST_WEIGHT)
+def type_model(seen: list[ff.Document], unseen: list[ff.Document], words: Lexicons) -> Classifying:
+    untrained = replace(type_stage(), lexicons=words)
+    model = untrained.fit(*_typed(seen), TYPE_OPTIONS, min_count=3).pruned(SMALLEST_WEIGHT)
     batch, types = _typed(unseen)
     gold = np.arange(len(types)), list(map(model.names.index, types))
     stages = [type_stage((model,), weight / 10) for weight in range(11)]

@@ -7,27 +7,30 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+import house_names
 from pieces import Piece, Reference, damaged, document_of
-from records import LANGUAGES, UNSPACED, Author, Library, Record
+from records import Author
+from shelves import LANGUAGES, UNSPACED, Library, Record
 
 import farfield as ff
 
 _GRAMMAR = tomllib.loads(Path(__file__).with_name("house_styles.toml").read_text(encoding="utf-8"))
 _TRADITIONS = {
-    "en": {"": 81, "terse": 12, "note": 5, "gb": 2},
+    "en": {
+        **{"": 62, "terse": 10, "note": 4, "gb": 3, "acm": 4.5, "nature": 5, "medical": 7},
+        **{"chemical": 3, "ieee": 5, "index": 1.5},
+    },
     "pt": {"abnt": 75, "": 25},
     "ru": {"gost": 88, "": 12},
     "zh": {"gb": 80, "chinese": 20},
 }
-_NAME_FORMS = (
-    *["given family"] * 4,
-    *["initials family"] * 4,
-    *["family, initials"] * 5,
-    *["family, given"] * 4,
-    *["family initials"] * 3,
-    *("family given", "FAMILY, given", "FAMILY given", "FAMILY initials", "FAMILY, initials"),
-    *("given FAMILY", "initials FAMILY", "family (initials)"),
-)
+_FIELD_OF = {
+    **dict.fromkeys(("terse", "nature", "medical", "chemical", "index"), "science"),
+    **dict.fromkeys(("acm", "ieee"), "computing"),
+}
+_SPECIAL_CASES = ("presented", "year-in-venue", "online-first", "book-author")
+# The share of lists that repeat each entry in English.
+_BILINGUAL = {"zh": 0.2, "ja": 0.04, "ru": 0.06}
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
 _TOKEN = re.compile(r"\$[a-zA-Z_-]*[a-zA-Z]|\{\w+\}|\^[^^]*\^|[<>¦*]|[^${^<>¦*]+")
 _PENDING = "pending"  # the label of punctuation that waits for something to follow it
@@ -46,10 +49,12 @@ class Style:
         self.rng, self._picks, self._lapses = rng, picks, 0.0
         self.sections = [f"{tradition}-{language}", tradition, language, "any"]
         self.sections.insert(-1, self.pick("dating"))
-        if language == "ja":
-            self.sections.insert(0, self.pick("marks"))
+        if variant := self.pick("marks" if language == "ja" else "society"):
+            self.sections.insert(0, variant)
+        self.record: Record = {}
+        self.previous: Record = {}
         self.habits = picks.setdefault("habits", self._habits())
-        self.form = self.pick("names", "|".join(_NAME_FORMS))
+        self.form = self.pick("names", "|".join(house_names.FORMS))
         self.width = self.pick("width", "narrow")
         self._lapses = self.habits["lapses"]
 
@@ -69,7 +74,10 @@ class Style:
             "month": choice(("{mon}", "{mon}", "{month}", "{month}", "{mm}")),
             "suffixed_years": choice((0, 0.1)),
             "dittos": choice((True, False, False)),
-            "labelled": self.rng.random() < 0.025,
+            "keyed": self.rng.random()
+            < 0.05 * (not _TRADITIONS["en"].keys() & {*self.sections} - {"", "acm"}),
+            "open_end": choice((True, False, False)),
+            "spaced_names": choice(("", "", "", " ")),
             "numbered": choice(("[{}] ", "{}. ", "{} ", "({}) ")) * (self.rng.random() < 0.08),
         }
 
@@ -86,30 +94,44 @@ class Style:
         return self.pick(name)
 
     def reference(self, record: Record, previous: Record, number: int) -> Reference:
-        self._record, self._previous, self._printed = record, previous, set()
-        template = self.pick(record["type"]) or "$other"
-        pieces = self._expand(iter(_tokens(template)), False)[0]
-        if not {"author", "editor"} & record.keys() and not any(p.label == "date" for p in pieces):
+        self.record, self.previous = record, previous
+        pieces = self._expanded(self._template())
+        named = {"author", "editor", "lone-translator"} & record.keys()
+        if not named and not any(piece.label == "date" for piece in pieces):
             # Without names, an early date follows the title.
             at = max((n + 1 for n, p in enumerate(pieces) if p.label == "title"), default=0)
             at += at < len(pieces) and pieces[at].label == ""
-            pieces[at:at] = self._expand(iter(_tokens("$headless")), False)[0] if at else []
-        if self.habits["labelled"] and len(record.get("author", ())) > 2 and "issued" in record:
-            pieces = self._with_short_citation(pieces)
-        pieces = self._punctuated([*pieces, Piece(self.pick("end"), _PENDING)])
-        if mark := self.habits["numbered"]:
+            pieces[at:at] = self._expanded("$headless") if at else []
+        if self.habits["keyed"] and "issued" in record and pieces and pieces[0].part:
+            pieces = self._with_key(pieces)
+        last = next((piece.label for piece in reversed(pieces) if piece.label), "")
+        end = "" if self.habits["open_end"] and last in ("note", "url", "doi") else self.pick("end")
+        pieces = self._punctuated([*pieces, Piece(end, _PENDING)])
+        if (mark := self.habits["numbered"]) and number:
             pieces[:0] = [Piece(mark.format(number).strip(), "number"), Piece(" ")]
         return Reference(pieces, record["type"])
 
-    def _with_short_citation(self, pieces: list[Piece]) -> list[Piece]:
-        name = self._record["author"][0]
-        label = [Piece(name.get("family") or name["literal"], "author", "family")]
-        label += [Piece(" ", "author"), Piece("et al.", "author", "others"), Piece(" (")]
-        label += [*self._field("year"), Piece("). ")]
-        at = next((n for n, p in enumerate(pieces) if p.label == "date"), 0)
-        if not at or pieces[at - 1].text != "(" or pieces[at + 1].text != ")":
-            return pieces
-        return label + pieces[: at - 2] + pieces[at + 2 :]
+    def _template(self) -> str:
+        """That of the work's type, or of a special case of it that the tradition knows."""
+        record = self.record
+        kind = (
+            record.get("filed-as", record["type"]).replace("issuer as", "article").replace(" ", "-")
+        )
+        if "index" in self.sections:
+            return "$other"
+        cases = [name for name in _SPECIAL_CASES if name in record and self.pick(name)]
+        return self.pick(cases[0] if cases else kind) or "$other"
+
+    def _expanded(self, template: str) -> list[Piece]:
+        return self._expand(iter(_tokens(template)), False)[0]
+
+    def _with_key(self, pieces: list[Piece]) -> list[Piece]:
+        """The reference after its short citation, which may then be alone in giving the year."""
+        key = self._expanded(form := self.pick("key"))
+        at = next((n for n, p in enumerate(pieces[:-1]) if p.label == "date"), 0)
+        if form.endswith(". ") and at and (pieces[at - 1].text, pieces[at + 1].text) == ("(", ")"):
+            return key + pieces[: at - 2] + pieces[at + 2 :]
+        return key + pieces
 
     def _expand(self, tokens: Iterator[str], italic: bool) -> tuple[list[Piece], bool]:
         """The pieces up to the end of a group, and whether its fields were all there."""
@@ -167,16 +189,9 @@ class Style:
         return piece._replace(text=text.translate(_WIDE) if self.width == "wide" else text)
 
     def _field(self, name: str) -> list[Piece]:
-        record, kind = self._record, self._record["type"]
-        if name in (
-            "author",
-            "editor",
-            "translator",
-            "first_author",
-            "authors_again",
-            "also_editor",
-        ):
-            return self._names(name)
+        record, kind = self.record, self.record["type"]
+        if name in house_names.FIELDS:
+            return house_names.names(self, name)
         if name in ("year", "date", "medical_date", "iso_date", "day_and_month"):
             return self._date(name)
         serial = kind.startswith(("article", "leg"))
@@ -192,9 +207,14 @@ class Style:
             record[k] for k in ("collection-title", "collection-number") if k in record
         )
         container, volumes = record.get("container-title", ""), record.get("number-of-volumes")
-        rng = random.Random(record["title"])
+        rng, publisher = random.Random(record["title"]), record.get("publisher")
         if serial and container.endswith(".") and rng.random() < 0.1:
             container += rng.choice((" (2)", " (3)", " (4)", " (N.S.)", " Ser. A"))
+        contained = container, "journal" if serial else "booktitle"
+        issuer = "institution" if kind in ("thesis", "report", "standard") else "publisher"
+        if record.get("filed-as") == "issuer as journal":
+            contained, publisher = (publisher, issuer), None
+        title = record["title"]
         pages = f"{first}–{last}" if last else first
         if last.isdigit() and "gb" in self.sections and rng.random() < 0.2:
             pages += f"{rng.choice('+,，')}{int(last) + rng.randint(2, 40)}"
@@ -203,21 +223,38 @@ class Style:
                 rng.random() < 0.7 and f"{rng.randint(1000, 2999)}-{rng.randint(1000, 9999)}",
                 "isbn",
             ),
-            "review": (rng.random() < 0.8 and f"MR{rng.randint(100000, 3999999)}", "note"),
-            "title": (record["title"], "title"),
-            "journal": (serial and container, "journal"),
-            "booktitle": (not serial and container, "booktitle"),
+            "review": (rng.random() < 0.8 and _review(rng), "note"),
+            "title": (title, "title"),
+            "journal": contained,
+            "booktitle": contained,
             "BOOKTITLE": (container.upper(), "booktitle"),
+            "indexed_journal": (container and _as_indexed(container), contained[1]),
+            "indexed_title": (_as_indexed(title), "title"),
+            "version": (record.get("version"), "note"),
+            "assignee": (
+                "assignee" in record and self.pick("assigned").format(record["assignee"]),
+                "note",
+            ),
+            "notice": (record.get("notice"), "note"),
+            "contributor": (record.get("contributor"), "note"),
+            "book_author": ("book-author" in record and f"by {record['book-author']}", "note"),
+            "presented": (record.get("presented"), ""),
+            "online": (self.pick("online"), "note"),
+            "medium": (self.pick("medium"), "note"),
+            "database": (rng.random() < 0.5 and self.pick("database"), "note"),
+            "chapter": (rng.random() < 0.2 and self.pick("ch").format(rng.randint(1, 20)), "note"),
+            "article_number": (
+                first.isdigit() and rng.random() < 0.4 and first[-3:].lstrip("0"),
+                "pages",
+            ),
+            "length": (str(rng.randint(2, 40)), "pages"),
             "series": (series, "series"),
             "volume": (record.get("volume"), "volume"),
             "issue": (record.get("issue"), "issue"),
             "page": (first, "pages"),
             "pages": (pages, "pages"),
             "extent": (record.get("number-of-pages"), "pages"),
-            "publisher": (
-                record.get("publisher"),
-                "institution" if kind in ("thesis", "report", "standard") else "publisher",
-            ),
+            "publisher": (publisher, issuer),
             "place": (record.get("publisher-place"), "location"),
             "any_place": (record.get("any-place"), "location"),
             "event_place": (record.get("event-place"), "location"),
@@ -252,10 +289,10 @@ class Style:
         )
 
     def _date(self, name: str) -> list[Piece]:
-        if "issued" not in self._record:
-            status = self._record.get("status")
+        if "issued" not in self.record:
+            status = self.record.get("status")
             return [Piece(status, "date")] if status and name != "day_and_month" else []
-        parts = self._record["issued"]["date-parts"][0]
+        parts = self.record["issued"]["date-parts"][0]
         month = self.habits["month"]
         unspaced = bool({*UNSPACED} & {*self.sections})
         forms = {
@@ -272,115 +309,57 @@ class Style:
             and self.rng.random() < self.habits["suffixed_years"]
         ):
             text += self.rng.choice("abc")
+        if text.isdigit() and (first := self.record.get("first-published")):
+            text = self.pick("reprint").format(first=first, y=text)
         return [Piece(text, "date")] if text else []
 
-    def _names(self, field: str) -> list[Piece]:
-        record, habits = self._record, self.habits
-        role = (
-            "editor" if "editor" in field else "translator" if field == "translator" else "author"
-        )
-        people = record.get(role, [])
-        leads = role == "author" or (role == "editor" and "author" not in record)
-        if (field == "also_editor" and leads) or not people:
-            return []
-        if field == "authors_again" and (
-            self.pick("head").startswith("<{author}") or "literal" in people[0]
-        ):
-            return []
-        if field == "author" and habits["dittos"] and people == self._previous.get("author"):
-            return [Piece(self.pick("ditto", "———|——|—|______|---|________|Idem"), role)]
-        form = self.form
-        plain_order = field == "authors_again" or (not leads and not habits["editors_inverted"])
-        if plain_order or (not leads and "gost" in self.sections):
-            form = _given_first(form)
-        most = 1 if field == "first_author" else max(habits["most"], 3 * ("gb" in self.sections))
-        shown = people[:most] if len(people) > most + (field != "first_author") else people
-        last = self.pick("and")
-        between = last if not re.search(r"[a-zи&]", last) else ", "
-        inverted = "," in form and not habits["only_first"] and between == ", "
-        if inverted and (habits["semicolons"] or ("given" in form and self.rng.random() < 0.8)):
-            between, last = "; ", "; " if last == ", " else last.lstrip(",")
-        # Physicists put a collaboration in brackets after its members.
-        group = people[-1] if "Collab" in people[-1].get("literal", "") and people[1:] else None
-        if group and (brackets := self.pick("collaboration")):
-            shown = [person for person in shown if person is not group]
-            people = people[:-1]
-        pieces = []
-        for number, person in enumerate(shown):
-            if number:
-                final = number == len(people) - 1
-                pieces.append(Piece(last if final else between, role))
-            turned = number and habits["only_first"] and "," in form and between == ", "
-            pieces += self._name(person, _given_first(form) if turned else form, role)
-        if len(shown) < len(people) and field != "first_author":
-            cue = self.pick("others")
-            word = cue.lstrip(", ")
-            pieces += [Piece(cue.removesuffix(word), role), Piece(word, role, "others")]
-        if group and brackets:
-            name = Piece(group["literal"], role, "literal")
-            pieces += [Piece(f" {brackets[0]}", role), name, Piece(brackets[1], role)]
-        return [piece for piece in pieces if piece.text]
 
-    def _name(self, person: Record, form: str, role: str) -> list[Piece]:
-        if "literal" in person:
-            name = person["literal"]
-            if len(name) == 2 and name > "\u3400" and self.habits["semicolons"]:
-                name = " ".join(name)  # set as wide as a name of three characters
-            return [Piece(name.upper() if "abnt" in self.sections else name, role, "literal")]
-        family, given = person["family"], person["given"]
-        mark = self.habits["initial"]
-        if (not mark.strip() and not form.lower().startswith("family")) or "gost" in self.sections:
-            mark = mark if "." in mark else ". "
-        if "initials" in form:
-            words = [word for word in re.findall(r"[^\s.]+", given) if not word.islower()] or [
-                given
-            ]
-            words = [
-                w for word in words for w in (word if word.isupper() and word.isalpha() else [word])
-            ]
-            hyphen = mark.strip() + "-" if "." in mark else ""
-            given = "".join(
-                hyphen.join(h[0].upper() for h in w.split("-") if h) + mark for w in words
-            ).strip()
-        particle = re.match("(?:[a-z]+ |(?:Van|De|Le|El|Al|Di) )+", family)
-        if particle and "," in form and self.habits["particle_last"]:
-            family, given = family[particle.end() :], f"{given} {particle[0].strip()}"
-        parts = {
-            "family": Piece(family, role, "family"),
-            "FAMILY": Piece(family.upper(), role, "family"),
-            **dict.fromkeys(("given", "initials"), Piece(given, role, "given")),
-        }
-        pieces = [parts.get(word) or Piece(word, role) for word in re.split(r"(\w+)", form)]
-        if "suffix" in person:
-            pieces += [
-                Piece(", " if "," in form else " ", role),
-                Piece(person["suffix"], role, "suffix"),
-            ]
-        return pieces
+def _review(rng: random.Random) -> str:
+    """The numbers of a work's reviews, which mathematicians give."""
+    n = rng.randint
+    old = rng.choice(
+        ("", "", f" ({n(30, 58)} #{n(100, 19999)})", f" ({n(1980, 2012)}j:{n(10, 99)}0{n(10, 99)})")
+    )
+    other = rng.choice(("", "", f", Zbl {n(100, 1500):04}.{n(10, 99)}0{n(10, 99)}"))
+    return f"MR{rng.choice(('', '', ' '))}{n(100000, 3999999)}{old}{other}"
 
 
-def _given_first(form: str) -> str:
-    family, given = sorted(re.findall(r"\w+", form), key=lambda word: word.lower() != "family")
-    return f"{given} {family}"
+def _as_indexed(name: str) -> str:
+    """As a citation index gives it: in capitals, without small words, and cut short."""
+    words = [word for word in re.findall(r"\w+", name) if word not in ("of", "the", "and", "for")]
+    return (
+        " ".join("J" if w == "Journal" else w[: 4 + len(w) % 5] for w in words)[:20].strip().upper()
+    )
 
 
-def house_lists(library: Library, count: int) -> Iterator[ff.Document]:
-    for number in range(count):
+def house_lists(library: Library, count: int, first: int = 0) -> Iterator[ff.Document]:
+    for number in range(first, first + count):
         rng = random.Random(f"house {number}")
         language = rng.choices(list(LANGUAGES), list(LANGUAGES.values()))[0]
         traditions = _TRADITIONS.get(language, {"": 1})
         tradition = rng.choices(list(traditions), list(traditions.values()))[0]
-        author, picks = Author(library, rng, language), {}
+        field = _FIELD_OF.get(tradition, "")
+        field = "varied" if field and rng.random() < 0.4 else field
+        author, picks = Author(library, rng, language, field), {}
         own = Style(rng, tradition, language, picks)
         # Works in English are cited with English terms in some lists, and always beside kanji.
         foreign = own
         if language in ("ja", "zh", "ru") or rng.random() < 0.3:
             foreign = Style(rng, tradition * (tradition != "chinese"), "en", picks)
-        references, previous = [], {}
+        if language == "ja" and rng.random() < 0.2:
+            foreign.width = "wide"
+        bilingual = rng.random() < _BILINGUAL.get(language, 0)
+        english_first, references, previous = rng.random() < 0.35, [], {}
         for place, record in enumerate(author.records(rng.randint(6, 16)), 1):
             style = own if record["language"] == language else foreign
             record["any-place"] = author.stock("place", record["language"])
             references.append(style.reference(record, previous, place))
+            if bilingual and style is own and rng.random() < 0.9:
+                pair = [references.pop(), foreign.reference(author.translated(record), {}, 0)]
+                first, again = pair[:: -1 if english_first else 1]
+                text = "".join(piece.text for piece in again.pieces if piece.label != "number")
+                note = Piece(own.pick("again").format(text.strip()), "note")
+                references.append(first._replace(pieces=[*first.pieces, Piece(" "), note]))
             previous = record
         references = [each for each in references if any(piece.label for piece in each.pieces)]
         yield document_of(damaged(references, rng), f"house/{number}/{language}/{tradition}")

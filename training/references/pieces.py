@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import farfield as ff
 from farfield.tasks.references.items.types import TYPES
+from farfield.tasks.references.vocabulary import KINDS, kind
 
 
 class Piece(NamedTuple):
@@ -49,6 +50,7 @@ _DAMAGE = (
     (0.25, 1.0, r"(?<=[\u3040-\u9fff])(?=\d)|(?<=\d)(?=[\u3040-\u9fff])", " "),
     (0.3, 0.02, r"(?<=[\u3040-\u9fff])(?=[\u3040-\u9fff])", " "),
     (0.02, 1.0, "[áéíóúãç]", "·"),
+    (0.02, 1.0, "–", "--"),
 )
 _ACRONYM = re.compile(r"\)? ?\([A-Z]+ ?’\d\d\)")
 _WORD = re.compile(r"\b[^\W\d_]{5,}\b")
@@ -66,9 +68,13 @@ def damaged(references: list[Reference], rng: random.Random) -> list[Reference]:
     """The list with the faults of extraction, some unknown words, and often without its italics."""
     faults = [fault[1:] for fault in _DAMAGE if rng.random() < fault[0]]
     keeps_italics, strange = rng.random() < 0.45, rng.choice(_UNKNOWN_WORDS)
+    # A database may keep a list in one case, or lose the spaces beside the tags that it strips.
+    case = rng.choices((str, str.upper, str.lower), (98, 1.5, 0.5))[0]
+    glued = rng.choice((0.3, 0.9)) * (rng.random() < 0.03)
 
     def unknown(word: re.Match[str]) -> str:
-        if rng.random() > strange or _CUE_WORD.match(word[0]) or word[0] > "\u3000":
+        is_cue = _CUE_WORD.match(word[0]) or (strange < 0.5 and kind(word[0]) in KINDS)
+        if rng.random() > strange or is_cue or word[0] > "\u3000":
             return word[0]
         return word[0][0] + "".join(rng.sample(word[0][1:-2], len(word[0]) - 3)) + word[0][-2:]
 
@@ -78,7 +84,11 @@ def damaged(references: list[Reference], rng: random.Random) -> list[Reference]:
             text = re.sub(
                 pattern, lambda m, c=chance, n=new: m.expand(n) if rng.random() < c else m[0], text
             )
-        piece = piece._replace(text=text, italic=piece.italic and keeps_italics)
+        between = not piece.part and piece.label in ("", "author", "editor")
+        if between and rng.random() < glued and case is str and (text.strip() or piece.label):
+            text = text.strip()
+        piece = piece._replace(text=text if piece.label == "url" else case(text))
+        piece = piece._replace(italic=piece.italic and keeps_italics)
         # Names of species and of books stand in italics within titles.
         names_one = keeps_italics and piece.label == "title" and rng.random() < 0.06
         if names_one and text and (inner := _TWO_WORDS.search(text, rng.randrange(len(text)))):

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from records import Author, Library, Record
+from records import Author
+from shelves import Library, Record
 from typeset import as_printed, labelled, lists_of
 
 import farfield as ff
@@ -45,9 +46,11 @@ STYLES = (
     *(Style(name, "pt", r"\usepackage[alf]{abntex2cite}") for name in ["abntex2-alf"] * 2),
     Style("dinat", "de", _NATBIB),
     Style("plain-fr", "fr"),
+    *(Style(name, packages=_NATBIB) for name in ("unsrtnat", "aasjournal", "mnras", "plainnat")),
+    *(Style(name) for name in ("unsrt", "plainurl", "abbrv", "IEEEtran")),
     *(Style("authoryear", language, options="") for language in ("en", "de", "es", "it")),
-    *(Style("numeric", language, options="giveninits") for language in ("en", "fr", "pt")),
-    *(Style("authortitle", language, options="") for language in ("de", "fr")),
+    *(Style("numeric", language, options="giveninits") for language in ("en", "pt")),
+    Style("authortitle", "de", options=""),
     *(Style(name, options="") for name in ("apa", "ieee", "oscola", "mla", "phys", "unified")),
     *(Style(name, options="") for name in ("chem-acs", "oxyear", "windycity")),
     Style("chicago-notes", options=""),
@@ -76,6 +79,7 @@ _PREAMBLE = r"""\documentclass{article}
 \usepackage[paperwidth=250cm,paperheight=60cm,margin=3cm]{geometry}
 \usepackage{fontspec}
 \setmainfont{CMU Serif}[Ligatures={TeX,NoCommon}]
+\let\scshape\upshape\let\sc\upshape % This font's small capitals cannot be read back.
 \usepackage{url}\urlstyle{same}\pagestyle{empty}\frenchspacing
 """
 _IDEOGRAPHS = r"""\newfontfamily\ideographs{Droid Sans Fallback}\XeTeXinterchartokenstate=1
@@ -177,7 +181,8 @@ def tex_lists(library: Library) -> Iterator[ff.Document]:
     for number, style in enumerate(STYLES):
         rng, records = random.Random(f"tex {number}"), {}
         while len(records) < _RECORDS["bibtex" if style.options is None else "biblatex"]:
-            for record in Author(library, rng, style.language).records(10):
+            field = rng.choice(("", "", "computing", "computing", "science"))
+            for record in Author(library, rng, style.language, field).records(10):
                 key = f"r{len(records)}"
                 records[key] = record | {"id": key}
         entries = "".join(_entry(record, style, rng) for record in records.values())

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pieces import Piece, Reference, damaged, document_of, pieces_of
-from records import Record
+from records import NOT_CSL
+from shelves import Record
 
 import farfield as ff
 from farfield.tasks.references.alignment import aligned, letters
@@ -16,7 +17,12 @@ _LINES_A_LIST = 14
 
 def as_printed(record: Record, rng: random.Random) -> Record:
     """The record as a reference manager would hold it, with only the variables of CSL."""
-    item = {k: v for k, v in record.items() if k not in ("event-place", "event-date", "arxiv")}
+    item = {k: v for k, v in record.items() if k not in NOT_CSL}
+    for role in {"author", "editor", "translator"} & item.keys():
+        item[role] = [{k: v for k, v in name.items() if k != "parts"} for name in item[role]]
+    item["type"] = record.get("filed-as", record["type"])
+    if item["type"] == "issuer as journal":
+        item |= {"type": "article-journal", "container-title": item.pop("publisher")}
     if "event-date" in record:
         parts = (record.get(k) for k in ("container-title", "event-place", "event-date"))
         item["container-title"] = ", ".join(filter(None, parts))
