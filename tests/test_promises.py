@@ -135,6 +135,7 @@ def test_a_released_file_opens_before_anything_is_imported(opening):
     ("table", "digest"),
     [
         ("compat/reference-words.ff", "a8675df4f848686d"),
+        ("compat/references.json", "e411a034d635e18d"),
         ("tasks/resume/words-1.txt.gz", "75199cdf4f282d7f"),
         ("bundled/english-words.ff", "d7ab1ee6b0082d34"),
         ("bundled/word-classes.ff", "4d306b97e0104dfd"),

@@ -140,7 +140,8 @@ def test_no_model_changes_when_the_bundled_word_table_is_rebuilt(tmp_path):
     ff.train(documents, "references").save(tmp_path / "new.ff")
     ff.load("references").save(tmp_path / "copied.ff")
     package = Path(shutil.copytree(Path(ff.__file__).parent, tmp_path / "farfield"))
-    (package / "bundled/reference-words.ff").unlink()
+    with (package / "tasks/references/word_table.py").open("a", encoding="utf-8") as module:
+        module.write("bundled_words = None\n")
     [case, _] = MODELS["references-adapted.ff"]["tagged"]
     models = [tmp_path / "new.ff", tmp_path / "copied.ff", *SAVED.glob("references-*.ff")]
     program = """

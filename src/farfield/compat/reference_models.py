@@ -59,7 +59,11 @@ def _converted(
     """Its finder and its models of notes were always the bundled ones."""
     pipeline = as_pipeline(bundled("references"))
     pipeline = pipeline.with_tagger("fields", Tagger(**fields)).with_tagger("names", names)
-    pipeline = pipeline.with_stage(type_stage(types.classifiers, types.style))
+    classifier = type_stage(types.classifiers, types.style)
+    templates = types.classifiers[0].encoder.templates
+    pipeline = pipeline.with_stage(
+        replace(classifier, templates=templates, tokeniser="reference-pieces@1")
+    )
     confidence: Any = pipeline["confidence"]
     pipeline = pipeline.with_stage(replace(confidence, weights=calibration.weights))
     return replace(pipeline, lessons=tuple(each.lesson() for each in corrections))

@@ -1,20 +1,33 @@
 """The registered names that only models of earlier releases use."""
 
+import json
 from functools import cache, partial
 from importlib.resources import files
 
+from farfield.features.tokenisers import TOKENISERS
 from farfield.tagger import model_file
 from farfield.tagger.tagger import FINISHERS
-from farfield.tasks.references.context import read, register_views
-from farfield.tasks.references.cues import RELEASED_CUES, RELEASED_SIGNS, Cues
+from farfield.tasks.references.context import read, register_view, register_views
+from farfield.tasks.references.cues import Cues
+from farfield.tasks.references.features import clause_word, reading_of
 from farfield.tasks.references.registries import FUNCTIONS, VIEWS
-from farfield.tasks.references.vocabulary import released_form, released_kind
+from farfield.tasks.references.tokens import cut_at_scripts
+from farfield.tasks.references.vocabulary import form, kinds_from, western_form
 from farfield.tasks.references.word_table import WordTable
 
-FUNCTIONS.add("reference-form@1", released_form)
-FUNCTIONS.add("reference-kind@1", released_kind)
-register_views(1, partial(read, kind=released_kind))
-FINISHERS.add("reference-cores@1", Cues(RELEASED_CUES, RELEASED_SIGNS).trimmed)
+# For each version: the words of each kind, and the cues.
+_SAVED = json.loads((files("farfield.compat") / "references.json").read_text("utf-8"))
+
+TOKENISERS.add("reference-pieces@1", cut_at_scripts)
+FUNCTIONS.add("reference-form@1", western_form)
+for _version, _form, _read in (1, western_form, read), (2, form, reading_of):
+    _saved = _SAVED[str(_version)]
+    _kind = kinds_from(_saved["words"], _saved["capitals"], _form)
+    FUNCTIONS.add(f"reference-kind@{_version}", _kind)
+    FINISHERS.add(f"reference-cores@{_version}", Cues(**_saved["cues"]).trimmed)
+    register_views(_version, _reader := partial(_read, kind=_kind))
+register_view("clause-first@1", partial(clause_word, last=False, kind=_kind), _reader)
+register_view("clause-last@1", partial(clause_word, last=True, kind=_kind), _reader)
 
 
 @cache

@@ -12,14 +12,31 @@ from support.cases import cases
 from farfield import parse_references
 
 CASES = Path(__file__).with_name("cases.jsonl")
-# By line of cases.jsonl.
-STILL_WRONG = {5, 21}
+AWKWARD = CASES.with_name("awkward.jsonl")
+# By line of awkward.jsonl.
+STILL_WRONG = {11, 33, 39, 53, 55, 63, 65, 68, 69}
 
 
-@pytest.mark.parametrize("case", cases(CASES, STILL_WRONG))
+def as_far_as(expected, found):
+    """What was found, with only the keys that are expected."""
+    if isinstance(expected, dict) and isinstance(found, dict):
+        return {key: as_far_as(value, found.get(key)) for key, value in expected.items()}
+    if isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found):
+        return list(map(as_far_as, expected, found))
+    return found
+
+
+@pytest.mark.parametrize("case", cases(CASES, set()))
 def test_a_reported_fault_is_mended(case):
     expected = case["expected"] if case["kind"] == "reference-list" else [case["expected"]]
-    items = parse_references(case["input"])
-    assert len(items) == len(expected)
-    for item, wanted in zip(items, expected, strict=True):
-        assert {variable: item.get(variable) for variable in wanted} == wanted
+    assert as_far_as(expected, parse_references(case["input"])) == expected
+
+
+@pytest.mark.parametrize("case", cases(AWKWARD, STILL_WRONG))
+def test_an_awkward_reference(case):
+    """Patents, errata, letters in page numbers, broken DOIs, bilingual entries and the like."""
+    items = [
+        item | {"year": item["issued"]["date-parts"][0][0]} if "issued" in item else item
+        for item in parse_references(case["input"])
+    ]
+    assert as_far_as(case["expected"], items) == case["expected"]

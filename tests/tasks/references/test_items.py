@@ -193,6 +193,15 @@ def test_html_markdown_and_tex_are_read(marked, text, italics):
 
 
 @pytest.mark.parametrize(
+    ("before", "after", "both"),
+    [("Translated and edited by ", "", True), ("", " (Ed. & Trans.)", True), ("Ed. ", "", False)],
+)
+def test_an_editor_may_be_the_translator_too(before, after, both):
+    (item,) = items(f"{VESK} <title Tolls>. {before}<editor {person('Tam', 'editor')}>{after}.")
+    assert item.get("translator") == (item["editor"] if both else None)
+
+
+@pytest.mark.parametrize(
     ("text", "parts"),
     [
         ("2010b", [[2010]]),

@@ -36,11 +36,7 @@ def brief(text, others=()):
         ("Marsh DA, Duarte Quell J, et al.", "Marsh/DA | Duarte Quell/J"),
         ("Marsh D A and Vesk O", "Marsh/D A | Vesk/O"),
         ("D.A.Marsh, Th. Vesk and N. Duarte Quell", "Marsh/D.A. | Vesk/Th. | Duarte Quell/N."),
-        pytest.param(
-            "Marsh, Dana A., Omar Vesk, and N. Okoro",
-            "Marsh/Dana A. | Vesk/Omar | Okoro/N.",
-            marks=pytest.mark.xfail(strict=True, reason="Omar is taken for the family name"),
-        ),
+        ("Marsh, Dana A., Omar Vesk, and N. Okoro", "Marsh/Dana A. | Vesk/Omar | Okoro/N."),
         ("Dana Marsh, Omar K. Vesk", "Marsh/Dana | Vesk/Omar K."),
         ("Marsh, Dana/Vesk, Omar u.a.", "Marsh/Dana | Vesk/Omar"),
         ("Duarte Quell, José; Vesk, O.", "Duarte Quell/José | Vesk/O."),

@@ -8,8 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from itertools import repeat
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from farfield._kernels.arrays import Bools, Ints
 from farfield.core.batch import Batch
@@ -19,16 +21,16 @@ from farfield.tasks.references.vocabulary import KINDS
 
 NAMES = (
     *("other", "year", "d", "dd", "ddd", "dddd", "ddddd", "X", "XX", "XXX", "XXXX", "Xx", "x"),
-    *("xx", "p", "S", "abstract", "roman", "caseless", "han", *".,:;()[]\"'-—?/·", *KINDS),
+    *("xx", "p", "S", "abstract", "caseless", "han", *".,:;()[]\"'-—?/·", *KINDS),
 )
 CODES = {name: code for code, name in enumerate(NAMES)}
 _NUMBERS = ("d", "dd", "ddd", "dddd", "ddddd")
 # The word that speaks for a clause, the most telling last.
 _TOPICS = (
-    *("other", "Xx", "X", "dd", "xx", "abstract", "link-word", "year", "month", "place"),
-    *("software", "newspaper", "collection", "series", "institution", "report", "thesis"),
-    *("journal", "publisher", "meeting", "translator", "edition", "editor", "access"),
-    *("identifier", "web"),
+    *("other", "Xx", "X", "dd", "xx", "abstract", "link-word", "year", "month", "notice"),
+    *("place", "medium", "software", "newspaper", "collection", "series", "group", "standard"),
+    *("institution", "report", "patent", "thesis", "journal", "publisher", "meeting"),
+    *("translator", "edition", "editor", "access", "identifier", "web"),
 )
 
 
@@ -79,7 +81,7 @@ class Reading:
     @cached_property
     def stops(self) -> Bools:
         """Full stops that end no initial or abbreviation, as far as length can tell."""
-        long = np.roll(self.batch.ends - self.batch.starts > 3, 1)
+        long = rolled(self.batch.ends - self.batch.starts > 3, 1)
         return (self.of(".") & (long | self.of(")", "]", '"', "han", at=-1))) | self.of("?")
 
     @cached_property
@@ -91,6 +93,15 @@ class Reading:
         heads |= self.of(".", at=-1) & self.shifted(closes, -2) & ~signs
         heads[self.batch.offsets[:-1]] = True
         return np.append(heads.nonzero()[0], len(heads)).astype(np.int32)
+
+    @cached_property
+    def chunks(self) -> Ints:
+        """The token at which each run without a space begins, then T."""
+        return np.append((~self.joined).nonzero()[0], len(self.kinds)).astype(np.int32)
+
+    @cached_property
+    def bracketed(self) -> Bools:
+        return self.count(self.of("(", "[")) > self.count(self.of(")", "]"))
 
     @cached_property
     def topics(self) -> Ints:
@@ -107,7 +118,12 @@ class Reading:
         """For each token, the value of the next (1) or the last (-1) clause of its reference."""
         heads, ends = self.clauses[:-1], self.clauses[1:]
         edge = ends == self.ends[heads] if step > 0 else heads == self.firsts[heads]
-        return spread(np.where(edge, missing, np.roll(values, -step)), self.clauses)
+        return spread(np.where(edge, missing, rolled(values, -step)), self.clauses)
+
+
+def rolled(values: NDArray[Any], step: int) -> NDArray[Any]:
+    """As np.roll, which takes ten times as long on the few tokens of a list."""
+    return np.concatenate((values[-step:], values[:-step]))
 
 
 @cache
@@ -118,7 +134,7 @@ def _among(names: tuple[str, ...]) -> Bools:
 def read(batch: Batch, kind: Callable[[str], str]) -> Reading:
     kinds = np.fromiter(map(CODES.get, map(kind, batch.vocabulary), repeat(0)), np.int32)
     cuts = batch.offsets
-    joined = batch.starts == np.roll(batch.ends, 1)
+    joined = batch.starts == rolled(batch.ends, 1)
     firsts, ends = spread(cuts[:-1], cuts), spread(cuts[1:], cuts)
     # The batch remembers its reading. A strong reference back would keep both in memory.
     return Reading(weakref.proxy(batch), kinds[batch.types], joined, firsts, ends)
@@ -207,10 +223,17 @@ def container_cues(reading: Reading) -> Column:
     return Column(3 * inside + editor, [f"in {a}, editor {b}" for a in sides for b in sides])
 
 
+def page_marks(reading: Reading) -> Bools:
+    """The dash of each range of numbers, and each cue of pages."""
+    return (reading.landmarks == _LANDMARKS.index("range")) | (
+        reading.landmarks == _LANDMARKS.index("pages")
+    )
+
+
 def locators_ahead(reading: Reading) -> Column:
     """What follows tells a book's subtitle from the name of a journal."""
     landmarks = reading.landmarks
-    pages = reading.ahead((landmarks == 4) | (landmarks == 5))
+    pages = reading.ahead(page_marks(reading))
     numbers = np.where(pages, 2, reading.ahead(reading.of(*_NUMBERS)))
     names = [f"{a}{b}" for a in ("none", "number", "pages") for b in ("", ", imprint")]
     return Column(2 * numbers + reading.ahead(landmarks >= 9), names)
@@ -218,10 +241,8 @@ def locators_ahead(reading: Reading) -> Column:
 
 def enclosure(reading: Reading) -> Column:
     """Whether the token is in brackets, in quotation marks, or in a web address or DOI."""
-    of, joined = reading.of, reading.joined
-    codes = (reading.count(of("(", "[")) > reading.count(of(")", "]"))).astype(np.int32)
+    of, chunks, codes = reading.of, reading.chunks, reading.bracketed.astype(np.int32)
     codes[reading.count(of('"')) % 2 == 1] = 2
-    chunks = np.append((~joined).nonzero()[0], len(reading.kinds)).astype(np.int32)
     doi = of("dd") & of(".", at=1) & of("dddd", "ddddd", "year", at=2) & of("/", at=3)
     linked = np.logical_or.reduceat(of("web") | doi, chunks[:-1]) & (np.diff(chunks) > 3)
     codes[spread(linked, chunks) > 0] = 3
@@ -251,7 +272,7 @@ def register_view(
 
 
 def register_views(version: int, reader: Callable[[Batch], Reading]) -> None:
-    """Register every view of this module, such as `clause-topic@2`, under one version."""
+    """Register every view of this module, such as `clause-topic@3`, under one version."""
     for view in _VIEWS:
         register_view(f"{view.__name__.replace('_', '-')}@{version}", view, reader)
 

@@ -23,79 +23,88 @@ _EDITOR = (
 _TRANSLATOR = (
     "trans|transl|translated|translators?|tr|trad|traduit|traducido|traduction|übers|übersetzt"
 )
+_AND = "\\.? (?:&|and|und|u\\.|et) "
+# The editors are the translators too.
+BOTH = f"(?:{_EDITOR}){_AND}(?:{_TRANSLATOR})|(?:{_TRANSLATOR}){_AND}(?:{_EDITOR})"
 _VOLUME = "vols?|volumen?|bd|band|jg|jhg|jahrg|jahrgang|tom[eo]|año"
-_ISSUE = "nos?|nr|n ?[°º]|n\\.[°ºo]|n[uú]m|number|num[ée]ro|número|nummer|issue|iss|heft|fasc"
-_PAGES = "pp?|pages?|p[aá]gs?|pagg|seiten?|ss?(?![\\d-])|blz"
-_EDITION = "ed|edn|edition|éd|édition|edición|aufl|auflage|ausg|ausgabe"
+_ISSUE = "nos?|nr|n ?[°º]|n\\.[°ºo]|n[uú]m|number|num[ée]ro|número|nummer|issue|iss|heft|fasc|№|第"
+# A capital that touches a number is part of it, as in P01999 and 1550S, but for an index's P512.
+_PAGES = (
+    "(?:article|art\\.?|paper) (?:no|number|id)|article|art|pages?|p[aá]gs?|pagg|p[aá]ginas?"
+    "|(?!(?-i:P)(?:0|\\d{5}|\\d+[-–]))pp?|seiten?|ss?(?![\\d-])|blz|стр|[сc](?=\\. ?\\d)|第"
+)
 _ONLINE = (
     "retrieved|available|online|from|at|url|verfügbar|abrufbar|abgerufen|unter|von|disponible"
-    "|disponível|sur|en|em|ligne|à|recuperado|retirado|de"
+    "|disponível|disponibile|sur|su|en|em|ligne|à|recuperado|retirado|de|adresse|adresa"
+    "|режим доступа"
+)
+_PRESENTED = (
+    "(?:(?:paper|poster|talk|work) )?(?:to be )?(?:presented|read|given) (?:at|to|in|during)"
+    "(?: the)?|(?:to appear|appeared|accepted|published) (?:at|in|to)|submitted to"
 )
 # What may stand before a field and after it. A bare "Ed" before a name is a given name.
-RELEASED_CUES = {
+_WORDS = {
     "editor": (
-        f"{_IN}|en(?= )|(?!(?-i:Ed|Red) (?!by))(?:{_EDITOR})(?:\\.? (?:{_BY})\\b)?",
-        f"{_EDITOR}",
+        "editado por|organizado por|sous la direction de|dirigé par|unter Mitarbeit von"
+        "|(?:под )?(?:(?:общ|науч|отв|гл)\\. ?)?ред(?:акцией)?|сост|在"
+        f"|{_IN}|en(?= )|(?!(?-i:Ed|Red) (?!by|and|&))(?:{BOTH}|{_EDITOR})(?:\\.? (?:{_BY})\\b)?",
+        f"{BOTH}|{_EDITOR}|organizadore?s?|coordinadore?s?|a cura|ред|сост"
+        "|主编|编著|編著|編集|監修|[编編]",
     ),
-    "translator": (f"(?:{_TRANSLATOR})(?:\\.? (?:{_BY})\\b)?", _TRANSLATOR),
-    "journal": ("in(?=\\s*:)|(?-i:in)|dans", ""),
-    "booktitle": (f"{_IN}|(?-i:en)", ""),
-    "volume": (f"{_VOLUME}|{_ISSUE}|[vt](?=\\.\\s*\\d| \\d)|제", f"{_VOLUME}|권"),
-    "issue": (f"{_ISSUE}|[nh](?=[.\\s])|제", "heft|호"),
-    "pages": (_PAGES, "pp?|pages|s|seiten"),
-    "edition": ("", _EDITION),
+    "translator": (
+        "tradução(?: de)?|traduzido por|traduzione di|пер(?:евод)?(?:\\. с [а-я]{2,6})?"
+        f"|(?:{_TRANSLATOR})(?:\\.? (?:{_BY})\\b)?",
+        f"{_TRANSLATOR}|пер|[監共]?[译訳]",
+    ),
+    "author": ("", "共?著"),
+    "journal": (f"{_PRESENTED}|(?:in|en|em)(?=\\s*:|$)|(?-i:in)|dans", ""),
+    "series": ("(?-i:of)", ""),
+    "booktitle": (f"{_PRESENTED}|{_IN}|(?-i:en|of)|(?:en|em)$|в кн|в сб|见(?=[:：])", "所収"),
+    "volume": (
+        f"{_VOLUME}|{_ISSUE}|[nvt](?=\\.\\s*\\d| \\d)|v(?=\\d)|том|т(?=\\. ?\\d)|ann?o|제",
+        f"{_VOLUME}|[卷巻권]",
+    ),
+    "issue": (f"{_ISSUE}|[nh](?=[.\\s])|вып(?:уск)?|numero|제", "heft|[期号號호]"),
+    "pages": (_PAGES, "pp?|pages|(?<!\\d)s|seiten|[сf]|стр|p[aá]gs?|[页頁]|ページ"),
+    "edition": (
+        "第",
+        "ed|edn|edition|éd|édition|edición|edição|edizione|aufl|auflage|ausg|ausgabe|изд|版",
+    ),
     "doi": ("doi(?!\\s*\\.\\s*org)", ""),
     "url": (f"(?:{_ONLINE})(?![.-]\\w)", ""),
     "isbn": ("is[bs]n(?:-1[03])?", ""),
 }
-RELEASED_SIGNS = " \t\r\xa0.,;:()[]{}<>\"'“”„‟‘’‚«»‹›-‐‑–—/=*|，。：；（）"
-# What version 2 adds, in the same form.
-_MORE_CUES = {
-    "editor": (
-        "editado por|organizado por|sous la direction de|dirigé par|unter Mitarbeit von"
-        "|(?:под )?(?:(?:общ|науч|отв|гл)\\. ?)?ред(?:акцией)?|сост|在",
-        "eds?\\. (?:&|and) trans|organizadore?s?|coordinadore?s?"
-        "|a cura|ред|сост|主编|编著|[编編]|編著|編集|監修",
-    ),
-    "translator": (
-        "tradução(?: de)?|traduzido por|traduzione di|пер(?:евод)?(?:\\. с [а-я]{2,6})?",
-        "пер|[译訳]|監訳",
-    ),
-    "journal": ("(?:en|em)(?=\\s*:)|(?:in|en|em)$", ""),
-    "booktitle": ("(?:en|em)$|в кн|в сб|见(?=[:：])", "所収"),
-    "volume": ("том|т(?=\\. ?\\d)|anno|ano|№|第", "[卷巻]"),
-    "issue": ("вып(?:уск)?|№|numero|第", "[期号號]"),
-    "pages": (
-        "article(?: no)?|art|стр|[сc](?=\\. ?\\d)|p[aá]ginas?|第",
-        "[сf]|стр|p[aá]gs?|[页頁]|ページ",
-    ),
-    "edition": ("第", "изд|edição|edizione|版"),
-    "url": ("режим доступа|disponibile|su|adresse|adresa", ""),
-}
-_MORE_SIGNS = "、．［］【】「」『』《》〈〉／・·•\u3000"
-_PAIRS = {"(": ")", "[": "]", "“": "”", "„": "“", "«": "»", "»": "«", "‘": "’", '"': '"'}
-_MORE_PAIRS = dict(zip("（「『《〈【", "）」』》〉】", strict=True))
+_SIGNS = (
+    " \t\r\xa0.,;:()[]{}<>\"'“”„‟‘’‚«»‹›-‐‑–—/=*|"
+    "，。：；（）、．［］【】「」『』《》〈〉／・·•\u3000"
+)
+_PAIRS = dict(zip('([“„«»‘"（「『《〈【', ')]”“»«’"）」』》〉】', strict=True))
 _LETTER = r"[^\W\d_]"
 # A wide range of characters is very slow to compile where case is ignored.
 _SPACED_LETTER = r"(?-i:[^\W\d_\u3040-\u9fff])"
 _DITTO = re.compile(r"[-‐‑–—―_]{2,}|[—–―]")
 # "Smith, J." and "J. A." end in an initial's own stop; in "Smith J." it ends the field.
-_LAST_INITIAL = re.compile(rf"(?:[.,]\s*-?{_LETTER}|\b(?:al|Jr|Sr|u\. ?a))\Z")
-_LAST_ABBREVIATION = re.compile(rf"\.(?:\s*{_LETTER}{{2,7}}|.* {_LETTER}{{2,4}})\Z")
+_LAST_INITIAL = rf"(?:[.,]\s*-?{_LETTER}|\b(?:al|Jr|Sr|u\. ?a))\Z"
+_ABBREVIATED = {
+    "journal": rf"\.(?:\s*{_LETTER}{{2,9}}|.* {_LETTER}{{2,7}})\Z",
+    **dict.fromkeys((*NAMES, "location", "publisher", "institution", "series"), _LAST_INITIAL),
+}
 
 
 class Cues:
     """The words that may stand before and after each field, and the signs that may surround any.
 
-    `letter` is the pattern of a character that must not touch a cue word.
+    `letter` is the pattern of a character that must not touch a cue word. `abbreviated` has, for
+    some fields, the pattern of an ending that owns the full stop after it.
     """
 
     def __init__(
         self,
         words: Mapping[str, tuple[str, str]],
         signs: str,
-        pairs: Mapping[str, str] = _PAIRS,
-        letter: str = _LETTER,
+        pairs: Mapping[str, str],
+        letter: str,
+        abbreviated: Mapping[str, str],
     ) -> None:
         def any_of(cues: str) -> str:
             return f"(?<!{letter})(?:{cues})(?!{letter})" if cues else "(?!)"
@@ -103,6 +112,7 @@ class Cues:
         self.leading = {label: any_of(before) for label, (before, _) in words.items()}
         self.trailing = {label: any_of(after) for label, (_, after) in words.items()}
         self._signs, self._pairs = signs, pairs
+        self._abbreviated = {label: re.compile(ending) for label, ending in abbreviated.items()}
         marks = "".join([*pairs, *pairs.values()]).replace("’", "")  # mostly an apostrophe
         self._enclosing = re.compile(f"[{re.escape(marks)}]")
         self._heads = {
@@ -132,10 +142,12 @@ class Cues:
         if start >= end:
             return 0, 0
         after = text[end : end + 1]
-        if (after == "." and _abbreviates(label, text, start, end)) or (after, label) == (
-            "/",
-            "url",
-        ):
+        if after == "." and label in self._abbreviated:
+            followed = text[end + 1 : end + 2] in (",", ";", ":")
+            end += followed or bool(
+                self._abbreviated[label].search(text, max(start, end - 20), end)
+            )
+        elif after == "/" and label == "url":
             end += 1
         enclosed = self._enclosing.search(text, start, end)
         return self._balanced(text, start, end) if enclosed else (start, end)
@@ -185,30 +197,5 @@ class Cues:
 _compiled = cache(re.compile)
 
 
-def _abbreviates(label: str, text: str, start: int, end: int) -> bool:
-    """Whether the full stop at `end` belongs to the word before it."""
-    if label in NAMES:
-        pattern = _LAST_INITIAL
-    elif label in ("journal", "location", "publisher", "institution", "series"):
-        pattern = _LAST_ABBREVIATION if label == "journal" else _LAST_INITIAL
-    else:
-        return False
-    followed = text[end + 1 : end + 2] in (",", ";", ":")
-    return followed or bool(pattern.search(text, max(start, end - 20), end))
-
-
-def _joined(label: str) -> tuple[str, str]:
-    before, after = (
-        "|".join(filter(None, both))
-        for both in zip(_MORE_CUES.get(label, ("", "")), RELEASED_CUES[label], strict=True)
-    )
-    return before, after
-
-
-CUES = Cues(
-    {label: _joined(label) for label in RELEASED_CUES},
-    RELEASED_SIGNS + _MORE_SIGNS,
-    _PAIRS | _MORE_PAIRS,
-    _SPACED_LETTER,
-)
-FINISHERS.add("reference-cores@2", CUES.trimmed)
+CUES = Cues(_WORDS, _SIGNS, _PAIRS, _SPACED_LETTER, _ABBREVIATED)
+FINISHERS.add("reference-cores@3", CUES.trimmed)

@@ -1,6 +1,8 @@
 """What the models of fields, names and types see of a reference."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -9,15 +11,17 @@ from farfield.core.batch import Batch
 from farfield.features.templates import window
 from farfield.features.views import Column, spread
 from farfield.tasks.references import context
-from farfield.tasks.references.context import CODES, Reading
+from farfield.tasks.references.context import CODES, Reading, rolled
 from farfield.tasks.references.registries import FUNCTIONS
 from farfield.tasks.references.vocabulary import form, kind
 
 _CLAUSE_WORDS = tuple(map(str, np.ndindex(6, 3, 3)))
+_CHUNK = 4, 2, 2, 3
+_CHUNKS, _SIXTEEN = tuple(map(str, np.ndindex(_CHUNK))), tuple(map(str, range(16)))
 _QUOTES = "“”„«»\"‘’‚'‹›「」『』《》〈〉"
 
 
-def reading_of(batch: Batch) -> Reading:
+def reading_of(batch: Batch, kind: Callable[[str], str] = kind) -> Reading:
     """A dash between spaces parts fields, as in GOST, and "//" is that standard's "in"."""
     found = context.read(batch, kind)
     of, joined, kinds = found.of, found.joined, found.kinds.copy()
@@ -32,25 +36,91 @@ def _words(batch: Batch) -> Bools:
     return np.fromiter(map(str.isalnum, batch.vocabulary), np.bool_).take(batch.types)
 
 
-def _telling(word: str) -> str:
-    return word if form(word) == "han" else kind(word)
-
-
-def _clause_word(reading: Reading, pick: np.ufunc, default: int) -> Column:
+def _outer_words(reading: Reading, last: bool) -> Ints:
+    """The token that is each clause's first word, or its last."""
     batch, cuts = reading.batch, reading.clauses
-    places = np.where(batch.memo(_words), np.arange(len(batch)), default)
-    chosen = pick.reduceat(places, cuts[:-1]).clip(cuts[:-1], cuts[1:] - 1)
-    types, codes = np.unique(batch.types[chosen], return_inverse=True)
-    return Column(spread(codes, cuts), [_telling(batch.vocabulary[k]) for k in types.tolist()])
+    places = np.where(batch.memo(_words), np.arange(len(batch)), 0 if last else len(batch))
+    pick = np.maximum if last else np.minimum
+    return np.asarray(pick.reduceat(places, cuts[:-1]).clip(cuts[:-1], cuts[1:] - 1))
 
 
-def clause_first(reading: Reading) -> Column:
-    """The kind of the clause's first word, or that word if it is an ideograph."""
-    return _clause_word(reading, np.minimum, len(reading.kinds))
+def clause_word(reading: Reading, last: bool, kind: Callable[[str], str] = kind) -> Column:
+    """The kind of the clause's first or last word, or that word if it is an ideograph."""
+    batch = reading.batch
+    types, codes = np.unique(batch.types[_outer_words(reading, last)], return_inverse=True)
+    words = map(batch.vocabulary.__getitem__, types.tolist())
+    values = [word if form(word) == "han" else kind(word) for word in words]
+    return Column(spread(codes, reading.clauses), values)
 
 
-def clause_last(reading: Reading) -> Column:
-    return _clause_word(reading, np.maximum, 0)
+def clause_ending(reading: Reading) -> Column:
+    """The two tokens with which a clause ends in ideographs, as in 学会, 書房 or 学报."""
+    batch, cuts, han = reading.batch, reading.clauses, reading.of("han")
+    if not han.any():
+        return Column(np.zeros(len(han), np.int32), [None])
+    lasts = np.maximum.reduceat(np.where(han, np.arange(len(han)), 0), cuts[:-1])
+    paired = (lasts > cuts[:-1]).nonzero()[0]
+    pairs = zip(*(batch.types[lasts[paired] - n].tolist() for n in (1, 0)), strict=True)
+    codes = np.zeros(len(lasts), np.int32)
+    codes[paired] = np.arange(1, len(paired) + 1)
+    values = [None, *(batch.vocabulary[a] + batch.vocabulary[b] for a, b in pairs)]
+    return Column(spread(codes, cuts), values)
+
+
+def chunk(reading: Reading) -> Column:
+    """What the token's run without a space holds. Such a run may be a report's number or a page."""
+    of, cuts = reading.of, reading.chunks
+    counts = (
+        np.minimum(np.add.reduceat(marks.astype(np.int32), cuts[:-1]), most)
+        for marks, most in (
+            (of("year", "d", "dd", "ddd", "dddd", "ddddd"), 3),
+            (of("X", "S", "x", "p"), 1),
+            (of("XX", "XXX", "XXXX"), 1),
+            (of("-", "/"), 2),
+        )
+    )
+    return Column(spread(np.ravel_multi_index(tuple(counts), _CHUNK), cuts), _CHUNKS)
+
+
+def passed(reading: Reading) -> Column:
+    """Whether a year, pages, ideographs and a notice such as "Erratum" come before the token.
+
+    After them, what looks like a reference is one that the reference itself mentions. A notice in
+    brackets ends with them.
+    """
+    of, inside = reading.of, reading.bracketed
+    notices = of("notice") & (inside | of(*".,;", at=-1))
+    within = inside & (reading.last(np.where(inside, 2 * notices, 1)) == 2)
+    marks = of("year"), context.page_marks(reading), of("han"), notices & ~inside
+    *behind, noticed = (reading.count(each) > 0 for each in marks)
+    return Column(np.ravel_multi_index((*behind, noticed | within), (2,) * 4), _SIXTEEN)
+
+
+def editor_cues(reading: Reading) -> Column:
+    """Whether the next cue of editors, and the last, follows their names or announces them."""
+    of = reading.of
+    closes = of(")", "]", ",", ":", ";", at=1) | (of(".", at=1) & of(")", "]", ",", ":", ";", at=2))
+    cues = of("editor", "translator") * (1 + closes)
+    return Column(3 * reading.last(cues) + reading.next(cues), _SIXTEEN)
+
+
+def recurs(reading: Reading) -> Column:
+    """Whether a name or a year stands again in its reference, or stood there before.
+
+    A reference may open with its own short citation, and the names then begin anew. So this also
+    says whether the reference's first word is still to recur, and whether another year follows.
+    """
+    batch, years = reading.batch, reading.of("year")
+    telling = (reading.of("Xx", "XXXX") | years).nonzero()[0]
+    keys = reading.firsts[telling].astype(np.int64) * len(batch.vocabulary) + batch.types[telling]
+    order = keys.argsort(kind="stable")
+    pairs = (np.diff(keys[order]) == 0).nonzero()[0]
+    earlier, later = telling[order[pairs]], telling[order[pairs + 1]]
+    marks = np.zeros((3, len(years)), np.bool_)
+    marks[0, earlier] = marks[1, later] = marks[2, later[earlier == reading.firsts[earlier]]] = True
+    awaited = reading.ahead(marks[2]) | marks[2]
+    codes = marks[0] + 2 * marks[1] + 4 * awaited + 8 * (years & reading.ahead(years))
+    return Column(codes, _SIXTEEN)
 
 
 def clause_words(reading: Reading) -> Column:
@@ -66,6 +136,19 @@ def clause_words(reading: Reading) -> Column:
     return Column(spread(codes, cuts), _CLAUSE_WORDS)
 
 
+def initials(reading: Reading) -> Column:
+    """How many initials a row of names has, and how often a capitalised word follows another.
+
+    Where the other names have only initials, the two words after an initial are one family name.
+    """
+    of, cuts = reading.of, reading.batch.offsets
+    counts = (
+        np.minimum(np.add.reduceat(marks.astype(np.int32), cuts[:-1]), 3)
+        for marks in (of("X", "S", "XX", "XXX"), of("Xx") & of("Xx", at=1))
+    )
+    return Column(spread(np.ravel_multi_index(tuple(counts), (4, 4)), cuts), _SIXTEEN)
+
+
 def clauses_before(reading: Reading) -> Column:
     heads = np.zeros(len(reading.kinds), np.bool_)
     heads[reading.clauses[:-1]] = True
@@ -77,7 +160,7 @@ def _quotes(batch: Batch) -> Ints:
     reading = batch.memo(reading_of)
     shapes = np.fromiter(map(_QUOTES.find, batch.vocabulary), np.int32).take(batch.types)
     words = batch.memo(_words)
-    apostrophe = reading.of("'") & reading.joined & np.roll(reading.joined & words, -1)
+    apostrophe = reading.of("'") & reading.joined & rolled(reading.joined & words, -1)
     return np.where((shapes < 0) | apostrophe, 0, 2 * shapes + reading.joined + 1)
 
 
@@ -110,9 +193,12 @@ def italic(reading: Reading) -> Column:
     return Column(codes, ["unknown", "before", "after", "between", "first", "later"])
 
 
-context.register_views(2, reading_of)
-for _view in (clause_first, clause_last, clause_words, clauses_before, last_quote, next_quote):
+context.register_views(3, reading_of)
+_VIEWS = clause_ending, clause_words, clauses_before, chunk, passed, recurs, editor_cues
+for _view in (*_VIEWS, initials, last_quote, next_quote):
     context.register_view(f"{_view.__name__.replace('_', '-')}@1", _view, reading_of)
+context.register_view("clause-first@2", partial(clause_word, last=False), reading_of)
+context.register_view("clause-last@2", partial(clause_word, last=True), reading_of)
 context.register_view("reference-italic@1", italic, reading_of)
 
 
@@ -122,13 +208,13 @@ def ideograph(word: str) -> str | None:
     return word if word >= "\u3040" and form(word) in ("han", "hiragana") else None
 
 
-KIND, FORM, ITALIC = "reference-kind@2", "reference-form@2", "reference-italic@1"
+KIND, FORM, ITALIC = "reference-kind@3", "reference-form@2", "reference-italic@1"
 _IDEOGRAPHS = ("ideograph@1[-1] & ideograph@1", "ideograph@1 & ideograph@1[1]")
 _FORMS = (
     f"{FORM} & length@1",
     f"{FORM}[-1] & length@1[-2] & {FORM}[-2]",
-    f"spaced@2 & {FORM} & spaced@2[1]",
-    f"{FORM}[-1] & spaced@2 & {FORM}",
+    f"spaced@3 & {FORM} & spaced@3[1]",
+    f"{FORM}[-1] & spaced@3 & {FORM}",
     f"{FORM}[-3] & {FORM}[-2] & {FORM}[-1]",
     f"{FORM}[-2] & {FORM}[-1] & {FORM}",
     f"{FORM}[-1] & {FORM} & {FORM}[1]",
@@ -139,7 +225,7 @@ _FORMS = (
 TEMPLATES = (
     "bias@1",
     *window("folded@1", range(-2, 2)),
-    *window(KIND, range(-4, 5)),
+    *window(KIND, range(-3, 4)),
     *_IDEOGRAPHS,
     "ideograph@1[-2] & ideograph@1[-1]",
     "suffix3@1",
@@ -149,26 +235,35 @@ TEMPLATES = (
     f"{KIND} & {KIND}[1]",
     f"{KIND}[1] & {KIND}[2]",
     "in-sequence@1",
-    "stops-before@2 & prose-before@1",
+    "stops-before@3 & prose-before@1",
     f"prose-before@1 & {FORM}[-1]",
-    f"enclosure@2 & {FORM}",
-    "enclosure@2[-1] & enclosure@2",
+    f"enclosure@3 & {FORM}",
+    "enclosure@3[-1] & enclosure@3",
     "last-quote@1 & next-quote@1",
     f"last-quote@1 & {FORM}[-1]",
-    "clause-topic@2 & clause-length@2",
-    f"clause-topic@2 & {FORM}[-1]",
-    "clause-topic@2 & clause-end@2",
-    "clause-end@2 & next-clause-topic@2",
-    "last-clause-topic@2 & clause-topic@2",
-    "clause-first@1",
-    "clause-last@1",
+    "clause-topic@3 & clause-length@3",
+    f"clause-topic@3 & {FORM}[-1]",
+    "clause-topic@3 & clause-end@3",
+    "clause-end@3 & next-clause-topic@3",
+    "last-clause-topic@3 & clause-topic@3",
+    "clause-first@2",
+    "clause-last@2",
+    "clause-ending@1",
     f"clause-words@1 & {FORM}[-1]",
-    "last-landmark@2 & next-landmark@2",
-    f"last-landmark@2 & {FORM}[-1]",
-    f"next-landmark@2 & {FORM}[-1]",
-    f"container-cues@2 & {FORM}[-1]",
-    f"locators-ahead@2 & {FORM}[-1]",
-    "locators-ahead@2 & container-cues@2",
+    f"chunk@1 & {FORM} & spaced@3",
+    "chunk@1 & last-landmark@3",
+    f"passed@1 & {FORM}[-1]",
+    "passed@1 & clause-field@1",
+    f"recurs@1 & {FORM} & prose-before@1",
+    f"listed-clause@1 & {FORM}[-1]",
+    "listed-clause@1 & prose-before@1",
+    "last-landmark@3 & next-landmark@3",
+    f"last-landmark@3 & {FORM}[-1]",
+    f"next-landmark@3 & {FORM}[-1]",
+    f"container-cues@3 & {FORM}[-1]",
+    "editor-cues@1 & last-landmark@3",
+    f"locators-ahead@3 & {FORM}[-1]",
+    "locators-ahead@3 & container-cues@3",
     f"word-field@1 & {FORM}",
     "word-rarities@1",
     "word-field@1[1]",
@@ -178,10 +273,10 @@ TEMPLATES = (
     "clause-field@1 & clauses-before@1",
     "clause-field@1 & next-clause-field@1",
     "last-clause-field@1 & clause-field@1",
-    "clause-field@1 & locators-ahead@2",
+    "clause-field@1 & locators-ahead@3",
     f"{ITALIC}[-1] & {ITALIC} & {FORM}[-1]",
     f"{ITALIC} & clause-field@1",
-    f"{ITALIC} & container-cues@2",
+    f"{ITALIC} & container-cues@3",
 )
 
 NAME_TEMPLATES = (
@@ -198,12 +293,12 @@ NAME_TEMPLATES = (
     f"name-part@1 & {FORM}[1] & name-part@1[2]",
     f"word-field@1 & {FORM}",
     "word-rarities@1",
-    "phrase-field@1",
-    "clause-field@1 & clause-topic@2",
-    "clause-words@1 & clause-end@2",
+    "clause-field@1 & clause-topic@3",
+    "clause-words@1 & clause-end@3",
     f"clause-words@1 & clauses-before@1 & {FORM}",
-    "clause-first@1",
-    "clause-last@1",
-    "clause-end@2 & next-clause-topic@2",
-    "clause-field@1 & next-clause-field@1",
+    "clause-first@2",
+    "clause-last@2",
+    "clause-ending@1",
+    "listed-clause@1 & clause-words@1",
+    f"initials@1 & {FORM}[-1] & {FORM} & {FORM}[1]",
 )

@@ -36,8 +36,8 @@ from farfield.tasks.references.items.types import TYPE_TEMPLATES
 from farfield.tasks.references.library.readers import read_library
 from farfield.tasks.references.lists import LIST, PARSED
 from farfield.tasks.references.notes import works
+from farfield.tasks.references.tokens import PIECES
 from farfield.tasks.references.vocabulary import form
-from farfield.tasks.references.word_table import bundled_words
 from farfield.tasks.references.writers import GRAPHS, WRITERS
 
 # A page that a note gives for one of these is the place that it means, and not the work's extent.
@@ -55,10 +55,10 @@ def type_stage(models: tuple[Crf, ...] = (), style: float = 0.0) -> Classifying:
     return Classifying(
         "type",
         TYPE_TEMPLATES,
-        "reference-pieces@1",
+        PIECES,
         within=LIST,
         models=models,
-        lexicons=models[0].encoder.lexicons if models else bundled_words(),
+        lexicons=models[0].encoder.lexicons if models else {},
         style=by_log_votes("fields-present@1", style),
         default=UNTYPED,
         rare=_RARE_TYPES,

@@ -2,7 +2,7 @@
 
 from farfield.constraints.reentry import FittedReentry
 from farfield.models.chain import Options
-from farfield.tasks.references import pipeline, tokens  # noqa: F401
+from farfield.tasks.references import phrases, pipeline, tokens  # noqa: F401
 from farfield.tasks.references.conventions import widened
 from farfield.tasks.references.features import FORM, KIND, TEMPLATES
 from farfield.tasks.references.word_table import bundled_words
@@ -14,7 +14,7 @@ from farfield.training.stacking import Stacking
 def recipe(kind: str) -> Recipe:
     return Recipe(
         "references",
-        "reference-pieces@1",
+        tokens.PIECES,
         TEMPLATES,
         bundled_words(),
         min_count=2,
@@ -24,5 +24,5 @@ def recipe(kind: str) -> Recipe:
         fitted=(FittedReentry(within="sequence"),),
         folds=3,
         prepare=widened,
-        finish="reference-cores@2",
+        finish="reference-cores@3",
     )

@@ -1,6 +1,8 @@
 """The tokens of a reference list, in which each line is a sequence."""
 
+import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -9,6 +11,8 @@ from farfield.core.characters import code_points
 from farfield.core.document import Tokens
 from farfield.features.tokenisers import TOKENISERS, line_pieces
 
+PIECES = "reference-pieces@2"
+_GLUED_AND = re.compile("and(?=[A-Z])")
 _OTHER, _SMALL, _CAPITAL, _IDEOGRAPH, _HIRAGANA, _KATAKANA, _MARK = range(7)
 _UNSPACED = (_IDEOGRAPH, _HIRAGANA, _KATAKANA)
 
@@ -37,21 +41,26 @@ _CUTS = _cuts()
 _ASCII = np.array([_script(code) for code in range(128)], np.int32)
 
 
-@TOKENISERS("reference-pieces@1")
+@TOKENISERS(PIECES)
 def reference_pieces(text: str) -> Tokens:
     """As `line-pieces@1`, with a token for each ideograph and each run of one kana.
 
-    A word is also cut before a capital that follows a small letter, where a space may be lost.
+    A word is also cut where a space may be lost: before a capital that follows a small letter,
+    and before an "and" that such a capital follows.
     """
+    return cut_at_scripts(text, [found.start() for found in _GLUED_AND.finditer(text)])
+
+
+def cut_at_scripts(text: str, also: Sequence[int] = ()) -> Tokens:
     found, codes = line_pieces(text), code_points(text)
     scripts = _ASCII.take(codes, mode="clip")
     rare = (codes > 127).nonzero()[0]
-    distinct, places = np.unique(codes[rare], return_inverse=True)
-    scripts[rare] = np.array(list(map(_script, distinct.tolist())), np.int32)[places]
+    scripts[rare] = np.fromiter(map(_script, codes[rare].tolist()), np.int32)
     edges = (_CUTS[scripts[:-1], scripts[1:]].nonzero()[0] + 1).astype(np.int32)
+    edges = np.union1d(edges, np.array(also, np.int32)) if also else edges
     inner = edges[found.starts.searchsorted(edges) > found.ends.searchsorted(edges, "right")]
     if not len(inner):
         return found
-    starts, ends = np.union1d(found.starts, inner), np.union1d(found.ends, inner)
+    starts, ends = (np.sort(np.append(own, inner)) for own in (found.starts, found.ends))
     offsets = np.append(starts.searchsorted(found.starts[found.offsets[:-1]]), len(starts))
     return Tokens(starts, ends, offsets.astype(np.int32))

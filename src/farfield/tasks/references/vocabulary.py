@@ -1,6 +1,6 @@
 """The kinds of word in a reference, which carry what one language teaches over to another.
 
-Model files name `reference-kind@1` and `@2`, so a change to these lists needs a new version.
+Model files name `reference-kind@3`, so a change to these lists needs a new version.
 """
 
 import unicodedata
@@ -13,136 +13,136 @@ _WORDS = {
     "in": "in dans en em",
     "editor": """ed eds editor editors edited hrsg hg hgg hrg hrsgg herausgeber herausgegeben
         bearb éd éds dir dirs direction coord coords coordinador comp comps compiled org orgs
-        red redaktion cura editado editores edd""",
-    "translator": "trans transl translated translator translation tr trad traduit traducción "
-    "traducido traduction übers übersetzt übersetzung vert",
-    "edition": "edition edn aufl auflage ausg ausgabe édition edición edição edizione druk "
-    "überarb erw überarbeitete erweiterte aktualisierte neuaufl nachdruck revised reprint",
+        red redaktion cura editado editores edd редакцией ред сост organizador organizadores
+        organização coordinadores curatela""",
+    "translator": """trans transl translated translator translation tr trad traduit traducción
+        traducido traduction übers übersetzt übersetzung vert пер перевод tradução traduzione
+        tradotto traduzido translators""",
+    "edition": """edition edn aufl auflage ausg ausgabe édition edición edição edizione druk
+        überarb erw überarbeitete erweiterte aktualisierte neuaufl nachdruck revised reprint изд
+        издание aum ampl atual""",
     "ordinal": "st nd rd th ème ª º first second third fourth fifth zweite dritte",
-    "pages": "pp page pages pag pags pág págs pagg seite seiten ss blz ff sp",
-    "volume": "vol vols volume volumen volumes bd bde band jg jahrgang jhg jahrg tome tomo año",
-    "issue": "no nr nos num núm number numéro número nummer issue iss heft fasc suppl "
-    "supplement sonderheft sonderband beiheft nº",
+    "pages": "pp page pages pag pags pág págs pagg seite seiten ss blz ff sp стр páginas pagine",
+    "volume": """vol vols volume volumen volumes bd bde band jg jahrgang jhg jahrg tome tomo año
+        том anno ano""",
+    "issue": """no nr num núm number numéro número nummer issue iss heft fasc suppl supplement
+        sonderheft sonderband beiheft nº вып выпуск numero fascicolo № pt""",
     "month": """january february march april may june july august september october november
         december jan feb mar apr jun jul aug sep sept oct nov dec januar februar märz mai juni
         juli oktober okt dezember dez janvier janv février févr mars avril avr juin juillet juil
         août septembre octobre novembre décembre déc enero febrero marzo abril mayo junio julio
-        agosto septiembre octubre noviembre diciembre spring summer autumn fall winter""",
-    "and": "and und et y och og &",
-    "others": "al others alii",
-    "particle": "van von de der den del della di da du le la ten ter dos zu",
-    "article": """the a an die das ein eine einer eines einem einen dem des les un une el los las
-        una il lo gli het een os as""",
-    "link-word": """of for on to with from at by into between among under towards toward through
-        about after or its their is are how what why when not as für im zur zum mit auf aus bei
-        beim über unter zwischen nach vom am als oder durch gegen ohne um ist sind wie was nicht
-        sur pour par au aux à avec entre ou chez sous para por con sobre per nel dei delle do
-        voor over""",
-    "journal": """journal review rev quarterly annals ann bulletin bull letters lett transactions
-        magazine acta archives arch zeitschrift zeitung jahrbuch archiv blätter hefte mitteilungen
-        rundschau monatshefte vierteljahreshefte vierteljahresschrift wochenbericht revue cahiers
-        annales revista cuadernos boletín rivista tijdschrift phys chem biol sci med res int am
-        natl acad soc appl math psychol times""",
+        agosto septiembre octubre noviembre diciembre spring summer autumn fall winter fevereiro
+        março maio junho julho setembro outubro novembro dezembro fev abr ago ene dic gennaio
+        febbraio aprile maggio giugno luglio settembre ottobre dicembre января февраля марта
+        апреля мая июня июля августа сентября октября ноября декабря printemps été automne hiver""",
+    "and": "and und et y och og & и",
+    "others": "coll al others alii др col autres otros outros altri alli",
+    "particle": "van von de der den del della di da du le la ten ter dos zu dal degli bin ibn",
+    "article": """as the a an die das ein eine einer eines einem einen dem des les un une el los
+        las una il lo gli het een os""",
+    "link-word": """com am of for on to with from at by into between among under towards toward
+        through about after or its their is are how what why when not für im zur zum mit auf aus
+        bei beim über unter zwischen nach vom als oder durch gegen ohne um ist sind wie was
+        nicht sur pour par au aux à avec entre ou chez sous para por con sobre per nel dei delle
+        do voor over nos в на по для с к о об от из при как над под между без na nas ao aos uma
+        nella nelle sulla sul tra fra hacia desde via using based の を に と が は で や への
+        での における による のための からの について とその としての""",
+    "journal": """journal review rev quarterly annals ann bulletin bull letters lett
+        transactions magazine acta archives arch zeitschrift jahrbuch archiv blätter hefte
+        mitteilungen rundschau monatshefte vierteljahreshefte vierteljahresschrift wochenbericht
+        revue cahiers annales revista cuadernos boletín rivista tijdschrift phys chem biol sci
+        med res int natl acad soc appl math psychol jmlr tacl pami tpami jama bmj lancet plos
+        pnas jhep nature cadernos estudos quaderni rassegna bollettino boletim annali вестник
+        журнал известия вопросы труды записки доклады успехи обозрение бюллетень""",
     "meeting": """proceedings proc conference conf symposium symp workshop congress meeting
         colloquium tagung kongress konferenz verhandlungen actes colloque congrès actas congreso
-        presented vortrag""",
-    "collection": "handbook handbuch encyclopedia encyclopaedia lexikon wörterbuch companion "
-    "dictionary dictionnaire festschrift reader essays readings",
-    "series": "series reihe schriftenreihe schriften collection coll colección serie lecture lncs",
-    "publisher": """press publishers publisher publishing publications publ pub books verlag verl
-        éditions editions presses editorial ediciones editora editore edizioni inc ltd co gmbh
-        sons springer wiley elsevier routledge sage blackwell macmillan palgrave penguin pergamon
-        kluwer erlbaum addison wesley prentice mcgraw kaufmann norton harper plenum guilford
-        ashgate brill polity verso benjamins mouton gruyter suhrkamp campus nomos beck beltz
-        juventa leske budrich westdeutscher kohlhammer rowohlt reclam hogrefe huber enke klett
-        cotta mohr siebeck vandenhoeck ruprecht duncker humblot oldenbourg luchterhand waxmann
-        böhlau metzler niemeyer hanser piper ullstein dtv uvk vs utb thieme teubner vieweg gabler
-        birkhäuser gallimard seuil puf flammarion hachette fayard minuit dunod harmattan
-        découverte larousse alianza anagrama siglo cátedra paidós einaudi laterza mulino""",
+        presented vortrag anais congresso simpósio simposio encontro seminário seminario
+        jornadas atti convegno conférence conferencia conferência journées annual материалы
+        конференции конф конференция тезисы симпозиума workshops conferences symposia forum
+        summit convention seminar""",
+    "collection": """handbook handbuch encyclopedia encyclopaedia lexikon wörterbuch companion
+        dictionary dictionnaire festschrift reader essays readings сборник сб энциклопедия
+        словарь enciclopedia dizionario diccionario kommentar""",
+    "series": """series reihe schriftenreihe schriften collection colección serie lecture lncs
+        серия сер coleção collana série lnai lipics""",
+    "publisher": """press publishers publisher publishing publications publ pub books verlag
+        verl éditions editions presses editorial ediciones editora editore edizioni inc ltd co
+        gmbh sons springer wiley elsevier routledge sage blackwell macmillan palgrave penguin
+        pergamon kluwer erlbaum addison wesley prentice mcgraw kaufmann norton harper plenum
+        guilford ashgate brill polity verso benjamins mouton gruyter suhrkamp campus nomos beck
+        beltz juventa leske budrich westdeutscher kohlhammer rowohlt reclam hogrefe huber enke
+        klett cotta mohr siebeck vandenhoeck ruprecht duncker humblot oldenbourg luchterhand
+        waxmann böhlau metzler niemeyer hanser piper ullstein dtv uvk vs utb thieme teubner
+        vieweg gabler birkhäuser gallimard seuil puf flammarion hachette fayard minuit dunod
+        harmattan découverte larousse alianza anagrama siglo cátedra paidós einaudi laterza
+        mulino издательство юрайт наука питер физматлит просвещение эксмо editrice éditeur
+        edições ieee acm pmlr crc oup curran pearson reilly""",
     "institution": """university univ institute inst institution department dept college school
         laboratory lab center centre faculty ministry office council commission agency bureau
         association society foundation organization organisation committee universität institut
-        hochschule fachhochschule fakultät zentrum ministerium amt bundesamt stiftung gesellschaft
-        verein verband kommission université école ministère universidad instituto ministerio
-        universidade università oecd unesco""",
-    "report": """thesis dissertation diss phd ph doctoral master masters msc report rep technical
-        tech working discussion paper papers memo preprint manuscript mimeo unpublished
-        diplomarbeit magisterarbeit masterarbeit habilitationsschrift arbeitspapier arbeitspapiere
-        manuskript unveröffentlichtes unveröff bericht thèse mémoire rapport tesis informe""",
+        hochschule fachhochschule fakultät zentrum ministerium amt bundesamt stiftung
+        gesellschaft verein verband kommission université école ministère universidad instituto
+        ministerio universidade università oecd unesco faculdade facultad faculté facoltà
+        departamento département dipartimento istituto escola escuela ministério ministero
+        ayuntamiento comune prefeitura secretaria conseil consejo conselho fundação fundación
+        fondation fondazione asociación associação government parliament treasury authority bank
+        corporation университет университета институт министерство центр академия банк служба""",
+    "report": """ph report rep technical tech working discussion paper papers memo preprint
+        manuscript mimeo unpublished arbeitspapier arbeitspapiere manuskript unveröffentlichtes
+        unveröff bericht rapport informe relatório rapporto отчет отчёт препринт""",
     "access": """retrieved accessed available online url viewed cited visited abgerufen zugriff
-        zugegriffen verfügbar abrufbar stand letzter zuletzt consulté disponible ligne recuperado
-        consultado acesso disponível internet""",
-    "web": "http https www ftp html htm pdf php com edu gov",
+        zugegriffen verfügbar abrufbar stand letzter zuletzt consulté disponible ligne
+        recuperado consultado acesso disponível internet acessado acedido consultato accesso
+        accès visité besucht aufgerufen обращения дата доступа режим электронный ресурс текст
+        línea disponibile last""",
+    "web": "http https www ftp html htm pdf php edu gov",
     "doi": "doi",
-    "identifier": "arxiv pmid pmcid pubmed hep astro cond quant nucl urn inspire",
+    "identifier": """arxiv pmid pmcid pubmed hep astro cond quant nucl urn inspire rxiv abs
+        eprint ssrn zbl biorxiv medrxiv eprints""",
     "isbn": "isbn issn",
-    "undated": "forthcoming erscheinen druck prensa paraître submitted appear",
+    "undated": "forthcoming erscheinen druck prensa paraître submitted appear accepted",
     "place": """york london oxford cambridge boston chicago washington philadelphia princeton
         berkeley stanford francisco angeles diego baltimore haven ithaca hillsdale mahwah
         englewood cliffs oaks newbury beverly boulder minneapolis seattle pittsburgh austin
-        hoboken raton toronto montréal montreal ottawa vancouver québec sydney melbourne canberra
-        edinburgh dublin manchester chichester basingstoke aldershot cheltenham harmondsworth
-        abingdon berlin münchen munich frankfurt hamburg stuttgart köln cologne bonn leipzig
-        heidelberg tübingen göttingen wiesbaden opladen weinheim darmstadt münster freiburg
-        bielefeld düsseldorf mannheim nürnberg hannover bremen dresden marburg mainz konstanz
-        baden reinbek neuwied gütersloh bochum dortmund essen kassel karlsruhe würzburg halle
-        jena weimar potsdam kiel paderborn braunschweig wien vienna graz innsbruck salzburg zürich
-        zurich bern basel genève geneva lausanne paris lyon rennes toulouse grenoble strasbourg
-        bruxelles brussels louvain leuven luxembourg luxemburg amsterdam dordrecht leiden hague
-        rotterdam utrecht madrid barcelona valencia sevilla méxico aires bogotá santiago lima
-        lisboa paulo janeiro roma rome milano milan torino bologna firenze stockholm oslo
-        copenhagen helsinki moscow moskau warszawa prague praha budapest athens tokyo beijing
-        singapore delhi seoul cham usa uk germany france italy spain canada japan china australia
-        netherlands switzerland england california massachusetts ny nj""",
-}
-# What version 2 adds. A word that is in both tables takes its kind from this one.
-_MORE_WORDS = {
-    "editor": "редакцией ред сост organizador organizadores organização coordinadores curatela",
-    "translator": "пер перевод tradução traduzione tradotto traduzido",
-    "edition": "изд издание aum ampl atual",
-    "pages": "стр páginas pagine",
-    "volume": "том anno ano",
-    "issue": "вып выпуск numero fascicolo №",
-    "month": """fevereiro março maio junho julho setembro outubro novembro dezembro fev
-        abr ago ene dic gennaio febbraio aprile maggio giugno luglio settembre ottobre
-        dicembre января февраля марта апреля мая июня июля августа сентября октября ноября
-        декабря printemps été automne hiver""",
-    "and": "и",
-    "others": "др col coll autres otros outros altri alli",
-    "particle": "dal degli bin ibn",
-    "link-word": """в на по для с к о об от из при как над под между без na nas nos ao aos com
-        uma um nella nelle sulla sul tra fra hacia desde via using based""",
-    "journal": """jmlr tacl pami tpami jama bmj lancet plos pnas jhep nature cadernos estudos
-        quaderni rassegna bollettino boletim annali вестник журнал известия вопросы труды записки
-        доклады успехи обозрение бюллетень""",
-    "newspaper": """times post herald guardian tribune telegraph gazette daily news newspaper bbc
-        cnn reuters zeitung monde figaro devoir libération país diario folha jornal corriere
-        repubblica stampa газета коммерсантъ ведомости""",
-    "meeting": """anais congresso simpósio simposio encontro seminário seminario jornadas atti
-        convegno conférence conferencia conferência journées annual материалы конференции конф
-        конференция тезисы симпозиума""",
-    "collection": "сборник сб энциклопедия словарь enciclopedia dizionario diccionario kommentar",
-    "series": "серия сер coleção collana série lnai lipics",
-    "publisher": """издательство юрайт наука питер физматлит просвещение эксмо editrice
-        éditeur edições ieee acm pmlr crc oup curran pearson reilly""",
-    "institution": """faculdade facultad faculté facoltà departamento département dipartimento
-        istituto escola escuela ministério ministero ayuntamiento comune prefeitura secretaria
-        conseil consejo conselho fundação fundación fondation fondazione asociación associação
-        government parliament treasury authority bank consortium collaboration corporation team
-        group университет университета институт министерство центр академия банк служба""",
-    "thesis": """thesis dissertation diss phd doctoral master masters msc bachelor diplomarbeit
-        magisterarbeit masterarbeit bachelorarbeit doktorarbeit habilitationsschrift thèse mémoire
-        doctorat maîtrise tesis tese tesi dissertação mestrado doutorado doctorado maestría laurea
-        dottorato monografia дис дисс диссертация автореф канд""",
-    "report": "relatório rapporto отчет отчёт препринт rfc standard гост patent пат",
-    "software": "software package version program computer dataset github toolkit versão версия",
-    "access": """acessado acedido consultato accesso accès visité besucht aufgerufen обращения дата
-        доступа режим электронный ресурс текст línea disponibile last""",
-    "identifier": "rxiv abs eprint ssrn zbl",
+        hoboken raton toronto montréal montreal ottawa vancouver québec sydney melbourne
+        canberra edinburgh dublin manchester chichester basingstoke aldershot cheltenham
+        harmondsworth abingdon berlin münchen munich frankfurt hamburg stuttgart köln cologne
+        bonn leipzig heidelberg tübingen göttingen wiesbaden opladen weinheim darmstadt münster
+        freiburg bielefeld düsseldorf mannheim nürnberg hannover bremen dresden marburg mainz
+        konstanz baden reinbek neuwied gütersloh bochum dortmund essen kassel karlsruhe würzburg
+        halle jena weimar potsdam kiel paderborn braunschweig wien vienna graz innsbruck
+        salzburg zürich zurich bern basel genève geneva lausanne paris lyon rennes toulouse
+        grenoble strasbourg bruxelles brussels louvain leuven luxembourg luxemburg amsterdam
+        dordrecht leiden hague rotterdam utrecht madrid barcelona valencia sevilla méxico aires
+        bogotá santiago lima lisboa paulo janeiro roma rome milano milan torino bologna firenze
+        stockholm oslo copenhagen helsinki moscow moskau warszawa prague praha budapest athens
+        tokyo beijing singapore delhi seoul cham usa uk germany france italy spain canada japan
+        china australia netherlands switzerland england california massachusetts ny nj москва
+        спб петербург ленинград киев новосибирск екатеринбург казань минск томск brasília alegre
+        horizonte campinas curitiba coimbra porto napoli venezia padova bari pisa dc""",
+    "newspaper": """zeitung times post herald guardian tribune telegraph gazette daily news
+        newspaper bbc cnn reuters monde figaro devoir libération país diario folha jornal
+        corriere repubblica stampa газета коммерсантъ ведомости""",
+    "thesis": """thesis dissertation diss phd doctoral master masters msc diplomarbeit
+        magisterarbeit masterarbeit habilitationsschrift thèse mémoire tesis bachelor
+        bachelorarbeit doktorarbeit doctorat maîtrise tese tesi dissertação mestrado doutorado
+        doctorado maestría laurea dottorato monografia дис дисс диссертация автореф канд""",
+    "software": """software package version program computer dataset github toolkit versão
+        версия zenodo figshare dryad cran""",
     "signal": "see cf compare vgl siehe voir véase ver vide cfr vedi см",
-    "place": """москва спб петербург ленинград киев новосибирск екатеринбург казань минск томск
-        brasília alegre horizonte campinas curitiba coimbra porto napoli venezia padova bari pisa
-        dc""",
+    "notice": """erratum errata correction corrigendum addendum retraction retracted comment
+        reply epub ahead reprinted republished originally nachgedruckt réimprimé""",
+    "group": """consortium collaboration team group collaborations collab community developers
+        contributors maintainers authors project investigators collaborators initiative alliance
+        coalition taskforce""",
+    "patent": """patent пат patents pat patente brevet brevetto patentschrift
+        offenlegungsschrift патент""",
+    "standard": """rfc standard гост std iso iec din astm ansi itu etsi nbr gost recommendation
+        specification norm norme norma""",
+    "medium": """film dvd video vidéo vídeo podcast documentary documentaire youtube blog filme
+        película""",
+    "roman": """ii iii iv vii viii ix xii xiii xiv xv xvi xvii xviii xix xx xxi xxii xxiii xxiv
+        xxv xxx""",
 }
 # German compounds take the kind of their last part.
 _HEADS = {
@@ -184,7 +184,7 @@ class _Remembered(dict[str, str]):
         return value
 
 
-def _form(word: str) -> str:
+def western_form(word: str) -> str:
     """What a token looks like: a year, an initial, a capitalised word, or the sign itself."""
     if word[0].isdigit():
         if len(word) == 4 and word.isdecimal() and 1500 <= int(word) < 2100:
@@ -207,7 +207,7 @@ def _wider_form(word: str) -> str:
         return _MORE_SIGNS[word]
     if "\u3040" <= word[0] < "\u3100":
         return "hiragana" if word[0] < "\u30a0" else "katakana"
-    return "han" if "\u3400" <= word[0] < "\ua000" else _form(word)
+    return "han" if "\u3400" <= word[0] < "\ua000" else western_form(word)
 
 
 _HEAD_ENDINGS = tuple(_HEADS)
@@ -234,15 +234,16 @@ def _kind(listed: Mapping[str, str], capitals: str, form: Callable[[str], str], 
     return form(word)
 
 
-def _by_word(table: Mapping[str, str]) -> dict[str, str]:
-    return {word: kind for kind, words in reversed(list(table.items())) for word in words.split()}
+def kinds_from(
+    words: Mapping[str, str], capitals: str, form: Callable[[str], str]
+) -> Callable[[str], str]:
+    """Return the function that gives a token's kind, given the words of each kind."""
+    listed = {word: kind for kind, own in words.items() for word in own.split()}
+    return _Remembered(partial(_kind, listed, capitals, form)).__getitem__
 
 
-_LISTED = _by_word(_WORDS) | _by_word(_MORE_WORDS)
 form = _Remembered(_wider_form).__getitem__
-kind = _Remembered(partial(_kind, _LISTED, "vs uk ny nj dc", _wider_form)).__getitem__
-released_form = _Remembered(_form).__getitem__
-released_kind = _Remembered(partial(_kind, _by_word(_WORDS), "vs uk ny", _form)).__getitem__
+kind = kinds_from(_WORDS, "vs uk ny nj dc", _wider_form)
 FUNCTIONS.add("reference-form@2", form)
-FUNCTIONS.add("reference-kind@2", kind)
-KINDS = tuple(_WORDS | _MORE_WORDS)
+FUNCTIONS.add("reference-kind@3", kind)
+KINDS = tuple(_WORDS)

@@ -3,11 +3,11 @@
 The table is a lexicon, so a model holds the one that it was trained with.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
-from importlib.resources import files
+from functools import cached_property, partial
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,12 +18,12 @@ from farfield.core.registry import TextFunction, component
 from farfield.errors import FarfieldError
 from farfield.features.lexicons import Lexicon
 from farfield.features.views import BatchView, Column, spread
-from farfield.tagger import model_file
+from farfield.pipeline.pipeline import as_pipeline
 from farfield.tasks.references.context import Reading
 from farfield.tasks.references.features import reading_of
 
 FIELDS = ("given", "family", "title", "journal", "meeting", "publisher", "place", "organisation")
-NAME, FILE = "reference-words", "reference-words.ff"
+NAME = "reference-words"
 
 _MARGINS = ("barely", "likely", "surely")
 _GUESSES = (*(f"{margin} {field}" for field in FIELDS for margin in _MARGINS), "unknown", "none")
@@ -59,7 +59,7 @@ class WordTable:
         """The costs (vocabulary, fields), which are all 0 for a word that is not in the table."""
         words = map(str.lower, batch.vocabulary)
         rows = np.fromiter(map(self._rows.get, words, repeat(-1)), np.int64)
-        return (self.costs[rows] * (rows >= 0)[:, None]).astype(np.int32)
+        return (self.costs.take(rows, axis=0) * (rows >= 0)[:, None]).astype(np.int32)
 
     def clause_guesses(self, batch: Batch) -> Ints:
         return _summed_guesses(self, batch, batch.memo(reading_of).clauses)
@@ -81,10 +81,12 @@ class WordTable:
         return tuple(self.views)
 
 
-@cache
-def bundled_words() -> dict[str, Lexicon]:
-    """The lexicons that new models of references are trained with."""
-    return {NAME: model_file.loads((files("farfield") / "bundled" / FILE).read_bytes(), FILE)}
+def bundled_words() -> Mapping[str, Lexicon]:
+    """Return the lexicons that the bundled model holds, which new models are trained with."""
+    from farfield.tasks.loading import load
+
+    types: Any = as_pipeline(load("references"))["type"]
+    return dict(types.lexicons)
 
 
 def _guess(costs: Ints, margins: tuple[int, int]) -> Ints:

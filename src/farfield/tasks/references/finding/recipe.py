@@ -9,7 +9,7 @@ from farfield.models.chain import Options
 from farfield.tagger.tagger import FINISHERS
 from farfield.tasks.references.finding import labels
 from farfield.tasks.references.finding.features import described
-from farfield.tasks.references.finding.segments import line_segments
+from farfield.tasks.references.finding.segments import SEGMENTS, line_segments
 from farfield.tasks.references.finding.style import CLUES, FitStyle
 from farfield.training.recipe import IfLabelled, Recipe, register_task
 
@@ -77,7 +77,7 @@ STYLE_TEMPLATES = _templates(
 def recipe(kind: str) -> Recipe:
     return Recipe(
         "finder",
-        "line-segments@1",
+        SEGMENTS,
         TEMPLATES,
         min_count=4,
         scheme="io",

@@ -13,6 +13,7 @@ from farfield.features.tokenisers import TOKENISERS
 from farfield.tasks.references.finding.headings import whole_line_kind
 from farfield.tasks.references.patterns import UPPER, YEAR
 
+SEGMENTS = "line-segments@2"
 _REACH = 1500  # characters from one number or letter of a series to the next
 # These two begin with the rarest sign that they can, which makes searching several times as fast.
 _NUMBER = re.compile(
@@ -28,6 +29,7 @@ _SEMICOLON = re.compile(
     rf";(?<=[\d).];)\s{{1,20}}(?=(?:see also |and )?"
     rf"(?:{UPPER}(?:\.|[\w'’-]{{1,30}},?\s{{1,20}}{UPPER})|[Ii]bid))"
 )
+_GROUP = re.compile(rf";(?<=[\d).];) (?={UPPER}[\w-]{{1,20}} (?:collab|consort|group|team))")
 _YEAR = re.compile(YEAR)
 _RUN_IN = re.compile(
     r"^[ \t]*+([^\W\d][\w ]{3,30})(?:[:：.\t][ \t]?(?=[\w\[(])| (?=\[1\]|1\. ))", re.M
@@ -60,6 +62,8 @@ def _cuts(text: str) -> Iterator[tuple[int, str]]:
     for match in _SEMICOLON.finditer(text):
         if _YEAR.search(text, max(0, match.start() - 60), match.start()):
             yield match.end(), "semicolon"
+    for match in _GROUP.finditer(text):
+        yield match.end(), "group"
     before, where = 0, 0
     for match in _LETTER.finditer(text):
         letter = ord(text[at := match.start() - 1])
@@ -72,10 +76,15 @@ def _cuts(text: str) -> Iterator[tuple[int, str]]:
             yield match.end(), "heading"
 
 
-@TOKENISERS("line-segments@1")
+@TOKENISERS(SEGMENTS)
 def line_segments(text: str) -> Tokens:
     """Each line that is not blank, in one or more pieces, all in one sequence."""
     return segments_of(text, cuts(text))
+
+
+@TOKENISERS("line-segments@1")
+def _without_groups(text: str) -> Tokens:
+    return segments_of(text, [at for at, why in cuts(text).items() if why != "group"])
 
 
 def segments_of(text: str, places: Iterable[int]) -> Tokens:

@@ -65,7 +65,7 @@ class Finding(Tagging):
 
         The confidence of an entry's last segment includes that the next does not continue it.
         """
-        body, tagger = described(document), self.model
+        body, tagger = described(document, self.model.tokeniser), self.model
         if body.tokens is None:
             return body
         lattice = tagger.lattice(body)

@@ -58,6 +58,7 @@ def read_fields(text: str, spans: Sequence[Span], disowned: Sequence[Stretch] = 
     taken = sorted([*taken, (0, after_dashes)] if after_dashes else taken)
     parts = [span for span in spans if "/" in span.label and span.start >= after_dashes]
     outer = _merged(text, [span for span in spans if "/" not in span.label])
+    outer = outer if any(map(str.isalnum, text)) else []
     found = list(_untaken(text, outer, taken)) if taken else outer
     by_label: dict[str, list[Span]] = {}
     for span in found:

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from farfield.core.document import Span
-from farfield.tasks.references.cues import NAMES
+from farfield.tasks.references.cues import BOTH, NAMES
 from farfield.tasks.references.items.fields import Fields
 from farfield.tasks.references.items.names import Name, csl_names
 from farfield.tasks.references.patterns import OTHERS, YEAR
 
 # "In: ders. (Hrsg.)" says that the book's editor is the chapter's author.
 _SAME = re.compile(r"(?:ders|dies|id|ead|idem|eadem)(?:\.|$|(?=[/;,]))", re.I)
-_BOTH = re.compile(r"[ ,(]{1,3}eds?\. (?:&|and) trans\b", re.I)
+_BOTH = re.compile(BOTH, re.I)
+_LONGEST_CUE = 36
 # Some styles leave out repeated authors altogether, and open with the year.
 _YEAR_FIRST = re.compile(rf"[(\[]?{YEAR}[a-z]?[\]).:,]")
 _ET_AL = re.compile(rf"[\s.,;/(、，]{{0,4}}(?i:{OTHERS})")
@@ -44,14 +45,22 @@ def people_of(fields: Sequence[Fields]) -> Iterator[dict[str, Any]]:
         if role == "author" and _SAME.match(each.first("editor")):
             others = [name for name in names["editor"] if not _SAME.fullmatch(_key(name))]
             names["editor"] = [*map(dict, names["author"]), *others]
-        editors = each.spans.get("editor")
-        if editors and not names["translator"] and _BOTH.match(each.text, editors[0].end):
-            names["translator"] = [*map(dict, names["editor"])]
+        for own, other in ("editor", "translator"), ("translator", "editor"):
+            if names[own] and not names[other] and _did_both(each, own):
+                names[other] = [*map(dict, names[own])]
         previous = names[role]
         named = {role: [name for name in names[role] if name != _OTHERS] for role in NAMES}
         cut = [role for role in NAMES if named[role] and _OTHERS in names[role]]
         people = {role: named[role] for role in NAMES if named[role]}
         yield {**people, "custom": {"et-al": cut}} if cut else people
+
+
+def _did_both(fields: Fields, role: str) -> bool:
+    """Whether "edited and translated by" or the like stands beside the names of this role."""
+    return any(
+        _BOTH.search(fields.text, max(span.start - _LONGEST_CUE, 0), span.end + _LONGEST_CUE // 2)
+        for span in fields.spans.get(role, ())
+    )
 
 
 def _key(name: Name) -> str:

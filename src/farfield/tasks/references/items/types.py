@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from farfield._kernels.arrays import Ints
+from farfield._kernels.arrays import Bools, Ints, Longs
 from farfield.core.batch import Batch
-from farfield.features.views import Column
-from farfield.tasks.references.features import FORM, ITALIC, KIND
+from farfield.features.views import Column, spread
+from farfield.tasks.references.context import rolled
+from farfield.tasks.references.features import FORM, ITALIC, KIND, reading_of
 from farfield.tasks.references.registries import VIEWS
 
 # A document's meta holds the type of each of its lines under this key.
@@ -43,12 +44,16 @@ def _fields(batch: Batch) -> Ints:
     return np.cumsum(steps[:-1], dtype=np.int32).clip(0, len(_LABELS) - 1)
 
 
-def _starts(batch: Batch) -> Ints:
-    """The label of each token that begins a field, and 0 for the others."""
+def _begins(batch: Batch) -> Bools:
     codes = batch.memo(_fields)
-    begins = codes != np.roll(codes, 1)
+    begins: Bools = codes != rolled(codes, 1)
     begins[batch.offsets[:-1]] = True
-    return np.where(begins, codes, 0)
+    return begins
+
+
+def field_cuts(batch: Batch) -> Ints:
+    """Return the token at which each field begins, and each gap between two, then T."""
+    return np.append(batch.memo(_begins).nonzero()[0], len(batch)).astype(np.int32)
 
 
 @VIEWS("reference-field@1")
@@ -64,27 +69,49 @@ def telling_field(batch: Batch) -> Column:
 
 @VIEWS("field-start@1")
 def field_start(batch: Batch) -> Column:
-    return Column(batch.memo(_starts), [None, *_LABELS[1:]])
+    return Column(batch.memo(_fields) * batch.memo(_begins), [None, *_LABELS[1:]])
 
 
-def _present(batch: Batch) -> Ints:
-    """For each reference, a bit for each main field that it has."""
+def _present(batch: Batch) -> tuple[Ints, Longs]:
+    """The sets of main fields that occur, as bits, and which of them each reference has."""
     bits = np.array([1 << _MAIN.index(x) if x in _MAIN else 0 for x in _LABELS], np.int32)
-    return np.bitwise_or.reduceat(bits.take(batch.memo(_fields)), batch.offsets[:-1])
+    own = np.bitwise_or.reduceat(bits.take(batch.memo(_fields)), batch.offsets[:-1])
+    return np.unique(own, return_inverse=True)
 
 
 @VIEWS("fields-present@1")
 def fields_present(batch: Batch) -> Column:
     """On a reference's first token, which of the main fields it has."""
-    sets, numbers = np.unique(_present(batch), return_inverse=True)
+    sets, numbers = batch.memo(_present)
     codes = np.zeros(len(batch), np.int32)
     codes[batch.offsets[:-1]] = numbers + 1
     return Column(codes, [None, *map(str, sets.tolist())])
 
 
+@VIEWS("fields-anywhere@1")
+def fields_anywhere(batch: Batch) -> Column:
+    """The same on the first token of each title, which can so be judged by its company."""
+    sets, numbers = batch.memo(_present)
+    titles = batch.memo(_begins) & (batch.memo(_fields) == _CODES["title"])
+    return Column(spread(numbers + 1, batch.offsets) * titles, [None, *map(str, sets.tolist())])
+
+
+@VIEWS("last-field@1")
+def last_field(batch: Batch) -> Column:
+    """On a field's first token, the label of the field before it."""
+    codes = batch.memo(_fields)
+    before = batch.memo(reading_of).last(codes) + 1
+    return Column(before * (batch.memo(_begins) & (codes > 0)), [None, "none", *_LABELS[1:]])
+
+
 TYPE_TEMPLATES = (
     "fields-present@1",
     "fields-present@1 & clause-field@1",
+    f"fields-anywhere@1 & {ITALIC} & {FORM}[-1]",
+    f"fields-anywhere@1 & {FORM} & {FORM}[1]",
+    "last-field@1 & field-start@1",
+    "field-start@1 & listed-field@1",
+    "field-start@1 & clause-ending@1",
     f"field-start@1 & {KIND}",
     "field-start@1",
     f"field-start@1 & {FORM}[-1]",

@@ -17,6 +17,7 @@ from farfield._kernels.arrays import Longs
 from farfield.core.batch import Batch
 from farfield.core.document import Document, Tokens
 from farfield.core.layout import Layout
+from farfield.features.tokenisers import TOKENISERS
 from farfield.features.views import Column
 from farfield.layout.measures import lines_of, medium_of, stretches
 from farfield.tasks.references.finding.features.binning import changes
@@ -26,7 +27,7 @@ from farfield.tasks.references.finding.features.outline import outline
 from farfield.tasks.references.finding.features.setting import lead, setting, standing
 from farfield.tasks.references.finding.features.wording import wording
 from farfield.tasks.references.finding.numbering import Marker, marker_of, with_year_like_numbers
-from farfield.tasks.references.finding.segments import cuts, segments_of
+from farfield.tasks.references.finding.segments import SEGMENTS, cuts, segments_of
 from farfield.tasks.references.registries import VIEWS
 
 # Small whole numbers as an array, or anything that a view may give as a list or as Bags.
@@ -54,11 +55,12 @@ class Described:
 _DESCRIBED: WeakKeyDictionary[Tokens, Described] = WeakKeyDictionary()
 
 
-def described(document: Document) -> Document:
+def described(document: Document, tokeniser: str = SEGMENTS) -> Document:
     """Return the document with its segments as its tokens."""
     if document.tokens is not None:
         return document
-    tokens = segments_of(document.text, reasons := cuts(document.text))
+    text, reasons = document.text, cuts(document.text)
+    tokens = segments_of(text, reasons) if tokeniser == SEGMENTS else TOKENISERS[tokeniser](text)
     if not len(tokens):
         return document
     _DESCRIBED[tokens] = _describe(document, tokens, reasons)
