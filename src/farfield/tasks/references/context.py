@@ -82,7 +82,8 @@ class Reading:
     def stops(self) -> Bools:
         """Full stops that end no initial or abbreviation, as far as length can tell."""
         long = rolled(self.batch.ends - self.batch.starts > 3, 1)
-        return (self.of(".") & (long | self.of(")", "]", '"', "han", at=-1))) | self.of("?")
+        ends: Bools = self.of(".") & (long | self.of(")", "]", '"', "han", at=-1))
+        return ends | self.of("?")
 
     @cached_property
     def clauses(self) -> Ints:
@@ -225,9 +226,9 @@ def container_cues(reading: Reading) -> Column:
 
 def page_marks(reading: Reading) -> Bools:
     """The dash of each range of numbers, and each cue of pages."""
-    return (reading.landmarks == _LANDMARKS.index("range")) | (
-        reading.landmarks == _LANDMARKS.index("pages")
-    )
+    ranges: Bools = reading.landmarks == _LANDMARKS.index("range")
+    cues: Bools = reading.landmarks == _LANDMARKS.index("pages")
+    return ranges | cues
 
 
 def locators_ahead(reading: Reading) -> Column:
