@@ -1,4 +1,4 @@
-"""Cutting paths into runs of tokens."""
+"""Cutting paths into runs of tokens, and looking along sequences."""
 
 from farfield._kernels.arrays import Bools, Ints
 from farfield._kernels.jit import kernel
@@ -26,3 +26,20 @@ def find_runs(
                 count += counts
                 first, counts = t + 1, False
     return count
+
+
+@kernel
+def scan(values: Ints, offsets: Ints, out: Ints) -> None:
+    """Fill out (3, T) with what each token has around it in its sequence, leaving zeros aside.
+
+    The rows are how many values come before it, the last of those, and the next value after it.
+    """
+    value, count, last, following = pointer(values), pointer(out), pointer(out[1]), pointer(out[2])
+    for s in range(len(offsets) - 1):
+        first, end, seen, behind, ahead = offsets[s], offsets[s + 1], 0, 0, 0
+        for t in range(first, end):
+            back = end - 1 - t + first
+            count[t], last[t], following[back] = seen, behind, ahead
+            seen += value[t] != 0
+            behind = value[t] if value[t] else behind
+            ahead = value[back] if value[back] else ahead

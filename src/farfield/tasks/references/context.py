@@ -6,16 +6,18 @@ Each view is a function of a `Reading`, and has a version for each version of th
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
-from itertools import repeat
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from farfield._kernels.arrays import Bools, Ints
+from farfield._kernels.arrays import Bools, Ints, Longs, ints
+from farfield._kernels.runs import scan
 from farfield.core.batch import Batch
-from farfield.features.views import Column, spread
+from farfield.core.caching import cached
+from farfield.features.views import Column, cuts_at, spread
+from farfield.models.stacked.votes import shifted
 from farfield.tasks.references.registries import VIEWS
 from farfield.tasks.references.vocabulary import KINDS
 
@@ -24,6 +26,7 @@ NAMES = (
     *("xx", "p", "S", "abstract", "caseless", "han", *".,:;()[]\"'-—?/·", *KINDS),
 )
 CODES = {name: code for code, name in enumerate(NAMES)}
+_LENGTHS = np.array([3, 4, 5, 7, 10])
 _NUMBERS = ("d", "dd", "ddd", "dddd", "ddddd")
 # The word that speaks for a clause, the most telling last.
 _TOPICS = (
@@ -32,60 +35,56 @@ _TOPICS = (
     *("institution", "report", "patent", "thesis", "journal", "publisher", "meeting"),
     *("translator", "edition", "editor", "access", "identifier", "web"),
 )
+_RANKS = np.array([_TOPICS.index(n) if n in _TOPICS else 0 for n in NAMES], np.int32)
+_RANKS[[CODES[name] for name in _NUMBERS]] = _TOPICS.index("dd")
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """Each token's kind (T,), whether it touches the one before, and its reference's extent."""
+    """Each token's kind (T,), and whether it touches the one before."""
 
     batch: Batch
-    kinds: Ints
+    kinds: Longs
     joined: Bools
-    firsts: Ints
-    ends: Ints
+
+    @cached
+    def _neighbours(self) -> dict[int, Longs]:
+        return {0: self.kinds}
 
     def of(self, *names: str, at: int = 0) -> Bools:
         """Whether the token `at` places on is of one of these kinds."""
-        return self.shifted(_among(names).take(self.kinds), at)
+        if at not in self._neighbours:
+            self._neighbours[at] = self.shifted(self.kinds, at)
+        return _among(names).take(self._neighbours[at])
 
-    def shifted(self, marks: Bools, at: int) -> Bools:
-        if not at:
-            return marks
-        moved = np.zeros(len(marks), np.bool_)
-        if at > 0:
-            moved[:-at] = marks[at:] & (self.firsts[:-at] == self.firsts[at:])
-        else:
-            moved[-at:] = marks[:at] & (self.firsts[:at] == self.firsts[-at:])
-        return moved
+    def shifted(self, values: NDArray[Any], at: int) -> NDArray[Any]:
+        """The value `at` tokens on, or 0 beyond the reference. As a kind, that is "other"."""
+        return shifted(values, at, self.batch.offsets)
+
+    def around(self, values: NDArray[Any]) -> Ints:
+        """(3, T): how many values other than 0 its reference has before each token, the last of
+        those, and the next after it. Where there is none, that is 0.
+        """
+        found = np.empty((3, len(values)), np.int32)
+        scan(ints(values), self.batch.offsets, found)
+        return found
 
     def count(self, marks: Bools) -> Ints:
         """How many marked tokens of its reference come before each token."""
-        before: Ints = marks.cumsum(dtype=np.int32) - marks
-        return before - before.take(self.firsts)
+        return np.asarray(self.around(marks)[0])
 
-    def ahead(self, marks: Bools) -> Bools:
-        """Whether a marked token of its reference comes after each token."""
-        seen = marks.cumsum(dtype=np.int32)
-        return seen.take(self.ends - 1) > seen
+    def ahead(self, marks: Bools) -> Ints:
+        """1 where a marked token of its reference comes after a token, else 0."""
+        return np.asarray(self.around(marks)[2])
 
-    def last(self, values: Ints) -> Ints:
-        """The nearest value other than 0 before each token, or 0."""
-        marks = values > 0
-        found = np.append(0, values[marks]).take(np.cumsum(marks) - marks)
-        return np.where(self.count(marks) > 0, found, 0)
-
-    def next(self, values: Ints) -> Ints:
-        marks = values > 0
-        return np.where(self.ahead(marks), np.append(values[marks], 0).take(np.cumsum(marks)), 0)
-
-    @cached_property
+    @cached
     def stops(self) -> Bools:
         """Full stops that end no initial or abbreviation, as far as length can tell."""
         long = rolled(self.batch.ends - self.batch.starts > 3, 1)
-        ends: Bools = self.of(".") & (long | self.of(")", "]", '"', "han", at=-1))
-        return ends | self.of("?")
+        ends = self.of(".") & (long | self.of(")", "]", '"', "han", at=-1))
+        return np.asarray(ends | self.of("?"))
 
-    @cached_property
+    @cached
     def clauses(self) -> Ints:
         """The token at which each run of words begins, then T. A run keeps its closing signs."""
         closes = self.of(*',:;)]"—') | self.stops
@@ -93,33 +92,42 @@ class Reading:
         heads = (self.shifted(closes, -1) | self.of("(", "[")) & ~signs
         heads |= self.of(".", at=-1) & self.shifted(closes, -2) & ~signs
         heads[self.batch.offsets[:-1]] = True
-        return np.append(heads.nonzero()[0], len(heads)).astype(np.int32)
+        return cuts_at(heads)
 
-    @cached_property
+    @cached
     def chunks(self) -> Ints:
         """The token at which each run without a space begins, then T."""
-        return np.append((~self.joined).nonzero()[0], len(self.kinds)).astype(np.int32)
+        return cuts_at(~self.joined)
 
-    @cached_property
+    @cached
     def bracketed(self) -> Bools:
         return self.count(self.of("(", "[")) > self.count(self.of(")", "]"))
 
-    @cached_property
+    @cached
     def topics(self) -> Ints:
         """The most telling word of each clause, as an index into _TOPICS."""
-        ranks = np.array([_TOPICS.index(n) if n in _TOPICS else 0 for n in NAMES], np.int32)
-        ranks[[CODES[name] for name in _NUMBERS]] = _TOPICS.index("dd")
-        return np.maximum.reduceat(ranks.take(self.kinds), self.clauses[:-1])
+        return np.maximum.reduceat(_RANKS.take(self.kinds), self.clauses[:-1])
 
-    @cached_property
+    @cached
     def landmarks(self) -> Ints:
         return _landmarks(self)
 
+    @cached
+    def nearest_landmarks(self) -> Ints:
+        return self.around(self.landmarks)[1:]
+
+    @cached
+    def page_marks(self) -> Ints:
+        """`around`, for the dash of each range of numbers and each cue of pages."""
+        range_, pages = _LANDMARKS.index("range"), _LANDMARKS.index("pages")
+        return self.around((self.landmarks == range_) | (self.landmarks == pages))
+
     def of_neighbour(self, values: Ints, step: int, missing: int) -> Ints:
         """For each token, the value of the next (1) or the last (-1) clause of its reference."""
-        heads, ends = self.clauses[:-1], self.clauses[1:]
-        edge = ends == self.ends[heads] if step > 0 else heads == self.firsts[heads]
-        return spread(np.where(edge, missing, rolled(values, -step)), self.clauses)
+        cuts = self.clauses.searchsorted(self.batch.offsets)
+        found = rolled(values, -step)
+        found[cuts[1:] - 1 if step > 0 else cuts[:-1]] = missing
+        return spread(found, self.clauses)
 
 
 def rolled(values: NDArray[Any], step: int) -> NDArray[Any]:
@@ -129,16 +137,22 @@ def rolled(values: NDArray[Any], step: int) -> NDArray[Any]:
 
 @cache
 def _among(names: tuple[str, ...]) -> Bools:
-    return np.isin(NAMES, names)
+    return np.array([name in names for name in NAMES])
+
+
+@cache
+def coded(kind: Callable[[str], str]) -> Callable[[str], int]:
+    """Return the function that gives a word's kind as an index into NAMES."""
+    return lambda word: CODES.get(kind(word), 0)
 
 
 def read(batch: Batch, kind: Callable[[str], str]) -> Reading:
-    kinds = np.fromiter(map(CODES.get, map(kind, batch.vocabulary), repeat(0)), np.int32)
-    cuts = batch.offsets
-    joined = batch.starts == rolled(batch.ends, 1)
-    firsts, ends = spread(cuts[:-1], cuts), spread(cuts[1:], cuts)
+    kinds, joined = (
+        batch.by_word(coded(kind)).take(batch.types),
+        batch.starts == rolled(batch.ends, 1),
+    )
     # The batch remembers its reading. A strong reference back would keep both in memory.
-    return Reading(weakref.proxy(batch), kinds[batch.types], joined, firsts, ends)
+    return Reading(weakref.proxy(batch), kinds, joined)
 
 
 def spaced(reading: Reading) -> Column:
@@ -164,7 +178,7 @@ def last_clause_topic(reading: Reading) -> Column:
 
 def clause_length(reading: Reading) -> Column:
     cuts = reading.clauses
-    codes = np.digitize(np.diff(cuts), [3, 4, 5, 7, 10])
+    codes = _LENGTHS.searchsorted(cuts[1:] - cuts[:-1], "right")
     return Column(spread(codes, cuts), ["1-2", "3", "4", "5-6", "7-9", "10+"])
 
 
@@ -206,38 +220,29 @@ def _landmarks(reading: Reading) -> Ints:
 
 
 def last_landmark(reading: Reading) -> Column:
-    return Column(reading.last(reading.landmarks), _LANDMARKS)
+    return Column(reading.nearest_landmarks[0], _LANDMARKS)
 
 
 def next_landmark(reading: Reading) -> Column:
-    return Column(reading.next(reading.landmarks), _LANDMARKS)
+    return Column(reading.nearest_landmarks[1], _LANDMARKS)
+
+
+_SIDES = ("none", "behind", "ahead")
+_CONTAINER_CUES = tuple(f"in {a}, editor {b}" for a in _SIDES for b in _SIDES)
+_LOCATORS = tuple(f"{a}{b}" for a in ("none", "number", "pages") for b in ("", ", imprint"))
 
 
 def container_cues(reading: Reading) -> Column:
     """Whether "in" and an editor's cue lie behind the token, ahead of it, or nowhere."""
-    landmarks = reading.landmarks
-    inside, editor = (
-        np.where(reading.count(marks) > 0, 1, 2 * reading.ahead(marks))
-        for marks in (landmarks == _LANDMARKS.index(name) for name in ("in", "editor"))
-    )
-    sides = ("none", "behind", "ahead")
-    return Column(3 * inside + editor, [f"in {a}, editor {b}" for a in sides for b in sides])
-
-
-def page_marks(reading: Reading) -> Bools:
-    """The dash of each range of numbers, and each cue of pages."""
-    ranges: Bools = reading.landmarks == _LANDMARKS.index("range")
-    cues: Bools = reading.landmarks == _LANDMARKS.index("pages")
-    return ranges | cues
+    found = (reading.around(reading.landmarks == _LANDMARKS.index(x)) for x in ("in", "editor"))
+    inside, editor = (behind + 2 * (ahead > behind) for _, behind, ahead in found)
+    return Column(3 * inside + editor, _CONTAINER_CUES)
 
 
 def locators_ahead(reading: Reading) -> Column:
     """What follows tells a book's subtitle from the name of a journal."""
-    landmarks = reading.landmarks
-    pages = reading.ahead(page_marks(reading))
-    numbers = np.where(pages, 2, reading.ahead(reading.of(*_NUMBERS)))
-    names = [f"{a}{b}" for a in ("none", "number", "pages") for b in ("", ", imprint")]
-    return Column(2 * numbers + reading.ahead(landmarks >= 9), names)
+    numbers = np.maximum(2 * reading.page_marks[2], reading.ahead(reading.of(*_NUMBERS)))
+    return Column(2 * numbers + reading.ahead(reading.landmarks >= 9), _LOCATORS)
 
 
 def enclosure(reading: Reading) -> Column:
@@ -245,7 +250,7 @@ def enclosure(reading: Reading) -> Column:
     of, chunks, codes = reading.of, reading.chunks, reading.bracketed.astype(np.int32)
     codes[reading.count(of('"')) % 2 == 1] = 2
     doi = of("dd") & of(".", at=1) & of("dddd", "ddddd", "year", at=2) & of("/", at=3)
-    linked = np.logical_or.reduceat(of("web") | doi, chunks[:-1]) & (np.diff(chunks) > 3)
+    linked = np.logical_or.reduceat(of("web") | doi, chunks[:-1]) & (chunks[1:] - chunks[:-1] > 3)
     codes[spread(linked, chunks) > 0] = 3
     return Column(codes, ["none", "brackets", "quotes", "link"])
 

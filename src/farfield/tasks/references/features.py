@@ -1,7 +1,6 @@
 """What the models of fields, names and types see of a reference."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -18,6 +17,7 @@ from farfield.tasks.references.vocabulary import form, kind
 _CLAUSE_WORDS = tuple(map(str, np.ndindex(6, 3, 3)))
 _CHUNK = 4, 2, 2, 3
 _CHUNKS, _SIXTEEN = tuple(map(str, np.ndindex(_CHUNK))), tuple(map(str, range(16)))
+_SLANTS = "unknown", "before", "after", "between", "first", "later"
 _QUOTES = "“”„«»\"‘’‚'‹›「」『』《》〈〉"
 
 
@@ -27,13 +27,13 @@ def reading_of(batch: Batch, kind: Callable[[str], str] = kind) -> Reading:
     of, joined, kinds = found.of, found.joined, found.kinds.copy()
     after_sign = of(".", "]", ")", ",", at=-1)
     kinds[of("-") & ~joined & after_sign] = CODES["—"]
-    kinds[of("/") & of("/", at=1) & ~of(":", at=-1)] = CODES["—"]
-    kinds[of("/") & of("/", at=-1) & ~of(":", at=-2)] = CODES["in"]
-    return replace(found, kinds=kinds)
+    kinds[(slash := of("/")) & of("/", at=1) & ~of(":", at=-1)] = CODES["—"]
+    kinds[slash & of("/", at=-1) & ~of(":", at=-2)] = CODES["in"]
+    return Reading(found.batch, kinds, joined)
 
 
 def _words(batch: Batch) -> Bools:
-    return np.fromiter(map(str.isalnum, batch.vocabulary), np.bool_).take(batch.types)
+    return (batch.by_word(str.isalnum) > 0).take(batch.types)
 
 
 def _outer_words(reading: Reading, last: bool) -> Ints:
@@ -41,15 +41,18 @@ def _outer_words(reading: Reading, last: bool) -> Ints:
     batch, cuts = reading.batch, reading.clauses
     places = np.where(batch.memo(_words), np.arange(len(batch)), 0 if last else len(batch))
     pick = np.maximum if last else np.minimum
-    return np.asarray(pick.reduceat(places, cuts[:-1]).clip(cuts[:-1], cuts[1:] - 1))
+    return np.asarray(
+        np.minimum(np.maximum(pick.reduceat(places, cuts[:-1]), cuts[:-1]), cuts[1:] - 1)
+    )
 
 
 def clause_word(reading: Reading, last: bool, kind: Callable[[str], str] = kind) -> Column:
     """The kind of the clause's first or last word, or that word if it is an ideograph."""
     batch = reading.batch
+    # The order of the values numbers a new model's attributes, and a checkpoint rests on those.
     types, codes = np.unique(batch.types[_outer_words(reading, last)], return_inverse=True)
-    words = map(batch.vocabulary.__getitem__, types.tolist())
-    values = [word if form(word) == "han" else kind(word) for word in words]
+    words = batch.words(types)
+    values = [w if w >= "\u3400" and form(w) == "han" else kind(w) for w in words]
     return Column(spread(codes, reading.clauses), values)
 
 
@@ -71,7 +74,7 @@ def chunk(reading: Reading) -> Column:
     """What the token's run without a space holds. Such a run may be a report's number or a page."""
     of, cuts = reading.of, reading.chunks
     counts = (
-        np.minimum(np.add.reduceat(marks.astype(np.int32), cuts[:-1]), most)
+        np.minimum(np.add.reduceat(marks, cuts[:-1], dtype=np.int32), most)
         for marks, most in (
             (of("year", "d", "dd", "ddd", "dddd", "ddddd"), 3),
             (of("X", "S", "x", "p"), 1),
@@ -90,18 +93,20 @@ def passed(reading: Reading) -> Column:
     """
     of, inside = reading.of, reading.bracketed
     notices = of("notice") & (inside | of(*".,;", at=-1))
-    within = inside & (reading.last(np.where(inside, 2 * notices, 1)) == 2)
-    marks = of("year"), context.page_marks(reading), of("han"), notices & ~inside
-    *behind, noticed = (reading.count(each) > 0 for each in marks)
-    return Column(np.ravel_multi_index((*behind, noticed | within), (2,) * 4), _SIXTEEN)
+    codes = 8 * reading.around(of("year"))[1] + 4 * reading.page_marks[1]
+    codes += 2 * reading.around(of("han"))[1]
+    if notices.any():
+        within = inside & (reading.around(np.where(inside, 2 * notices, 1))[1] == 2)
+        codes += reading.around(notices & ~inside)[1] | within
+    return Column(codes, _SIXTEEN)
 
 
 def editor_cues(reading: Reading) -> Column:
     """Whether the next cue of editors, and the last, follows their names or announces them."""
     of = reading.of
     closes = of(")", "]", ",", ":", ";", at=1) | (of(".", at=1) & of(")", "]", ",", ":", ";", at=2))
-    cues = of("editor", "translator") * (1 + closes)
-    return Column(3 * reading.last(cues) + reading.next(cues), _SIXTEEN)
+    _, last, following = reading.around(of("editor", "translator") * (1 + closes))
+    return Column(3 * last + following, _SIXTEEN)
 
 
 def recurs(reading: Reading) -> Column:
@@ -111,13 +116,16 @@ def recurs(reading: Reading) -> Column:
     says whether the reference's first word is still to recur, and whether another year follows.
     """
     batch, years = reading.batch, reading.of("year")
-    telling = (reading.of("Xx", "XXXX") | years).nonzero()[0]
-    keys = reading.firsts[telling].astype(np.int64) * len(batch.vocabulary) + batch.types[telling]
-    order = keys.argsort(kind="stable")
-    pairs = (np.diff(keys[order]) == 0).nonzero()[0]
+    telling, firsts = (
+        reading.of("Xx", "XXXX", "year").nonzero()[0],
+        spread(batch.offsets[:-1], batch.offsets),
+    )
+    keys = firsts.take(telling).astype(np.int64) * batch.word_count + batch.types.take(telling)
+    keys = keys.take(order := keys.argsort(kind="stable"))
+    pairs = (keys[1:] == keys[:-1]).nonzero()[0]
     earlier, later = telling[order[pairs]], telling[order[pairs + 1]]
     marks = np.zeros((3, len(years)), np.bool_)
-    marks[0, earlier] = marks[1, later] = marks[2, later[earlier == reading.firsts[earlier]]] = True
+    marks[0, earlier] = marks[1, later] = marks[2, later[earlier == firsts[earlier]]] = True
     awaited = reading.ahead(marks[2]) | marks[2]
     codes = marks[0] + 2 * marks[1] + 4 * awaited + 8 * (years & reading.ahead(years))
     return Column(codes, _SIXTEEN)
@@ -126,10 +134,10 @@ def recurs(reading: Reading) -> Column:
 def clause_words(reading: Reading) -> Column:
     """How many words and how many initials the clause has, and how many words are in lower case."""
     batch, cuts = reading.batch, reading.clauses
-    small = np.fromiter(map(str.islower, batch.vocabulary), np.bool_).take(batch.types)
+    small = batch.by_word(str.islower).take(batch.types)
     initials = reading.of("X", "S")
     counts = (
-        np.minimum(np.add.reduceat(marks.astype(np.int32), cuts[:-1]), most)
+        np.minimum(np.add.reduceat(marks, cuts[:-1], dtype=np.int32), most)
         for marks, most in ((batch.memo(_words) & ~initials, 5), (initials, 2), (small, 2))
     )
     codes = np.ravel_multi_index(tuple(counts), (6, 3, 3))
@@ -150,34 +158,36 @@ def initials(reading: Reading) -> Column:
 
 
 def clauses_before(reading: Reading) -> Column:
-    heads = np.zeros(len(reading.kinds), np.bool_)
-    heads[reading.clauses[:-1]] = True
-    return Column(np.minimum(reading.count(heads) + heads - 1, 4), [*"0123", "4+"])
+    cuts = reading.clauses.searchsorted(reading.batch.offsets).astype(np.int32)
+    before = np.arange(len(reading.clauses) - 1) - spread(cuts[:-1], cuts)
+    return Column(spread(np.minimum(before, 4), reading.clauses), [*"0123", "4+"])
 
 
 def _quotes(batch: Batch) -> Ints:
-    """Each quotation mark's number from 1, by its shape and by whether a space precedes it."""
+    """`around`, for each quotation mark's number: by its shape and whether a space precedes it."""
     reading = batch.memo(reading_of)
-    shapes = np.fromiter(map(_QUOTES.find, batch.vocabulary), np.int32).take(batch.types)
+    shapes = batch.by_word(_QUOTES.find).take(batch.types)
     words = batch.memo(_words)
     apostrophe = reading.of("'") & reading.joined & rolled(reading.joined & words, -1)
-    return np.where((shapes < 0) | apostrophe, 0, 2 * shapes + reading.joined + 1)
+    return reading.around((2 * shapes + reading.joined + 1) * ((shapes >= 0) & ~apostrophe))
 
 
 _QUOTE_NAMES = ("none", *(f"{space}{mark}" for mark in _QUOTES for space in ("_", "")))
 
 
 def last_quote(reading: Reading) -> Column:
-    return Column(reading.last(reading.batch.memo(_quotes)), _QUOTE_NAMES)
+    return Column(reading.batch.memo(_quotes)[1], _QUOTE_NAMES)
 
 
 def next_quote(reading: Reading) -> Column:
-    return Column(reading.next(reading.batch.memo(_quotes)), _QUOTE_NAMES)
+    return Column(reading.batch.memo(_quotes)[2], _QUOTE_NAMES)
 
 
 def italic(reading: Reading) -> Column:
     """Whether a token is in italics, or comes before or after some. Most text does not say."""
     batch = reading.batch
+    if not any(document.layout for document in batch.documents):
+        return Column(np.zeros(len(batch), np.int32), _SLANTS)
     edges = np.zeros(len(batch.text) + 1, np.int32)
     for base, document in zip(batch.bases.tolist(), batch.documents, strict=False):
         if stretches := document.layout and document.layout.ranges("italic"):
@@ -186,11 +196,10 @@ def italic(reading: Reading) -> Column:
     slanted = np.cumsum(edges).take(batch.starts) > 0
     # A sign takes after the word before it, since typesetters treat it either way.
     words = batch.memo(_words)
-    slanted = np.where(words, slanted, reading.last(words * (slanted + 1)) == 2)
+    slanted = np.where(words, slanted, reading.around(words * (slanted + 1))[1] == 2)
     begins = slanted & ~reading.shifted(slanted, -1)
-    codes = np.where(reading.count(begins) > 0, 2 + reading.ahead(begins), reading.ahead(begins))
-    codes = np.where(slanted, 3 + np.minimum(reading.count(begins) + begins, 2), codes)
-    return Column(codes, ["unknown", "before", "after", "between", "first", "later"])
+    count, behind, ahead = reading.around(begins)
+    return Column(np.where(slanted, 3 + np.minimum(count + begins, 2), 2 * behind + ahead), _SLANTS)
 
 
 context.register_views(3, reading_of)

@@ -7,7 +7,7 @@ takes one hash for each distinct word, and the order of the words does not count
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,14 +34,13 @@ _VALUES = (
 )
 
 
-@lru_cache(maxsize=1 << 16)
 def _word_key(word: str) -> int:
     lower = word.lower()
     return zlib.crc32(lower.encode()) if word.isalpha() and lower not in _SILENT else 0
 
 
 def _word_keys(batch: Batch) -> Keys:
-    return np.fromiter(map(_word_key, batch.vocabulary), np.uint32).take(batch.types)
+    return batch.by_word(_word_key).astype(np.uint32).take(batch.types)
 
 
 def keys_between(batch: Batch, cuts: Ints) -> Keys:
@@ -67,7 +66,7 @@ class Phrases:
 
     def _listed(self, cuts_of: Callable[[Batch], Ints], batch: Batch) -> Column:
         keys = keys_between(batch, cuts := cuts_of(batch))
-        at = self.keys.searchsorted(keys).clip(max=len(self.keys) - 1)
+        at = self.keys[:-1].searchsorted(keys)
         codes = np.where(keys, self.lists[at] * (self.keys[at] == keys), len(_VALUES) - 1)
         return Column(spread(codes.astype(np.int32), cuts), _VALUES)
 

@@ -3,15 +3,17 @@
 from farfield.constraints.reentry import FittedReentry
 from farfield.models.chain import Options
 from farfield.tasks.references import phrases, pipeline, tokens  # noqa: F401
-from farfield.tasks.references.conventions import widened
 from farfield.tasks.references.features import FORM, KIND, TEMPLATES
 from farfield.tasks.references.word_table import bundled_words
 from farfield.training.recipe import Recipe, register_task
-from farfield.training.stacking import Stacking
 
 
 @register_task("references")
 def recipe(kind: str) -> Recipe:
+    # These take a while to import, and only training needs them.
+    from farfield.tasks.references.conventions import widened
+    from farfield.training.stacking import Stacking
+
     return Recipe(
         "references",
         tokens.PIECES,

@@ -3,23 +3,21 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
-from farfield.core.characters import code_points
+from farfield.core.characters import CharacterTable, code_points
 from farfield.core.document import Tokens
 from farfield.features.tokenisers import TOKENISERS, line_pieces
 
 PIECES = "reference-pieces@2"
 _GLUED_AND = re.compile("and(?=[A-Z])")
-_OTHER, _SMALL, _CAPITAL, _IDEOGRAPH, _HIRAGANA, _KATAKANA, _MARK = range(7)
+_OTHER, _SMALL, _CAPITAL, _IDEOGRAPH, _HIRAGANA, _KATAKANA, _MARK = range(1, 8)
 _UNSPACED = (_IDEOGRAPH, _HIRAGANA, _KATAKANA)
 
 
-@cache
-def _script(code: int) -> int:
-    character = chr(code)
+def _script(character: str) -> int:
+    code = ord(character)
     if unicodedata.category(character)[0] == "M":
         return _MARK
     if 0x3400 <= code < 0xA000 or 0xF900 <= code < 0xFB00 or code >= 0x20000 or character == "々":
@@ -38,7 +36,7 @@ def _cuts() -> np.typing.NDArray[np.bool_]:
 
 
 _CUTS = _cuts()
-_ASCII = np.array([_script(code) for code in range(128)], np.int32)
+_SCRIPTS = CharacterTable(_script, np.uint8)
 
 
 @TOKENISERS(PIECES)
@@ -52,15 +50,7 @@ def reference_pieces(text: str) -> Tokens:
 
 
 def cut_at_scripts(text: str, also: Sequence[int] = ()) -> Tokens:
-    found, codes = line_pieces(text), code_points(text)
-    scripts = _ASCII.take(codes, mode="clip")
-    rare = (codes > 127).nonzero()[0]
-    scripts[rare] = np.fromiter(map(_script, codes[rare].tolist()), np.int32)
-    edges = (_CUTS[scripts[:-1], scripts[1:]].nonzero()[0] + 1).astype(np.int32)
-    edges = np.union1d(edges, np.array(also, np.int32)) if also else edges
-    inner = edges[found.starts.searchsorted(edges) > found.ends.searchsorted(edges, "right")]
-    if not len(inner):
-        return found
-    starts, ends = (np.sort(np.append(own, inner)) for own in (found.starts, found.ends))
-    offsets = np.append(starts.searchsorted(found.starts[found.offsets[:-1]]), len(starts))
-    return Tokens(starts, ends, offsets.astype(np.int32))
+    scripts = _SCRIPTS.of(code_points(text))
+    cuts = _CUTS.take(scripts[:-1] * len(_CUTS) + scripts[1:])
+    cuts[[at - 1 for at in also if at]] = True
+    return line_pieces(text, cuts)

@@ -5,7 +5,7 @@ Model files name `reference-kind@3`, so a change to these lists needs a new vers
 
 import unicodedata
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 
 from farfield.tasks.references.registries import FUNCTIONS
 
@@ -171,19 +171,6 @@ _MORE_SIGNS = {
 }
 
 
-class _Remembered(dict[str, str]):
-    """Looking a word up here takes half the time of an lru_cache, and tagging does it a lot."""
-
-    def __init__(self, function: Callable[[str], str]) -> None:
-        self._function = function
-
-    def __missing__(self, word: str) -> str:
-        if len(self) > 1 << 16:
-            self.clear()
-        value = self[word] = self._function(word)
-        return value
-
-
 def western_form(word: str) -> str:
     """What a token looks like: a year, an initial, a capitalised word, or the sign itself."""
     if word[0].isdigit():
@@ -201,8 +188,10 @@ def western_form(word: str) -> str:
     return "Xx"
 
 
-def _wider_form(word: str) -> str:
+def form(word: str) -> str:
     """The same, and aware of the scripts and the punctuation of Chinese and Japanese."""
+    if len(word) > 1 and word < "{" and word[-1].islower() and word[0].isalpha():
+        return "xx" if word[0].islower() else "Xx"
     if word in _MORE_SIGNS:
         return _MORE_SIGNS[word]
     if "\u3040" <= word[0] < "\u3100":
@@ -239,11 +228,10 @@ def kinds_from(
 ) -> Callable[[str], str]:
     """Return the function that gives a token's kind, given the words of each kind."""
     listed = {word: kind for kind, own in words.items() for word in own.split()}
-    return _Remembered(partial(_kind, listed, capitals, form)).__getitem__
+    return lru_cache(1 << 16)(partial(_kind, listed, capitals, form))
 
 
-form = _Remembered(_wider_form).__getitem__
-kind = kinds_from(_WORDS, "vs uk ny nj dc", _wider_form)
+kind = kinds_from(_WORDS, "vs uk ny nj dc", form)
 FUNCTIONS.add("reference-form@2", form)
 FUNCTIONS.add("reference-kind@3", kind)
 KINDS = tuple(_WORDS)

@@ -6,18 +6,17 @@ The table is a lexicon, so a model holds the one that it was trained with.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from farfield._kernels.arrays import Ints
+from farfield._kernels.arrays import Bools, Ints
 from farfield.core.batch import Batch
 from farfield.core.registry import TextFunction, component
 from farfield.errors import FarfieldError
 from farfield.features.lexicons import Lexicon
-from farfield.features.views import BatchView, Column, spread
+from farfield.features.views import BatchView, Column, cuts_at, spread
 from farfield.pipeline.pipeline import as_pipeline
 from farfield.tasks.references.context import Reading
 from farfield.tasks.references.features import reading_of
@@ -28,7 +27,9 @@ NAME = "reference-words"
 _MARGINS = ("barely", "likely", "surely")
 _GUESSES = (*(f"{margin} {field}" for field in FIELDS for margin in _MARGINS), "unknown", "none")
 _UNKNOWN, _NONE = len(_GUESSES) - 2, len(_GUESSES) - 1
+_NUMBERS = np.arange(len(FIELDS), dtype=np.int32)[:, None]
 _PROSE_BEFORE = tuple(map(str, np.ndindex(3, 2, 2)))
+_RARITY = np.digitize(range(9), [3, 8])
 _RARITIES = (*map(str, range(81)), "unknown")
 
 
@@ -55,11 +56,25 @@ class WordTable:
     def _rows(self) -> dict[str, int]:
         return dict(zip(self.words.split("\n"), range(len(self.costs)), strict=True))
 
+    def _row(self, word: str) -> int:
+        return self._rows.get(word.lower(), -1)
+
     def costs_in(self, batch: Batch) -> Ints:
         """The costs (vocabulary, fields), which are all 0 for a word that is not in the table."""
-        words = map(str.lower, batch.vocabulary)
-        rows = np.fromiter(map(self._rows.get, words, repeat(-1)), np.int64)
-        return (self.costs.take(rows, axis=0) * (rows >= 0)[:, None]).astype(np.int32)
+        costs = self.costs.take(rows := batch.by_word(self._row), axis=0)
+        costs[rows < 0] = 0
+        return costs.astype(np.int32)
+
+    def summed_costs(self, batch: Batch) -> Ints:
+        """(fields, T + 1): the costs of all earlier tokens. Given and family names count as one."""
+        costs, sums = (
+            batch.memo(self.costs_in).T.copy(),
+            np.zeros((len(FIELDS), len(batch) + 1), np.int32),
+        )
+        costs[0] = np.minimum(costs[0], costs[1])
+        costs[1] = costs.max(axis=0)
+        costs.take(batch.types, axis=1).cumsum(axis=1, out=sums[:, 1:])
+        return sums
 
     def clause_guesses(self, batch: Batch) -> Ints:
         return _summed_guesses(self, batch, batch.memo(reading_of).clauses)
@@ -90,22 +105,31 @@ def bundled_words() -> Mapping[str, Lexicon]:
 
 
 def _guess(costs: Ints, margins: tuple[int, int]) -> Ints:
-    """For each row, the cheapest field and by how much, as an index into _GUESSES."""
-    ranked = np.sort(costs, axis=1)
-    codes = len(_MARGINS) * costs.argmin(axis=1) + np.digitize(ranked[:, 1] - ranked[:, 0], margins)
-    return np.where(ranked[:, -1] > 0, codes, _UNKNOWN).astype(np.int32)
+    """For each column, the cheapest field and by how much, as an index into _GUESSES."""
+    ranked = np.add(costs * len(FIELDS), _NUMBERS, order="C")
+    best = ranked.min(axis=0)
+    second = np.where(ranked == best, np.iinfo(np.int32).max, ranked).min(axis=0)
+    lead, field = second // len(FIELDS) - best // len(FIELDS), best % len(FIELDS)
+    codes: Ints = len(_MARGINS) * field + (lead >= margins[0]) + (lead >= margins[1])
+    codes[ranked.max(axis=0) < len(FIELDS)] = _UNKNOWN
+    return codes
+
+
+def _is_unknown(costs: Ints) -> Bools:
+    return np.asarray(np.einsum("nf->n", costs) == 0)
 
 
 def word_field(table: WordTable, reading: Reading) -> Column:
     batch = reading.batch
-    return Column(_guess(batch.memo(table.costs_in), (2, 5)).take(batch.types), _GUESSES)
+    return Column(_guess(batch.memo(table.costs_in).T, (2, 5)).take(batch.types), _GUESSES)
 
 
 def word_rarities(table: WordTable, reading: Reading) -> Column:
     """Whether the word is at home, possible or out of place as a name, in a title, as a place."""
     costs = reading.batch.memo(table.costs_in)
-    given, family, title, place = np.digitize(costs[:, [0, 1, 2, 6]], [3, 8]).T
-    codes = np.where(costs.any(axis=1), 27 * given + 9 * family + 3 * title + place, 81)
+    given, family, title, place = _RARITY.take(costs.T[[0, 1, 2, 6]], mode="clip")
+    codes = 27 * given + 9 * family + 3 * title + place
+    codes[_is_unknown(costs)] = 81
     return Column(codes.take(reading.batch.types), _RARITIES)
 
 
@@ -113,17 +137,15 @@ def name_part(table: WordTable, reading: Reading) -> Column:
     """How much commoner the word is as a given name than as a family name."""
     costs = reading.batch.memo(table.costs_in)
     codes = np.digitize(costs[:, 1] - costs[:, 0], [-7, -4, -1, 2, 5, 8])
-    codes[costs[:, :2].min(axis=1) > 6] = 7
-    codes[~costs.any(axis=1)] = 8
+    codes[np.minimum(costs[:, 0], costs[:, 1]) > 6] = 7
+    codes[_is_unknown(costs)] = 8
     return Column(codes.take(reading.batch.types), [*"0123456", "no name", "unknown"])
 
 
 def _summed_guesses(table: WordTable, batch: Batch, cuts: Ints) -> Ints:
-    """Naive Bayes over each stretch between cuts. Given and family names count as one field."""
-    costs = batch.memo(table.costs_in).copy()
-    costs[:, 0] = costs[:, :2].min(axis=1)
-    costs[:, 1] = costs.max(axis=1)
-    return _guess(np.add.reduceat(costs.take(batch.types, axis=0), cuts[:-1]), (3, 9))
+    """Naive Bayes over each stretch between cuts."""
+    sums = batch.memo(table.summed_costs).take(cuts, axis=1)
+    return _guess(sums[:, 1:] - sums[:, :-1], (3, 9))
 
 
 def clause_field(table: WordTable, reading: Reading) -> Column:
@@ -142,7 +164,9 @@ def last_clause_field(table: WordTable, reading: Reading) -> Column:
 
 def phrase_field(table: WordTable, reading: Reading) -> Column:
     """As `clause_field`, over the shorter stretches that any full stop or conjunction ends."""
-    cuts = np.union1d(reading.clauses, reading.of(".", "and", "/", "·", at=-1).nonzero()[0])
+    heads = reading.of(".", "and", "/", "·", at=-1)
+    heads[reading.clauses[:-1]] = True
+    cuts = cuts_at(heads)
     return Column(spread(_summed_guesses(table, reading.batch, cuts), cuts), _GUESSES)
 
 
@@ -153,8 +177,9 @@ def prose_before(table: WordTable, reading: Reading) -> Column:
     likely = (guesses == title + 1) | (guesses == title + 2)
     prose[reading.clauses[1:][likely] - 1] = True
     own = spread(likely, reading.clauses)
-    later = spread(reading.ahead(prose)[reading.clauses[1:] - 1], reading.clauses)
-    codes = 4 * np.minimum(reading.count(prose), 2) + 2 * own + later
+    count, _, ahead = reading.around(prose)
+    later = spread(ahead.take(reading.clauses[1:] - 1), reading.clauses)
+    codes = 4 * np.minimum(count, 2) + 2 * own + later
     return Column(codes, _PROSE_BEFORE)
 
 

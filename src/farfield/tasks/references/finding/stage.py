@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from farfield.constraints.base import ScoringContext
+from farfield.core.batch import batch_of
 from farfield.core.document import Document, Span, spans_of, with_results
-from farfield.core.lattice import Lattice, rescored, tags_of
+from farfield.core.lattice import Lattice, marginals_of, rescored, tags_of
 from farfield.core.registry import component
-from farfield.decoding.decode import decode
+from farfield.decoding.plan import Plan
 from farfield.layout.body import body_of
 from farfield.pipeline.analysis import Analysis, How, Known
 from farfield.pipeline.anchors import says_nothing
@@ -68,13 +70,12 @@ class Finding(Tagging):
         body, tagger = described(document, self.model.tokeniser), self.model
         if body.tokens is None:
             return body
-        lattice = tagger.lattice(body)
+        lattice, plan = tagger.lattice(body), Plan(tagger.constraints)
         tags, sharpness = tags_of(lattice), tagger.sharpness
         names = np.array([*tags.labels, labels.BODY])[tags.label_ids]
 
         def decoded(lattice: Lattice) -> Any:
-            path = decode(lattice, tagger.constraints, document=body).labels
-            return names[list(map(tags.names.index, path))]
+            return names[plan.best(ScoringContext(lattice, batch_of([body], None)))[0]]
 
         found = decoded(lattice)
         if required := required_labels(description(body, body.tokens), found.tolist()):
@@ -83,10 +84,10 @@ class Finding(Tagging):
                 scores[at, (names != label) & (label in names)] = -np.inf
             found = decoded(lattice := rescored(lattice, scores))
         sharp = rescored(lattice, lattice.scores * sharpness, lattice.transitions * sharpness)
-        marginals = sharp.marginals()
+        marginals = marginals_of(sharp)
         chances = np.minimum((marginals * (names == found[:, None])).sum(axis=1), 1)
         goes_on = np.append(marginals[1:, names == labels.REFERENCE_CONTINUED].sum(axis=1), 0)
-        listed = np.flatnonzero(np.isin(found, labels.IN_LIST))
+        listed = np.flatnonzero([label in labels.IN_LIST for label in found.tolist()])
         firsts = np.flatnonzero(
             (found[listed] != labels.REFERENCE_CONTINUED) | (listed == listed[:1])
         )

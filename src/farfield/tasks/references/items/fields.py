@@ -17,10 +17,12 @@ _CHAPTER = re.compile(
     r"(?i:chap(?:ter|itre)|chapt?\.|ch\.|kap(?:itel|\.)|cap(?:ítulo|itolo|\.))"
     r" ?(\d{1,3}(?:\.\d{1,2})*(?:[-–]\d{1,3})?|[IVXL]{1,7})(?=[,.;)]|$| \(| pp?\.)"
 )
+_SIGN_OF_CHAPTER = re.compile(r"[CcKk](?<=[ (].)(?i:h|ap)\w{0,6}\.? ?[\dIVXL]")
+_LETTER, _FREE = re.compile(r"[^\W_]"), re.compile("[^\0]+")
 _PROSE = ("title", "journal", "booktitle", "series", "publisher")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Fields:
     text: str
     spans: dict[str, list[Span]]  # by label
@@ -31,11 +33,14 @@ class Fields:
     unread: int  # how many letters are in no field
 
     def all(self, label: str) -> list[str]:
-        return [span.text for span in self.spans.get(label, ())]
+        return [span.text for span in self.spans[label]] if label in self.spans else []
 
     def first(self, *labels: str) -> str:
         """The first span of the first of these labels that has one; or ""."""
-        return next((self.spans[x][0].text for x in labels if x in self.spans), "")
+        for label in labels:
+            if label in self.spans:
+                return self.spans[label][0].text
+        return ""
 
 
 def read_fields(text: str, spans: Sequence[Span], disowned: Sequence[Stretch] = ()) -> Fields:
@@ -47,28 +52,42 @@ def read_fields(text: str, spans: Sequence[Span], disowned: Sequence[Stretch] = 
     for start, end in disowned:
         searched = searched[:start] + " " * (end - start) + searched[end:]
     shaped, taken = identifiers(searched)
-    if marked := next((s for s in spans if s.label == "doi" and s.confidence == 1), None):
-        shaped.setdefault("DOI", marked.text)
-    if chapter := _chapter(text, spans):
+    parts: list[Span] = []
+    outer: list[Span] = []
+    for span in spans:
+        if "/" in (label := span.label):
+            parts.append(span)
+        elif label in _PROSE and outer and _goes_on(text, last := outer[-1], span):
+            outer[-1] = Span(
+                last.start, span.end, label, text[last.start : span.end], last.confidence
+            )
+        else:
+            outer.append(span)
+            if label == "doi" and span.confidence == 1:
+                shaped.setdefault("DOI", span.text)
+    if _SIGN_OF_CHAPTER.search(text) and (chapter := _chapter(text, spans)):
         shaped["chapter-number"] = chapter[1].replace("–", "-")
         taken.append(chapter.span())
     dashes = after_dashes = 0
     while (dash := _DASH.match(text, after_dashes)) and (dash.end() > after_dashes or not dashes):
         dashes, after_dashes = dashes + 1, dash.end()
-    taken = sorted([*taken, (0, after_dashes)] if after_dashes else taken)
-    parts = [span for span in spans if "/" in span.label and span.start >= after_dashes]
-    outer = _merged(text, [span for span in spans if "/" not in span.label])
-    outer = outer if any(map(str.isalnum, text)) else []
-    found = list(_untaken(text, outer, taken)) if taken else outer
+    if after_dashes:
+        taken.append((0, after_dashes))
+        parts = [span for span in parts if span.start >= after_dashes]
+    outer = outer if _LETTER.search(text) else []
     by_label: dict[str, list[Span]] = {}
-    for span in found:
+    opening = ""
+    for span in _untaken(text, outer, taken) if taken else outer:
         by_label.setdefault(span.label, []).append(span)
-    opening = next((span.label for span in found if span.label != "number"), "")
+        if not opening and span.label != "number":
+            opening = span.label
     if dashes and _EDITS.match(text, after_dashes):
         opening = "editor"
-    edges = [0, *(edge for span in outer for edge in (span.start, span.end)), len(text)]
-    gaps = "".join(map(text.__getitem__, map(slice, edges[::2], edges[1::2])))
-    return Fields(text, by_label, parts, shaped, dashes, opening, sum(map(str.isalnum, gaps)))
+    gaps, at = "", 0
+    for span in outer:
+        gaps, at = gaps + text[at : span.start], span.end
+    unread = len(_LETTER.findall(gaps + text[at:]))
+    return Fields(text, by_label, parts, shaped, dashes, opening, unread)
 
 
 def _chapter(text: str, spans: Sequence[Span]) -> re.Match[str] | None:
@@ -85,34 +104,20 @@ def _chapter(text: str, spans: Sequence[Span]) -> re.Match[str] | None:
     return None
 
 
-def _merged(text: str, spans: Sequence[Span]) -> list[Span]:
-    """Join the neighbours that are one field, as "A title" and "Its subtitle" are."""
-    runs: list[list[Span]] = []
-    for span in spans:
-        last = runs[-1][-1] if runs else None
-        same = last and last.label == span.label in _PROSE
-        if last and same and not any(map(str.isalnum, text[last.end : span.start])):
-            runs[-1].append(span)
-        else:
-            runs.append([span])
-    return [
-        Span(a.start, rest[-1].end, a.label, text[a.start : rest[-1].end], a.confidence)
-        if rest
-        else a
-        for a, *rest in runs
-    ]
+def _goes_on(text: str, last: Span, span: Span) -> bool:
+    """Whether two neighbours are one field, as "A title" and "Its subtitle" are."""
+    return last.label == span.label and not _LETTER.search(text, last.end, span.start)
 
 
 def _untaken(text: str, spans: Sequence[Span], taken: Sequence[Stretch]) -> Iterator[Span]:
-    masked = list(text)
+    free = text
     for start, end in taken:
-        masked[start:end] = "\0" * (end - start)
-    free = "".join(masked)
+        free = free[:start] + "\0" * (end - start) + free[end:]
     for span in spans:
-        if free.find("\0", span.start, span.end) < 0:
+        if "\0" not in (own := free[span.start : span.end]):
             yield span
             continue
-        for part in re.finditer("[^\0]+", free[span.start : span.end]):
+        for part in _FREE.finditer(own):
             start, end = (span.start + part.start() + at for at in CUES.core(span.label, part[0]))
             if start < end:
                 yield Span(start, end, span.label, text[start:end], span.confidence)

@@ -1,7 +1,9 @@
 """Each reference's authors, editors and translators, some of whom the reference before names."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 from farfield.core.document import Span
@@ -18,7 +20,7 @@ _LONGEST_CUE = 36
 _YEAR_FIRST = re.compile(rf"[(\[]?{YEAR}[a-z]?[\]).:,]")
 _ET_AL = re.compile(rf"[\s.,;/(、，]{{0,4}}(?i:{OTHERS})")
 # APA leaves out the middle of a long list, and not its end.
-_ELLIPSIS = re.compile(r"…|(?<=[\s,])\. ?\. ?\.")
+_ELLIPSIS = re.compile(r"…|\.(?<=[\s,]\.) ?\. ?\.")
 # This stands among the names wherever some were left out, so that a dash repeats it with them.
 _OTHERS: Name = {"literal": "et al."}
 
@@ -42,16 +44,19 @@ def people_of(fields: Sequence[Fields]) -> Iterator[dict[str, Any]]:
             names[role] = [*map(dict, repeated), *names[role]]
         else:
             repeated = []
-        if role == "author" and _SAME.match(each.first("editor")):
+        if role == "author" and "editor" in each.spans and _SAME.match(each.first("editor")):
             others = [name for name in names["editor"] if not _SAME.fullmatch(_key(name))]
             names["editor"] = [*map(dict, names["author"]), *others]
         for own, other in ("editor", "translator"), ("translator", "editor"):
             if names[own] and not names[other] and _did_both(each, own):
                 names[other] = [*map(dict, names[own])]
         previous = names[role]
-        named = {role: [name for name in names[role] if name != _OTHERS] for role in NAMES}
-        cut = [role for role in NAMES if named[role] and _OTHERS in names[role]]
-        people = {role: named[role] for role in NAMES if named[role]}
+        people: dict[str, Any] = {}
+        cut = []
+        for role, listed in names.items():
+            if listed and (named := [name for name in listed if name != _OTHERS]):
+                people[role] = named
+                cut += [role] * (len(named) < len(listed))
         yield {**people, "custom": {"et-al": cut}} if cut else people
 
 
@@ -74,13 +79,10 @@ def _printed(fields: Fields, role: str) -> list[Name]:
     citation before the whole one. The longer list counts.
     """
     names: list[Name] = []
-    parts = iter(part for part in fields.parts if part.label.startswith(role))
-    part = next(parts, None)
+    parts = [part for part in fields.parts if part.label.startswith(role)]
     for span in fields.spans.get(role, ()):
-        inside = []
-        while part and part.start < span.end:
-            inside.append(part)
-            part = next(parts, None)
+        count = bisect_left(parts, span.end, key=attrgetter("start"))
+        inside, parts = parts[:count], parts[count:]
         more = csl_names(inside, fields.text)
         more += [_OTHERS] * _is_cut(inside, fields.text)
         if names and more and _key(more[0]) == _key(names[0]):

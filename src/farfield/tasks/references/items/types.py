@@ -1,10 +1,12 @@
 """What shows a reference's CSL type: its words and its labelled fields."""
 
+from itertools import chain
+
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Ints, Longs
 from farfield.core.batch import Batch
-from farfield.features.views import Column, spread
+from farfield.features.views import Column, cuts_at, spread
 from farfield.tasks.references.context import rolled
 from farfield.tasks.references.features import FORM, ITALIC, KIND, reading_of
 from farfield.tasks.references.registries import VIEWS
@@ -31,6 +33,7 @@ _MAIN = [
     "location",
     "editor",
 ]
+_BITS = np.array([1 << _MAIN.index(x) if x in _MAIN else 0 for x in _LABELS], np.int32)
 
 
 def _fields(batch: Batch) -> Ints:
@@ -38,7 +41,7 @@ def _fields(batch: Batch) -> Ints:
     steps = np.zeros(len(batch) + 1, np.int32)
     for base, document in zip(batch.bases.tolist(), batch.documents, strict=False):
         spans = [(s.start, s.end, _CODES[s.label]) for s in document.spans if s.label in _CODES]
-        starts, ends, codes = np.array(spans, np.int32).reshape(-1, 3).T
+        starts, ends, codes = np.fromiter(chain.from_iterable(spans), np.int32).reshape(-1, 3).T
         np.add.at(steps, batch.starts.searchsorted(starts + base), codes)
         np.add.at(steps, batch.starts.searchsorted(ends + base), -codes)
     return np.cumsum(steps[:-1], dtype=np.int32).clip(0, len(_LABELS) - 1)
@@ -53,7 +56,7 @@ def _begins(batch: Batch) -> Bools:
 
 def field_cuts(batch: Batch) -> Ints:
     """Return the token at which each field begins, and each gap between two, then T."""
-    return np.append(batch.memo(_begins).nonzero()[0], len(batch)).astype(np.int32)
+    return cuts_at(batch.memo(_begins))
 
 
 @VIEWS("reference-field@1")
@@ -74,9 +77,9 @@ def field_start(batch: Batch) -> Column:
 
 def _present(batch: Batch) -> tuple[Ints, Longs]:
     """The sets of main fields that occur, as bits, and which of them each reference has."""
-    bits = np.array([1 << _MAIN.index(x) if x in _MAIN else 0 for x in _LABELS], np.int32)
-    own = np.bitwise_or.reduceat(bits.take(batch.memo(_fields)), batch.offsets[:-1])
-    return np.unique(own, return_inverse=True)
+    own = np.bitwise_or.reduceat(_BITS.take(batch.memo(_fields)), batch.offsets[:-1])
+    sets = np.array(sorted(set(own.tolist())), np.int32)
+    return sets, sets.searchsorted(own)
 
 
 @VIEWS("fields-present@1")
@@ -100,7 +103,7 @@ def fields_anywhere(batch: Batch) -> Column:
 def last_field(batch: Batch) -> Column:
     """On a field's first token, the label of the field before it."""
     codes = batch.memo(_fields)
-    before = batch.memo(reading_of).last(codes) + 1
+    before = batch.memo(reading_of).around(codes)[1] + 1
     return Column(before * (batch.memo(_begins) & (codes > 0)), [None, "none", *_LABELS[1:]])
 
 
