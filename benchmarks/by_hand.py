@@ -51,8 +51,10 @@ RESUMES = {
         (
             *(
                 f"tasks.resume.{x}.section_named"
-                for x in ("cell_views", "layout_views", "wrapping")
+                for x in ("cell_views", "heading_views", "layout_views", "wrapping")
             ),
+            "tasks.resume.heading_views.inline_section",
+            "tasks.resume.heading_views.loosely_named",
             "tasks.resume.layout_views.inline_section",
         ),
         lambda text: None,

@@ -18,7 +18,7 @@ from templates import TRAINED
 from farfield.tasks.resume.stages import resume_pipeline
 
 DESIGNED = {
-    "pdf": 450, "linkedin": 280, "docx": 120, "md": 150, "txt": 200, "copied": 360, "brief": 700,
+    "pdf": 450, "linkedin": 280, "docx": 120, "md": 150, "txt": 200, "copied": 360, "brief": 1150,
 }  # fmt: skip
 BUNDLED = Path(__file__).parents[2] / "src/farfield/bundled"
 

@@ -138,6 +138,8 @@ def _spans(document: Document, owners: list[list]) -> list[Span]:
     for start, cell, own, after in zip(layout.starts, layout.cells, owners, beside, strict=True):
         # A template's own words go with what they are the caption of, or else with the line above.
         piece = next((owner[0] for owner in reversed(after + own) if owner), piece)
+        # A headline may share the name's cell.
+        piece = next((owner[0] for owner in own if owner and owner[1][1] == "name"), piece)
         rows.append((start, start + len(cell.text), piece))
         places = [start + at for at, c in enumerate(cell.text) if c.isalnum()]
         marks += zip(places, own[len(own) - len(places) :], strict=True)

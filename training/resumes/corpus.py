@@ -26,13 +26,14 @@ from farfield.tasks.resume.layout import cells_in, document_of
 from farfield.tasks.resume.page import cells_of
 
 log = logging.getLogger("resumes")
+_BRIEF = {"txt": 4, "md": 1, "pdf": 3, "copied": 2}
 Example = tuple[Document, Document]  # for the model of wrapped lines, and for the cascade
 
 
 def designed(kind: str, seed: int) -> Example | None:
     """A résumé in a design drawn at random. `kind` is a medium, "linkedin" or "brief"."""
     dice = Inventor(f"{kind}-{seed}", "en" if kind == "copied" else None)
-    medium = {"linkedin": "pdf", "brief": dice.one("txt", "txt", "md", "pdf")}.get(kind, kind)
+    medium = {"linkedin": "pdf", "brief": dice.weighted(_BRIEF)}.get(kind, kind)
     if kind == "linkedin":
         source, design = linkedin.profile(dice), linkedin.design(dice)
         # The export is also copied out of a viewer, as text.
@@ -44,13 +45,15 @@ def designed(kind: str, seed: int) -> Example | None:
     if any(p.sidebar or p.aside for p in parts):
         design = replace(design, gutter="")
     bare = not design.bullet and medium != "docx" and not (medium == "pdf" and design.hanging)
+    # Without a bullet that can be read, a head that is an item looks like any other that is set in.
     pieces = [
-        Piece((tuple(cell),), p.section, p.part, p.entry, kind)
+        Piece((tuple(cell),), "headline", p.part, None)
+        if cell[0][1] == "headline"
+        else Piece((tuple(cell),), p.section, p.part, p.entry, kind)
         for p in parts
         for at, cell in enumerate(p.cells)
-        for kind in [
-            "text" if p.kind.endswith("item") and (at or (bare and medium != "md")) else p.kind
-        ]
+        for unseen in [medium != "md" and (bare or (p.is_head and not design.bullet))]
+        for kind in ["text" if p.kind.endswith("item") and (at or unseen) else p.kind]
     ]
     data = WRITERS[medium](parts, design)
     # `farfield tag` gives the cascade text whose wrapped lines were not joined.

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from invent import Inventor
 
 _DATE_FORMS = {
-    "{short} {year}": 6, "{long} {year}": 5, "{month:02}/{year}": 5, "{year}": 4,
+    "{short} {year}": 6, "{long} {year}": 5, "{month:02}/{year}": 5, "{year}": 6,
     "{month}/{year}": 1, "{short}. {year}": 1, "{long}, {year}": 0.3, "{year}-{month:02}": 0.7,
     "{month:02}.{year}": 0.6, "{month:02}/{yy:02}": 0.5, "{short} '{yy:02}": 0.5,
     "{short}-{year}": 0.2, "{day:02}/{month:02}/{year}": 0.4, "{long} {day}, {year}": 0.3,
-    "{day} {short} {year}": 0.2, "{season} {year}": 0.3,
+    "{year}.{month:02}": 0.2, "{year}/{month:02}": 0.2, "{day} {short} {year}": 0.2,
+    "{season} {year}": 0.3,
 }  # fmt: skip
 _RANGE_SIGNS = {" – ": 6, " - ": 5, " to ": 4, "–": 1.5, "-": 2, " — ": 1, " until ": 0.1,
                 "- ": 0.2}  # fmt: skip
@@ -21,15 +22,26 @@ class DateStyle:
     form: str
     sign: str
     now: str
+    blank: str = ""  # stands for every date, in a form that was not filled in
+    lone: bool = False  # one date stands for the whole of each job
+    lead: str = ""  # a word before each range, which is no part of it
 
     @classmethod
     def draw(cls, dice: Inventor) -> "DateStyle":
         form, sign = dice.weighted(_DATE_FORMS), dice.weighted(_RANGE_SIGNS)
         if dice.code == "es" and form == "{long} {year}" and dice.chance(0.6):
             form = "{long} de {year}"
-        return cls(form, sign.replace("to", dice.language.to), dice.choice(dice.language.now))
+        sign, now = sign.replace("to", dice.language.to), dice.choice(dice.language.now)
+        if dice.chance(0.1 * dice.foreign):
+            form = dice.language.whole_date
+        if dice.chance(0.1 if dice.foreign else 0.01):
+            lead, to = dice.language.between
+            return cls(form, f" {to} ", now, lead=f"{lead} ")
+        return cls(form, sign, now, lone=dice.chance(0.3 if form == "{year}" else 0.02))
 
     def date(self, dice: Inventor, year: int) -> str:
+        if self.blank:
+            return self.blank
         month = dice.randint(1, 12)
         return ("{year}" if dice.chance(0.04) else self.form).format(
             year=year,
@@ -43,9 +55,15 @@ class DateStyle:
 
     def period(self, dice: Inventor, start: int, end: int | None) -> str:
         first = self.date(dice, start)
+        if self.lone:
+            return first
         if end is None:
-            since = dice.chance(0.2 if dice.foreign else 0.03)
-            return f"{dice.language.since} {first}" if since else first + self.sign + self.now
+            since = dice.chance(0.2 if dice.foreign else 0.06)
+            word = dice.one(dice.language.since, dice.language.since.lower())
+            ongoing = first + dice.weighted({self.sign + self.now: 20, " –": 1})
+            return f"{word} {first}" if since else ongoing
+        if self.form == "{year}" and dice.chance(0.2):
+            return first
         if dice.chance(0.04):
             return dice.one(first, f"Summer {start}", f"June{self.sign}August {start}")
         return first + self.sign + self.date(dice, end)
@@ -54,19 +72,19 @@ class DateStyle:
 # t title, e employer, l location, d dates; g degree with its subject, s school; n a project's name,
 # k what it was made with.
 JOB_ORDERS = {"teld": 7, "tdel": 6, "eldt": 3, "eltd": 5, "dtel": 4, "delt": 2, "edtl": 1.5,
-              "tedl": 3, "etdl": 2, "tled": 0.7, "dtle": 0.3, "etld": 2, "tdle": 0.2,
-              "detl": 0.5, "dlte": 0.3}  # fmt: skip
+              "tedl": 3, "etdl": 2, "tled": 0.7, "etld": 2,
+              "detl": 0.7, "dlte": 0.3, "dtle": 0.6, "edlt": 0.3, "tdle": 0.4}  # fmt: skip
 STUDY_ORDERS = {"gsld": 6, "gdsl": 5, "sldg": 3, "slgd": 5, "dgsl": 3, "dslg": 2, "sdgl": 1,
-                "gsdl": 2, "sgdl": 3, "sgld": 2}  # fmt: skip
+                "gsdl": 2, "sgdl": 3, "sgld": 2, "glsd": 0.5, "sdlg": 0.4}  # fmt: skip
 PROJECT_ORDERS = {"nkd": 3, "ndk": 2, "dnk": 0.5}
 _SIGNS = {", ": 5, " | ": 4, " – ": 2, " - ": 2, " — ": 1.5, " · ": 0.7, " • ": 0.7, " / ": 0.3}
 _CAPTIONS = {
     "t": ("Position", "Title", "Role", "Job Title", "Designation"),
-    "e": ("Employer", "Company", "Organization"),
+    "e": ("Employer", "Company", "Organization", "Name of Company"),
     "l": ("Location",),
-    "d": ("Dates", "Duration", "Period", "Year", "From"),
-    "g": ("Degree", "Qualification"),
-    "s": ("School", "Institution", "University"),
+    "d": ("Dates", "Duration", "Period", "Year", "From", "Year of Completion"),
+    "g": ("Degree", "Qualification", "Course", "Examination"),
+    "s": ("School", "Institution", "University", "College / Board"),
     "n": ("Project",),
     "k": ("Technologies", "Tools"),
 }
@@ -80,6 +98,8 @@ class HeadStyle:
     joints: tuple[str, ...]
     captions: Mapping[str, str]
     column_names: str = ""
+    end: str = ""
+    numbered: bool = False  # a table's first column counts its rows
 
     @classmethod
     def draw(
@@ -89,8 +109,9 @@ class HeadStyle:
         order = "".join(field for field in dice.weighted(orders) if field not in without)
         names = {field: dice.choice(_CAPTIONS[field]) for field in order}
         kind = dice.weighted(
-            {"signs": 14, "flat": flat, "stacked": 2.5, "table": 1.3, "form": 1, "line": 3.5}
-        )
+            {"signs": 13, "flat": flat, "stacked": 3, "table": 1.3, "form": 0.8, "line": 4.5,
+             "rows": 5}
+        )  # fmt: skip
         if order[0] == "t" and dice.chance(0.02) and "d" in order:
             lead = {"t": dice.one("Worked as ", "Working as a ")}
             return cls("ted", ("", " at ", dice.one(" from ", ", ", " (")), lead)
@@ -98,14 +119,20 @@ class HeadStyle:
             sign = dice.one(": ", "\t")
             return cls(order, ("\n",) * len(order), {f: name + sign for f, name in names.items()})
         if kind == "table":
-            header = "\t".join(names.values()) * dice.chance(0.7)
-            return cls(order, ("\t",) * len(order), {}, header)
+            numbered = dice.chance(0.2)
+            columns = [dice.one("No.", "S. No.", "Sl. No", "Nr.")] * numbered + [*names.values()]
+            header = "\t".join(columns) * dice.chance(0.7)
+            return cls(order, ("\t",) * len(order), {}, header, numbered=numbered)
+        if kind == "rows":
+            rows = dice.weighted({" \t\n\t": 6, " \t\t\n": 1, " \n\t\t": 1, " \n\n\t": 1.5})
+            return cls(order, tuple(rows[: len(order)]), {})
         sign = dice.weighted(_SIGNS)
         pairs = zip(" " + order, order, strict=False)
         joints = [_joint(dice, kind, sign, a + b) for a, b in pairs]
         if kind == "line":
             joints = [dice.one(sign, ", ") if joint == "\n" else joint for joint in joints]
-        return cls(order, tuple(joints), {})
+        icons = {field: dice.icon() for field in "dl"} if dice.chance(0.06) else {}
+        return cls(order, tuple(joints), icons, end="." * dice.chance(0.1 + 0.2 * (kind == "line")))
 
     def write(self, fields: Mapping[str, str]) -> str:
         text, pending = "", ""
@@ -117,7 +144,7 @@ class HeadStyle:
                 continue
             pending, value = "", self.captions.get(field, "") + fields[field]
             text += (joint + value + ")" * joint.endswith("(")) if text else value
-        return text
+        return text + self.end * bool(text)
 
 
 def _joint(dice: Inventor, kind: str, sign: str, pair: str) -> str:
@@ -139,7 +166,7 @@ def _joint(dice: Inventor, kind: str, sign: str, pair: str) -> str:
         return dice.weighted(first)
     if pair[1] in "lk":
         return dice.weighted({"\t": 4, "\n": 2, sign: 3, " – ": 0.7, " (": 0.5})
-    at = {" at ": 1.5, " @ ": 0.3} if pair in ("te", "gs") else {": ": 0.3}
+    at = {f" {dice.language.at} ": 1.5, " @ ": 0.6} if pair in ("te", "gs") else {": ": 0.3}
     if pair[0] == "l":
         return dice.weighted({"\n": 8, sign: 2, "\t": 0.7})
-    return dice.weighted({"\n": 8, sign: 5, ", ": 3, "\t": 0.7, " ": 0.3, **at})
+    return dice.weighted({"\n": 8, sign: 5, ", ": 4, "\t": 2, " ": 0.3, **at})

@@ -88,12 +88,16 @@ class Inventor(random.Random):
         )
         return word.upper() if short else word.title()
 
+    def icon(self) -> str:
+        """What a sign of an icon font is read as, where the font has no Unicode for it."""
+        return self.choice(stock.ICONS) + " "
+
     def acronym(self) -> str:
         return "".join(self.choices("ABCDEFGHIKLMNPRSTUV", k=self.randint(2, 4)))
 
     def person(self) -> str:
         middle = self.weighted(
-            {"": 12, f" {self.acronym()[0]}.": 3, f" {self.some(stock.GIVEN)}": 1.5, " van": 0.3}
+            {"": 16, f" {self.acronym()[0]}.": 3, f" {self.some(stock.GIVEN)}": 1.5, " van": 0.3}
         )
         given = self.some(self.one(stock.GIVEN, gazetteers.names("first")), 0.3)
         family = self.some(self.one(stock.FAMILY, gazetteers.names("last")), 0.4)
@@ -104,7 +108,7 @@ class Inventor(random.Random):
         towns, sizes = zip(*self.choices(gazetteers.cities()[self.country], k=5), strict=True)
         return self.weighted(
             {
-                self.choices(towns, sizes)[0]: 40 if self.foreign else 7,
+                self.choices(towns, sizes)[0]: 40 if self.foreign else 14,
                 self.choice(stock.TOWNS): 4,
                 self.listed("city"): 3,
                 self.coined(): 3,
@@ -121,7 +125,7 @@ class Inventor(random.Random):
 
     def place(self, style: str) -> str:
         if self.chance(0.04):
-            return self.one("Remote", "Remote", self.region("region"))
+            return self.one("Remote", self.choice(stock.NO_PLACES), self.region("region"))
         if style == "free" or self.chance(0.03):
             return self._free_place()
         if style == "town":
@@ -230,6 +234,8 @@ class Inventor(random.Random):
             {
                 name + kind + firm * self.chance(0.25): 30,
                 self.school(): 2,
+                f"{name}{kind} ({self.one(self.acronym(), self.coined())})": 0.6,
+                f"{self.area()} {self.one('Lab', 'Group', 'Department')}, {self.school()}": 0.4,
                 f"{self.one('City', 'Bank', 'Department', 'Office')} of {self.town()}": 1,
                 self.one(
                     "Self-employed", "Freelance", "Self Employed", f"{self.coined()}.com"
@@ -249,6 +255,7 @@ class Inventor(random.Random):
                 school + campus: school.startswith("Univ") * 3,
                 f"{self.acronym()} {self.town()}": 1,
                 self.acronym(): 0.5,
+                self.one("{} ({})", "{1} ({0})").format(school, self.acronym()): 1.2,
                 self.one(self.coined(), f"{self.coined()} {self.some(stock.SCENERY)}"): 1,
                 f"{school} {self.one('-', '–')} {self.coined()} School of {self.subject()}": 0.5,
             }
@@ -302,6 +309,28 @@ class Inventor(random.Random):
             ): 0.8,
         }
         return self.weighted(makers)()
+
+    def filler(self) -> str:
+        """Dummy text, as a form that was not filled in has."""
+        if self.chance(0.5):
+            return sentence_case(" ".join(self.choices(stock.LOREM, k=self.randint(3, 22))))
+        return self.choice(stock.PROMPTS) + self.one("", f" {self.words(1, 9)}")
+
+    def employed(self, employer: str) -> str:
+        """A sentence that names an employer."""
+        if self.chance(0.3):
+            start, link = sentence_case(self.words(2, 5)), self.one("at", "for", "with")
+            return f"{start} {link} {employer}{self.one(',', '')} {self.words(3, 6)}."
+        form = self.choice(stock.EMPLOYED_AT)
+        return form.format(employer, verb=self.choice(stock.VERBS)[0], thing=self.thing())
+
+    def remark(self) -> str:
+        """A sentence that names no employer, though it may name a place, a tool or a subject."""
+        name = self.one(self.town(), self.region("region"), self.choice(stock.TOOLS), self.area())
+        start = self.one(sentence_case(self.words(2, 5)), self.duty())
+        link = self.one("in", "in", "on", "and", "of", "using", "across", "about", "")
+        middle = f" {link} {name}" * bool(link) * self.chance(0.7)
+        return f"{start}{middle}{self.one('', f', {self.words(2, 6)}', f' {self.words(2, 6)}')}."
 
     def duty(self, tense: int = 0) -> str:
         if self.foreign:
@@ -433,14 +462,24 @@ class Inventor(random.Random):
         address = self.one("", "", "www.", "https://") + site.format(self.handle(person))
         return self.weighted({address: 8, "LinkedIn": 1, "GitHub": 0.7, "Portfolio": 0.5})
 
+    def site(self) -> str:
+        return self.one("", "www.", "https://") + self.coined().lower() + self.one(".com", ".org/")
+
     def street(self) -> str:
+        if self.foreign:
+            name = self.one(self.coined(), self.word().title())
+            return self.language.street.format(name=name, number=self.randint(1, 150))
         flat = self.one("", "", "", f", Apt {self.randint(1, 30)}", f" #{self.randint(1, 400)}")
         kind = self.one("Street", "St.", "Ave", "Road", "Drive", "Lane", "Way", "Blvd", "Gardens")
         number, side = self.randint(1, 9999), self.one("", "", "N. ")
         return f"{number} {side}{self.some(stock.SCENERY, 0.5)} {kind}{flat}"
 
     def headline(self) -> str:
-        more = {"": 12, f" | {self.area()}": 2, f" at {self.employer()}": 1.5}
+        more = {
+            "": 12,
+            self.one(" | ", " · ", " & ") + self.one(self.area(), self.title()): 3,
+            f" at {self.employer()}": 1.5,
+        }
         return self.title() + self.weighted(more | {f" with a love of {self.topic()}": 0.5})
 
     def detail(self) -> str:
@@ -459,6 +498,7 @@ class Inventor(random.Random):
         mark = f"3.{self.randint(1, 99)}"
         return self.one(
             f"GPA: {mark}", f"{mark}/4.0 GPA", f"GPA: {mark}/4.00, {self.choice(stock.PRIZES)}",
+            f"{self.one('GPA', 'CGPA', 'Grade')} {mark}", f"{self.randint(60, 99)}%",
             "Magna Cum Laude", "First Class Honours", "Dean's List", "Note: 1,7", "Mention bien",
         )  # fmt: skip
 

@@ -29,6 +29,11 @@ class Language:
     areas: list[str]  # how a networking site names a region
     countries: list[str]
     page: str
+    at: str  # between a title and its employer
+    whole_date: str
+    between: list[str]  # the words before each end of a range
+    captions: list[str]  # of a name, an address, a phone number and a date of birth
+    street: str = ""  # a house's address, unless it is written as in English
 
 
 LANGUAGES = {
@@ -41,7 +46,8 @@ LANGUAGES = {
         items("Greater {} Area; {} Area; Greater {}; {} Metropolitan Area; {} Bay Area"),
         items("""United States; United States; USA; United Kingdom; UK; Canada; India; Australia;
             Germany; Netherlands; France; Spain; Brazil"""),
-        "Page {} of {}",
+        "Page {} of {}", "at", "{long} {day}, {year}", words("From to"),
+        items("Name; Address; Phone; Date of birth"),
     ),
     "de": Language(
         words("Januar Februar März April Mai Juni Juli August September Oktober November Dezember"),
@@ -85,6 +91,8 @@ LANGUAGES = {
         items("Muttersprache; fließend; Grundkenntnisse; verhandlungssicher; B2; C1"),
         items("{} und Umgebung; Metropolregion {}; Region {}"),
         words("Deutschland Deutschland Österreich Schweiz"), "Seite {} von {}",
+        "bei", "{day}. {long} {year}", words("von bis"),
+        items("Name; Anschrift; Telefon; Geburtsdatum"), "{name}straße {number}",
     ),
     "fr": Language(
         words("""janvier février mars avril mai juin juillet août septembre octobre novembre
@@ -126,6 +134,8 @@ LANGUAGES = {
         items("langue maternelle; courant; notions; bilingue; B2; C1"),
         items("Région de {}; {} et périphérie"),
         words("France France Belgique Suisse Canada"), "Page {} sur {}",
+        "chez", "{day} {long} {year}", words("De à"),
+        items("Nom; Adresse; Téléphone; Date de naissance"), "{number} rue de {name}",
     ),
     "es": Language(
         words("""enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre
@@ -166,5 +176,7 @@ LANGUAGES = {
         items("nativo; avanzado; intermedio; básico; B2; C1"),
         items("{} y alrededores; Área metropolitana de {}"),
         words("España España México Argentina Colombia Chile"), "Página {} de {}",
+        "en", "{day} de {long} de {year}", words("De a"),
+        items("Nombre; Dirección; Teléfono; Fecha de nacimiento"), "Calle {name} {number}",
     ),
 }  # fmt: skip

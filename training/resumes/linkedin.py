@@ -33,7 +33,9 @@ def design(dice: Inventor) -> Design:
         head_leading=dice.uniform(1.25, 1.45), sidebar_leading=1.2,
         gap=dice.uniform(10, 22), bullet=dice.one("• ", "- ", "* ", "", "-"),
         hanging=False, indent=0, sidebar="left", sidebar_width=202, banner=False, gutter="",
-        centred=False, heading_form="{}", foot="Page {} of {}", spaced_letters=False,
+        centred=False, heading_form="{}", foot="Page {} of {}", spaced_letters=(),
+        between=0, sidebar_scale=1, sidebar_align=0, inset=0, top_align=0, heading_align=0,
+        tracking=0,
     )  # fmt: skip
 
 

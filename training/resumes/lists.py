@@ -1,18 +1,22 @@
-"""Make the résumé task's word lists: python training/resumes/lists.py FILE
+"""Make the résumé task's word lists: python training/resumes/lists.py FOLDER
 
 Each word gets a letter for each list that it is in. Only common words are listed, so that the
 invented résumés, which draw on the whole of each source, have unlisted ones as real résumés do.
-This made src/farfield/tasks/resume/words-1.txt.gz, which released models read and must not change.
+This made the .txt.gz files in src/farfield/tasks/resume, which models read and must not change.
 """
 
 import gzip
 import re
 import sys
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 import gazetteers
 from languages import LANGUAGES
+
+from farfield.features.tokenisers import pieces
+from farfield.tasks.resume.phrases import LONGEST
 
 
 def _words(text: str) -> list[str]:
@@ -49,10 +53,21 @@ def word_lists() -> dict[str, set[str]]:
     }
 
 
+def phrases(names: Iterable[str], least: int) -> set[str]:
+    cut = (pieces(name).words(name) for name in map(str.lower, names))
+    return {" ".join(words) for words in cut if least <= len(words) <= LONGEST}
+
+
+def write(name: str, lines: Iterable[str]) -> None:
+    data = "".join(f"{line}\n" for line in sorted(lines)).encode()
+    Path(sys.argv[1], f"{name}-1.txt.gz").write_bytes(gzip.compress(data, mtime=0))
+
+
 if __name__ == "__main__":
     letters = defaultdict(str)
     for letter, words in word_lists().items():
         for word in words:
             letters[word] += letter
-    lines = "".join(f"{word} {letters[word]}\n" for word in sorted(letters))
-    Path(sys.argv[1]).write_bytes(gzip.compress(lines.encode(), mtime=0))
+    write("words", (f"{word} {own}" for word, own in letters.items()))
+    write("cities", phrases((x for own in gazetteers.cities().values() for x, _ in own), 1))
+    write("titles", phrases((x for code in LANGUAGES for x in gazetteers.titles(code)), 2))

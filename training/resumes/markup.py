@@ -27,9 +27,23 @@ class Paragraph:
     spaced: bool = False  # follows an empty line
     cells: list[list[tuple[str, str]]] = field(default_factory=lambda: [[]])
 
+    @property
+    def is_head(self) -> bool:
+        return any(name for cell in self.cells for _, name in cell)
+
 
 def marked(label: str, text: str) -> str:
     return f"{OPEN}{label}{NAMED}{text}{CLOSE}"
+
+
+def with_first_cell(markup: str, cell: str) -> str:
+    """An entry with this cell before its others. Anything else stays as it is."""
+    opening = f"{OPEN}entry{NAMED}"
+    return markup.replace(opening, f"{opening}{cell}\t", 1)
+
+
+def in_capitals(markup: str) -> str:
+    return re.sub(f"({OPEN}[^{NAMED}]*)|[^{OPEN}ß]+", lambda m: m[1] or m[0].upper(), markup)
 
 
 def unmarked(markup: str, kept: tuple[str, ...] = KINDS) -> str:

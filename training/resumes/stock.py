@@ -59,6 +59,48 @@ FIRMS = items(
 # What stands in a résumé that was made anonymous, or in a form that was left unfilled.
 WITHHELD_EMPLOYERS = items("Company Name; Confidential; Employer Name; Organization Name; Company")
 WITHHELD_PLACES = items("City, State; City, Country; City; Location; City, ST")
+# What stands for each field in a form that was not filled in.
+BLANKS = {
+    "t": items("Job Title; Position; Role; Position Title; Your Title; Title; Your Role"),
+    "e": items("Company Name; Company; Employer; Organization; Company ABC; Some Company"),
+    "l": items("City, State; City, Country; City; Location; Town; Place; Somewhere"),
+    "d": items("20XX; Month 20XX; Month Year; MM/YYYY; YYYY; Year; Date; Jan 20XX; Mon YYYY"),
+    "g": items("Degree; Degree Name; Qualification; Your Degree; Degree Title"),
+    "m": items("GPA; Grade; Result; Mark; Honors; Classification"),
+    "s": items("University Name; School; Institution; University; College; Your University"),
+}
+LOREM = words(
+    """lorem ipsum dolor sit amet consectetur adipiscing elit sed do eiusmod tempor ut labore et
+    dolore magna aliqua enim ad minim veniam quis nostrud nisi duis aute in velit esse nulla"""
+)
+PROMPTS = items(
+    """Describe what you did; List your results; Duty; Responsibility; Accomplishment; Details;
+    Task; Short description; Bullet point; Say something about"""
+)
+ICONS = words("@ # $ % * + ! § ¯ ° ± ½ Ó Ð ï Æ ö ‡ „ a f g h m q r z B H K Q R T 7 9")
+EMPLOYED_AT = items(
+    """I joined {} to look after {thing}.; At {} I {verb} {thing}.; At {}, I {verb} {thing}.; I
+    worked for {}, where I {verb} {thing}.; Worked at {} on {thing}.; Hired by {} for {thing}.; I
+    was employed by {} and {verb} {thing}.; I spent two years at {}, and {verb} {thing}.; Joined {}
+    and {verb} {thing}.; My work was for {}, mostly on {thing}.; While with {}, I {verb} {thing}.; I
+    {verb} {thing} at {}.; I moved to {} and {verb} {thing}."""
+)
+# What parts a long list of jobs.
+GROUPS = items(
+    """Industry; Academia; Teaching; Research; Full-time; Part-time; Freelance; Internships; Other;
+    Earlier Roles; Consulting; Student Jobs; Clinical; Management; Private Sector; Abroad"""
+)
+NO_PLACES = items("Remote; Nationwide; On Site; Various; Multiple Locations; Home Office; Overseas")
+TERMS = items("Full-time; Part-time; Contract; Internship; Freelance; Permanent; Hybrid")
+HONOURS = items(
+    """cum laude; summa cum laude; magna cum laude; with Honours; with Distinction; (Honors); (2:1);
+    (in progress); (GPA 3.8); First Class"""
+)
+MARKS = items("Merit; Distinction; Pass; First Class; Upper Second; Excellent; sehr gut; Notable")
+MAJORS = items(
+    """Major in; Major:; Majored in; Majoring in; Concentration in; Specialisation in; Specializing
+    in; Focus on; Emphasis in; Field of study:"""
+)
 
 TOPICS = items(
     """accounts payable; accounts receivable; acquisitions; after-school programs; asset management;
@@ -141,10 +183,13 @@ DEGREES = items(
     Associate of Arts; Associate of Science; Associate Degree; Bachelor's Degree; Master's Degree;
     Bachelors; Masters; Doctor of Philosophy; B.S.; B.A.; M.S.; M.A.; BS; BA; MS; MA; BSc; MSc;
     B.Sc; BSc (Hons); BEng; B.E.; M.Tech; BBA; MBA; M.B.A.; Ph.D.; PhD; A.A.S.; MFA; M.Ed.;
-    Certificate; Advanced Diploma; Postgraduate Diploma; HND; NVQ Level 3; Graduate Certificate"""
+    Certificate; Advanced Diploma; Postgraduate Diploma; HND; NVQ Level 3; Graduate Certificate;
+    Bachelor of Applied Science; Master of Fine Arts; Bachelor of Commerce; Master of Engineering;
+    Associate of Applied Arts; Doctor of Science"""
 )
 WHOLE_DEGREES = items(
-    """High School Diploma; GED; Master of Business Administration; Master of Public Health; Juris
+    """High School Diploma; High School; Secondary School; GED;
+    Master of Business Administration; Master of Public Health; Juris
     Doctor; Doctor of Medicine; Bachelor of Laws; Bachelor of Architecture; Master of Social Work; A
     Levels; GCSEs; MBA; International Baccalaureate; Carpentry Apprenticeship; Abitur"""
 )
@@ -174,7 +219,8 @@ PASTIMES = items(
 )
 PRIZES = items(
     """Employee of the Month; Dean's List; Award for Excellence; Top Performer; First Place; Merit
-    Scholarship; Rookie of the Year; Best Paper Award; Commendation Medal; Service Award"""
+    Scholarship; Rookie of the Year; Finalist; 2nd Place; Winner; Runner-up; Gold Medal;
+    Best Paper Award; Commendation Medal; Service Award"""
 )
 GADGETS = words(
     "App Tracker Dashboard Bot Engine Website Platform Analyzer Game System Redesign API"
@@ -219,7 +265,8 @@ HEADINGS = {
     "activities": (
         "Volunteer Experience; Activities; Affiliations; Memberships; Volunteering",
         """Community Involvement; Leadership; Extracurricular Activities; Professional Associations;
-        Leadership & Activities; Giving Back; Volunteer Work; Community Service; Organizations""",
+        Leadership & Activities; Giving Back; Volunteer Work; Community; Service; Committees;
+        Community Service; Organizations""",
     ),
     "certifications": (
         "Certifications; Certificates; Licenses; Licenses and Certifications",
@@ -235,11 +282,14 @@ HEADINGS = {
         "Publications; Selected Publications",
         "Papers; Journal Articles; Research Publications; Conference Papers; Writing",
     ),
-    "contact": ("Contact; Contact Information; Personal Details", "Details; Get in Touch; Links"),
+    "contact": (
+        "Contact; Contact Information; Personal Details",
+        "Details; Get in Touch; Links; Social; Online; Info; Find Me Online; Personal",
+    ),
     "other": (
         "References; Additional Information; Presentations",
         "Referees; Patents; Invited Talks; Other; Miscellaneous; Talks; Availability; "
-        "Security Clearance; Press",
+        "Security Clearance; Press; Thesis; Conferences; My Philosophy; Extra",
     ),
 }
 

@@ -4,7 +4,7 @@ import io
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 
 import docx
@@ -44,7 +44,10 @@ class _Pdf:
         return f"Helvetica-{'Bold' * font.bold}{'Oblique' * font.italic}".rstrip("-")
 
     def width(self, words: list[_Word]) -> float:
-        return sum(stringWidth(text, self.name(font), font.size) for text, font in words)
+        return sum(
+            stringWidth(text, self.name(font), font.size) + font.tracking * font.size * len(text)
+            for text, font in words
+        )
 
     def wrapped(self, words: list[_Word], width: float) -> list[list[_Word]]:
         lines, room = [[]], width
@@ -74,17 +77,24 @@ class _Pdf:
                 (word, design.font(p, field))
                 for text, field in cell
                 for word in re.findall(
-                    r"[^ /-]*[ /-]+|[^ /-]+", design.text_of(p, text).replace("－", "–")
+                    r"[^ /-]*[ /-]+|[^ /-]+", design.text_of(p, text, field).replace("－", "–")
                 )
             ]
             for cell in p.cells
         ]
+        if design.two_weights and p.section == "contact" and p.cells[0][-1][1] == "name":
+            text, font = cells[0][-1]
+            cells[0][-1] = text, replace(font, bold=not font.bold)
+        # Large type is set smaller rather than broken within a word.
+        widest = max(self.width([word]) for cell in cells for word in cell)
+        if widest > right - left and (p.kind == "heading" or p.is_head):
+            scale = max((right - left) / widest - 0.01, 0.6)
+            cells = [[(x, replace(font, size=font.size * scale)) for x, font in c] for c in cells]
         size = max(font.size for cell in cells for _, font in cell)
-        is_head = any(field for cell in p.cells for _, field in cell)
-        step = size * (design.head_leading if is_head else design.leading)
+        step = size * (design.head_leading if p.is_head else design.leading)
         within = design.sidebar_leading if p.sidebar else min(design.leading, step / size)
         step = size * design.leading if p.sidebar else step
-        y += step + design.gap * (p.spaced + 0.5 * (p.kind == "heading"))
+        y += step + design.between + design.gap * (p.spaced + 0.5 * (p.kind == "heading"))
         if p.kind in _ITEMS:
             left += design.indent + 14 * (p.kind == "subitem") * design.hanging
             bullet = [(design.bullet, Font(design.size))] * bool(design.bullet)
@@ -94,26 +104,47 @@ class _Pdf:
             else:
                 cells[0] = bullet + cells[0]
         widths = [self.width(cell) for cell in cells]
+        if len(cells) > 1 and sum(widths) + 22 * len(cells) > right - left < 95 * len(cells):
+            # In a narrow column, what would stand side by side is stacked.
+            y -= step
+            for cell in p.cells:
+                own = replace(p, cells=[cell], kind="text", spaced=False)
+                y = self.paragraph(own, left, right, y)
+            return y
         if sum(widths) + 22 * (len(cells) - 1) > right - left:
             widths = [min(width, (right - left) / len(cells) - 22) for width in widths]
             widest = widths.index(max(widths))
             widths[widest] += right - left - sum(widths) - 22 * (len(cells) - 1)
-        centred = design.centred and len(cells) == 1 and not p.sidebar and not design.gutter
-        centred &= p.part <= 3 and p.section in ("contact", "headline")
-        bottom, x = y, left
+        slack = max(right - left - sum(widths) - 22 * (len(cells) - 1), 0)
+        flush = len(cells) > 1 and design.flush_right and p.is_head and p.section != "contact"
+        align = 0 if flush or p.kind in _ITEMS else self._alignment(p)
+        bottom, x = y, left + align * slack
         for at, (cell, width) in enumerate(zip(cells, widths, strict=True)):
             for number, line in enumerate(self.wrapped(cell, width + 0.1)):
-                start = (left + right - self.width(line)) / 2 if centred else x
-                if at and at == len(cells) - 1 and design.flush_right and is_head:
+                start = x + align * (width - self.width(line))
+                if flush and at == len(cells) - 1:
                     start = right - self.width(line)
                 self.put(line, start, y + number * size * within)
                 bottom = max(bottom, y + number * size * within)
             x += width + 22
+            stop = left + (at + 1) * (right - left) / len(cells)
+            if design.tab_stops and not align and 0 < stop - x < slack:
+                x, slack = stop, slack - (stop - x)
         return bottom + 0.3 * design.gap * (p.kind == "heading")
+
+    def _alignment(self, p: Paragraph) -> float:
+        design = self.design
+        if p.sidebar:
+            return design.sidebar_align
+        if p.aside or (design.gutter and p.kind == "heading"):
+            return design.aside_align
+        if p.section in ("contact", "headline") and p.part <= 3:
+            return design.top_align * (not design.gutter)
+        return design.heading_align * (p.kind == "heading")
 
     def column(self, paragraphs: list[Paragraph], left: float, right: float, y: float) -> float:
         design, room = self.design, self.design.gutter_width
-        sided = bool(design.gutter) or any(p.aside for p in paragraphs)
+        sided = (bool(design.gutter) or any(p.aside for p in paragraphs)) and right - left > 300
         for side, main in _rows(paragraphs, design):
             if sided and (
                 side or (design.gutter and main[0].section not in ("contact", "headline"))
@@ -131,8 +162,13 @@ class _Pdf:
                     ends.append(self._levelled(begun, y + design.gap * spaced + 16, end))
                 y = max(ends)
             else:
+                main = side + main
+                is_set_in = main[0].kind != "heading" and main[0].part > 2 and not main[0].sidebar
                 for p in main:
-                    y = self.paragraph(p, left, right, y)
+                    begun = len(self.placed)
+                    y = self.paragraph(p, left + design.inset * is_set_in, right, y)
+                    if is_set_in and design.inset > 10 and p is main[0] and p.is_head:
+                        self.put([(design.marker, Font(design.size))], left, self.placed[begun][0])
         return y
 
     def _levelled(self, begun: int, baseline: float, end: float) -> float:
@@ -148,7 +184,8 @@ class _Pdf:
             for y, x, text, font in self.placed:
                 if y // height == page:
                     canvas.setFont(self.name(font), font.size)
-                    canvas.drawString(x, _HEIGHT - _TOP - y % height, text)
+                    spacing = font.tracking * font.size
+                    canvas.drawString(x, _HEIGHT - _TOP - y % height, text, charSpace=spacing)
             canvas.setFont("Helvetica", 9)
             canvas.drawString(385, 18, self.design.foot.format(page + 1, pages))
             canvas.showPage()
@@ -190,7 +227,8 @@ def word(paragraphs: list[Paragraph], design: Design) -> bytes:
             paragraph.add_run(design.bullet)
         for at, cell in enumerate(cells):
             for number, (text, field) in enumerate(cell):
-                run = paragraph.add_run("\t" * (at > 0 and not number) + design.text_of(p, text))
+                tab = "\t" * (at > 0 and not number)
+                run = paragraph.add_run(tab + design.text_of(p, text, field))
                 font = design.font(p, field)
                 run.font.size, run.bold, run.italic = Pt(font.size), font.bold, font.italic
 
@@ -256,7 +294,7 @@ def markdown(paragraphs: list[Paragraph], design: Design) -> bytes:
 def plain(paragraphs: list[Paragraph], design: Design) -> bytes:
     lines = []
     for p in paragraphs:
-        cells = ["".join(design.text_of(p, text) for text, _ in cell) for cell in p.cells]
+        cells = ["".join(design.text_of(p, *run) for run in cell) for cell in p.cells]
         text = ("\t" if design.banner else " " * int(design.gap + 1)).join(cells)
         lead = " " * int(design.indent / 5 + 3 * (p.kind == "subitem")) + design.bullet
         lead *= p.kind in _ITEMS

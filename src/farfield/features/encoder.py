@@ -171,6 +171,16 @@ class Encoder:
                 whole = tuple(digits[:, (digits >= 0).all(axis=0)])
                 yield p, np.asarray(np.ravel_multi_index(whole, self._radices(atoms)), np.int64)
 
+    def with_templates(self, templates: Iterable[str]) -> "Encoder":
+        """This encoder with more templates, which have no attributes yet."""
+        new = {parse(each): each for each in templates if parse(each) not in self._atoms}
+        return replace(
+            self,
+            templates=(*self.templates, *new.values()),
+            values={**self.values, **{v: self.values.get(v, ()) for x in new for v, _ in x}},
+            entries=(*self.entries, *(np.zeros((0, len(atoms)), np.int32) for atoms in new)),
+        )
+
     def extended(self, batch: Batch, min_count: int = 1) -> tuple["Encoder", Longs]:
         """This encoder with the attributes that a batch adds, and the new ids of the old ones."""
         values, bags = {}, dict.fromkeys(self.bags)

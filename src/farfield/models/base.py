@@ -81,7 +81,8 @@ class TrainingData:
     """Everything that training one local model takes.
 
     costs: of any wrong tag, and of O on a token that is in a span.
-    dev: a batch, and how good a lattice of it is. `start` is a model to adapt.
+    dev: a batch, and how good a lattice of it is. `start` is a model to adapt, which gains
+    the `templates` that it lacks.
     unknown (T,): tokens whose tag in `gold` means nothing. weights (T,): each token's document's.
     """
 

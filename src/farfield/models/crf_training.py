@@ -129,7 +129,7 @@ def _widened(data: TrainingData) -> tuple[Encoder, ChainWeights]:
     """
     if not isinstance(old := data.start, Crf):
         raise FarfieldError("only a CRF can be adapted to more data. Train a new model instead.")
-    encoder, rows = old.encoder.extended(data.batch)
+    encoder, rows = old.encoder.with_templates(data.templates).extended(data.batch)
     tags, weights = data.tags, old.weights
     shares = np.array([_like(old.tags, name, tags.prefix[k]) for k, name in enumerate(tags.names)])
     states = np.zeros((encoder.count, len(tags)), np.float32)

@@ -57,6 +57,7 @@ def train_tagger(recipe: Recipe, documents: Sequence[Document], job: TrainingJob
     tagger = _train_one_level(outer, documents, job)
     for number, (label, found) in enumerate(examples.items()):
         within = recipe.inner(label) if recipe.inner else _plain(recipe)
+        within = within.for_adapting() if label in inner else within
         inner_job = replace(
             job,
             dev=dev.get(label, ()),
@@ -108,7 +109,7 @@ def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: Trainin
         batch=batch,
         gold=spans.path(tags, len(batch)),
         tags=tags,
-        templates=recipe.templates,
+        templates=recipe.adapting_templates if start else recipe.templates,
         lexicons=recipe.lexicons,
         min_count=recipe.min_count,
         options=recipe.options,

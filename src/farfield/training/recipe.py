@@ -56,7 +56,8 @@ class Recipe:
     better. `inner` gives the recipe for the labels inside an outer label, by default this one
     without its constraints. `prepare` is applied to each training document, and `finish` names what
     is applied to each tagged one. `costs` gives, for the training
-    documents, those of a CRF's margin. `adapting_c2` replaces the penalty when a model is adapted.
+    documents, those of a CRF's margin. `adapting_c2` replaces the penalty when a model is adapted,
+    and it then gains the `adapting_templates`.
     `encoder_cues` are the templates, of few values each, that an `encoder` sees beside the words.
 
     >>> ff.Recipe("talks", "pieces@1", ("lower@1", "shape@1"), fitted=(ff.SameValue("room"),)).task
@@ -75,6 +76,7 @@ class Recipe:
     options: Options = field(default_factory=Options)
     costs: Callable[[Sequence[Document]], tuple[float, float]] | None = None
     adapting_c2: float | None = None
+    adapting_templates: tuple[str, ...] = ()
     encoder: str | None = None
     encoder_cues: tuple[str, ...] = ("letter-case@1",)
     epochs: int | None = None
@@ -86,6 +88,12 @@ class Recipe:
     inner: Callable[[str], "Recipe"] | None = None
     prepare: Callable[[Document], Document] | None = None
     finish: str | None = None
+
+    def for_adapting(self) -> "Recipe":
+        """Return it for a model that has its second stage and its constraints already."""
+        c2 = self.options.c2 if self.adapting_c2 is None else self.adapting_c2
+        options = replace(self.options, c2=c2)
+        return replace(self, constraints=(), fitted=(), stacking=None, options=options)
 
     def as_data(self) -> dict[str, Any] | None:
         """Return the arguments that make it, if they load from a file without the user's code."""

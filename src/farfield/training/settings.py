@@ -72,9 +72,7 @@ class Settings:
                 raise FarfieldError(
                     "an adapted model keeps its second stage. Train a new one instead."
                 )
-            recipe = replace(recipe, constraints=(), fitted=(), stacking=None)
-            if recipe.adapting_c2 is not None:
-                recipe = replace(recipe, options=replace(recipe.options, c2=recipe.adapting_c2))
+            recipe = recipe.for_adapting()
         if self.tokeniser is not None:
             name = full_name(self.tokeniser)
             if start and start.tokeniser != name:

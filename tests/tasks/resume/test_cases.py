@@ -26,3 +26,9 @@ def test_a_reported_layout(case):
         FOLDER / case["file"] if "file" in case else None, text=case.get("input")
     )
     assert shaped_like(case["expected"], found) == case["expected"]
+
+
+@pytest.mark.xfail(strict=True, reason="the other heads, all title, outvote its employer")
+def test_the_only_head_that_names_an_employer():
+    job = ff.parse_resume(FOLDER / "employers-in-prose.docx")["work"][2]
+    assert (job["position"], job.get("name")) == ("Intern", "Leeds Print Workshop")

@@ -40,6 +40,11 @@ from farfield.tasks.resume.dates import Period, periods, read_period
         ("juin 2016 à août 2017", "2016-06", "2017-08"),
         ("enero de 2020 - la actualidad", "2020-01", None),
         ("abr. 2015 – dic. 2016", "2015-04", "2016-12"),
+        ("1. Okt. 2013 – 31. März 2019", "2013-10-01", "2019-03-31"),
+        ("1er février 2018 au 31 août 2021", "2018-02-01", "2021-08-31"),
+        ("15 de enero de 2016 - 2 de mayo de 2020", "2016-01-15", "2020-05-02"),
+        ("2022 – heden", "2022", None),
+        ("1925 – 1931", "1925", "1931"),
         ("lately", None, None),
     ],
 )

@@ -60,6 +60,54 @@ def test_a_sidebar_is_read_through_all_its_pages_after_the_rest():
     assert texts(lines) == main + sidebar
 
 
+def across(*columns):
+    """Words in the order of a program that draws each row straight across the page."""
+    words = [word for column in columns for word in column]
+    return printed_pages(sorted(words, key=lambda word: (word.baseline, word.left)))
+
+
+JOBS = ["Deckhand", "Oakwood", "Nets", "Porter", "Elmhurst", "Bags"]
+
+
+def test_a_sidebar_may_have_larger_headings_than_the_rest():
+    side = ["Knots", "Maps", "Radio", "Soups"]
+    page = across(
+        rows(("Skills", 30, 90), top=80, size=11) + rows(*((x, 30, 70) for x in side)),
+        rows(("Experience", 220, 340), top=80, size=18) + rows(*((x, 220, 400) for x in JOBS)),
+    )
+    assert texts(page) == ["Experience", *JOBS, "Skills", *side]
+
+
+def test_contact_details_are_a_sidebar_without_a_heading():
+    side = ["Leeds", "ann@example.org", "0113-496-0000"]
+    page = across(
+        rows(*((x, 50, 300) for x in ["Experience", *JOBS])), rows(*((x, 420, 520) for x in side))
+    )
+    assert texts(page) == ["Experience", *JOBS, *side]
+
+
+def test_headings_in_the_margin_are_no_sidebar_though_contact_details_stand_above_them():
+    top = ["Ann", "Leeds", "ann@example.org", "0113-496-0000", "ann.example.org"]
+    margin = rows(*((x, 30, 120) for x in top), top=40) + rows(("Experience", 30, 90))
+    margin += rows(("Education", 30, 90), top=136)
+    page = printed_pages(margin + rows(*((x, 160, 500) for x in JOBS)))
+    assert texts(page) == [*top, "Experience", *JOBS[:3], "Education", *JOBS[3:]]
+
+
+def test_two_columns_are_read_in_turn_though_their_dates_stand_level():
+    jobs = ["Expériences", "Matelot", "Pêche du Nord", "2016 – 2019", "Mousse", "2015"]
+    studies = ["Formation", "CAP Matelot", "Lycée maritime", "2012 – 2014", "Brevet", "2011"]
+    page = printed_pages(
+        rows(*((x, 50, 150) for x in jobs)) + rows(*((x, 320, 420) for x in studies))
+    )
+    assert texts(page) == jobs + studies
+
+
+def test_the_day_of_a_german_date_is_no_number_of_an_item():
+    text = "Berufserfahrung\n1. Okt. 2013 – 31. März 2019\tKoch\n1. Suppen gekocht\n"
+    assert joined(cells_of(ff.Document(text))) == text.replace("1. Suppen", "• Suppen")
+
+
 def test_a_word_sidebar_moves_only_to_let_the_name_come_first():
     def row(number, side, main, size=10):
         lines = [Line([Piece(side, 10)], table=1, row=number, cell=1)] * 6

@@ -18,7 +18,6 @@ import farfield as ff
 # The fields that the bundled model gets wrong. Each other field of each sample must be right.
 KNOWN_ERRORS = {
     "sales.pdf": {"work[2].highlights"},
-    "federal.txt": {"skills"},
 }
 
 DATE = re.compile(r"[12]\d{3}(-[01]\d(-[0-3]\d)?)?")
@@ -222,6 +221,7 @@ def test_text_is_passed_by_name_or_as_an_open_file():
         ("Tel. 030 / 12345678", "030 / 12345678"),
         ("06 12 34 56 78", "06 12 34 56 78"),
         ("+44 (0)20 7946 0123", "+44 (0)20 7946 0123"),
+        ("Licence 4410 2291 0034\nMobile: 07700 900123", "07700 900123"),
         ("Born 12.05.1990, Dayton 45402-1234", None),
         ("Nurse, 1820–1910", None),
     ],
@@ -260,3 +260,14 @@ def test_a_resume_is_surer_than_other_text():
     prose = "It was a dark night.\n\nThe ferry had left Hull in 1999, and nobody knew where to."
     found = ff.parse_resume(text=prose), ff.parse_resume(SAMPLES / "developer.md")
     assert found[0]["meta"]["confidence"] < 0.5 < found[1]["meta"]["confidence"]
+
+
+@pytest.mark.parametrize(("address", "is_own"), [("a.lindqvist", True), ("bob.hart", False)])
+def test_details_at_the_foot_are_the_writers_if_the_address_has_her_name(address, is_own):
+    duties = "".join(f"- Cooked meal {n} of each day for a crew of nine people\n" for n in range(9))
+    foot = f"07700 900412 | {address}@example.org"
+    text = f"Ann Lindqvist\n\nExperience\nCook, Oak Inn Ltd, 2019 - 2021\n{duties}\n{foot}\n"
+    resume = ff.parse_resume(text=text)
+    details = [resume["basics"].get(key) for key in ("phone", "email")]
+    assert details == (foot.split(" | ") if is_own else [None, None])
+    assert (foot in str(resume["work"])) != is_own

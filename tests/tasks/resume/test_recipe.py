@@ -1,10 +1,12 @@
 import random
 import re
+from dataclasses import replace
 
 import pytest
 
 import farfield as ff
 from farfield.tasks.resume.entries import with_entries, without_entries
+from farfield.tasks.resume.recipe import NoRewardInProse
 
 
 def labelled(*sections):
@@ -62,3 +64,18 @@ def test_a_job_has_at_most_one_title_employer_and_date_range():
 
     assert repeats(local=True) > 0
     assert repeats() == 0
+
+
+def test_no_reward_makes_an_employer_of_a_word_in_the_description():
+    job = ff.load("resume").tagger.inner["experience"].inner["entry"]
+    bans = [rule for rule in job.constraints if isinstance(rule, ff.Reentry)]
+    huge = [ff.Reentry("employer", 0, first=1e12), *(x for x in bans if "employer" not in x.labels)]
+    text = "Nanny\t2019 – 2021\nLooked after three children and cooked their meals in Leeds."
+
+    def employers(rules):
+        spans = replace(job, constraints=tuple(rules)).tag(text).spans
+        return [span.start for span in spans if span.label == "employer"]
+
+    assert employers(huge) > [text.index("\n")]
+    assert employers([*huge, NoRewardInProse({"employer": 1e12})]) < [text.index("\n")]
+    assert employers(job.constraints) == []

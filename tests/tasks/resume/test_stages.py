@@ -53,7 +53,7 @@ def test_a_corrected_resume_is_learnt_with_its_type(tmp_path):
 
 def test_the_wrapping_model_can_be_retrained_and_is_saved_with_the_rest(tmp_path):
     def pair(first, second):
-        page = page_of(printed_pages(rows((first, 50, 100), (second, 50, 100))))
+        page = page_of(printed_pages(rows((first, 50, 100), (second, 50, 250))))
         ends = len(first), len(page.text) - 1
         spans = ff.Span(0, ends[0], "cell>text"), ff.Span(ends[0] + 1, ends[1], "cell>wrapped")
         return replace(page, spans=spans)

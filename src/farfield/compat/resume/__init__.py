@@ -1,6 +1,7 @@
 """What only old résumé files need: version 0.1's views and text, and version 0.2's corrections."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,17 @@ from farfield.compat.resume import line_views, rewriting, word_views
 from farfield.compat.resume.lines import lines_in
 from farfield.core.document import Document
 from farfield.core.layout import LINE, Layout
+from farfield.features.tokenisers import TOKENISERS
 from farfield.pipeline.pipeline import READERS
 from farfield.pipeline.sources import Source
+from farfield.tasks.resume.field_views import head_pieces
 from farfield.tasks.resume.page import SET_OUT, with_context
 from farfield.tasks.resume.stages import as_read
 
 __all__ = ["document_of_review", "line_views", "word_views"]
+
+
+TOKENISERS.add("entry-pieces@1", partial(head_pieces, with_prose=False))
 
 
 @READERS("resume-as-typed@1")

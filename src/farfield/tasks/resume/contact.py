@@ -1,8 +1,9 @@
 """JSON Resume's basics. E-mail addresses, phone numbers and links have a fixed syntax."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
 from urllib.parse import quote
 
 from farfield.tasks.resume.headings import section_named
@@ -22,7 +23,8 @@ LINK = re.compile(
 _EMAIL = re.compile(r"(?<![\w.+'-])\w[\w.+'-]{0,63}@[\w-]+(?:\.[\w-]+)+")
 # A number without its country's code may be of any country. These have the commonest shapes.
 _COUNTRIES = ("US", "GB", "IN", "DE", "FR", "ES", "AU", "MX", "BR")
-_LEAST_DIGITS = 7
+_LEAST_DIGITS, _MOST_NUMBERS = 7, 6
+_BETWEEN_DETAILS = re.compile(r"[\n\t|•·]")
 _POSTCODE = re.compile(
     r"\b(?:\d{5}-\d{4}|\d{4,6}|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d)\b"
 )
@@ -33,6 +35,9 @@ _DATES_AND_CODES = re.compile(
     r"|\d\d?[./-]\d\d?[./-](?:19|20)\d\d|(?:19|20)\d\d-[01]\d-[0-3]\d)(?![.-]?\d)"
     r"|(?<=[A-Z]{2} )\d{5}(?= )"
 )
+_PHONE_CAPTION = re.compile(
+    r"(?i)\b(?:\w*phone|t[eé]l(?:[eé]fono?)?|mobile?|cell|móvil|home|work)\b[.:\s]*"
+)
 _NETWORKS = {
     name.lower(): name
     for name in (
@@ -42,6 +47,7 @@ _NETWORKS = {
 }  # fmt: skip
 _CAPTION = re.compile(
     r"(?i)\(?(?:name|address|location|(?:tele)?phone|tel|home|cell|mobile|e-?mail|web(?:site)?"
+    r"|nom(?:bre)?|anschrift|adresse|dirección|téléphone|tel[eé]fono?"
     rf"|portfolio|{'|'.join(_NETWORKS)}|[mept])\.?(?: (?:no|number|address)\.?)?\)?"
 )
 # How far down an e-mail address or a number is the writer's own, whatever section it fell in.
@@ -50,10 +56,44 @@ _TOP = 400
 _SEARCHED = 5000
 
 
+def with_stray_details(parts: Sequence[Section]) -> Sequence[Section]:
+    """Details without a heading, as at the foot of a page, fall in the section above them.
+
+    Such a line is told from a referee's by the writer's name in its e-mail address.
+    """
+    contacts = [part for part in parts if part.section == "contact"]
+    if _EMAIL.search(repr(contacts)):
+        return parts
+    names = (entry.fields.get("name", "") for part in contacts for entry in part.entries)
+    words = re.findall(r"[a-z]{3,}", " ".join(names).lower())
+    stray: dict[str, None] = {}
+
+    def without_stray(lines: list[str]) -> list[str]:
+        for line in lines:
+            pieces = map(str.strip, _BETWEEN_DETAILS.split(line.lower()))
+            boxes = [x.partition("@")[0] for x in pieces if _EMAIL.fullmatch(x)]
+            if any(word in box for word in words for box in boxes):
+                stray[line] = None
+        return [line for line in lines if line not in stray]
+
+    kept = [
+        replace(
+            part,
+            lines=without_stray(part.lines),
+            entries=[replace(x, lines=without_stray(x.lines)) for x in part.entries],
+        )
+        for part in parts
+    ]
+    return [*kept, Section("contact", "", [], [*stray], [])]
+
+
 def basics(
-    parts: Sequence[Section], whole: str, margins: Sequence[str]
+    parts: Sequence[Section], whole: str, margins: Sequence[str], lists: Sequence[str]
 ) -> tuple[Record, list[str]]:
-    """The contact details, and what else their lines held."""
+    """The contact details, and what else their lines held.
+
+    `lists` are the lines of sections that name no other people, where an address may have fallen.
+    """
     fields: dict[str, str] = {}
     lines = []
     for part in parts:
@@ -65,7 +105,8 @@ def basics(
     targets = [target for part in parts for target in part.links]
     hidden = [target for target in targets if target.startswith(("mailto:", "tel:"))]
     wider = "\n".join([text, *hidden, *margins, whole[:_TOP].rpartition("\n")[0]])
-    email, phone = "".join(_EMAIL.findall(wider)[:1]), _phone(LINK.sub("\n", wider))
+    email = "".join(_EMAIL.findall("\n".join([wider, *lists]))[:1])
+    phone = _phone(LINK.sub("\n", wider))
     if "location" not in fields and "address" not in fields:
         fields["location"] = _place_beside([x for x in (email, phone) if x], margins)
     written = LINK.findall(text[:_SEARCHED])
@@ -83,13 +124,13 @@ def basics(
         "location": {"address": fields.get("address"), **_place(fields.get("location", ""))},
         "profiles": [_profile(url) for url in urls if url != site],
     }
-    return record, list(filter(_is_news, map(trimmed, re.split(r"[\n\t|•·]", text))))
+    return record, list(filter(_is_news, map(trimmed, _BETWEEN_DETAILS.split(text))))
 
 
 def _place_beside(details: Sequence[str], margins: Sequence[str]) -> str:
     """No tagger reads the margins. Beside these details, "Leeds, UK" is taken by its shape."""
     lines = (line for line in margins if any(detail in line for detail in details))
-    for piece in (x.strip() for line in lines for x in re.split(r"[\t|•·]", line)):
+    for piece in (x.strip() for line in lines for x in _BETWEEN_DETAILS.split(line)):
         found = _PLACE.fullmatch(_POSTCODE.sub("", piece).strip())
         if found and _PLACE_WORDS & set(map(word_class, found[0].replace(",", "").split())):
             return piece
@@ -103,19 +144,26 @@ def _is_news(text: str) -> bool:
 
 
 def _phone(text: str) -> str | None:
-    """The first number that some country could have, as it is written."""
+    """The first number that some country could have, as it is written.
+
+    One with a caption or a country's code comes before a bare one, which may be any other number.
+    """
     from phonenumbers import Leniency, PhoneNumberMatch, PhoneNumberMatcher
 
     text = _DATES_AND_CODES.sub("\n", text[:_SEARCHED].replace("\t", "\n"))
 
-    def first_in(country: str) -> Iterator[PhoneNumberMatch]:
-        matches = PhoneNumberMatcher(text, country, Leniency.POSSIBLE)
-        return islice(
-            (x for x in matches if sum(map(str.isdigit, x.raw_string)) >= _LEAST_DIGITS), 1
-        )
+    found = [
+        match
+        for country in _COUNTRIES
+        for match in islice(PhoneNumberMatcher(text, country, Leniency.POSSIBLE), _MOST_NUMBERS)
+        if sum(map(str.isdigit, match.raw_string)) >= _LEAST_DIGITS
+    ]
+    captioned = {caption.end() for caption in _PHONE_CAPTION.finditer(text)}
 
-    found = chain.from_iterable(map(first_in, _COUNTRIES))
-    first = min(found, key=lambda match: (match.start, -match.end), default=None)
+    def rank(match: PhoneNumberMatch) -> tuple[bool, int, int]:
+        return match.start not in captioned and text[match.start] != "+", match.start, -match.end
+
+    first = min(found, key=rank, default=None)
     return first.raw_string if first else None
 
 

@@ -1,7 +1,7 @@
 """Dates and date ranges as résumés write them. The templates' versions rest on these patterns."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
@@ -33,6 +33,7 @@ class DateWords:
     to: str
     now: str
     since: str
+    years: str = _YEAR
 
     @property
     def month(self) -> str:
@@ -41,15 +42,15 @@ class DateWords:
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         """The pattern of a date or a range of dates, which is slow to compile."""
-        month, part = self.month, rf"(?:{self.month}|{self.seasons})"
+        year, month, part = self.years, self.month, rf"(?:{self.month}|{self.seasons})"
         day = rf"""(?:
-              {month}\ {_DAY}(?:st|nd|rd|th)?,?\ {_YEAR}
-            | (?:{_DAY}(?:st|nd|rd|th)?\ (?={month}))?{part}(?:,?\s*|[-/]|\ (?:{self.of})\ ){_YEAR}
+              {month}\ {_DAY}(?:st|nd|rd|th)?,?\ {year}
+            | (?:{_DAY}(?:st|nd|rd|th)?\ (?={month}))?{part}(?:,?\s*|[-/]|\ (?:{self.of})\ ){year}
             | {part}\ ?['’‘-]\d\d | {month}\ \d\d(?=\s*(?:[-–—]|to\b|$))
-            | {_DAY}[/.-]{_DAY}[/.-]{_YEAR} | {_DAY}/{_DAY}/\d\d
-            | {_NUMBER}\ ?[/.]\ ?{_YEAR} | {_NUMBER}-{_YEAR}
-            | {_YEAR}[-/.](?:0[1-9]|1[0-2])(?:[-/.][0-3]\d)?(?![\d/.]\d|/)
-            | {_YEAR}\ {month} | {_YEAR}
+            | {_DAY}[/.-]{_DAY}[/.-]{year} | {_DAY}/{_DAY}/\d\d
+            | {_NUMBER}\ ?[/.]\ ?{year} | {_NUMBER}-{year}
+            | {year}[-/.](?:0[1-9]|1[0-2])(?:[-/.][0-3]\d)?(?![\d/.]\d|/)
+            | {year}\ {month} | {year}
             | {_NUMBER}/\d\d(?=\s*(?:[-–—]|to\b))
         )(?!\d)"""
         to = rf"\s*(?:[-‐‑‒–—―−－~→]+|\b(?:{self.to})\b)\s*"
@@ -57,7 +58,7 @@ class DateWords:
             rf"""(?<![\w$€£/])(?=[\dadefhjmnoqswéi])(?:
               (?P<start>{day}|{part})(?:{to}|\t|\ (?=present\b))
               (?:(?P<end>{day}|{_NUMBER}/\d\d\b)|(?P<now>(?:{self.now})\b))
-            | (?P<year>{_YEAR})\ ?[-–—/]\ ?(?P<short>\d\d)(?![\d/%])
+            | (?P<year>{year})\ ?[-–—/]\ ?(?P<short>\d\d)(?![\d/%])
             | (?P<since>(?:{self.since})\ )?(?P<only>{day})(?P<open>\ ?[-–—](?=\ *(?:$|[\t)])))?
             )""",
             re.IGNORECASE | re.VERBOSE | re.MULTILINE,
@@ -81,6 +82,13 @@ _WORDS = DateWords(
     r"|ce\ jour|actuel(?:lement)?|presente|(?:la\ )?actual(?:idad|mente)?|hoy",
     f"{ENGLISH.since}|seit|depuis|desde",
 )
+# In running text such a number is seldom a year, but in a field of dates it is.
+_EARLY_YEAR = re.compile(r"\b1(?:[5-8]\d|9[0-3])\d\b")
+_ANY_YEAR = replace(_WORDS, years=r"(?:1[5-9]\d\d|20[0-4]\d)")
+# "1. Mai 2020", "1er mai 2020" or "1 de mayo de 2020". The first looks like a numbered item.
+ORDINAL_DAY = re.compile(rf"(?i)\b({_DAY})(?:\.|er|º? de) (?={_WORDS.month} (?:de )?{_YEAR}\b)")
+# A word for "now" in any language.
+_LAST_WORD = re.compile(rf"(?i)(?<=\d) ?[-–—] ?(?!{_WORDS.month})[^\W\d]\D*$")
 _UNIT = r"\d{1,2} (?:years?|yrs?|months?|mos?|jahre?|monate?|ans?|mois|años?|mes(?:es)?)\b"
 DURATION = re.compile(rf"(?i)\(?(?:{_UNIT}(?:,? {_UNIT})?|less than a year)\)?")
 _DAY_AND_MONTH = re.compile(r"(?<![\d/])(\d\d?)/(\d\d?)/")
@@ -108,7 +116,8 @@ class Period:
 
 def read_period(text: str) -> Period:
     """The first range in a text, or else its first and last date."""
-    found = periods(" ".join(text.split()))
+    text = _LAST_WORD.sub(" – now", ORDINAL_DAY.sub(r"\1 ", " ".join(text.split())))
+    found = periods(text, _ANY_YEAR if _EARLY_YEAR.search(text) else _WORDS)
     if not found:
         return Period()
     period = next(filter(is_range, found), None)

@@ -16,6 +16,7 @@ _ORDER = (
     "basics", "work", "volunteer", "education", "awards", "certificates", "publications", "skills",
     "languages", "interests", "projects", "meta",
 )  # fmt: skip
+_OF_THE_WRITER = ("headline", "summary", "skills", "languages", "interests")
 _SCORE = re.compile(
     r"(?i)(?:(?:cumulative|overall) )?\bc?gpa\b(?: of)?[:\s-]*(\d[\d.]*\b(?: ?/ ?\d[\d.]*\b)?)"
     r"|(\d\.\d+(?: ?/ ?\d[\d.]*)?) c?gpa\b"
@@ -24,7 +25,9 @@ _COURSES = re.compile(r"(?i)(?:\w+ )?(?:coursework|courses|modules)\s*:\s*")
 
 
 def json_resume(parts: Sequence[Section], text: str, margins: Sequence[str]) -> Record:
-    basics, rest = contact.basics([x for x in parts if x.section == "contact"], text, margins)
+    parts = contact.with_stray_details(parts)
+    own = [line for part in parts if part.section in _OF_THE_WRITER for line in part.lines]
+    basics, rest = contact.basics([x for x in parts if x.section == "contact"], text, margins, own)
     found: dict[str, list[Any]] = defaultdict(list)
     left: list[tuple[str, str, Sequence[str]]] = [("contact", "", rest)]
     for part in parts:

@@ -24,9 +24,10 @@ from farfield.tasks.resume.words import kind_of, lists_of
 FUNCTIONS.add("resume-word@2", kind_of)
 FUNCTIONS.add("resume-lists@1", lists_of)
 
-HEAD_PIECES = "entry-pieces@1"
+HEAD_PIECES = "entry-pieces@2"
 # An entry's fields stand at its head: in its first cells, or in short ones not far below them.
 _FIRST_CELLS, _HEAD_CELLS, _SHORT, _MOST_PIECES = 3, 14, 110, 70
+_PROSE_CELL = 4
 _NAMES = (
     "cell", "form", "cues", "above", "below", "type", "joint", "date", "phrase", "around",
     "others", "so-far", "to-come", "slot", "lists", "first", "last", "caption", "top",
@@ -36,8 +37,11 @@ _SIGNS = (",", "|", "(", ")", ":", ";", "at", "“", "”")
 
 
 @TOKENISERS(HEAD_PIECES)
-def head_pieces(text: str) -> Tokens:
-    """As `pieces` in the head of an entry. Each cell of its description is one token."""
+def head_pieces(text: str, with_prose: bool = True) -> Tokens:
+    """As `pieces` in the head of an entry. Each cell of its description is one token.
+
+    `with_prose` takes the first paragraph for a part of the head, since it may name the employer.
+    """
     found, cells = pieces(text), cell_tokens(text)
     cuts = found.starts.searchsorted([*cells.starts, len(text)]).tolist()
     heads: list[int] = []
@@ -46,6 +50,8 @@ def head_pieces(text: str) -> Tokens:
         near = number < _HEAD_CELLS and len(cell) < _SHORT
         is_prose = cues(cell) in ("bp", "p")
         whole = number < _FIRST_CELLS - is_prose or (near and not is_prose) or cues(cell) == "D"
+        if with_prose and is_prose:
+            whole, with_prose = whole or (cues(cell) == "p" and number <= _PROSE_CELL), False
         heads += range(first, min(end, first + (_MOST_PIECES if whole else 1)))
     starts, ends = found.starts[heads], found.ends[np.array([*heads, len(found)], np.int32)[1:] - 1]
     return Tokens(starts, ends, np.unique([0, len(starts)]).astype(np.int32))

@@ -160,6 +160,16 @@ def section_named(line: str) -> Heading | None:
     return Heading("certifications" if further else keys[0], not line[0].islower())
 
 
+@lru_cache(maxsize=4096)
+def loosely_named(line: str) -> Heading | None:
+    """As `section_named`, whatever the first letter's case and the accents, as in "expérience"."""
+    line = line[0].upper() + line[1:]
+    plain = "".join(
+        x for x in unicodedata.normalize("NFD", line[:71]) if not unicodedata.combining(x)
+    )
+    return section_named(line) or section_named(plain)
+
+
 def inline_section(
     line: str, named: Callable[[str], Heading | None] = section_named
 ) -> tuple[Heading, int] | None:

@@ -5,6 +5,7 @@ sidebar, which is read by itself through all the pages, or dates and places, whi
 the lines that they stand on.
 """
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -14,12 +15,14 @@ from itertools import groupby, pairwise, starmap
 from farfield.tasks.resume.cell_views import is_dated
 from farfield.tasks.resume.cells import Cell
 from farfield.tasks.resume.dates import DURATION, periods
-from farfield.tasks.resume.headings import section_named
+from farfield.tasks.resume.headings import loosely_named
 
 _Column = list[Cell]
 # Where it is, whether the sidebar is at its left, and a baseline that it passes.
 _Gutter = tuple[float, bool, float]
 _EDGES = 12  # how many of the commonest left edges are tried as gutters
+_CONTACT_LINES = 14
+_EMAIL = re.compile(r"\w@\w")
 
 
 def in_reading_order(lines: Iterable[tuple[int, int, list[Cell]]]) -> list[Cell]:
@@ -63,6 +66,10 @@ def _are_columns(left: _Column, right: _Column) -> bool:
     if max(cell.right for cell in left) > min(cell.left for cell in right):
         return False
     level = max(left[0].top, right[0].top) <= min(left[-1].top, right[-1].top)
+    # A name and its details may stand above a column of headings.
+    beside = [cell.text for cell in left if cell.top > right[0].top - 3]
+    if beside[1:] and all(map(_is_heading, beside)):
+        return False
     return level and not _is_notes(left, right) and not _is_notes(right, left)
 
 
@@ -83,7 +90,7 @@ def _is_notes(column: _Column, other: _Column) -> bool:
 
 
 def _is_heading(text: str) -> bool:
-    heading = section_named(text)
+    heading = loosely_named(text)
     return heading is not None and heading.sure
 
 
@@ -92,6 +99,8 @@ def _between_headings(cells: list[Cell]) -> _Gutter | None:
     headings = [cell for cell in cells if _is_heading(cell.text)]
     edges = [x for x, _ in Counter(int(cell.left) for cell in cells).most_common(_EDGES)]
     found = []
+    # A sidebar that is centred or flush right has no edge of its own on the side of the gutter.
+    edges += [x + 5 for x, _ in Counter(int(cell.right) for cell in cells).most_common(3)]
     for x in {*edges, *(int(cell.left) for cell in headings[:_EDGES])}:
         across = sorted(cell.top for cell in cells if cell.left < x - 3 < cell.right)
         bands: dict[int, tuple[_Column, _Column]] = {}
@@ -100,17 +109,54 @@ def _between_headings(cells: list[Cell]) -> _Gutter | None:
                 band = bands.setdefault(bisect_left(across, cell.top), ([], []))
                 band[cell.left >= x - 3].append(cell)
         for left, right in bands.values():
-            sides = [[cell for cell in side if _is_heading(cell.text)] for side in (left, right)]
-            # A job's subheadings stand beside the headings of a side column, but in smaller type.
-            if not all(sides) or min(len(left), len(right)) < 3 or not _are_columns(left, right):
-                continue
-            small, large = sorted(max(cell.size for cell in side) for side in sides)
-            if small > 0.8 * large:
-                is_left = x < 280
-                found.append(
-                    (min(len(left), len(right)), x - 3, is_left, sides[not is_left][0].top)
-                )
-    return max(found)[1:] if found else None
+            if min(len(left), len(right)) >= 3 and _stand_alone(left, right):
+                spare = max(y.right for y in right) - x - (x - min(y.left for y in left))
+                is_left = x < 260 or spare > -20
+                height = len({round(cell.top) for cell in left + right})
+                # Of two strips that are as tall, the other may part the text from its dates.
+                sure = min(len(_signs_of_sections(side)) for side in (left, right))
+                level = _signs_of_sections(left if is_left else right)[0].top
+                found.append((height, sure, x - 3, is_left, level))
+    return max(found)[2:] if found else None
+
+
+def _signs_of_sections(column: _Column) -> _Column:
+    """Its headings. Contact details need none, unless they stand among dates."""
+    headings = [cell for cell in column if _is_heading(cell.text)]
+    if headings or any(is_dated(cell.text) and len(cell.text) < 20 for cell in column[:3]):
+        return headings
+    top = column[:_CONTACT_LINES]
+    addresses = (cell for cell in top if _EMAIL.search(cell.text))
+    return [cell for cell in addresses if sum(_are_flush(cell, x) for x in top) > 2][:1]
+
+
+def _are_flush(cell: Cell, other: Cell) -> bool:
+    """Whether they begin, end or have their middles in line."""
+    left, right = cell.left - other.left, cell.right - other.right
+    return min(abs(left), abs(right), abs(left + right) / 2) < 1.5
+
+
+def _stand_alone(left: _Column, right: _Column) -> bool:
+    """Whether each has sections of its own."""
+    signs = [_signs_of_sections(side) for side in (left, right)]
+    if not all(signs) or not any(_is_heading(own[0].text) for own in signs):
+        return False
+    # A job's subheadings stand beside a column of headings, but in smaller type.
+    outer, inner = (max(cell.size for cell in own) for own in signs)
+    rest = sum(not _is_heading(cell.text) and not is_dated(cell.text) for cell in left)
+    if rest < 2 * len(signs[0]) and inner <= 0.8 * outer:
+        return False
+    # However many dates it has, a column is not notes on one that has the jobs' heading itself.
+    has_jobs = "experience" in _sections(right) - _sections(left) and len(signs[0]) > 1
+    # Nor are two columns whose first headings stand on one line, in one size.
+    a, b = (own[0] for own in signs)
+    abreast = b is right[0] and abs(a.top - b.top) < 2 and a.size == b.size
+    abreast &= _is_heading(a.text) and _is_heading(b.text) and rest >= 2 * len(signs[0])
+    return has_jobs or abreast or _are_columns(left, right)
+
+
+def _sections(column: _Column) -> set[str]:
+    return {own.section for cell in column if (own := loosely_named(cell.text)) and own.sure}
 
 
 def _gutter(left: _Column, right: _Column) -> _Gutter | None:
@@ -122,7 +168,13 @@ def _gutter(left: _Column, right: _Column) -> _Gutter | None:
     narrow = left if is_left else right
     if not is_left and start < 330 and widths[1] > 0.7 * widths[0]:
         return None
-    if len(narrow) < 12 and not any(_is_heading(cell.text) for cell in narrow):
+    if len(narrow) < 12 and not _sections(narrow):
+        return None
+    # A column of dates, or of nothing else, may hold the headings of the text beside it.
+    headed = _sections(left), _sections(right)
+    if is_left and "experience" in headed[0] and "education" not in headed[1] - headed[0]:
+        return None
+    if is_left and headed[0] and not headed[1] and any(is_dated(cell.text) for cell in left):
         return None
     return max(middle, start - 6), is_left, narrow[len(narrow) // 2].top
 

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from farfield.core.document import Document, Span
 from farfield.tasks.resume.cell_views import CAPTION, unbulleted
-from farfield.tasks.resume.dates import DURATION
+from farfield.tasks.resume.dates import DURATION, ORDINAL_DAY
 from farfield.tasks.resume.entries import HEADING
 from farfield.tasks.resume.headings import BULLET, HEADING_MARK, inline_section, section_named
 from farfield.tasks.resume.lists import trimmed
@@ -17,7 +17,8 @@ from farfield.tasks.resume.lists import trimmed
 _WITH_FIELDS = ("contact", "experience", "education", "activities", "projects", "publications")
 _CUT = "\0"  # where a field was taken out of its line
 _CUE = re.compile(
-    r"(?i)at|in|as|en|bei|chez|graduated|expected|class of|work(?:ed|ing) as(?: an?)?"
+    r"(?i)at|in|as|en|bei|chez|from|vo[nm]|d[eu]|graduated|expected|class of"
+    r"|work(?:ed|ing) as(?: an?)?"
 )
 
 
@@ -123,7 +124,8 @@ def _is_caption(note: str) -> bool:
 
 
 def _value(text: str) -> str:
-    return trimmed(unbulleted(text.removeprefix(HEADING_MARK))).replace(" ,", ",")
+    text = text.removeprefix(HEADING_MARK)
+    return trimmed(text if ORDINAL_DAY.match(text) else unbulleted(text)).replace(" ,", ",")
 
 
 def _sharing(entries: Sequence[Entry], place: str, role: str) -> Iterator[Entry]:

@@ -10,6 +10,7 @@ import numpy as np
 from farfield._kernels.arrays import Bools
 from farfield.core.document import Document
 from farfield.core.layout import LINE, Layout, Table
+from farfield.layout.letter_spacing import without_letter_spacing
 from farfield.layout.measures import Lines, lines_of, medium_of
 from farfield.tasks.resume.cells import printed_cells, typed_cells
 from farfield.tasks.resume.layout import document_of
@@ -24,6 +25,7 @@ SET_OUT = "resume"
 
 def cells_of(whole: Document) -> Document:
     """Return the cells of the body, and of the first page's header, where a name often is."""
+    whole = without_letter_spacing(whole)
     lines = lines_of(whole)
     aside = _is_aside(lines.table)
     # "Page 1 of 2" is a foot wherever it stands, as it does in text that was copied out of a PDF.
@@ -43,6 +45,7 @@ def page_of(whole: Document) -> Document:
     """Return a résumé's cells with all that its export needs: its margins, and every link."""
     cells = cells_of(whole)
     assert cells.layout is not None and cells.origin is not None
+    meta, whole = whole.meta, cells.origin.whole
     known = {*re.split("[\t\n]", cells.text)}
     margins = [x for x in margins_of(whole) if not known.issuperset(x.split("\t"))]
     links = []
@@ -58,7 +61,7 @@ def page_of(whole: Document) -> Document:
             for line, link in others
         ]
     page = with_context(cells, dict.fromkeys(links), margins) if links or margins else cells
-    return replace(page, meta={**whole.meta, SET_OUT: "cells"})
+    return replace(page, meta={**meta, SET_OUT: "cells"})
 
 
 def with_context(

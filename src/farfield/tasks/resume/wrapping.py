@@ -6,16 +6,16 @@ PDFs draw as a shape.
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 
 from farfield.core.document import Document
 from farfield.core.excerpts import Piece, excerpt, matched
 from farfield.layout.joining import Joiner
-from farfield.tasks.resume.cell_views import cues, form, kinds, unbulleted
+from farfield.tasks.resume.cell_views import cues, dated, form, is_dated, kinds, unbulleted
 from farfield.tasks.resume.cells import Cell
-from farfield.tasks.resume.dates import periods
+from farfield.tasks.resume.dates import ORDINAL_DAY, periods
 from farfield.tasks.resume.headings import BULLET, section_named
 from farfield.tasks.resume.layout import Features, add_views, bucket, cells_in
 from farfield.tasks.resume.layout_views import compared, look_of
@@ -49,9 +49,23 @@ TEMPLATES = (
     "cell-inset@1 & resume-form@2",
     "cell-inset@1 & cell-hang@1 & cell-style@1",
     "resume-cues@2 & resume-cues@2[1]",
+    "resume-heading@2[-1]",
+    "resume-cues@2[-1] & resume-cues@2",
+    "resume-opening@2",
+    "cell-measure@1",
+    "cell-measure@1 & cell-fit@1",
+    "cell-measure@1 & cell-joint@1",
+    "cell-peers@1",
+    "cell-peers@1 & cell-inset@1",
+    "cell-peers@1 & resume-cues@2",
+    "cell-peers@1 & cell-inset@1 & cell-style@1",
+    "cell-joint@1 & cell-row@1 & resume-dated@2",
+    "cell-over-range@1 & cell-style@1",
+    "cell-over-range@1 & cell-inset@1",
+    "cell-mark@1",
 )
 
-_LOOK_BACK = 8
+_LOOK_BACK, _HEAD_CELLS = 8, 5
 _SIGN = re.compile(r"^(?:[-*]|[^\w\s] )")
 _CUT_ADDRESS = re.compile(r"(?:\w@|www\.|://|\w\.\w{2,3}/)\S*$")
 
@@ -143,6 +157,46 @@ add_views(
 )
 
 
+def _among_peers(cells: Sequence[Cell]) -> Features:
+    """What else begins where a cell does, and whether its first sign begins other cells too."""
+    peers: dict[int, list[str]] = defaultdict(list)
+    marks = [cell.text[0] * (cell.text[1:2] == " ") for cell in cells]
+    for cell in cells:
+        peers[round(cell.left / 3)].append(cell.text)
+    described = {
+        left: f"{any(map(is_dated, texts))} {any(map(BULLET.match, texts))} "
+        + bucket(sum(len(text) > 50 for text in texts) / len(texts), 0.01, 0.3, 0.6)
+        for left, texts in peers.items()
+    }
+    # Text is not wrapped at 40 characters. Its longest lines are just short.
+    longest = bucket(max(len(cell.text) for cell in cells), 45, 60, 75, 110, 140)
+    counts = Counter(zip(marks, (round(cell.left) for cell in cells), strict=True))
+    return {
+        "peers": [described[round(cell.left / 3)] for cell in cells],
+        "over-range": [_over_range(cells[at : at + _HEAD_CELLS]) for at in range(len(cells))],
+        "measure": [f"{longest} {bool(cell.page)}" for cell in cells],
+        "mark": [
+            mark and f"{min(counts[mark, round(cell.left)], 3)} {cell.text[2:3].isupper()}"
+            for mark, cell in zip(marks, cells, strict=True)
+        ],
+    }
+
+
+def _over_range(cells: Sequence[Cell]) -> str:
+    """Whether the first cell heads an entry: short lines in line with it lead to its dates."""
+    for cell in cells:
+        if cues(cell.text).endswith("p") or (
+            not cell.beside and abs(cell.left - cells[0].left) > 3
+        ):
+            break
+        if dated(cell.text) == "range alone":
+            return "yes"
+    return "no"
+
+
+add_views(("peers", "over-range", "measure", "mark"), _among_peers)
+
+
 def paragraphs(document: Document) -> Document:
     """Return a document of labelled cells with the wrapped ones joined, and items bulleted."""
     starts = cells_in(document).starts
@@ -164,7 +218,7 @@ def joined_runs(document: Document, labels: Sequence[str]) -> Document:
         text = joiner.join([cell.text for cell in own]) if own[1:] else own[0].text
         item = unbulleted(text) if BULLET.match(text) else _SIGN.sub("", text)
         places = [(cell.start, cell.end) for cell in own]
-        if item and (labels[run[0]] == ITEM or BULLET.match(text)):
+        if item and (labels[run[0]] == ITEM or BULLET.match(text)) and not ORDINAL_DAY.match(text):
             # Every kind of bullet becomes "•".
             start, item_start = own[0].start, own[0].start + len(text) - len(item)
             pieces += [(start, start + 1, "•") if start < item_start else "•", " "]
