@@ -15,11 +15,6 @@ from support.resumes import EXPECTED, SAMPLES, compare
 
 import farfield as ff
 
-# The fields that the bundled model gets wrong. Each other field of each sample must be right.
-KNOWN_ERRORS = {
-    "sales.pdf": {"work[2].highlights"},
-}
-
 DATE = re.compile(r"[12]\d{3}(-[01]\d(-[0-3]\d)?)?")
 _URI_PART = r"(?:[\w.~:/?@!$&'()*+,;=-]|%[\da-fA-F]{2})*"
 URI = re.compile(rf"[a-zA-Z]+://{_URI_PART}(?:#{_URI_PART})?", re.ASCII)
@@ -58,13 +53,7 @@ def wrong_fields(name):
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_each_field_of_an_invented_resume(name):
-    assert wrong_fields(name) <= KNOWN_ERRORS.get(name, set())
-
-
-@pytest.mark.xfail(strict=True, reason="the bundled model gets these fields wrong")
-@pytest.mark.parametrize("name", KNOWN_ERRORS)
-def test_the_fields_that_are_known_to_be_wrong(name):
-    assert not wrong_fields(name)
+    assert wrong_fields(name) == set()
 
 
 def words_of(path):
@@ -270,4 +259,5 @@ def test_details_at_the_foot_are_the_writers_if_the_address_has_her_name(address
     resume = ff.parse_resume(text=text)
     details = [resume["basics"].get(key) for key in ("phone", "email")]
     assert details == (foot.split(" | ") if is_own else [None, None])
-    assert (foot in str(resume["work"])) != is_own
+    assert len(resume["work"]) == 1
+    assert (foot in str(resume)) != is_own

@@ -65,7 +65,9 @@ def with_stray_details(parts: Sequence[Section]) -> Sequence[Section]:
     if _EMAIL.search(repr(contacts)):
         return parts
     names = (entry.fields.get("name", "") for part in contacts for entry in part.entries)
-    words = re.findall(r"[a-z]{3,}", " ".join(names).lower())
+    # A name with no details beside it may have been taken for a headline.
+    headlines = (line for part in parts if part.section == "headline" for line in part.lines[:1])
+    words = re.findall(r"[a-z]{3,}", (" ".join(names) or " ".join(headlines)).lower())
     stray: dict[str, None] = {}
 
     def without_stray(lines: list[str]) -> list[str]:

@@ -16,6 +16,8 @@ from farfield.tasks.resume.lists import trimmed
 
 _WITH_FIELDS = ("contact", "experience", "education", "activities", "projects", "publications")
 _CUT = "\0"  # where a field was taken out of its line
+_CONTACT_DETAIL = re.compile(r"\+?[\d ().-]{9,}|[\w.+-]+@[\w-]+\.[\w.-]+")
+_ABBREVIATION = re.compile(r"\b[A-Z]\.[A-Z]$")
 _CUE = re.compile(
     r"(?i)at|in|as|en|bei|chez|from|vo[nm]|d[eu]|graduated|expected|class of"
     r"|work(?:ed|ing) as(?: an?)?"
@@ -51,6 +53,8 @@ def outline(tagged: Document) -> Iterator[Section]:
 
     for heading, body in _under_headings(tagged):
         inner = _inside(tagged.spans, body) if body.label in _WITH_FIELDS else []
+        if body.label in ("experience", "education"):
+            inner = [span for span in inner if not _is_contact_detail(span)]
         held = [(span, fields) for span in inner if (fields := _inside(inner, span))]
         entries = [_entry(span, fields, links_in(span)) for span, fields in held]
         if body.label == "education":
@@ -59,6 +63,12 @@ def outline(tagged: Document) -> Iterator[Section]:
             entries = list(_sharing(entries, "employer", "title"))
         lines = _lines_without(body, (span for span, _ in held), "\n")
         yield Section(body.label, heading, entries, lines, links_in(body))
+
+
+def _is_contact_detail(span: Span) -> bool:
+    """Whether a job's or a degree's field is a phone number or an e-mail address instead."""
+    is_field = span.label.count("/") > 1 and not span.label.endswith("/dates")
+    return is_field and bool(_CONTACT_DETAIL.fullmatch(span.text))
 
 
 def _inside(spans: Sequence[Span], outer: Span) -> list[Span]:
@@ -103,6 +113,9 @@ def _says_something(text: str) -> bool:
 def _entry(span: Span, found: Iterable[Span], links: list[str]) -> Entry:
     firsts: dict[str, Span] = {}
     for each in found:
+        if _ABBREVIATION.search(each.text) and span.text.startswith(".", each.end - span.start):
+            # The model may take the last stop of "S.L." for that of the line.
+            each = replace(each, end=each.end + 1, text=f"{each.text}.")
         # Where no rule forbade a second span of a field, it stays text.
         firsts.setdefault(each.label.rpartition("/")[2], each)
     lines = _lines_without(span, firsts.values(), _CUT)
