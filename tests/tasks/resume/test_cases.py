@@ -32,3 +32,8 @@ def test_a_reported_layout(case):
 def test_the_only_head_that_names_an_employer():
     job = ff.parse_resume(FOLDER / "employers-in-prose.docx")["work"][2]
     assert (job["position"], job.get("name")) == ("Intern", "Leeds Print Workshop")
+
+
+def test_a_sentence_that_names_the_employer_stays_whole():
+    job = ff.parse_resume(FOLDER / "employers-in-prose.docx")["work"][1]
+    assert job["summary"] == "I joined Pentagram after college and worked on brand identities."

@@ -118,7 +118,8 @@ def _entry(span: Span, found: Iterable[Span], links: list[str]) -> Entry:
             each = replace(each, end=each.end + 1, text=f"{each.text}.")
         # Where no rule forbade a second span of a field, it stays text.
         firsts.setdefault(each.label.rpartition("/")[2], each)
-    lines = _lines_without(span, firsts.values(), _CUT)
+    in_heads = (each for each in firsts.values() if not _is_in_sentence(each, span))
+    lines = _lines_without(span, in_heads, _CUT)
     # What stands beside an item is no part of it, and a duration says no more than the dates.
     lines = [x for line in lines for x in (line.split("\t") if BULLET.match(line) else [line])]
     lines = [line for line in lines if not DURATION.fullmatch(line)]
@@ -130,6 +131,14 @@ def _entry(span: Span, found: Iterable[Span], links: list[str]) -> Entry:
         [line for line in lines if _CUT not in line],
         links,
     )
+
+
+def _is_in_sentence(part: Span, entry: Span) -> bool:
+    """Whether it is an employer that a sentence of the description names, which stays whole."""
+    above, _, before = entry.text[: part.start - entry.start].rpartition("\n")
+    line = entry.text[len(above) + 1 :].partition("\n")[0]
+    is_led_up_to = bool(above and re.search(r"\b(?:At|[a-z]+) $", before))
+    return part.label.endswith("/employer") and is_led_up_to and line.endswith(".")
 
 
 def _is_caption(note: str) -> bool:
