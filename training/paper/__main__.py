@@ -4,16 +4,17 @@ python -m training.paper CORPORA WORK [--stages NAME...] [--without PUBLISHER...
 
 WORK keeps the papers and the trained stages, so a run goes on where the last one stopped. It needs
 ReportLab, pdfTeX with the publishers' classes, LibreOffice, and under --fonts the Liberation,
-DejaVu and Computer Modern Unicode fonts.
+DejaVu, Droid and Computer Modern Unicode fonts.
 """
 
 import argparse
 import logging
 import random
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, partial
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -37,20 +38,19 @@ Papers = Callable[[str], corpus.Labelled | None]
 OUTPUT = Path(__file__).parents[2] / "src/farfield/bundled/paper.ff"
 LEAST_WEIGHT = 0.01  # smaller ones are left out of the file
 MOST_OF_A_PUBLISHER = 12  # for the zones, since its papers all look alike
-DROPOUT, NEVER_HIDDEN = 0.15, ("zone", "look", "medium", "kind", "as-authors")
+DROPOUT, NEVER_HIDDEN = 0.15, ("zone", "look", "medium", "kind", "as-authors", "abstracts")
 # What each stage learns inside.
 NEEDS = {"zones": (), "owner": ("zones", "header"), "marker": ("zones", "outline", "break")}
 CONFUSED = [
     lines.LINES.prefix + x for x in (lines.AUTHORS, lines.AFFILIATION, lines.FRONT, lines.FRONT)
 ]
+# Near the top, a line of these is at times taken for the authors.
+NO_NAMES = [lines.LINES.prefix + x for x in (lines.TITLE, lines.FRONT, lines.HEADING)]
 
 
-@dataclass(frozen=True)
 class Trainer:
-    more: Sequence[Document] = ()
-
     def tagger(self, start: Recipe, documents: Sequence[Document]) -> Tagger:
-        tagger = train_tagger(start, [*documents, *self.more], TrainingJob(progress=report))
+        tagger = train_tagger(start, documents, TrainingJob(progress=report))
         return replace(tagger, model=tagger.model.pruned(LEAST_WEIGHT))
 
     def options(self, default: Options) -> Options:
@@ -64,11 +64,13 @@ def report(stage: str, iteration: int, most: int, loss: float) -> None:
 
 def confused(gold: Known, rng: random.Random) -> Known:
     """A few zones of the header are wrong, so that its words' tagger learns to overrule them."""
-    wrong = (
-        replace(x, label=rng.choice(CONFUSED)) if x.label in CONFUSED and rng.random() < 0.06 else x
-        for x in gold.spans
-    )
-    return Known(tuple(wrong))
+    spans = list(gold.spans)
+    for at, span in enumerate(spans):
+        if span.label in CONFUSED and rng.random() < 0.06:
+            spans[at] = replace(span, label=rng.choice(CONFUSED))
+        elif at < 8 and span.label in NO_NAMES and rng.random() < 0.08:
+            spans[at] = replace(span, label=CONFUSED[0])
+    return Known(tuple(spans))
 
 
 def with_dropout(excerpt: Document, rng: random.Random) -> Document:
@@ -89,31 +91,44 @@ def of_few_designs(names: list[str]) -> Iterator[str]:
             yield name
 
 
-def trained(stage: Stage, stock: Stock, papers: Papers, names: list[str]) -> Stage:
-    if stage.name == "addresses":
-        examples = [parts for _, parts in strings.affiliations(stock.corpora)]
-        return replace(stage, tagger=Trainer().tagger(stage.tagger, examples))
-    stages, rng, more = {each.name: each for each in own_stages()}, random.Random(0), []
-    analyses: list[Analysis] = []
-    golds: list[Known] = []
+def examples(stage: Stage, papers: Papers, names: list[str]) -> Iterator[tuple[Analysis, Known]]:
+    """Yield each paper with the right spans of the earlier stages, and those of this one."""
+    stages, rng = {each.name: each for each in own_stages()}, random.Random(0)
     wanted = names if stage.name == "marker" else of_few_designs(names)
+    if stage.name == "header":  # which is slow to train, and gains little from more of these
+        wanted = (
+            x for x in wanted if not re.fullmatch(r"(?:header|thesis|journal)\.\d*[13579]", x)
+        )
     for analysis, gold in filter(None, map(papers, wanted)):
-        analysis.of(lines.LINES)  # which is then kept for the later stages
         for name in NEEDS.get(stage.name, ("zones",)):
-            analysis = stages[name].given(
-                analysis, confused(gold[name], rng) if stage.name == "header" else gold[name]
-            )
+            own = confused(gold[name], rng) if stage.name == "header" else gold[name]
+            analysis = stages[name].given(analysis, own)
         if gold[stage.name].spans:
             if isinstance(stage, Tagging | Classifying):
-                own = analysis.of(stage.part)
-                analysis = analysis.with_part(stage.part, (with_dropout(x, rng) for x in own))
-            analyses.append(analysis)
-            golds.append(gold[stage.name])
+                hidden = [with_dropout(x, rng) for x in analysis.of(stage.part)]
+                analysis = analysis.with_part(stage.part, hidden)
+            yield analysis, gold[stage.name]
+
+
+def trained(stage: Stage, stock: Stock, papers: Papers, names: list[str]) -> Stage:
+    if not isinstance(stage, Tagging):
+        analyses, golds = zip(*examples(stage, papers, names), strict=True)
+        return stage.trained(analyses, golds, Trainer())
+    if stage.name == "addresses":
+        documents = [parts for _, parts in strings.affiliations(stock.corpora)]
+    else:
+        # Without their papers, the excerpts fit in memory.
+        documents = [
+            described(replace(x, origin=None, meta={}), x.tokens, columns_of(x))
+            for analysis, gold in examples(stage, papers, names)
+            for example in stage.examples([analysis], [gold])
+            for x in stage.labelled(example)
+        ]
     if stage.name == "header":
-        more = [*strings.names(stock.corpora), *(x for x, _ in strings.affiliations(stock.corpora))]
-        more += strings.author_lists(stock.people)
-    logging.info(f"{stage.name}: {len(analyses):,} papers and {len(more):,} strings")
-    return stage.trained(analyses, golds, Trainer(more))
+        documents += [*strings.names(stock.corpora), *strings.author_lists(stock)]
+        documents += [whole for whole, _ in strings.affiliations(stock.corpora)]
+    logging.info(f"{stage.name}: {len(documents):,} examples")
+    return replace(stage, tagger=Trainer().tagger(stage.tagger, documents))
 
 
 def main() -> None:
@@ -133,7 +148,7 @@ def main() -> None:
     stock, work, without = Stock(arguments.corpora), arguments.work, tuple(arguments.without)
     work.mkdir(parents=True, exist_ok=True)
     names = [name for name in corpus.names(stock) if not name.partition(".")[2].startswith(without)]
-    papers, stages = cache(partial(corpus.labelled, stock, work)), []
+    papers, stages = partial(corpus.labelled, stock, work), []
     for stage in own_stages():
         kept = work / f"{'-'.join([stage.name, *without])}.stage"
         if stage.name in arguments.stages or not kept.exists():

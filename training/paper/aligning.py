@@ -13,7 +13,7 @@ import numpy as np
 
 from farfield.core.document import Document, Span
 from farfield.tasks.paper import blocks, cues, lines
-from farfield.tasks.paper.line_features import Segments
+from farfield.tasks.paper.segments import Segments
 
 from .articles import UNKNOWN, Article, Block, bare
 
@@ -102,7 +102,6 @@ def zones_of(zones: Document, article: Article) -> tuple[list[Span], list[tuple[
     if not any(block.zone == lines.AUTHORS for block in source.blocks):
         _add_authors(s, source, own, article)
     _fill(s, source, own)
-    _doubt_other_titles(s, source, own, letters(article.title))
     keys = []
     for at, number in enumerate(own):
         # An entry that the finder has missed is at least no prose.
@@ -187,8 +186,12 @@ def _add_title(s: Segments, source: Source, own: list[int]) -> None:
     is_covered = source.blocks[0].area == "cover" != source.blocks[number or 0].area
     texts = [letters(text) for text in s.texts[:150]]
     inside = [
-        bool(text) and (text in title or text[1:-1] in title) and len(text) > 3 for text in texts
+        (text in title or text[1:-1] in title)
+        if len(text) > 3
+        else text[1:] and title.endswith(text)
+        for text in texts
     ]
+    inside, is_real = list(map(bool, inside)), source.blocks[0].style is None
     runs = [list(run) for is_in, run in groupby(range(len(texts)), inside.__getitem__) if is_in]
     runs = [run for run in runs if sum(len(texts[at]) for at in run) > 0.6 * len(title)]
     for at in max(
@@ -196,20 +199,13 @@ def _add_title(s: Segments, source: Source, own: list[int]) -> None:
         key=lambda run: (
             is_covered and s.page[run[0]] == 1,
             round(s.size[run].max()),
-            run[0] * (len(runs) == 2 and s.page[runs[1][0]] == 1 and s.size[runs[1]].max() > 13),
+            run[0]
+            * is_real
+            * (len(runs) == 2 and s.page[runs[1][0]] == 1 and s.size[runs[1]].max() > 13),
         ),
         default=(),
     ):
         own[at] = number
-
-
-def _doubt_other_titles(s: Segments, source: Source, own: list[int], title: str) -> None:
-    """A cover sheet's title is as good as the first page's, so nothing is learnt from it."""
-    source.blocks.append(Block(UNKNOWN, ""))
-    for at, number in enumerate(own[:150]):
-        is_large = source.blocks[number].zone == lines.FRONT and s.size[at] > 1.15 * s.size[s.body]
-        if is_large and len(text := letters(s.texts[at])) > 8 and text in title:
-            own[at] = len(source.blocks) - 1
 
 
 def _add_authors(s: Segments, source: Source, own: list[int], article: Article) -> None:

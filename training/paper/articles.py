@@ -76,6 +76,10 @@ class Article:
     references: list[str] = field(default_factory=list)
     linked: bool = True
 
+    def without_header(self) -> "Article":
+        zones = [block.zone in (lines.HEADING, lines.PARAGRAPH) for block in self.blocks]
+        return Article("", blocks=self.blocks[zones.index(True) :], references=self.references)
+
 
 def parsed(xml: bytes) -> ElementTree.Element:
     """Return the root without namespaces. No DTD is read, so named characters are resolved here."""

@@ -13,7 +13,7 @@ from .articles import BOLD, CITATION, ITALIC, LOWERED, RAISED, Block, bare, cite
 from .stock import Stock
 
 WORDING = tomllib.loads((Path(__file__).parent / "wording.toml").read_text("utf-8"))
-REFERENCE = "reference"
+REFERENCE, HAN_LANGUAGES = "reference", ("zh", "ja")
 
 _PLACE = "\x12"  # of a citation that is still to be written
 _NUMBERS = re.compile(
@@ -281,6 +281,9 @@ class Body:
         self.notes, self.length = 0, rng.choice((4, 7, 11, 16))  # in sections
 
     def sentence(self, length: int = 20) -> str:
+        if self.language in HAN_LANGUAGES:
+            works = self.rng.sample(self.stock.foreign[self.language], 1 + length // 60)
+            return "".join(work["title"] + self.rng.choice("，。") for work in works)[:-1] + "。"
         while (
             not 30
             < len(
@@ -328,9 +331,10 @@ class Body:
                 found.append(Block(lines.HEADING, bare(text), str(depth)))
             paragraphs = section[bool(heading) :][: rng.choice((1, 2, 2, 3)) + (number < 2)]
             for paragraph in paragraphs:
-                found += self._paragraph(
-                    shortened(paragraph.text, rng.choice((150, 350, 600)))[:2500]
-                )
+                length = rng.choice((150, 350, 600))
+                text = shortened(paragraph.text, length)[:2500]
+                is_han = self.language in HAN_LANGUAGES
+                found += self._paragraph(self.sentence(length) if is_han else text)
         # A heading has text or a lower heading under it.
         following = [*found[1:], Block(lines.HEADING, "", "1")]
         found = [
@@ -354,7 +358,7 @@ class Body:
                 for at, x in enumerate(found)
                 if x.zone == lines.PARAGRAPH and x.area == "flow"
             ]
-            at = rng.choice(places[1:] or places)
+            at = rng.choice(places[1:] or places or [len(found)])
             found[at:at] = self._float()
         return found
 
@@ -392,13 +396,16 @@ class Body:
             lead = marked(f"{word} {rng.choice(('', '2.'))}{rng.randint(1, 9)}.", BOLD)
             yield Block(lines.PARAGRAPH, f"{lead} {marked(self.sentence(), ITALIC)}", "unindented")
             text = f"{marked('Proof.', rng.choice((ITALIC, ITALIC, BOLD)))} {text}"
+        elif rng.random() < 0.03:  # a species, which is no heading
+            species = " ".join(self.stock.person(rng, "en").family for _ in "ab").capitalize()
+            text = f"{marked(species, ITALIC)} {one_of(rng, 'L.|L. (OS),|Mill.|ATCC 259')} {text}"
         yield from (Block(lines.PARAGRAPH, text), *notes)
         if rng.random() < (0.35 if self.is_formal else 0.02):
             yield Block(lines.FORMULA, self._formula())
             yield Block(
                 lines.PARAGRAPH, f"where {self._term()} is " + self.sentence().lower(), "unindented"
             )
-        elif self.has_code and rng.random() < 0.25:
+        elif rng.random() < (0.3 if self.has_code else 0.02):
             yield Block(lines.FIGURE, self._code(), "listing")
         elif rng.random() < 0.05:
             bullet = rng.choice(("• ", "• ", "– ", "({n}) ", "{n}. ", "({a}) "))
@@ -413,7 +420,7 @@ class Body:
 
     def _code(self) -> str:
         rng, words = self.rng, [*re.findall(r"[a-z]{3,}", self.sentence(200)), "x", "n", "out"]
-        forms = rng.choices(WORDING["end"]["code"].split("|"), k=rng.randint(2, 8))
+        forms = rng.choices(WORDING["end"]["code"].split("|"), k=rng.choice((1, 1, 1, 2, 4, 8)))
         rows = [form.format(*rng.choices(words, k=4)) for form in forms]
         if rng.random() < 0.5:
             rows = [re.sub(r"^\w+(?= )", lambda x: marked(x[0], BOLD), row) for row in rows]
@@ -451,6 +458,11 @@ class Body:
 
     def _float(self) -> list[Block]:
         rng, stock = self.rng, self.stock
+        if rng.random() < 0.06:
+            label = marked(
+                f"Box {rng.randint(1, 3)}{rng.choice(':.')} {self.sentence()[:50]}", BOLD
+            )
+            return [Block(lines.BOX, text, area="float") for text in (label, self.sentence(300))]
         caption = rng.choice(stock.blocks[lines.CAPTION])
         text = re.sub(
             r"^\W*(?:Fig\w*|Table|Scheme)\.? ?\w+[.:]? *",

@@ -15,6 +15,8 @@ import farfield as ff
 from farfield.formats.opening import read_document
 from farfield.pipeline.analysis import Analysis, Known
 from farfield.pipeline.parts import WHOLE
+from farfield.tasks.paper.lines import LINES
+from farfield.tasks.paper.parsing import of_pages
 from farfield.tasks.paper.recipe import own_stages
 from farfield.tasks.references.finding.stage import BODY
 from farfield.tasks.references.lists import LIST, PARSED
@@ -28,8 +30,9 @@ from .stock import Stock
 
 Labelled = tuple[Analysis, dict[str, Known]]
 # How many papers of each kind are rendered. "word" is a DOCX that LibreOffice prints.
-RENDERED = {"journal": 520, "header": 300, "manuscript": 50, "thesis": 70, "latex": 96, "word": 12}
-RENDERED |= {"docx": 50, "html": 30, "text": 30, "source": 24, "untitled": 45, "essay": 110}
+RENDERED = {"journal": 320, "header": 600, "manuscript": 70, "thesis": 170, "latex": 96, "word": 12}
+RENDERED |= {"docx": 80, "html": 30, "text": 30, "source": 24, "untitled": 45, "essay": 110}
+RENDERED["front"] = 480  # short papers, for the sake of their first pages
 _FLOWING = {"docx": flowing.as_docx, "html": flowing.as_html, "text": flowing.as_text}
 _UNTITLED = ("docx", "html", "text", "docx", "printed")
 _SUFFIXES = {"docx": "docx", "html": "html", "text": "txt", "source": "tex"}
@@ -38,7 +41,9 @@ _SUFFIXES = {"docx": "docx", "html": "html", "text": "txt", "source": "tex"}
 def names(stock: Stock) -> list[str]:
     real = [path.name.partition(".")[0] for path in stock.files]
     rendered = [f"{kind}.{number}" for kind, count in RENDERED.items() for number in range(count)]
-    return [*(f"real.{name}" for name in real), *(f"poor.{name}" for name in real[::5]), *rendered]
+    # "poor" ones have lost their fonts, and "later" ones their first two pages.
+    kinds = {"real": real, "poor": real[::5], "later": real[2::5]}
+    return [*(f"{kind}.{name}" for kind, own in kinds.items() for name in own), *rendered]
 
 
 def labelled(stock: Stock, folder: Path, name: str) -> Labelled | None:
@@ -52,7 +57,10 @@ def labelled(stock: Stock, folder: Path, name: str) -> Labelled | None:
     if not labels.exists():
         stages = {stage.name: stage for stage in own_stages()}
         _keep(labels, golds_of(Analysis(dict(parts)), article, stages))
-    return Analysis(parts), pickle.loads(labels.read_bytes())
+    golds = pickle.loads(labels.read_bytes())
+    is_titled = any(span.label.endswith(">title") for span in golds["zones"].spans)
+    # If its title was not found among its lines, its labels are wrong.
+    return (Analysis(parts), golds) if is_titled or not article.title else None
 
 
 def _keep(path: Path, value: object) -> None:
@@ -67,6 +75,7 @@ def _analysed(stock: Stock, name: str) -> tuple[dict, Article] | None:
     try:
         form = _UNTITLED[int(key) % len(_UNTITLED)] if kind == "untitled" else kind
         document = read_document(content or b"", f"{name}.{_SUFFIXES.get(form, 'pdf')}")
+        document = of_pages(document, 3, 4) if kind == "later" else document
     except ff.FarfieldError as error:
         logging.warning(f"left out: {error}")
         return None
@@ -75,6 +84,8 @@ def _analysed(stock: Stock, name: str) -> tuple[dict, Article] | None:
             rng, document, rng.uniform(0, 0.12) if kind == "poor" else rng.random()
         )
     [analysis] = ff.load("references").run([document])
+    if not analysis.of(LINES):
+        return None
     parts = {WHOLE: [document], BODY: [replace(x, meta={}, tokens=None) for x in analysis.of(BODY)]}
     lists = ((each, partial(list, each.meta[PARSED]())) for each in analysis.of(LIST))
     parts[LIST] = [
@@ -90,9 +101,10 @@ def _analysed(stock: Stock, name: str) -> tuple[dict, Article] | None:
 
 
 def _made(rng: random.Random, stock: Stock, kind: str, key: str) -> tuple[bytes | None, Article]:
-    if kind in ("real", "poor"):
-        path = stock.corpora / "papers/train" / f"{key}.xml.gz"
-        return path.with_name(f"{key}.pdf").read_bytes(), from_jats(path)
+    if kind in ("real", "poor", "later"):
+        article = from_jats(path := stock.corpora / "papers/train" / f"{key}.xml.gz")
+        article = article.without_header() if kind == "later" else article
+        return path.with_name(f"{key}.pdf").read_bytes(), article
     if kind in ("latex", "source"):
         source, article = latex.source_of(
             rng, stock, list(latex.CLASSES)[int(key) % len(latex.CLASSES)]
@@ -100,7 +112,7 @@ def _made(rng: random.Random, stock: Stock, kind: str, key: str) -> tuple[bytes 
         return latex.typeset(source) if kind == "latex" else source.encode(), article
     if kind == "untitled":  # a chapter, or a manuscript whose title page is apart
         design = Design(rng, stock, "manuscript")
-        design.article = design.without_header()
+        design.article = design.article.without_header()
         form = _UNTITLED[int(key) % len(_UNTITLED)]
         return _FLOWING[form](design) if form in _FLOWING else Printer(design).pdf(), design.article
     if kind in _FLOWING or kind == "word":
@@ -109,7 +121,7 @@ def _made(rng: random.Random, stock: Stock, kind: str, key: str) -> tuple[bytes 
         )
         content = _FLOWING.get(kind, flowing.as_docx)(design)
         return _printed_by_office(content) if kind == "word" else content, design.article
-    real = stock.headers[int(key) * 2 % len(stock.headers)] if kind == "header" else None
+    real = (stock.headers[::2] + stock.headers[1::2])[int(key)] if kind == "header" else None
     design = Design(rng, stock, kind, real)
     return Printer(design).pdf(), design.article
 

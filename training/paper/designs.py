@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from farfield.tasks.paper import blocks, lines
 
-from .articles import BOLD, ITALIC, RAISED, Article, Block, marked
-from .bodies import REFERENCE, WORDING, Body, one_of
+from .articles import BOLD, ITALIC, RAISED, Article, Block, bare, marked
+from .bodies import HAN_LANGUAGES, REFERENCE, WORDING, Body, one_of
 from .fronts import Front
 from .stock import Stock
 
@@ -14,7 +14,7 @@ SERIF, SANS = (
     ("times", "times", "modern", "vera"),
     ("arial", "arial", "narrow", "bright", "verdana"),
 )
-_LANGUAGES = ("en", "de", "fr", "es", "pt", "ru")
+_LANGUAGES = ("en", "de", "fr", "es", "pt", "ru", "zh", "ja")
 _ROMAN = [tens + x for tens in ("", "X") for x in "I II III IV V VI VII VIII IX X".split()]  # noqa: SIM905
 
 
@@ -38,6 +38,8 @@ class Style:
 class Design:
     """`kind` is "journal", "essay", "manuscript", "thesis", or "header" for one of GROBID's.
 
+    "front" is a journal's paper or an essay with hardly any body.
+
     A block's area is "top", "side", "beside" (the abstract) or "foot" on the first page, and else
     "flow", "float" or "note".
     """
@@ -45,15 +47,16 @@ class Design:
     def __init__(
         self, rng: random.Random, stock: Stock, kind: str, header: Article | None = None
     ) -> None:
-        others = 0 if header else 14 if kind in ("thesis", "essay") else 3
-        [language] = rng.choices(_LANGUAGES, (80, *[others] * 5))
+        others = 0 if header else {"thesis": 24, "essay": 14, "front": 7}.get(kind, 3)
+        [language] = rng.choices(_LANGUAGES, (80, *[others] * 7))
         self.rng, self.kind, self.body = rng, kind, Body(rng, stock, language)
         self.words, self.front = self.body.words, Front(self.body, "thesis" * (kind == "thesis"))
         self.body.length = 3 if header else self.body.length
-        self.is_essay = kind == "essay"
-        if self.is_essay:
+        self.is_essay = kind == "essay" or (kind == "front" and rng.random() < 0.4)
+        if kind in ("essay", "front"):
+            self.body.length = 3 if kind == "essay" else 1
             self.kind = kind = "journal"
-            self.body.length = 3
+        if self.is_essay:
             self.front = Front(self.body, rng.choice(("common", "common", "inline", "marks")))
         plain = kind in ("manuscript", "thesis")
         self.columns = 1 if plain else rng.choice((1, 2, 2))
@@ -87,7 +90,7 @@ class Design:
         )
         self.centred = "centre" if kind == "thesis" or rng.random() < 0.35 else "left"
         self.line_numbers = kind == "manuscript" and rng.random() < 0.4
-        self.headings = self._heading_styles(plain)
+        self.headings, self.is_crowded = self._heading_styles(plain), False
         self.article = self.front.article if header is None else replace(header)
         top = (
             self._real_header(header)
@@ -96,24 +99,24 @@ class Design:
             if kind == "thesis"
             else self._header()
         )
-        if kind != "thesis" and not header and rng.random() < 0.09:
+        if kind != "thesis" and not header and rng.random() < 0.13:
             top = [*self._cover_sheet(), *top]
+        if kind == "manuscript" and rng.random() < 0.3:  # as the APA asks
+            again = replace(self.headings[0], align="centre", new_page=True)
+            top.append(Block(lines.FRONT, self.article.title, style=again))
         self.article.blocks = [*top, *self._text(plain)]
         heads = (
             self.front.note("journal").text,
-            self.front.filled(one_of(rng, "{family} et al.|{family} et al. / {journal}")),
-            self.front.filled("{title}")[:50],
+            self.front.filled(one_of(rng, "{family} et al.|{family} et al. / {journal}|{names}"))[
+                :70
+            ],
+            self.front.filled(one_of(rng, "{title}|{title}|{family}: {title}|{family} · {title}"))[
+                :60
+            ],
             self.front.note("doi").text,
             "",
         )
         self.heads = [rng.choice(heads[2::2] if plain or header else heads) for _ in range(4)]
-
-    def without_header(self) -> Article:
-        blocks = self.article.blocks
-        first = next(
-            at for at, x in enumerate(blocks) if x.zone in (lines.HEADING, lines.PARAGRAPH)
-        )
-        return Article("", blocks=blocks[first:], references=self.article.references)
 
     def _heading_styles(self, plain: bool) -> list[Style]:
         rng, size = self.rng, self.size
@@ -191,12 +194,8 @@ class Design:
                 runs_in=True,
                 above=self.size,
             )
-            return [
-                Block(
-                    lines.FRONT, word + rng.choice((":", ":", ".", "—", "")), style=head, area=area
-                ),
-                *own,
-            ]
+            signs = "：|：| " if self.body.language in HAN_LANGUAGES else ":|:|.|—|"
+            return [Block(lines.FRONT, word + one_of(rng, signs), style=head, area=area), *own]
         head = replace(
             rng.choice((self.headings[0], replace(style, bold=True, above=self.size))),
             indent=0,
@@ -213,7 +212,7 @@ class Design:
             rng.random() < 0.65,
             align=self.centred,
             above=rng.uniform(8, 40),
-            leading=rng.choice((1.05, 1.2, 1.4, 1.6)) if self.is_essay else 1.2,
+            leading=rng.choice((1.05, 1.2, 1.2, 1.2, 1.4, 1.6, 1.9)),
         )
         authors = Style(
             rng.choice((self.display, self.text.font)),
@@ -300,7 +299,7 @@ class Design:
         notes = WORDING["front"][owner].split("|")
         notes = [notes[at] for at in sorted(rng.sample(range(len(notes)), 7))]
         texts = ["{journal}" if owner == "cover" else "{university}", "{title}"]
-        texts += [one_of(rng, "{names}|{authors}"), *notes]
+        texts += [one_of(rng, "{names}|{authors}|{inverted}"), *notes]
         font, size = rng.choice((*SANS, *SERIF)), rng.choice((9, 10, 11))
         sizes = 12, rng.choice((12, 14, 17)), 12, *[size] * 7
         styles = (Style(font, x, x > size, above=22) for x in sizes)
@@ -377,12 +376,10 @@ class Design:
             style = replace(style, size=max(style.size * rng.uniform(0.6, 0.85), self.size))
             found.append(replace(found[-1], text=sub, role="subtitle", style=style))
         first = len(found) - 1 - (found[-1].role == "subtitle")
-        if self.is_essay and self.body.language != "en" and rng.random() < 0.5:
-            style = replace(styles[lines.AUTHORS], italic=rng.random() < 0.4)
-            translated = rng.choice(self.body.stock.works)["title"]
-            found.append(Block(lines.FRONT, translated, style=style, area="top"))
         under, places = front.authors()
-        if aside == "beside" and front.scheme == "marks" and rng.random() < 0.4:
+        if self.is_essay and rng.random() < 0.08:  # an editorial or a bulletin
+            under, places = [], []
+        if under and aside == "beside" and front.scheme == "marks" and rng.random() < 0.4:
             under[0].text = under[0].text.replace("\x02, ", "\x02\n")
             found += put([*under, *places], aside)
             places = []
@@ -390,6 +387,16 @@ class Design:
             found[first:first] = put(under, "top")
         else:
             found += put(under, "top")
+        # What stands by the names, in much their type, and is none.
+        beside = [front.filled(one_of(rng, self.words["series"])) for _ in range(rng.randint(1, 2))]
+        beside *= rng.random() < (0.45 if self.is_essay else 0.06)
+        if self.body.language != "en" and rng.random() < 0.5:
+            beside.append(rng.choice(self.body.stock.works)["title"])
+        for text in beside:
+            style = replace(styles[lines.AUTHORS], italic=rng.random() < 0.3)
+            last = max(n for n, x in enumerate(found) if x.zone == lines.TITLE)
+            at = rng.choice((first, last + 1, len(found)))
+            found.insert(at, Block(lines.FRONT, text, style=style, area="top"))
         area = rng.choice(("top", "top", "top", *areas, "end")) if is_journal else "top"
         if area == "end" and places:
             heading = Block(
@@ -413,8 +420,10 @@ class Design:
         early = [x for x in notes if x.area != "top" or rng.random() < 0.6]
         found += early
         area = (
-            "flow" if aside != "beside" and (not is_journal or rng.random() < 0.25) else "abstract"
+            "flow" if aside != "beside" and (not is_journal or rng.random() < 0.35) else "abstract"
         )
+        # An abstract may begin so far down that it ends on the next page.
+        self.is_crowded = area == "flow" and rng.random() < 0.5
         summary = []
         if rng.random() < 0.95:
             summary = self._labelled(
@@ -430,6 +439,7 @@ class Design:
                 if own == aside
                 else one_of(rng, ", |, |, |; |; | · | . |. | – | • |\t|/").replace("/", " | ")
             )
+            text = one_of(rng, "；|；|，|、| ") if self.body.language in HAN_LANGUAGES else text
             style = self.small if own == aside else styles[lines.KEYWORDS]
             keywords = self._labelled(
                 "keywords",
@@ -440,10 +450,7 @@ class Design:
             )
             summary = keywords + summary if rng.random() < 0.1 else summary + keywords
         if self.words is not WORDING["en"] and rng.random() < 0.5:
-            summary += [
-                Block(lines.BOX, text, style=replace(styles[lines.ABSTRACT], bold=not n), area=area)
-                for n, text in enumerate(("Abstract", self.body.sentence(500)))
-            ]
+            summary += self._second_abstract(replace(styles[lines.ABSTRACT], bold=True), area)
         elif rng.random() < 0.16:
             own, style = (
                 rng.choice((area, "float", aside or "float")),
@@ -452,19 +459,29 @@ class Design:
             summary += [replace(x, style=style, area=own) for x in front.box()]
         return [*found, *summary, *(replace(x, area=area) for x in notes if x not in early)]
 
+    def _second_abstract(self, head: Style, area: str) -> list[Block]:
+        style = replace(head, bold=False, new_page=False, size=min(head.size, self.size))
+        text = bare(self.rng.choice(self.body.stock.abstracts))[:900]
+        return [
+            Block(lines.BOX, "Abstract", style=head, area=area),
+            Block(lines.BOX, text, style=replace(style, align=self.text.align), area=area),
+        ]
+
     def _title_page(self) -> list[Block]:
         rng, front, styles = self.rng, self.front, self._top_styles()
         [author], places = front.authors()
         lead = one_of(rng, self.words["author"])
-        author.text = lead * lead.endswith(" ") + author.text
-        by = [Block(lines.FRONT, lead)] * bool(lead and not lead.endswith(" "))
-        dated = Block(lines.FRONT, front.filled(one_of(rng, "{month} {year}|{year}|Hull, {year}")))
+        runs_in = lead.endswith((" ", "："))
+        author.text = lead * runs_in + author.text
+        by = [Block(lines.FRONT, lead)] * bool(lead and not runs_in)
+        dated = one_of(rng, "{month} {year}|{year}|Hull, {year}|{date}")
+        dated = Block(lines.FRONT, front.filled(dated))
         kind, school, supervisors = (
             [Block(lines.FRONT, front.filled(one_of(rng, self.words[name])))]
             for name in ("thesis", "school", "supervisors")
         )
         if self.body.language != "en" or rng.random() < 0.4:
-            name = rng.choice(self.body.stock.universities)
+            name = front.filled("{university}")
             front.article.affiliations, front.contact.affiliations = [name], [0]
             places = [Block(lines.AFFILIATION, name), *school[: rng.randint(0, 1)]]
         parts = [kind, places, supervisors, [dated]]
@@ -474,9 +491,12 @@ class Design:
             Block(lines.TITLE, front.article.title.upper() if capitals else front.article.title)
         ]
         parts.insert(rng.choice((0, 0, 0, 1)), title)
+        self.body.length = min(self.body.length, 7)
         for part, chance in (kind, 0.3), (places, 0.6):
             parts.insert(0, parts.pop(parts.index(part)) if rng.random() < chance else [])
-        size = {lines.TITLE: styles[lines.TITLE].size * rng.choice((0.7, 1, 1))}
+        size = {
+            lines.TITLE: max(styles[lines.TITLE].size * rng.choice((0.5, 0.7, 1, 1)), self.size)
+        }
         found = []
         for block in (block for part in parts for block in part):
             own = size.get(block.zone, self.size * rng.choice((1, 1, 1.15, 1.3, 1.5)))
@@ -490,7 +510,14 @@ class Design:
             word = one_of(rng, WORDING["front"]["declaration"])
             found.append(Block(lines.FRONT, word, style=self.headings[0]))
             found.append(Block(lines.FRONT, self.body.sentence(200), style=self.text))
+        if rng.random() < 0.3:  # the title page again, with more on it
+            own = [x for x in found if x.area == "cover"]
+            again = [replace(x, zone=lines.FRONT, area="flow") for x in own]
+            again[0].style = replace(again[0].style, new_page=True)
+            found[len(own) : len(own)] = again
         found += self._labelled("abstract", front.abstract(), self.text, "flow", 0)
+        if self.body.language != "en" and rng.random() < 0.7:
+            found += self._second_abstract(self.headings[0], "flow")
         if rng.random() < 0.6:
             found.append(
                 Block(
@@ -512,6 +539,8 @@ class Design:
     def _text(self, plain: bool) -> list[Block]:
         rng, body = self.rng, self.body
         main, ends = body.blocks(), list(body.end_matter())
+        if rng.random() < 0.2:  # its end matter is numbered too
+            main, ends = [*main, *ends], []
         self._number(main)
         self.article.references = body.citer.entries()
         listed = [Block(lines.HEADING, one_of(rng, self.words["references"]), blocks.REFERENCES)]
@@ -567,8 +596,8 @@ class Design:
             rng.choice((BOLD, BOLD, BOLD, ITALIC, None)),
         )
         for block in main:
-            if block.zone == lines.HEADING and block.role.isdecimal():
-                level = int(block.role)
+            if block.zone == lines.HEADING:
+                level = int(block.role) if block.role.isdecimal() else 1
                 counts[level - 1 :] = [counts[level - 1] + 1, 0, 0][: 4 - level]
                 number = scheme.format(".".join(map(str, counts[:level])))
                 if scheme == "roman":
@@ -624,6 +653,7 @@ class Design:
                 italic=rng.random() < 0.4,
             ),
             lines.CAPTION: caption,
+            lines.BOX: replace(small, left=size, above=size / 2),
             lines.TABLE: replace(small, size=size * rng.choice((0.75, 0.85, 0.9, 1)), above=5),
             "listing": Style("mono", size * rng.choice((0.8, 0.9, 1)), left=size, above=size / 2),
             lines.FIGURE: Style(rng.choice((*SANS, text.font)), rng.uniform(5, 10)),

@@ -2,6 +2,7 @@
 
 import html
 import io
+import re
 import textwrap
 from itertools import groupby
 
@@ -49,7 +50,7 @@ def as_docx(design: Design) -> bytes:
 
     def fill(paragraph, block: Block) -> None:
         for text, marks in _runs(block):
-            font = paragraph.add_run(text).font
+            font = paragraph.add_run(re.sub("[\x00-\x08\x0b-\x1f]", "", text)).font
             font.name, font.size = (
                 _FONTS.get(block.style.font, "Calibri"),
                 Pt(round(block.style.size)),

@@ -1,19 +1,31 @@
 """A header as some publisher might word it: names, marks, affiliations and what stands around."""
 
 import calendar
+import datetime
+import random
 import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import groupby
+
+from babel.dates import format_date
 
 from farfield.tasks.paper import lines
 
 from .articles import BOLD, RAISED, Article, Block, Person, bare, marked
-from .bodies import WORDING, Body, one_of, shortened
+from .bodies import HAN_LANGUAGES, WORDING, Body, one_of, shortened
 from .stock import unwrapped
 
 _LABELS = {"123456789": 62, "abcdefghi": 26, "†‡§¶#∥◊+○": 12}
 _PARTINGS = {", ": 66, " | ": 8, " · ": 4, " • ": 2, "; ": 6, "\t": 4, " , ": 3, "\n": 6, " . ": 1}
+_NAME_FORMS = {
+    "en": {("{0} {1}", None): 82, ("{1}, {0}", None): 4, ("{1} {0}", None): 2, ("{1} {0}", "."): 4}
+    | {("{1} {0}", ""): 3, ("{1}, {0}", "."): 2, ("{0} {1}", ""): 2, ("{0}{1}", "."): 1},
+    "ru": {("{1} {0}", None): 5, ("{0} {1}", None): 2, ("{0} {1}", "."): 2, ("{1} {0}", "."): 2},
+    "zh": {("{1}{0}", None): 6, ("{1} {0}", None): 1},
+    "ja": {("{1}{0}", None): 1, ("{1} {0}", None): 3},
+}
 _DATES = (
     "{d} {month} {y}",
     "{d} {month} {y}",
@@ -23,9 +35,10 @@ _DATES = (
     "{y}-{m:02}-{d:02}",
     "{d}th {month} {y}",
 )
+OWN_SCRIPT = ("ru", *HAN_LANGUAGES)
 _HOSTS = "uni-aire.de|example.edu|gmail.com|mail.tide.ac.uk|163.com"
 _GROUPS = "Study Group|Consortium|Collaboration|Investigators"
-_DEGREES = (
+DEGREES = (
     "MD|MD|PhD|PhD|MD, PhD|MSc|MPH|M.D.|RN, BSN|Ph.D.|MBBS, FRCP|DDS|BS|MA|MS|DO|PharmD|DVM|BA|DrPH"
     "|M.D., Ph.D.|MD, MPH, FACS|Dr med|Prof Dr|MBChB|BSc (Hons)|FRCS (Orth)|M.Sc.|DPhil|PT, DPT|MBA"
 )
@@ -35,6 +48,16 @@ def _ascii(text: str) -> str:
     return re.sub("[^a-z]", "", unicodedata.normalize("NFKD", text).lower())
 
 
+def name_form(rng: random.Random, language: str) -> tuple[str, str | None]:
+    """Return the order of a given and a family name, and what follows each initial if it is cut."""
+    forms = _NAME_FORMS.get(language, _NAME_FORMS["en"])
+    return rng.choices(list(forms), list(forms.values()))[0]
+
+
+def initials_of(given: str, dot: str) -> str:
+    return "".join(word[0].upper() + dot for word in re.findall(r"\w+", given))
+
+
 class Front:
     """Invents an article's facts, and words them. `scheme` is how authors and places are paired."""
 
@@ -42,13 +65,13 @@ class Front:
         self.body, self.rng, self.stock, self.words = body, body.rng, body.stock, body.words
         rng, stock = self.rng, self.stock
         schemes = {
-            "marks": 58,
+            "marks": 50,
             "common": 10,
-            "groups": 10,
-            "inline": 4,
+            "groups": 12,
+            "inline": 7,
             "named": 10,
             "initials": 4,
-            "grid": 7,
+            "grid": 9,
         }
         self.scheme = scheme or rng.choices(list(schemes), list(schemes.values()))[0]
         self.article = article = Article(
@@ -66,9 +89,10 @@ class Front:
             if self.scheme in ("common", "thesis")
             else rng.randint(1, min(count + 1, 8))
         )
-        article.affiliations = list(
-            dict.fromkeys(x.strip(" ,.;") for x in rng.sample(stock.affiliations, places))
-        )
+        texts = [x.strip(" ,.;") for x in rng.sample(stock.affiliations, places)]
+        if body.language in OWN_SCRIPT or rng.random() < (0.1 if self.scheme == "marks" else 0.4):
+            texts = [self.university(one_of(rng, self.words["place"])) for _ in texts]
+        article.affiliations, places = list(dict.fromkeys(texts)), len(set(texts))
         self._add_people(count)
         article.doi = f"10.{rng.randint(1000, 59999)}/{one_of(rng, 'j.tide.|s41|tid|JTM.|acs.jt.')}"
         article.doi += f"{rng.randrange(10**4)}{rng.choice('.-')}{rng.randrange(10**5)}"
@@ -78,7 +102,13 @@ class Front:
             or [[]]
         )
         article.keywords = [word for word in keywords if word and len(word) < 60]
-        self.date_form = rng.choice(_DATES)
+        if body.language in HAN_LANGUAGES:
+            works = rng.sample(stock.foreign[body.language], 4)
+            article.keywords = [work["title"][: rng.randint(2, 6)] for work in works]
+        self.date_form, self.is_inverted = rng.choice(_DATES), False
+
+    def university(self, form: str = "{}") -> str:
+        return form.format(self.stock.university(self.rng, self.body.language))
 
     def _title(self) -> str:
         if self.body.language != "en":
@@ -91,12 +121,12 @@ class Front:
     def _add_people(self, count: int) -> None:
         rng, article, reached = self.rng, self.article, 0
         initials, capitals = rng.random() < 0.15, rng.choices((0, 1, 2), (85, 9, 6))[0]
+        initials &= self.body.language not in HAN_LANGUAGES
         places = len(article.affiliations)
         people, long = rng.sample(self.stock.people, count), rng.choice((0, 0.1, 0.1, 0.5))
         for person in people:
-            if self.body.language == "ru":
-                name = rng.choice(self.stock.foreign["ru"])["author"][0]
-                person = Person(name["given"], name["family"])
+            if self.body.language in OWN_SCRIPT:
+                person = self.stock.person(rng, self.body.language)
             elif rng.random() < long:
                 person = rng.choice(self.stock.long_names)
             given = (
@@ -141,28 +171,31 @@ class Front:
         self.contact = rng.choice(article.people)
 
     def _date(self, year: int, month: int, day: int) -> str:
+        if self.body.language != "en":
+            return format_date(datetime.date(year, month, day), "long", self.body.language)
         return self.date_form.format(
             y=year, m=month, d=day, month=calendar.month_name[month], mon=calendar.month_abbr[month]
         )
 
     def filled(self, form: str) -> str:
         rng, article, contact = self.rng, self.article, self.contact
-        year, month, _ = article.date
+        (year, month, _), language = article.date, self.body.language
+        order = "{0.family}{0.given}" if language in HAN_LANGUAGES else "{0.given} {0.family}"
         values = {
             "journal": lambda: article.journals[0],
             "date": lambda: self._date(*article.date),
             "earlier": lambda: self._date(year - 1, rng.randint(1, 12), rng.randint(13, 28)),
-            "other": lambda: "{0.given} {0.family}".format(rng.choice(self.stock.people)),
+            "other": lambda: order.format(self.stock.person(rng, language)),
             "place": lambda: ", ".join(
                 rng.choice(self.stock.affiliations).split(", ")[-rng.randint(2, 3) :]
             ),
-            "university": lambda: rng.choice(self.stock.universities),
+            "university": self.university,
             "topic": lambda: " ".join(rng.choice(self.stock.journals).split()[-3:]),
         }
         fixed = {
             **{
                 "year": year,
-                "month": calendar.month_name[month],
+                "month": format_date(datetime.date(year, month, 1), "LLLL", language),
                 "volume": 10 + year % 83,
                 "issue": month,
             },
@@ -173,13 +206,14 @@ class Front:
             },
             **{
                 "email": contact.email,
-                "name": f"{contact.given} {contact.family}",
+                "name": order.format(contact),
                 "family": article.people[0].family,
             },
             "short": f"{contact.given[0]}. {contact.family}",
             "address": article.affiliations[contact.affiliations[0]],
             "authors": self.cited_names(),
-            "names": ", ".join(f"{x.given} {x.family}" for x in article.people),
+            "names": ", ".join(map(order.format, article.people)),
+            "inverted": "; ".join(f"{x.family}, {x.given}" for x in article.people),
         }
         return re.sub(
             r"\{(\w+)\}", lambda x: values[x[1]]() if x[1] in values else str(fixed[x[1]]), form
@@ -235,6 +269,10 @@ class Front:
         )
 
     def _joined(self, names: list[str], parting: str = ", ") -> str:
+        if self.body.language in HAN_LANGUAGES and parting == ", ":
+            return self.rng.choice(("，", "，", "、", ", ", "\t", "・")).join(names)
+        if self.is_inverted and parting == ", ":
+            parting = self.rng.choice(("; ", "; ", " / ", " & "))
         last = (
             self.rng.choice((parting, f" {one_of(self.rng, self.words['and'])} ", ", and "))
             if parting == ", "
@@ -249,22 +287,20 @@ class Front:
         degrees = rng.choices(
             ("", ", {}", " {}", " ({})", "\0, {}", "member", "title"), (76, 10, 4, 1, 4, 3, 2)
         )[0]
-        form = rng.choices(("{0} {1}", "{1}, {0}", "{1} {0}", "initials"), (93, 2, 2, 3))[0]
-        if form == "initials":
-            form, dot = "{1} {0}", rng.choice(("", "."))
-            for person in people:
-                person.given = "".join(x[0].upper() + dot for x in re.findall(r"\w+", person.given))
-
-        degrees *= self.scheme != "thesis"
+        form, dot = name_form(rng, self.body.language)
+        for person in people if dot is not None else ():
+            person.given = initials_of(person.given, dot)
+        self.is_inverted = "," in form
+        degrees *= self.scheme != "thesis" and self.body.language not in OWN_SCRIPT
 
         def name(person: Person, marks: str = "") -> str:
             text = form.format(person.given, person.family)
-            text += one_of(rng, " Jr| Jr.|, Jr.| III| II") * (rng.random() < 0.02)
+            text += one_of(rng, " Jr| Jr.|, Jr.| III| II") * (rng.random() < 0.02 * text.isascii())
             if degrees == "title":
                 return one_of(rng, "Dr. |Dr |Prof. |Prof. Dr. |Mr. |Professor |") + text + marks
             if degrees == "member":
                 return f"{text}{marks}, {one_of(rng, '|Senior |Student ')}Member, IEEE"
-            degree = degrees.format(one_of(rng, _DEGREES))
+            degree = degrees.format(one_of(rng, DEGREES))
             return text + (degree.replace("\0", marks) if "\0" in degree else degree + marks)
 
         def own(number: int) -> list[Person]:
@@ -283,9 +319,12 @@ class Front:
                 else [([x], x.affiliations[0]) for x in people]
             )
             with_email = rng.random() < 0.6
+            in_line = self.scheme == "groups" and not with_email and rng.random() < 0.5
             for members, number in (group for group in groups if group[0]):
+                mailed = "\n".join(f"{name(x)}\t\t{x.email}" for x in members)
+                names = mailed if in_line else self._joined(list(map(name, members)))
                 found += [
-                    Block(lines.AUTHORS, self._joined(list(map(name, members)))),
+                    Block(lines.AUTHORS, names),
                     place(places[number].replace(", ", wrap, 2)),
                 ]
                 found += [
@@ -293,17 +332,21 @@ class Front:
                 ] * with_email
             return [replace(x, area="grid") for x in found] if self.scheme == "grid" else found, []
         if self.scheme == "inline":
-            line = rng.choice(("{}, {}", "{}, {}", "{} ({})", "{} · {}"))
-            return [
-                Block(lines.AUTHORS, line.format(name(x), places[x.affiliations[0]]))
-                for x in people
-            ], []
+            line = one_of(
+                rng, "{}, {}|{}, {}|{}, {}|{} ({})|{} · {}|{} · {} · {}|{}, {}, {}|{} – {}"
+            )
+            groups = [list(group) for _, group in groupby(people, lambda x: x.affiliations[0])]
+            groups = groups if rng.random() < 0.4 else [[person] for person in people]
+            rows = (
+                (", ".join(map(name, x)), places[x[0].affiliations[0]], x[0].email) for x in groups
+            )
+            return [Block(lines.AUTHORS, line.format(*row)) for row in rows], []
         star = rng.choice(("*", marked("*", RAISED), ""))
         names = [name(x) + star * (x is self.contact) for x in people]
         top = [
             Block(
                 lines.AUTHORS,
-                one_of(rng, "|||||||||By |by ")
+                one_of(rng, "||||||" + self.words["by"]) * (self.scheme != "thesis")
                 + self._joined(names, rng.choice((", ", ", ", " · ", " | ", "\n"))),
             )
         ]
@@ -408,22 +451,10 @@ class Front:
 
     def abstract(self) -> list[Block]:
         rng = self.rng
+        if self.body.language in HAN_LANGUAGES:
+            return [Block(lines.ABSTRACT, self.body.sentence(500))]
         if rng.random() < 0.4:
-            return [
-                Block(
-                    lines.ABSTRACT,
-                    shortened(
-                        rng.choice(
-                            [
-                                x.text
-                                for x in self.stock.blocks[lines.ABSTRACT]
-                                if len(x.text) > 500 and "\x10" not in x.text
-                            ]
-                        ),
-                        1200,
-                    ),
-                )
-            ]
+            return [Block(lines.ABSTRACT, shortened(rng.choice(self.stock.abstracts), 1200))]
         while not (
             own := [x for x in rng.choice(self.stock.articles).blocks if x.zone == lines.ABSTRACT]
         ):

@@ -29,14 +29,15 @@ _FONTS = {
     "vera": [f"DejaVuSerifCondensed{face}" for face in ("", "-Bold", "-Italic", "-BoldItalic")],
     "verdana": [f"DejaVuSansCondensed{face}" for face in ("", "-Bold", "-Oblique", "-BoldOblique")],
 }
+_HAN_FONT, _HAN = "DroidSansFallbackFull", "\u3001-\u9fff\uff00-\uffef"
 _WIDTH, _HEIGHT = 595, 842
-_PIECE = re.compile("[\x01-\x06\x0e\x0f\n\t ]|[^\x01-\x06\x0e\x0f\n\t ]+")
+_PIECE = re.compile(f"[^\x01-\x06\x0e\x0f\n\t {_HAN}]+|.", re.DOTALL)
 _SYLLABLE = re.compile(r"(?<=[a-z]{2}[aeiou])(?=[^aeiou\W][aeiou][a-z]{2})")
 
 
 def register_fonts(folder: Path) -> None:
-    """`folder` holds the Liberation, DejaVu and Computer Modern Unicode fonts."""
-    for name in (name for family in _FONTS.values() for name in family):
+    """`folder` holds the Liberation, DejaVu, Droid and Computer Modern Unicode fonts."""
+    for name in (_HAN_FONT, *(name for family in _FONTS.values() for name in family)):
         pdfmetrics.registerFont(TTFont(name, next(folder.rglob(f"{name}.ttf"))))
 
 
@@ -69,14 +70,16 @@ def runs_of(text: str, style: Style) -> Iterator[tuple[str, set[str]]]:
 
 
 def _words(block: Block) -> list[list[Run]]:
-    """Each word as its runs. A space, a tab and a line break are words too."""
+    """Each word as its runs. A space, a line break or a Chinese character is a word too."""
     found, style = [[]], block.style
     for piece, marks in runs_of(block.text, style):
         font = _FONTS[style.font][(BOLD in marks) + 2 * (ITALIC in marks)]
+        font = _HAN_FONT if re.match(f"[{_HAN}]", piece) else font
         rise = style.size * (0.35 * (RAISED in marks) - 0.15 * (LOWERED in marks))
         run = Run(piece, font, style.size * (0.7 if rise else 1), rise)
-        found += [[run], []] if piece.isspace() else []
-        found[-1] += [] if piece.isspace() else [run]
+        is_word = piece.isspace() or font == _HAN_FONT
+        found += [[run], []] if is_word else []
+        found[-1] += [] if is_word else [run]
     return [word for word in found if word]
 
 
@@ -176,6 +179,8 @@ class Printer:
             else:
                 self._paragraph(group, area)
         area.top += rng.uniform(6, 24)
+        if self.design.is_crowded:
+            area.top = max(area.top, area.bottom - rng.uniform(130, 220))
         self.frames = self._columns(area)
         if foot:
             frame = rng.choice((self.frames[0], area))

@@ -2,15 +2,16 @@
 
 import gzip
 import json
+import random
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
-from farfield.tasks.paper import cues, lines
+from farfield.tasks.paper import cues, lines, naming
 
 from .articles import (
     LOWERED,
@@ -29,6 +30,8 @@ _RECORDS = ("crossref", "dblp", "acl", "evobib", "scielo", "petsc", "langsci")
 # These split names as their bearers do, and not by BibTeX's rule.
 _NAMED = ("acl", "crossref", "manubot", "chemistry", "langsci")
 _FULL_NAME = re.compile(r"[A-ZÀ-Þ][a-zà-ž][\w .-]{0,30}\|(?:[\w'’-]{2,} ){0,3}[\w'’-]+[a-zà-ž]")
+_SCRIPTS = {"ru": "[А-Я][А-яё .«»-]+", "zh": "[\u4e00-\u9fff]+", "ja": "[\u3040-\u9fff]+"}
+_COMMON_IN_CHINA = (*"王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐", "欧阳", "司马", "诸葛")
 _ZONES = {
     **{"titlePart": lines.TITLE, "docAuthor": lines.AUTHORS, "div": lines.ABSTRACT},
     **dict.fromkeys(("affiliation", "address"), lines.AFFILIATION),
@@ -75,12 +78,9 @@ def unwrapped(text: str) -> str:
 
 
 class Stock:
-    """`without` names publishers whose articles are left out."""
-
-    def __init__(self, corpora: Path, without: tuple[str, ...] = ()) -> None:
-        self.corpora = corpora
-        files = sorted((corpora / "papers/train").glob("*.xml.gz"))
-        self.files = [path for path in files if not path.name.startswith(without)]
+    def __init__(self, corpora: Path) -> None:
+        self.corpora, self._lexicons = corpora, dict[tuple[str, str], list[str]]()
+        self.files = sorted((corpora / "papers/train").glob("*.xml.gz"))
 
     @cached_property
     def articles(self) -> list[Article]:
@@ -123,7 +123,18 @@ class Stock:
         files = (self.corpora / "references/records" / f"{name}.jsonl.gz" for name in _NAMED)
         names = (x for path in files for work in records(path) for x in work.get("author", ()))
         pairs = dict.fromkeys((name.get("given", ""), name.get("family", "")) for name in names)
-        return found + [Person(*pair) for pair in pairs if _FULL_NAME.fullmatch("|".join(pair))]
+        pairs = [pair for pair in pairs if _FULL_NAME.fullmatch("|".join(pair))]
+        givens, families = (Counter(pair[at].split()[-at] for pair in pairs) for at in (0, 1))
+
+        def is_sound(given: str, family: str) -> bool:
+            """Records may cut a name after its first word or a particle, or swap its parts."""
+            first, *more = family.split()
+            is_given = givens[first] > 3 * families[first]
+            is_swapped = families[given] > 3 * givens[given] + 3 and families[family] < 3
+            is_cut_late = " " in given and naming.particles(given.split()[-1:])[0]
+            return not ((is_given and more) or is_swapped or is_cut_late)
+
+        return found + [Person(*pair) for pair in pairs if is_sound(*pair)]
 
     @cached_property
     def long_names(self) -> list[Person]:
@@ -133,8 +144,38 @@ class Stock:
 
     @cached_property
     def universities(self) -> list[str]:
-        with gzip.open(self.corpora / "references/lexicons/universities.txt.gz", "rt") as file:
-            return [line.strip().partition("\t")[0] for line in file if max(line) < "\u0500"]
+        return self.lexicon("universities", r"[ -\u036f]+")
+
+    def lexicon(self, name: str, script: str) -> list[str]:
+        if (name, script) not in self._lexicons:
+            with gzip.open(self.corpora / "references/lexicons" / f"{name}.txt.gz", "rt") as file:
+                own = (line.strip().partition("\t")[0] for line in file)
+                self._lexicons[name, script] = [x for x in own if re.fullmatch(script, x)]
+        return self._lexicons[name, script]
+
+    def university(self, rng: random.Random, language: str) -> str:
+        return rng.choice(self.lexicon("universities", _SCRIPTS.get(language, r"[ -\u036f]+")))
+
+    def person(self, rng: random.Random, language: str) -> Person:
+        """Return a name in the script of a language."""
+        if language not in _SCRIPTS:
+            return rng.choice(self.people)
+        script = _SCRIPTS[language]
+        given = rng.choice(self.lexicon("given-names", script))
+        if language == "ru":
+            father = rng.choice(self.lexicon("given-names", "[А-Я][а-я]+[нрлдмс]"))
+            given += f" {father}{rng.choice(('ович', 'овна', 'евич'))}" * (rng.random() < 0.7)
+        elif language == "zh":
+            given = given[-rng.choice((1, 2, 2, 2)) :]
+            if rng.random() < 0.5:
+                return Person(given, rng.choice(_COMMON_IN_CHINA))
+        length = {"zh": "(?=.$)", "ja": "(?=..)"}.get(language, "")
+        return Person(given, rng.choice(self.lexicon("family-names", length + script)))
+
+    @cached_property
+    def abstracts(self) -> list[str]:
+        texts = (block.text for block in self.blocks[lines.ABSTRACT])
+        return [text for text in texts if len(text) > 500 and "\x10" not in text]
 
     @cached_property
     def foreign(self) -> dict[str, list[dict]]:
@@ -145,6 +186,10 @@ class Stock:
                 name = (work.get("author") or [{}])[0]
                 if 25 < len(work.get("title", "")) < 150 and name.get("given") and "family" in name:
                     found[work.get("language")].append(work)
+        for language, name in ("zh", "chinese-titles"), ("ja", "jalc"):
+            found[language] = list(
+                records(self.corpora / "references/records" / f"{name}.jsonl.gz")
+            )
         return found
 
     @cached_property

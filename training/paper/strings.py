@@ -3,7 +3,7 @@
 import itertools
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +15,9 @@ from farfield.pipeline.parts import lowered
 from farfield.tasks.paper import header, lines
 
 from .articles import Person
-from .stock import trees
+from .bodies import HAN_LANGUAGES, one_of
+from .fronts import DEGREES, OWN_SCRIPT, initials_of, name_form
+from .stock import Stock, trees
 
 _NAMES = {
     "forename": header.GIVEN,
@@ -112,31 +114,55 @@ def names(corpora: Path) -> Iterator[Document]:
             yield _example(text, spans, lines.AUTHORS, raised)
 
 
-def author_lists(people: Sequence[Person]) -> Iterator[Document]:
+def author_lists(stock: Stock) -> Iterator[Document]:
     """Real names, a few at a time. Half of the lists are cited somewhere, as by "Cite this"."""
     rng = random.Random(0)
-    long = [x for x in people if re.search(r" \w\w", f"{x.given}|{x.family}")]
-    names = [*long, *rng.sample(people, len(long) // 2)]
+    long = [x for x in stock.people if re.search(r" \w\w", f"{x.given}|{x.family}")]
+    names = [*long, *rng.sample(stock.people, 2 * len(long))]
     rng.shuffle(names)
-    for at in range(0, len(names), 4):
-        # The table of words was counted on these names, and knows fewer of those that it will meet.
-        own = [(_misspelt(rng, x.given), _misspelt(rng, x.family)) for x in names[at : at + 4]]
-        text, spans, marks = "", [], rng.choice(("", "123", "123", "abc"))
-        partings = [rng.choice((", ", ", ", ", ", " | ", " · "))] * 3
+    while names:
+        language, count = rng.choices(("en", *OWN_SCRIPT), (80, 4, 12, 4))[0], rng.randint(1, 5)
+        people = [names.pop() for _ in names[:count]] if language == "en" else []
+        people = people or [stock.person(rng, language) for _ in range(count)]
+        yield _author_list(rng, people, language)
+
+
+def _author_list(rng: random.Random, people: list[Person], language: str) -> Document:
+    # The table of words was counted on these names, and knows fewer of those that it will meet.
+    own = [(_misspelt(rng, x.given), _misspelt(rng, x.family)) for x in people]
+    text, spans, marks = "", [], rng.choice(("", "123", "123", "abc"))
+    (form, dot), capitals = name_form(rng, language), rng.choices((0, 1, 2), (84, 8, 8))[0]
+    signs = (
+        "，|，|、|, |\t"
+        if language in HAN_LANGUAGES
+        else "; "
+        if "," in form
+        else ", |, |, |; | · "
+    )
+    partings = [one_of(rng, signs)] * (len(own) - 1)
+    if partings and language == "en":
         partings[-1] = rng.choice((partings[0], " and "))
-        for (given, family), parting in zip(own, [*partings, ""], strict=False):
-            pieces = (given, header.GIVEN), (" ", ""), (family, header.FAMILY)
-            for piece, label in (
-                *pieces,
-                (marks and rng.choice(marks), header.MARK),
-                (parting, ""),
-            ):
-                spans += [Span(len(text), len(text + piece), label)] * bool(label and piece)
-                text += piece
-        form = rng.choice(("{f} {i}", "{f} {i}", "{f}, {i}.", "{i}. {f}"))
-        cited = ", ".join(form.format(f=family, i=given[0]) for given, family in own)
-        raised = marks == "abc" or rng.random() < 0.7
-        yield _example(text, spans, lines.AUTHORS, raised, f"\n{cited}" * (rng.random() < 0.5))
+    if (language, form, dot) == ("en", "{1} {0}", None):
+        capitals = 2  # or nothing would show the order
+    has_degrees = language == "en" and rng.random() < 0.12
+    for (given, family), parting in zip(own, [*partings, ""], strict=True):
+        given = initials_of(given, dot) if dot is not None else given
+        parts = {
+            "{0}": (given.upper() if capitals == 1 else given, header.GIVEN),
+            "{1}": (family.upper() if capitals else family, header.FAMILY),
+        }
+        pieces = [parts.get(piece, (piece, "")) for piece in re.split(r"(\{\d\})", form)]
+        if language == "en" and rng.random() < 0.03:
+            pieces += [(" ", ""), (one_of(rng, "Jr|III|II|Sr"), header.SUFFIX)]
+        pieces += [(f", {one_of(rng, DEGREES)}" * has_degrees, "")]
+        for piece, label in (*pieces, (marks and rng.choice(marks), header.MARK), (parting, "")):
+            spans += [Span(len(text), len(text + piece), label)] * bool(label and piece)
+            text += piece
+    form = rng.choice(("{f} {i}", "{f} {i}", "{f}, {i}.", "{i}. {f}"))
+    cited = ", ".join(form.format(f=family, i=given[0]) for given, family in own)
+    is_cited = language not in HAN_LANGUAGES and rng.random() < 0.5
+    raised = marks == "abc" or rng.random() < 0.7
+    return _example(text, spans, lines.AUTHORS, raised, f"\n{cited}" * is_cited)
 
 
 def _misspelt(rng: random.Random, name: str) -> str:

@@ -26,7 +26,9 @@ def _paragraphs(keys: dict[str, Any]) -> Iterator[str]:
     yield f"# {_words(keys.pop('title'))}"
     yield _words(keys.pop("subtitle", ""))
     for key in "author", "authors", "affiliation", "affiliations", "institute":
-        yield from map(_named, _listed(keys.pop(key, [])))
+        own = list(map(_named, _listed(keys.pop(key, []))))
+        is_byline = key.startswith("author") and not any("\n" in each for each in own)
+        yield (", " if is_byline else "\n\n").join(own)
     yield _words(keys.pop("date", ""))
     abstract, keywords = keys.pop("abstract", ""), _words(keys.pop("keywords", ""))
     yield from (f"{key}: {words}" for key, value in keys.items() if (words := _words(value)))

@@ -251,6 +251,13 @@ def test_a_name_that_is_printed_again_is_one_author():
     assert [x["given"] for x in authors] == ["Nia", "Lee", "Ada"]
 
 
+def test_a_correspondent_who_is_named_first_keeps_their_place_among_the_authors():
+    model = parsing.paper_model()
+    found = model.analyse("L. Tam\n\n" + as_text("Tolls rose [1].").decode())
+    authors = model.extract(ff.correct(model, found, [ff.Span(0, 6, "zone>authors")]))["authors"]
+    assert [x["given"] for x in authors] == ["Nia", "Lee"]
+
+
 def test_corrections_of_a_zone_and_of_a_link_reach_the_result():
     model = parsing.paper_model()
     found = model.analyse(EXAMPLES / "paper.pdf")

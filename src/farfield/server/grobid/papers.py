@@ -69,6 +69,7 @@ def _parsed(pipeline: Pipeline, wanted: Wanted, file: Source, last_scanned: int)
     )
     if (wanted.first, wanted.last) != (1, sys.maxsize):
         document = parsing.of_pages(document, wanted.first, wanted.last)
+        pipeline = parsing.from_page(pipeline, document, wanted.first)
     how = How(flags=frozenset([PLACES] if wanted.options.coordinates else []))
     paper: Values = pipeline.exporter.result(pipeline.run([document], how)[0])
     return paper

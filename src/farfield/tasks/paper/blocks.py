@@ -15,8 +15,8 @@ from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import Part
 from farfield.tasks.paper import cues, lines
 from farfield.tasks.paper.columns import after, before, columns_of, described, latest
-from farfield.tasks.paper.line_features import Segments
 from farfield.tasks.paper.lines import LINES, SEGMENTS
+from farfield.tasks.paper.segments import Segments
 from farfield.tasks.references.finding.features.binning import bins
 
 Place = tuple[int, int]
@@ -182,16 +182,21 @@ def _nesting(looks: list[int], top: int, sizes: list[float]) -> object:
 @component("paper-breaks@1")
 @dataclass(frozen=True)
 class Breaks(Part):
-    """The first line of each paragraph that a float or a note parts from the one before."""
+    """The first line of each paragraph that a float or a note parts from the one before.
+
+    The abstract's paragraphs count too, apart from the body's.
+    """
 
     def cut(self, analysis: Analysis) -> list[Document]:
         blocks, pairs = blocks_of(analysis), []
-        earlier = None
+        earlier: dict[str, int] = {}
         for number, block in enumerate(blocks):
-            if block.label == lines.PARAGRAPH and earlier is not None and earlier < number - 1:
-                pairs.append((number, blocks[earlier].last, block.first))
-            if block.label in (lines.PARAGRAPH, lines.HEADING, lines.FORMULA):
-                earlier = number if block.label == lines.PARAGRAPH else None
+            if earlier.get(block.label, number) < number - 1:
+                pairs.append((number, blocks[earlier[block.label]].last, block.first))
+            if block.label in (lines.PARAGRAPH, lines.ABSTRACT):
+                earlier[block.label] = number
+            elif block.label in (lines.HEADING, lines.FORMULA):
+                earlier.clear()
         if not pairs:
             return []
         [zones] = analysis.of(LINES)

@@ -101,7 +101,7 @@ _PHRASES = {
         is, this work is licensed, permission to make, all rights reserved, issn, eissn, isbn,
         published by, creative commons, distributed under, downloaded from, preprint, arxiv,
         journal homepage, contents lists, check for updates, terms of use, general rights, take
-        down policy, nutzungsbedingungen""",
+        down policy, nutzungsbedingungen, download date, downloaded""",
     "citation": """citation, cite this, cite as, how to cite, to cite this, please cite, to link
         to, acm reference format, suggested citation, recommended citation, for citation, doi,
         digital object identifier, empfohlene zitierung, para citar, como citar, pour citer, для
@@ -117,19 +117,20 @@ _PHRASES = {
         reviewers, associate editor, reviewing editor, section editor, guest editor, communicated
         by, supervisor, supervisors, supervised by, advisor, adviser, committee, examiner,
         betreuer, gutachter, erstgutachter, directeur, sous la direction, director, tutor, tutora,
-        orientador, orientadora, руководитель, научный руководитель""",
+        orientador, orientadora, руководитель, научный руководитель, 指导教师, 导师, 指導教員""",
     "authors": """author details, author information, authors information, author affiliations,
         affiliations, affiliation, authors addresses, authors address, authors, author, by, from
         the, about the authors, biography, biographies, notes on contributors, presented by,
         submitted by, vorgelegt von, verfasser, présenté par, présentée par, auteur, presentado
-        por, autor, autora, автор, выполнил, выполнила, студент""",
+        por, autor, autora, автор, выполнил, выполнила, студент, студентка, обучающийся, 作者,
+        姓名, 学生姓名, 著者, 氏名""",
     "genre": """research article, original article, original research, research paper, article,
         review, review article, original paper, research, short communication, brief report,
         letter, editorial, commentary, open, full paper, regular article, working paper, technical
         report, thesis, a thesis, a dissertation, dissertation, doctor of philosophy, master
         thesis, masters thesis, bachelor thesis, discussion paper, masterarbeit, bachelorarbeit,
         thèse, mémoire, tesis, trabajo fin, tese, dissertação, monografia, trabalho de conclusão,
-        диссертация, выпускная квалификационная""",
+        диссертация, выпускная квалификационная, 硕士学位论文, 博士学位论文, 修士論文, 博士論文""",
     "organisation": """department, departments, dept, departamento, département, dipartimento,
         division, faculty, school, institute, institut, instituto, university, universität,
         université, universidad, universidade, laboratory, college, center for, centre for,
@@ -140,6 +141,7 @@ CUES = ("", *_PHRASES)
 # How a cue stands in its line.
 WHOLE_LINE, LABEL, NUMBERED, IN_TEXT = 1, 2, 3, 4
 
+HAN = re.compile("[\u3040-\u9fff]+")
 _WORD = re.compile(r"[^\W\d_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _NUMBER = re.compile(
@@ -210,7 +212,7 @@ def opening_of(line: str) -> Opening:
 _INSIDE = (
     r"Univers|Institu|Depart[ae]?m|Départem|Dipartim|Hospital|Laborato|Facult|Fakultät|School of"
     r"|College|Cent(?:er|re|ro) |Academy|Hochschule|Clinic\b|Inc\.|GmbH|Ltd"
-    r"|UNIVERS|INSTITU|FACUL|DEPART|(?i:ниверситет|нститут)|大学",
+    r"|UNIVERS|INSTITU|FACUL|DEPART|(?i:ниверситет|нститут)|大学|学院|研究[所院]",
     r"@\w",
     r"10\.\d{4}|https?:|www\.",
     r"©|Creative Commons|icen[sc]e|rights reserved|ISSN",

@@ -41,8 +41,8 @@ def front_matter(analysis: Analysis) -> Values:
     # An affiliation that is printed under each of its authors is one.
     texts = list(dict.fromkeys(each["text"] for each in affiliations))
     numbers = {span.start: texts.index(_plain(span)) for span in by_label[fields.AFFILIATION]}
-    firsts = _first_mentions(header, people)
-    owners = {x.head.start: authors[first] for x, first in zip(people, firsts, strict=True)}
+    mains = _main_mentions(header, people)
+    owners = {x.head.start: authors[main] for x, main in zip(people, mains, strict=True)}
     for link in analysis.source.links if people else ():
         ends = lowered(header, [link.source, link.target]) if link.label == OWNER else []
         if len(ends) == 2 and (author := owners.get(ends[1].start)):
@@ -55,7 +55,7 @@ def front_matter(analysis: Analysis) -> Values:
         for text in _likeliest(by_label[fields.DOI])
     )
     return {
-        **_claimed([authors[at] for at in dict.fromkeys(firsts)], affiliations),
+        **_claimed([authors[at] for at in sorted({*mains})], affiliations),
         "keywords": list(dict.fromkeys(map(_plain, by_label[fields.KEYWORD]))),
         "doi": next(filter(None, dois), None),
         "date": date and variables.iso_date({"issued": date}, "issued"),
@@ -63,18 +63,22 @@ def front_matter(analysis: Analysis) -> Values:
     }
 
 
-def _first_mentions(header: Document, people: list[Person]) -> list[int]:
-    """Who each person is. A cover sheet or a list of addresses repeats names, perhaps shortened."""
-    found, earlier = [], defaultdict[str, list[int]](list)
-    for at, person in enumerate(people):
+def _main_mentions(header: Document, people: list[Person]) -> list[int]:
+    """Who each person is. A cover sheet or a list of addresses repeats names, perhaps shortened.
+
+    The mention that counts is in the block with the most names, which has them in their order.
+    """
+    blocks = [header.text.count("\n", 0, person.start) for person in people]
+    found, sizes, known = [*range(len(people))], Counter(blocks), defaultdict[str, list[int]](list)
+    for at in sorted(found, key=lambda at: -sizes[blocks[at]]):
+        person = people[at]
         same = (
             n
-            for n in earlier[person.family]
-            if "\n" in header.text[people[n].end : person.start]
-            and all(map(_agree, people[n].given, person.given))
+            for n in known[person.family]
+            if blocks[n] != blocks[at] and all(map(_agree, people[n].given, person.given))
         )
-        found.append(next(same, at))
-        earlier[person.family] += [at] * (found[-1] == at)
+        found[at] = next(same, at)
+        known[person.family] += [at] * (found[at] == at)
     return found
 
 

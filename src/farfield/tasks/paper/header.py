@@ -15,7 +15,6 @@ from farfield.core.excerpts import excerpt
 from farfield.core.layout import WORD, Layout
 from farfield.core.registry import component
 from farfield.features.tokenisers.base import tokens_of
-from farfield.layout.measures import lines_of
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import Part
 from farfield.tasks.paper import blocks, cues, lines, naming
@@ -27,10 +26,16 @@ GIVEN, FAMILY, SUFFIX, GROUP = "given", "family", "suffix", "group"
 MARK, LABEL = "mark", "label"  # the same sign after an author, and before an affiliation
 AFFILIATION, EMAIL, ORCID, KEYWORD = "affiliation", "email", "orcid", "keyword"
 DOI, DATE, JOURNAL = "doi", "date", "journal"
-MARGIN = "margin"
 
-_ZONES = (lines.AUTHORS, lines.AFFILIATION, lines.KEYWORDS, lines.FRONT, lines.FOOTNOTE, MARGIN)
-_NOTES, _MARGINS, _FRONT_LINES = 6, 16, 300  # the most that are read
+_ZONES: tuple[str, ...] = (
+    lines.AUTHORS,
+    lines.AFFILIATION,
+    lines.KEYWORDS,
+    lines.FRONT,
+    lines.FOOTNOTE,
+)
+_ZONES += (lines.MARGIN,)
+_NOTES, _FRONT_LINES = 6, 300  # the most that are read
 _CITED_NAMES = 60  # the most that are looked for, each in the whole text
 _OTHERS = cues.cue_numbers("contact", "editor")
 _KINDS = ("email", "doi", "url", "orcid", "word", "number", "sign")
@@ -43,8 +48,9 @@ _TOKEN = re.compile(
     r"|(?P<word>[\u3040-\u9fff]|[^\W\d_¹²³⁰-⁹ᵃ-ᶻ](?:[-‐'’]?[^\W\d_¹²³⁰-⁹ᵃ-ᶻ\u3040-\u9fff]|[\u0300-\u036f])*+)"
     r"|(?P<number>\d+|\x02+|[¹²³⁰⁴-⁹]+)|(?P<sign>\*+|∗+|\S)"
 )
+_TITLE_WORD = re.compile(r"[^\W\d_]+(?:[-‐'’][^\W\d_]+)*")
 _ORCID_ICON = re.compile(r"(?<=[^\W\dA-Z])ID(?![^\W\d])")
-_PARTING = code_points(",;:()|·•&")
+_PARTING = code_points(",;:()|·•&，；：（）、")
 _RAISED_SIGNS = code_points("⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰ")
 
 
@@ -68,16 +74,14 @@ class Header(Part):
             pages = analysis.of(lines.LINES)[0].meta[lines.SEGMENTS].page
             found += [note for note in notes[:_NOTES] if pages[note.first] < 2]
         found += list(blocks.marked_notes(source).values())[:_NOTES]
-        if source.layout is not None and all_blocks:
-            measured = lines_of(source)
-            early = measured.table["page"] <= measured.table["page"][0] + 1
-            for at in np.flatnonzero(early & (measured.table["role"] == MARGIN))[:_MARGINS]:
-                found.append(Block(MARGIN, [(int(measured.starts[at]), int(measured.ends[at]))]))
+        found += [Block(lines.MARGIN, [place]) for place in lines.margins(source) if all_blocks]
         if not found:
             return []
         found.sort(key=lambda block: block.places[0])
         text = blocks.one_a_line(source, (blocks.joined(analysis, x.places) for x in found))
-        return [with_words(text, [block.label for block in found])]
+        titles = (place for x in all_blocks if x.label == lines.TITLE for place in x.places)
+        title = " ".join(source.text[start:end] for start, end in titles)
+        return [with_words(text, [block.label for block in found], title)]
 
 
 HEADER = Header()
@@ -89,12 +93,12 @@ def header_of_text(document: Document, zone: str, end: int | None = None) -> Doc
     return with_words(excerpt(document, [x for word in words for x in (" ", word)][1:]), [zone])
 
 
-def with_words(header: Document, zones: Sequence[str]) -> Document:
+def with_words(header: Document, zones: Sequence[str], title: str = "") -> Document:
     """Return the header with its tokens and their features, given the zone of each line."""
     matches = list(_TOKEN.finditer(_with_raised_hidden(header)))
     starts, ends = np.array([match.span() for match in matches], np.int32).reshape(-1, 2).T
     kinds = np.array([_KINDS.index(str(match.lastgroup)) for match in matches])
-    columns = _features(header, zones, starts, ends, kinds) if matches else {}
+    columns = _features(header, zones, title, starts, ends, kinds) if matches else {}
     return described(header, tokens_of(starts, ends), columns)
 
 
@@ -110,7 +114,7 @@ def _with_raised_hidden(header: Document) -> str:
 
 
 def _features(
-    header: Document, zones: Sequence[str], starts: Any, ends: Any, kinds: Any
+    header: Document, zones: Sequence[str], title: str, starts: Any, ends: Any, kinds: Any
 ) -> Columns:
     assert header.origin is not None
     text, whole, at = header.text, header.origin.whole.text, np.arange(len(starts))
@@ -158,7 +162,22 @@ def _features(
     last_word = before(latest(is_word)).clip(0)
     pages = layout.lines["page"][set_as["line"]] if layout is not None else 0 * at
     brackets = np.cumsum((codes[starts] == ord("(")) * 1 - (codes[starts] == ord(")")))
+    in_title, in_byline = set(_TITLE_WORD.findall(title.lower())), is_word & (zone == 0)
+    titled = np.bincount(clause, is_word & [word in in_title for word in folded])[clause]
+    # A word that the paper has in lower case too is seldom a name.
+    common = np.zeros(len(words), bool)
+    for n in np.flatnonzero(in_byline & (ends - starts > 2))[: 3 * _CITED_NAMES].tolist():
+        common[n] = f" {folded[n]} " in whole
+    han = is_word & (codes[starts] >= 0x3040) & (codes[starts] <= 0x9FFF)
     return {
+        "titled": bins(titled / np.maximum(length, 1), 0.4, 0.9) * (length > 1),
+        "common": common,
+        "han": han,
+        "han-name": han * (1 + (np.bincount(names, han & (gap == 1))[names] > 0)),
+        "line-digits": in_line((kinds == _KINDS.index("number")) & (ends - starts > 1) & ~raised),
+        "semicolons": np.bincount(block, codes[starts] == ord(","))[block].clip(max=2).astype(int)
+        + 3 * (np.bincount(block, codes[starts] == ord(";"))[block] > 0),
+        "alone": bins(np.bincount(block, is_word)[block], 2, 3, 5),
         "zone": zone,
         "gap": gap,
         "kind": kinds,
@@ -178,8 +197,8 @@ def _features(
         "since-said": np.where(same_block, bins(at - said, 1, 3, 8, 20), 0),
         "line-has": 2 * in_line(is_doi) + in_line(kinds == _KINDS.index("email")),
         "named": np.array([word in named for word in folded]) & (zone > 0),
-        "cited-as": _cited_as(folded, is_word & (zone == 0) & ~parting, names, whole),
-        "as-authors": _as_authors(set_as, is_word & (zone == 0) & ~of_others, block),
+        "cited-as": _cited_as(folded, in_byline & ~parting, names, whole),
+        "as-authors": _as_authors(set_as, in_byline & ~of_others, block),
         **_in_names(is_word & ~parting, ends - starts, names, block),
         "particle": naming.particles(words),
         "recurs": np.array([word in elsewhere for word in folded]) & (zone == 0),

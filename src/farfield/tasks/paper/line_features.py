@@ -1,39 +1,41 @@
 """What the tagger of zones sees of each segment: its type, its place, its words and its fellows.
 
-Nothing is absolute. Type is measured against the body's, and places against the lines nearby. A
-segment's *look* is its font, size and case. A *run* is consecutive segments with one look and no
-gap between them, which is what a reader takes for a block before reading it.
+Nothing is absolute. Type is measured against the body's, and places against the lines nearby.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from farfield._kernels.arrays import Bools, Floats, Longs
-from farfield.core.characters import CharacterTable
-from farfield.core.layout import Layout, Table
+from farfield._kernels.arrays import Floats, Longs
 from farfield.features.words import brief
-from farfield.layout.joining import Joiner
 from farfield.tasks.paper import cues
 from farfield.tasks.paper.columns import Columns, after, before, coming, latest
+from farfield.tasks.paper.front_features import FRONT_LINES, around_title, as_names
+from farfield.tasks.paper.segments import (
+    CAPITAL,
+    COMMA,
+    DIGIT,
+    MATH,
+    SMALL,
+    STOP,
+    TAB,
+    UNWRAPPED,
+    Segments,
+)
 from farfield.tasks.references.finding.features.binning import bins, mean_near
 
-SMALL, CAPITAL, DIGIT, MATH, COMMA, TAB, STOP, OTHER = range(1, 9)
 _Found = Iterator[tuple[str, Any]]
 
 _NEAR = 6  # lines on either side that show a line's margins
-_FEW_LINES = 20
-_UNWRAPPED = 170  # no page has room for so many characters in a line
-_FRONT, _END = 150, 120  # the segments at either end that are searched for addresses and the like
+_END = 120  # the last segments, which like the first are searched for addresses and the like
 _EQUATION_NUMBER = re.compile(r"(?:^|\s)\((?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?\)$")
 _LEADER = re.compile(r"(?:\. ?){4,}\s*\w{1,5}$|[^\W\d]\t\d{1,3}$")
+_CODE = re.compile(r"://|[\\{$_]|\w\(\)| --?[a-z]")
 _INITIAL = re.compile(r"\b[A-Z]\.")
-_NAME = re.compile(r"[A-ZÀ-Þ][^\W\d_]{3,}")
 _NO_DIGITS = str.maketrans("", "", "0123456789 \t")
 _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
 _SECTIONS = cues.cue_numbers(
@@ -45,216 +47,13 @@ _LANDMARKS = cues.cue_numbers(
     "funding", "availability", "statement", "appendix", "references", "contents", "authors",
     "editor", "contact", "section",
 )  # fmt: skip
-_FIGURE, _TABLE, _INTRODUCTION, _ABSTRACT, _KEYWORDS = cues.cue_numbers(
-    "figure", "table", "introduction", "abstract", "keywords"
+_FIGURE, _TABLE, _INTRODUCTION, _ABSTRACT, _SUMMARY, _KEYWORDS = cues.cue_numbers(
+    "figure", "table", "introduction", "abstract", "summary", "keywords"
 )
 
 
-def _kind(character: str) -> int:
-    if character in "=+<>^_|{}±×÷¼þð" or "\u0370" <= character < "\u0400":
-        return MATH
-    if "\u2190" <= character < "\u2b00" or "\U0001d400" <= character < "\U0001d800":
-        return MATH
-    if character.isalpha():
-        return CAPITAL if character.isupper() else SMALL
-    signs = {",": COMMA, ";": COMMA, "·": COMMA, "\t": TAB, ".": STOP, "。": STOP, "?": STOP}
-    return DIGIT if character.isdigit() else signs.get(character, OTHER)
-
-
-KINDS = CharacterTable(_kind, np.uint8)
-
-
-@dataclass(frozen=True, eq=False)
-class Segments:
-    """The S segments of a document, with what is measured of them. Offsets are the document's."""
-
-    text: str
-    layout: Layout
-    kinds: Any  # of each character of the text
-    starts: Longs
-    ends: Longs
-    lines: Table
-    opens_line: Bools
-    follows_list: Bools
-    openings: list[cues.Opening]
-
-    @cached_property
-    def texts(self) -> list[str]:
-        places = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
-        return [self.text[start:end] for start, end in places]
-
-    @cached_property
-    def joiner(self) -> Joiner:
-        return Joiner(self.texts, typed=self.medium == 2)
-
-    @cached_property
-    def length(self) -> Longs:
-        return np.asarray(self.ends - self.starts)
-
-    @cached_property
-    def page(self) -> Longs:
-        """From 0, and without the pages that have no text."""
-        return np.asarray(
-            (np.diff(self.lines["page"], prepend=self.lines["page"][0]) != 0).cumsum()
-        )
-
-    @cached_property
-    def words(self) -> tuple[Longs, Longs, Longs]:
-        """The rows of the segments' words end to end, the segment of each, and each's first."""
-        starts, ends = self.layout.offsets
-        firsts = ends.searchsorted(self.starts, "right").clip(max=len(starts) - 1)
-        counts = np.maximum(starts.searchsorted(self.ends) - firsts, 1)
-        owner, heads = np.repeat(np.arange(len(counts)), counts), counts.cumsum() - counts
-        return np.arange(len(owner)) + (firsts - heads)[owner], owner, heads
-
-    def of_words(self, column: str) -> Any:
-        return self.layout.words[column][self.words[0]]
-
-    def sum_of(self, values: Any) -> Any:
-        """Add up a value of each word."""
-        return np.add.reduceat(values, self.words[2], dtype=np.int64)
-
-    @cached_property
-    def _counts(self) -> Longs:
-        edges = np.unique(np.concatenate([[0], self.starts, self.ends, [len(self.kinds)]]))
-        stretch = np.repeat(np.arange(len(edges) - 1) * (OTHER + 1), np.diff(edges))
-        table = np.bincount(stretch + self.kinds, minlength=len(edges) * (OTHER + 1))
-        return table.reshape(-1, OTHER + 1)[edges.searchsorted(self.starts)]
-
-    def count(self, kind: int) -> Longs:
-        return self._counts[:, kind]
-
-    @cached_property
-    def type(self) -> Longs:
-        """The size, font, weight and slant of most of its characters, as one number."""
-        sizes = np.round(self.of_words("size") * 4).astype(np.int64).clip(0, 1023)
-        keys = sizes << 18 | self.of_words("font").astype(np.int64) << 2
-        keys |= 2 * self.of_words("bold") + self.of_words("italic") | self.words[1] << 28
-        stretches = np.flatnonzero(np.diff(keys, prepend=-1))
-        lengths = np.add.reduceat(self.of_words("end") - self.of_words("start"), stretches)
-        distinct, which = np.unique(keys[stretches], return_inverse=True)
-        distinct = distinct[np.bincount(which, lengths).argsort(kind="stable")]
-        found = np.zeros(len(self.starts), np.int64)
-        found[distinct >> 28] = distinct & (1 << 28) - 1  # the last that is assigned stays
-        return found
-
-    @cached_property
-    def size(self) -> Floats:
-        return np.where(self.type >> 18 > 0, (self.type >> 18) / 4, 10.0)
-
-    @cached_property
-    def capitals(self) -> Bools:
-        return (self.count(CAPITAL) > 3 * self.count(SMALL)) & (self.count(CAPITAL) > 3)
-
-    @cached_property
-    def look(self) -> Longs:
-        """Numbered from the commonest."""
-        which = np.unique(2 * self.type + self.capitals, return_inverse=True)[1]
-        weights = np.bincount(which, self.count(SMALL) * (self.count(TAB) == 0) + 1)
-        return np.argsort(np.argsort(-weights, kind="stable"))[which]
-
-    @cached_property
-    def body(self) -> int:
-        """A segment in the body's look: the largest that is common, since notes may be longer."""
-        weights = np.bincount(self.look, self.count(SMALL) * (self.count(TAB) == 0) + 1)
-        # A long abstract may outweigh the body of a short paper, but not on as many pages.
-        pages = np.bincount(np.unique(self.look * 4096 + self.page % 4096) // 4096)
-        common = (weights >= 0.5 * weights.max()) & (2 * pages > pages[0])
-        return int(np.where(common[self.look], self.size - self.look / 100, -1).argmax())
-
-    @cached_property
-    def is_body(self) -> Bools:
-        return np.asarray(self.look == self.look[self.body])
-
-    @cached_property
-    def medium(self) -> int:
-        """0 if printed, 1 if typed and wrapped, and 2 if a line is a whole paragraph."""
-        if self.layout.medium == "printed":
-            return 0
-        return 1 + (self.layout.medium == "flowed" or (self.length > _UNWRAPPED).mean() > 0.02)
-
-    @cached_property
-    def sides(self) -> tuple[Floats, Floats]:
-        if self.medium:
-            left = np.maximum(self.lines["left"], self.lines["indent"])
-            return left, left + 5.0 * self.length
-        left = np.minimum.reduceat(self.of_words("left"), self.words[2])
-        return left, np.maximum.reduceat(self.of_words("right"), self.words[2])
-
-    @cached_property
-    def drop(self) -> Floats:
-        """From the baseline before: 0 in the same line, and NaN at the top of a column."""
-        if self.medium == 2:
-            return np.where(self.lines["continues"], 12.0, 24.0) * self.opens_line
-        drop = np.diff(self.lines["baseline"], prepend=np.nan)
-        left, right = self.sides
-        aside = (left > before(right) + 150) | (right < before(left) - 150)
-        turned = (np.diff(self.page, prepend=0) > 0) | (drop <= 0) | (aside & (drop > 30))
-        return np.where(self.opens_line, np.where(turned, np.nan, drop), 0)
-
-    @cached_property
-    def gap(self) -> Floats:
-        """The room above it beyond the leading that its look usually has, in the body's ems."""
-        close = self.drop > 0.5 * self.size
-        pairs = np.flatnonzero(close & (self.look == before(self.look, -1)))
-        ratios = (self.drop / self.size)[pairs]
-        counts = np.bincount(self.look[pairs], minlength=self.look.max() + 1)
-        ranked = np.append(ratios[np.lexsort((ratios, self.look[pairs]))], 1.2)
-        leading = ranked[np.where(counts > 0, counts.cumsum() - counts + counts // 4, -1)]
-        usual = min(float(leading[self.look[self.body]]), 3.0)
-        # A title has few lines, and may be set wide.
-        is_large = np.bincount(self.look, self.size > 1.3 * self.size[self.body]) > 0
-        known = (counts > 3) | (is_large & (counts > 0))
-        leading = np.where(known, leading.clip(max=max(usual, 1.6)), usual)
-        if self.medium == 1 and len(pairs) < _FEW_LINES:
-            leading[:] = 1  # so few lines that are all far apart are not double-spaced
-        room = self.drop - leading[self.look] * (0.75 * self.size + 0.25 * before(self.size, 10))
-        return np.asarray(room / self.size[self.body])
-
-    @cached_property
-    def run(self) -> Longs:
-        joined = (self.look == before(self.look, -1)) & (self.gap < 0.45)
-        if self.medium == 2:
-            joined &= self.lines["continues"] | (self.lines["table"] > 0)
-        return np.asarray((~joined).cumsum() - 1)
-
-    @cached_property
-    def cue(self) -> Longs:
-        return np.array([opening.cue for opening in self.openings])
-
-    @cached_property
-    def standing(self) -> Longs:
-        """How its cue stands in it. One in lower case is in the text, unless it is spaced out."""
-        standing = np.array([opening.standing for opening in self.openings])
-        small = (self.kinds[self.starts] == SMALL) & (
-            self.kinds[self.starts + (self.length > 1)] == SMALL
-        )
-        cased = np.array([text[0].islower() for text in self.texts])
-        return np.where(small & cased & (standing > 0), cues.IN_TEXT, standing)
-
-    @cached_property
-    def form(self) -> Longs:
-        """That of its number. Decimal ones with two and with more parts come last."""
-        depths = np.array([opening.number.count(".") for opening in self.openings])
-        forms = np.array([opening.form for opening in self.openings])
-        return np.where((forms == 1) & (depths > 0), 5 + depths.clip(max=2), forms)
-
-    @cached_property
-    def lower_share(self) -> Floats:
-        """The share of its words that begin in lower case."""
-        starts = self.of_words("start")
-        small = self.kinds[starts] == SMALL
-        small &= self.kinds[np.minimum(starts + 1, len(self.kinds) - 1)] == SMALL
-        return np.asarray(self.sum_of(small) / self.sum_of(np.ones(len(small), bool)))
-
-    @cached_property
-    def is_prose(self) -> Bools:
-        plain = (self.count(SMALL) > 0.55 * self.length) & (self.count(TAB) == 0)
-        return np.asarray((self.lower_share > 0.45) & (self.length > 30) & plain)
-
-
 def line_features(segments: Segments) -> Columns:
-    groups = _type, _place, _wording, _runs, _looks, _outline
+    groups = _type, _place, _wording, _runs, _looks, _outline, around_title, as_names
     return {name: values for group in groups for name, values in group(segments)}
 
 
@@ -338,7 +137,7 @@ def _place(s: Segments) -> _Found:
 def _wording(s: Segments) -> _Found:
     texts, count = s.texts, len(s.starts)
     words = s.sum_of(np.ones(len(s.words[0]), bool))
-    yield "length", bins(s.length, 3, 8, 16, 30, 50, 90, _UNWRAPPED, 500)
+    yield "length", bins(s.length, 3, 8, 16, 30, 50, 90, UNWRAPPED, 500)
     yield "case", np.where(s.capitals, 0, bins(s.lower_share, 0.01, 0.25, 0.45, 0.7))
     yield "digits", bins(s.count(DIGIT) / s.length, 0.001, 0.08, 0.25, 0.5)
     yield "math", bins(s.count(MATH) / s.length, 0.001, 0.04, 0.12)
@@ -359,15 +158,14 @@ def _wording(s: Segments) -> _Found:
     yield "standing", s.standing
     yield "form", s.form
     yield "series", _series(s)
-    # Most lines are the body's prose, and need no closer look.
-    plain = s.is_body & s.is_prose & (s.run == before(s.run, -1)) & (s.length < _UNWRAPPED)
-    inside, tail, initials = np.zeros((3, count), np.int64)
+    inside, tail, initials, code = np.zeros((4, count), np.int64)
     shapes, first_words, last_words = [""] * count, [""] * count, [""] * count
-    at_an_end = (np.arange(count) < _FRONT) | (np.arange(count) > count - _END)
-    for at in np.flatnonzero(~plain).tolist():
+    at_an_end = (np.arange(count) < FRONT_LINES) | (np.arange(count) > count - _END)
+    for at in np.flatnonzero(~s.is_plain).tolist():
         text, opening = texts[at], s.openings[at]
         own = text[opening.words : opening.words + 30].split() or [""]
         shapes[at], first_words[at] = brief(text[:6])[:4], own[0].lower().rstrip(".:,")
+        code[at] = len(text) < UNWRAPPED and bool(_CODE.search(text))
         last_words[at] = text[-20:].split()[-1].lower()
         if text[-1] == ")" or not text[-1].isalpha():
             tail[at] = (
@@ -378,12 +176,7 @@ def _wording(s: Segments) -> _Found:
             inside[at] = sum(bool(x.search(text)) << n for n, x in enumerate(cues.INSIDE))
             initials[at] = len(_INITIAL.findall(text))
     yield from {"opening": shapes, "first-word": first_words, "last-word": last_words}.items()
-    front = [
-        "" if plain[at] or len(text) > _UNWRAPPED else text
-        for at, text in enumerate(texts[:_FRONT])
-    ]
-    yield "front-words", front + [""] * (count - len(front))
-    yield "mailed", np.pad(_mailed(front), (0, count - len(front)))
+    yield "code", code
     yield "tail", tail
     yield "tail-near", 3 * (mean_near(tail == 1, 2) > 0) + bins(mean_near(tail == 2, 4), 0.2, 0.5)
     yield "inside", inside
@@ -403,13 +196,6 @@ def _wording(s: Segments) -> _Found:
     repeats = np.zeros(count, np.int64)
     repeats[list(keys)] = [len(pages[key]) * (len(key) > 5) for key in keys.values()]
     yield "repeated", bins(repeats, 2, 3)
-
-
-def _mailed(texts: list[str]) -> Longs:
-    """For a line without an e-mail address, whether one of its names is in an address."""
-    local = " ".join(word.partition("@")[0] for x in texts for word in x.split() if "@" in word)
-    names = (_NAME.findall(text) if "@" not in text and local else () for text in texts)
-    return np.array([any(cues.plain(x) in local.lower() for x in own) for own in names], np.int64)
 
 
 def _series(s: Segments) -> Longs:
@@ -452,27 +238,8 @@ def _runs(s: Segments) -> _Found:
     body_prose = s.is_body[heads] & (np.bincount(run, s.is_prose) > 0)
     yield "next-run", np.where(after(body_prose), 3, after(bins(length, 80)))[run]
     yield "last-run", np.where(before(body_prose), 3, before(bins(length, 80)))[run]
-
-    # The likeliest title is the largest run on the first pages that has a few words.
-    first_page = s.page[heads] if not s.medium else (heads > 12) * 3
-    words = np.bincount(run, s.count(SMALL) + s.count(CAPITAL))
-    uncued = (s.cue * (s.standing == cues.WHOLE_LINE))[heads] == 0
-    worth = s.size[heads] * (1 + 0.04 * (s.type[heads] >> 1 & 1)) * (1 - 0.15 * first_page)
-    worth *= np.interp(words, (0, 12, 35, 220, 400), (0.1, 0.45, 1, 1, 0.6)) * (0.5 + 0.5 * uncued)
-    worth *= (first_page < 3) * (1 - heads / (40 * len(run)))
-    title = int(worth.argmax())
-    yield (
-        "prominence",
-        np.where(run == title, 5, bins(worth / max(worth[title], 1), 0.01, 0.7, 0.9)[run]),
-    )
-    yield "from-title", bins(run - title, -3, -1, 0, 1, 2, 3, 5, 9, 20, 50)
-    like_title = s.look == s.look[heads[title]]
-    baseline, last = s.lines["baseline"], heads[title] + lines[title] - 1
-    on_page = (s.page == s.page[last]) & (s.medium == 0)
-    under = np.where(on_page, (baseline - baseline[last]) / s.size[s.body], np.nan)
-    yield "under-title", np.where(like_title & on_page, 7, bins(under, -0.1, 5, 10, 20, 40))
-    long = (np.bincount(run, s.is_prose * s.length) > 250) & (np.arange(len(heads)) > title)
-    yield "prose-rank", (bins(long.cumsum(), 1, 2, 3, 5, 9) * 2 + long)[run]
+    announces = (s.standing == cues.WHOLE_LINE) | (s.standing == cues.LABEL)
+    yield "last-cue", before((s.cue * announces)[heads] * (length < 40))[run]
 
 
 def _looks(s: Segments) -> _Found:
@@ -510,6 +277,23 @@ def _looks(s: Segments) -> _Found:
     yield "look-pages", np.where(last_page == 0, 0, np.where(last_page == 1, 4, spread))[s.look]
 
 
+def _resumes(s: Segments, under: Longs) -> Longs:
+    """How the last prose in a run's look was left, if other lines or a page's end came between.
+
+    It is 1 more if that ended in an open sentence, and 2 more if it stood under "Abstract".
+    """
+    prose = np.flatnonzero(np.bincount(s.run, s.is_prose)[s.run] > 0)
+    prose = prose[s.look[prose].argsort(kind="stable")]
+    last, own = prose[:-1], prose[1:]
+    is_cut = (s.look[last] == s.look[own]) & ((own > last + 1) | (s.page[own] > s.page[last]))
+    last, own = last[is_cut], own[is_cut]
+    is_open = ~np.isin(s.kinds[s.ends[last] - 1], (STOP, DIGIT))
+    found = np.zeros(s.run[-1] + 1, np.int64)
+    found[s.run[own]] = 1 + is_open + 2 * np.isin(under[last], (_ABSTRACT, _SUMMARY))
+    found[s.run[own]] += 4 * (s.kinds[s.starts[own]] == SMALL)
+    return np.asarray(found[s.run])
+
+
 def _outline(s: Segments) -> _Found:
     """Where a segment stands among the lines that name a part of the paper."""
     count, at = len(s.starts), np.arange(len(s.starts))
@@ -522,6 +306,8 @@ def _outline(s: Segments) -> _Found:
     yield "since", np.where(landmark < 0, 0, bins(s.run - s.run[landmark], 1, 2, 3, 6, 15))
     # The look that follows a landmark is that of its text.
     opened = np.minimum(landmark + 1, count - 1)
+    # An abstract in a second language is a box.
+    yield "abstracts", ((s.cue == _ABSTRACT) & announces).cumsum().clip(max=2)
     yield "as-opened", (landmark >= 0) * (1 + (s.look == s.look[opened]))
     states = []
     for cue in _ABSTRACT, _KEYWORDS, _INTRODUCTION:
@@ -549,6 +335,7 @@ def _outline(s: Segments) -> _Found:
     yield "caption-above", is_under * (1 + (s.cue[above] == _TABLE) + 2 * (page > page[above]))
     yield "from-caption", is_under * bins(s.run - s.run[above], 1, 2, 3)
     yield "caption-below", is_over * (1 + (s.cue[below] == _TABLE))
+    yield "resumes", _resumes(s, np.where(landmark < 0, 0, s.cue[landmark]))
     last_text = before(latest(text), -1)
     ended = np.isin(s.kinds[s.ends[last_text] - 1], (STOP, DIGIT))
     yield "open-sentence", (last_text >= 0) * (1 + ended + 2 * (last_text == at - 1))

@@ -23,14 +23,8 @@ from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import Part
 from farfield.tasks.paper import cues
 from farfield.tasks.paper.columns import after, before, described, latest
-from farfield.tasks.paper.line_features import (
-    CAPITAL,
-    DIGIT,
-    KINDS,
-    SMALL,
-    Segments,
-    line_features,
-)
+from farfield.tasks.paper.line_features import line_features
+from farfield.tasks.paper.segments import CAPITAL, DIGIT, KINDS, SMALL, Segments
 from farfield.tasks.references.finding import labels as found_by_finder
 from farfield.tasks.references.finding.stage import BODY
 
@@ -47,13 +41,14 @@ CAPTION, TABLE = "caption", "table"
 FIGURE = "figure"  # the text in a figure or a listing
 BOX = "box"  # prose beside the running text: key points, a second abstract
 CONTENTS = "contents"
+MARGIN = "margin"  # no zone, but the role that the reader gives to running heads
 # The key, in the excerpt's meta, of its Segments.
 SEGMENTS = "farfield segments"
 
 *_, _KEYWORDS = _CUT_AFTER = cues.cue_numbers("abstract", "summary", "keywords")
 _CLOSING = code_points(".:：—–?")
 _STOP = re.compile(r"\.\s+(?=[^:：—.]{2,20}[:：—])")
-_LONGEST_LEAD, _LONGEST_BADGE, _FRONT_LINES = 160, 25, 300
+_LONGEST_LEAD, _LONGEST_BADGE, _FRONT_LINES, _MARGINS = 160, 25, 300, 16
 
 
 @component("paper-lines@1")
@@ -149,12 +144,21 @@ def with_lines(source: Document, starts: Any, ends: Any, follows_list: Bools) ->
     assert found.origin is not None
     firsts, lasts = np.array(places, np.int64).T
     opens = np.diff(rows, prepend=-1) > 0
+    follows, heads = follows_list[rows] & opens, " ".join(text[a:b] for a, b in margins(source))
     segments = Segments(
-        text, layout, kinds, firsts, lasts, table[rows], opens, follows_list[rows] & opens, openings
+        text, layout, kinds, firsts, lasts, table[rows], opens, follows, openings, heads
     )
     vars(found)["meta"] = {SEGMENTS: segments}
     tokens = tokens_of(found.origin.starts, found.origin.ends)
     return described(found, tokens, line_features(segments))
+
+
+def margins(source: Document) -> list[tuple[int, int]]:
+    """Return the places of the first running heads and feet."""
+    measured = lines_of(source)
+    early = measured.table["page"] <= measured.table["page"][:1] + 2
+    rows = np.flatnonzero(early & (measured.table["role"] == MARGIN))[:_MARGINS]
+    return list(zip(measured.starts[rows].tolist(), measured.ends[rows].tolist(), strict=True))
 
 
 def _keywords_in(text: str, starts: Longs, ends: Longs) -> Iterator[int]:

@@ -21,7 +21,7 @@ from farfield.tasks.references.word_table import WordTable
 # Where a word stands in a name, as the paper's citations of that name show.
 OPENS_FAMILY, IN_FAMILY, BEFORE_FAMILY, AFTER_FAMILY = 1, 2, 3, 4
 
-_PARTICLES = re.compile(
+PARTICLES = re.compile(
     r"v[ao]n|vander|d[aeiou]|d[ao]s|de[lnr]|dell[aeo]|dal|dalla|degli|l[aeo]|l[ao]s|te[nr]?|zu[mr]?"
     r"|[aeu]l|abu|ben|bin|binti|ibn|st|san|mac|af|av",
     re.IGNORECASE,
@@ -32,7 +32,7 @@ _MOST_MENTIONS = 40
 
 def particles(words: Sequence[str]) -> Longs:
     """Return 1 for a word like "van", and 2 for one like "Van"."""
-    return np.array([bool(_PARTICLES.fullmatch(x)) * (2 - x.islower()) for x in words])
+    return np.array([bool(PARTICLES.fullmatch(x)) * (2 - x.islower()) for x in words])
 
 
 def cited_parts(name: Sequence[str], text: str) -> list[int]:

@@ -4,12 +4,14 @@ import os
 from dataclasses import replace
 from typing import Any
 
+from farfield.constraints.reentry import Reentry
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats.opening import File, content_of
 from farfield.pipeline.analysis import How
 from farfield.pipeline.pipeline import Model, Pipeline
 from farfield.pipeline.sources import Source
+from farfield.pipeline.tagging import Tagging
 from farfield.runtime.collector import not_collecting
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.loading import load
@@ -82,6 +84,19 @@ def of_pages(document: Document, first: int, last: int) -> Document:
         raise FarfieldError(f"{document.id} has no text on the pages {first} to {last}.")
     start, end = int(words["start"][0]), int(words["end"][-1])
     return Document(document.text[start:end], id=document.id, layout=layout.between(start, end))
+
+
+def from_page(pipeline: Pipeline, document: Document, first: int) -> Pipeline:
+    """Return a pipeline that expects no header in a document whose first pages are left out."""
+    zones = pipeline["zones"]
+    has_pages = document.layout is not None and len(document.layout.pages) > 0
+    if first < 2 or not has_pages or not isinstance(zones, Tagging):
+        return pipeline
+    factor = 1 if first == 2 else 0.001  # The first page may be a cover sheet.
+    labels = lines.TITLE, lines.AUTHORS, lines.ABSTRACT
+    tagger = replace(zones.model, constraints=tuple(Reentry(x, 0.1, first=factor) for x in labels))
+    stages = [replace(zones, tagger=tagger) if x.name == zones.name else x for x in pipeline.stages]
+    return replace(pipeline, stages=stages)
 
 
 def parse_names(pipeline: Pipeline, text: str) -> list[Values]:

@@ -68,15 +68,15 @@ def _joined_blocks(analysis: Analysis) -> list[tuple[Block, str]]:
     roles = blocks.classes_of(analysis, blocks.HEADINGS)
     breaks = blocks.classes_of(analysis, blocks.BREAKS)
     found: list[tuple[Block, str]] = []
-    paragraph: list[Place] = []
+    latest: dict[str, Block] = {}
     for number, block in enumerate(blocks.blocks_of(analysis)):
         if breaks.get(number) == blocks.RESUMES:
-            paragraph += block.places
+            latest[block.label].places.extend(block.places)
         elif found and block.label == found[-1][0].label == lines.FORMULA:
             found[-1][0].places.extend(block.places)  # its number, or its next line
         elif block.label not in _LEFT_OUT:
             found.append((block, roles.get(number, "")))
-            paragraph = block.places if block.label == lines.PARAGRAPH else paragraph
+            latest[block.label] = block
     notes = blocks.marked_notes(analysis.source)
     return [*found, *((block, number) for (_, number), block in notes.items())]
 

@@ -57,6 +57,13 @@ _ZONES = templates(
     "caption-below&run-prose caption-above&tabs open-sentence&first&body open-sentence&body&gap",
 )
 _ZONES += (
+    *templates("resumes resumes&introduced resumes&body&gap under&introduced&body titled&size"),
+    *templates("titled han han&from-title han&size han&inside code code&face"),
+    *("line-names@1 & paper-mailed@1", "line-names@1 & paper-commas@1 & paper-under-title@1"),
+    *templates("abstracts&under abstracts&run-prose&introduced last-cue last-cue&run-prose"),
+    *templates("covered&run-prose covered&titled name-shaped&common name-shaped&from-title"),
+    *templates("name-shaped&inside name-shaped&last-cue name-shaped&cue[-1] name-shaped&han"),
+    *("line-names@1 & paper-name-shaped@1 & paper-common@1",),
     *templates("mailed mailed&from-title part&face&last[-1]&room[-1] part&last[-1]&first[1]"),
     *(f"line-{x}@1{y}" for x in ("field", "names") for y in ("", "[1]", " & paper-prominence@1")),
     *("line-names@1 & paper-from-title@1", "line-names@1 & paper-run-cue@1"),
@@ -87,6 +94,10 @@ _HEADER = (
         "kind zone&in-name zone&parted&in-name zone&parted&gap&kind[-1] zone&initials-last&in-name",
         "zone&as-authors zone&as-authors&brief zone&as-authors&said",
         "zone&particle[-1]&particle&clause particle[1]&clause particle&cited-as",
+        "zone&titled zone&titled&named zone&common&particle zone&line-digits&clause-length",
+        "han&in-name&lower[-1] zone&han&in-name&gap zone&han&in-name&han-name",
+        "zone&semicolons&in-name&lower[-1]",
+        "zone&semicolons&clause&lower[1] zone&initials-last&brief&brief[1] zone&alone&in-name",
         "zone&block-end&brief zone&kind[1] zone&kind[-1] zone&kind[2] zone&length&raised",
     ),
     *("word-field@1 & paper-zone@1", "word-rarities@1", "name-part@1 & paper-zone@1"),
@@ -95,6 +106,7 @@ _HEADER = (
         "name-part@1[-1] & name-part@1",
         "word-field@1[-1] & paper-gap@1",
     ),
+    *("name-part@1 & paper-in-name@1", "name-part@1 & paper-zone@1 & paper-alone@1"),
     *("name-part@1 & paper-clause@1", "name-part@1 & paper-particle@1[-1]"),
     *("clause-field@1 & paper-zone@1", "phrase-field@1 & paper-zone@1", "next-clause-field@1"),
     "last-clause-field@1 & clause-field@1 & paper-gap@1",
@@ -111,7 +123,7 @@ _LOOK = templates("look")[0]
 _ONCE = (
     Reentry(lines.TITLE, 0.001, first=1e2),
     Reentry(lines.AUTHORS, 0.3, first=30),
-    Reentry(lines.ABSTRACT, 0.05, first=3),
+    Reentry(lines.ABSTRACT, 0.15, first=3),
 )
 
 
@@ -141,7 +153,7 @@ def own_stages() -> list[Stage]:
         _HEADER,
         words,
         min_count=3,
-        options=_options(1.0, 100),
+        options=_options(1.0, 140),
         # If a header prints any DOI, one of them is likely the paper's own.
         constraints=(Reentry(header.DOI, 1, first=30),),
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from farfield.tasks.paper.cues import HAN
 from farfield.tasks.paper.writers._mixed import Values, cells, ids_of, pieces
 
 # Only what CommonMark would read as markup is escaped, so that the text stays easy to search.
@@ -36,11 +37,15 @@ def _paragraph(line: str) -> str:
     return _BULLET.sub("- ", _OPENS_A_BLOCK.sub(r"\1\\", line.strip()))
 
 
+def _name(author: Values) -> str:
+    if HAN.fullmatch(name := author.get("family", "") + author.get("given", "")):
+        return str(name)
+    return " ".join(filter(None, map(author.get, ("literal", "given", "family", "suffix"))))
+
+
 def _blocks(paper: Values, ids: dict[str, str]) -> Iterator[str]:
     yield f"# {_escaped(paper['title'])}" if paper["title"] else ""
-    parts = ("literal", "given", "family", "suffix")
-    names = (" ".join(filter(None, map(author.get, parts))) for author in paper["authors"])
-    yield _paragraph(_escaped(", ".join(names)))
+    yield _paragraph(_escaped(", ".join(map(_name, paper["authors"]))))
     yield "\n".join(f"- {_paragraph(_escaped(own['text']))}" for own in paper["affiliations"])
     source = paper["journal"], paper["date"], paper["doi"] and f"https://doi.org/{paper['doi']}"
     yield _paragraph(_escaped(", ".join(filter(None, source))))

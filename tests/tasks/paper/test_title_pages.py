@@ -1,0 +1,154 @@
+"""The bundled model on invented first pages of many kinds."""
+
+import textwrap
+from pathlib import Path
+
+import pytest
+from support.papers import drawn
+
+import farfield as ff
+from farfield.formats.opening import read_document
+from farfield.tasks.paper import parsing
+from farfield.tasks.paper.writers import written
+
+TITLE = "Soil salinity and the decline of rice yields"
+ABSTRACT = (
+    "Rising salinity threatens rice in deltas, but its effect on yields has seldom been measured "
+    "on the same fields for long. We followed 412 plots in nine polders for twenty years. Each "
+    "further unit of salt lowered the yield by four per cent, and the loss was twice as large "
+    "where the sluices were in disrepair. Farmers who changed to tolerant varieties recovered a "
+    "third of it, and those who dug deeper drains recovered somewhat more at a higher cost."
+)
+PROSE = (
+    "About a tenth of the world's rice grows within reach of the tide. The embankments kept the "
+    "sea out for a generation, but the rivers outside them have since silted up, and the land "
+    "inside has sunk. In the dry season, brackish water now seeps through the gates and rises "
+    "through the soil. Trials on research stations suggest that modern varieties lose little. "
+)
+LICENCE = (
+    "Copyright and moral rights for the publications in this portal are retained by the authors, "
+    "and it is a condition of access that users abide by the legal requirements associated with "
+    "these rights. You may not distribute the material further or use it for any profit."
+)
+
+
+def text_at(top, text):
+    rows = textwrap.wrap(text, 100)
+    return [(60, top + 13 * n, row, "Times-Roman", 10) for n, row in enumerate(rows)]
+
+
+def heading(top, text):
+    return (60, top, text, "Times-Bold", 12)
+
+
+def body(top):
+    first = [heading(top, "1 Introduction"), *text_at(top + 20, PROSE * 3)]
+    return [*first, heading(top + 200, "2 Methods"), *text_at(top + 220, PROSE * 3)]
+
+
+def first_page(*rows):
+    top = [(60, 80, TITLE, "Times-Bold", 18), *rows]
+    return [*top, heading(230, "Abstract"), *text_at(248, ABSTRACT), *body(340)]
+
+
+def wrong(*values, why):
+    return pytest.param(*values, marks=pytest.mark.xfail(strict=True, reason=why))
+
+
+def names(paper):
+    return [(x.get("given"), x["family"]) for x in paper["authors"]]
+
+
+@pytest.mark.parametrize(
+    ("printed", "expected"),
+    [
+        wrong(
+            "Smith J, van der Berg AB, Li X",
+            [("J", "Smith"), ("AB", "van der Berg"), ("X", "Li")],
+            why="the initials AB are lost",
+        ),
+        ("ÁLVAREZ PEÑA M.J., NGUYEN T.", [("M.J.", "ÁLVAREZ PEÑA"), ("T.", "NGUYEN")]),
+        ("Okoro, Nia", [("Nia", "Okoro")]),
+        ("Okoro, Nia; Tam, Lee; Vesk, Oda", [("Nia", "Okoro"), ("Lee", "Tam"), ("Oda", "Vesk")]),
+        ("Thanh Nguyen, MPH; Pieter de Groot, MD", [("Thanh", "Nguyen"), ("Pieter", "de Groot")]),
+        ("王小明，李华，欧阳明月", [("小明", "王"), ("华", "李"), ("明月", "欧阳")]),
+        ("山田 太郎，佐藤 花子", [("太郎", "山田"), ("花子", "佐藤")]),
+        ("Соколова Анна Петровна", [("Анна Петровна", "Соколова")]),
+    ],
+)
+def test_names_in_any_order_and_script(printed, expected):
+    assert names({"authors": parsing.parse_names(parsing.paper_model(), printed)}) == expected
+
+
+def test_a_chinese_header():
+    paper = ff.parse_paper(
+        text="# 沿海圩田土壤盐分对水稻产量的影响\n\n王小明，李华\n\n"
+        "南京农业大学 资源与环境科学学院，江苏 南京\n\n"
+        "摘要：盐分上升威胁着三角洲的水稻生产。本文对九个圩田的农田进行了二十年的跟踪调查，"
+        f"结果表明水闸失修处的减产最为严重。\n\n关键词：盐分；水稻；圩田\n\n## 1 引言\n\n{PROSE}"
+    )
+    assert names(paper) == [("小明", "王"), ("华", "李")]
+    assert paper["keywords"] == ["盐分", "水稻", "圩田"]
+    assert "王小明, 李华" in written(paper, "markdown")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        wrong(
+            ["Nia Okoro", "Khulna University", "Lee Tam", "Wageningen University"],
+            why="with all four lines set alike, the second author is lost",
+        ),
+        ["Nia Okoro, Academy of Lagado, Balnibarbi", "Lee Tam, Orvan University, Boston, MA"],
+        ["Nia Okoro and Lee Tam", "Working Paper No. 12", "March 2021"],
+    ],
+)
+def test_what_stands_by_the_names_is_no_author(rows):
+    page = first_page(*((60, 120 + 20 * n, x, "Times-Roman", 11) for n, x in enumerate(rows)))
+    assert names(ff.parse_paper(drawn(page))) == [("Nia", "Okoro"), ("Lee", "Tam")]
+
+
+def test_a_repositorys_cover_sheet_gives_neither_the_abstract_nor_the_date():
+    cover = [(60, 80, "Orvan Research Online", "Helvetica", 20)]
+    cover += [(60, 140, TITLE, "Helvetica", 14), (60, 165, "Okoro, Nia; Tam, Lee", "Helvetica", 11)]
+    cover += [(60, 400, "General rights", "Helvetica-Bold", 10), *text_at(415, LICENCE)]
+    cover += [(60, 500, "Download date: 12 March 2024", "Helvetica", 10)]
+    page = first_page((60, 120, "Nia Okoro and Lee Tam", "Times-Roman", 11))
+    paper = ff.parse_paper(drawn(cover, [row for row in page if row[2] != "Abstract"]))
+    assert (paper["title"], paper["date"]) == (TITLE, None)
+    assert names(paper) == [("Nia", "Okoro"), ("Lee", "Tam")]
+    assert [x["text"] for x in paper["abstract"]] == [ABSTRACT]
+
+
+def cut_abstract():
+    rows = text_at(660, ABSTRACT)
+    top = [
+        (60, 480, TITLE, "Times-Bold", 18),
+        (60, 520, "Nia Okoro and Lee Tam", "Times-Roman", 11),
+    ]
+    notes = ["Received: 7 August 2015", "© 2015 The Authors. All rights reserved."]
+    foot = [(60, 740 + 10 * n, note, "Helvetica", 7) for n, note in enumerate(notes)]
+    rest = [(left, y - 630, *own) for left, y, *own in rows[3:]]
+    pages = [*top, heading(640, "Abstract"), *rows[:3], *foot], [*rest, *body(140)]
+    return drawn(*pages)
+
+
+@pytest.mark.xfail(strict=True, reason="its end is taken for the first paragraph of the body")
+def test_an_abstract_goes_on_after_the_first_pages_notes():
+    assert [x["text"] for x in ff.parse_paper(cut_abstract())["abstract"]] == [ABSTRACT]
+
+
+def test_the_two_ends_of_an_abstract_are_one_paragraph():
+    model = parsing.paper_model()
+    found = model.analyse(read_document(cut_abstract(), "paper.pdf"))
+    end = ff.Span(found.text.index("disrepair"), found.text.index("cost.") + 5, "zone>abstract")
+    paper = model.extract(ff.correct(model, found, [end]))
+    assert [x["text"] for x in paper["abstract"]] == [ABSTRACT]
+
+
+def test_later_pages_have_no_header():
+    document = read_document(Path(__file__).parents[3] / "examples/paper.pdf")
+    # Its second page stands in for the third of a longer paper.
+    model = parsing.from_page(parsing.paper_model(), document, 3)
+    paper = model.extract(parsing.of_pages(document, 2, 2))
+    assert (paper["title"], paper["authors"], paper["abstract"]) == (None, [], [])
