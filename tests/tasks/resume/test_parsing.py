@@ -8,7 +8,7 @@ from pathlib import Path
 
 import docx
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 from support.resumes import EXPECTED, SAMPLES, compare
@@ -137,6 +137,7 @@ _LINES = sorted(
 _SCRAPS = st.text("ab Z,:;|()-–•#*/@.\t12", max_size=12)
 
 
+@example(lines=["## Academic appointments"])
 @given(st.lists(st.sampled_from(_LINES) | _SCRAPS, max_size=25))
 def test_any_text_gives_valid_json_resume(tmp_path_factory, lines):
     resume = parsed(tmp_path_factory.getbasetemp(), "\n".join([*lines, "", "Zanzibar quokka"]))

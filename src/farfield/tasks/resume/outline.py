@@ -94,8 +94,8 @@ def _under_headings(tagged: Document) -> Iterator[tuple[str, Span]]:
                 name, start = trimmed(text[start : start + inline[1]]), start + inline[1]
             if text[start:end].strip():
                 yield name, Span(start, end, section.label, text[start:end])
-            elif name and not section_named(name):
-                # With nothing under it, it is probably no heading.
+            elif name and not ((named := section_named(name)) and named.sure):
+                # With nothing under it, it is a heading only if its words alone make it one.
                 yield "", Span(start, start, "other", name)
 
 
