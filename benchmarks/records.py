@@ -22,10 +22,10 @@ from common import table
 from score_records import letters, records
 
 import farfield as ff
-from farfield.pipeline.values.amounts import Amount
-from farfield.pipeline.values.dates import Date
-from farfield.pipeline.values.styles import Styles
 from farfield.tasks.records.features import Page
+from farfield.tasks.records.styles import Styles
+from farfield.tasks.records.values.amounts import Amount
+from farfield.tasks.records.values.dates import Date
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 

@@ -12,7 +12,6 @@ from farfield.pipeline.analysis import WHOLE_DOCUMENT, How
 from farfield.pipeline.anchors import as_anchors, layer_of, rivals_among, says_nothing
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
 from farfield.pipeline.training import check_takes_values
-from farfield.pipeline.values.evaluating import by_values
 from farfield.tagger.evaluating import Evaluation, as_tagged, labelled
 
 
@@ -74,9 +73,7 @@ def where_known(evaluation: Evaluation, pipeline: Pipeline) -> Evaluation:
             raise FarfieldError(
                 "a sheet is scored by values, and other files by spans. Give one sort."
             )
-        return by_values(
-            evaluation, {k: v for s in pipeline.steps for k, v in s.value_kinds.items()}
-        )
+        return next(s for s in pipeline.steps if s.learns_values).scored_by_values(evaluation)
     whole, local = (list(map(_judged, gold, x)) for x in (predicted, evaluation.predicted_locally))
     left = sum(len(a.spans) - len(b.spans) for a, b in zip(predicted, whole, strict=True))
     note = f"Predicted spans that are left out, since nobody has labelled their place: {left:,}."

@@ -1,10 +1,8 @@
 """From an analysis to a result in plain JSON values, and from results to the text of a file."""
 
 import json
-import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from farfield.core.document import Span
@@ -15,10 +13,8 @@ from farfield.formats.sheets import SEPARATOR, csv_row, workbook
 from farfield.formats.writers.jsonl import json_line
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.anchors import last_name, layer_of
-from farfield.pipeline.cells import Cell, cell_of, record_of, value_of
+from farfield.pipeline.cells import Cell, cell_of, value_of
 from farfield.pipeline.parts import LAYER
-
-log = logging.getLogger("farfield")
 
 T = TypeVar("T")
 # The name of each document's file, and its result.
@@ -135,7 +131,7 @@ class Table(Export):
                 by_label.setdefault(key, []).append(span)
         shared = {name: cell(by_label.get(x, []), x) for name, x in self.columns.items()}
         own = {name: x for name, x in self.columns.items() if f"{x}/".startswith(f"{self.rows}/")}
-        cells = {name: _dealt(by_label.get(label, []), heads) for name, label in own.items()}
+        cells = {name: _by_row(by_label.get(label, []), heads) for name, label in own.items()}
         rows = [
             shared | {name: cell(cells[name][number], label) for name, label in own.items()}
             for number in range(len(heads))
@@ -153,52 +149,7 @@ class Table(Export):
             yield from (csv_row(row.values()) for row in rows)
 
 
-@component("record@1")
-@dataclass(frozen=True)
-class Record(Export):
-    """A row for each document, of the cells that a stage has filled.
-
-    JSON has each value's confidence, page and box, and XLSX marks the doubtful cells.
-    """
-
-    @property
-    def formats(self) -> Mapping[str, str]:
-        return {"csv": ".csv", "json": ".json", "xlsx": ".xlsx"}
-
-    def result(self, analysis: Analysis) -> dict[str, Cell]:
-        return record_of(analysis.source)
-
-    def cells(self, analysis: Analysis) -> list[dict[str, Cell]]:
-        return [self.result(analysis)]
-
-    def write(self, results: Results, to: str, alone: bool) -> Iterator[str | bytes]:
-        if to == "json":
-            rows = [{"file": name, **cells} for name, cells in results]
-            yield json.dumps(rows, indent=2, ensure_ascii=False) + "\n"
-            return
-        first = list(islice(results := iter(results), 1))
-        headings, results = ["file", *(first[0][1] if first else ())], chain(first, results)
-        if to == "xlsx":
-            marked = ([(name, ""), *map(_remarked, cells.values())] for name, cells in results)
-            yield workbook(headings, marked)
-            return
-        yield csv_row(headings)
-        for name, cells in results:
-            # CSV has no place for a remark.
-            for heading in (heading for heading, cell in cells.items() if cell["note"]):
-                log.warning("%s, %s: %s", name, heading, cells[heading]["note"])
-            yield csv_row([name, *(cell["value"] for cell in cells.values())])
-
-
-def _remarked(cell: Cell) -> tuple[str, str]:
-    """A cell's text and, if it is doubtful, where its values stand."""
-    lines = [f"Confidence {cell['confidence']:.0%}.", cell["note"]]
-    for each in cell["spans"]:
-        lines.append(f"Page {each['page']}: " * bool(each["page"]) + each["text"][:200])
-    return cell["value"], "\n".join(filter(None, lines)) * cell["doubtful"]
-
-
-def _dealt(spans: Sequence[Span], heads: Sequence[Span]) -> list[list[Span]]:
+def _by_row(spans: Sequence[Span], heads: Sequence[Span]) -> list[list[Span]]:
     """The spans that begin in each head. Both are in order."""
     found: list[list[Span]] = [[] for _ in heads]
     at = 0

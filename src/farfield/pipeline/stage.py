@@ -1,6 +1,6 @@
 """What a pipeline needs of a stage."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import islice
 from typing import ClassVar, NamedTuple, Protocol, Self
@@ -14,8 +14,8 @@ from farfield.models.crf import Crf
 from farfield.pipeline.analysis import Analysis, How, Known
 from farfield.pipeline.anchors import by_line, layer_of, says_nothing
 from farfield.pipeline.parts import WHOLE, Inside, Part, lowered
-from farfield.pipeline.values.kinds import Kind
 from farfield.tagger.correcting.spans import imposed
+from farfield.tagger.evaluating import Evaluation
 from farfield.tagger.tagger import Tagger
 from farfield.training.recipe import Recipe
 
@@ -77,11 +77,6 @@ class Stage:
     def labels(self) -> tuple[str, ...]:
         """Those of its spans, as an excerpt has them."""
         raise NotImplementedError
-
-    @property
-    def value_kinds(self) -> Mapping[str, Kind]:
-        """If it `learns_values`, the kind of each column of the sheet."""
-        return {}
 
     @property
     def is_trained(self) -> bool:
@@ -155,6 +150,10 @@ class Stage:
     def plus(self, residual: Crf) -> "Stage":
         """Return it with such a model's scores added, for one run."""
         return self
+
+    def scored_by_values(self, evaluation: Evaluation) -> Evaluation:
+        """If it `learns_values`, return the evaluation of documents that have typed values."""
+        raise NotImplementedError
 
     def with_constraints(self, constraints: Iterable[Constraint]) -> "Stage":
         raise FarfieldError(f"the stage {self.name} takes no constraints.")

@@ -14,8 +14,8 @@ from support.serving import Server
 
 import farfield as ff
 from farfield.cli import run
-from farfield.pipeline.values.amounts import Amount
-from farfield.pipeline.values.relations import counted, support
+from farfield.tasks.records.relations import counted, support
+from farfield.tasks.records.values.amounts import Amount
 
 FOLDER = Path(__file__).parents[3] / "examples/invoices"
 CHECKED = list(csv.DictReader((FOLDER / "checked.csv").read_text("utf-8").splitlines()))

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from farfield.core.document import Document
 from farfield.features.captions import meanings
 from farfield.layout.forms import Form
-from farfield.pipeline.values.dates import Date
-from farfield.pipeline.values.firms import is_firm
-from farfield.pipeline.values.kinds import Kind, Mention, Spelling, letters, words_of
+from farfield.tasks.records.values.dates import Date
+from farfield.tasks.records.values.firms import is_firm
+from farfield.tasks.records.values.kinds import Kind, Mention, Spelling, letters, words_of
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
 _PLACE_AND_DATE = re.compile(r"[^\W\d][\w -]+,(?: (?:le|den|am|il|l[iì]|a|dnia))?")

@@ -22,11 +22,11 @@ from farfield.core.registry import component
 from farfield.features.captions import SORTS, meanings
 from farfield.models.chain import Options as Limits
 from farfield.models.ranker import Choice, Options, bagged, fit_log_linear
-from farfield.pipeline.values import firms
-from farfield.pipeline.values.kinds import Kind, Match, Mention, words_of
-from farfield.pipeline.values.places import Places, shares
-from farfield.pipeline.values.styles import EMPTY, FILLED, LEVELS, Hints
 from farfield.tasks.records.features import GENERAL, Page
+from farfield.tasks.records.places import Places, shares
+from farfield.tasks.records.styles import EMPTY, FILLED, LEVELS, Hints
+from farfield.tasks.records.values import firms
+from farfield.tasks.records.values.kinds import Kind, Match, Mention, words_of
 
 # What is likely of any field. It decides while the sheet is too short to show it.
 _PRIOR = {

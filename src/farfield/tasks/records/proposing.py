@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from farfield.pipeline.values.firms import MOST_FIRMS, firms
-from farfield.pipeline.values.kinds import Mention
-from farfield.tagger.span_chances import SpanChances
 from farfield.tasks.records.features import Page
 from farfield.tasks.records.field import Field
+from farfield.tasks.records.span_chances import SpanChances
+from farfield.tasks.records.values.firms import MOST_FIRMS, firms
+from farfield.tasks.records.values.kinds import Mention
 
 _MOST_REPEATS, _FIRST_CELLS, _LAST_CELLS, _LONGEST_CELL = 12, 70, 20, 70
 _PIECE = re.compile(r"(?:(?! [/–—-]+ )[^·•|])+")

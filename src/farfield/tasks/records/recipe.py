@@ -5,10 +5,10 @@ from farfield.formats.files import Input, log
 from farfield.formats.opening import read_document, typed_document
 from farfield.formats.value_sheets import is_sheet
 from farfield.models.chain import Options
-from farfield.pipeline.exports import Record
 from farfield.pipeline.pipeline import READERS, Pipeline, documents_in
 from farfield.pipeline.sources import Source
 from farfield.tasks import generic
+from farfield.tasks.records.export import Record
 from farfield.tasks.records.stage import Filling
 from farfield.training.recipe import Recipe, register_task
 

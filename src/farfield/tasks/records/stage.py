@@ -18,16 +18,18 @@ from farfield.pipeline.anchors import says_nothing
 from farfield.pipeline.cells import RECORD, Cell, cell_of, value_of
 from farfield.pipeline.stage import Trainer
 from farfield.pipeline.tagging import Tagging
-from farfield.pipeline.values.kinds import CERTAIN, Kind, Mention
-from farfield.pipeline.values.places import Places, shares
-from farfield.pipeline.values.relations import Relation, broken_sums, support
-from farfield.pipeline.values.styles import LEVELS, Hints, Style, Styles, as_in_style, forms_in
 from farfield.tagger.correcting.spans import in_order
-from farfield.tagger.span_chances import SpanChances
+from farfield.tagger.evaluating import Evaluation
+from farfield.tasks.records.evaluating import by_values
 from farfield.tasks.records.features import Page
 from farfield.tasks.records.field import Field, Value
+from farfield.tasks.records.places import Places, shares
 from farfield.tasks.records.proposing import candidates
+from farfield.tasks.records.relations import Relation, broken_sums, support
+from farfield.tasks.records.span_chances import SpanChances
+from farfield.tasks.records.styles import LEVELS, Hints, Style, Styles, as_in_style, forms_in
 from farfield.tasks.records.training import Learnt, learn
+from farfield.tasks.records.values.kinds import CERTAIN, Mention
 
 # The tagger's log-probability of a span counts for so much beside the field's own score, down to
 # a floor: a low one for text, whose ends it knows best, and a high one for kinds with a syntax.
@@ -68,10 +70,6 @@ class Filling(Tagging):
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(field.label for field in self.fields)
-
-    @property
-    def value_kinds(self) -> Mapping[str, Kind]:
-        return {field.heading: field.kind for field in self.fields}
 
     @cached_property
     def _index(self) -> Styles:
@@ -186,6 +184,9 @@ class Filling(Tagging):
 
     def untrained(self) -> "Filling":
         return replace(self, fields=(), styles=(), relations=())
+
+    def scored_by_values(self, evaluation: Evaluation) -> Evaluation:
+        return by_values(evaluation, {field.heading: field.kind for field in self.fields})
 
     def with_constraints(self, constraints: Iterable[Constraint]) -> "Filling":
         raise FarfieldError(_NO_RULES)

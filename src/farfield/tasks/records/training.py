@@ -17,19 +17,19 @@ from farfield.models.chain import Options
 from farfield.pipeline.anchors import as_anchors, says_nothing
 from farfield.pipeline.cells import CORRECTED
 from farfield.pipeline.stage import Trainer
-from farfield.pipeline.values.firms import party_of
-from farfield.pipeline.values.inferring import kind_of
-from farfield.pipeline.values.kinds import Match
-from farfield.pipeline.values.learning import for_tagger
-from farfield.pipeline.values.places import thinned
-from farfield.pipeline.values.relations import Relation, added, counted
-from farfield.pipeline.values.reporting import Column, filled_in, report
-from farfield.pipeline.values.styles import EMPTY, FILLED, FORM, Hints, Style, Styles, merged
-from farfield.tagger.span_chances import SpanChances
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.records.features import Page
 from farfield.tasks.records.field import Example, Field, Seen, label_of
+from farfield.tasks.records.places import thinned
 from farfield.tasks.records.proposing import candidates
+from farfield.tasks.records.relations import Relation, added, counted
+from farfield.tasks.records.reporting import Column, filled_in, report
+from farfield.tasks.records.span_chances import SpanChances
+from farfield.tasks.records.styles import EMPTY, FILLED, FORM, Hints, Style, Styles, merged
+from farfield.tasks.records.tagger_examples import for_tagger
+from farfield.tasks.records.values.firms import party_of
+from farfield.tasks.records.values.inferring import kind_of
+from farfield.tasks.records.values.kinds import Match
 from farfield.training.gold import UNKNOWN
 from farfield.training.recipe import Recipe
 

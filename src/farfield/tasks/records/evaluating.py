@@ -12,9 +12,9 @@ from farfield.core.document import Document, Span
 from farfield.evaluation import Counts, Scores, score
 from farfield.formats.value_sheets import typed_values
 from farfield.pipeline.cells import RECORD
-from farfield.pipeline.values.kinds import Kind, Spelling, letters
-from farfield.pipeline.values.text import Text
 from farfield.tagger.evaluating import Evaluation
+from farfield.tasks.records.values.kinds import Kind, Spelling, letters
+from farfield.tasks.records.values.text import Text
 
 
 @dataclass(frozen=True, eq=False, repr=False)

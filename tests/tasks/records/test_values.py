@@ -7,11 +7,11 @@ import pytest
 from babel.dates import format_date
 from babel.numbers import format_currency
 
-from farfield.pipeline.values.amounts import Amount
-from farfield.pipeline.values.dates import Date
-from farfield.pipeline.values.firms import firms, is_firm
-from farfield.pipeline.values.inferring import kind_of
-from farfield.pipeline.values.kinds import Spelling
+from farfield.tasks.records.values.amounts import Amount
+from farfield.tasks.records.values.dates import Date
+from farfield.tasks.records.values.firms import firms, is_firm
+from farfield.tasks.records.values.inferring import kind_of
+from farfield.tasks.records.values.kinds import Spelling
 
 LOCALES = ["en_US", "en_GB", "de_DE", "de_CH", "fr_FR", "es_ES", "it_IT", "nl_NL", "pl_PL", "en_IN"]
 

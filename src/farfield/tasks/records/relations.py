@@ -7,8 +7,8 @@ from itertools import combinations, product
 from math import prod
 
 from farfield.core.registry import component
-from farfield.pipeline.values.amounts import Amount
-from farfield.pipeline.values.kinds import Kind
+from farfield.tasks.records.values.amounts import Amount
+from farfield.tasks.records.values.kinds import Kind
 
 # So many of each field's likeliest values are weighed against the others'.
 _COMPARED = 5

@@ -6,7 +6,7 @@ import numpy as np
 
 from farfield._kernels.arrays import Bools, Floats
 from farfield.core.document import Span
-from farfield.pipeline.values.kinds import Mention
+from farfield.tasks.records.values.kinds import Mention
 
 # Training sees about so many of a document's places.
 _MOST_PLACES = 400

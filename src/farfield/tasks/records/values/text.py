@@ -14,7 +14,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 from farfield.core.registry import component
-from farfield.pipeline.values.kinds import Kind, Match, Mention, Spelling, letters, spelt
+from farfield.tasks.records.values.kinds import Kind, Match, Mention, Spelling, letters, spelt
 
 _CODE = re.compile(r"[^\W_]+(?:[-/._][^\W_]+)*")
 _CLOSING = re.compile(r"[)\]”]?\.?")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from farfield.core.document import Document
 from farfield.formats.value_sheets import ROW, typed_values
-from farfield.pipeline.values.kinds import Kind, Spelling
+from farfield.tasks.records.values.kinds import Kind, Spelling
 
 log = logging.getLogger("farfield")
 

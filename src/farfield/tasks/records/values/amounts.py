@@ -13,7 +13,7 @@ import regex
 from babel.numbers import get_currency_name, get_currency_symbol, get_territory_currencies
 
 from farfield.core.registry import component
-from farfield.pipeline.values.kinds import Kind, Match, Mention, commonest, ranks
+from farfield.tasks.records.values.kinds import Kind, Match, Mention, commonest, ranks
 
 _NUMBER = re.compile(
     r"(?<![0-9])(?<![0-9][.,])(?:[0-9]+(?:[.,'’\xa0\u202f][0-9]+)*|(?<!\w)\.[0-9]+)"

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from farfield.pipeline.values.amounts import Amount, Currency
-from farfield.pipeline.values.dates import Date, Duration
-from farfield.pipeline.values.kinds import Kind, Spelling
-from farfield.pipeline.values.text import Identifier, Text
+from farfield.tasks.records.values.amounts import Amount, Currency
+from farfield.tasks.records.values.dates import Date, Duration
+from farfield.tasks.records.values.kinds import Kind, Spelling
+from farfield.tasks.records.values.text import Identifier, Text
 
 _SAMPLE = 40
 # A kind must read this share of the cells, and find this share of what is found as plain text.

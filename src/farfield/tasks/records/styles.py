@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from farfield.core.registry import component
-from farfield.pipeline.values.kinds import CERTAIN, Mention, words_of
+from farfield.tasks.records.values.kinds import CERTAIN, Mention, words_of
 
 # A supplier shows itself in so many characters at each end of a document.
 _ENDS = 1200

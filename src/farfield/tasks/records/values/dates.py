@@ -16,7 +16,7 @@ from babel.units import format_unit
 
 from farfield.core.registry import component
 from farfield.models.ranker import fit_ranker
-from farfield.pipeline.values.kinds import (
+from farfield.tasks.records.values.kinds import (
     LANGUAGES,
     Kind,
     Match,

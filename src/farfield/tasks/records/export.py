@@ -1,0 +1,60 @@
+"""The table of records: a row for each document."""
+
+import json
+import logging
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from farfield.core.registry import component
+from farfield.formats.sheets import csv_row, workbook
+from farfield.pipeline.analysis import Analysis
+from farfield.pipeline.cells import Cell, record_of
+from farfield.pipeline.exports import Export, Results
+
+log = logging.getLogger("farfield")
+
+
+@component("record@1")
+@dataclass(frozen=True)
+class Record(Export):
+    """A row for each document, of the cells that a stage has filled.
+
+    JSON has each value's confidence, page and box, and XLSX marks the doubtful cells.
+    """
+
+    @property
+    def formats(self) -> Mapping[str, str]:
+        return {"csv": ".csv", "json": ".json", "xlsx": ".xlsx"}
+
+    def result(self, analysis: Analysis) -> dict[str, Cell]:
+        return record_of(analysis.source)
+
+    def cells(self, analysis: Analysis) -> list[dict[str, Cell]]:
+        return [self.result(analysis)]
+
+    def write(self, results: Results, to: str, alone: bool) -> Iterator[str | bytes]:
+        if to == "json":
+            rows = [{"file": name, **cells} for name, cells in results]
+            yield json.dumps(rows, indent=2, ensure_ascii=False) + "\n"
+            return
+        first = list(islice(results := iter(results), 1))
+        headings, results = ["file", *(first[0][1] if first else ())], chain(first, results)
+        if to == "xlsx":
+            marked = ([(name, ""), *map(_remarked, cells.values())] for name, cells in results)
+            yield workbook(headings, marked)
+            return
+        yield csv_row(headings)
+        for name, cells in results:
+            # CSV has no place for a remark.
+            for heading in (heading for heading, cell in cells.items() if cell["note"]):
+                log.warning("%s, %s: %s", name, heading, cells[heading]["note"])
+            yield csv_row([name, *(cell["value"] for cell in cells.values())])
+
+
+def _remarked(cell: Cell) -> tuple[str, str]:
+    """A cell's text and, if it is doubtful, where its values stand."""
+    lines = [f"Confidence {cell['confidence']:.0%}.", cell["note"]]
+    for each in cell["spans"]:
+        lines.append(f"Page {each['page']}: " * bool(each["page"]) + each["text"][:200])
+    return cell["value"], "\n".join(filter(None, lines)) * cell["doubtful"]
