@@ -24,9 +24,9 @@ from farfield.models.chain import Options
 from farfield.models.stacked.mining import Mined, Miner
 from farfield.models.stacked.second_crf import fit_second_crf
 from farfield.models.stacked.transition_crf import fit_transition_crf
+from farfield.training.fitting import train_tagger
 from farfield.training.gold import gold_spans
 from farfield.training.held_out import HeldOut
-from farfield.training.pipeline import train_tagger
 from farfield.training.recipe import TrainingJob
 
 # Words, shapes, affixes and position, on plain labels without B and I.

@@ -22,8 +22,8 @@ from scipy.stats import ttest_rel
 
 import farfield as ff
 from farfield.tasks.references.recipe import recipe
+from farfield.training.fitting import train_tagger
 from farfield.training.held_out import HeldOut
-from farfield.training.pipeline import train_tagger
 from farfield.training.recipe import TrainingJob
 
 CORPORA = Path(sys.argv[1] if len(sys.argv) > 1 else sys.exit(__doc__))

@@ -19,7 +19,7 @@ from farfield import evaluation
 from farfield.evaluation.significance import f1_of, resampled_gain
 from farfield.tasks import generic
 from farfield.tasks.seminars import recipe
-from farfield.training.pipeline import train_tagger
+from farfield.training.fitting import train_tagger
 from farfield.training.recipe import TrainingJob
 
 FIELDS = ("stime", "etime", "speaker", "location")

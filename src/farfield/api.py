@@ -38,8 +38,8 @@ from farfield.tasks.loading import (
 from farfield.tasks.loading import load as load
 from farfield.training import recipe as recipes
 from farfield.training.cross_validation import cross_validated, inferred_recipe, trained_on_fold
+from farfield.training.fitting import WEIGHT
 from farfield.training.gold import report_unlabelled
-from farfield.training.pipeline import WEIGHT
 from farfield.training.recipe import Progress, Recipe, Task, TrainingJob, task_plan
 from farfield.training.settings import Settings, settings_of
 from farfield.training.stacking import Stacking

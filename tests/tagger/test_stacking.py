@@ -10,7 +10,7 @@ from support.styled import styled_list
 import farfield as ff
 from farfield.pipeline.describing import style_rules
 from farfield.tasks.generic import recipe
-from farfield.training.pipeline import train_tagger
+from farfield.training.fitting import train_tagger
 from farfield.training.recipe import TrainingJob
 
 TRAIN = [styled_list(seed) for seed in range(24)]

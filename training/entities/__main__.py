@@ -26,8 +26,8 @@ from farfield.models.crf import Crf
 from farfield.models.encoder.summed import Summed, summed
 from farfield.tasks import entities
 from farfield.training.calibration import fit_sharpness
+from farfield.training.fitting import train_tagger
 from farfield.training.gold import gold_spans
-from farfield.training.pipeline import train_tagger
 from farfield.training.recipe import TrainingJob
 from farfield.training.validation import Validation
 

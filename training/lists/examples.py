@@ -10,7 +10,7 @@ from styles import DOMAINS, invented
 
 import farfield as ff
 from farfield.tasks.lists.recipe import RECIPE
-from farfield.training.pipeline import train_tagger
+from farfield.training.fitting import train_tagger
 from farfield.training.recipe import TrainingJob
 
 _REAL_SHARE = 0.08

@@ -27,7 +27,7 @@ from farfield.tagger import model_file
 from farfield.tasks.paper import lines
 from farfield.tasks.paper.columns import columns_of, described
 from farfield.tasks.paper.recipe import assembled, own_stages
-from farfield.training.pipeline import train_tagger
+from farfield.training.fitting import train_tagger
 from farfield.training.recipe import TrainingJob
 
 from . import corpus, strings

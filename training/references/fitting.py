@@ -34,9 +34,9 @@ from farfield.tasks.references.pipeline import assembled, type_stage
 from farfield.tasks.references.recipe import recipe
 from farfield.tasks.references.tokens import reference_pieces
 from farfield.training.calibration import fit_sharpness
+from farfield.training.fitting import train_tagger
 from farfield.training.gold import gold_spans
 from farfield.training.held_out import HeldOut
-from farfield.training.pipeline import train_tagger
 from farfield.training.recipe import Recipe, TrainingJob
 from farfield.training.settings import Settings
 

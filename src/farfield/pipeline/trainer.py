@@ -13,7 +13,7 @@ from farfield.pipeline.stage import Again, Stage
 from farfield.pipeline.tagging import Tagging
 from farfield.pipeline.training import check_takes_values, train_pipeline
 from farfield.tagger.tagger import Tagger
-from farfield.training.pipeline import WEIGHT, train_tagger
+from farfield.training.fitting import WEIGHT, train_tagger
 from farfield.training.recipe import Recipe, TrainingJob, task_plan
 from farfield.training.settings import Settings, settings_of
 from farfield.training.unused import unused_by

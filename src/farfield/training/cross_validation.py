@@ -14,7 +14,7 @@ from farfield.errors import FarfieldError, check_count
 from farfield.models.kinds import TRAINERS
 from farfield.tagger.evaluating import Evaluation
 from farfield.tagger.tagger import Tagger
-from farfield.training.pipeline import train_tagger
+from farfield.training.fitting import train_tagger
 from farfield.training.recipe import Recipe, TrainingJob, applies, task_recipe
 from farfield.training.stacking import Stacking
 
