@@ -140,7 +140,7 @@ class Paper:
 
     def decoded(self, spans, types):
         anchors = Known(tuple(renamed([*spans, *self._types(types)], "", LIST.prefix)))
-        return self.tagger.run_again(self._unaided, anchors).of(LIST)[0]
+        return self.tagger.runner.run_again(self._unaided, anchors).of(LIST)[0]
 
     def _by_hand(self, tagged, spans, types):
         """Of two types on one line, the later counts."""

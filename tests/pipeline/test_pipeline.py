@@ -101,7 +101,7 @@ def test_a_correction_that_no_stage_can_take_is_refused_unless_it_is_overruled(m
 def test_running_again_keeps_the_stages_before_an_edit(model):
     [before] = model.run([ff.Document(TEXT)])
     anchors = Known((marked("tea", "item/kind>tool"),))
-    after = model.run_again(before, anchors)
+    after = model.runner.run_again(before, anchors)
     assert after.previous is before.previous and after is not before
     assert after.document == model.run([ff.Document(TEXT)], anchors=[anchors])[0].document
 

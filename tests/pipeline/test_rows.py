@@ -50,7 +50,7 @@ def test_the_result_depends_on_the_anchors_and_not_on_the_edits_before(unaided):
     model, analysis = ff.load("references"), unaided
     marks = [anchor("Journal of Transport Memory", "series"), anchor("Dividend", "note")]
     for some in [anchor("1990", "O")], marks[::-1], marks:
-        analysis = model.run_again(analysis, Known(tuple(some)))
+        analysis = model.runner.run_again(analysis, Known(tuple(some)))
     [fresh] = model.run([ff.Document(TEXT)], anchors=[Known(tuple(marks))])
     assert analysis.document.spans == fresh.document.spans != unaided.document.spans
 
@@ -60,7 +60,7 @@ def test_what_is_put_back_does_not_follow(unaided):
 
     def journals(kept):
         known = Known((anchor(journal, "series"),), kept=kept)
-        spans = model.run_again(unaided, known).document.spans
+        spans = model.runner.run_again(unaided, known).document.spans
         return [span for span in spans if span.label == "reference>journal"]
 
     assert journals(()) == []
@@ -69,5 +69,5 @@ def test_what_is_put_back_does_not_follow(unaided):
 
 def test_two_corrections_may_meet_inside_a_token(unaided):
     marks = anchor("port Memory", "journal"), anchor("Journal of Trans", "note")
-    found = ff.load("references").run_again(unaided, Known(marks)).document.spans
+    found = ff.load("references").runner.run_again(unaided, Known(marks)).document.spans
     assert {*marks} <= {*found}

@@ -2,47 +2,33 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from farfield.constraints.base import Constraint, as_constraints
-from farfield.core.document import Document, Span
+from farfield.core.document import Document
 from farfield.core.lattice import Lattice
-from farfield.core.registry import Registry, component
+from farfield.core.registry import component
 from farfield.decoding.plan import Decoder
 from farfield.errors import FarfieldError, unknown
 from farfield.formats.atomic import atomic
-from farfield.formats.reading import read
 from farfield.pipeline.analysis import WHOLE_DOCUMENT, Analysis, How, Known
-from farfield.pipeline.anchors import as_anchors, rivals_among, says_nothing
 from farfield.pipeline.classifying import Classifying
 from farfield.pipeline.exports import Export
-from farfield.pipeline.lessons import STYLES, Lesson, hashes, where_taught
-from farfield.pipeline.parts import Part, lifted, lowered
-from farfield.pipeline.rows import Rows
-from farfield.pipeline.sources import Source
+from farfield.pipeline.lessons import STYLES, Lesson
+from farfield.pipeline.parts import Part
+from farfield.pipeline.running import Runner
+from farfield.pipeline.sources import READERS, Source
 from farfield.pipeline.stage import Again, Stage
 from farfield.pipeline.tagging import Tagging
 from farfield.tagger import model_file
 from farfield.tagger.tagger import Tagger, as_documents, groups, unpickle
 
 log = logging.getLogger("farfield")
-
-READERS: Registry[Callable[[Source], list[Document]]] = Registry("reader")
-
-
-@READERS("documents@1")
-def documents_in(source: Source) -> list[Document]:
-    """Typed text is one document. A file is read as `read` does it, without its labels."""
-    if isinstance(source.content, str):
-        return [Document(source.content)]
-    with source.as_file() as path:
-        found = read(path, labels=False, encoding=source.encoding)
-        return [replace(each, id=source.name) if each.id == path.name else each for each in found]
 
 
 @component("pipeline@1")
@@ -108,6 +94,11 @@ class Pipeline:
         """The stages as they run: each `Again` is replaced by those that it repeats."""
         each = (s.repeated(self.stages) if isinstance(s, Again) else [s] for s in self.stages)
         return tuple(chain.from_iterable(each))
+
+    @cached_property
+    def runner(self) -> Runner:
+        marks = partial(_style_marks, self.style, self.main_stage)
+        return Runner(self.steps, self.lessons, marks)
 
     @cached_property
     def main_stage(self) -> Tagging:
@@ -181,27 +172,11 @@ class Pipeline:
 
     def owner(self, label: str) -> Stage | None:
         """Return the step that decides the spans with this label in the whole document."""
-        for step in reversed(self.steps):
-            prefix = step.part.prefix
-            if label.startswith(prefix) and step.claims(label.removeprefix(prefix)):
-                return step
-        return None
+        return self.runner.owner(label)
 
-    def dealt(self, known: Known) -> list[Known]:
-        """Return what each step has to heed of what is known of a document."""
-        if not any(known):
-            return [known] * len(self.steps)
-        owners = {x: self.owner(x) for x in {span.label for span in (*known.spans, *known.kept)}}
-        return [
-            Known(
-                tuple(span for span in known.spans if owners[span.label] is step),
-                tuple(link for link in known.links if self.owner(link.source.label) is step),
-                tuple(span for span in known.kept if owners[span.label] is step),
-            )
-            for step in self.steps
-        ]
-
-    def routed(self, constraints: Iterable[Constraint]) -> dict[str, list[Constraint]]:
+    def constraints_by_stage(
+        self, constraints: Iterable[Constraint]
+    ) -> dict[str, list[Constraint]]:
         """Return the constraints by the names of the stages whose labels they name."""
         found: dict[str, list[Constraint]] = {}
         for constraint in constraints:
@@ -228,96 +203,7 @@ class Pipeline:
         With `excerpts`, the documents are already what the main stage reads, such as bare
         reference lists, and only the stages of that part run.
         """
-        if anchors and any(step.part.row_labels for step in self.steps):
-            unaided = self.run(documents, how, excerpts=excerpts)
-            return [self.run_again(*pair) for pair in zip(unaided, anchors, strict=True)]
-        given = self.main_stage.part if excerpts else None
-        analyses = [Analysis.of_document(document, how, given) for document in documents]
-        dealt = [self.dealt(known) for known in anchors or [Known()] * len(analyses)]
-        for number, step in enumerate(self.steps):
-            analyses = self.advanced(step, analyses, [each[number] for each in dealt])
-        return analyses
-
-    def run_again(
-        self, before: Analysis, anchors: Known, rewritten: Document | None = None
-    ) -> Analysis:
-        """Return a document's analysis under other anchors. Stages before theirs do not run.
-
-        If the document is `rewritten`, all stages run, but not on the rows that it had before.
-        """
-        earlier = [before]
-        while earlier[0].previous is not None:
-            earlier.insert(0, earlier[0].previous)
-        analysis, rows = earlier[0], before.rows
-        for number, step in enumerate(self.steps):
-            if step.part.row_labels and step.labels and number not in rows:
-                found = (each.of(step.part) for each in earlier[number : number + 2])
-                rows[number] = Rows.of(step.part, *found)
-        if rewritten:
-            analysis = replace(Analysis.of_document(rewritten, before.how), rows=rows)
-        for number, (step, known) in enumerate(zip(self.steps, self.dealt(anchors), strict=True)):
-            if (after := earlier[number + 1]).previous is analysis and after.known == known:
-                analysis = after
-            elif number in rows:
-                analysis = self._by_rows(step, analysis, known, rows[number])
-            else:
-                [analysis] = self.advanced(step, [analysis], [known])
-        return analysis
-
-    def _by_rows(self, step: Stage, analysis: Analysis, known: Known, rows: Rows) -> Analysis:
-        part = step.part
-        self._lessons_for(part, analysis)
-
-        def decode(some: Document, anchors: Sequence[Span]) -> Document:
-            own = Known(tuple(lifted(some, anchors, part.prefix)))
-            return self.advanced(step, [analysis.with_part(part, [some])], [own])[0].of(part)[0]
-
-        found = (
-            rows.revised(each, lowered(each, known.spans, part.prefix), decode)
-            for each in analysis.of(part)
-        )
-        return step.after(analysis, analysis.with_part(part, found), known)
-
-    def advanced(
-        self, step: Stage, analyses: Sequence[Analysis], anchors: Sequence[Known]
-    ) -> list[Analysis]:
-        """Return the analyses after one step, which is given the lessons that suit each."""
-        if analyses and analyses[0].given not in (None, step.part):
-            results = list(analyses)
-        elif any(step.name in lesson.residuals for lesson in self.lessons):
-            results = [
-                self._taught_step(step, *pair) for pair in zip(analyses, anchors, strict=True)
-            ]
-        else:
-            results = step.run(analyses, anchors)
-        return [step.after(*each) for each in zip(analyses, results, anchors, strict=True)]
-
-    def _taught_step(self, step: Stage, analysis: Analysis, known: Known) -> Analysis:
-        own = [x for x in self._lessons_for(step.part, analysis) if step.name in x.residuals]
-        [before] = step.run([analysis], [known])
-        if not own:
-            return before
-        [after] = self.taught(step, analysis).run([analysis], [known])
-        pairs = zip(before.of(step.part), after.of(step.part), strict=True)
-        return after.with_part(step.part, (where_taught(*pair, step.name, own) for pair in pairs))
-
-    def taught(self, step: Stage, analysis: Analysis) -> Stage:
-        """Return a step with the lessons that suit a document built in."""
-        for lesson in self._lessons_for(step.part, analysis):
-            if step.name in lesson.residuals:
-                step = step.plus(lesson.residuals[step.name])
-        return step
-
-    def _lessons_for(self, part: Part, analysis: Analysis) -> list[Lesson]:
-        if self.lessons and part not in analysis.lessons:
-            lines, marks = map(hashes, self.style_of(analysis.of(part)))
-            analysis.lessons[part] = [each for each in self.lessons if each.suits(lines, marks)]
-        return analysis.lessons.get(part, [])
-
-    def style_of(self, excerpts: Sequence[Document]) -> tuple[list[str], list[str]]:
-        """Return the lines of the main stage's excerpts, and the marks of their style."""
-        marks = (STYLES[self.style](self.tagger, each) for each in excerpts) if self.style else ()
-        return [line for each in excerpts for line in each.text.split("\n")], [*chain(*marks)]
+        return self.runner.run(documents, how, anchors, self.main_stage.part if excerpts else None)
 
     def extract(self, source: str | bytes | os.PathLike[str] | Document) -> Any:
         """Run all stages on one document, and return the export's result as plain JSON values.
@@ -351,24 +237,8 @@ class Pipeline:
         if self.main and given.tagged_by == (self.task, self.labels):
             log.warning("%s is tagged anew. To keep corrections, begin with `analyse`.", given.name)
         elif WHOLE_DOCUMENT in given.meta and (given.spans or given.tagged_by):
-            return self._agreeing(analysis, given)
+            return self.runner.agreeing_with(analysis, given, self.all_labels)
         return analysis
-
-    def _agreeing(self, analysis: Analysis, gold: Document) -> Analysis:
-        """Anchor only the labels that the stages get wrong, so the rest keep their confidence."""
-        anchors, fixed = as_anchors(gold.text, gold.spans, self.all_labels), set[Span]()
-        while True:
-            found = analysis.document
-            rivals, spans = rivals_among(found.spans), set(found.spans)
-            spans -= {link.source for link in {*found.links} ^ {*gold.links}}
-            wrong = {s for s in anchors if (rivals(s) if says_nothing(s) else s not in spans)}
-            if wrong <= fixed:
-                return analysis
-            fixed |= wrong
-            links = tuple(link for link in gold.links if link.source in fixed)
-            analysis = self.run_again(
-                analysis, Known(tuple(s for s in anchors if s in fixed), links)
-            )
 
     def tag(
         self, document: str | Document, *, local: bool = False, decoder: Decoder = "auto"
@@ -389,7 +259,8 @@ class Pipeline:
         if self.main:
             main = self.main_stage
             begun = (Analysis.of_document(each, how, main.part) for each in given)
-            return (self._taught_step(main, each, Known()).of(main.part)[0] for each in begun)
+            tagged = (self.runner.run_step(main, [each], [Known()])[0] for each in begun)
+            return (each.of(main.part)[0] for each in tagged)
         found = (self.run(batch, how) for batch in groups(given, self.group_by))
         tagged_by = self.task, self.labels
         return (replace(each.document, tagged_by=tagged_by) for each in chain.from_iterable(found))
@@ -397,7 +268,7 @@ class Pipeline:
     def tagger_for(self, excerpt: Document) -> Tagger:
         """Return the main stage's tagger, with the lessons that suit this text."""
         main = self.main_stage
-        stage = self.taught(main, Analysis.of_document(excerpt, How(), main.part))
+        stage = self.runner.with_lessons(main, Analysis.of_document(excerpt, How(), main.part))
         assert isinstance(stage, Tagging)
         return stage.model
 
@@ -430,7 +301,7 @@ class Pipeline:
     def with_constraints(self, constraints: Iterable[Constraint]) -> "Pipeline":
         """As `Tagger.with_constraints`. Each goes to the stage whose labels it names."""
         pipeline = self
-        for name, own in self.routed(as_constraints(constraints)).items():
+        for name, own in self.constraints_by_stage(as_constraints(constraints)).items():
             pipeline = pipeline.with_stage(self[name].with_constraints(own))
         return pipeline
 
@@ -463,3 +334,7 @@ def as_pipeline(model: Model) -> Pipeline:
     if not isinstance(model, Tagger):
         raise FarfieldError(f"expected a Tagger, found {model!r:.60}. Use farfield.load.")
     return Pipeline(model.task, [Tagging("spans", model)], main="spans")
+
+
+def _style_marks(style: str | None, main: Tagging, excerpts: Sequence[Document]) -> list[str]:
+    return [mark for each in excerpts for mark in STYLES[style](main.model, each)] if style else []

@@ -1,15 +1,18 @@
-"""What a pipeline is given to read."""
+"""What a pipeline is given to read, and the readers that make documents of it."""
 
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from farfield.core.document import Document
+from farfield.core.registry import Registry
 from farfield.errors import FarfieldError
 from farfield.formats.files import Input, PathLike
+from farfield.formats.reading import read
 
 _FILE_NAME = re.compile(r"\S+\.(?:pdf|docx|txt|odt|rtf|tex|bbl|png|jpe?g|tiff?)", re.I)
 _SUFFIX = re.compile(r"(\.[A-Za-z0-9]{1,8}){1,2}\Z")
@@ -80,3 +83,17 @@ class Source:
                 yield path
             except FarfieldError as error:
                 raise FarfieldError(str(error).replace(str(path), self.name)) from error
+
+
+# Each makes documents of a source. A pipeline names its own.
+READERS: Registry[Callable[[Source], list[Document]]] = Registry("reader")
+
+
+@READERS("documents@1")
+def documents_in(source: Source) -> list[Document]:
+    """Typed text is one document. A file is read as `read` does it, without its labels."""
+    if isinstance(source.content, str):
+        return [Document(source.content)]
+    with source.as_file() as path:
+        found = read(path, labels=False, encoding=source.encoding)
+        return [replace(each, id=source.name) if each.id == path.name else each for each in found]

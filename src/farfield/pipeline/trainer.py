@@ -89,7 +89,7 @@ class Training:
             begun = replace(old, training=None) if isinstance(old, Tagger) else None
             settings = replace(settings, start=begun)
             job = replace(job, level=f"{job.level}{stage.name}/")
-        fit = pipeline.routed(self.settings.fit).get(stage.name, ())
+        fit = pipeline.constraints_by_stage(self.settings.fit).get(stage.name, ())
         return replace(self, settings=replace(settings, fit=fit), job=job, stage=stage.name)
 
     def tagger(self, start: Tagger | Recipe, documents: Sequence[Document]) -> Tagger:

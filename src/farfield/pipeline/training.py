@@ -62,10 +62,10 @@ def train_pipeline(
     A stage that is trained already is adapted. If the pipeline has a `style`, then corrections
     teach its main stages a lesson each instead, which leaves other documents as they were.
     """
-    dealt = [pipeline.dealt(Known(d.spans, d.links)) for d in documents]
+    by_step = [pipeline.runner.by_step(Known(d.spans, d.links)) for d in documents]
     labelled = {
         step.name
-        for own in dealt
+        for own in by_step
         for step, gold in zip(pipeline.steps, own, strict=True)
         if not all(map(says_nothing, gold.spans))
     }
@@ -125,10 +125,10 @@ def _with_trained(
     stage, analyses, golds = pipeline[name], [], []
     steps = [(number, step) for number, step in enumerate(pipeline.steps) if step.name == name]
     for document, (number, step) in product(documents, steps):
-        labelled = pipeline.dealt(Known(document.spans))[number].spans
+        labelled = pipeline.runner.by_step(Known(document.spans))[number].spans
         if stage.on_request or labelled or not document.spans:
             own, prefix = _golds(pipeline, document), step.part.prefix
-            analysis, (spans, links, _) = _up_to(pipeline, number, document, own), own[number]
+            analysis, (spans, links, _) = _before_step(pipeline, number, document, own), own[number]
             if stage.on_request:
                 spans = tuple(span for span in document.spans if span.label.startswith(prefix))
             analyses.append(analysis.with_part(stage.part, analysis.of(step.part)))
@@ -154,9 +154,12 @@ def _with_lesson(
     mended: dict[str, tuple[str, ...]] = {}
     for step, gold in steps:
         if step.part != part:
-            analysis = _past(pipeline, step, analysis, document, gold)
+            analysis = _after_step(pipeline, step, analysis, document, gold)
             continue
-        stage, examples = pipeline.taught(step, analysis), step.examples([analysis], [gold])
+        stage, examples = (
+            pipeline.runner.with_lessons(step, analysis),
+            step.examples([analysis], [gold]),
+        )
         said = [span for span in gold.spans if not says_nothing(span)]
         if said and (more := stage.residual(examples, trainer_of(step))):
             found = stage.run([analysis], [Known()])[0].document.spans
@@ -174,7 +177,7 @@ def _with_lesson(
         [analysis] = stage.run([analysis], [Known(tuple(said))])
     if not residuals:
         return pipeline
-    marks = pipeline.style_of(analysis.of(part))[1]
+    marks = pipeline.runner.marks_of(analysis.of(part))
     lesson = Lesson.of(lines, marks, residuals=residuals, habits=habitual, mended=mended)
     return replace(pipeline, lessons=(*pipeline.lessons, lesson))
 
@@ -190,7 +193,7 @@ def _golds(pipeline: Pipeline, document: Document) -> list[Known]:
     unknown = [span for span in document.spans if last_name(span.label) == UNKNOWN]
     found = []
     for step, gold in zip(
-        pipeline.steps, pipeline.dealt(Known(document.spans, document.links)), strict=True
+        pipeline.steps, pipeline.runner.by_step(Known(document.spans, document.links)), strict=True
     ):
         prefix = step.part.prefix
         around = [
@@ -208,7 +211,9 @@ def _start(pipeline: Pipeline, document: Document) -> Analysis:
     return Analysis.of_document(document, How(), given)
 
 
-def _up_to(pipeline: Pipeline, number: int, document: Document, golds: Sequence[Known]) -> Analysis:
+def _before_step(
+    pipeline: Pipeline, number: int, document: Document, golds: Sequence[Known]
+) -> Analysis:
     """The document as the steps before this one leave it.
 
     A stage that is trained on request judges the others, so it must see their own errors.
@@ -216,18 +221,18 @@ def _up_to(pipeline: Pipeline, number: int, document: Document, golds: Sequence[
     analysis, stage = _start(pipeline, document), pipeline.steps[number]
     for step, gold in zip(pipeline.steps[:number], golds, strict=False):
         own = Known() if stage.on_request and step.part == stage.part else gold
-        analysis = _past(pipeline, step, analysis, document, own)
+        analysis = _after_step(pipeline, step, analysis, document, own)
     return analysis
 
 
-def _past(
+def _after_step(
     pipeline: Pipeline, step: Stage, analysis: Analysis, document: Document, gold: Known
 ) -> Analysis:
-    """One step on: with the right spans where they are known, and its own guesses elsewhere."""
+    """The analysis after a step: with the right spans where known, else its own guesses."""
     if analysis.given not in (None, step.part):
         return analysis
     if gold.spans and not any(last_name(span.label) == UNKNOWN for span in gold.spans):
         return step.given(analysis, gold)
     anchors = as_anchors(document.text, document.spans, pipeline.all_labels) if gold.spans else ()
-    known = pipeline.dealt(Known(anchors, gold.links))[pipeline.steps.index(step)]
-    return pipeline.advanced(step, [analysis], [known])[0]
+    known = pipeline.runner.by_step(Known(anchors, gold.links))[pipeline.steps.index(step)]
+    return pipeline.runner.run_step(step, [analysis], [known])[0]

@@ -11,8 +11,7 @@ from starlette.routing import Route
 from farfield.errors import unknown
 from farfield.pipeline.analysis import How
 from farfield.pipeline.files import Extraction
-from farfield.pipeline.pipeline import documents_in
-from farfield.pipeline.sources import Source
+from farfield.pipeline.sources import Source, documents_in
 from farfield.server.errors import Refusal
 from farfield.server.models import LOADED, TEXT, choose
 from farfield.server.openapi import description

@@ -234,7 +234,7 @@ def test_a_correction_takes_its_finding_away():
     [analysis] = model.run(model.read(Source(NAMED.replace("(Tam,", "(Kessandru, 1999; Tam,"))))
     [finding] = findings(analysis)
     none = ff.Span(finding.span.start, finding.span.end, "marker>none")
-    assert findings(model.run_again(analysis, Known((none,)))) == []
+    assert findings(model.runner.run_again(analysis, Known((none,)))) == []
 
 
 def test_the_fewest_keys_are_called_out_of_order():

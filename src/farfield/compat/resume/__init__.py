@@ -11,8 +11,7 @@ from farfield.compat.resume.lines import lines_in
 from farfield.core.document import Document
 from farfield.core.layout import LINE, Layout
 from farfield.features.tokenisers import TOKENISERS
-from farfield.pipeline.pipeline import READERS
-from farfield.pipeline.sources import Source
+from farfield.pipeline.sources import READERS, Source
 from farfield.tasks.resume.field_views import head_pieces
 from farfield.tasks.resume.page import SET_OUT, with_context
 from farfield.tasks.resume.stages import as_read

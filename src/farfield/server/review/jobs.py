@@ -56,7 +56,7 @@ def sheet_of(review: Review, tab_name: str = "") -> Sheet:
     if sheet is None:
         sheet = Sheet(pipeline, pipeline.run([document], How(), [anchors])[0], anchors, tab)
     elif (is_new := _input(sheet.analysis.source) != _input(document)) or sheet.anchors != anchors:
-        analysis = pipeline.run_again(sheet.analysis, anchors, document if is_new else None)
+        analysis = pipeline.runner.run_again(sheet.analysis, anchors, document if is_new else None)
         sheet = Sheet(pipeline, analysis, anchors, tab)
     sheet = _LATEST[key] = sheet.on(tab)
     if len(_LATEST) > _REMEMBERED:

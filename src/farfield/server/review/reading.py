@@ -9,8 +9,8 @@ from farfield.core.document import Document
 from farfield.errors import FarfieldError, NothingFoundError
 from farfield.pipeline.analysis import WHOLE_DOCUMENT
 from farfield.pipeline.exports import Export
-from farfield.pipeline.pipeline import Pipeline, documents_in
-from farfield.pipeline.sources import Source
+from farfield.pipeline.pipeline import Pipeline
+from farfield.pipeline.sources import Source, documents_in
 from farfield.runtime.logs import logged
 from farfield.server import models
 from farfield.server.errors import Refusal

@@ -18,8 +18,7 @@ from farfield.formats.sheets import SEPARATOR, csv_row, workbook
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.cells import Cell, cell_of, value_of
 from farfield.pipeline.exports import Export, Results
-from farfield.pipeline.pipeline import READERS, documents_in
-from farfield.pipeline.sources import Source
+from farfield.pipeline.sources import READERS, Source, documents_in
 
 T = TypeVar("T")
 _LINE = re.compile("^.*", re.M)

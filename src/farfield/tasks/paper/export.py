@@ -14,8 +14,7 @@ from farfield.formats.opening import read_document, typed_document
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.exports import Export, Finding, Results
 from farfield.pipeline.parts import WHOLE, lowered
-from farfield.pipeline.pipeline import READERS
-from farfield.pipeline.sources import Source
+from farfield.pipeline.sources import READERS, Source
 from farfield.tasks.paper import blocks, checking, citing, cues, lines, writers
 from farfield.tasks.paper.front import PLACES, Values, boxes_of, front_matter
 from farfield.tasks.paper.prose import PASSAGES, PROSE, RAISED_DIGITS, Passage, sentences

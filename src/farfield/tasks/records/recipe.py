@@ -5,8 +5,8 @@ from farfield.formats.files import Input, log
 from farfield.formats.opening import read_document, typed_document
 from farfield.formats.value_sheets import is_sheet
 from farfield.models.chain import Options
-from farfield.pipeline.pipeline import READERS, Pipeline, documents_in
-from farfield.pipeline.sources import Source
+from farfield.pipeline.pipeline import Pipeline
+from farfield.pipeline.sources import READERS, Source, documents_in
 from farfield.tasks import generic
 from farfield.tasks.records.export import Record
 from farfield.tasks.records.stage import Filling

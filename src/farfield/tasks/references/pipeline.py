@@ -20,8 +20,8 @@ from farfield.pipeline.classifying import Classifying
 from farfield.pipeline.exports import Export, Results
 from farfield.pipeline.lessons import STYLES
 from farfield.pipeline.linking import Linking
-from farfield.pipeline.pipeline import READERS, Pipeline
-from farfield.pipeline.sources import Source
+from farfield.pipeline.pipeline import Pipeline
+from farfield.pipeline.sources import READERS, Source
 from farfield.pipeline.stage import Again
 from farfield.pipeline.tagging import Tagging
 from farfield.tagger.tagger import Tagger

@@ -13,8 +13,8 @@ from farfield.formats.opening import read_document, typed_document
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.exports import Export, Results
 from farfield.pipeline.parts import Part
-from farfield.pipeline.pipeline import READERS, Pipeline
-from farfield.pipeline.sources import Source
+from farfield.pipeline.pipeline import Pipeline
+from farfield.pipeline.sources import READERS, Source
 from farfield.pipeline.tagging import Tagging
 from farfield.tagger.tagger import Tagger
 from farfield.tasks.resume.export import json_resume
