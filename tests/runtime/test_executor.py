@@ -66,12 +66,10 @@ def test_a_worker_reports_progress_and_is_killed_at_its_time_limit():
 
 
 def test_a_pool_takes_a_worker_that_was_started_ahead_and_the_others_end():
-    with started_ahead(2, "colorsys"):
-        ahead, pool = (
-            {each.pid for each in workers_of()},
-            Pool(partial(sys.setrecursionlimit, 1234)),
-        )
-        pool.add()
+    with started_ahead(2, "colorsys") as started:
+        ahead = {each.pid for each in workers_of()}
+        pool = Pool(partial(sys.setrecursionlimit, 1234))
+        pool.add(started[0])
         assert len(ahead) == 2
         assert pool.call(os.getpid) in ahead
         assert pool.call(sys.getrecursionlimit) == 1234

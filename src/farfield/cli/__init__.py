@@ -17,7 +17,6 @@ from farfield.cli import (
     classes,
     console,
     evaluate,
-    extracting,
     inspect,
     paper,
     references,
@@ -69,7 +68,7 @@ def _farfield(
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
     try:
-        with console.logging_to_standard_error(), extracting.CLOSING:
+        with console.logging_to_standard_error():
             app(arguments, prog_name="farfield")
     except SystemExit as stop:
         return int(stop.code or 0)

@@ -1,99 +1,109 @@
 """What the commands share that run a pipeline over files."""
 
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any
+
+from typer import Context
 
 from farfield.cli import console
+from farfield.formats.paths import PathLike, find_files
 
 if TYPE_CHECKING:
-    from farfield.formats.files import PathLike
     from farfield.pipeline.files import Extraction, Map
+    from farfield.runtime.workers import Worker
 
-T = TypeVar("T")
 # In place of an export's format: documents with all stages' spans, to correct and train on.
 ANNOTATED = "annotated"
-# What is to be closed when the command ends.
-CLOSING = ExitStack()
 
 
-def start_workers(paths: list[str], cluster: str | None, module: str) -> None:
-    """If there are several files, start their workers before this process's own slow imports."""
-    if cluster is not None or not (len(paths) > 1 or Path(paths[0]).is_dir()):
-        return
-    from farfield._kernels.threads import thread_count
-    from farfield.runtime.workers import started_ahead
+@dataclass(frozen=True)
+class Inputs:
+    """A command's files, and where they are parsed. `alone` says that one file was named."""
 
-    files = sum(map(os.path.isfile, paths))
-    for path in paths:
-        with suppress(OSError), os.scandir(path) as entries:
-            files += sum(each.is_file() for each in islice(entries, thread_count()))
-    if (count := min(files, thread_count())) > 1:
-        CLOSING.enter_context(started_ahead(count, module))
+    files: list[PathLike]
+    alone: bool
+    encoding: str | None
+    skip_bad: bool
+    cluster: str | None
+    workers: Sequence["Worker"] = ()
+
+    @contextmanager
+    def mapping(self, extraction: "Extraction") -> Iterator["Map"]:
+        """Give the function that runs an extraction on each task: on all cores, or on a cluster."""
+        from farfield.pipeline.files import crashed
+        from farfield.runtime.executor import executor
+
+        sent = extraction if self.cluster is None else extraction.with_model()
+        with executor(self.cluster, self.workers) as workers:
+            yield partial(workers.map, sent, crashed=crashed)
+
+    @contextmanager
+    def results(
+        self, extraction: "Extraction", output: Path | None
+    ) -> Iterator[Iterator[list[tuple[str, Any]]]]:
+        """Give the named results of each file in turn, and show the progress."""
+        from farfield.pipeline.files import over_files
+
+        with (
+            self.mapping(extraction) as apply,
+            console.progress("file", len(self.files), output) as count,
+        ):
+            yield count(over_files(self.files, self.encoding, apply, self.skip_bad))
+
+    def write(self, extraction: "Extraction", to: str | None, output: Path | None) -> None:
+        """Write all results as one file, by default in the export's first format."""
+        from farfield.formats.writers.jsonl import render
+
+        with self.results(extraction, output) as by_file:
+            rest = chain.from_iterable(by_file)
+            first = list(islice(rest, 1 + self.alone))
+            results = chain(first, rest)
+            if extraction.annotated:
+                pieces: Iterable[str | bytes] = (render(document) for _, document in results)
+            else:
+                export = extraction.pipeline.exporter
+                alone = self.alone and len(first) < 2 and not str(output).endswith(".jsonl")
+                pieces = export.write(results, to or next(iter(export.formats)), alone)
+            console.emit(pieces, output)
+
+    def outputs_in(self, folder: Path, suffix: str, paths: list[str]) -> list[Path]:
+        """Name each file's output after it: paper.bib, then paper-2.bib."""
+        from farfield.tasks.references.variables import UniqueKeys
+
+        stems = UniqueKeys()
+        places = [folder / (stems.add(Path(file).stem) + suffix) for file in self.files]
+        for place in places:
+            console.check_output(place, *paths)
+        return places
 
 
-@contextmanager
-def spreading(extraction: "Extraction", cluster: str | None) -> Iterator["Map"]:
-    """The function that runs an extraction on each task: on all cores, or on a cluster."""
-    from farfield.pipeline.files import crashed
-    from farfield.runtime.executor import executor
-
-    sent = extraction if cluster is None else extraction.with_model()
-    with executor(cluster) as workers:
-        yield partial(workers.map, sent, crashed=crashed)
-
-
-def write_exports(
-    extraction: "Extraction",
+def inputs_of(
+    command: Context,
     paths: list[str],
-    to: str | None,
-    output: Path | None,
-    *,
     encoding: str | None,
     skip_bad: bool,
     cluster: str | None,
-) -> None:
-    """Write the results for some files as one file, by default in the export's first format."""
+    module: str | None = None,
+) -> Inputs:
+    """Find the files. Call it before the slow imports.
+
+    If there are several files, their workers start now and import `module` meanwhile. They end
+    with the command.
+    """
+    from farfield._kernels.threads import thread_count
+
+    files, alone = find_files(paths)
+    count, workers = min(len(files), thread_count()), list["Worker"]()
+    if module and cluster is None and count > 1:
+        from farfield.runtime.workers import started_ahead
+
+        workers = command.with_resource(started_ahead(count, module))
     from farfield.formats.files import check_encoding
-    from farfield.formats.reading import find_files
-    from farfield.formats.writers.jsonl import render
-    from farfield.pipeline.files import over_files
 
     check_encoding(encoding)
-    files, alone = find_files(paths)
-    with (
-        spreading(extraction, cluster) as spread,
-        console.progress("file", len(files), output) as count,
-    ):
-        results = chain.from_iterable(count(over_files(files, encoding, spread, skip_bad)))
-        first = list(islice(results, 1 + alone))
-        if extraction.annotated:
-            pieces: Iterable[str | bytes] = (
-                render(document) for _, document in chain(first, results)
-            )
-        else:
-            export = extraction.pipeline.exporter
-            alone = alone and len(first) < 2 and not str(output).endswith(".jsonl")
-            pieces = export.write(chain(first, results), to or next(iter(export.formats)), alone)
-        console.emit(pieces, output)
-
-
-def named_after(files: list["PathLike"], folder: Path, suffix: str, paths: list[str]) -> list[Path]:
-    """Name each input's output after it: paper.bib, then paper-2.bib."""
-    from farfield.tasks.references.variables import UniqueKeys
-
-    stems = UniqueKeys()
-    places = [folder / (stems.add(Path(file).stem) + suffix) for file in files]
-    for place in places:
-        console.check_output(place, *paths)
-    return places
-
-
-def begun(values: Iterable[T]) -> Iterator[T]:
-    """Fetch the first value now, so that bad input fails before any output is written."""
-    rest = iter(values)
-    return chain(list(islice(rest, 1)), rest)
+    return Inputs(files, alone, encoding, skip_bad, cluster, workers)

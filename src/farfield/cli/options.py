@@ -64,6 +64,9 @@ TextKey = Annotated[
 SkipBad = Annotated[
     bool, Option("--skip-bad", help="Log a bad document and go on, instead of stopping.")
 ]
+SkipBadFiles = Annotated[
+    bool, Option("--skip-bad", help="Log a bad file and go on, instead of stopping.")
+]
 OwnModel = Annotated[str, Option("--model", metavar="MODEL", help="A model file of your own.")]
 Local = Annotated[bool, Option("--local", help="Turn off all constraints and the second stage.")]
 Rules = Annotated[Path | None, Option(metavar="FILE", help="More constraints, from a TOML file.")]

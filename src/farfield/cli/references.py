@@ -1,23 +1,27 @@
 """farfield references"""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
-from itertools import chain, tee
-from typing import TYPE_CHECKING, Annotated
+from itertools import chain, islice, tee
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, BadParameter, Context, Option
 
 from farfield.cli import console, options
-from farfield.cli.extracting import begun, named_after, spreading, start_workers
+from farfield.cli.extracting import Inputs, inputs_of
 from farfield.tasks.references.writers import GRAPHS, WRITERS
 
 if TYPE_CHECKING:
-    from farfield.formats.files import PathLike
-    from farfield.pipeline.files import Map
+    from farfield.pipeline.files import Extraction
     from farfield.tasks.references.items.item import Item
+
+T = TypeVar("T")
 
 
 def references(
+    command: Context,
     paths: Annotated[
         list[str],
         Argument(
@@ -69,9 +73,7 @@ def references(
     ] = False,
     local: options.Local = False,
     encoding: options.Encoding = None,
-    skip_bad: Annotated[
-        bool, Option("--skip-bad", help="Log a bad file and go on, instead of stopping.")
-    ] = False,
+    skip_bad: options.SkipBadFiles = False,
     threads: options.Threads = None,
     cluster: options.Cluster = None,
 ) -> None:
@@ -94,90 +96,99 @@ def references(
     target = to or (
         WRITERS.name_for(output) if output and not (folder or lines) else WRITERS.default
     )
-    if not by_row:
-        start_workers(paths, cluster, "farfield.tasks.references.parser")
-
-    from farfield.formats.files import check_encoding
-    from farfield.formats.reading import find_files
+    module = None if by_row else "farfield.tasks.references.parser"
+    inputs = inputs_of(command, paths, encoding, skip_bad, cluster, module)
     from farfield.formats.writers.jsonl import render
-    from farfield.pipeline.files import Extraction, over_files
+    from farfield.pipeline.files import Extraction
     from farfield.tasks.references import parser
-    from farfield.tasks.references.library import keys
 
-    check_encoding(encoding)
-    files, alone = find_files(paths)
-    # Rows are parsed in runs that cross files, so only one order gives one result.
-    files = sorted(files, key=str) if merge else files
-    places = (
-        [] if folder is None else named_after(files, folder, WRITERS[target].SUFFIXES[0], paths)
-    )
+    if merge:
+        # Rows are parsed in runs that cross files, so only one order gives one result.
+        inputs = replace(inputs, files=sorted(inputs.files, key=str))
     load = parser.finder_of if lines else parser.pipeline_of
     pipeline = partial(load, model, finder or "finder", note_model or "notes")
     extraction = Extraction(pipeline, parser.how_of(local, notes))
-    if is_graph := target in GRAPHS and not (by_row or per_file):
-        from farfield.tasks.paper import citable
-
-        extraction = citable.Citations(partial(citable.with_paper_stages, pipeline), extraction.how)
-    with (
-        spreading(extraction, cluster) as spread,
-        console.progress(
-            "row" if by_row else "file", None if by_row else len(files), output
-        ) as count,
-    ):
-        if by_row:
-            console.emit(
-                _rows(files, alone, column, target, encoding, spread, count, merge), output
-            )
-            return
-        results = count(over_files(files, encoding, spread, skip_bad))
-        if lines:
-            console.emit((render(body) for found in results for _, body in found), output)
-            return
-        lists = (next(iter(found), ("", list["Item"]())) for found in results)
-        if folder is not None:
-            for place, (_, items) in zip(places, lists, strict=True):
-                if items:
+    if by_row:
+        _write_rows(inputs, extraction, column, target, output, merge)
+    elif lines:
+        with inputs.results(extraction, output) as by_file:
+            console.emit((render(body) for found in by_file for _, body in found), output)
+    elif folder is not None:
+        places = inputs.outputs_in(folder, WRITERS[target].SUFFIXES[0], paths)
+        with inputs.results(extraction, output) as by_file:
+            for place, found in zip(places, by_file, strict=True):
+                if found and (items := found[0][1]):
                     console.emit(WRITERS[target].write(items), place)
-            return
-        found: Iterable[Item]
-        if alone and not merge and target not in GRAPHS:
-            [(_, found)] = lists
+    else:
+        if target in GRAPHS and not per_file:
+            from farfield.tasks.paper.citable import Citations, with_paper_stages
+
+            extraction = Citations(partial(with_paper_stages, pipeline), extraction.how)
+        _write_library(inputs, extraction, target, output, per_file, merge)
+
+
+def _write_library(
+    inputs: Inputs,
+    extraction: "Extraction",
+    target: str,
+    output: Path | None,
+    per_file: bool,
+    merge: bool,
+) -> None:
+    """Write the items of all files as one library. For a graph, each result is a whole paper."""
+    from farfield.tasks.references.library import keys
+
+    with inputs.results(extraction, output) as by_file:
+        lists = (found[0] if found else ("", list["Item"]()) for found in by_file)
+        items: Iterable[Item]
+        if inputs.alone and not merge and target not in GRAPHS:
+            [(_, items)] = lists
         elif per_file:
-            cited = (keys.cited_in([name], item) for name, items in lists for item in items)
-            found = keys.with_unique_ids(cited)
+            cited = (keys.cited_in([name], item) for name, own in lists for item in own)
+            items = keys.with_unique_ids(cited)
         else:
             from farfield.tasks.references.library import merging
 
-            papers = (paper for each in results for _, paper in each)
-            found = merging.merged(papers if is_graph else lists, within=merge)
-        console.emit(WRITERS[target].write(begun(found)), output)
+            papers = (paper for found in by_file for _, paper in found)
+            items = merging.merged(papers if target in GRAPHS else lists, within=merge)
+        console.emit(WRITERS[target].write(_with_first_fetched(items)), output)
 
 
-def _rows(
-    files: list["PathLike"],
-    alone: bool,
+def _write_rows(
+    inputs: Inputs,
+    extraction: "Extraction",
     column: str | None,
     target: str,
-    encoding: str | None,
-    spread: "Map",
-    count: console.Counter,
+    output: Path | None,
     merge: bool,
-) -> Iterator[str]:
-    """Return the output for --each-line or --column. As CSV, a table keeps its own columns."""
+) -> None:
+    """Write the items for --each-line or --column. As CSV, a table keeps its own columns."""
     from farfield.formats.tables import Column
     from farfield.pipeline.files import over_rows
     from farfield.tasks.references.library import keys, merging
     from farfield.tasks.references.writers.csv import write_beside
 
-    table = Column(files, column, encoding, same_header=target == "csv" and not merge)
-    if merge:
-        rows = ((row.file, item) for row, item in count(over_rows(table, spread)))
-        return WRITERS[target].write(begun(merging.merged_rows(rows)))
-    parsed, again = tee(begun(count(over_rows(table, spread))))
-    items = keys.with_unique_ids(
-        item if alone else keys.cited_in([row.file], item) for row, item in parsed
-    )
-    both = ((row.cells, item) for (row, _), item in zip(again, items, strict=True))
-    if target != "csv" or table.header is None:
-        return WRITERS[target].write(item for _, item in both)
-    return chain(table.bom, write_beside(table.header.names, both, table.header.delimiter))
+    table = Column(inputs.files, column, inputs.encoding, same_header=target == "csv" and not merge)
+    with inputs.mapping(extraction) as apply, console.progress("row", None, output) as count:
+        parsed = count(over_rows(table, apply))
+        if merge:
+            merged = merging.merged_rows((row.file, item) for row, item in parsed)
+            console.emit(WRITERS[target].write(_with_first_fetched(merged)), output)
+            return
+        parsed, rows = tee(_with_first_fetched(parsed))
+        items = keys.with_unique_ids(
+            item if inputs.alone else keys.cited_in([row.file], item) for row, item in parsed
+        )
+        both = ((row.cells, item) for (row, _), item in zip(rows, items, strict=True))
+        if target != "csv" or (header := table.header) is None:
+            console.emit(WRITERS[target].write(item for _, item in both), output)
+        else:
+            console.emit(
+                chain(table.bom, write_beside(header.names, both, header.delimiter)), output
+            )
+
+
+def _with_first_fetched(values: Iterable[T]) -> Iterator[T]:
+    """Fetch the first value now, so that bad input fails before any output is written."""
+    rest = iter(values)
+    return chain(list(islice(rest, 1)), rest)

@@ -3,12 +3,14 @@
 from functools import partial
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context
 
-from farfield.cli import console, extracting, options
+from farfield.cli import console, options
+from farfield.cli.extracting import inputs_of
 
 
 def resume(
+    command: Context,
     paths: Annotated[
         list[str],
         Argument(
@@ -18,9 +20,7 @@ def resume(
     output: options.Output = None,
     model: options.OwnModel = "resume",
     encoding: options.Encoding = None,
-    skip_bad: Annotated[
-        bool, Option("--skip-bad", help="Log a bad file and go on, instead of stopping.")
-    ] = False,
+    skip_bad: options.SkipBadFiles = False,
     threads: options.Threads = None,
     cluster: options.Cluster = None,
 ) -> None:
@@ -28,10 +28,9 @@ def resume(
     options.use_threads(threads)
     console.check_output(output, *paths, model)
 
+    module = "farfield.tasks.resume.parsing"
+    inputs = inputs_of(command, paths, encoding, skip_bad, cluster, module)
     from farfield.pipeline.files import Extraction
     from farfield.tasks.resume.parsing import resume_model
 
-    extraction = Extraction(partial(resume_model, model))
-    extracting.write_exports(
-        extraction, paths, None, output, encoding=encoding, skip_bad=skip_bad, cluster=cluster
-    )
+    inputs.write(Extraction(partial(resume_model, model)), None, output)

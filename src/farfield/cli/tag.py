@@ -7,10 +7,10 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, BadParameter, Context, Option
 
 from farfield.cli import console, options
-from farfield.cli.extracting import ANNOTATED, write_exports
+from farfield.cli.extracting import ANNOTATED, inputs_of
 from farfield.errors import unknown, warn_unused
 from farfield.formats.writers import WRITERS
 
@@ -24,6 +24,7 @@ _VIEWS = ("html", "record")
 
 
 def tag(
+    command: Context,
     model: options.Model,
     inputs: Annotated[
         list[str], Argument(metavar="INPUT...", help="Files or folders; - is standard input.")
@@ -83,15 +84,7 @@ def tag(
             if given:
                 raise BadParameter(f"--to {target} reads whole files.", param_hint=f"--{flag}")
         extraction = Extraction(completed(tagger), How(local, chosen), target == ANNOTATED)
-        write_exports(
-            extraction,
-            inputs,
-            target,
-            output,
-            encoding=encoding,
-            skip_bad=skip_bad,
-            cluster=cluster,
-        )
+        inputs_of(command, inputs, encoding, skip_bad, cluster).write(extraction, target, output)
         return
     if cluster is not None and target == "html":
         raise BadParameter("a page is made on one machine.", param_hint="--cluster")

@@ -4,7 +4,6 @@ import codecs
 import gzip
 import io
 import logging
-import os
 import sys
 import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -17,13 +16,13 @@ from typing import Any
 from farfield.core import limits
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
+from farfield.formats.paths import STANDARD_INPUT
+from farfield.formats.paths import PathLike as PathLike
 from farfield.formats.tags import TagOptions
 
-PathLike = str | os.PathLike[str]
 # Given the document so far and its pages that are left for OCR, those of them that a job needs,
 # the most promising first. It is asked again as they are read.
 Needed = Callable[[Document, list[int]], list[int]]
-STANDARD_INPUT = "-"
 _BLOCK = 1 << 18
 # A byte order mark names its encoding. That of UTF-32 begins like that of UTF-16.
 _MARKS = {

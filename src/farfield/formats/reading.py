@@ -1,16 +1,15 @@
 """Files and folders to a stream of documents."""
 
-import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
-from farfield.formats.files import STANDARD_INPUT, Input, PathLike, check_encoding, log
+from farfield.formats.files import Input, PathLike, check_encoding, log
+from farfield.formats.paths import find_files
 from farfield.formats.readers import all as _  # noqa: F401
 from farfield.formats.readers import jsonl
 from farfield.formats.records import Records
@@ -18,9 +17,6 @@ from farfield.formats.refusals import recognised
 from farfield.formats.registry import Documents, Format, format_named
 from farfield.formats.tags import TagOptions
 from farfield.formats.value_sheets import is_sheet, read_sheet
-
-# What operating systems, Word and brat leave beside the documents.
-_LITTER = (".*", "~$*", "__MACOSX", "Thumbs.db", "desktop.ini", "*.conf")
 
 
 def read(
@@ -98,13 +94,6 @@ def read_each_line(
                     yield [Document(line, id=file.id(number)) for number, line in numbered]
 
 
-def find_files(paths: PathLike | Iterable[PathLike]) -> tuple[list[PathLike], bool]:
-    """Return the files given or in the folders given, and whether just one file was given."""
-    given = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
-    files = [file for path in given for file in _files(path)]
-    return files, len(files) == 1 and not Path(given[0]).is_dir()
-
-
 def _documents(contents: Documents, skip_bad: bool) -> Iterator[Document]:
     spellings = _Spellings()
     for found in contents:
@@ -170,32 +159,3 @@ def _contents(
         if begun or alone:
             raise
         yield error
-
-
-def _files(path: object) -> list[PathLike]:
-    if not isinstance(path, str | os.PathLike):
-        raise FarfieldError(f"expected the path of a file or folder, found {path!r:.80}.")
-    if path == STANDARD_INPUT:
-        return [path]
-    try:
-        if not Path(path).is_dir():
-            Path(path).stat()
-            return [path]
-        found: list[PathLike] = list(_walk(Path(path)))
-    except (OSError, ValueError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise FarfieldError(f"cannot read {path!s:.200}: {cause}.") from error
-    if not found:
-        raise FarfieldError(f"the folder {path} holds no files.")
-    return found
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        if any(map(path.match, _LITTER)):
-            continue
-        if path.is_dir():
-            if not folder.resolve().is_relative_to(path.resolve()):
-                yield from _walk(path)
-        elif not (path.suffix == ".ann" and path.with_suffix(".txt").exists()):
-            yield path

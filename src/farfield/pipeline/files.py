@@ -89,11 +89,11 @@ def crashed(task: Task) -> Outcome:
 
 
 def over_files(
-    files: Sequence[PathLike], encoding: str | None, spread: Map, skip_bad: bool
+    files: Sequence[PathLike], encoding: str | None, apply: Map, skip_bad: bool
 ) -> Iterator[list[tuple[str, Any]]]:
     """Yield the named results of each file, in order. A file that is skipped has none."""
     read = 0
-    for outcome in spread(_task(path, encoding) for path in files):
+    for outcome in apply(_task(path, encoding) for path in files):
         if isinstance(outcome, FarfieldError):
             if len(files) == 1:
                 raise outcome
@@ -108,7 +108,7 @@ def over_files(
         raise FarfieldError(f"none of the {len(files):,} files could be parsed.")
 
 
-def over_rows(rows: Iterable[tuple[Row, str]], spread: Map) -> Iterator[tuple[Row, Any]]:
+def over_rows(rows: Iterable[tuple[Row, str]], apply: Map) -> Iterator[tuple[Row, Any]]:
     """Yield each row with its own result, for an export that gives a list with one for each."""
     waiting: deque[Row] = deque()
 
@@ -119,7 +119,7 @@ def over_rows(rows: Iterable[tuple[Row, str]], spread: Map) -> Iterator[tuple[Ro
             yield Source([text for _, text in some], f"rows {first} to {first + len(some) - 1}")
             first += len(some)
 
-    for outcome in spread(sources()):
+    for outcome in apply(sources()):
         if isinstance(outcome, FarfieldError):
             raise outcome
         for result in outcome[0][1]:

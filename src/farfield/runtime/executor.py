@@ -2,16 +2,20 @@
 
 import pickle
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
-from typing import Any, Protocol, TypeVar
+from itertools import chain, islice, zip_longest
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from farfield._kernels.threads import thread_count
 from farfield.runtime.interrupts import result_of
 from farfield.runtime.logs import logged, replayed
+
+if TYPE_CHECKING:
+    from farfield.runtime.workers import Worker
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -36,10 +40,10 @@ class Executor(Protocol):
 
 
 @contextmanager
-def executor(cluster: str | None = None) -> Iterator[Executor]:
+def executor(cluster: str | None = None, started: Sequence["Worker"] = ()) -> Iterator[Executor]:
     """This machine's cores, or else the Dask scheduler at an address or "local"."""
     if cluster is None:
-        yield Cores()
+        yield Cores(started)
         return
     from farfield.runtime.dask import Dask, client_at
 
@@ -47,11 +51,15 @@ def executor(cluster: str | None = None) -> Iterator[Executor]:
         yield Dask(client)
 
 
+@dataclass(frozen=True)
 class Cores:
     """A process for each thread that farfield may use. One alone is this process.
 
-    A worker may use one thread, so a map inside a task starts no more processes.
+    A worker may use one thread, so a map inside a task starts no more processes. The workers that
+    were `started` ahead serve one map, which ends them.
     """
+
+    started: Sequence["Worker"] = ()
 
     def map(
         self,
@@ -63,11 +71,12 @@ class Cores:
         first = list(islice(unsent, thread_count()))
         if len(first) < 2:
             return map(function, chain(first, unsent))
-        return _on_workers(len(first), function, chain(first, unsent), crashed)
+        return _on_workers(len(first), self.started, function, chain(first, unsent), crashed)
 
 
 def _on_workers(
     count: int,
+    started: Sequence["Worker"],
     function: Callable[[Task], Result],
     tasks: Iterable[Task],
     crashed: Callable[[Task], Result] | None,
@@ -90,8 +99,8 @@ def _on_workers(
     prepare = partial(_keep, pickle.dumps(function))
     # The pool closes first, which ends the calls that the threads are waiting for.
     with ThreadPoolExecutor(count, "farfield") as threads, closing(Pool(prepare)) as pool:
-        for _ in range(count):
-            pool.add()
+        for _, worker in zip_longest(range(count), started[:count]):
+            pool.add(worker)
         for task in tasks:
             running.append(threads.submit(run, task))
             if len(running) >= _TASKS_AHEAD * count:

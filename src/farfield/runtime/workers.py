@@ -15,7 +15,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from importlib import import_module
 from multiprocessing.connection import Connection
@@ -40,8 +40,6 @@ _ENVIRONMENT = {
 }
 # In a worker, its end of a pipe to the parent.
 _PIPES: list[Connection] = []
-# Workers that were started ahead, and that no pool has taken yet.
-_SPARE: list["Worker"] = []
 
 
 class CrashError(FarfieldError):
@@ -157,15 +155,14 @@ class Worker:
 
 
 @contextmanager
-def started_ahead(count: int, module: str) -> Iterator[None]:
-    """Start the next pool's workers now, so that they import a module while this process does."""
-    try:
+def started_ahead(count: int, module: str) -> Iterator[list[Worker]]:
+    """Start workers for a later pool, so that they import a module while this process does."""
+    with ExitStack() as stack:
+        started = []
         for _ in range(count):
-            _SPARE.append(Worker(partial(_import, module)))
-        yield
-    finally:
-        while _SPARE:
-            _SPARE.pop().kill()
+            started.append(worker := Worker(partial(_import, module)))
+            stack.callback(worker.kill)
+        yield started
 
 
 def _import(module: str) -> None:
@@ -182,13 +179,14 @@ class Pool:
         self._idle: deque[Worker] = deque()
         self._changed = threading.Condition()
 
-    def add(self) -> Worker:
-        """Start one more worker, without waiting for it."""
+    def add(self, started: Worker | None = None) -> Worker:
+        """Take in a worker that was started ahead, or start one. Do not wait for it."""
         with self._changed:
             if self._closed:
                 raise BusyError("the workers have been stopped.")
-            if not (_SPARE and (worker := _SPARE.pop()).prepare(self._prepare)):
-                worker = Worker(self._prepare)
+            worker = (
+                started if started and started.prepare(self._prepare) else Worker(self._prepare)
+            )
             self._all.add(worker)
             self._idle.appendleft(worker)
         worker.preparing.add_done_callback(self._wake)
