@@ -20,7 +20,7 @@ from farfield.models.chain import Pool
 from farfield.models.chain.checkpoint import OtherTrainingError
 from farfield.pipeline import teaching
 from farfield.pipeline.evaluating import AllStages, are_whole, where_known
-from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
+from farfield.pipeline.pipeline import Model, as_pipeline
 from farfield.pipeline.teaching import Taught
 from farfield.pipeline.trainer import Training, as_begun
 from farfield.pipeline.training import check_takes_values, is_correction, is_excerpt, prepared
@@ -29,13 +29,14 @@ from farfield.tagger.tagger import Tagger
 from farfield.tasks.built_in import import_tasks
 from farfield.tasks.loading import (
     PIPELINES,
+    Named,
+    as_model,
     bundled,
     bundled_name,
     completed,
     import_released_names,
     released_recipes,
 )
-from farfield.tasks.loading import load as load
 from farfield.training import recipe as recipes
 from farfield.training.cross_validation import cross_validated, inferred_recipe, trained_on_fold
 from farfield.training.fitting import WEIGHT
@@ -56,7 +57,7 @@ def train(
     weights: Iterable[float] | None = None,
     dev: Iterable[Document] = (),
     unlabelled: Iterable[Document] = (),
-    start: Model | str | os.PathLike[str] | None = None,
+    start: Named | None = None,
     stage: str | None = None,
     encoder: str | os.PathLike[str] | None = None,
     epochs: int | None = None,
@@ -119,7 +120,7 @@ def train(
     """
     check_count("seed", seed, 0)
     import_tasks()
-    base = start if start is None or isinstance(start, Tagger | Pipeline) else load(start)
+    base = None if start is None else as_model(start)
     if base and device and as_pipeline(base).tagger.model.pretrained:
         base = base.on(device)
     examples = _documents(documents, "documents")
@@ -173,7 +174,7 @@ def train(
 
 
 def teach(
-    model: Model | str | os.PathLike[str] | None,
+    model: Named | None,
     documents: Iterable[Document],
     *,
     progress: Progress | None = None,
@@ -194,7 +195,7 @@ def teach(
     Of ... held-out corrections, ... were wrong before teaching and ... after.
     """
     import_tasks()
-    base = model if model is None or isinstance(model, Tagger | Pipeline) else load(model)
+    base = None if model is None else as_model(model)
     settings = Settings(base.task if base else "generic", start=_origin(base))
     training = Training(settings, TrainingJob(progress=progress))
     return _taught(training, base, _documents(documents, "documents"))
@@ -290,7 +291,7 @@ def cross_validate(
         start, recipe = tagger if tagger.model.pretrained else None, inferred_recipe(tagger)
         notes = ["This model does not store how it was trained, so its task's recipe was followed."]
     else:
-        base = load(settings.start) if isinstance(settings.start, str) else settings.start
+        base = None if settings.start is None else as_model(settings.start)
         start = as_pipeline(base).tagger.on(tagger.model.device) if base else None
         recipe = settings.recipe(start)
     gold = [as_tagged(document, tagger.finish) for document in gold]

@@ -28,9 +28,9 @@ def resume(
     options.use_threads(threads)
     console.check_output(output, *paths, model)
 
-    module = "farfield.tasks.resume.parsing"
+    module = "farfield.tasks.resume.recipe"
     inputs = inputs_of(command, paths, encoding, skip_bad, cluster, module)
     from farfield.pipeline.files import Extraction
-    from farfield.tasks.resume.parsing import resume_model
+    from farfield.tasks.loading import pipeline_for
 
-    inputs.write(Extraction(partial(resume_model, model)), None, output)
+    inputs.write(Extraction(partial(pipeline_for, "resume", model)), None, output)

@@ -116,11 +116,10 @@ def train(
     )
     console.check_output(checkpoint, *data, *(dev or ()))
 
-    from farfield import api
     from farfield.formats.lists import read_lexicons, read_list
     from farfield.formats.reading import read
 
-    base = None if start is None else api.load(start)
+    base = None if start is None else farfield.load(start)
     given = None if rules is None else farfield.read_rules(rules)
     read_labelled = options.labelled_reader(
         format, skip_bad, encoding, tag_column, tag_names, text_key
@@ -132,7 +131,7 @@ def train(
             from farfield.cluster import connect
 
             pool = stack.enter_context(connect(cluster))
-        tagger = api.train(
+        tagger = farfield.train(
             documents,
             task,
             kind=kind,

@@ -11,7 +11,8 @@ from pathlib import Path
 from farfield.core.document import Document
 from farfield.core.registry import Registry
 from farfield.errors import FarfieldError
-from farfield.formats.files import Input, PathLike
+from farfield.formats.files import Input, Needed, PathLike
+from farfield.formats.opening import File, content_of, read_document, typed_document
 from farfield.formats.reading import read
 
 _FILE_NAME = re.compile(r"\S+\.(?:pdf|docx|txt|odt|rtf|tex|bbl|png|jpe?g|tiff?)", re.I)
@@ -49,6 +50,23 @@ class Source:
         return cls(given, name or ("the text" if isinstance(given, str) else "the file"), encoding)
 
     @classmethod
+    def of_arguments(
+        cls, path: File | None, text: str | None, encoding: str | None, noun: str
+    ) -> "Source":
+        """Return the source for a function that takes a file or `text=`, such as a "paper"."""
+        if (path is None) == (text is None) or not isinstance(text, str | None):
+            raise FarfieldError(
+                f"give either a {noun}'s file, or the {noun} as a string with text=."
+            )
+        if isinstance(path, str) and "\n" in path:
+            raise FarfieldError(f"a string is taken as a path. Pass a {noun}'s own text as text=.")
+        if path is None:
+            return cls(text or "")
+        if isinstance(path, str | os.PathLike):
+            return cls.of_file(path, encoding)
+        return cls(content_of(path), str(getattr(path, "name", f"the {noun}")), encoding)
+
+    @classmethod
     def of_rows(cls, rows: Iterable[str], name: str) -> "Source":
         if isinstance(rows, Mapping | bytearray) or not isinstance(rows, Iterable):
             raise FarfieldError(
@@ -71,14 +89,26 @@ class Source:
         with closing(Input(path)) as file:
             return cls(file.data(), name or file.name, encoding)
 
+    @property
+    def joined(self) -> str | bytes:
+        """The content, with any rows as the lines of one text."""
+        return "\n".join(self.content) if isinstance(self.content, list) else self.content
+
+    def document(self, needed: Needed | None = None) -> Document:
+        """Return it as one document. `needed` is as for `read_document`."""
+        if isinstance(content := self.joined, str):
+            return typed_document(content, self.name)
+        return read_document(content, self.name, self.encoding, needed)
+
     @contextmanager
     def as_file(self) -> Iterator[Path]:
         """The content in a temporary file, which errors call by the source's name."""
-        suffix, content = _SUFFIX.search(self.name.removesuffix(".gz")), self.content
+        suffix, content = _SUFFIX.search(self.name.removesuffix(".gz")), self.joined
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "source" + (suffix[0] if suffix else ""))
-            text = "\n".join(content) if isinstance(content, list) else content
-            path.write_bytes(text.encode(errors="replace") if isinstance(text, str) else text)
+            path.write_bytes(
+                content.encode(errors="replace") if isinstance(content, str) else content
+            )
             try:
                 yield path
             except FarfieldError as error:

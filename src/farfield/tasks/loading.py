@@ -30,6 +30,8 @@ BUNDLED = (
 )
 # The bundled models that have several stages.
 PIPELINES = ("references", "resume")
+# A model, or anything that `load` takes.
+Named = Model | str | os.PathLike[str]
 _OPENED: dict[str, Model] = {}
 
 
@@ -58,6 +60,19 @@ def load(model: str | os.PathLike[str], *, device: str | None = None) -> Model:
             f"Give a model file, hf:NAME, or one of {', '.join(BUNDLED)}."
         ) from error
     return _on(_model_in(data, str(model)), device)
+
+
+def as_model(model: Named) -> Model:
+    return model if isinstance(model, Tagger | Pipeline) else load(model)
+
+
+def pipeline_for(task: str, model: Named) -> Pipeline:
+    """Return a model with all the stages of a task, and refuse one that is for another."""
+    if (found := as_model(model)).task != task:
+        raise FarfieldError(
+            f"this model was trained for the {found.task} task. Use one trained for {task}."
+        )
+    return completed(found)
 
 
 def _on(model: Model, device: str | None) -> Model:

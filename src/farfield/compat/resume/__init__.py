@@ -11,10 +11,10 @@ from farfield.compat.resume.lines import lines_in
 from farfield.core.document import Document
 from farfield.core.layout import LINE, Layout
 from farfield.features.tokenisers import TOKENISERS
+from farfield.formats.markdown import as_meant
 from farfield.pipeline.sources import READERS, Source
 from farfield.tasks.resume.field_views import head_pieces
 from farfield.tasks.resume.page import SET_OUT, with_context
-from farfield.tasks.resume.stages import as_read
 
 __all__ = ["document_of_review", "line_views", "word_views"]
 
@@ -24,7 +24,7 @@ TOKENISERS.add("entry-pieces@1", partial(head_pieces, with_prose=False))
 
 @READERS("resume-as-typed@1")
 def read_as_typed(source: Source) -> list[Document]:
-    page = rewriting.rewritten(list(lines_in(as_read(source))))
+    page = rewriting.rewritten(list(lines_in(as_meant(source.document()))))
     return [replace(page, id=source.name, meta={SET_OUT: "paragraphs"})]
 
 

@@ -10,7 +10,6 @@ from itertools import groupby
 from farfield.core.document import Document, Span
 from farfield.core.registry import component
 from farfield.errors import FarfieldError, NothingFoundError
-from farfield.formats.opening import read_document, typed_document
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.exports import Export, Finding, Results
 from farfield.pipeline.parts import WHOLE, lowered
@@ -37,10 +36,7 @@ _LOWERED = str.maketrans(RAISED_DIGITS, "0123456789")
 
 @READERS("whole-paper@1")
 def read_paper(source: Source) -> list[Document]:
-    content = "\n".join(source.content) if isinstance(source.content, list) else source.content
-    if isinstance(content, bytes):
-        return [read_document(content, source.name, source.encoding)]
-    return [typed_document(content, source.name)]
+    return [source.document()]
 
 
 @component("paper@1")

@@ -1,24 +1,21 @@
 """From a paper's file to its values; and its header, names or affiliations alone."""
 
-import os
 from dataclasses import replace
 from typing import Any
 
 from farfield.constraints.reentry import Reentry
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
-from farfield.formats.opening import File, content_of
+from farfield.formats.opening import File
 from farfield.pipeline.analysis import How
-from farfield.pipeline.pipeline import Model, Pipeline
+from farfield.pipeline.pipeline import Pipeline
 from farfield.pipeline.sources import Source
 from farfield.pipeline.tagging import Tagging
 from farfield.runtime.collector import not_collecting
-from farfield.tagger.tagger import Tagger
-from farfield.tasks.loading import load
+from farfield.tasks.loading import Named, pipeline_for
 from farfield.tasks.paper import front, header, lines, people
 from farfield.tasks.paper.front import PLACES, Values
 
-Named = Model | str | os.PathLike[str]
 _HEADER_STAGES = ("finder", "zones", "header", "addresses", people.OWNER)
 
 
@@ -43,17 +40,7 @@ def parse_paper(
     >>> paper["authors"][0]["family"], paper["sections"][0]["heading"]["text"]
     ('Okoro', 'Introduction')
     """
-    if (path is None) == (text is None) or not isinstance(text, str | None):
-        raise FarfieldError("give either a paper's file, or the paper as a string with text=.")
-    if isinstance(path, str) and "\n" in path:
-        raise FarfieldError("a string is taken as a path. Pass a paper's own text as text=.")
-    pipeline = paper_model(model)
-    if path is None:
-        source = Source(text or "")
-    elif isinstance(path, str | os.PathLike):
-        source = Source.of_file(path, encoding)
-    else:
-        source = Source(content_of(path), str(getattr(path, "name", "the paper")), encoding)
+    source, pipeline = Source.of_arguments(path, text, encoding, "paper"), paper_model(model)
     how = How(flags=frozenset([PLACES] * places), explained=False)
     with not_collecting():
         paper: Values = pipeline.exporter.result(pipeline.run(pipeline.read(source), how)[0])
@@ -61,13 +48,7 @@ def parse_paper(
 
 
 def paper_model(model: Named = "paper") -> Pipeline:
-    """Load a model if need be, and check that it is one for papers."""
-    found = model if isinstance(model, Tagger | Pipeline) else load(model)
-    if found.task != "paper" or not isinstance(found, Pipeline):
-        raise FarfieldError(
-            f"this model was trained for the {found.task} task. Use one trained for paper."
-        )
-    return found
+    return pipeline_for("paper", model)
 
 
 def header_alone(pipeline: Pipeline) -> Pipeline:

@@ -2,7 +2,6 @@
 
 from farfield.core.document import Document
 from farfield.formats.files import Input, log
-from farfield.formats.opening import read_document, typed_document
 from farfield.formats.value_sheets import is_sheet
 from farfield.models.chain import Options
 from farfield.pipeline.pipeline import Pipeline
@@ -21,15 +20,13 @@ TEMPLATES = (
 @READERS("whole-files@1")
 def whole_file(source: Source) -> list[Document]:
     """A file is one document, even if its text looks like a corpus. JSON Lines may hold many."""
-    if isinstance(source.content, str):
-        return [typed_document(source.content, source.name)]
-    if source.name.lower().removesuffix(".gz").endswith((".jsonl", ".json")):
-        return documents_in(source)
-    assert isinstance(source.content, bytes)
-    if is_sheet(Input(source.name, encoding=source.encoding, content=source.content)):
-        log.warning("%s is a sheet, not a document, and is left out.", source.name)
-        return []
-    return [read_document(source.content, source.name, source.encoding)]
+    if isinstance(content := source.content, bytes):
+        if source.name.lower().removesuffix(".gz").endswith((".jsonl", ".json")):
+            return documents_in(source)
+        if is_sheet(Input(source.name, encoding=source.encoding, content=content)):
+            log.warning("%s is a sheet, not a document, and is left out.", source.name)
+            return []
+    return [source.document()]
 
 
 @register_task("records")

@@ -1,6 +1,5 @@
 """Scoring whole items against corrected ones."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from typing import Any
 
 from farfield.errors import FarfieldError
 from farfield.pipeline.pipeline import Model
+from farfield.tasks.loading import Named
 from farfield.tasks.references.corrected import checked, sources_of
 from farfield.tasks.references.items.comparing import JUDGED, wrong_variables
 from farfield.tasks.references.items.confidence import DOUBT
@@ -42,7 +42,7 @@ class ItemScores:
 def evaluate_references(
     items: Iterable[Mapping[str, Any]],
     *,
-    model: str | os.PathLike[str] | Model = "references",
+    model: Named = "references",
     local: bool = False,
 ) -> ItemScores:
     """Parse the source of each corrected item again, and compare the result with the item.

@@ -11,9 +11,7 @@ from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
 from farfield.pipeline.sources import Source
 from farfield.pipeline.tagging import Tagging
 from farfield.tagger.tagger import Tagger
-from farfield.tasks.loading import load
-
-Named = str | os.PathLike[str] | Model
+from farfield.tasks.loading import Named, as_model, load
 
 
 def parse_references(
@@ -65,7 +63,7 @@ def how_of(local: bool, notes: bool) -> How:
 
 def pipeline_of(model: Named, finder: Named = "finder", note_model: Named = "notes") -> Pipeline:
     """Return the pipeline with a user's own taggers in its stages."""
-    given = _loaded(model)
+    given = as_model(model)
     if isinstance(given, Pipeline) and given.task == "references":
         pipeline = given
     else:
@@ -74,7 +72,7 @@ def pipeline_of(model: Named, finder: Named = "finder", note_model: Named = "not
         )
     for stage, own in ("finder", finder), ("notes", note_model):
         if own != stage:
-            pipeline = pipeline.with_tagger(stage, _tagger(_loaded(own), stage))
+            pipeline = pipeline.with_tagger(stage, _tagger(as_model(own), stage))
     return pipeline
 
 
@@ -84,10 +82,6 @@ def finder_of(model: Named, finder: Named = "finder", note_model: Named = "notes
 
     whole = pipeline_of(model, finder, note_model)
     return Pipeline("finder", [whole["finder"]], Lines(), reader=whole.reader)
-
-
-def _loaded(model: Named) -> Model:
-    return model if isinstance(model, Tagger | Pipeline) else load(model)
 
 
 def _tagger(model: Model, task: str) -> Tagger:

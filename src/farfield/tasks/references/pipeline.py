@@ -12,7 +12,6 @@ from farfield.core.document import Document
 from farfield.core.registry import component
 from farfield.errors import NothingFoundError
 from farfield.formats.files import log
-from farfield.formats.opening import read_document, typed_document
 from farfield.models.crf import Crf
 from farfield.models.stacked.style import by_log_votes
 from farfield.pipeline.analysis import Analysis
@@ -90,12 +89,9 @@ def assembled(
 @READERS("paper@1")
 def read_paper(source: Source) -> list[Document]:
     """A library in BibTeX, RIS or CSL-JSON has no text to read, and only passes its items on."""
-    content = "\n".join(source.content) if isinstance(source.content, list) else source.content
-    if library := read_library(content, source.name, source.encoding):
+    if library := read_library(source.joined, source.name, source.encoding):
         return [Document("", id=source.name, meta={_LIBRARY: library})]
-    if isinstance(content, bytes):
-        return [read_document(content, source.name, source.encoding, needed_pages)]
-    return [typed_document(content, source.name)]
+    return [source.document(needed_pages)]
 
 
 @STYLES("boundaries@1")

@@ -1,21 +1,17 @@
 """From a résumé's file or text to JSON Resume."""
 
-import os
 from typing import Any
 
-from farfield.errors import FarfieldError
-from farfield.formats.opening import File, content_of
-from farfield.pipeline.pipeline import Model, Pipeline
+from farfield.formats.opening import File
 from farfield.pipeline.sources import Source
-from farfield.tagger.tagger import Tagger
-from farfield.tasks.loading import completed, load
+from farfield.tasks.loading import Named, pipeline_for
 
 
 def parse_resume(
     path: File | None = None,
     *,
     text: str | None = None,
-    model: Model | str | os.PathLike[str] = "resume",
+    model: Named = "resume",
     encoding: str | None = None,
 ) -> dict[str, Any]:
     """Parse a résumé in text, Markdown, PDF or DOCX, and return it as JSON Resume.
@@ -35,26 +31,7 @@ def parse_resume(
     >>> ff.parse_resume(text="Ann Lee\\nann@example.org")["basics"]
     {'name': 'Ann Lee', 'email': 'ann@example.org'}
     """
-    if (path is None) == (text is None) or not isinstance(text, str | None):
-        raise FarfieldError("give either a résumé's file, or the résumé as a string with text=.")
-    if isinstance(path, str) and "\n" in path:
-        raise FarfieldError("a string is taken as a path. Pass a résumé's own text as text=.")
-    pipeline = resume_model(model)
-    if path is None:
-        source = Source(text or "")
-    elif isinstance(path, str | os.PathLike):
-        source = Source.of_file(path, encoding)
-    else:
-        source = Source(content_of(path), str(getattr(path, "name", "the résumé")), encoding)
+    source = Source.of_arguments(path, text, encoding, "résumé")
+    pipeline = pipeline_for("resume", model)
     resume: dict[str, Any] = pipeline.extract(pipeline.read(source)[0])
     return resume
-
-
-def resume_model(model: Model | str | os.PathLike[str]) -> Pipeline:
-    """Load a model if need be, and check that it is one for résumés."""
-    found = model if isinstance(model, Tagger | Pipeline) else load(model)
-    if found.task != "resume":
-        raise FarfieldError(
-            f"this model was trained for the {found.task} task. Use one trained for resume."
-        )
-    return completed(found)

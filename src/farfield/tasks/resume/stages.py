@@ -9,7 +9,6 @@ from farfield.core.document import Document
 from farfield.core.excerpts import excerpt
 from farfield.core.registry import component
 from farfield.formats.markdown import as_meant
-from farfield.formats.opening import read_document, typed_document
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.exports import Export, Results
 from farfield.pipeline.parts import Part
@@ -42,17 +41,10 @@ def resume_pipeline(wrapping: Tagger | Recipe, sections: Tagger | Recipe) -> Pip
     return Pipeline("resume", stages, JsonResume(), reader="resume@1", main="sections")
 
 
-def as_read(source: Source) -> Document:
-    """Return a résumé's file or text with its layout. Pasted text may be Markdown."""
-    if isinstance(source.content, bytes):
-        return as_meant(read_document(source.content, source.name, source.encoding))
-    text = source.content if isinstance(source.content, str) else "\n".join(source.content)
-    return as_meant(typed_document(text, source.name))
-
-
 @READERS("resume@1")
 def read_resume(source: Source) -> list[Document]:
-    return [page_of(as_read(source))]
+    """Pasted text may be Markdown."""
+    return [page_of(as_meant(source.document()))]
 
 
 @component("resume-cells@1")

@@ -15,6 +15,7 @@ from farfield.formats.opening import File
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.exports import Export, Finding
 from farfield.pipeline.parts import lowered
+from farfield.tasks.loading import Named
 from farfield.tasks.paper import lines, parsing
 from farfield.tasks.paper.checking import findings_of
 from farfield.tasks.paper.checking.manuscript import Manuscript
@@ -37,7 +38,7 @@ def check_citations(
     path: File | None = None,
     *,
     text: str | None = None,
-    model: parsing.Named = "paper",
+    model: Named = "paper",
     encoding: str | None = None,
 ) -> list[dict[str, Any]]:
     """Return what is wrong with a manuscript's citations and its list of references.
@@ -72,7 +73,7 @@ class Report(NamedTuple):
         return {0: "No findings", 1: "1 finding"}.get(count, f"{count:,} findings")
 
 
-def report_on(path: File | None, *, model: parsing.Named, **options: Any) -> Report:
+def report_on(path: File | None, *, model: Named, **options: Any) -> Report:
     checking = replace(parsing.paper_model(model), export=Checked())
     report = Report(**parsing.parse_paper(path, model=checking, **options))
     if report.caveat:
