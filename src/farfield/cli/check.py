@@ -1,6 +1,5 @@
 """farfield check"""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -32,6 +31,7 @@ def check(
     The exit status is 3 if there are findings.
     """
     from farfield.formats.files import check_encoding
+    from farfield.formats.writers.jsonl import json_file
     from farfield.tasks.paper.checking import report
 
     check_encoding(encoding)
@@ -39,7 +39,7 @@ def check(
     found = report.report_on(manuscript, model=model, encoding=encoding)
     match to or _BY_SUFFIX.get(output.suffix.lower() if output else ""):
         case "json":
-            pieces = [json.dumps(found.findings, indent=2, ensure_ascii=False) + "\n"]
+            pieces = [json_file(found.findings)]
         case "html":
             pieces = [
                 report.as_html(found, "stdin" if manuscript == "-" else Path(manuscript).name)

@@ -1,7 +1,10 @@
 """Text and spans as HTML. Whatever a user wrote goes through `escaped`."""
 
+import base64
+import hashlib
 import heapq
 import html
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -9,6 +12,7 @@ from farfield.core.spans import Change, Span
 
 # A browser would drop a NUL and turn a carriage return into a line feed.
 _CONTROLS = {0: "\ufffd", 13: "&#13;"}
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 # Hues far apart, in OKLCH; past these the golden angle spreads the rest.
 _HUES = (255, 150, 65, 330, 200, 20, 105, 295)
 # A notebook keeps its output in its file.
@@ -17,6 +21,27 @@ _SHOWN_CHARACTERS = 100_000
 
 def escaped(value: object) -> str:
     return html.escape(str(value)).translate(_CONTROLS)
+
+
+def printable(page: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", page)
+
+
+def page_frame(title: str, style: str, script: str = "") -> tuple[str, str]:
+    """Return what goes before and after the body of a page that needs no other file.
+
+    The browser is told to load nothing, and to run no script but this one.
+    """
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = "default-src 'none'; style-src 'unsafe-inline'"
+    policy += f"; script-src 'sha256-{digest}'" if script else ""
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{escaped(title)}</title><style>{style}</style></head><body>",
+        (f"<script>{script}</script>" if script else "") + "</body></html>\n",
+    )
 
 
 def excerpt(text: str, length: int = 60) -> str:

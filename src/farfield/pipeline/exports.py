@@ -1,8 +1,8 @@
 """From an analysis to a result in plain JSON values, and from results to the text of a file."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from farfield.core.document import Span
@@ -10,7 +10,7 @@ from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.formats.atomic import encoded
 from farfield.formats.sheets import SEPARATOR, csv_row, workbook
-from farfield.formats.writers.jsonl import json_line
+from farfield.formats.writers.jsonl import json_file, json_line
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.anchors import last_name, layer_of
 from farfield.pipeline.cells import Cell, cell_of, value_of
@@ -51,10 +51,7 @@ class Export:
     def write(self, results: Results, to: str, alone: bool) -> Iterator[str | bytes]:
         """Yield a file piece by piece. `alone` says that it is for one source, not a folder."""
         for _, result in results:
-            if alone:
-                yield json.dumps(result, indent=2, ensure_ascii=False) + "\n"
-            else:
-                yield json_line(result)
+            yield json_file(result) if alone else json_line(result)
 
     def file(self, results: Results, to: str, alone: bool) -> bytes:
         return b"".join(map(encoded, self.write(results, to, alone)))
@@ -71,9 +68,35 @@ class Export:
         """Refuse a misspelt label, given those of the trained stages."""
 
 
+class Tabular(Export):
+    """An export whose result is a list of rows, each a dict by the headings."""
+
+    @property
+    def formats(self) -> Mapping[str, str]:
+        return {"csv": ".csv", "json": ".json", "xlsx": ".xlsx"}
+
+    @property
+    def headings(self) -> Sequence[str]:
+        """Those of a table without rows."""
+        return ()
+
+    def write(self, results: Results, to: str, alone: bool) -> Iterator[str | bytes]:
+        rows = ({"file": name, **row} for name, found in results for row in found)
+        if to == "json":
+            yield json_file(list(rows))
+            return
+        first = list(islice(rows, 1))
+        headings = list(first[0]) if first else ["file", *self.headings]
+        values = (list(map(str, row.values())) for row in chain(first, rows))
+        if to == "xlsx":
+            yield workbook(headings, ([(value, "") for value in row] for row in values))
+        else:
+            yield from map(csv_row, chain([headings], values))
+
+
 @component("table@1")
 @dataclass(frozen=True)
-class Table(Export):
+class Table(Tabular):
     """An export with a column for each label, as "csv", "json" or "xlsx".
 
     A cell has the text of the label's spans. Different values are joined by " | ".
@@ -98,8 +121,8 @@ class Table(Export):
             )
 
     @property
-    def formats(self) -> Mapping[str, str]:
-        return {"csv": ".csv", "json": ".json", "xlsx": ".xlsx"}
+    def headings(self) -> Sequence[str]:
+        return list(self.columns)
 
     def check(self, labels: Sequence[str]) -> None:
         known = {*labels, *map(layer_of, labels)}
@@ -137,16 +160,6 @@ class Table(Export):
             for number in range(len(heads))
         ]
         return rows or [shared]
-
-    def write(self, results: Results, to: str, alone: bool) -> Iterator[str | bytes]:
-        rows = ({"file": name, **row} for name, found in results for row in found)
-        if to == "json":
-            yield json.dumps(list(rows), indent=2, ensure_ascii=False) + "\n"
-        elif to == "xlsx":
-            yield workbook(["file", *self.columns], ([(x, "") for x in r.values()] for r in rows))
-        else:
-            yield csv_row(["file", *self.columns])
-            yield from (csv_row(row.values()) for row in rows)
 
 
 def _by_row(spans: Sequence[Span], heads: Sequence[Span]) -> list[list[Span]]:

@@ -1,7 +1,5 @@
 """The page around the documents. It is written in pieces, so that it can be streamed."""
 
-import base64
-import hashlib
 import heapq
 import os
 from collections import Counter
@@ -9,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 
 from farfield.core.document import Document, Span
-from farfield.core.html import Palette, escaped, excerpt
+from farfield.core.html import Palette, escaped, excerpt, page_frame
 from farfield.core.labels import OUTSIDE
 from farfield.errors import FarfieldError
 from farfield.evaluation import Scores
@@ -67,15 +65,9 @@ def _page(entries: Iterable[Entry], tagger: Model | None, summary: str) -> Itera
     style, script = (
         files(__package__).joinpath(name).read_text("utf-8") for name in ("page.css", "page.js")
     )
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    yield (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta http-equiv="Content-Security-Policy" '
-        f"content=\"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'\">"
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>farfield report</title><style>{style}</style></head><body>"
-        f'<a class="skip" href="#review">Skip to the least confident spans</a><main>{summary}\n'
-    )
+    opening, closing = page_frame("farfield report", style, script)
+    skip = '<a class="skip" href="#review">Skip to the least confident spans</a>'
+    yield f"{opening}{skip}<main>{summary}\n"
     palette = Palette()
     counts, number, changes = Counter[str](), 0, 0
     doubtful: list[tuple[float, int, int, str]] = []
@@ -108,7 +100,7 @@ def _page(entries: Iterable[Entry], tagger: Model | None, summary: str) -> Itera
         "Tab, to see why it has its label. Outlined spans changed.</p></section>"
         '<h3>Least confident first</h3><ol id="review" tabindex="-1">'
         + "".join(entry[-1] for entry in sorted(doubtful, reverse=True))
-        + f"</ol></aside><script>{script}</script></body></html>\n"
+        + f"</ol></aside>{closing}"
     )
 
 

@@ -30,3 +30,7 @@ def json_line(value: Any) -> str:
     if not line.isascii():
         line = _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
     return line + "\n"
+
+
+def json_file(value: Any) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False) + "\n"

@@ -8,13 +8,13 @@ from xml.etree.ElementTree import Element
 from farfield import format_references, parse_references
 from farfield.core.document import Span
 from farfield.errors import NothingFoundError
+from farfield.formats.xml_writing import serialised
 from farfield.pipeline.analysis import Known
 from farfield.pipeline.sources import Source
 from farfield.server.models import LOADED
 from farfield.tasks.references import variables
 from farfield.tasks.references.items.dates import parse_date
 from farfield.tasks.references.writers import tei
-from farfield.tasks.references.writers._xml import serialised
 
 
 @dataclass(frozen=True)

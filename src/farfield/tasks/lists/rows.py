@@ -1,12 +1,10 @@
 """A list's file, and its table: a row for each line, and a column for each label."""
 
-import json
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any, ClassVar, TypeVar
 
 from farfield.core.document import Document, Span
@@ -14,10 +12,10 @@ from farfield.core.registry import component
 from farfield.formats.files import Input
 from farfield.formats.refusals import refuse_binary
 from farfield.formats.registry import container_of
-from farfield.formats.sheets import SEPARATOR, csv_row, workbook
+from farfield.formats.sheets import SEPARATOR
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.cells import Cell, cell_of, value_of
-from farfield.pipeline.exports import Export, Results
+from farfield.pipeline.exports import Tabular
 from farfield.pipeline.sources import READERS, Source, documents_in
 
 T = TypeVar("T")
@@ -45,14 +43,14 @@ def _holds_documents(file: Input) -> bool:
 
 @component("lines-table@1")
 @dataclass(frozen=True)
-class Rows(Export):
+class Rows(Tabular):
     """Each line that is not blank is a row, with its number. A field that recurs is joined."""
 
     sample: ClassVar[str] = "A-17  Tea towel  4.50\nB-203  Enamel mug  7.00\n"
 
     @property
-    def formats(self) -> Mapping[str, str]:
-        return {"csv": ".csv", "json": ".json", "xlsx": ".xlsx"}
+    def headings(self) -> Sequence[str]:
+        return ["line"]
 
     def result(self, analysis: Analysis) -> list[dict[str, Any]]:
         rows = _rows(analysis.document, lambda _, spans: SEPARATOR.join(s.text for s in spans))
@@ -63,19 +61,6 @@ class Rows(Export):
             return cell_of(label, [value_of(analysis.document, span, span.text) for span in spans])
 
         return [row for _, row in _rows(analysis.document, cell)]
-
-    def write(self, results: Results, to: str, alone: bool) -> Iterator[str | bytes]:
-        rows = ({"file": name, **row} for name, found in results for row in found)
-        if to == "json":
-            yield json.dumps(list(rows), indent=2, ensure_ascii=False) + "\n"
-            return
-        first = next(rows, None)
-        headings = list(first or _OWN_HEADINGS)
-        values = (list(map(str, row.values())) for row in chain(filter(None, [first]), rows))
-        if to == "xlsx":
-            yield workbook(headings, ([(value, "") for value in row] for row in values))
-        else:
-            yield from map(csv_row, chain([headings], values))
 
 
 def _rows(

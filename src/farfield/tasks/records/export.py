@@ -1,31 +1,27 @@
 """The table of records: a row for each document."""
 
-import json
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from farfield.core.registry import component
 from farfield.formats.sheets import csv_row, workbook
+from farfield.formats.writers.jsonl import json_file
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.cells import Cell, record_of
-from farfield.pipeline.exports import Export, Results
+from farfield.pipeline.exports import Results, Tabular
 
 log = logging.getLogger("farfield")
 
 
 @component("record@1")
 @dataclass(frozen=True)
-class Record(Export):
+class Record(Tabular):
     """A row for each document, of the cells that a stage has filled.
 
     JSON has each value's confidence, page and box, and XLSX marks the doubtful cells.
     """
-
-    @property
-    def formats(self) -> Mapping[str, str]:
-        return {"csv": ".csv", "json": ".json", "xlsx": ".xlsx"}
 
     def result(self, analysis: Analysis) -> dict[str, Cell]:
         return record_of(analysis.source)
@@ -35,8 +31,7 @@ class Record(Export):
 
     def write(self, results: Results, to: str, alone: bool) -> Iterator[str | bytes]:
         if to == "json":
-            rows = [{"file": name, **cells} for name, cells in results]
-            yield json.dumps(rows, indent=2, ensure_ascii=False) + "\n"
+            yield json_file([{"file": name, **cells} for name, cells in results])
             return
         first = list(islice(results := iter(results), 1))
         headings, results = ["file", *(first[0][1] if first else ())], chain(first, results)

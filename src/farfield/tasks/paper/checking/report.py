@@ -9,6 +9,7 @@ from html import escape
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+from farfield.core.html import page_frame, printable
 from farfield.errors import NothingFoundError
 from farfield.formats.files import log
 from farfield.formats.opening import File
@@ -30,7 +31,6 @@ _HEADINGS = {
     "order": "Out of order",
     "style": "In another style than the rest of the list",
 }
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 _AROUND = 200  # the most characters of a sentence that are quoted on each side of a citation
 
 
@@ -156,18 +156,9 @@ def as_html(report: Report, name: str) -> str:
         + "</ol>\n"
         for kind, count in Counter(each["kind"] for each in report.findings).items()
     )
-    title = f"{report.total} in {escape(name)}"
-    return _UNPRINTABLE.sub(
-        "\ufffd",
-        f"""<!doctype html>
-<html lang="en"><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title><style>{style}</style></head><body>
-<h1>{title}</h1><p>{report.caveat}</p>
-{"".join(sections)}</body></html>
-""",
-    )
+    opening, closing = page_frame(title := f"{report.total} in {name}", style)
+    heading = f"<h1>{escape(title)}</h1><p>{report.caveat}</p>\n"
+    return printable(opening + heading + "".join(sections) + closing)
 
 
 def _item(finding: Values) -> str:

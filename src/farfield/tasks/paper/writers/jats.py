@@ -3,15 +3,8 @@
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement
 
-from farfield.tasks.paper.writers._mixed import (
-    Values,
-    append_text,
-    cells,
-    ids_of,
-    pieces,
-    serialised,
-)
-from farfield.tasks.references.writers._xml import add
+from farfield.formats.xml_writing import add, append_text, document_of
+from farfield.tasks.paper.writers._mixed import Values, cells, ids_of, pieces
 from farfield.tasks.references.writers.jats import ref_of
 
 _RUNNING = ("p", "title", "td", "disp-formula", "aff")
@@ -26,7 +19,7 @@ def write(paper: Values) -> str:
     writer.back(SubElement(root, "back"))
     if paper["floats"]:
         SubElement(root, "floats-group").extend(map(writer.floated, paper["floats"]))
-    return serialised(root, lambda element: element.tag in _RUNNING)
+    return document_of(root, lambda element: element.tag in _RUNNING)
 
 
 class _Writer:

@@ -8,17 +8,10 @@ from itertools import count
 from xml.etree.ElementTree import Element, SubElement
 
 from farfield import __version__
+from farfield.formats.xml_writing import add, append_text, document_of
 from farfield.runtime.collector import not_collecting
 from farfield.tasks.paper.prose import sentences
-from farfield.tasks.paper.writers._mixed import (
-    Values,
-    append_text,
-    cells,
-    ids_of,
-    pieces,
-    serialised,
-)
-from farfield.tasks.references.writers._xml import add
+from farfield.tasks.paper.writers._mixed import Values, cells, ids_of, pieces
 from farfield.tasks.references.writers.tei import NAMESPACE, bibl_struct, pers_name
 
 _RUNNING = ("p", "ab", "head", "figDesc", "cell", "note", "formula")
@@ -56,7 +49,7 @@ def write(paper: Values, options: Options = Options()) -> str:
     return re.sub(
         r"<(head|title)\b([^<>]*) />",
         r"<\1\2></\1>",
-        serialised(root, lambda x: x.tag in _RUNNING or (x.tag == "div" and "xmlns" in x.attrib)),
+        document_of(root, lambda x: x.tag in _RUNNING or (x.tag == "div" and "xmlns" in x.attrib)),
     )
 
 

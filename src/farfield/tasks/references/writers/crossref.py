@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
+from farfield.formats.xml_writing import add, streamed
 from farfield.tasks.references import variables as get
 from farfield.tasks.references.variables import Item
-from farfield.tasks.references.writers._xml import add, streamed
 
 SUFFIXES = (".crossref.xml", ".xml")
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from xml.etree.ElementTree import Element, SubElement
 
+from farfield.formats.xml_writing import add, streamed
 from farfield.tasks.references.library.graph import Node, graph_of
 from farfield.tasks.references.variables import Item
-from farfield.tasks.references.writers._xml import add, streamed
 
 SUFFIXES = (".graphml",)
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, SubElement
 
+from farfield.formats.xml_writing import add, streamed
 from farfield.tasks.references import variables as get
 from farfield.tasks.references.variables import Item, Name
-from farfield.tasks.references.writers._xml import add, streamed
 
 SUFFIXES = (".tei.xml", ".tei", ".xml")
 NAMESPACE = "http://www.tei-c.org/ns/1.0"

@@ -1,19 +1,16 @@
 """The page of a library. It is whole without its script, which only filters and highlights."""
 
-import re
-from base64 import b64encode
 from collections.abc import Iterator, Mapping
-from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from urllib.parse import quote
 
+from farfield.core.html import page_frame, printable
 from farfield.tasks.references.library.graph import Citation, Node
 from farfield.tasks.references.library.page.figures import paper_graph, year_plot
 
 # More would make the page slow to open.
 MOST_WORKS, MOST_CITATIONS = 3000, 100
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 
 
 def page(nodes: list[Node]) -> str:
@@ -31,17 +28,11 @@ def page(nodes: list[Node]) -> str:
         "works cited more than once": sum(len(work.cited_by) > 1 for work in works),
     }
     style, script = ((files(__name__) / f"page.{x}").read_text("utf-8") for x in ("css", "js"))
-    digest = b64encode(sha256(script.encode()).digest()).decode()
+    opening, closing = page_frame("What these papers cite", style, script)
     most = max((len(work.cited_by) for work in works), default=0) or 1
     cut = f"These are the first {len(shown):,} of {len(works):,}. " * (len(shown) < len(works))
-    return _UNPRINTABLE.sub(
-        "\ufffd",
-        f"""<!doctype html>
-<html lang="en"><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy"
- content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>What these papers cite</title><style>{style}</style></head><body>
+    return printable(
+        f"""{opening}
 <header><h1>What these papers cite</h1><dl>
 {"".join(f"<div><dt>{name}</dt><dd>{count:,}</dd></div>" for name, count in totals.items())}
 </dl></header>
@@ -56,8 +47,7 @@ def page(nodes: list[Node]) -> str:
 <ol>
 {"".join(_work(work, anchors, most) for work in shown)}</ol>
 <button id="more" hidden>Show more</button></section>
-<script>{script}</script></body></html>
-""",
+{closing}"""
     )
 
 
