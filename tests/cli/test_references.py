@@ -57,10 +57,12 @@ def test_the_lists_can_be_kept_apart(farfield, papers):
     }
 
 
-def test_a_bad_file_stops_the_run_or_is_skipped(farfield, papers):
+def test_a_bad_file_stops_the_run_or_is_skipped(farfield, papers, monkeypatch):
     Path("papers/broken.pdf").write_bytes(b"%PDF-1.4 and no more")
     stopped = farfield("references", "papers", status=1)
     assert stopped.out == "" and "broken.pdf" in stopped.err and "--skip-bad" in stopped.err
+    # Even with one thread no file is read in the command's own process, which it could crash.
+    monkeypatch.delattr(files.Extraction, "results")
     skipped = farfield("references", "papers", "--skip-bad")
     assert "broken.pdf" in skipped.err and len(json.loads(skipped.out)) == 3
 

@@ -88,18 +88,18 @@ def inputs_of(
     encoding: str | None,
     skip_bad: bool,
     cluster: str | None,
-    module: str | None = None,
+    module: str | None,
 ) -> Inputs:
     """Find the files. Call it before the slow imports.
 
     If there are several files, their workers start now and import `module` meanwhile. They end
-    with the command.
+    with the command. With `skip_bad` even one thread gets a worker, since a file may crash it.
     """
     from farfield._kernels.threads import thread_count
 
     files, alone = find_files(paths)
     count, workers = min(len(files), thread_count()), list["Worker"]()
-    if module and cluster is None and count > 1:
+    if module and cluster is None and len(files) > 1 and (count > 1 or skip_bad):
         from farfield.runtime.workers import started_ahead
 
         workers = command.with_resource(started_ahead(count, module))

@@ -9,6 +9,7 @@ from typer import Argument, BadParameter, Context, Option
 
 from farfield.cli import console, options
 from farfield.cli.extracting import inputs_of
+from farfield.errors import warn_unused
 
 _FORMATS = ("tei", "jats", "markdown", "json")
 _BY_SUFFIX = {
@@ -69,6 +70,8 @@ def paper(
                 f"a file of {to.upper()} holds one paper. Give a folder.", param_hint="-o"
             )
         inputs = replace(inputs, alone=True)
+    if places and to != "json":
+        warn_unused("--places", "only JSON has them")
     how = How(local, flags=frozenset(["places"] if places else []))
     extraction = Extraction(partial(parsing.paper_model, model), how)
     if folder is None:

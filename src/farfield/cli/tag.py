@@ -84,7 +84,8 @@ def tag(
             if given:
                 raise BadParameter(f"--to {target} reads whole files.", param_hint=f"--{flag}")
         extraction = Extraction(completed(tagger), How(local, chosen), target == ANNOTATED)
-        inputs_of(command, inputs, encoding, skip_bad, cluster).write(extraction, target, output)
+        files = inputs_of(command, inputs, encoding, skip_bad, cluster, "farfield.pipeline.files")
+        files.write(extraction, target, output)
         return
     if cluster is not None and target == "html":
         raise BadParameter("a page is made on one machine.", param_hint="--cluster")

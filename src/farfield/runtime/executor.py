@@ -53,10 +53,10 @@ def executor(cluster: str | None = None, started: Sequence["Worker"] = ()) -> It
 
 @dataclass(frozen=True)
 class Cores:
-    """A process for each thread that farfield may use. One alone is this process.
+    """A process for each thread that farfield may use.
 
     A worker may use one thread, so a map inside a task starts no more processes. The workers that
-    were `started` ahead serve one map, which ends them.
+    were `started` ahead serve one map, which ends them. Without any, one thread is this process.
     """
 
     started: Sequence["Worker"] = ()
@@ -69,7 +69,7 @@ class Cores:
     ) -> Iterator[Result]:
         unsent = iter(tasks)
         first = list(islice(unsent, thread_count()))
-        if len(first) < 2:
+        if len(first) < 2 and not self.started:
             return map(function, chain(first, unsent))
         return _on_workers(len(first), self.started, function, chain(first, unsent), crashed)
 
