@@ -80,7 +80,7 @@ def test_public_names_and_signatures_are_kept():
 
 
 def test_the_manual_lists_every_public_name():
-    manual = (Path(__file__).parents[1] / "docs/api.md").read_text("utf-8")
+    manual = (Path(__file__).parents[1] / "docs/reference/api.md").read_text("utf-8")
     assert [name for name in (*ff.__all__, *crfsuite.__all__) if f"`{name}" not in manual] == []
 
 

@@ -313,7 +313,7 @@ def register_task(name: str) -> Callable[[Task], Task]:
 
     >>> @ff.register_task("prices")
     ... def prices(kind):
-    ...     return ff.Recipe("prices", "pieces@1", ("shape@1", "lower@1[-1]"))
+    ...     return ff.Recipe("prices", "pieces@2", ("shape@1", "lower@1[-1]"))
     >>> price = ff.Document("costs 12", [ff.Span(6, 8, "price")])
     >>> ff.train([price], "prices")
     <Tagger for prices: price>

@@ -1,4 +1,4 @@
-"""The extractor of docs/extending.md: from Python, the command, a folder and the page."""
+"""The extractor of docs/guides/extending.md: from Python, the command, a folder and the page."""
 
 import contextlib
 import csv
@@ -15,7 +15,8 @@ import farfield as ff
 from farfield.cli import run
 
 ROOT = Path(__file__).parents[2]
-CODE = re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs/extending.md").read_text("utf-8"))[1]
+PAGE = ROOT / "docs/guides/extending.md"
+CODE = re.search(r"(?s)```python\n(.*?)```", PAGE.read_text("utf-8"))[1]
 UNSEEN = range(30, 34)
 
 

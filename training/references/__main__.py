@@ -2,7 +2,7 @@
 
     python training/references CORPORA [--keep FOLDER]
 
-It needs pandoc, the CSL styles, XeLaTeX and biber; docs/references-model.md names the packages.
+It needs pandoc, the CSL styles, XeLaTeX and biber; docs/methods/tasks.md names the packages.
 `--keep` stores the result of each slow step in a folder, and reuses those that it finds there.
 """
 

@@ -89,7 +89,7 @@ def report_unlabelled(documents: Sequence[Document]) -> None:
     if bare and len(bare) == len(documents):
         raise FarfieldError(
             f"the training data has no labelled spans; it begins {bare[0].text[:60]!r}. "
-            "A file in none of the formats of docs/formats.md is read as plain text."
+            "A file in none of the formats of docs/reference/formats.md is read as plain text."
         )
     if bare:
         log.warning(

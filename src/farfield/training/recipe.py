@@ -60,7 +60,7 @@ class Recipe:
     and it then gains the `adapting_templates`.
     `encoder_cues` are the templates, of few values each, that an `encoder` sees beside the words.
 
-    >>> ff.Recipe("talks", "pieces@1", ("lower@1", "shape@1"), fitted=(ff.SameValue("room"),)).task
+    >>> ff.Recipe("talks", "pieces@2", ("lower@1", "shape@1"), fitted=(ff.SameValue("room"),)).task
     'talks'
     """
 

@@ -1,4 +1,4 @@
-"""From a paper's analysis to plain JSON values, which docs/paper.md describes."""
+"""From a paper's analysis to plain JSON values, which docs/guides/papers.md describes."""
 
 import re
 from bisect import bisect_left
