@@ -201,9 +201,9 @@ def test_a_resume_class_shows_its_preamble_and_parts_its_entries(name):
     ]  # fmt: skip
 
 
-def test_latex_says_what_it_does_not_include(caplog):
-    assert texts(r"One. \input{two} \bibliography{works}", "a.tex") == ["One."]
-    assert "'two'" in caplog.text and ".bbl" in caplog.text
+def test_latex_keeps_the_signs_and_the_code_of_usual_packages():
+    content = r"\euro{}5, \EUR{6}, \pounds 7, \S 2, \glqq so\grqq{} \mintinline{c}{a % b} c"
+    assert texts(content, "a.tex") == ["€5, 6 €, £7, §2, „so“ a % b c"]
 
 
 def test_markdown_as_docling_writes_it():

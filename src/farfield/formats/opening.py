@@ -11,6 +11,8 @@ from farfield.core import limits
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats.files import Input, Needed, PathLike
+from farfield.formats.latex.including import with_included_files
+from farfield.formats.readers.documents import is_latex
 from farfield.formats.refusals import refuse_as_document, refuse_binary
 from farfield.formats.registry import container_of
 
@@ -51,6 +53,14 @@ def read_document(
             limits.check_size(len(document.text), file.name)
             return replace(_not_empty(document, file.name), id=file.name)
         return typed_document(file.text(), file.name, file.suffix)
+
+
+def whole_content(file: Input) -> bytes:
+    """Return a file's bytes, to be read elsewhere. LaTeX comes with the files that it includes."""
+    if not is_latex(file):
+        return file.data()
+    # The byte order mark outweighs any encoding that is named when it is read.
+    return with_included_files(file.text(), file.path, file.encoding).encode("utf-8-sig")
 
 
 def typed_document(text: str, name: str = "the text", suffix: str = "") -> Document:

@@ -12,7 +12,7 @@ from farfield.core.document import Document
 from farfield.core.registry import Registry
 from farfield.errors import FarfieldError
 from farfield.formats.files import Input, Needed, PathLike
-from farfield.formats.opening import File, content_of, read_document, typed_document
+from farfield.formats.opening import File, content_of, read_document, typed_document, whole_content
 from farfield.formats.reading import read
 
 _FILE_NAME = re.compile(r"\S+\.(?:pdf|docx|txt|odt|rtf|tex|bbl|png|jpe?g|tiff?)", re.I)
@@ -86,8 +86,8 @@ class Source:
 
     @classmethod
     def of_file(cls, path: PathLike, encoding: str | None, name: str | None = None) -> "Source":
-        with closing(Input(path)) as file:
-            return cls(file.data(), name or file.name, encoding)
+        with closing(Input(path, encoding=encoding)) as file:
+            return cls(whole_content(file), name or file.name, encoding)
 
     @property
     def joined(self) -> str | bytes:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 FLOATS = {"figure": "Figure", "wrapfigure": "Figure", "table": "Table", "longtable": "Table"}
 
 _LEVELS = ("chapter", "section", "subsection", "subsubsection")
-_COMMENT = re.compile(r"(?<!\\)%.*")
+COMMENT = re.compile(r"(?<!\\)%.*")
 _LOOK = re.compile(
     r"\\(?:(?P<level>chapter|(?:sub){0,2}section)\s*+[\[{]|label\{(?P<label>[^{}]{1,200})\}"
     r"|begin\{(?P<environment>[a-z]{1,20})(?P<star>\*?)\}|(?P<caption>caption)\s*+[\[{]"
@@ -28,7 +28,7 @@ class Labels:
         self.numbers: dict[str, str] = {}
         self._entries: dict[str, tuple[str, str]] = {}
         counts, sections, latest, floating = Counter[str](), [0] * len(_LEVELS), "", "Figure"
-        for found in _LOOK.finditer(_COMMENT.sub("", source)):
+        for found in _LOOK.finditer(COMMENT.sub("", source)):
             name = "equation" if found["environment"] in _EQUATIONS else found["environment"]
             if found["level"]:
                 depth = _LEVELS.index(found["level"])

@@ -1,7 +1,6 @@
 """The commands that are left once macros are expanded: type, structure, notes and definitions."""
 
 import calendar
-import logging
 import re
 import unicodedata
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats.files import Input
 from farfield.formats.flow import Flow
+from farfield.formats.latex.including import has_text, with_included_files
 from farfield.formats.latex.labels import FLOATS, Labels
 from farfield.formats.latex.tokens import VERBATIM, Macro, Stream, tokenise
 from farfield.layout.lines import Line, Piece
@@ -33,7 +33,8 @@ _MEASURED = re.compile(
 _MEASURE = re.compile(r"[ =.+-]|\d+|pt|em|ex|[cm]m|plus|minus|fill?")
 _CONDITION = re.compile(r"\\if(?!thenelse|f$)[a-zA-Z@]*")
 _BIBLIOGRAPHY = ("thebibliography", "mcitethebibliography")
-_UNSEEN = ("comment", "tikzpicture", "picture", "filecontents", "filecontents*", "CCSXML")
+_PICTURES = ("picture", "tikzpicture", "pgfpicture")
+_UNSEEN = ("comment", "filecontents", "filecontents*", "CCSXML", *_PICTURES)
 # Environments that print their name.
 _NAMED = {"abstract": r"{\bf Abstract}\par"}
 _NAMED |= dict.fromkeys(("keyword", "keywords", "IEEEkeywords"), r"{\bf Keywords:} ")
@@ -49,8 +50,6 @@ _DETAILS = dict.fromkeys(
     " ",
 ) | {"address": ", "}
 
-log = logging.getLogger("farfield")
-
 
 @dataclass(frozen=True, slots=True)
 class _Group:
@@ -64,7 +63,7 @@ class _Group:
 
 
 def read_latex(file: Input) -> Document:
-    source = file.text()
+    source = with_included_files(file.text(), file.path, file.encoding)
     if re.search(r"\\entry\{|biblatex auxiliary file", source[:5000]):
         raise FarfieldError(
             f"{file.name} is biblatex's .bbl, whose references are already in fields. "
@@ -381,16 +380,29 @@ class _Reader:
         if re.fullmatch(r"[\w+]{1,12}", key) and "\\citeauthoryear" not in label:
             self._stream.push(["[", *label, "]", " "])
 
-    def _include(self, what: str) -> None:
-        """A file is one document, wherever it is read, so no other is opened."""
-        name = self._word()
-        if self.groups[-1].shown:
-            log.warning(
-                "%s includes %.80r, which is not read with it. Give %s too.",
-                self._file.name,
-                name,
-                what,
-            )
+    def _name(self) -> str:
+        """A file's name, which TeX's own \\input takes without braces."""
+        if self._stream.peek() == "{":
+            return self._word()
+        name = ""
+        while (token := self._stream.peek()).strip() and token[0] not in "\\{}":
+            name += self._stream.next()
+        return name
+
+    def _input(self, arguments: int = 1) -> None:
+        """The files that could be found have taken their commands' places by now."""
+        name = "".join(self._name() for _ in range(arguments))
+        if has_text(name) and self.groups[-1].floating != "Figure":
+            self._refuse(f"includes {name[:80]!r}", "that file")
+
+    def _refuse(self, cause: str, needed: str) -> None:
+        raise FarfieldError(
+            f"{self._file.name} {cause}, which is not with it. Give the path of the main file, "
+            f"with {needed} in its folder or below, or give the PDF."
+        )
+
+    def _unlisted(self) -> None:
+        self._refuse("takes its references from another file", "the .bbl or the .bib")
 
 
 _OWN: dict[str, Callable[[_Reader], None]] = {
@@ -407,9 +419,10 @@ _OWN: dict[str, Callable[[_Reader], None]] = {
     "\\endnote": lambda reader: reader._note("endnote"),
     "\\url": lambda reader: reader._link(with_text=False),
     "\\href": lambda reader: reader._link(with_text=True),
-    "\\input": lambda reader: reader._include("that file"),
-    "\\include": lambda reader: reader._include("that file"),
-    "\\bibliography": lambda reader: reader._include("its .bbl or .bib"),
+    **dict.fromkeys(("\\input", "\\include", "\\subfile"), _Reader._input),
+    **dict.fromkeys(("\\import", "\\subimport"), lambda reader: reader._input(2)),
+    "\\bibliography": _Reader._unlisted,
+    "\\printbibliography": _Reader._unlisted,
     "\\begingroup": _Reader._open,
     "\\endgroup": _Reader._close,
     "\\else": _Reader._skip_branch,

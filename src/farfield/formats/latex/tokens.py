@@ -11,7 +11,9 @@ VERBATIM = "\0"
 _TOKEN = re.compile(
     r"\\(?P<linking>url|href|doi|path|(?:b|nolink|harvard)url)\s*+\{(?P<address>[^{}]{0,2000}+)\}"
     r"|\\verb\*?(?P<edge>[^\sa-zA-Z])(?P<verb>.{0,500}?)(?P=edge)"
-    r"|\\begin\{(?:verbatim|lstlisting)\}(?P<block>(?s:.*?))(?:\\end\{(?:verbatim|lstlisting)\}|\Z)"
+    r"|\\(?:lstinline|mintinline)(?:\[[^\[\]]{0,200}+\])?(?:\{\w{1,20}\}(?=\{))?"
+    r"\{(?P<code>[^{}\n]{0,500}+)\}"
+    r"|\\begin\{(?P<kind>verbatim|lstlisting|minted)\}(?P<block>(?s:.*?))(?:\\end\{(?P=kind)\}|\Z)"
     r"|(?P<comment>%.*+(?:\n[ \t]*+(?!\n))?)|(?P<par>[ \t]*+\n[ \t]*+\n\s*+)|(?P<space>\s++)"
     r"|(?P<command>\\[a-zA-Z@]++)\*?[ \t]*+(?:\n[ \t]*+(?!\n))?"
     r"|\\(?s:.)|#++\d|---?|``|''|[^\W\d_]++|\d++|."
@@ -33,7 +35,7 @@ def tokenise(source: str) -> list[str]:
             found += ["\\" + token["linking"], "{", VERBATIM + address, "}"]
         elif token["linking"]:
             found += ["\\" + token["linking"], "{", *tokenise(token["address"]), "}"]
-        elif (kind := token.lastgroup) in ("verb", "block"):
+        elif (kind := token.lastgroup) in ("verb", "code", "block"):
             found.append(VERBATIM + " ".join(token[kind].split()))
         elif kind != "comment":
             found.append("\\par" if kind == "par" else " " if kind == "space" else token[kind or 0])

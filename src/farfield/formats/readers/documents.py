@@ -102,7 +102,10 @@ def read_html(file: Input) -> Document:
     return _with_text(html.read_html(root, file.name), file)
 
 
-@container("latex", _known_by(".tex .bbl .ltx", _LATEX), Evidence.SIGNATURE)
+is_latex = _known_by(".tex .bbl .ltx", _LATEX)
+
+
+@container("latex", is_latex, Evidence.SIGNATURE)
 def read_latex(file: Input) -> Document:
     from farfield.formats.latex import reading
 

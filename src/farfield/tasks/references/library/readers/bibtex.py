@@ -1,26 +1,23 @@
-"""BibTeX and biblatex. bibtexparser finds the entries and the names, and pylatexenc reads TeX."""
+"""BibTeX and biblatex as items. bibtexparser cuts up the names, and pylatexenc reads TeX."""
 
 import logging
 import re
-from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares import names
-from bibtexparser.model import Entry, ParsingFailedBlock, String
 from pylatexenc.latex2text import LatexNodes2Text
 
 from farfield.errors import FarfieldError
+from farfield.formats.latex.databases import entries_in, parents_of, values_of
 from farfield.tasks.references import variables as get
 from farfield.tasks.references.library.readers.values import date_of, doi_of
 
 Item = dict[str, Any]
 
-# Both log what they cannot read. `read` raises an error that names the file instead.
-for _library in ("bibtexparser", "pylatexenc"):
-    logging.getLogger(_library).setLevel(logging.ERROR)
+# It logs the TeX that it cannot read, which then stays as it is.
+logging.getLogger("pylatexenc").setLevel(logging.ERROR)
 
 _TYPES = {
     "article": "article-journal",
@@ -50,8 +47,6 @@ _TEXTS = {
     **{name: (name.lower(),) for name in ("language", "ISBN", "ISSN", "PMID", "PMCID")},
 }
 _NUMBERED_BY_ISSUE = ("article-journal", "paper-conference", "chapter")
-_MOST_MACRO_TEXT = 100_000
-_SIGNS = re.compile(r'\\.|[{}"#=%]')
 _DOLLAR = re.compile(r"(?<!\\)\$")
 # pylatexenc would drop these logos, and the arguments of these macros, or fail on them.
 _UNPRINTED = re.compile(
@@ -63,134 +58,20 @@ _TEX = LatexNodes2Text()
 
 def read(text: str, name: str) -> list[Item]:
     """Return the entries as items. What stands between them is kept with the next, or the last."""
-    macros: dict[str, str] = {}
-    entries: list[tuple[str, Item, list[str]]] = []
-    between: list[str] = []
-    for block in parse_string(text, parse_stack=[]).blocks:
-        place = f"{name}, line {(block.start_line or 0) + 1}"
-        while isinstance(block, ParsingFailedBlock):
-            # An entry with a repeated key or field is whole, and common in libraries to be cleaned.
-            if block.ignore_error_block is None:
-                raise FarfieldError(
-                    f"{place}: this entry is not closed, or a brace, a comma or = is missing in it."
-                )
-            block = block.ignore_error_block
-        if isinstance(block, String):
-            macros[block.key.lower()] = _expanded(block.value, macros, place)
-        if isinstance(block, Entry) and between and between[-1].endswith("%"):
-            between[-1] += block.raw or ""  # commented out
-        elif isinstance(block, Entry):
-            fields, comments = _without_comments(block)
-            entry = _entry(block.entry_type, fields, macros, place)
-            entries.append((block.key, entry, between + comments))
-            between = []
-        else:
-            between.append(block.raw or "")
+    entries, after = entries_in(text, name)
     if not entries:
         raise FarfieldError(f"{name} holds no BibTeX entries.")
-    items = list(_items(entries))
-    if between:
-        items[-1]["custom"]["bibtex-after"] = "\n\n".join(between)
-    return items
-
-
-def _without_comments(block: Entry) -> tuple[list[list[str]], list[str]]:
-    """Biber allows comments in an entry, and bibtexparser leaves them in the names and values."""
-    fields, comments = [], []
-    for field in block.fields:
-        *remarks, name = field.key.split("\n")
-        end = next((at for sign, at in _outer_signs(field.value) if sign == "%"), len(field.value))
-        if name.lstrip().startswith("%"):
-            remarks += f"{name} = {field.value}".split("\n")
-        else:
-            fields.append([name.strip(), field.value[:end].rstrip()])
-            remarks += field.value[end:].split("\n")
-        comments += ["% " + line.lstrip(" \t%") for line in remarks if line.strip()]
-    return fields, comments
-
-
-def _entry(kind: str, fields: list[list[str]], macros: Mapping[str, str], place: str) -> Item:
-    entry: Item = {"format": "bibtex", "type": kind, "fields": fields}
-    for field, value in fields:
-        text = _expanded(value, macros, f"{place}, {field}")
-        if any(piece.lower() in macros for piece in _pieces(value)):
-            entry.setdefault("expanded", {})[value] = text
-    return entry
-
-
-def _items(entries: list[tuple[str, Item, list[str]]]) -> Iterator[Item]:
-    by_key = {key.lower(): entry for key, entry, _ in entries}
-    parents = [by_key.get(_values(entry).get("crossref", "").lower()) for _, entry, _ in entries]
-    referenced = {id(parent) for parent in parents}
-    for number, ((key, entry, before), parent) in enumerate(zip(entries, parents, strict=True), 1):
-        if parent:
-            inherited = _values(parent)
-            inherited.setdefault("booktitle", inherited.pop("title", ""))
-            shared = (
-                "booktitle",
-                "editor",
-                "publisher",
-                "address",
-                "series",
-                "volume",
-                "year",
-                "date",
-            )
-            entry["inherited"] = {name: inherited[name] for name in shared if name in inherited}
-        item = {"id": key or f"entry{number}", **item_of(entry)}
+    items, referenced = [], set(map(id, parents_of(entries)))
+    for number, (key, entry, before) in enumerate(entries, 1):
+        items.append(item := {"id": key or f"entry{number}", **item_of(entry)})
         item["custom"] |= {"key": item["id"], "entry": entry}
         if id(entry) in referenced:
             item["custom"]["cross-referenced"] = True
         if before:
             item["custom"]["bibtex-before"] = "\n\n".join(before)
-        yield item
-
-
-def _outer_signs(value: str) -> Iterator[tuple[str, int]]:
-    """Yield each #, = and % that stands outside braces and quotation marks, with its place."""
-    depth, quoted = 0, False
-    for sign in _SIGNS.finditer(value):
-        depth += (sign[0] == "{") - (sign[0] == "}")
-        quoted ^= sign[0] == '"' and not depth
-        if sign[0] in "#=%" and not depth and not quoted:
-            yield sign[0], sign.start()
-
-
-def _pieces(value: str, place: str = "") -> Iterator[str]:
-    """Cut a value at each # that joins two of its pieces."""
-    start = 0
-    for sign, at in _outer_signs(value):
-        if sign == "=":
-            # bibtexparser has taken the next field for more of this one.
-            raise FarfieldError(f"{place}: a comma is missing after this field.")
-        if sign == "#":
-            yield value[start:at].strip()
-            start = at + 1
-    yield value[start:].strip()
-
-
-def _expanded(value: str, macros: Mapping[str, str], place: str = "") -> str:
-    """Return the TeX of a value. A macro that the file does not define stands for its name."""
-    text = "".join(
-        piece[1:-1] if piece.startswith(("{", '"')) else macros.get(piece.lower(), piece)
-        for piece in _pieces(value, place)
-    )
-    if len(text) > max(len(value), _MOST_MACRO_TEXT):
-        raise FarfieldError(f"{place}: its macros stand for over {_MOST_MACRO_TEXT:,} characters.")
-    return text
-
-
-def _values(entry: get.Item) -> dict[str, str]:
-    """Return the TeX of each field. BibTeX reads the first of two with one name."""
-    expanded = entry.get("expanded", {})
-    values = {
-        name.lower(): expanded[value] if value in expanded else _expanded(value, {})
-        for name, value in reversed(entry["fields"])
-    }
-    return {
-        **entry.get("inherited", {}),
-        **{k: v for k, v in reversed(values.items()) if v.strip()},
-    }
+    if after:
+        items[-1]["custom"]["bibtex-after"] = "\n\n".join(after)
+    return items
 
 
 @lru_cache(maxsize=10_000)
@@ -212,7 +93,7 @@ def plain(tex: str) -> str:
 
 def item_of(entry: get.Item) -> Item:
     """Return the CSL variables of an entry, with the fields that have none in `custom.fields`."""
-    values = _values(entry)
+    values = values_of(entry)
 
     def take(*fields: str) -> str:
         return next((values.pop(field) for field in fields if field in values), "")

@@ -1,0 +1,123 @@
+r"""A paper's files as one source: each \input is replaced by its file, and the list by its entries.
+
+Only the main file's folder and those below are looked in, so that a stranger's paper cannot quote
+other files. A command whose file is not found stays, for the reader to refuse if it is obeyed.
+"""
+
+import os
+import re
+from pathlib import Path
+
+from farfield.core import limits
+from farfield.errors import FarfieldError
+from farfield.formats.files import read_text
+
+# What TeX does not obey is matched first, and passed over.
+_INERT = (
+    r"\\[\\%]|%.*|\\verb\*?(?P<edge>[^\sa-zA-Z]).{0,500}?(?P=edge)"
+    r"|\\begin\{(?P<block>verbatim|lstlisting|minted|comment)\}(?s:.*?)(?:\\end\{(?P=block)\}|\Z)"
+)
+_BRACED = r"\s*+\{{\s*+(?P<{}>[^{{}}]{{0,1000}}+)\}}".format
+_OPTION = r"(?:\s*+\[[^\[\]]{0,1000}+\])"
+_INPUT = re.compile(
+    rf"{_INERT}|\\(?:input|include|subfile|(?:sub)?import\*?{_BRACED('folder')}){_BRACED('name')}"
+    r"|\\input\s++(?P<bare>[^\s\\{}%]++)"
+)
+_LIST = re.compile(
+    rf"{_INERT}|\\(?P<command>bibliography|addbibresource){_OPTION}?{_BRACED('names')}"
+    rf"|\\(?P<prints>printbibliography)\b{_OPTION}?"
+)
+_BEGIN, _END = r"\begin{document}", r"\end{document}"
+_LAST_LINE = re.compile(r"(?m)^\s*?\\endinput\b")
+# Drawings, and the files of TeX's own distribution that papers name with \input.
+_WITHOUT_TEXT = re.compile(
+    r".*\.(?:sty|cls|clo|def|cfg|fd|ldf|pgf|tikz|(?:pdf|eps|ps)_tex|(?:pdf|pdftex|pstex)_t)"
+    r"|(?:glyphtounicode|epsf|psfig|xy|xypic|amssym|tcilatex|pictex|binhex|insbox)(?:\.tex)?"
+)
+_MOST_FILES = 5_000
+
+
+def has_text(name: str) -> bool:
+    """Return whether an included file may print something, or define what does."""
+    return not _WITHOUT_TEXT.fullmatch(name)
+
+
+def with_included_files(source: str, path: Path | None, encoding: str | None) -> str:
+    """Return the source of the file at `path`, joined with all that it names and that is found."""
+    if path is None:
+        return source
+    project = _Project(path, encoding, len(source))
+    return project.with_list(project.joined(source, (path.resolve(),)))
+
+
+class _Project:
+    def __init__(self, main: Path, encoding: str | None, size: int) -> None:
+        self._main, self._encoding, self._size, self._files = main, encoding, size, 0
+        self._folder = main.parent.resolve()
+
+    def joined(self, source: str, open_files: tuple[Path, ...]) -> str:
+        def content(command: re.Match[str]) -> str:
+            name = (command["name"] or command["bare"] or "").strip().strip('"')
+            if not (name and has_text(name)):
+                return command[0]
+            name = os.path.join(command["folder"] or "", name)  # noqa: PTH118
+            beside = open_files[-1].parent / name
+            if not (path := self._found(f"{name}.tex", name, f"{beside}.tex", str(beside))):
+                return command[0]
+            if path in open_files or len(open_files) > limits.NESTING:
+                raise FarfieldError(f"{self._main}: {name[:80]!r} includes itself.")
+            # A part that can be typeset alone has a preamble of its own.
+            text = _LAST_LINE.split(self._read(path), maxsplit=1)[0]
+            if _BEGIN in text and _BEGIN in source:
+                text = text.partition(_BEGIN)[2].partition(_END)[0]
+            # The braces keep its last line break and the next from making an empty line.
+            return self.joined(text, (*open_files, path)).rstrip("\n") + "\n{}"
+
+        return _INPUT.sub(content, source)
+
+    def with_list(self, source: str) -> str:
+        """Put in the list that BibTeX has made, or else one of the cited entries of the .bib."""
+        commands = [x for x in _LIST.finditer(source) if x["command"] or x["prints"]]
+        # To biblatex, \bibliography only names the files.
+        places = [x for x in commands if x["prints"]]
+        places = places or [x for x in commands if x["command"] == "bibliography"]
+        names = [x.strip() for each in commands for x in (each["names"] or "").split(",") if x]
+        if not places or (listed := self._list(source, names)) is None:
+            return source
+        pieces, at = list[str](), 0
+        for command in commands:
+            pieces += source[at : command.start()], listed * (command is places[0])
+            at = command.end()
+        return "".join([*pieces, source[at:]])
+
+    def _list(self, source: str, names: list[str]) -> str | None:
+        made = self._found(self._main.name.partition(".tex")[0] + ".bbl")
+        # biblatex's .bbl holds fields, and no \bibitem.
+        if made and "\\bibitem" in (text := self._read(made)):
+            return text
+        # A journal's class may name the database itself.
+        tried = names or sorted(path.name for path in self._folder.glob("*.bib"))
+        paths = [self._found(name.removesuffix(".bib") + ".bib") for name in tried]
+        if not any(paths):
+            return None
+        from farfield.formats.latex.listing import list_of_cited
+
+        databases = {str(path): self._read(path) for path in paths if path}
+        return list_of_cited(source, databases, are_all=bool(names) and all(paths))
+
+    def _found(self, *names: str) -> Path | None:
+        for name in names:
+            for packed in ("", ".gz"):
+                path = Path(os.path.realpath(self._folder / (name + packed)))
+                if path.is_relative_to(self._folder) and os.path.isfile(path):  # noqa: PTH113
+                    hidden = any(x.startswith(".") for x in path.relative_to(self._folder).parts)
+                    return None if hidden else path
+        return None
+
+    def _read(self, path: Path) -> str:
+        text = read_text(path, self._encoding)
+        self._size, self._files = self._size + len(text), self._files + 1
+        limits.check_size(self._size, str(self._main))
+        if self._files > _MOST_FILES:
+            raise FarfieldError(f"{self._main} includes over the limit of {_MOST_FILES:,} files.")
+        return text

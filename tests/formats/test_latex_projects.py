@@ -1,0 +1,104 @@
+"""A LaTeX paper in several files: it is read whole, or refused with the file that is missing."""
+
+import pytest
+
+import farfield as ff
+from farfield.formats.opening import read_document
+
+DATABASE = r"""@string{jtm = "Journal of Transport Memory"}
+@book{tam, author = {Tam, Lei}, title = {Locks and weirs}, publisher = {Aire Press}, year = 2004}
+@book{unused, author = {Vesk, O.}, title = {Nobody cites this}, year = 2011}
+@article{okoro, author = {Okoro, Nia and van Dijk, Jo and others}, journal = jtm, year = 2016,
+  title = {Tolls rose 5% with the tides}, volume = 31, pages = {512--527}, doi = {10.5555/a_1}}
+"""
+MADE = r"\begin{thebibliography}{1}\bibitem{tam} L. Tam. Locks. 2004.\end{thebibliography}"
+
+
+def project(folder, body, preamble="", encoding="utf-8", **files):
+    files["main_tex"] = rf"\documentclass{{article}}{preamble}\begin{{document}}{body}" + "\n"
+    files["main_tex"] += r"\end{document}"
+    for name, text in files.items():
+        path = folder / ".".join(name.replace("__", "/").rsplit("_", 1))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding)
+    return folder / "main.tex"
+
+
+def lines(path, **options):
+    return list(filter(None, read_document(path, **options).text.split("\n")))
+
+
+def test_included_files_are_read_in_their_places(tmp_path):
+    main = project(
+        tmp_path,
+        "\\input{parts/one}\nand \\input two\nin \\ref{end}.\\include{three.tex}\\subfile{four}",
+        r"\input{glyphtounicode}\input{names}",
+        names_tex=r"\newcommand\river{Aire}",
+        parts__one_tex="The \\river{} \\import{parts/}{deep} % a remark\n",
+        parts__deep_tex="rose\n\\endinput\nA draft.",
+        two_tex="fell\n",
+        three_tex=r"\section{End}\label{end}",
+        four_tex=r"\documentclass[main]{subfiles}\begin{document}Last.\end{document}",
+    )
+    assert lines(main) == ["The Aire rose and fell in 1.", "End", "Last."]
+
+
+def test_what_tex_would_not_obey_needs_no_file(tmp_path):
+    body = "One % \\input{a}\n\\iffalse\\input{b}\\fi\\verb|\\input{c}| \\input{plot.pgf}"
+    assert lines(project(tmp_path, body, a_tex="\nNo.", c_tex="No.")) == [r"One \input{c}"]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (r"\input{lost}", "includes 'lost'"),
+        (r"\input lost ", "includes 'lost'"),
+        (r"\input{../outside}", "includes '../outside'"),
+        (r"\input{link}", "includes 'link'"),
+        (r"\input{main}", "includes itself"),
+        (r"\cite{tam}\bibliography{lost}", "the .bbl or the .bib"),
+        (r"\cite{tam}\printbibliography", "the .bbl or the .bib"),
+    ],
+)
+def test_a_missing_file_is_named(tmp_path, body, cause):
+    (tmp_path / "outside.tex").write_text("Not the paper's.")
+    main = project(tmp_path / "paper", body)
+    (tmp_path / "paper/link.tex").symlink_to(tmp_path / "outside.tex")
+    with pytest.raises(ff.FarfieldError, match=cause):
+        read_document(main)
+
+
+def test_an_upload_opens_no_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    main = project(tmp_path, r"\input{one}", one_tex="One.")
+    with pytest.raises(ff.FarfieldError, match="includes 'one'"):
+        read_document(main.read_bytes(), str(main))
+
+
+def test_files_that_multiply_are_refused(tmp_path):
+    files = {f"p{n}_tex": rf"\input{{p{n + 1}}}" * 9 for n in range(9)}
+    with pytest.raises(ff.FarfieldError, match="over the limit"):
+        read_document(project(tmp_path, r"\input{p0}", **files))
+
+
+def test_the_list_that_bibtex_made_comes_before_the_database(tmp_path):
+    main = project(tmp_path, r"See \cite{tam}.\bibliography{all}", main_bbl=MADE, all_bib=DATABASE)
+    assert lines(main) == ["See [1].", "References", "[1] L. Tam. Locks. 2004."]
+
+
+@pytest.mark.parametrize(
+    ("preamble", "command"),
+    [("", r"\bibliography{all}"), (r"\addbibresource{all.bib}", r"\printbibliography[title=A]")],
+)
+def test_a_database_gives_the_works_that_are_cited(tmp_path, preamble, command):
+    body = r"Für \cite[p.~3]{okoro} and \input{more}" + command
+    main = project(tmp_path, body, preamble, "cp1252", all_bib=DATABASE, more_tex=r"\cite{tam,no}")
+    assert lines(main, encoding="cp1252") == [
+        "Für [1, p. 3] and [2, no?]",
+        "References",
+        "[1] Nia Okoro, Jo van Dijk, et al. Tolls rose 5% with the tides. "
+        "Journal of Transport Memory, 31:512–527, 2016. doi:10.5555/a_1.",
+        "[2] Lei Tam. Locks and weirs. Aire Press, 2004.",
+    ]
+    titles = [item["title"] for item in ff.parse_references(main, encoding="cp1252")]
+    assert titles == ["Tolls rose 5% with the tides", "Locks and weirs"]
