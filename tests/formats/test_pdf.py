@@ -3,7 +3,7 @@ import random
 import pytest
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from support.layouts import lines_in
-from support.papers import PROSE, REFERENCES, drawn, paper, remapped
+from support.papers import PROSE, REFERENCES, drawn, paper, picture, remapped, showing
 
 import farfield as ff
 from farfield.formats.pdf import read_pdf
@@ -70,6 +70,68 @@ def test_heads_feet_and_line_numbers_are_kept_but_marked():
 def test_a_page_number_beside_the_text_is_margin():
     pages = [[*column(50, name), (560, 112, str(n))] for n, name in enumerate("ABC", 7)]
     assert body(drawn(*pages)) == texts(*(page[:-1] for page in pages))
+
+
+def writing(canvas, y, text, colour="black", mode=0, alpha=1):
+    canvas.saveState()
+    canvas.setFillColor(colour, alpha)
+    words = canvas.beginText(50, y)
+    words.setTextRenderMode(mode)
+    words.textOut(text)
+    canvas.drawText(words)
+    canvas.restoreState()
+
+
+@pytest.mark.parametrize("turn", [0, 90])
+def test_text_that_nobody_sees_is_left_out(turn):
+    def page(canvas):
+        canvas.setPageRotation(turn)
+        writing(canvas, 500, "A title that everybody can read, on paper")
+        writing(canvas, 502, "white over it", "white")
+        writing(canvas, 450, "invisible", mode=3)
+        writing(canvas, 400, "clear", alpha=0)
+        writing(canvas, 350, "white under a rule", "white")
+        canvas.line(0, 354, 600, 354)
+        canvas.rect(40, 290, 200, 30, fill=1)
+        writing(canvas, 300, "White on black", "white")
+
+    assert body(drawn(page)) == ["A title that everybody can read, on paper", "White on black"]
+
+
+@pytest.mark.parametrize(("colour", "mode"), [("black", 3), ("white", 0)])
+@pytest.mark.parametrize("stamp", ["Copy", "Downloaded from a library on the third of May"])
+def test_hidden_text_on_a_scan_is_its_ocr_layer(colour, mode, stamp):
+    scan = showing(picture(drawn([(50, 300, "Tolls and tides", "Helvetica", 12)])))
+
+    def page(canvas):
+        writing(canvas, 500, "Tolls and tides", colour, mode)
+        scan(canvas)
+        writing(canvas, 400, stamp)
+
+    assert body(drawn(page)) == ["Tolls and tides", stamp]
+
+
+@pytest.mark.parametrize("by_page", [False, True])
+def test_what_is_cropped_off_a_figure_is_left_out(by_page):
+    def page(canvas):
+        canvas.beginForm("figure", *((0, 0, 600, 800) if by_page else (0, 380, 600, 420)))
+        writing(canvas, 500, "The draft's running head")
+        writing(canvas, 400, "A label")
+        canvas.endForm()
+        writing(canvas, 600, "The text")
+        canvas.translate(25, 100)
+        canvas.scale(0.5, 0.5)
+        crop = canvas.beginPath()
+        crop.rect(0, 380, 600, 40 if by_page else 400)
+        canvas.clipPath(crop, stroke=0)
+        canvas.doForm("figure")
+
+    assert body(drawn(page)) == ["The text", "A label"]
+
+
+def test_the_euro_of_tex_is_no_letter():
+    data = drawn([(50, 100, "fee"), (70, 100, "e", "Courier-BoldOblique", 10), (76, 100, "5")])
+    assert body(data.replace(b"Courier-BoldOblique", b"ABCDEFG+TeX-feymr10")) == ["fee €5"]
 
 
 def test_layout_and_links_are_reported():

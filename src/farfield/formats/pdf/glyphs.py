@@ -13,9 +13,8 @@ import pypdfium2.raw as pdfium
 from farfield._kernels import glyphs as kernel
 from farfield._kernels.arrays import Bools, Floats, Longs
 from farfield.formats.pdf.garbled import GarbledFonts
+from farfield.formats.pdf.hidden import Box, Hiding
 from farfield.layout.glyphs import Glyphs
-
-Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 _FUNCTIONS = np.array(
     [ctypes.cast(getattr(pdfium, name), ctypes.c_void_p).value for name in kernel.FUNCTIONS]
@@ -29,18 +28,23 @@ _ITALIC = re.compile(
 _SUBSET = re.compile(r"^[A-Z]{6}\+|\+\w\w$")
 _ITALIC_FLAG, _BOLD_FLAG = 0x40, 0x40000
 _LUMA = (0.299, 0.587, 0.114)  # what red, green and blue add to brightness
-_FAINT = 0.4  # of black: grey text that is meant to be read is darker
+_WHITE, _FAINT = 0.02, 0.4  # of black: grey text that is meant to be read is darker
 _SLANT = 0.1  # an upright font that is sheared by more than this stands in for italics
 # PDFium reports a hyphen at the end of a line as 2. TeX's bitmap fonts name no characters, and
 # keep dashes and ligatures at fixed places.
 _SPELT = {0: "\1", 2: "-", 0x15: "–", 0x16: "—"}
 _SPELT |= enumerate(("ff", "fi", "fl", "ffi", "ffl"), 0x1B)
 _CONTROLS = np.array([_SPELT.get(code, chr(code)) for code in range(32)], "U4")
+# TeX's fonts for the euro give it the names of letters.
+_EUROS = {"-fey": "e", "marvosym": "Dcde¤"}
+_EURO_FONT = re.compile("|".join(_EUROS), re.I)
 _BLANK = np.array([chr(code).isspace() and code not in _SPELT for code in range(0x3001)])
 
 
-def glyphs_on(text: Any, page: Box, garbled: GarbledFonts) -> tuple[Glyphs, list[str], bool]:
-    """Return a text page's glyphs, the names of their fonts, and whether those name them rightly.
+def glyphs_on(
+    text: Any, page: Box, garbled: GarbledFonts, hiding: Hiding
+) -> tuple[Glyphs, list[str], bool]:
+    """Return the glyphs that are seen, the names of their fonts, and whether those are sound.
 
     A glyph's font, less its lowest 16 bits, is the index of its name.
     """
@@ -54,15 +58,21 @@ def glyphs_on(text: Any, page: Box, garbled: GarbledFonts) -> tuple[Glyphs, list
     count, owners = kernel.fetch(
         _FUNCTIONS, ctypes.addressof(text.contents), _BLANK, visible, *tables
     )
-    index, codes, codes_before, owner, space, guessed_space, replaced = facts[:count].T.copy()
-    (x, y), box, objects = origins[:count].T.copy(), _finite(boxes[:count]), objects[:owners]
+    facts, origins, box = facts[:count], origins[:count], _finite(boxes[:count])
+    objects = objects[:owners]
+    darkness = _darkness((objects[:, kernel.RED :] & 0xFFFFFFFF) / 255)
+    if (hidden := hiding.of(text, objects, darkness <= _WHITE, facts, box)).any():
+        seen = ~hidden[facts[:, kernel.OWNER]]
+        facts, origins, box = facts[seen], origins[seen], box[seen]
+    index, codes, codes_before, owner, space, guessed_space, replaced = facts.T.copy()
+    x, y = origins.T.copy()
 
     size, angle, slanted = _shapes(matrices[:owners], *_finite(sizes[:owners]).T)
     handles, firsts, font = np.unique(objects[:, kernel.FONT], True, True)
     (number, bold, italic), names = _fonts(text, objects[firsts, kernel.FIRST])
     stroked = objects[:, kernel.MODE] == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
     styles = size, number[font], (bold[font] > 0) | stroked, (italic[font] > 0) | slanted
-    faint = _is_faint((objects[:, kernel.RED :] & 0xFFFFFFFF) / 255)
+    faint = (darkness > _WHITE) & (darkness < _FAINT)
     angles, font, faint = angle.take(owner), font.take(owner), faint.take(owner)
     size, numbers, bold, italic = (each.take(owner) for each in styles)
 
@@ -76,8 +86,13 @@ def glyphs_on(text: Any, page: Box, garbled: GarbledFonts) -> tuple[Glyphs, list
         width[turned] = box[turned, far].astype(float) - box[turned, near]
     right = left + _without_overhang(np.abs(width), codes, font, handles, size)
     marks = space > 0, guessed_space > 0, faint
+    spelt = _spelt(codes, codes_before)
+    for at, name in enumerate(names):
+        if euro := _EURO_FONT.search(name):
+            own = (numbers >> 16 == at) & np.isin(spelt, [*_EUROS[euro[0].lower()]])
+            spelt[own] = "€"
     glyphs = Glyphs(
-        _spelt(codes, codes_before),
+        spelt,
         left,
         right,
         baseline,
@@ -110,10 +125,10 @@ def _finite(values: Any) -> Any:
     return values if np.isfinite(values).all() else np.nan_to_num(values.astype(float))
 
 
-def _is_faint(colours: Floats) -> Bools:
-    """Whether each RGBA colour is pale on white paper, yet seen."""
+def _darkness(colours: Floats) -> Floats:
+    """Of each RGBA colour on white paper, where black has 1."""
     darkness: Floats = (1 - colours[:, :3] @ _LUMA) * colours[:, 3]
-    return (darkness > 0.02) & (darkness < _FAINT)
+    return darkness
 
 
 def _without_overhang(

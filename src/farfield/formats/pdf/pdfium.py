@@ -18,7 +18,8 @@ from farfield.formats.ocr.models import Pixels
 from farfield.formats.pdf import scans
 from farfield.formats.pdf.fields import with_field_values
 from farfield.formats.pdf.garbled import GarbledFonts
-from farfield.formats.pdf.glyphs import Box, glyphs_on
+from farfield.formats.pdf.glyphs import glyphs_on
+from farfield.formats.pdf.hidden import Box, Hiding
 from farfield.formats.pdf.misread import MisreadFonts
 from farfield.layout.glyphs import page_of
 from farfield.layout.page import Hyperlink, Page
@@ -50,6 +51,8 @@ def read_pages(data: bytes, name: str) -> Reading:
         characters, fonts, garbled = 0, MisreadFonts(), GarbledFonts()
         if document.get_formtype() == pdfium.FORMTYPE_ACRO_FORM:
             document.init_forms()
+        # A form is a stream, so its dictionary is never packed.
+        has_forms = b"/Form" in data
         page: Any = None
         for number in range(1, len(document) + 1):
             # PDFium would load the fonts again if no page that has them were left open.
@@ -63,7 +66,7 @@ def read_pages(data: bytes, name: str) -> Reading:
                     f"{name}: the PDF has more than {MAX_CHARACTERS:,} characters. "
                     "Save the pages that you need as a file of their own."
                 )
-            found, cause = _page(document, page, text, number, fonts, garbled)
+            found, cause = _page(document, Hiding(page, has_forms), text, number, fonts, garbled)
             pages.append(found)
             unread |= {number: cause} if cause else {}
             is_suspect |= not pdfium.FPDFPage_CountObjects(page.raw)
@@ -126,11 +129,16 @@ def _drawn(page: Any, dots_per_point: float) -> tuple[Pixels, float]:
 
 
 def _page(
-    document: Any, page: Any, text: Any, number: int, fonts: MisreadFonts, garbled: GarbledFonts
+    document: Any,
+    hiding: Hiding,
+    text: Any,
+    number: int,
+    fonts: MisreadFonts,
+    garbled: GarbledFonts,
 ) -> tuple[Page, str]:
     """The page, and why it needs OCR, if it does."""
-    box = page.get_bbox()
-    glyphs, names, is_readable = glyphs_on(text.raw, box, garbled)
+    page, box = hiding.page, hiding.page.get_bbox()
+    glyphs, names, is_readable = glyphs_on(text.raw, box, garbled, hiding)
     glyphs, cause = fonts.mended(glyphs, names), ""
     if not is_readable:
         glyphs, cause = glyphs.only(np.zeros(len(glyphs.text), bool)), _GARBLED

@@ -1,0 +1,146 @@
+"""Text that a PDF holds and does not show: invisible, white on white, or cropped off a figure.
+
+Invisible text over ink is a scan's OCR layer, and white text on colour is seen. So such text is
+drawn without the page's other text, and is hidden if its place stays blank.
+"""
+
+import ctypes
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import compress, repeat
+from typing import Any
+
+import numpy as np
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from farfield._kernels import glyphs as kernel
+from farfield._kernels.arrays import Bools, Longs
+
+Box = tuple[float, float, float, float]  # left, bottom, right, top
+
+_INVISIBLE = pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
+_FILLED = pdfium.FPDF_TEXTRENDERMODE_FILL
+_DOTS_PER_POINT, _LONGEST_SIDE = 1.5, 2000  # pixels
+_CONTRAST = 8  # of 255
+_EVERYWHERE = (-np.inf, -np.inf, np.inf, np.inf)
+
+
+def _by_address(function: Any, result: Any, *more: Any) -> Any:
+    """The function for plain addresses, which is several times as fast as pypdfium2's own."""
+    address = ctypes.cast(function, ctypes.c_void_p).value or 0
+    return ctypes.PYFUNCTYPE(result, ctypes.c_void_p, *more)(address)
+
+
+_ON_PAGE = _by_address(pdfium.FPDFPage_GetObject, ctypes.c_void_p, ctypes.c_int)
+_IN_FORM = _by_address(pdfium.FPDFFormObj_GetObject, ctypes.c_void_p, ctypes.c_ulong)
+_OWNER = _by_address(pdfium.FPDFText_GetTextObject, ctypes.c_void_p, ctypes.c_int)
+_TYPE = _by_address(pdfium.FPDFPageObj_GetType, ctypes.c_int)
+_SET_MODE = _by_address(pdfium.FPDFTextObj_SetTextRenderMode, ctypes.c_int, ctypes.c_int)
+
+
+@dataclass(frozen=True)
+class Hiding:
+    """A page, and whether its PDF has forms: the drawings that a page can crop and place."""
+
+    page: Any
+    has_forms: bool
+
+    def of(self, text: Any, objects: Longs, white: Bools, glyphs: Longs, boxes: Any) -> Bools:
+        """Return whether each text object is hidden, given the tables of `kernel.fetch`."""
+        owner, modes = glyphs[:, kernel.OWNER], objects[:, kernel.MODE]
+        invisible = modes == _INVISIBLE
+        suspect = invisible | (white & (modes == _FILLED))
+        # An OCR layer may lie a little off its words, and a scan is slow to draw.
+        if 2 * invisible[owner].sum() > len(owner) and self._has_picture():
+            return np.zeros(len(objects), bool)
+        drawn = self._drawn() if self.has_forms else []
+        cropped = set(_cropped_off(drawn, pypdfium2.PdfMatrix(), _EVERYWHERE, in_form=False))
+        hidden = np.zeros(len(objects), bool)
+        if not cropped and not suspect[owner].any():
+            return hidden
+        firsts = objects[:, kernel.FIRST].tolist()
+        handles = list(map(_OWNER, repeat(ctypes.addressof(text.contents)), firsts))
+        hidden[:] = [handle in cropped for handle in handles]
+        if (own := (suspect & ~hidden)[owner]).any():
+            # A sign that stands alone may be the disc or the box under a white number.
+            is_sign = np.bincount(owner, minlength=len(objects)) == 1
+            is_sign[owner[glyphs[:, kernel.CODE] < 128]] = False
+            for handle in compress(handles, ~suspect & ~is_sign):
+                _SET_MODE(handle, _INVISIBLE)
+            hidden[list(self._on_blanks(owner[own], boxes[own]))] = True
+        return hidden
+
+    def _drawn(self) -> list[int]:
+        page, count = self.page.raw, pdfium.FPDFPage_CountObjects(self.page.raw)
+        return list(map(_ON_PAGE, repeat(ctypes.addressof(page.contents)), range(count)))
+
+    def _has_picture(self) -> bool:
+        kinds = map(_TYPE, self._drawn())
+        return not {pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_FORM}.isdisjoint(kinds)
+
+    def _on_blanks(self, owners: Longs, boxes: Any) -> Iterator[int]:
+        """The objects in whose boxes the page has no more than a level rule."""
+        page, firsts = self.page, np.flatnonzero(np.diff(owners, prepend=-1))
+        left, bottom, right, top = page.get_bbox()
+        width, height = right - left, top - bottom
+        scale = min(_DOTS_PER_POINT, _LONGEST_SIDE / max(width, height, 1))
+        # Boxes become left, top, right and bottom in pixels, with one to spare on each side.
+        low = np.minimum.reduceat(boxes[:, [0, 3]], firsts) - (left, bottom)
+        high = np.maximum.reduceat(boxes[:, [2, 1]], firsts) - (left, bottom)
+        sides = np.column_stack([low[:, 0], height - high[:, 1], high[:, 0], height - low[:, 1]])
+        size = round(width * scale), round(height * scale)
+        sides = (sides * scale + (-1, -1, 2, 2)).clip(0, size * 2).astype(int)
+        corner, far = sides[:, :2].min(axis=0), sides[:, 2:].max(axis=0)
+        extent = np.maximum(far - corner, 1).tolist()
+        with closing(pypdfium2.PdfBitmap.new_native(*extent, pdfium.FPDFBitmap_BGR)) as bitmap:
+            pdfium.FPDFBitmap_FillRect(bitmap, 0, 0, *extent, 0xFFFFFFFF)
+            turns = -page.get_rotation() % 360 // 90
+            pdfium.FPDF_RenderPageBitmap(bitmap, page, *(-corner).tolist(), *size, turns, 0)
+            pixels = np.array(bitmap.to_numpy())
+        places = (sides - np.tile(corner, 2)).tolist()
+        for number, (x, y, far_x, far_y) in zip(owners[firsts].tolist(), places, strict=True):
+            place = pixels[y:far_y, x:far_x]
+            if place.size and np.ptp(place, axis=1).max() < _CONTRAST:
+                yield number
+
+
+def _cropped_off(drawn: list[int], to_page: Any, seen: Box, *, in_form: bool) -> Iterator[int]:
+    """The text objects in forms whose middles lie outside the part of the page that is `seen`."""
+    wanted = {pdfium.FPDF_PAGEOBJ_FORM, *[pdfium.FPDF_PAGEOBJ_TEXT] * in_form}
+    for address in compress(drawn, map(wanted.__contains__, map(_TYPE, drawn))):
+        each = ctypes.cast(address, pdfium.FPDF_PAGEOBJECT)
+        own = _clipped(seen, pdfium.FPDFPageObj_GetClipPath(each), to_page)
+        if _TYPE(address) == pdfium.FPDF_PAGEOBJ_FORM:
+            pdfium.FPDFPageObj_GetMatrix(each, matrix := pdfium.FS_MATRIX())
+            inner = map(_IN_FORM, repeat(address), range(pdfium.FPDFFormObj_CountObjects(each)))
+            placed = pypdfium2.PdfMatrix.from_raw(matrix).multiply(to_page)
+            yield from _cropped_off(list(inner), placed, own, in_form=True)
+        elif own != _EVERYWHERE:
+            pdfium.FPDFPageObj_GetBounds(each, *(sides := [ctypes.c_float() for _ in range(4)]))
+            left, bottom, right, top = (side.value for side in sides)
+            x, y = to_page.on_point((left + right) / 2, (bottom + top) / 2)
+            if not (own[0] <= x <= own[2] and own[1] <= y <= own[3]):
+                yield address
+
+
+def _clipped(seen: Box, clip: Any, to_page: Any) -> Box:
+    """The part of a box that lies within the bounds of each path of a clip."""
+    x, y = ctypes.c_float(), ctypes.c_float()
+    for path in range(pdfium.FPDFClipPath_CountPaths(clip)):
+        count, points = pdfium.FPDFClipPath_CountPathSegments(clip, path), []
+        # A crop is a rectangle. A map's outline would be slow to follow for each of its labels.
+        for at in range(count if count < 20 else 0):
+            pdfium.FPDFPathSegment_GetPoint(
+                pdfium.FPDFClipPath_GetPathSegment(clip, path, at), x, y
+            )
+            points.append(to_page.on_point(x.value, y.value))
+        if points:
+            xs, ys = zip(*points, strict=True)
+            low, high = (
+                map(max, seen[:2], (min(xs), min(ys))),
+                map(min, seen[2:], (max(xs), max(ys))),
+            )
+            seen = (next(low), next(low), next(high), next(high))
+    return seen
