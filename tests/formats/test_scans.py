@@ -146,6 +146,10 @@ def test_a_pasted_scan_is_refused_if_the_job_needs_it(suffix):
         read_document(pasted(suffix, listed, page), name, needed=needed_pages)
     with pytest.raises(ff.FarfieldError, match="picture at its start is a scan"):
         read_document(pasted(suffix, [], page.crop((0, 0, 900, 500))), name)
+    for rows in (6, 12):
+        strip = picture(drawn(TEXT[:rows]), dpi=150).crop((60, 380, 1000, 410 + 34 * rows))
+        with pytest.raises(ff.FarfieldError, match="is a scan"):
+            read_document(pasted(suffix, listed, strip), name)
     far = pasted(suffix, ["Declaration"], page, [PROSE] * 8 + listed)
     assert SHORT[3] in read_document(far, name, needed=needed_pages).text
     assert read_document(pasted(suffix, listed, Image.new("L", (600, 800), 90)), name).text

@@ -1,4 +1,4 @@
-"""Scanned pages that are pasted into a DOCX, an ODT or an RTF file, whose text would be lost."""
+"""Pictures of text that are pasted into a DOCX, an ODT or an RTF file, whose text would be lost."""
 
 import io
 import warnings
@@ -17,7 +17,7 @@ from farfield.layout.lines import Line, laid_out
 
 _WIDTH = 900  # pixels, as scans.py expects of a page
 _NEAR = 5  # paragraphs on either side of a picture touch it
-_TEXT_BESIDE = 400  # glyphs: in a document with text, a picture must show many lines
+_TEXT_BESIDE = 400  # glyphs: in a document with text, a picture must show several lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +58,6 @@ def without_scans(lines: Sequence[Line], name: str, needed: Needed | None) -> Do
 
 
 def _is_scan(data: bytes, beside_text: bool) -> bool:
-    """Beside text, only a picture that has the shape of a page counts. Others are figures."""
     from PIL import Image
 
     from farfield.formats.images import MAX_PIXELS, grey
@@ -66,11 +65,9 @@ def _is_scan(data: bytes, beside_text: bool) -> bool:
     # Pillow has many errors for a picture that is damaged, or of another format.
     with suppress(Exception), warnings.catch_warnings(action="ignore"):
         file = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "TIFF", "GIF", "BMP"))
-        if min(file.size) < _WIDTH / 2 or file.width * file.height > MAX_PIXELS:
+        if max(file.size) < _WIDTH / 2 or file.width * file.height > MAX_PIXELS:
             return False
         image = grey(file)[0]
-        if beside_text and image.width > image.height:
-            return False
         image.thumbnail((_WIDTH, 2 * _WIDTH))
         return scans.shows_text(np.asarray(image), _TEXT_BESIDE * beside_text)
     return False

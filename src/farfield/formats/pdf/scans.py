@@ -12,7 +12,7 @@ _GAP = 11  # pixels: letters and words that are closer than this are on one line
 _THINNEST, _THICKEST = 3, 30  # pixels, of a line
 _SHORTEST = 14  # times its thickness: a chart's labels are shorter
 _SHORTEST_CELL = 4  # the same on a form or an invoice, whose lines are a word or two
-_MANY_LINES = 10
+_FEW_LINES, _MANY_LINES = 4, 10
 _NO_GLYPHS = 20  # no more than a page number and a word or two
 
 
@@ -32,7 +32,8 @@ def shows_text(pixels: Pixels, glyphs: int) -> bool:
         if lines >= _MANY_LINES or share > 0.4:
             return True
         lines, share = max(_lines(each, _SHORTEST_CELL) for each in (ink, ink.T))
-    return lines >= _MANY_LINES and share > 0.4
+    # A picture of a few lines is a figure, unless it shows little else.
+    return (lines >= _MANY_LINES and share > 0.4) or (lines >= _FEW_LINES and share > 0.7)
 
 
 def _lines(ink: np.ndarray, shortest: int) -> tuple[int, float]:
