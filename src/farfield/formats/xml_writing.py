@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Comment, Element, SubElement, tostring
 
 # XML 1.0 cannot hold these characters, even escaped, and ElementTree would write them.
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _INDENT = "  "
+
+
+class RunningText(Element):
+    """An element whose children stand within its text, so that `serialised` adds no space in it."""
 
 
 def add(parent: Element, tag: str, text: str, attributes: dict[str, str] | None = None) -> None:
@@ -16,7 +20,7 @@ def add(parent: Element, tag: str, text: str, attributes: dict[str, str] | None 
 
 
 def serialised(element: Element, level: int = 0) -> str:
-    indent(element, _INDENT, level)
+    _lay_out(element, "\n" + _INDENT * level, lambda each: isinstance(each, RunningText))
     return _INDENT * level + _text_of(element) + "\n"
 
 
@@ -39,16 +43,16 @@ def append_text(parent: Element, text: str) -> None:
 
 def document_of(root: Element, is_running: Callable[[Element], bool]) -> str:
     """Return a document. Inside the elements that `is_running` picks, no white space is added."""
-
-    def lay_out(element: Element, gap: str) -> None:
-        if len(element) and not is_running(element):
-            element.text = gap + "  "
-            for child in element:
-                lay_out(child, gap + "  ")
-                child.tail = gap + "  " * (child is not element[-1])
-
-    lay_out(root, "\n")
+    _lay_out(root, "\n", is_running)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{_text_of(root)}\n'
+
+
+def _lay_out(element: Element, gap: str, is_running: Callable[[Element], bool]) -> None:
+    if len(element) and not is_running(element):
+        element.text = gap + _INDENT
+        for child in element:
+            _lay_out(child, gap + _INDENT, is_running)
+            child.tail = gap + _INDENT * (child is not element[-1])
 
 
 def _text_of(element: Element) -> str:

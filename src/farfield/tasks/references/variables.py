@@ -4,7 +4,7 @@ import datetime
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from farfield.errors import FarfieldError
 
@@ -21,6 +21,14 @@ VARIABLES = (
 )
 # Other programs end a cut list of names with one of these, as if it were a name.
 _OTHERS = ("others", "et al.", "et al")
+_TAG, _DEEPEST_TAG = re.compile(r"(<(/?)(i|b|sub|sup|sc|span)(?: [^<>]{0,60}=[^<>]{0,60})?>)"), 8
+
+
+class Styled(NamedTuple):
+    """What one of CSL's tags holds."""
+
+    tag: str
+    content: list["str | Styled"]
 
 
 def one_line(value: object) -> str:
@@ -29,6 +37,32 @@ def one_line(value: object) -> str:
 
 def text(item: Mapping[str, Any], variable: str) -> str:
     return one_line(item.get(variable))
+
+
+def rich(item: Item, variable: str) -> list[str | Styled]:
+    """Return a text cut at the tags that CSL allows in it, such as <i>. A parsed one has none."""
+    pieces = _TAG.split(text(item, variable)) if custom(item, "key") else [text(item, variable)]
+    # Each open tag with what it holds so far. One that is never closed, or never opened, is text.
+    opened = [("", Styled("", [pieces[0]]))]
+    for written, closing, tag, after in zip(*[iter(pieces[1:])] * 4, strict=True):
+        if not closing and len(opened) < _DEEPEST_TAG:
+            opened.append((written, Styled(tag, [])))
+        elif closing and tag == opened[-1][1].tag:
+            _, closed = opened.pop()
+            opened[-1][1].content.append(closed)
+        else:
+            opened[-1][1].content.append(written)
+        opened[-1][1].content.append(after)
+    return [piece for written, own in opened for piece in (written, *own.content) if piece]
+
+
+def plain(item: Item, variable: str) -> str:
+    """Return a text without CSL's tags."""
+
+    def joined(pieces: list[str | Styled]) -> str:
+        return "".join(x if isinstance(x, str) else joined(x.content) for x in pieces)
+
+    return joined(rich(item, variable))
 
 
 def custom(item: Item, key: str) -> str:

@@ -228,6 +228,21 @@ def test_csl_keeps_its_citation_keys_its_bare_doi_and_its_italics():
     assert r"\textit{Salmo} and CO\textsubscript{2} in" in cleaned(text, "bibtex")
 
 
+@pytest.mark.parametrize(
+    ("to", "expected"),
+    [
+        *((to, "Salmo trutta and CO2 if a<i") for to in ("ris", "csv")),
+        *((to, "Salmo trutta and CO2 if a&lt;i") for to in ("crossref", "graphml", "html")),
+        ("jats", "><italic>Salmo <bold>trutta</bold></italic> and CO<sub>2</sub> if a&lt;i&gt;<"),
+        ("tei", '><hi rend="italic">Salmo <hi rend="bold">trutta</hi></hi> and CO<hi rend="sub'),
+        ("bibtex", r"\textit{Salmo \textbf{trutta}} and {CO}\textsubscript{2} if a<i>"),
+    ],
+)
+def test_the_tags_of_a_title_become_those_of_each_format(to, expected):
+    title = '<i>Salmo <b>trutta</b></i> and <span class="nocase">CO</span><sub>2</sub> if a<i>'
+    assert expected in cleaned(json.dumps([{"id": "a", "type": "book", "title": title}]), to)
+
+
 def test_a_bare_identifier_takes_nothing_from_the_citation_that_it_joins():
     bare = {"id": "a", "type": "webpage", "DOI": "10.5555/a"}
     full = bare | {"type": "article", "title": "Silt", "issued": {"date-parts": [[2004]]}}

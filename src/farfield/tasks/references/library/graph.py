@@ -126,13 +126,13 @@ def _work(item: Item, key: str) -> Node:
     cut = len(surnames) > 2 or get.is_cut(item, "author")
     who = f"{surnames[0]} et al." if cut else " and ".join(surnames)
     year = next(iter(get.date_parts(item, "issued")), None)
-    title = get.text(item, "title") or get.custom(item, "source")
+    title = get.plain(item, "title") or get.custom(item, "source")
     return Node(
         key,
         f"{who or title[:40] or key} {year or ''}".strip(),
         title,
         "; ".join(map(get.inverted, people)),
-        get.text(item, "container-title") or get.text(item, "publisher"),
+        get.plain(item, "container-title") or get.text(item, "publisher"),
         year,
         item["type"],
         get.text(item, "DOI"),

@@ -34,11 +34,8 @@ _TEX = str.maketrans(
         "}": r"\vphantom{\{}\}",
     }
 )
-_TAGS = {
-    **{"i": r"\textit", "b": r"\textbf", "sub": r"\textsubscript", "sup": r"\textsuperscript"},
-    "span": "",
-}
-_TAGGED = re.compile(rf"<({'|'.join(_TAGS)})(?: [^<>]*)?>([^<]*)</\1>")
+_TAGS = {"i": r"\textit", "b": r"\textbf", "sc": r"\textsc", "span": ""}
+_TAGS |= {"sub": r"\textsubscript", "sup": r"\textsuperscript"}
 # The names that biblatex has for BibTeX's fields.
 _SAME_FIELD = {"journaltitle": "journal", "location": "address", "date": "year"}
 
@@ -95,9 +92,8 @@ def _fields(item: Item, kind: str) -> Iterator[tuple[str, str]]:
     container = {"article": "journal", "misc": "howpublished"}.get(kind, "booktitle")
     titles = {"title": "title", container: "container-title", "series": "collection-title"}
     for field, variable in titles.items():
-        if title := get.text(item, variable):
+        if tex := _with_type(get.rich(item, variable)):
             # The second pair of braces keeps styles from changing the capitals. Journals' stay.
-            tex = _with_type(_tex(title)) if get.custom(item, "key") else _tex(title)
             yield field, ("{%s}" if field == "journal" else "{{%s}}") % tex
     if pages := "-".join(filter(None, get.page_range(item))):
         yield "pages", "{" + _tex(re.sub("-+", "-", pages)).replace("-", "--") + "}"
@@ -157,12 +153,12 @@ def _tex(value: str) -> str:
     return re.sub(r"([-`'])(?=\1)", r"\1{}", value.translate(_TEX))
 
 
-def _with_type(title: str) -> str:
-    """Return a library's title with TeX's commands for the tags that CSL allows in it."""
-    count = 1
-    while count:
-        title, count = _TAGGED.subn(lambda found: f"{_TAGS[found[1]]}{{{found[2]}}}", title)
-    return title
+def _with_type(pieces: list[str | get.Styled]) -> str:
+    """Return a title as TeX, with commands for CSL's tags."""
+    return "".join(
+        _tex(x) if isinstance(x, str) else f"{_TAGS[x.tag]}{{{_with_type(x.content)}}}"
+        for x in pieces
+    )
 
 
 def _name(name: Name) -> str:

@@ -39,7 +39,7 @@ def write(items: Iterable[Item]) -> Iterator[str]:
 
 
 def _citation(key: str, item: Item) -> Element:
-    title, container = get.text(item, "title"), get.text(item, "container-title")
+    title, container = get.plain(item, "title"), get.plain(item, "container-title")
     in_journal = item["type"].startswith("article")
     people, issued = (
         get.names(item, "author") or get.names(item, "editor"),
@@ -55,7 +55,7 @@ def _citation(key: str, item: Item) -> Element:
         "cYear": str(issued[0]) if issued else "",
         "doi": get.text(item, "DOI"),
         "isbn": get.text(item, "ISBN"),
-        "series_title": get.text(item, "collection-title"),
+        "series_title": get.plain(item, "collection-title"),
         "volume_title": "" if in_journal else container or title,
         "edition_number": get.text(item, "edition"),
         "component_number": get.text(item, "chapter-number"),

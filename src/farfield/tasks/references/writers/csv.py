@@ -38,7 +38,7 @@ def _cells(item: Item) -> list[str]:
         *(_names(item, role) for role in get.ROLES),
         "".join(map(str, get.date_parts(item, "issued")[:1])),
         *(get.iso_date(item, variable) for variable in get.DATES),
-        *(get.text(item, variable) for variable in get.VARIABLES),
+        *(get.plain(item, variable) for variable in get.VARIABLES),
         *(get.custom(item, key) for key in _CUSTOM),
     ]
 

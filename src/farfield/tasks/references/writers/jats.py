@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 from farfield.formats.xml_writing import add, streamed
 from farfield.tasks.references import variables as get
 from farfield.tasks.references.variables import Item
+from farfield.tasks.references.writers._rich import Styles, add_rich
 
 SUFFIXES = (".jats.xml", ".jats", ".nxml", ".xml")
 
@@ -25,6 +26,11 @@ _TYPES = {
     "dataset": "data",
     "software": "software",
     "personal_communication": "commun",
+}
+_STYLES: Styles = {
+    "i": ("italic", {}),
+    "b": ("bold", {}),
+    **{x: (x, {}) for x in ("sub", "sup", "sc")},
 }
 _ELEMENTS = {
     "collection-title": "series",
@@ -83,16 +89,17 @@ def _add_names(citation: Element, item: Item) -> None:
 
 
 def _add_fields(citation: Element, item: Item) -> None:
-    title, container = get.text(item, "title"), get.text(item, "container-title")
+    title, container = get.rich(item, "title"), get.rich(item, "container-title")
     if container or item["type"] in ("article-journal", "article"):
-        add(citation, "chapter-title" if item["type"] == "chapter" else "article-title", title)
-        add(citation, "source", container or get.text(item, "archive"))
+        tag = "chapter-title" if item["type"] == "chapter" else "article-title"
+        add_rich(citation, tag, title, _STYLES)
+        add_rich(citation, "source", container or get.rich(item, "archive"), _STYLES)
     else:
-        add(citation, "source", title)
+        add_rich(citation, "source", title, _STYLES)
     for tag, part in zip(("year", "month", "day"), get.date_parts(item, "issued"), strict=False):
         add(citation, tag, f"{part:02}")
     for variable, tag in _ELEMENTS.items():
-        add(citation, tag, get.text(item, variable))
+        add(citation, tag, get.plain(item, variable))
     if number := get.article_number(item):
         add(citation, "elocation-id", number)
     else:

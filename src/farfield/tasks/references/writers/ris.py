@@ -115,8 +115,8 @@ def _name(name: Name) -> str:
 
 
 def _titles(item: Item, kind: str) -> Tags:
-    container, series = get.text(item, "container-title"), get.text(item, "collection-title")
-    yield "TI", get.text(item, "title")
+    container, series = get.plain(item, "container-title"), get.plain(item, "collection-title")
+    yield "TI", get.plain(item, "title")
     # To JabRef T2 is always a journal, and to Zotero that of a book or a report is its series.
     if kind in ("CHAP", "CONF"):
         yield "BT", container

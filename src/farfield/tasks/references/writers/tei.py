@@ -7,11 +7,14 @@ from xml.etree.ElementTree import Element, SubElement
 from farfield.formats.xml_writing import add, streamed
 from farfield.tasks.references import variables as get
 from farfield.tasks.references.variables import Item, Name
+from farfield.tasks.references.writers._rich import add_rich
 
 SUFFIXES = (".tei.xml", ".tei", ".xml")
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
 
 _PERIODICALS = ("article-journal", "article-magazine", "article-newspaper", "article")
+_RENDITIONS = {"i": "italic", "b": "bold", "sub": "subscript", "sup": "superscript"}
+_STYLES = {tag: ("hi", {"rend": rend}) for tag, rend in _RENDITIONS.items()}
 
 
 def write(items: Iterable[Item], *, raw: bool = True) -> Iterator[str]:
@@ -33,17 +36,17 @@ def bibl_struct(item: Item, index: int | None = None, *, raw: bool = True) -> El
     entry = Element("biblStruct", {} if index is None else {"xml:id": f"b{index}"})
     if number := get.printed_number(item):
         entry.set("n", number)
-    container = get.text(item, "container-title")
+    title, container = get.rich(item, "title"), get.rich(item, "container-title")
     work = SubElement(entry, "analytic" if container else "monogr")
-    title = SubElement(work, "title")
-    if get.text(item, "title"):
-        title.attrib = {"level": "a" if container else "m", "type": "main"}
-        title.text = get.text(item, "title")
+    if title:
+        add_rich(work, "title", title, _STYLES, level="a" if container else "m", type="main")
+    else:
+        SubElement(work, "title")
     _add_people(work, item, "author")
     _add_identifiers(work, item)
     whole = SubElement(entry, "monogr") if container else work
-    add(whole, "title", container, {"level": "j" if item["type"] in _PERIODICALS else "m"})
-    add(whole, "title", get.text(item, "collection-title"), {"level": "s"})
+    add_rich(whole, "title", container, _STYLES, level="j" if item["type"] in _PERIODICALS else "m")
+    add_rich(whole, "title", get.rich(item, "collection-title"), _STYLES, level="s")
     for kind in ("ISSN", "ISBN"):
         add(whole, "idno", get.text(item, kind), {"type": kind})
     _add_people(whole, item, "editor")
