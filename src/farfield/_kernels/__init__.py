@@ -1,4 +1,4 @@
-"""Compiled loops over arrays. The only package that imports Numba."""
+"""Compiled loops over arrays. The only package that imports Numba, and only to compile."""
 
 from collections.abc import Callable
 

@@ -5,13 +5,8 @@ stable ABI, and runs no Python code, so nothing that it borrows can change under
 lists, strings, bytes and numbers. At anything else it gives up, and leaves the token to its caller.
 """
 
-from typing import Any
-
-from numba import types
-from numba.core import cgutils
-
 from farfield._kernels.arrays import Float32s, Ints, Longs
-from farfield._kernels.jit import intrinsic, kernel, step
+from farfield._kernels.jit import c_function, intrinsic, kernel, step
 from farfield._kernels.names import SLACK, Bytes, locate
 from farfield._kernels.vectors import Pointer, pointer, shift
 
@@ -28,57 +23,23 @@ _KEY, _VALUE, _DATA, _SIZE, _LEVELS = range(5)
 _NAME = _LEVELS + 3 * _DEPTH
 
 _INT, _LIST, _BYTES, _STR, _DICT = (1 << bit for bit in (24, 25, 27, 28, 29))
-# An object's header ends with its type.
-_TYPE_OFFSET = object.__basicsize__ - 8
 _COLON = ord(":")
 
 
-def _c(name: str, result: Any, *arguments: Any) -> Any:
-    return types.ExternalFunction(name, result(*arguments))
-
-
-_object, _out = types.intp, types.CPointer(types.int64)
-_take_gil = _c("PyGILState_Ensure", types.intc)
-_give_gil = _c("PyGILState_Release", types.void, types.intc)
-_clear_error = _c("PyErr_Clear", types.void)
-_error = _c("PyErr_Occurred", _object)
-_flags = _c("PyType_GetFlags", types.ulong, _object)
-_is_subtype = _c("PyType_IsSubtype", types.intc, _object, _object)
-_list_size = _c("PyList_Size", types.intp, _object)
-_list_item = _c("PyList_GetItem", _object, _object, types.intp)
-_dict_next = _c("PyDict_Next", types.intc, _object, _out, _out, _out)
-_utf8 = _c("PyUnicode_AsUTF8AndSize", types.intp, _object, _out)
-_bytes = _c("PyBytes_AsStringAndSize", types.intc, _object, _out, _out)
-_int_value = _c("PyLong_AsDouble", types.float64, _object)
-_float_value = _c("PyFloat_AsDouble", types.float64, _object)
-
-
-@intrinsic
-def _type_of(typing: Any, thing: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = builder.add(arguments[0], cgutils.intp_t(_TYPE_OFFSET))
-        return builder.load(builder.inttoptr(address, cgutils.intp_t.as_pointer()))
-
-    return types.intp(types.intp), generate
-
-
-@intrinsic
-def _as_bytes(typing: Any, start: Any) -> Any:
-    """A pointer to bytes, from another pointer or an address."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        convert = builder.bitcast if isinstance(start, types.CPointer) else builder.inttoptr
-        return convert(arguments[0], cgutils.voidptr_t)
-
-    return types.CPointer(types.uint8)(start), generate
-
-
-@intrinsic
-def _copy(typing: Any, target: Any, source: Any, count: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        cgutils.raw_memcpy(builder, *arguments, 1)
-
-    return types.void(target, source, types.intp), generate
+_take_gil = c_function("PyGILState_Ensure", "intc")
+_give_gil = c_function("PyGILState_Release", "void", "intc")
+_clear_error = c_function("PyErr_Clear", "void")
+_error = c_function("PyErr_Occurred", "object")
+_flags = c_function("PyType_GetFlags", "ulong", "object")
+_is_subtype = c_function("PyType_IsSubtype", "intc", "object", "object")
+_list_size = c_function("PyList_Size", "intp", "object")
+_list_item = c_function("PyList_GetItem", "object", "object", "intp")
+_dict_next = c_function("PyDict_Next", "intc", "object", "out", "out", "out")
+_utf8 = c_function("PyUnicode_AsUTF8AndSize", "intp", "object", "out")
+_bytes = c_function("PyBytes_AsStringAndSize", "intc", "object", "out", "out")
+_int_value = c_function("PyLong_AsDouble", "float64", "object")
+_float_value = c_function("PyFloat_AsDouble", "float64", "object")
+_type_of, _as_bytes, _copy = intrinsic("type_of"), intrinsic("as_bytes"), intrinsic("copy_bytes")
 
 
 @step

@@ -3,10 +3,7 @@
 PDFium's functions are given by their addresses, so that the compiled kernel can be cached.
 """
 
-from typing import Any
-
-from llvmlite import ir
-from numba import types
+import numpy as np
 
 from farfield._kernels.arrays import Bools, Float32s, Floats, Longs
 from farfield._kernels.jit import intrinsic, kernel
@@ -30,22 +27,8 @@ _UNICODE, _GENERATED, _ORIGIN, _BOX, _OBJECT, _FONT, _MATRIX, _SIZE, _MODE, _COL
 INDEX, CODE, CODE_BEFORE, OWNER, SPACE, GUESSED_SPACE, REPLACED = range(7)
 FIRST, FONT, MODE, RED, GREEN, BLUE, ALPHA = range(7)
 
-
-def _caller(result: Any) -> Any:
-    """An operation that calls a C function at an address, with a tuple of its arguments."""
-
-    def call(typing: Any, address: Any, values: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            given = [builder.extract_value(arguments[1], at) for at in range(len(values))]
-            kind = ir.FunctionType(context.get_value_type(result), [each.type for each in given])
-            return builder.call(builder.inttoptr(arguments[0], kind.as_pointer()), given)
-
-        return result(address, values), generate
-
-    return intrinsic(call)
-
-
-_int, _pointer, _double = _caller(types.int32), _caller(types.int64), _caller(types.float64)
+_int, _pointer = intrinsic("call_for_int"), intrinsic("call_for_long")
+_double = intrinsic("call_for_double")
 
 
 @kernel
@@ -80,7 +63,7 @@ def fetch(
     count = owners = drawn_by = code = space = guessed = 0
     last_x = last_y = last_right = 0.0
     for at in range(len(glyphs)):
-        index, before = types.int32(at), code
+        index, before = np.int32(at), code
         code = _int(call[_UNICODE], (page, index))
         blank = 0 <= code < len(is_blank) and blanks[code] != 0
         if blank:
@@ -100,7 +83,7 @@ def fetch(
             row[MODE] = _int(call[_MODE], (owner,))
             red, blue = shift(row, RED), shift(row, BLUE)
             _int(call[_COLOUR], (page, index, red, shift(red, 1), blue, shift(blue, 1)))
-            size[0], size[1] = _double(call[_SIZE], (page, index)), types.float64(box[1]) - box[3]
+            size[0], size[1] = _double(call[_SIZE], (page, index)), np.float64(box[1]) - box[3]
             _int(call[_MATRIX], (page, index, shift(pointer(matrices), 6 * owners)))
             owners, drawn_by = owners + 1, owner
         x, y = origin[0], origin[1]

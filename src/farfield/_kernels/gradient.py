@@ -14,16 +14,17 @@ import numpy as np
 
 from farfield._kernels.arrays import Bools, Float32s, Ints
 from farfield._kernels.jit import kernel, step
-from farfield._kernels.subnormals import flush_subnormals, restore_mode
 from farfield._kernels.vectors import (
     LANES,
     Pointer,
     exp,
+    flush_subnormals,
     lane_max,
     lane_sum,
     load,
     maximum,
     pointer,
+    restore_mode,
     shift,
     singles,
     store,

@@ -4,11 +4,9 @@ Name n is text[bounds[n]:bounds[n + 1]]. `table` is an open hash table, under ha
 of two in size, whose slot is 0 or else 32 bits of a name's hash above its number plus one.
 """
 
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-from llvmlite import ir
-from numba import types
 from numpy.typing import NDArray
 
 from farfield._kernels.arrays import Longs
@@ -21,14 +19,7 @@ Bytes: TypeAlias = NDArray[np.uint8]
 SLACK = 8
 _NUMBER = 0xFFFFFFFF
 
-
-@intrinsic
-def _eight_bytes(typing: Any, start: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = builder.gep(arguments[0], [arguments[1]])
-        return builder.load(builder.bitcast(address, ir.IntType(64).as_pointer()), align=1)
-
-    return types.int64(start, types.intp), generate
+_eight_bytes = intrinsic("eight_bytes")
 
 
 @step

@@ -68,7 +68,7 @@ def margin_pass(
     for s in order:
         first, count = offsets[s], offsets[s + 1] - offsets[s]
         bounds[0], bounds[1], clock = 0, count, clock + 1
-        state_scores(table, rows[first : first + count + 1], ids, values, scores.reshape(-1))
+        state_scores(table, rows[first : first + count + 1], ids, values, scores)
         fill_path(scores, transitions, bounds, work, path)
         errors, lead, touched[0] = 0, 0.0, 0
         for t in range(count):
@@ -170,7 +170,7 @@ def sgd_pass(
         first, count = offsets[order[n]], offsets[order[n] + 1] - offsets[order[n]]
         eta = rate / (1 + rate * shrink * (clock + n))
         decay *= max(1 - eta * shrink, 1e-3)
-        state_scores(table, rows[first : first + count + 1], ids, values, scores.reshape(-1))
+        state_scores(table, rows[first : first + count + 1], ids, values, scores)
         for cell in range(count * width):
             logs[cell] *= decay
         peak = -np.inf
@@ -179,7 +179,7 @@ def sgd_pass(
         for cell in range(width * width):
             pointer(steps)[cell] = math.exp(max(decay * (transitions[cell] - peak), -100.0))
         bounds[0], bounds[1], none = 0, count, bounds[:0]
-        flat = scratch.reshape(-1)
+        flat = scratch[0]  # It is written on through the later rows.
         fill_marginals(scores, steps, bounds, work, flags, 1.0, flags, none, none, none, flat)
         truth, weight = shift(pointer(gold), first), importance[order[n]]
         loss += weight * subtract_observed_pairs(work, count, width, truth, pairs)

@@ -19,7 +19,7 @@ print(is_sound(np.zeros((1, 1)), np.zeros((1, 1)), np.array([0, 1], np.int32)))
 
 def compiles(cache, before=""):
     command = [sys.executable, "-c", PROGRAM.format(before=before)]
-    environment = os.environ | {"FARFIELD_CACHE": str(cache)}
+    environment = os.environ | {"FARFIELD_CACHE": str(cache), "FARFIELD_COMPILE": "1"}
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "True\n"), done.stderr
     return "Compiling" in done.stderr
