@@ -1,10 +1,13 @@
-"""What users call, measured in turns with another copy of farfield, on one thread.
+"""What users call, measured in turns with another copy of farfield, and beside python-crfsuite.
 
 python benchmarks/against_release.py CORPORA OTHER [PART...]
 
 OTHER is the src/ folder of another checkout, such as one of the latest release. Each turn is a new
-process, so its input is met for the first time. Kernels are loaded before the clock starts, but in
-the parts that start a command. The first run ever is measured once, since it takes long.
+process on one thread, so its input is met for the first time. Times are processor time. Kernels are
+loaded before the clock starts, but in the parts that start a command.
+
+TURNS in the environment sets the number of turns, of which each figure is the median. MODELS may
+name a folder that keeps the two models which the part crfsuite trains.
 """
 
 import json
@@ -17,13 +20,15 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from common import table
+from common import seconds, table
 from scale import measure
 
 import farfield as ff
 
 TURNS = int(os.environ.get("TURNS", 5))
 EXAMPLES = Path(__file__).parents[1] / "examples"
+NEWS = "entities/open-text/wikinews.jsonl"
+LISTS = "references/jats/jats.jsonl"
 
 
 def texts(path, count):
@@ -38,97 +43,83 @@ def entities():
     return tagger
 
 
-def raw_text(data):
-    tagger, news = entities(), texts(data / "entities/open-text/wikinews.jsonl", 300)
-    return lambda: list(tagger.tag_many(news))
-
-
-def short_calls(data):
-    tagger, news = entities(), texts(data / "entities/open-text/wikinews.jsonl", 300)
-    return lambda: [tagger.tag(text[:100]) for text in news]
-
-
-def tokenised(data, local=False):
-    documents = list(ff.read(data / "entities/conll2003/eng.testb"))
-    tagger = entities()
-    return lambda: list(tagger.tag_many(documents, local=local))
-
-
 def lists(data):
-    ff.parse_references(EXAMPLES / "references.txt")
-    given = texts(data / "references/jats/jats.jsonl", 15)
-    return lambda: [ff.parse_references(text) for text in given]
+    """A list's text to CSL-JSON: references a second"""
+    first, *given = texts(data / LISTS, 41)
+    ff.parse_references(first)
+    count = sum(len(text.splitlines()) for text in given)
+    return lambda: [ff.parse_references(text) for text in given], count
 
 
 def one_citation(data):
-    ff.parse_references(EXAMPLES / "references.txt")
-    given = "\n".join(texts(data / "references/jats/jats.jsonl", 15)).split("\n")[::8]
-    return lambda: [ff.parse_references([line]) for line in given]
-
-
-def pdfs(data):
-    first, *papers = sorted(data.glob("pdfs/*.pdf"))[:6]
+    """One reference a call: calls a second"""
+    first, *given = texts(data / LISTS, 16)
     ff.parse_references(first)
-    return lambda: [ff.parse_references(paper) for paper in papers]
+    lines = "\n".join(given).split("\n")[::8]
+    return lambda: [ff.parse_references([line]) for line in lines], len(lines)
+
+
+def raw_text(data):
+    """Raw text to spans: words a second"""
+    tagger, news = entities(), texts(data / "entities/open-text/congress-press.jsonl", 1500)
+    return lambda: list(tagger.tag_many(news)), sum(len(text.split()) for text in news)
+
+
+def short_calls(data):
+    """One `tag` call on 100 characters: calls a second"""
+    tagger, news = entities(), texts(data / NEWS, 300)
+    pieces = [text[at : at + 100] for at in (0, 100, 200) for text in news]
+    return lambda: [tagger.tag(piece) for piece in pieces], len(pieces)
 
 
 def reentry(data):
+    """`decode` on 80 positions under three re-entry rules: calls a second"""
     random, rules = np.random.default_rng(0), [ff.Reentry(label, 0.1) for label in "abc"]
     lattices = [ff.Lattice(random.normal(size=(80, 8)), np.eye(8), "abcdefgh") for _ in range(3000)]
     ff.decode(lattices[0], rules)
-    return lambda: [ff.decode(lattice, rules) for lattice in lattices]
+    return lambda: [ff.decode(lattice, rules) for lattice in lattices], len(lattices)
 
 
-def n_best(data):
-    scores, rules = np.random.default_rng(0).normal(size=(1000, 5)), [ff.Reentry("a", 0)]
-    ff.n_best(ff.Lattice(scores[:20], np.eye(5), "abcde"), rules)
-    return lambda: ff.n_best(ff.Lattice(scores, np.eye(5), "abcde"), rules)
-
-
-def training(data):
-    documents = list(ff.read(data / "seminars/seminars.jsonl"))
-    ff.train(documents[-8:], "seminars", iterations=2)
-    return lambda: ff.train(documents[:60], "seminars")
-
-
-def processor_time(prepare, data):
-    call = prepare(data)
+def rate(prepare, data):
+    call, count = prepare(data)
     before = time.process_time()
     call()
-    return time.process_time() - before
+    return count / (time.process_time() - before)
 
 
 def start(arguments, data):
-    return min(measure(arguments)[1] for _ in range(2))
+    return 1000 * min(measure(arguments)[1] for _ in range(2))
 
 
-def first_run(arguments, data):
+def first_run(arguments, data, **environment):
     with tempfile.TemporaryDirectory() as empty:
-        os.environ["FARFIELD_CACHE"] = empty
-        return measure(arguments)[1]
+        os.environ.update(FARFIELD_CACHE=empty, **environment)
+        return 1000 * measure(arguments)[1]
 
 
 def megabytes(data):
-    """The peak memory for a list of 5,000 references."""
     lines = "\n".join(texts(data / "references/excite-de/excite-de.jsonl", None)).split("\n")
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "list.txt")).write_text("\n".join(lines[:5000]), encoding="utf-8")
         return measure(["references", path])[2]
 
 
-CALLS = raw_text, short_calls, tokenised, lists, one_citation, pdfs, reentry, n_best, training
+RATES = {call.__name__: call for call in (lists, one_citation, raw_text, short_calls, reentry)}
 COMMANDS = {
     "tag": ["tag", "entities", EXAMPLES / "news.txt"],
     "references": ["references", EXAMPLES / "references.txt"],
     "resume": ["resume", EXAMPLES / "resume.md"],
 }
-PARTS = {
-    **{call.__name__: partial(processor_time, call) for call in CALLS},
-    "tokenised_local": partial(processor_time, partial(tokenised, local=True)),
-    **{f"start_{name}": partial(start, command) for name, command in COMMANDS.items()},
-    **{f"first_{name}": partial(first_run, command) for name, command in COMMANDS.items()},
-    "megabytes": megabytes,
-}
+# Each part's title and its measure.
+PARTS = {name: (call.__doc__, partial(rate, call)) for name, call in RATES.items()}
+for name, command in COMMANDS.items():
+    PARTS[f"start_{name}"] = f"`farfield {name}`, a later run: ms", partial(start, command)
+    PARTS[f"first_{name}"] = f"`farfield {name}`, the first ever: ms", partial(first_run, command)
+PARTS["first_compiling"] = (
+    "`farfield references`, the first ever where kernels must be compiled: ms",
+    partial(first_run, COMMANDS["references"], FARFIELD_COMPILE="1"),
+)
+PARTS["megabytes"] = "A list of 5,000 references: peak MB", megabytes
 
 
 def turn(corpora, source, name):
@@ -139,14 +130,53 @@ def turn(corpora, source, name):
 
 
 def rows(corpora, other, names):
-    sources, medians = (other, Path(ff.__file__).parents[1]), {}
+    sources = other, Path(ff.__file__).parents[1]
     for name in names:
         count = 1 if name.startswith(("first", "megabytes")) else TURNS
-        turns = [[turn(corpora, source, name) for source in sources] for _ in range(count)]
-        theirs, ours = medians[name] = np.median(turns, axis=0)
-        yield name, f"{theirs:.3f}", f"{ours:.3f}", theirs / ours
-    if {"tokenised", "tokenised_local"} <= {*medians}:
-        yield "tokenised, over local", *(medians["tokenised"] / medians["tokenised_local"]), ""
+        turns = np.array(
+            [[turn(corpora, source, name) for source in sources] for _ in range(count)]
+        )
+        (theirs, ours), ratio = np.median(turns, axis=0), np.median(turns[:, 1] / turns[:, 0])
+        yield PARTS[name][0], f"{theirs:,.0f}", f"{ours:,.0f}", float(ratio)
+
+
+def beside_crfsuite(corpora, models):
+    """Tag CoNLL's testb with the default recipe, and with dict features and python-crfsuite."""
+    import pycrfsuite
+    from dict_features import features, prepare, read_sentences
+
+    folder, crfsuite = corpora / "data/entities/conll2003", pycrfsuite.Tagger()
+    if not (ours := models / "default.ff").exists():
+        taken, _, peak = measure(["train", folder / "eng.train", "--task", "entities", "-o", ours])
+        table(["Training on CoNLL, seconds", "Peak MB"], [[round(taken), round(peak)]])
+    if not (theirs := models / "peer.crfsuite").exists():
+        trainer = pycrfsuite.Trainer(verbose=False, params={"c2": 0.1, "max_iterations": 100})
+        for pair in zip(*prepare(read_sentences(corpora, "eng.train")), strict=True):
+            trainer.append(*pair)
+        trainer.train(str(theirs))
+    crfsuite.open(str(theirs))
+    tagger, documents = ff.load(ours), list(ff.read(folder / "eng.testb"))
+    sentences = [line.split() for document in documents for line in document.text.split("\n")]
+    # Warm up on other text, so that the first pass meets as many new words as real use does.
+    list(tagger.tag_many(ff.read(folder / "eng.train")))
+    rivals = {
+        "Whole document": lambda: list(tagger.tag_many(documents)),
+        "`--local`": lambda: list(tagger.tag_many(documents, local=True)),
+        "Whole document, `changes` read": lambda: [d.changes for d in tagger.tag_many(documents)],
+        "Whole document, one `tag` call a document": lambda: list(map(tagger.tag, documents)),
+        "Dict features and python-crfsuite": lambda: [crfsuite.tag(features(s)) for s in sentences],
+    }
+    first, tokens = seconds(rivals["Whole document"], rounds=1), sum(map(len, sentences))
+    for threads in ("", "1"):
+        os.environ["FARFIELD_THREADS"] = threads
+        times = dict(zip(rivals, seconds(*rivals.values(), rounds=9), strict=True))
+        local, peer = times["`--local`"], times["Dict features and python-crfsuite"]
+        named = times if threads else {"Whole document, on first meeting it": first[0], **times}
+        title = "On one thread" if threads else "On all cores"
+        table(
+            [title, "Tokens a second", "Times as fast as CRFsuite", "Time over `--local`"],
+            ([name, f"{tokens / t:,.0f}", peer / t, t / local] for name, t in named.items()),
+        )
 
 
 if __name__ == "__main__":
@@ -154,7 +184,10 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     corpora, other, *names = sys.argv[1:]
     if other == "--turn":
-        print(PARTS[names[0]](Path(corpora, "data")))
-    else:
-        header = ["Part", "The other's CPU seconds, or MB", "This copy's", "Ratio"]
-        table(header, rows(corpora, other, names or PARTS))
+        print(PARTS[names[0]][1](Path(corpora, "data")))
+        sys.exit()
+    if own := [name for name in names or PARTS if name != "crfsuite"]:
+        table(["", "The other", "This copy", "Ratio"], rows(corpora, other, own))
+    if "crfsuite" in names or not names:
+        with tempfile.TemporaryDirectory() as scratch:
+            beside_crfsuite(Path(corpora), Path(os.environ.get("MODELS", scratch)))

@@ -3,9 +3,9 @@
 python benchmarks/pdf_speed.py CORPORA OTHER [PART...]
 
 OTHER is the src/ folder of another checkout, such as one of the latest release. The parts are
-references, footnotes, paper, folder and per_file. Each turn is a new process, so its input is met
-for the first time. The first three are processor time on one thread, with the kernels loaded before
-the clock starts. The others are the wall time of the whole command, and need two idle cores.
+references, paper and folder. Each turn is a new process, so its input is met
+for the first time. The first two are processor time on one thread, with the kernels loaded before
+the clock starts. The last is the wall time of the whole command, and needs two idle cores.
 TURNS in the environment sets the number of turns, of which each figure is the median.
 """
 
@@ -59,18 +59,10 @@ def turn(source, calls, files):
     return list(map(float, done.stdout.split()))
 
 
-def against(other, files):
-    return [turn(source, "references", files)[0] for source in (other, OURS)]
-
-
 def references(data, other):
     """A PDF to CSL-JSON: the other's time over this copy's"""
-    return against(other, sorted(data.glob("pdfs/*.pdf")))
-
-
-def footnotes(data, other):
-    """The same for PDFs that cite in footnotes"""
-    return against(other, sorted(data.glob("footnotes/*.pdf")))
+    files = sorted(data.glob("pdfs/*.pdf"))
+    return [turn(source, "references", files)[0] for source in (other, OURS)]
 
 
 def paper(data, other):
@@ -78,7 +70,7 @@ def paper(data, other):
     return turn(OURS, "paper,bare", sorted(data.glob("pdfs/*.pdf")))
 
 
-def folder(data, other, *options):
+def folder(data, other):
     """A folder of 200 PDFs to a library: the time on one core over that on two"""
     with tempfile.TemporaryDirectory() as name:
         (papers := Path(name, "papers")).mkdir()
@@ -88,26 +80,19 @@ def folder(data, other, *options):
         seconds = []
         for threads in "12":
             command = [sys.executable, "-m", "farfield", "references", papers, "--skip-bad"]
-            command += [*options, "--threads", threads, "-o", Path(name, f"{threads}.json")]
+            command += ["--threads", threads, "-o", Path(name, f"{threads}.json")]
             before = time.perf_counter()
             subprocess.run(command, check=True, capture_output=True)
             seconds.append(time.perf_counter() - before)
     return seconds
 
 
-def per_file(data, other):
-    """The same with --per-file, which merges nothing"""
-    return folder(data, other, "--per-file")
-
-
-PARTS = {part.__name__: part for part in (references, footnotes, paper, folder, per_file)}
+PARTS = {part.__name__: part for part in (references, paper, folder)}
 
 
 def rows(data, other, names):
     for part in map(PARTS.__getitem__, names):
-        turns = [
-            part(data, other) for _ in range(min(TURNS, 3) if part in (folder, per_file) else TURNS)
-        ]
+        turns = [part(data, other) for _ in range(min(TURNS, 3) if part is folder else TURNS)]
         seconds = (f"{statistics.median(each):.3f}" for each in zip(*turns, strict=True))
         yield part.__doc__, *seconds, statistics.median(over / under for over, under in turns)
 
@@ -115,6 +100,7 @@ def rows(data, other, names):
 if __name__ == "__main__":
     if len(sys.argv) < 3:
         sys.exit(__doc__)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An install has its byte code.
     first, second, *rest = sys.argv[1:]
     if first == "--turn":
         print(*timed(second.split(","), list(map(Path, rest))))
