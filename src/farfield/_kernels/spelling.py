@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from farfield._kernels.arrays import Ints, Longs, long
 from farfield._kernels.jit import kernel, step
-from farfield._kernels.vectors import pointer
+from farfield._kernels.vectors import pointer, prefetch
 from farfield._kernels.words import Codes
 
 Spelling = tuple[Codes, Ints, Codes, Ints, Ints]
@@ -33,6 +33,8 @@ LONGEST_ACRONYM, LONGEST_PHRASE = 6, 6
 PHRASE_MULTIPLIER, FILTER_BITS, BUCKET_BITS = 0x9E3779B1, 21, 15
 
 _STEM_LENGTH = 4
+# A large table is mostly not in the cache, so each slot is asked for this many words early.
+_AHEAD = 16
 _DOT, _HYPHEN, _HASH, _AT, _ZERO, _BREAK = map(ord, ".-#@0\n")
 
 
@@ -88,6 +90,7 @@ def look_up_hashes(hashes: Longs, plans: Longs, table: Longs, numbers: Ints, ent
     for p in range(len(plans)):
         row = plans[p, -1] * count
         for n in range(count):
+            prefetch(cells, (given[p * count + min(n + _AHEAD, count - 1)] >> 32) & mask)
             if enter or found[row + n] < 0:
                 wanted = given[p * count + n]
                 slot = (wanted >> 32) & mask
@@ -182,7 +185,8 @@ def mark_phrases(
             bit, hopeful[count] = long(keys[t]) >> 32 - FILTER_BITS, t
             count += long(bits[bit >> 3]) >> (bit & 7) & (more <= reach[t])
         for n in range(count):
-            first = long(hopeful[n])
+            first, coming = long(hopeful[n]), hopeful[min(n + _AHEAD, count - 1)]
+            prefetch(pointer(hashes), buckets[keys[coming] >> 32 - BUCKET_BITS])
             low = buckets[keys[first] >> 32 - BUCKET_BITS]
             while low + 1 < len(hashes) and hashes[low] < keys[first]:
                 low += 1

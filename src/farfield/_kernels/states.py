@@ -53,6 +53,32 @@ def state_scores(states: Float32s, rows: Longs, ids: Ints, values: Float32s, out
 
 
 @kernel
+def add_neighbours(
+    table: Float32s, offsets: Longs, places: tuple[Ints, Ints, Ints], spare: Floats, scores: Floats
+) -> None:
+    """scores[t] += the sum over n of table[n, types[t + offsets[n]]]
+
+    table (offsets, words + 1, whole vectors) has as its last word what lies beyond a sequence.
+    places (T,): each token's type, and how many tokens of its sequence lie before it and after it.
+    spare (LANES,) is scratch space.
+    """
+    (count, words, width), labels = table.shape, scores.shape[1]
+    offset, word = pointer(offsets), pointer(places[0])
+    before, after = pointer(places[1]), pointer(places[2])
+    for t in range(len(scores)):
+        for column in range(0, labels, LANES):
+            total = singles(0)
+            for n in range(count):
+                inside = (-before[t] <= offset[n]) & (offset[n] <= after[t])
+                own = word[t + offset[n]] if inside else words - 1
+                total += load(pointer(table), (n * words + own) * width + column)
+            store(pointer(spare), 0, total)
+            row = shift(pointer(scores), t * labels + column)
+            for k in range(min(LANES, labels - column)):
+                row[k] += pointer(spare)[k]
+
+
+@kernel
 def add_at_ends(scores: Floats, offsets: Ints, start: Floats, end: Floats) -> None:
     """Add start (K,) to the first row of each sequence, and end (K,) to its last."""
     for s in range(len(offsets) - 1):

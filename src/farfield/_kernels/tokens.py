@@ -7,8 +7,9 @@ invisible characters, and with PADDING spaces at each end. A word list is a sort
 import numpy as np
 from numpy.typing import NDArray
 
-from farfield._kernels.arrays import Bools, Ints, Longs, long
+from farfield._kernels.arrays import Ints, Longs, long
 from farfield._kernels.jit import kernel, step
+from farfield._kernels.vectors import pointer
 
 Text = tuple[NDArray[np.uint32], NDArray[np.uint8]]
 
@@ -127,8 +128,8 @@ def _begins_sentence(text: Text, at: int, openers: Longs) -> bool:
     return bool(word and _listed(openers, _key(text, at, end)))
 
 
-@kernel
-def cut_words(text: Text, abbreviations: Longs, openers: Longs, starts: Ints, ends: Ints) -> int:
+@step
+def _cut_words(text: Text, abbreviations: Longs, openers: Longs, starts: Ints, ends: Ints) -> int:
     """Fill in the tokens, and return how many there are."""
     codes, classes = text
     at, count = long(PADDING), 0
@@ -152,8 +153,8 @@ def cut_words(text: Text, abbreviations: Longs, openers: Longs, starts: Ints, en
     return count
 
 
-@kernel
-def mark_sentences(text: Text, openers: Longs, starts: Ints, ends: Ints, heads: Bools) -> None:
+@step
+def _mark_sentences(text: Text, openers: Longs, starts: Ints, ends: Ints, heads: Ints) -> None:
     """Mark the tokens that follow the end of a sentence, with its closing quotes and brackets."""
     codes, classes = text
     stop = -1
@@ -174,8 +175,8 @@ def mark_sentences(text: Text, openers: Longs, starts: Ints, ends: Ints, heads: 
             stop = t
 
 
-@kernel
-def mark_paragraphs(text: Text, starts: Ints, ends: Ints, lines: Ints, heads: Bools) -> None:
+@step
+def _mark_paragraphs(text: Text, starts: Ints, ends: Ints, lines: Ints, heads: Ints) -> None:
     """Mark the first token of each line that does not go on from a hard-wrapped one.
 
     A line was wrapped if it is about as wide as its neighbours and reads like prose: it is wide,
@@ -210,3 +211,36 @@ def mark_paragraphs(text: Text, starts: Ints, ends: Ints, lines: Ints, heads: Bo
         bullet = long(codes[starts[t]]) in (_HYPHEN, _STAR, _BULLET)
         listing = bullet or codes[starts[t - 1]] == _COLON
         heads[t] |= listing or not (full and prose) or width > _UNWRAPPED_WIDTH
+
+
+@kernel
+def classify(text: Text, table: NDArray[np.uint8]) -> tuple[int, int]:
+    """Fill in the classes from a table by code point, in which 0 is a character not yet entered.
+
+    Returns the highest class, or 0 if one is missing; and the number of line breaks.
+    """
+    codes, classes, lowest, highest, breaks = pointer(text[0]), pointer(text[1]), 1, 0, 0
+    for at in range(len(text[0])):
+        own = classes[at] = long(pointer(table)[codes[at]])
+        lowest, highest, breaks = min(lowest, own), max(highest, own), breaks + (own == BREAK)
+    return highest * lowest, breaks
+
+
+@kernel
+def cut_prose(
+    text: Text, abbreviations: Longs, openers: Longs, lines: Ints, found: Ints
+) -> tuple[int, int]:
+    """Fill found (3, N) with the words' starts and ends, less the padding, and then with the word
+    at which each sentence begins and the count of words. Returns the lengths of the two kinds.
+    """
+    count, cuts = _cut_words(text, abbreviations, openers, found[0], found[1]), 0
+    starts, ends, heads = found[0, :count], found[1, :count], found[2]
+    for t in range(count):
+        heads[t] = t == 0
+    _mark_sentences(text, openers, starts, ends, heads)
+    _mark_paragraphs(text, starts, ends, lines, heads)
+    for t in range(count):
+        starts[t], ends[t] = starts[t] - PADDING, ends[t] - PADDING
+        heads[cuts], cuts = t, cuts + heads[t]
+    heads[cuts] = count
+    return count, cuts + 1

@@ -4,7 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Floats, Ints, Longs
+from farfield._kernels.arrays import Bools, Floats, Ints, Longs, ints
+from farfield._kernels.groups import find_outer, mark_groups
 from farfield._kernels.mentions import MentionCounts, count_mentions, number_ngrams, number_pairs
 from farfield._kernels.spelling import CASELESS
 from farfield._kernels.words import first_alike
@@ -50,6 +51,13 @@ def repeated_words(batch: Batch) -> tuple[Ints, int]:
     return repeats(batch.memo(document_numbers), batch.memo(folded_words))
 
 
+def anywhere(batch: Batch, chosen: Bools) -> Bools:
+    """Whether each token's (T,) word recurs in its document, and is chosen in any place there."""
+    (words, count), marks = batch.memo(repeated_words), np.empty(len(chosen), np.bool_)
+    mark_groups(words, chosen, np.zeros(count + 1, np.bool_), marks)
+    return marks
+
+
 def repeated_ngrams(batch: Batch) -> Ints:
     """(T, LONGEST_NAME): a number for the n words from t if its document repeats them, or -1."""
     ngrams = np.empty((len(batch), LONGEST_NAME), np.int32)
@@ -90,15 +98,12 @@ def first_and_last(
 
     groups (any, N) and label_ids (N,), below `width`, are those of `tokens`. -1 is no group.
     """
-    asked, row = np.unique(wanted, return_inverse=True)
-    rows = np.zeros(max(groups.max(initial=0), asked[-1]) + 2, np.int32)
-    rows[asked + 1], rows[0] = np.arange(1, len(asked) + 1), 0
-    member = rows.take(np.add(groups, 1, dtype=np.intp).ravel())
-    n = (cells := (member > 0).nonzero()[0]) % max(len(tokens), 1)
-    keys, places = (member.take(cells) - 1) * width + label_ids.take(n), tokens.take(n)
-    found = np.full((len(asked) * width, 2), -1)
-    found[keys[::-1], 0], found[keys, 1] = places[::-1], places
-    return found.take(row * width + wanted_labels, axis=0)
+    rows = np.full(wanted.max(initial=0) + 3, -1, np.int32)
+    rows[wanted + 1], rows[0] = np.arange(len(wanted)), -1
+    # Its last row stays empty, for those that want no group.
+    found = np.full((len(wanted) + 1, width, 2), -1)
+    find_outer(np.ascontiguousarray(tokens, np.int64), ints(groups), ints(label_ids), rows, found)
+    return np.asarray(found[rows[wanted + 1], wanted_labels])
 
 
 def evidence_spans(

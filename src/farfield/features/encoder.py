@@ -98,22 +98,20 @@ class Encoder:
     def encode(self, batch: Batch) -> Attributes:
         return self._attributes(batch, self._lookup, self._numbering.table(batch))
 
-    def encode_apart(self, batch: Batch) -> tuple[Attributes, list[tuple[Attributes, Ints]]]:
+    def encode_apart(self, batch: Batch) -> tuple[Attributes, dict[int, Attributes]]:
         """`encode` for a long batch, which finds what depends on one word once for each word.
 
-        Returns the tokens' other attributes. Then, for each offset: the attributes that each
-        distinct word gives the token it is that far from, and which of them each token gets.
+        Returns the tokens' other attributes. Then, by offset, the attributes that each distinct
+        word gives the token it is that far from. A last word stands for what is beyond a sequence.
         """
         rest, views, of_words = self._parted
-        by_word, sides = self._numbering.by_word(batch), batch.memo(reach)
-        # One more word stands for what lies beyond a sequence.
-        words, edge = np.pad(by_word, ((0, 0), (0, 1))), by_word.shape[1]
-        alone, found = np.zeros(edge + 1, np.int32), []
-        for offset, lookup in of_words.items():
-            rows, ids = lookup(words, alone, alone)
-            neighbours = np.roll(batch.types, -offset)
-            neighbours[(sides[offset > 0] < abs(offset)).nonzero()[0]] = edge
-            found.append((Attributes(rows, ids, None, alone[:1], self.count), neighbours))
+        by_word = self._numbering.by_word(batch)
+        words = np.concatenate([by_word, np.zeros((len(by_word), 1), np.int32)], axis=1)
+        alone = np.zeros(words.shape[1], np.int32)
+        found = {
+            offset: Attributes(*lookup(words, alone, alone), None, alone[:1], self.count)
+            for offset, lookup in of_words.items()
+        }
         return self._attributes(batch, rest, self._numbering.table(batch, by_word, views)), found
 
     def _attributes(self, batch: Batch, lookup: Lookup, values: Ints) -> Attributes:

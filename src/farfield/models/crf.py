@@ -11,6 +11,7 @@ from farfield.core.lattice import Lattice
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.encoder import Encoder
+from farfield.features.views import reach
 from farfield.models.base import Model
 from farfield.models.chain import ChainWeights
 
@@ -42,7 +43,7 @@ class Crf(Model):
         attributes, of_words = self.encoder.encode_apart(batch)
         lattice = self.weights.lattice(attributes, self.tags)
         del attributes  # to make room for the words' scores
-        self.weights.add_word_scores(of_words, lattice.scores)
+        self.weights.add_word_scores(of_words, (batch.types, *batch.memo(reach)), lattice.scores)
         return lattice
 
     def strongest(self, label: str, count: int) -> list[tuple[float, str]]:

@@ -15,7 +15,13 @@ from farfield.constraints.agreement.relations import (
     grouped,
     keys_of_capitals,
 )
-from farfield.constraints.links import LONGEST_NAME, repeated_ngrams, repeated_words, tokens_in
+from farfield.constraints.links import (
+    LONGEST_NAME,
+    anywhere,
+    repeated_ngrams,
+    repeated_words,
+    tokens_in,
+)
 from farfield.core.batch import Batch
 from farfield.core.lattice import Lattice, best_path, tags_of
 
@@ -55,11 +61,8 @@ def mention_keys(
     firsts, ends, _ = tags.spans(batch.of_lattice(lattice, best_path), batch.offsets)
     taking_part, outside = capital, tags.spelling.item(-1)
     if count:
-        # Numbers from 1, since NumPy is slow at negative indices that come at random.
-        possible, numbers = np.zeros(count + 1, np.bool_), np.add(words, 1, dtype=np.intp)
-        likely = numbers if outside < 0 else numbers[marginals[:, outside] < 1 - _POSSIBLE]
-        possible[likely], possible[0] = True, False
-        taking_part = capital | possible.take(numbers)
+        possible = words >= 0 if outside < 0 else marginals[:, outside] < 1 - _POSSIBLE
+        taking_part = capital | anywhere(batch, possible)
     defined = _abbreviation_groups(batch) if len(batch.memo(abbreviations)) else None
     if defined is not None:
         taking_part = taking_part | (defined.max(axis=0) >= 0)

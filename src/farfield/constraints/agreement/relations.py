@@ -8,7 +8,7 @@ import numpy as np
 from farfield._kernels.arrays import Bools, Floats, Ints, Longs
 from farfield._kernels.relations import number_groups, relate_capitals
 from farfield._kernels.spelling import CAPITAL, EXACT, SORT
-from farfield.constraints.links import document_numbers, repeated_words
+from farfield.constraints.links import anywhere, document_numbers, repeated_words
 from farfield.core.batch import Batch, batch_of
 from farfield.core.document import Document
 from farfield.core.vocabulary import empty_table
@@ -74,12 +74,8 @@ def grouped(batch: Batch, tokens: Longs, keys: Longs, weights: Floats | None = N
     """Return the relations in which tokens with equal keys are one group."""
     groups, room = np.empty(keys.shape, np.int32), 2 * len(tokens)
     count = number_groups(keys, empty_table(room), np.empty(room, np.int64), groups)
-    (words, repeated), capital = batch.memo(repeated_words), batch.memo(capitals)
-    also_small = np.zeros(len(tokens), np.bool_)
-    if repeated:
-        small = np.zeros(repeated + 1, np.bool_)
-        small[(words + 1) * ~capital], small[0] = True, False
-        also_small = small.take(words.take(tokens) + 1) & capital.take(tokens)
+    capital = batch.memo(capitals)
+    also_small = (anywhere(batch, ~capital) & capital).take(tokens)
     return Relations(tokens, also_small, groups[0], groups[1], count, weights)
 
 

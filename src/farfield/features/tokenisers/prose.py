@@ -12,7 +12,7 @@ import numpy as np
 import regex
 
 from farfield._kernels import tokens as kernels
-from farfield._kernels.arrays import Bools, Ints, Longs
+from farfield._kernels.arrays import Bools, Ints, Longs, ints
 from farfield._kernels.tokens import (
     BREAK,
     CAPITAL,
@@ -34,7 +34,6 @@ from farfield.features.tokenisers.base import TOKENISERS, begins_line, tokens_of
 UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 _MARK, _INVISIBLE = BREAK + 1, BREAK + 2
-_SHORT = 300  # characters, up to which Python finds a line break sooner than NumPy
 _MARGIN = " " * PADDING
 _PATTERNS = {
     BREAK: r"[\n\f\v\x85\u2028\u2029]",
@@ -82,10 +81,14 @@ class _Text:
     """A text as the kernels see it, and the way back to offsets in the original."""
 
     def __init__(self, text: str) -> None:
-        codes = code_points(f"{_MARGIN}{text}{_MARGIN}").copy()
-        classes, self._one_line = _CLASS_TABLE.of(codes), len(text) < _SHORT and text.isprintable()
+        codes = code_points(f"{_MARGIN}{text}{_MARGIN}")
+        classes = np.empty(len(codes), np.uint8)
+        highest, self._breaks = kernels.classify((codes, classes), _CLASS_TABLE.known)
+        if not highest:
+            _CLASS_TABLE.of(codes)
+            highest, self._breaks = kernels.classify((codes, classes), _CLASS_TABLE.known)
         self._places: tuple[Longs, Longs] | None = None
-        if not text.isascii() and classes.max() >= _MARK:
+        if highest >= _MARK:
             visible = (classes != _INVISIBLE).nonzero()[0]
             classes = classes[visible]
             after_space = np.isin(np.roll(classes, 1), (SPACE, BREAK))
@@ -93,47 +96,42 @@ class _Text:
             bases = (classes != _MARK).nonzero()[0]
             self._places = visible[bases], visible[bases - 1] + 1
             codes, classes = codes[visible[bases]], classes[bases]
+            codes.flags.writeable = False  # as code points always are, so that kernels compile once
         self.arrays, self.classes = (codes, classes), classes
 
-    def words(self) -> tuple[Ints, Ints]:
-        starts, ends = np.empty((2, len(self.classes)), np.int32)
-        count = kernels.cut_words(self.arrays, _ABBREVIATIONS, _OPENERS, starts, ends)
-        return starts[:count], ends[:count]
+    def words(self) -> Tokens:
+        """The words in sentences, by their offsets among the characters that the kernels see."""
+        found = np.empty((3, len(self.classes)), np.int32)
+        lines = np.zeros((self._breaks + 5, kernels.LINE_COLUMNS), np.int32)
+        count, cuts = kernels.cut_prose(self.arrays, _ABBREVIATIONS, _OPENERS, lines, found)
+        return Tokens(found[0, :count].copy(), found[1, :count].copy(), found[2, :cuts].copy())
 
     def runs(self, joined: Bools) -> tuple[Ints, Ints]:
         """The tokens, given for each character but the last whether the next is in its token."""
         solid = self.classes < SPACE
         starts, ends = (solid[1:] & ~joined).nonzero()[0], (solid[:-1] & ~joined).nonzero()[0]
-        return starts.astype(np.int32) + 1, ends.astype(np.int32) + 1
-
-    def heads(self, starts: Ints, ends: Ints) -> Bools:
-        """Which of the tokens of `words` begin a sentence."""
-        heads = np.zeros(len(starts), np.bool_)
-        kernels.mark_sentences(self.arrays, _OPENERS, starts, ends, heads)
-        if not self._one_line and (breaks := np.count_nonzero(self.classes == BREAK)):
-            lines = np.zeros((breaks + 5, kernels.LINE_COLUMNS), np.int32)
-            kernels.mark_paragraphs(self.arrays, starts, ends, lines, heads)
-        return heads
+        return ints(starts + 1 - PADDING), ints(ends + 1 - PADDING)
 
     def in_sentences(self, starts: Ints, ends: Ints) -> Tokens:
         """Tokens that are parts of words, in the sentences of those words."""
         words = self.words()
-        return self.tokens(starts, ends, np.isin(starts, words[0][self.heads(*words)]))
+        heads = np.isin(starts, words.starts[words.offsets[:-1]])
+        return self.placed(tokens_of(starts, ends, heads))
 
-    def tokens(self, starts: Ints, ends: Ints, heads: Bools | None = None) -> Tokens:
+    def placed(self, tokens: Tokens) -> Tokens:
+        """The same tokens, by their offsets in the original."""
         if self._places is None:
-            return tokens_of(starts - PADDING, ends - PADDING, heads)
-        first, last = self._places[0][starts] - PADDING, self._places[1][ends] - PADDING
-        found = tokens_of(first.astype(np.int32), last.astype(np.int32), heads)
-        return replace(found, skip_invisible=True)
+            return tokens
+        starts = self._places[0][tokens.starts + PADDING] - PADDING
+        ends = self._places[1][tokens.ends + PADDING] - PADDING
+        return Tokens(ints(starts), ints(ends), tokens.offsets, skip_invisible=True)
 
 
 @TOKENISERS("words@2")
 def whole_words(text: str) -> Tokens:
     """Words, with hyphens, numbers and abbreviations whole and "'s" apart, in sentences."""
     seen = _Text(text)
-    starts, ends = seen.words()
-    return seen.tokens(starts, ends, seen.heads(starts, ends))
+    return seen.placed(seen.words())
 
 
 @TOKENISERS("words-and-addresses@1")
@@ -170,7 +168,8 @@ def pieces(text: str) -> Tokens:
     """Runs of letters, runs of digits and single other characters, in one sequence."""
     seen = _Text(text)
     letter, digit = seen.classes < DIGIT, seen.classes == DIGIT
-    return seen.tokens(*seen.runs((letter[1:] & letter[:-1]) | (digit[1:] & digit[:-1])))
+    joined = (letter[1:] & letter[:-1]) | (digit[1:] & digit[:-1])
+    return seen.placed(tokens_of(*seen.runs(joined)))
 
 
 @TOKENISERS("spaces@1")
@@ -178,6 +177,6 @@ def spaces(text: str) -> Tokens:
     """Whatever stands between spaces, each line a sequence: for text that is tokenised already."""
     seen = _Text(text)
     solid = seen.classes < SPACE
-    found = seen.tokens(*seen.runs(solid[1:] & solid[:-1]))
+    found = seen.placed(tokens_of(*seen.runs(solid[1:] & solid[:-1])))
     in_lines = tokens_of(found.starts, found.ends, begins_line(text, found.starts))
     return replace(found, offsets=in_lines.offsets)

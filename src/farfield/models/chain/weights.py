@@ -1,13 +1,13 @@
 """A fitted chain."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from farfield._kernels.arrays import Float32s, Floats, Ints, Longs, ints
-from farfield._kernels.states import add_at_ends, state_scores
-from farfield._kernels.vectors import LANES
+from farfield._kernels.states import add_at_ends, add_neighbours, state_scores
+from farfield._kernels.vectors import LANES, padded
 from farfield.core.attributes import Attributes
 from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, assemble
@@ -15,8 +15,6 @@ from farfield.core.registry import component
 from farfield.errors import FarfieldError
 
 NO_VALUES = np.zeros(0, np.float32)
-# The scores of so many positions stay in the cache.
-_AT_ONCE = 2048
 
 
 def arrays_of(attributes: Attributes) -> tuple[Longs, Ints, Float32s]:
@@ -67,22 +65,19 @@ class ChainWeights:
         add_at_ends(scores, ints(attributes.offsets), self.start, self.end)
         return scores
 
-    def add_word_scores(self, of_words: Sequence[tuple[Attributes, Ints]], scores: Floats) -> None:
-        """Add to the scores (T, K) what the second result of `Encoder.encode_apart` gives."""
-        if not of_words:
-            return
-        words, count = len(of_words[0][0]), len(of_words)
-        table = np.empty((count * words, scores.shape[1]), np.float32)
-        ids = np.empty((len(scores), count), np.int32)
-        for n, (attributes, chosen) in enumerate(of_words):
-            table[n * words : (n + 1) * words] = self.state_scores(attributes)
-            ids[:, n] = chosen + n * words
-        rows = np.arange(0, _AT_ONCE * count + 1, count)
-        for first in range(0, len(scores), _AT_ONCE):
-            own = ids[first : first + _AT_ONCE]
-            scores[first : first + len(own)] += _summed(
-                table, rows[: len(own) + 1], own.ravel(), NO_VALUES
-            )
+    def add_word_scores(
+        self, of_words: Mapping[int, Attributes], places: tuple[Ints, Ints, Ints], scores: Floats
+    ) -> None:
+        """Add to the scores (T, K) what the second result of `Encoder.encode_apart` gives.
+
+        places (T,): each token's word, and how many tokens of its sequence lie on each side.
+        """
+        if of_words:
+            words, labels = max(map(len, of_words.values())), scores.shape[1]
+            table = np.zeros((len(of_words), words, padded(labels)), np.float32)
+            for rows, attributes in zip(table, of_words.values(), strict=True):
+                rows[:, :labels] = self.state_scores(attributes)
+            add_neighbours(table, np.array([*of_words], np.int64), places, np.empty(LANES), scores)
 
     def lattice(self, attributes: Attributes, tags: TagSet) -> Lattice:
         if len(tags) != len(self.start):
