@@ -82,6 +82,20 @@ def test_training_goes_on_from_a_checkpoint_as_the_release_would(release, task, 
     assert places(model.tag(documents[0].text)) == expected["spans"]
 
 
+def test_adapting_goes_on_from_a_checkpoint_as_the_release_would(tmp_path):
+    shutil.unpack_archive(SAVED / "adapting-checkpoints.zip", tmp_path)
+    documents, steps = list(ff.read(RELEASED / "training/resume.jsonl")), {}
+    ff.train(
+        documents,
+        iterations=5,
+        checkpoint=tmp_path / "resume.checkpoint",
+        start=SAVED / "resume.ff",
+        progress=lambda stage, iteration, most, loss: steps.setdefault(stage, []).append(loss),
+    )
+    expected = json.loads((tmp_path / "expected.json").read_text("utf-8"))
+    assert steps["model"] == pytest.approx(expected["losses"], rel=1e-4)
+
+
 def test_a_checkpoint_holds_its_recipe_but_never_overrules_an_option(tmp_path, caplog):
     """The task changes its features between two runs, as a built-in one may between versions."""
     documents, steps = list(ff.read(RELEASED / "training/entities.jsonl")), []

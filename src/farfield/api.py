@@ -165,8 +165,10 @@ def train(
         warn_unused(*unused)
     if weights is not None:
         examples = _weighted(examples, list(weights))
-    if base is None or as_pipeline(base).tagger.model.pretrained:
-        return _resumed(training, base or task_plan(settings.task, kind), examples)
+    if base is not None and as_pipeline(base).tagger.model.pretrained:
+        return training.trained(base, examples)
+    if base is None:
+        return _resumed(training, partial(_first_model, documents=examples))
     taught = _taught(training, base, examples)
     log.log(logging.WARNING if taught.kept else logging.INFO, "%s", taught)
     assert taught.model is not None
@@ -208,19 +210,27 @@ def _origin(start: Model | None) -> Tagger | str | None:
     return bundled_name(start) or replace(as_pipeline(start).tagger, training=None)
 
 
-def _resumed(training: Training, plan: Model | Recipe, documents: list[Document]) -> Model:
+def _resumed(training: Training, train: Callable[[Training], Model]) -> Model:
     """A checkpoint that holds no recipe, and does not fit today's, may fit an earlier version's."""
+    settings = training.settings
     try:
-        return _first_model(training, plan, documents)
-    except OtherTrainingError:
-        for recipe in released_recipes(plan) if isinstance(plan, Recipe) else ():
+        return train(training)
+    except OtherTrainingError as error:
+        today = task_plan(settings.task, settings.kind, "generic")
+        for recipe in released_recipes(today) if isinstance(today, Recipe) else ():
             with suppress(OtherTrainingError):
-                return _first_model(training, recipe, documents)
+                return train(replace(training, earlier_recipe=recipe))
+        if isinstance(settings.start, str):
+            raise FarfieldError(
+                f"{error} If version 0.1 or 0.2 wrote it, start from that version's file "
+                f"bundled/{settings.start}.ff instead, and it will resume."
+            ) from error
         raise
 
 
-def _first_model(training: Training, plan: Model | Recipe, documents: list[Document]) -> Model:
+def _first_model(training: Training, documents: list[Document]) -> Model:
     """A recipe for the main stage of a bundled pipeline gets the other stages as they are."""
+    plan = training.earlier_recipe or task_plan(training.settings.task, training.settings.kind)
     if not isinstance(plan, Recipe) or plan.task not in PIPELINES:
         return training.trained(plan, documents)
     whole = as_pipeline(bundled(plan.task))
@@ -241,7 +251,7 @@ def _taught(training: Training, start: Model | None, documents: list[Document]) 
 
     def train(some: Sequence[Document], as_test: bool) -> Model:
         own = replace(training, job=job) if as_test else training
-        return own.trained(start or task_plan("generic", "crf"), some)
+        return _resumed(own, lambda each: each.trained(start or task_plan("generic", "crf"), some))
 
     return teaching.teach(start, documents, train)
 

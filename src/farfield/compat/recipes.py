@@ -42,7 +42,7 @@ def _with(recipe: Recipe, saved: dict[str, Any]) -> Recipe:
     if own.get("stacking"):
         own["stacking"] = Stacking(**own["stacking"])
     own["options"] = Options(**saved["options"])
-    return replace(recipe, **own)
+    return replace(recipe, adapting_templates=(), **own)
 
 
 def _cascade(sections: Recipe, saved: dict[str, Any]) -> Recipe:

@@ -26,12 +26,16 @@ _FOR_ONE_TAGGER = (
 
 @dataclass(frozen=True)
 class Training:
-    """One call of `train`. `stage` is the name of the only stage to train, if there is one."""
+    """One call of `train`. `stage` is the name of the only stage to train, if there is one.
+
+    `earlier_recipe` stands in for the task's, to resume the checkpoint of an earlier version.
+    """
 
     settings: Settings
     job: TrainingJob
     threads: int | None = None
     stage: str | None = None
+    earlier_recipe: Recipe | None = None
 
     @property
     def is_trial(self) -> bool:
@@ -109,6 +113,8 @@ class Training:
     def recipe(self, start: Tagger | Recipe) -> Recipe:
         if isinstance(start, Recipe):
             return self.settings.applied(start, None, self.threads)
+        if self.earlier_recipe:
+            return self.settings.applied(self.earlier_recipe, start, self.threads)
         task = start.task if self.stage else self.settings.task
         # A task of the user's own is known only to the program that registers it.
         plan = task_plan(task, self.settings.kind, "generic" if task == start.task else None)
