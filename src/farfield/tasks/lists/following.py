@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-import farfield.features.columns  # noqa: F401
+import farfield.tasks.lists.views  # noqa: F401
 from farfield._kernels.arrays import Bools, Float32s, Floats, Ints, Longs
 from farfield.core.batch import Batch
 from farfield.core.lattice import Lattice, assemble, marginals_of, tags_of

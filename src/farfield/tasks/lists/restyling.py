@@ -11,7 +11,7 @@ from string import ascii_lowercase, digits
 from typing import NamedTuple
 
 from farfield.core.document import Document, Span
-from farfield.features.columns import KIND
+from farfield.tasks.lists.views import KIND
 from farfield.training.gold import UNKNOWN
 
 _LISTS, _LINES = 150, 8

@@ -7,8 +7,8 @@ from itertools import repeat
 from typing import NamedTuple
 
 from farfield.core.document import Document
-from farfield.features.captions import meanings
-from farfield.layout.forms import Form
+from farfield.tasks.records.captions import meanings
+from farfield.tasks.records.forms import Form
 from farfield.tasks.records.values.dates import Date
 from farfield.tasks.records.values.firms import is_firm
 from farfield.tasks.records.values.kinds import Kind, Mention, Spelling, letters, words_of

@@ -19,9 +19,9 @@ import numpy as np
 from farfield._kernels.arrays import Bools, Floats, Longs
 from farfield.core.document import Span
 from farfield.core.registry import component
-from farfield.features.captions import SORTS, meanings
 from farfield.models.chain import Options as Limits
 from farfield.models.ranker import Choice, Options, bagged, fit_log_linear
+from farfield.tasks.records.captions import SORTS, meanings
 from farfield.tasks.records.features import GENERAL, Page
 from farfield.tasks.records.places import Places, shares
 from farfield.tasks.records.styles import EMPTY, FILLED, LEVELS, Hints

@@ -5,7 +5,7 @@ from itertools import islice
 
 import regex
 
-from farfield.features.captions import meanings
+from farfield.tasks.records.captions import meanings
 from farfield.tasks.records.values.kinds import Match, Mention, spelt, words_of
 
 # Those that could be words or initials count only in capitals.

@@ -3,7 +3,7 @@
 import pytest
 
 import farfield as ff
-from farfield.layout.forms import Form
+from farfield.tasks.records.forms import Form
 
 
 @pytest.mark.parametrize(
