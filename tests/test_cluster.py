@@ -12,7 +12,7 @@ import farfield as ff
 from farfield import cluster
 from farfield.cli import run
 from farfield.formats.writers.jsonl import render as to_jsonl
-from farfield.pipeline.streaming import Job
+from farfield.pipeline.streaming import TaggingJob
 from farfield.runtime.dask import local_cluster
 
 pytestmark = pytest.mark.extras
@@ -37,7 +37,7 @@ def workers(address, monkeypatch):
 
 @pytest.fixture(scope="module")
 def job():
-    return Job(ff.train(orders(30), iterations=20))
+    return TaggingJob(ff.train(orders(30), iterations=20))
 
 
 def kill_the_fullest_worker(client):

@@ -22,7 +22,7 @@ from farfield.pipeline import teaching
 from farfield.pipeline.evaluating import AllStages, are_whole, where_known
 from farfield.pipeline.pipeline import Model, as_pipeline
 from farfield.pipeline.teaching import Taught
-from farfield.pipeline.trainer import Training, as_begun
+from farfield.pipeline.trainer import Training, before_training
 from farfield.pipeline.training import check_takes_values, is_correction, is_excerpt, prepared
 from farfield.tagger.evaluating import Evaluation, as_tagged, labelled
 from farfield.tagger.tagger import Tagger
@@ -289,7 +289,7 @@ def cross_validate(
             begun, own = bundled(pipeline.task), Settings(pipeline.task)
             notes = [f"Each fold's model is the bundled {pipeline.task}, adapted."]
         else:
-            begun, own = as_begun(pipeline)
+            begun, own = before_training(pipeline)
             gold = [as_tagged(document, None) for document in gold]
 
         def train(rest: Sequence[Document], job: TrainingJob) -> AllStages:

@@ -14,7 +14,7 @@ from farfield._kernels.arrays import Float32s
 from farfield.core.document import Document
 from farfield.formats.atomic import atomic, encoded, save
 from farfield.models.chain import Shard
-from farfield.pipeline.streaming import Job
+from farfield.pipeline.streaming import TaggingJob
 from farfield.runtime.dask import Dask, client_at
 from farfield.tagger import model_file
 
@@ -56,11 +56,13 @@ class Cluster(Dask):
 
         return evaluate
 
-    def tag(self, job: Job, documents: Iterable[Document], render: Render) -> Iterator[str]:
+    def tag(self, job: TaggingJob, documents: Iterable[Document], render: Render) -> Iterator[str]:
         """The rendered documents, in order and a shard at a time."""
         return self.map(partial(_tag, job, render), _shards(job, documents))
 
-    def tag_to(self, job: Job, documents: Iterable[Document], render: Render, path: Path) -> None:
+    def tag_to(
+        self, job: TaggingJob, documents: Iterable[Document], render: Render, path: Path
+    ) -> None:
         """The same into a file. Until it is complete, finished shards wait in PATH.shards/.
 
         A shard is named by a hash of its input, the model and the options, so a later run picks
@@ -93,11 +95,11 @@ class Cluster(Dask):
             folder.rmdir()
 
 
-def _shards(job: Job, documents: Iterable[Document]) -> Iterator[bytes]:
+def _shards(job: TaggingJob, documents: Iterable[Document]) -> Iterator[bytes]:
     batches = job.batches(documents)
     while shard := [document for batch in islice(batches, SHARD_BATCHES) for document in batch]:
         yield pickle.dumps(shard)
 
 
-def _tag(job: Job, render: Render, shard: bytes) -> str:
+def _tag(job: TaggingJob, render: Render, shard: bytes) -> str:
     return "".join(map(render, job.run(pickle.loads(shard), log.warning)))

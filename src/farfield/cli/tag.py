@@ -67,7 +67,7 @@ def tag(
     from farfield.formats.reading import read, read_each_line
     from farfield.pipeline.analysis import How
     from farfield.pipeline.files import Extraction
-    from farfield.pipeline.streaming import Job
+    from farfield.pipeline.streaming import TaggingJob
     from farfield.tasks.loading import completed
 
     chosen = options.decoder_from(decoder, sweeps, schedule, seed)
@@ -97,7 +97,7 @@ def tag(
         "text_key": text_key,
     }
     batches = read_each_line(inputs, **how) if each_line else [read(inputs, labels=False, **how)]
-    job = Job(tagger, local, chosen, skip_bad, keep_tokens=target == "conll")
+    job = TaggingJob(tagger, local, chosen, skip_bad, keep_tokens=target == "conll")
     with console.progress("document", None, output) as count:
         documents = count(chain.from_iterable(batches))
         if target == "html":

@@ -165,6 +165,6 @@ def train(
         output,
         time.monotonic() - began,
         len(tagger.labels),
-        f"spans read: {spans:,}, " * bool(spans),
+        f"spans read: {spans:,}, " if spans else "",
         f"{len(documents):,}",
     )

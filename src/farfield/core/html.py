@@ -44,7 +44,7 @@ def page_frame(title: str, style: str, script: str = "") -> tuple[str, str]:
     )
 
 
-def excerpt(text: str, length: int = 60) -> str:
+def shortened(text: str, length: int = 60) -> str:
     tidy = " ".join(text[: 4 * length].split())
     return escaped(tidy if len(tidy) <= length else tidy[: length - 1] + "…")
 
@@ -71,7 +71,7 @@ class Palette:
         return f'<span class="chip" {self.style(label)}>{escaped(label)}</span>'
 
     def quoted(self, span: Span) -> str:
-        return f"<bdi>{excerpt(span.text)}</bdi> {self.chip(span.label)}"
+        return f"<bdi>{shortened(span.text)}</bdi> {self.chip(span.label)}"
 
 
 def change_html(change: Change, quote: Callable[[Span, str], str]) -> str:
@@ -136,7 +136,7 @@ def in_notebook(text: str, spans: Sequence[Span], changes: Sequence[Change]) -> 
             colour = f"background:hsla({palette.hue(span.label)},80%,60%,.3);color:inherit"
             style = f"{colour};border-radius:.3em;padding:.1em .25em"
             marks.append(Mark(span, f'title="{escaped(title)}" style="{style}"', _caption(span)))
-    rest = f" … ({len(text) - end:,} more characters)" * (end < len(text))
+    rest = f" … ({len(text) - end:,} more characters)" if end < len(text) else ""
     items = "".join(f"<li>{escaped(c.rule)}: {escaped(c.reason)}</li>" for c in changes)
     # The classes keep MathJax from reading the text between two dollar signs as a formula.
     return (

@@ -11,6 +11,8 @@ from farfield._kernels.runs import find_runs
 from farfield.errors import FarfieldError, unknown
 
 OUTSIDE = "O"
+# The label of a stretch that nobody has labelled: its tokens may have any tags.
+UNKNOWN = "?"
 SCHEMES = {"io": "I", "bio": "BI", "bioes": "BIES"}
 _PREFIXES = {"B-": "B", "I-": "I", "M-": "I", "E-": "E", "L-": "E", "S-": "S", "U-": "S"}
 

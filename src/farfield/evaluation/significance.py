@@ -26,9 +26,9 @@ class Gain:
         return f"{self.points:+.2f} F1, 95% interval {self.low:+.2f} to {self.high:+.2f}, {p}"
 
 
-def paired_bootstrap(before: Scores, after: Scores, *, seed: int = 0) -> Gain:
+def paired_bootstrap(before: Scores, after: Scores) -> Gain:
     """Resample whole documents, since the errors within one are not independent."""
-    return resampled_gain(before.by_document, after.by_document, f1_of, seed)
+    return resampled_gain(before.by_document, after.by_document, f1_of, seed=0)
 
 
 def f1_of(counts: Floats) -> Floats:

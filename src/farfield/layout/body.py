@@ -19,13 +19,6 @@ _NUMBER_CELL = 12  # a table's first cell that is shorter only numbers its row
 _Place = tuple[int, int]
 
 
-def body_lines(document: Document) -> list[_Place]:
-    """Return the offsets of the lines that the layout gives no other role."""
-    lines = lines_of(document)
-    roles = lines.table["role"].tolist()
-    return [place for place, role in zip(lines.places(), roles, strict=True) if not role]
-
-
 def body_of(document: Document) -> Document:
     """Return the body as an excerpt, with one line break after each line.
 

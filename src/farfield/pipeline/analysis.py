@@ -1,4 +1,4 @@
-"""A document on its way through a pipeline."""
+"""A document with what the stages of a pipeline have found in it so far."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""The two ways to write down what is known of a document, and the way from each to the other.
+"""Converting between anchors and labelled spans, the two forms of what is known of a document.
 
 *Anchors* say what a person has decided: spans, and blanks (`O`) where there is none. All else is
 open. Decoding takes these. *Labelled* spans say all that there is, with `?` over what is open.
@@ -14,10 +14,9 @@ from itertools import accumulate
 from operator import attrgetter
 
 from farfield.core.document import Span
-from farfield.core.labels import OUTSIDE
+from farfield.core.labels import OUTSIDE, UNKNOWN
 from farfield.pipeline.parts import LAYER
 from farfield.tagger.correcting.spans import Cover, in_order, merged
-from farfield.training.gold import UNKNOWN
 
 _TRIMMED_LINE = re.compile(r"\S(?:.*\S)?")
 _TRIMMED = re.compile(r"\S(?:.*\S)?", re.S)
@@ -55,7 +54,7 @@ def renamed(spans: Iterable[Span], old: str, new: str) -> list[Span]:
     ]
 
 
-def settled(anchors: Iterable[Span]) -> tuple[Span, ...]:
+def not_overruled(anchors: Iterable[Span]) -> tuple[Span, ...]:
     """Return the anchors that no later one of their layer overrules."""
     layers = by_layer(anchors).items()
     return tuple(span for layer, own in layers for span in renamed(merged(own), "", layer))

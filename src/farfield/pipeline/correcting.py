@@ -7,7 +7,7 @@ from farfield.core.document import Change, Document, Span
 from farfield.core.spans import Link
 from farfield.errors import FarfieldError, unknown
 from farfield.pipeline.analysis import WHOLE_DOCUMENT, Known
-from farfield.pipeline.anchors import by_layer, renamed, rivals_among, says_nothing, settled
+from farfield.pipeline.anchors import by_layer, not_overruled, renamed, rivals_among, says_nothing
 from farfield.pipeline.linking import Linking
 from farfield.pipeline.pipeline import Model, Pipeline, as_pipeline
 from farfield.tagger.correcting import other_changes, redecoded
@@ -63,7 +63,7 @@ def correct(
         return replace(tagged, changes=tuple(other_changes(document.spans, tagged, known)))
     if not (is_whole and (document.spans or document.tagged_by)):
         document = pipeline.run([document])[0].document
-    anchors = Known(settled(said.spans), said.links)
+    anchors = Known(not_overruled(said.spans), said.links)
     tagged = pipeline.run([document], anchors=[anchors])[0].to_correct(pipeline.task)
     _check_held(said, tagged, pipeline)
     changes = tuple(changes_between(document.spans, tagged, anchors.spans))

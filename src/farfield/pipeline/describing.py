@@ -22,8 +22,8 @@ def describe(model: Model, top: int) -> Iterator[str]:
     if pipeline.lessons:
         yield f"lessons from corrections: {len(pipeline.lessons)}"
     for stage in pipeline.stages:
-        prefix = stage.part.prefix
-        yield f"\nstage {stage.name}{f', whose labels begin with {prefix}' * bool(prefix)}:"
+        whose = f", whose labels begin with {stage.part.prefix}" if stage.part.prefix else ""
+        yield f"\nstage {stage.name}{whose}:"
         yield from (textwrap.indent(line, "    ") for line in stage.described(top))
 
 

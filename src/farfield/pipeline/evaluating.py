@@ -77,7 +77,7 @@ def where_known(evaluation: Evaluation, pipeline: Pipeline) -> Evaluation:
     whole, local = (list(map(_judged, gold, x)) for x in (predicted, evaluation.predicted_locally))
     left = sum(len(a.spans) - len(b.spans) for a, b in zip(predicted, whole, strict=True))
     note = f"Predicted spans that are left out, since nobody has labelled their place: {left:,}."
-    return Evaluation(gold, whole, local, (*evaluation.notes, *[note] * bool(left)))
+    return Evaluation(gold, whole, local, (*evaluation.notes, note) if left else evaluation.notes)
 
 
 def _judged(gold: Document, found: Document) -> Document:

@@ -128,10 +128,10 @@ class Table(Tabular):
         known = {*labels, *map(layer_of, labels)}
         for label in (*self.columns.values(), *filter(None, [self.rows])):
             if label not in known:
+                hint = f"For its class, write {label + LAYER!r}. " if label + LAYER in known else ""
                 raise FarfieldError(
                     f"the table has the label {label!r}, which no stage has learnt. "
-                    + f"For its class, write {label + LAYER!r}. " * (label + LAYER in known)
-                    + f"They have {', '.join(labels)}."
+                    f"{hint}They have {', '.join(labels)}."
                 )
 
     def result(self, analysis: Analysis) -> list[dict[str, str]]:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from itertools import repeat
 
 from farfield.core.document import Document, Span
-from farfield.core.labels import OUTSIDE
+from farfield.core.labels import OUTSIDE, UNKNOWN
 from farfield.core.registry import Registry, component
 from farfield.core.spans import Link
 from farfield.models.chain import Options
@@ -22,7 +22,6 @@ from farfield.pipeline.anchors import last_name, layer_of, says_nothing
 from farfield.pipeline.parts import LAYER, WHOLE
 from farfield.pipeline.stage import Stage, Trainer
 from farfield.tagger.correcting.spans import Cover, touching
-from farfield.training.gold import UNKNOWN
 
 log = logging.getLogger("farfield")
 

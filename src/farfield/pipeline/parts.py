@@ -74,7 +74,7 @@ class Part:
         return Document("\n".join(" ".join(row.split()) for row in rows))
 
     def labelled(self, document: Document) -> Document:
-        """Return an excerpt that is given as training data, with all that it says as spans."""
+        """Return an excerpt of training data with any labels in its meta turned into spans."""
         return document
 
     def to_review(self, document: Document, run: Callable[[Document], "Analysis"]) -> Document:

@@ -1,4 +1,4 @@
-"""A stage under anchors, in a part whose rows each stand by themselves, as references do.
+"""Running a stage again after a correction, where each row is a record, as a reference is.
 
 Every row keeps the spans that it has without anchors, unless it is new, is corrected, or has the
 same mistake as a corrected one. Only the first two kinds are decoded, so an edit takes about as

@@ -87,7 +87,7 @@ class Stage:
         return not layer_of(label)
 
     def run(self, analyses: Sequence[Analysis], anchors: Sequence[Known]) -> list[Analysis]:
-        """Return each analysis one stage on. `anchors` has this stage's own for each."""
+        """Return each analysis after this stage. `anchors` has this stage's own for each."""
         part = self.part
         documents = [document for analysis in analyses for document in analysis.of(part)]
         if not documents:

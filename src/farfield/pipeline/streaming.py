@@ -11,7 +11,7 @@ from farfield.tagger.tagger import groups
 
 
 @dataclass(frozen=True)
-class Job:
+class TaggingJob:
     """A tagger and how it is to be run. With `keep_tokens`, results carry the tagger's tokens."""
 
     tagger: Model

@@ -10,7 +10,7 @@ from farfield._kernels.arrays import Bools
 from farfield.constraints.base import Constraint
 from farfield.core.batch import Batch, batch_of
 from farfield.core.document import Document, Span, with_results
-from farfield.core.labels import TagSet
+from farfield.core.labels import UNKNOWN, TagSet
 from farfield.core.lattice import Lattice, rescored
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
@@ -28,7 +28,7 @@ from farfield.tagger.correcting import redecoded
 from farfield.tagger.correcting.spans import merged
 from farfield.tagger.describing import describe
 from farfield.tagger.tagger import Tagger
-from farfield.training.gold import UNKNOWN, gold_spans
+from farfield.training.gold import gold_spans
 from farfield.training.recipe import Recipe
 
 # A document's meta lists under this key the labels that its unlabelled text may have after all.

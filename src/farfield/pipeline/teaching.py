@@ -42,18 +42,24 @@ class Taught:
         return self.wrong_after > self.wrong_before
 
     def __str__(self) -> str:
-        also = "The corrections are all deletions, so spans that the model is sure of count too. "
-        also *= bool(self.presumed)
+        sentences = []
+        if self.presumed:
+            sentences.append(
+                "The corrections are all deletions, so spans that the model is sure of count too."
+            )
         if not self.held_out:
-            few = "There are too few corrections to hold some out, so the new model is untested."
-            return also + few
-        return (
-            f"{also}Of {self.held_out} held-out correction{'s' * (self.held_out != 1)}, "
-            f"{self.wrong_before} {'was' if self.wrong_before == 1 else 'were'} wrong before "
-            f"teaching and {self.wrong_after} after."
-            + " So the old model is kept. Correct more, and teach again."
-            * self.kept
-        )
+            sentences.append(
+                "There are too few corrections to hold some out, so the new model is untested."
+            )
+        else:
+            sentences.append(
+                f"Of {self.held_out} held-out correction{'' if self.held_out == 1 else 's'}, "
+                f"{self.wrong_before} {'was' if self.wrong_before == 1 else 'were'} wrong before "
+                f"teaching and {self.wrong_after} after."
+            )
+        if self.kept:
+            sentences.append("So the old model is kept. Correct more, and teach again.")
+        return " ".join(sentences)
 
 
 def teach(start: Model | None, documents: Sequence[Document], train: Train) -> Taught:
@@ -115,10 +121,10 @@ def folds(
     if any(map(typed_values, documents)):
         return
     numbers, labels = count(), pipeline.all_labels if pipeline else ()
-    dealt = [list(_dealt(document, labels, numbers)) for document in documents]
+    with_folds = [list(_anchors_with_folds(document, labels, numbers)) for document in documents]
     for fold in reversed(range(_FOLDS)):
         sides: tuple[list[Document], list[Document]] = [], []
-        for document, anchors in zip(documents, dealt, strict=True):
+        for document, anchors in zip(documents, with_folds, strict=True):
             for side, held in zip(sides, (False, True), strict=True):
                 if own := [span for span, number in anchors if (number == fold) == held]:
                     links = tuple(link for link in document.links if link.source in own)
@@ -127,7 +133,7 @@ def folds(
         yield sides
 
 
-def _dealt(
+def _anchors_with_folds(
     document: Document, labels: Sequence[str], numbers: Iterator[int]
 ) -> Iterator[tuple[Span, int]]:
     """Each anchor with the fold of the line on which the outermost anchor around it begins."""

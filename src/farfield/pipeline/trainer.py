@@ -129,7 +129,7 @@ class Training:
         return self.settings.options(default, self.threads)
 
 
-def as_begun(pipeline: Pipeline) -> tuple[Pipeline, Settings]:
+def before_training(pipeline: Pipeline) -> tuple[Pipeline, Settings]:
     """Return a pipeline with each stage as before its last training, and the settings for all."""
     stages, shared = [], Settings(pipeline.task)
     for stage in pipeline.stages:

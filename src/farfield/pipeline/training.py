@@ -6,6 +6,7 @@ from itertools import product
 
 from farfield._kernels.arrays import ints
 from farfield.core.document import Document, Span
+from farfield.core.labels import UNKNOWN
 from farfield.errors import FarfieldError
 from farfield.features.tokenisers import line_numbers
 from farfield.formats.value_sheets import typed_values
@@ -17,7 +18,6 @@ from farfield.pipeline.parts import Part
 from farfield.pipeline.pipeline import Pipeline
 from farfield.pipeline.stage import Example, Stage, Trainer
 from farfield.pipeline.tagging import UNMARKED
-from farfield.training.gold import UNKNOWN
 
 _EXCERPT = "farfield excerpt"
 # So many mistakes of one kind are a habit. Two are too often a coincidence.
@@ -26,7 +26,7 @@ _ORDER = "Put each stage after the one that finds the spans which it runs within
 
 
 def prepared(pipeline: Pipeline, document: Document, stage: str | None = None) -> Document:
-    """Return a labelled document with all that it says as spans, labelled as in the whole."""
+    """Return a training document in the pipeline's labels, with its rows' classes as spans too."""
     part = pipeline.main_stage.part
     prefixes = tuple({step.part.prefix for step in pipeline.steps} - {""})
     if (
@@ -80,10 +80,8 @@ def train_pipeline(
                 raise FarfieldError(
                     f"the stage {later.name} comes after {step.name} and takes its labels. {_ORDER}"
                 )
-            raise FarfieldError(
-                f"the training data has no labels for the stage {step.name}."
-                + f" They begin with {step.part.prefix}." * bool(step.part.prefix)
-            )
+            hint = f" They begin with {step.part.prefix}." if step.part.prefix else ""
+            raise FarfieldError(f"the training data has no labels for the stage {step.name}.{hint}")
     if not wanted:
         raise FarfieldError(f"the training data has no labels for any stage of {pipeline.task}.")
     as_lessons = [

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 
 from farfield.core.document import Change, Document, Span
-from farfield.core.html import Mark, Palette, change_html, escaped, excerpt, marked
+from farfield.core.html import Mark, Palette, change_html, escaped, marked, shortened
 from farfield.core.labels import covers
 
 _TITLES = {"local": "Local model", "whole": "Whole document", "gold": "Gold"}
@@ -80,7 +80,7 @@ class Article:
         heads = "".join(f'<div class="{pane}">{_TITLES[pane]}</div>' for pane in self._panes)
         parts = [
             f'<article class="{"same" if same else "differs"}">',
-            f"<h2><bdi>{excerpt(self.title)}</bdi>",
+            f"<h2><bdi>{shortened(self.title)}</bdi>",
             f"<small>{count} change{'s' * (count != 1)}</small></h2>" if count else "</h2>",
             f'<div class="row heads">{heads}</div>' if len(self._panes) > 1 else "",
             *self._rows(),

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 
 from farfield.core.document import Document, Span
-from farfield.core.html import Palette, escaped, excerpt, page_frame
+from farfield.core.html import Palette, escaped, page_frame, shortened
 from farfield.core.labels import OUTSIDE
 from farfield.errors import FarfieldError
 from farfield.evaluation import Scores
@@ -81,7 +81,7 @@ def _page(entries: Iterable[Entry], tagger: Model | None, summary: str) -> Itera
         for n, span in enumerate(article.whole.spans):
             if span.confidence is not None:
                 item = (
-                    f'<li><a href="#{article.anchor("whole", n)}" title="{excerpt(article.title)}">'
+                    f'<li><a href="#{article.anchor("whole", n)}" title="{shortened(article.title)}">'
                     f"<b>{span.confidence:.0%}</b> {palette.quoted(span)}</a></li>"
                 )
                 push = heapq.heappush if len(doubtful) < _REVIEWED else heapq.heappushpop

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from farfield.core.document import Document
+from farfield.core.labels import UNKNOWN
 from farfield.errors import FarfieldError
 from farfield.evaluation import Counts, Gain, Scores, paired_bootstrap, score
 from farfield.evaluation.scores import CONVENTION, aligned, is_unknown
@@ -91,7 +92,7 @@ def labelled(documents: Iterable[Document]) -> list[Document]:
 
 def as_tagged(gold: Document, finish: str | None) -> Document:
     """A true document as a tagger would give it: without links, and with its spans finished."""
-    unknown = tuple(span for span in gold.spans if span.label == "?")
-    known = replace(gold, spans=tuple(s for s in gold.spans if s.label != "?"), links=())
+    unknown = tuple(span for span in gold.spans if span.label == UNKNOWN)
+    known = replace(gold, spans=tuple(s for s in gold.spans if s.label != UNKNOWN), links=())
     known = FINISHERS[finish](known) if finish else known
     return replace(known, spans=(*known.spans, *unknown))

@@ -11,7 +11,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from farfield.core.document import Document, Span
-from farfield.training.gold import UNKNOWN, outer_spans
+from farfield.core.labels import UNKNOWN
+from farfield.training.gold import outer_spans
 
 log = logging.getLogger("farfield")
 

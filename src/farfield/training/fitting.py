@@ -10,7 +10,7 @@ from farfield._kernels.arrays import Floats
 from farfield.constraints.base import Constraint
 from farfield.core.batch import Batch, batch_of
 from farfield.core.document import Document
-from farfield.core.labels import TagSet, spell, tag_set
+from farfield.core.labels import UNKNOWN, TagSet, spell, tag_set
 from farfield.core.lattice import Lattice, best_path
 from farfield.core.limits import check_labels
 from farfield.decoding.plan import Plan
@@ -25,7 +25,6 @@ from farfield.training.bare_marks import with_blanks
 from farfield.training.calibration import fit_sharpness
 from farfield.training.encoder import chain_of, encoder_to_train, with_encoder
 from farfield.training.gold import (
-    UNKNOWN,
     GoldSpans,
     completed,
     gold_spans,
@@ -35,7 +34,7 @@ from farfield.training.gold import (
 )
 from farfield.training.held_out import HeldOut
 from farfield.training.recipe import Recipe, TrainingJob
-from farfield.training.resuming import as_begun
+from farfield.training.resuming import recipe_to_resume
 
 # A training document carries its weight in its meta, where its parts in a cascade inherit it.
 WEIGHT = "farfield weight"
@@ -86,7 +85,7 @@ def _train_one_level(recipe: Recipe, documents: Sequence[Document], job: Trainin
     if recipe.tokenisers and not job.start:
         recipe = _for_tokens_of(documents, recipe)
     costs = recipe.costs(documents) if recipe.costs and not job.start else (0, 0)
-    recipe, costs, job = as_begun(recipe, costs, job)
+    recipe, costs, job = recipe_to_resume(recipe, costs, job)
     start = job.start
     tokeniser = start.tokeniser if start else recipe.tokeniser
     join = partial(batch_of, tokeniser=TOKENISERS[tokeniser], group_by=recipe.group_by)

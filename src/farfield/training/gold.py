@@ -9,15 +9,12 @@ import numpy as np
 from farfield._kernels.arrays import Bools, Ints
 from farfield.core.batch import Batch
 from farfield.core.document import Document, Span
-from farfield.core.labels import TagSet, spell
+from farfield.core.labels import UNKNOWN, TagSet, spell
 from farfield.core.lattice import Lattice, best_path, rescored
 from farfield.errors import FarfieldError
 from farfield.tagger.nesting import inside
 
 log = logging.getLogger("farfield")
-
-# The label of a stretch that nobody has labelled: its tokens may have any tags.
-UNKNOWN = "?"
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,7 +28,7 @@ _FIELDS = (
 _FREE_OPTIONS = ("max_iterations", "threads")
 
 
-def as_begun(
+def recipe_to_resume(
     recipe: Recipe, costs: tuple[float, float], job: TrainingJob
 ) -> tuple[Recipe, tuple[float, float], TrainingJob]:
     """Return the recipe of one level, its margin and its job, as they were for the checkpoint.

@@ -55,12 +55,12 @@ class Settings:
         if self.epochs is not None:
             check_count("epochs", self.epochs)
 
-    def recipe(self, start: Tagger | None, threads: int | None = None) -> Recipe:
+    def recipe(self, start: Tagger | None) -> Recipe:
         """The task's recipe with these changes. `start` is `self.start`, loaded."""
         if self.plan:
-            return self.applied(Recipe(**self.plan), start, threads)
+            return self.applied(Recipe(**self.plan), start, None)
         default = "generic" if start else None
-        return self.applied(task_recipe(self.task, self.kind, default), start, threads)
+        return self.applied(task_recipe(self.task, self.kind, default), start, None)
 
     def applied(self, recipe: Recipe, start: Tagger | None, threads: int | None) -> Recipe:
         if start and not start.model.pretrained:

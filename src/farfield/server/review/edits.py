@@ -13,11 +13,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from farfield.core.document import Span
-from farfield.core.labels import OUTSIDE
+from farfield.core.labels import OUTSIDE, UNKNOWN
 from farfield.core.spans import Link
 from farfield.errors import unknown
 from farfield.pipeline.analysis import Known
-from farfield.pipeline.anchors import gaps, last_name, layer_of, rivals_among, settled
+from farfield.pipeline.anchors import gaps, last_name, layer_of, not_overruled, rivals_among
 from farfield.pipeline.cells import RECORD
 from farfield.pipeline.parts import LAYER
 from farfield.server.errors import Refusal
@@ -26,7 +26,6 @@ from farfield.server.review.record import Review
 from farfield.server.review.sheet import Sheet
 from farfield.server.uploads import value_of
 from farfield.tagger.correcting.spans import is_blank, parent_of, touching
-from farfield.training.gold import UNKNOWN
 
 _LONGEST_LABEL = 40
 _LONGEST_VALUE = 2000
@@ -134,7 +133,9 @@ def _keep(review: Review, sheet: Sheet, edit: Edit) -> Edited:
         confidence = float(each[3]) if 0 <= each[3] <= 1 else 0.0
         spans.append(replace(_span(review, sheet, each[:3]), confidence=confidence))
     rivals = rivals_among(review.anchors.spans)
-    kept = settled([*review.anchors.kept, *(s for s in sheet.in_whole(spans) if not rivals(s))])
+    kept = not_overruled(
+        [*review.anchors.kept, *(s for s in sheet.in_whole(spans) if not rivals(s))]
+    )
     anchors = review.anchors._replace(kept=kept)
     return Edited(replace(review, anchors=anchors), "Put back what had followed a correction")
 
@@ -178,7 +179,7 @@ def _with(review: Review, anchors: Iterable[Span], links: Iterable[Link] = ()) -
     near = set(touching(old.spans, anchors))
     spans = (
         *(span for span in old.spans if span not in near),
-        *settled([*(span for span in old.spans if span in near), *anchors]),
+        *not_overruled([*(span for span in old.spans if span in near), *anchors]),
     )
     sources = set(spans) if old.links or links else set()
     links = tuple(link for link in dict.fromkeys((*old.links, *links)) if link.source in sources)

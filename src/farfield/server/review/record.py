@@ -11,7 +11,7 @@ from farfield.errors import FarfieldError
 from farfield.formats.saved import saved_fields
 from farfield.formats.writers.jsonl import json_line
 from farfield.pipeline.analysis import WHOLE_DOCUMENT, Known
-from farfield.pipeline.anchors import as_anchors, as_labelled, says_nothing, settled
+from farfield.pipeline.anchors import as_anchors, as_labelled, not_overruled, says_nothing
 from farfield.pipeline.cells import CORRECTED
 from farfield.tasks.loading import migrated_review
 
@@ -125,5 +125,5 @@ def _corrections(record: Mapping[str, Any]) -> list[tuple[int, int, str]]:
     ):
         meant = as_anchors(text, spans, own["labels"])
         right = {span for span in meant if not says_nothing(span)}
-        anchors = settled([*meant, *(span for span in anchors if span in right)])
+        anchors = not_overruled([*meant, *(span for span in anchors if span in right)])
     return [(span.start, span.end, span.label) for span in anchors]

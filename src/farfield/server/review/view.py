@@ -8,6 +8,7 @@ import numpy as np
 
 from farfield.core.document import Span
 from farfield.core.html import Palette
+from farfield.core.labels import UNKNOWN
 from farfield.pipeline.anchors import gaps, layer_of
 from farfield.pipeline.cells import RECORD, Cell
 from farfield.pipeline.parts import lifted, lowered_edges
@@ -16,7 +17,6 @@ from farfield.server.review.edits import labels_of, takes_any_label
 from farfield.server.review.record import Review
 from farfield.server.review.sheet import Sheet
 from farfield.server.review.tabs import Tab, tabs_of
-from farfield.training.gold import UNKNOWN
 
 # Past this, a correction would no longer show at once.
 MOST_CHARACTERS = 300_000

@@ -11,8 +11,8 @@ from string import ascii_lowercase, digits
 from typing import NamedTuple
 
 from farfield.core.document import Document, Span
+from farfield.core.labels import UNKNOWN
 from farfield.tasks.lists.views import KIND
-from farfield.training.gold import UNKNOWN
 
 _LISTS, _LINES = 150, 8
 _DELIMITERS = (*[" "] * 8, "  ", "\t", ", ", "|", " | ", " - ", "; ", ": ")

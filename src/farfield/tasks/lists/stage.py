@@ -8,7 +8,7 @@ import numpy as np
 
 from farfield.core.batch import Batch
 from farfield.core.document import Document, Span, with_results
-from farfield.core.labels import OUTSIDE, TagSet, tag_set
+from farfield.core.labels import OUTSIDE, UNKNOWN, TagSet, tag_set
 from farfield.core.lattice import Lattice, assemble
 from farfield.core.registry import component
 from farfield.features.tokenisers.records import lines
@@ -22,7 +22,6 @@ from farfield.tagger.tagger import Tagger
 from farfield.tasks.lists.following import Follower
 from farfield.tasks.lists.marks import Line, Reading, lines_with
 from farfield.tasks.lists.restyling import labels_in_order, restyled
-from farfield.training.gold import UNKNOWN
 from farfield.training.recipe import Recipe
 
 # Up to so many labelled lines are better followed than trained on.

@@ -9,9 +9,9 @@ import numpy as np
 
 from farfield.core.document import Document, Span
 from farfield.core.excerpts import excerpt
+from farfield.core.labels import UNKNOWN
 from farfield.pipeline.parts import lowered
 from farfield.tagger.correcting.spans import in_order
-from farfield.training.gold import UNKNOWN
 
 # The tagger learns from the lines near a value, and from about so many characters of the rest.
 _NEAR, _OTHER_TEXT = 120, 1500

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from farfield.core.document import Document, Span
-from farfield.core.labels import OUTSIDE
+from farfield.core.labels import OUTSIDE, UNKNOWN
 from farfield.errors import FarfieldError
 from farfield.formats.value_sheets import cell_values, typed_values
 from farfield.models.chain import Options
@@ -30,7 +30,6 @@ from farfield.tasks.records.tagger_examples import for_tagger
 from farfield.tasks.records.values.firms import party_of
 from farfield.tasks.records.values.inferring import kind_of
 from farfield.tasks.records.values.kinds import Match
-from farfield.training.gold import UNKNOWN
 from farfield.training.recipe import Recipe
 
 _RANKING = Options(c2=1.0, max_iterations=80)

@@ -7,8 +7,8 @@ from functools import cache
 from itertools import pairwise
 
 from farfield.core.document import Document, Span
+from farfield.core.labels import UNKNOWN
 from farfield.tasks.references.cues import CUES
-from farfield.training.gold import UNKNOWN
 
 LEADING, TRAILING, core = CUES.leading, CUES.trailing, CUES.core
 _NUMBER = r"\d+[A-Za-z]?(?:\s*[-–/]\s*\d+)?"

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from farfield.core.document import Document, Span
+from farfield.core.labels import UNKNOWN
 from farfield.errors import FarfieldError
 from farfield.formats.files import Input
 from farfield.formats.registry import Documents
@@ -16,7 +17,6 @@ from farfield.tasks.references.alignment import aligned
 from farfield.tasks.references.cues import NAMES
 from farfield.tasks.references.items.types import TYPES
 from farfield.tasks.references.lists import LIST
-from farfield.training.gold import UNKNOWN
 
 log = logging.getLogger("farfield")
 

@@ -9,6 +9,7 @@ import numpy as np
 from farfield.constraints.base import ScoringContext
 from farfield.core.batch import batch_of
 from farfield.core.document import Document, Span, spans_of, with_results
+from farfield.core.labels import UNKNOWN
 from farfield.core.lattice import Lattice, marginals_of, rescored, tags_of
 from farfield.core.registry import component
 from farfield.decoding.plan import Plan
@@ -24,7 +25,6 @@ from farfield.tasks.references.finding import labels
 from farfield.tasks.references.finding.constraints import required_labels
 from farfield.tasks.references.finding.features import described, description
 from farfield.tasks.references.finding.segments import cuts, segments_of
-from farfield.training.gold import UNKNOWN
 
 _CONTINUED = {
     labels.REFERENCE: labels.REFERENCE_CONTINUED,

@@ -12,9 +12,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from farfield.core.document import Document, Span
+from farfield.core.labels import UNKNOWN
 from farfield.tagger.tagger import How, Tagger
 from farfield.tasks.references.cues import NAMES
-from farfield.training.gold import UNKNOWN
 
 Name = dict[str, str]
 

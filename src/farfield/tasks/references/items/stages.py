@@ -8,6 +8,7 @@ import numpy as np
 
 from farfield._kernels.arrays import Floats
 from farfield.core.document import Document, Span
+from farfield.core.labels import UNKNOWN
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.models.chain import Options
@@ -25,7 +26,6 @@ from farfield.tasks.references.items.confidence import EVIDENCE, evidence
 from farfield.tasks.references.items.item import Item
 from farfield.tasks.references.items.names import name_examples, name_parts
 from farfield.tasks.references.lists import ENTRIES, PARSED
-from farfield.training.gold import UNKNOWN
 
 _PARTS = ("family", "given", "literal", "suffix", "others")
 # Only so many corrected names are learnt from, which bounds the wait after a correction.
