@@ -80,8 +80,9 @@ def _page(entries: Iterable[Entry], tagger: Model | None, summary: str) -> Itera
         changes += len(document.changes)
         for n, span in enumerate(article.whole.spans):
             if span.confidence is not None:
+                title = shortened(article.title)
                 item = (
-                    f'<li><a href="#{article.anchor("whole", n)}" title="{shortened(article.title)}">'
+                    f'<li><a href="#{article.anchor("whole", n)}" title="{title}">'
                     f"<b>{span.confidence:.0%}</b> {palette.quoted(span)}</a></li>"
                 )
                 push = heapq.heappush if len(doubtful) < _REVIEWED else heapq.heappushpop
