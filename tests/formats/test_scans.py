@@ -9,6 +9,8 @@ import docx
 import numpy as np
 import pytest
 from PIL import Image
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase import pdfmetrics, ttfonts
 from support import containers, word
 from support.ink import share_in_boxes
 from support.layouts import lines_in
@@ -54,6 +56,19 @@ def shifted(steps):
 def test_without_the_extra_the_pages_and_the_extra_are_named(without_ocr, data, message):
     with pytest.raises(ff.FarfieldError, match=rf"a\.pdf, {message}.*\[ocr\]"):
         read_document(data, "a.pdf")
+
+
+def test_a_picture_of_text_on_a_page_with_text_is_a_scan_unless_it_has_a_caption(without_ocr):
+    strip = ImageReader(picture(drawn(TEXT), dpi=144).crop((60, 380, 1000, 780)))
+
+    def page(canvas, last="Yours sincerely"):
+        canvas.drawImage(strip, 40, 100, 470, 200)
+        for row, line in enumerate([*[PROSE[:80]] * 10, last]):
+            canvas.drawString(40, 600 - 16 * row, line)
+
+    with pytest.raises(ff.FarfieldError, match="page 1: it has a picture of text"):
+        read_document(drawn(page))
+    assert read_document(drawn(lambda canvas: page(canvas, "Figure 2. The toll book"))).text
 
 
 def test_a_scanned_form_has_only_short_lines_and_is_a_scan(without_ocr):
@@ -106,6 +121,18 @@ def with_second_stream(change):
 def test_damaged_content_is_refused_by_page(change):
     with pytest.raises(ff.FarfieldError, match="page 2: the content is damaged"):
         read_document(with_second_stream(change), "a.pdf")
+
+
+@pytest.mark.parametrize(
+    "part", [rb"/Length1 \d+\s*>>\s*stream.{300}", rb"(?=\d+ 0 obj\s*<<\s*/Ascent)"]
+)
+def test_a_damaged_font_is_refused_by_the_pages_that_have_it(part):
+    pdfmetrics.registerFont(ttfonts.TTFont("Vera", "Vera.ttf"))
+    data = drawn([(40, 200, PROSE[:80], "Vera", 9)])
+    assert read_document(data).text == PROSE[:80].strip()
+    at = re.search(part, data, re.S).end()
+    with pytest.raises(ff.FarfieldError, match="page 1: the content is damaged"):
+        read_document(data[:at] + bytes(100) + data[at + 100 :])
 
 
 def test_a_missing_checksum_is_no_damage():

@@ -14,19 +14,23 @@ from typing import Any
 
 _STREAM = re.compile(rb"stream\r?\n?")
 _LONGEST_DICTIONARY = 5_000
-# Pictures and font programs hold no text, and unpacking them would take most of the time.
-_NO_TEXT = re.compile(
-    rb"/Subtype\s*/(?:Image|Type1C|CIDFontType0C|OpenType|XML)|/Length1\b|/EmbeddedFile"
-)
+# Pictures hold no text, and unpacking them would take most of the time.
+_NO_TEXT = re.compile(rb"/Subtype\s*/(?:Image|XML)|/EmbeddedFile")
+# Between streams a file is text, but for a few short strings.
+_CONTROLS, _MOST_CONTROLS = bytes([*range(9), *range(14, 32)]), 50
+_PARTS_OF_FONTS = ("/DescendantFonts", "/FontDescriptor", "/Widths", "/W", "/Encoding")
+_STREAMS_OF_FONTS = ("/ToUnicode", "/FontFile", "/FontFile2", "/FontFile3")
 _BLOCK = 1 << 20
 _MOST_UNPACKED = 200 * _BLOCK  # of one stream. What is longer is not checked to its end.
 _ZEROS = bytes(64)
 
 
 def has_bad_stream(data: bytes) -> bool:
-    """Return whether a stream fails its check. Those of an encrypted file all do."""
+    """Return whether a stream fails its check, as in an encrypted file, or noise lies between."""
     at = 0
     while opening := _STREAM.search(data, at):
+        if _is_noise(data[at : opening.start()]):
+            return True
         before = data[max(at, opening.start() - _LONGEST_DICTIONARY) : opening.start()]
         at = opening.end()
         if before.endswith(b"end"):
@@ -40,7 +44,11 @@ def has_bad_stream(data: bytes) -> bool:
         if not _NO_TEXT.search(dictionary) and not _is_sound(data[at:end], filters):
             return True
         at = end + len(b"endstream")
-    return False
+    return _is_noise(data[at:])
+
+
+def _is_noise(between: bytes) -> bool:
+    return len(between) - len(between.translate(None, _CONTROLS)) > _MOST_CONTROLS
 
 
 def damaged_pages(data: bytes) -> list[int]:
@@ -76,7 +84,7 @@ def _page_is_sound(page: Any, known: dict[int, bool]) -> bool:
 
 
 def _streams(page: Any) -> Iterator[Any]:
-    """A page's content, the forms that it can draw, and its fonts' maps to Unicode."""
+    """A page's content, the forms that it can draw, and its fonts' programs and maps to Unicode."""
     from pypdf.generic import NullObject
 
     contents = page.get("/Contents", NullObject())
@@ -86,13 +94,29 @@ def _streams(page: Any) -> Iterator[Any]:
     waiting, seen = [page], set()
     while waiting:
         resources = _entry(waiting.pop(), "/Resources")
-        fonts = (each.get_object() for each in _entry(resources, "/Font").values())
-        yield from (found for font in fonts if (found := _entry(font, "/ToUnicode")))
+        for font in _entry(resources, "/Font").values():
+            yield from _streams_of_font(font)
         for form in (each.get_object() for each in _entry(resources, "/XObject").values()):
             if isinstance(form, dict) and form.get("/Subtype") == "/Form" and id(form) not in seen:
                 seen.add(id(form))
                 waiting.append(form)
                 yield form
+
+
+def _streams_of_font(given: Any) -> Iterator[Any]:
+    """Raises LookupError if a part of the font is missing, since its letters or spaces are lost."""
+    from pypdf.generic import IndirectObject, NullObject
+
+    part = given.get_object()
+    if isinstance(given, IndirectObject) and (part is None or isinstance(part, NullObject)):
+        raise LookupError(given)
+    if isinstance(part, dict):
+        for name in (name for name in (*_PARTS_OF_FONTS, *_STREAMS_OF_FONTS) if name in part):
+            yield from _streams_of_font(part.get(name))
+            if name in _STREAMS_OF_FONTS and (stream := _entry(part, name)):
+                yield stream
+    elif isinstance(part, list) and len(part) == 1:
+        yield from _streams_of_font(part[0])
 
 
 def _entry(dictionary: Any, key: str) -> Any:

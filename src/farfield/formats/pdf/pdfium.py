@@ -28,6 +28,7 @@ MAX_CHARACTERS = 20_000_000
 
 _PDFIUM = threading.Lock()  # PDFium may not be entered twice, even for different documents
 _SCANNED = "it is a scan, without text"
+_PASTED = "it has a picture of text"
 _GARBLED = "a font names other letters than it draws"
 _FEW_GLYPHS = 400  # a page with more is no scan with a stamp
 _SEGMENTS_OF_A_LINE = 100  # of outlined text, at the least. Rules and bullets have far fewer
@@ -148,6 +149,8 @@ def _page(
     if pdfium.FPDFPage_GetAnnotCount(page.raw) > len(links):
         glyphs = with_field_values(glyphs, document, page, box)
     found = page_of(number, box[2] - box[0], box[3] - box[1], glyphs)
+    if not cause and len(glyphs.text) >= _FEW_GLYPHS and _has_pasted_text(page, found):
+        cause = _PASTED
     return replace(found, links=() if found.turn else (*filter(None, links),)), cause
 
 
@@ -166,6 +169,23 @@ def _is_scan(page: Any, glyphs: int) -> bool:
     for each in texts:
         pdfium.FPDFTextObj_SetTextRenderMode(each.raw, pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
     return scans.shows_text(_drawn(page, scans.DOTS_PER_POINT)[0], glyphs)
+
+
+def _has_pasted_text(page: Any, found: Page) -> bool:
+    """Whether a picture shows text, where the page's own leaves room."""
+    if page.get_rotation() or not (room := scans.room_on(found)):
+        return False
+    left, _, _, top = page.get_bbox()
+    for picture in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE], max_depth=1):
+        x, bottom, right, y = picture.get_bounds()
+        upper, lower = max(top - y, room[0]), min(top - bottom, room[1])
+        if lower - upper > scans.LEAST_ROOM / 2 and right - x > found.width / 3:
+            pixels, points = _drawn(page, scans.DOTS_PER_POINT)
+            sides = np.array([upper, lower, x - left, right - left]).clip(0) / points
+            a, b, c, d = sides.astype(int).tolist()
+            if (own := pixels[a:b, c:d]).size and scans.shows_text(own, _FEW_GLYPHS):
+                return True
+    return False
 
 
 def _links(document: Any, page: Any, box: Box) -> Iterator[Hyperlink | None]:
