@@ -127,6 +127,17 @@ def test_a_note_with_its_own_mark_takes_no_number_and_a_deleted_one_is_gone():
     assert notes_of(document) == [("†", "thanks"), ("7", "first")]
 
 
+def test_notes_that_restart_on_each_page_go_by_the_breaks_that_word_noted():
+    document = add_notes(docx.Document(), ["a", "b", "c"])
+    document.paragraphs[2].runs[0]._r.insert(
+        0, parse_xml(f"<w:lastRenderedPageBreak {nsdecls('w')}/>")
+    )
+    assert notes_of(document) == [("1", "a"), ("2", "b"), ("3", "c")]
+    restart = f'<w:footnotePr {nsdecls("w")}><w:numRestart w:val="eachPage"/></w:footnotePr>'
+    document.sections[0]._sectPr.insert(0, parse_xml(restart))
+    assert notes_of(document) == [("1", "a"), ("2", "b"), ("1", "c")]
+
+
 def math(text):
     return f"<m:r><m:t>{text}</m:t></m:r>"
 
