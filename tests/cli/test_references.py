@@ -98,6 +98,7 @@ def test_a_table_comes_back_with_new_columns(farfield, monkeypatch, delimiter):
         )
     farfield("references", "in.csv", "--column", "reference", "-o", "out.csv")
     with Path("out.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert next(csv.reader(file, delimiter=delimiter)) == ["Export"]
         back = list(csv.DictReader(file, delimiter=delimiter))
     assert [(row["id"], row["year"]) for row in back] == [
         ("1", "1999"),

@@ -183,9 +183,8 @@ def _write_rows(
         if target != "csv" or (header := table.header) is None:
             console.emit(WRITERS[target].write(item for _, item in both), output)
         else:
-            console.emit(
-                chain(table.bom, write_beside(header.names, both, header.delimiter)), output
-            )
+            beside = write_beside(header.names, both, header.delimiter)
+            console.emit(chain(table.bom, header.written_titles(), beside), output)
 
 
 def _with_first_fetched(values: Iterable[T]) -> Iterator[T]:

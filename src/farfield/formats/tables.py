@@ -8,6 +8,7 @@ from itertools import islice
 
 from farfield.errors import FarfieldError
 from farfield.formats.files import Input, PathLike
+from farfield.formats.sheets import csv_row
 
 DELIMITERS = ",;\t|"
 # A table of one column has no delimiter, and which signs it leaves unquoted depends on the locale.
@@ -17,17 +18,20 @@ _TITLE_LINES = 20
 
 @dataclass(frozen=True)
 class Header:
-    """A table's column names, and how many lines come before them."""
+    """A table's column names, and the lines that come before them."""
 
     names: list[str]
     delimiter: str
-    lines_before: int
+    titles: list[str]
+
+    def written_titles(self) -> Iterator[str]:
+        return (csv_row(cells_of(line, self.delimiter), self.delimiter) for line in self.titles)
 
 
 def find_header(opening: str, fits: Callable[[list[str]], bool]) -> Header | None:
     """Return the first line whose cells fit, under the delimiter that gives it the most."""
-    for number, line in enumerate(opening.splitlines()[:_TITLE_LINES]):
-        readings = (Header(cells_of(line, each), each, number) for each in DELIMITERS)
+    for number, line in enumerate(lines := opening.splitlines()[:_TITLE_LINES]):
+        readings = (Header(cells_of(line, each), each, lines[:number]) for each in DELIMITERS)
         if fitting := [header for header in readings if fits(header.names)]:
             return max(fitting, key=lambda header: len(header.names))
     return None
@@ -40,7 +44,7 @@ def cells_of(line: str, delimiter: str) -> list[str]:
 
 def rows(file: Input, header: Header, *, quoted: bool = True) -> Iterator[tuple[int, list[str]]]:
     """Yield the line number and the cells of each row, as many as the header has."""
-    width, first = len(header.names), header.lines_before + 2
+    width, first = len(header.names), len(header.titles) + 2
     lines: Iterable[str] = (line + "\n" for line in islice(file.lines(), first - 1, None))
     delimiter = header.delimiter if width > 1 else _NO_DELIMITER
     # Where the header has a space after each delimiter, so have the rows, before their quotes.

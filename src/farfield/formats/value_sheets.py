@@ -158,7 +158,7 @@ def _csv_rows(file: Input) -> list[Row]:
         raise _without_files(file)
     # A cell may have several lines, and a spreadsheet counts rows.
     rows = (cells for _, cells in tables.rows(file, header))
-    return list(enumerate([header.names, *rows], header.lines_before + 1))
+    return list(enumerate([header.names, *rows], len(header.titles) + 1))
 
 
 def _workbook_rows(file: Input) -> list[Row]:

@@ -58,7 +58,7 @@ def read_csv(file: Input, labels: bool) -> Documents:
     tag = _tag_column(header.names, file, labels)
     spelling = None
     if labels and tag is not None:
-        lines = file.opening.splitlines()[header.lines_before + 1 : 3000]
+        lines = file.opening.splitlines()[len(header.titles) + 1 : 3000]
         first = (
             row[tag].strip() for line in lines if len(row := cells_of(line, header.delimiter)) > tag
         )
