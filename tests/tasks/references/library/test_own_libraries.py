@@ -200,6 +200,11 @@ def twice(one, other):
     return f"@book{{one, {same}, {one}}}\n@book{{other, {same}, {other}}}"
 
 
+def test_the_keys_that_a_join_takes_away_are_named(caplog):
+    cleaned(twice("", ""), "bibtex")
+    assert "change what cites them: other is one." in caplog.text
+
+
 def test_joined_entries_have_all_their_keywords_and_every_path_and_note():
     one = "keywords = {silt, locks}, file = {annex.pdf}, note = {not read}"
     text = twice(one, "keywords = {Locks, tolls}, file = {a.pdf}, note = {read}")

@@ -266,17 +266,28 @@ def _described(citation: _Citation, joined: bool) -> list[Item]:
     return [described, *earlier] if joined or not earlier else earlier
 
 
+def _joined_keys(work: Item) -> list[str]:
+    """Return the keys of BibTeX entries that are no entry's now. Plain BibTeX knows no aliases."""
+    joined = (each["item"] for each in work["custom"]["citations"] if "item" in each)
+    keys = (str(item["id"]) for item in joined if entry_of(item, "bibtex"))
+    return [key for key in dict.fromkeys(keys) if key != str(work["id"])]
+
+
 def _keyed(
     voted_works: Iterable[tuple[int, Item]], spool: _Spool, doubts: Indices
 ) -> Iterator[Item]:
     """Give each work a key of its own, the user's keys first, and mark the possible repeats."""
     wanted: dict[int, str] = {}
     own: dict[int, Sequence[str]] = {}
+    replaced: list[str] = []
     for work, item in voted_works:
         spool.append(item)
         wanted[work] = str(item["id"])
         if "key" in item["custom"]:
             own[work] = item["custom"].get("keys", ())
+            replaced += (f"{key} is {wanted[work]}" for key in _joined_keys(item))
+    if replaced:
+        log.warning("entries were joined, so change what cites them: %s.", ", ".join(replaced))
     keys, taken = get.UniqueKeys(), set[str]()
     clashing = []
     for work in own:
