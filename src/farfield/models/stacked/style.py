@@ -3,9 +3,10 @@
 It serves any unit: the words of a list, the lines of a document, or entries that have one class.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import chain, count
+from itertools import chain, count, repeat
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -170,8 +171,8 @@ def _votes_by_lattice(batch: Batch) -> WeakKeyDictionary[Lattice, dict[Style, li
 
 def _voted(lattice: Lattice, found: Iterable[EventVotes], weights: tuple[Floats, ...]) -> Lattice:
     scores = lattice.scores if is_spent(lattice) else lattice.scores.copy()
-    for each, own in zip(found, weights, strict=True):
-        each.add_to(scores, own)
+    # Unlike a loop, this lets go of one kind's votes before the next are counted.
+    deque(map(EventVotes.add_to, found, repeat(scores), weights), 0)
     return rescored(lattice, scores)
 
 

@@ -150,7 +150,9 @@ def count_votes(
     lengths = (units.contexts[1:] - units.contexts[:-1]).repeat(members)
     peer_tokens = (lengths - sizes + 1).astype(np.float32).repeat(sizes)
     ones = np.ones(len(lattice), np.float32)
-    for event, ((cells, chances), own) in enumerate(zip(events, clues, strict=False)):
+
+    def votes_on(event: int, own: Sequence[str]) -> EventVotes:
+        cells, chances = events.pop(0)
         # The kernel lists a sequence's cells from its end, so they are sorted by sequence only.
         if len(voters) > len(offsets):
             order = cells.argsort()
@@ -167,6 +169,7 @@ def count_votes(
         with_labels += labels
         sums = _of_others(with_labels, chances, cuts, groups).take(doubtful, axis=1)
         total, votes = sums[0], sums[1:]
+        del with_labels
         alike, others = _of_others(keys[1:], ones, voters, groups).take(at, axis=1), peers.take(at)
         by_chance = alike * (total / peer_tokens.take(at))
         telling = votes - by_chance if centred else votes
@@ -177,7 +180,9 @@ def count_votes(
         table[4::4], table[5::4] = telling / (total + (1 if centred else 2)), telling / (alike + 1)
         labels = labels.take(doubtful)
         footprint = _footprint(event, at, labels, tags, offsets)
-        yield EventVotes(table, at, labels, keys[1:], votes, alike, *footprint)
+        return EventVotes(table, at, labels, keys[1:], votes, alike, *footprint)
+
+    return map(votes_on, count(), clues)
 
 
 def views_in(clues: Sequence[Sequence[str]]) -> set[str]:
