@@ -104,6 +104,7 @@ def test_records_have_a_row_for_each_file_with_the_doubtful_first(own_server, vi
     names, doubtful = tab.all("#table tbody th"), tab.all("#table tbody tr:has(.doubtful) th")
     assert sorted(names) == list(files) and "31.pdf" in doubtful and "21.pdf" not in doubtful
     assert names[: len(doubtful)] == doubtful
+    assert tab["#documents"] == names[0] and tab.all("#table .current .doubtful.chosen")
     tab.click("#table tr:has-text('31.pdf') .doubtful:has-text('2025-07-01')")
     assert tab["#documents"] == "31.pdf" and "ambiguous" in tab["#cell"]
     assert tab.all("mark.chosen") == ["01/07/2025"] and tab.all("#pages .chosen")

@@ -4,6 +4,7 @@ import { byId, inTurn, json, notify, query, report } from "./client.js";
 import { open } from "./opening.js";
 import { pick } from "./picker.js";
 import { modelNamed, on, refresh, shown } from "./shown.js";
+import { firstCell } from "./table.js";
 
 const ENCODINGS = {
   cp1252: "Western European", cp1250: "Central European", cp1251: "Cyrillic", "koi8-r": "Cyrillic, older",
@@ -61,7 +62,7 @@ async function add(sources, encoding, instead) {
   }
   report("");
   await refresh();
-  if (ids.length) await open(ids[0], { instead });
+  if (ids.length) await open(ids[0], { instead }).then(() => firstCell(ids));
   if (undecoded.length) offerEncodings(undecoded.map(([source]) => source), undecoded[0][1], menu.value);
   if (suits) offerModel(modelNamed(suits), sources, encoding, ids);
 }

@@ -11,6 +11,7 @@ import { byId, download, inTurn, json, query, report } from "./client.js";
 import { open, reload, showAddress } from "./opening.js";
 import { askFor, pick } from "./picker.js";
 import { modelShown, on, refresh, shown } from "./shown.js";
+import { firstCell } from "./table.js";
 
 const option = (text, job, more) => ({ text, run: () => inTurn(job), ...more });
 
@@ -23,7 +24,7 @@ on("view", drawName);
 
 function chooseDocument() {
   const options = () => shown.state.models.flatMap(({ title, documents }) => documents.map(({ id, name }) => (
-    option(name, () => open(id), { detail: title, current: id === shown.view?.id })
+    option(name, () => open(id).then(() => firstCell()), { detail: title, current: id === shown.view?.id })
   )));
   pick("Open a document", refresh().then(options));
 }
@@ -68,4 +69,4 @@ function chooseMore() {
 const CLICKS = { documents: chooseDocument, download: chooseFormat, more: chooseMore, new: () => inTurn(() => open("")) };
 for (const [id, job] of Object.entries(CLICKS)) byId(id).addEventListener("click", job);
 
-inTurn(() => refresh().then(() => showAddress()));
+inTurn(() => refresh().then(() => showAddress()).then(() => firstCell()));

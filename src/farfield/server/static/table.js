@@ -9,7 +9,7 @@ const DOUBTS_SHOWN = 12;
 const tables = new Map();
 // Rows keep their ranks until another model's table is shown, so that none moves while it is corrected.
 let ranked = { model: null, ranks: new Map() };
-let isFetching = false;
+let fetching = null;
 
 // A file with many rows has them shown only while it is open.
 function rowsOfAll() {
@@ -76,9 +76,9 @@ function drawChoice(from) {
   chosen?.scrollIntoView({ block: "nearest" });
 }
 
-async function goTo(cell) {
+async function goTo(cell, instead) {
   const filled = cell.spans.length ? cell : cell.near;
-  await open(cell.id, { at: filled && [...filled.spans[0], filled.label] });
+  await open(cell.id, { at: filled && [...filled.spans[0], filled.label], instead });
   const place = shown.selected;
   shown.cell = { ...cell, place, span: filled === cell && place?.label === cell.label ? place : null };
   select(filled === cell ? place : null);
@@ -89,6 +89,14 @@ export function nextCell() {
   const cells = shown.view.cells ? doubtfulCells(rowsOfAll()) : [];
   const next = cells[(cells.findIndex((cell) => cell.key === shown.cell?.key) + 1) % cells.length];
   return next && goTo(next);
+}
+
+// Begin at the least sure of the doubtful cells of these documents, one of which has just been opened.
+export async function firstCell(ids = [shown.view?.id]) {
+  if (!shown.view?.cells) return;
+  if (ids.length > 1) await fetching;
+  const first = doubtfulCells(rowsOfAll()).find(({ id }) => ids.includes(id));
+  if (first) await goTo(first, true);
 }
 
 // The cell that is being corrected, as it is now.
@@ -107,13 +115,8 @@ async function fetchOthers() {
   const stale = () => shown.view?.cells && modelShown()?.documents.find(({ id, version }) => (
     id !== shown.view.id && ![tables.get(id)?.version, tables.get(id)?.listed].includes(version)
   ));
-  isFetching = true;
-  try {
-    for (let next; (next = stale()); draw()) {
-      tables.set(next.id, { version: next.version, cells: await json(`documents/${next.id}/cells`) });
-    }
-  } finally {
-    isFetching = false;
+  for (let next; (next = stale()); draw()) {
+    tables.set(next.id, { version: next.version, cells: await json(`documents/${next.id}/cells`) });
   }
 }
 
@@ -123,7 +126,7 @@ function update() {
   const listed = modelShown()?.documents.find(({ id }) => id === view.id)?.version;
   if (view?.cells) tables.set(view.id, { version: view.version, listed, cells: view.cells });
   draw();
-  if (!isFetching) busy(fetchOthers());
+  if (!fetching) busy((fetching = fetchOthers().finally(() => (fetching = null))));
 }
 on("view", update);
 on("state", update);
