@@ -11,19 +11,19 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 from operator import attrgetter, itemgetter, le
 from statistics import median
 
 import numpy as np
 
+from farfield._kernels.pages import find_gutters
 from farfield.layout.page import Run, rows
 
 _GUTTER = 5.0  # the least width, in points
 _EDGES = 10  # how many of the commonest left edges, and of the right ones, are tried
 _MAX_CUTS = 200  # a map or a plot has gutters without end
 _LABEL = re.compile(r"[\[(]?\d{1,4}[\]).]{1,2}|\d{1,3}|\[[^\]]{1,12}\]|[^\w\s]")
-_BOTH_SIDES = re.compile(rb"(?<![\x00\x02])(?:\x00++\x02|\x02++\x00)[\x00\x02]*+")
 
 _Runs = list[Run]
 _LEFT, _RIGHT, _BASELINE, _SIZE = map(attrgetter, ("left", "right", "baseline", "size"))
@@ -80,40 +80,24 @@ def _cut(region: _Runs) -> list[_Runs] | None:
 
 def _gutters(region: _Runs) -> Iterator[tuple[_Runs, _Runs]]:
     """The runs on the left and the right of each gutter: most runs first, and then the widest."""
-    bands = sorted(_bands(region), key=lambda each: len(each[0]), reverse=True)
-    for _, tied in groupby(bands, lambda each: len(each[0])):
-        found = []
-        for band, x in tied:
-            left, right = [r for r in band if r.right <= x], [r for r in band if r.right > x]
-            if len(band) > 2 and left and right:
-                found.append((min(map(_LEFT, right)) - max(map(_RIGHT, left)), left, right))
-        found.sort(key=itemgetter(0), reverse=True)
-        yield from ((left, right) for width, left, right in found if width >= _GUTTER)
-
-
-def _bands(region: _Runs) -> Iterator[tuple[_Runs, float]]:
-    """Each x at which a gutter may lie, with the runs from one that crosses it to the next."""
     ordered = sorted(region, key=_BASELINE)
     lefts, rights = list(map(_LEFT, ordered)), list(map(_RIGHT, ordered))
     # Beside a gutter, some run lies wholly to one side of the next. In most columns none does.
     if not (any(map(le, rights, lefts[1:])) or any(map(le, rights[1:], lefts))):
         return
-    low, high = min(rights), max(lefts)
     tried = [x - _GUTTER / 2 for x in _commonest(map(_LEFT, region))]
     tried += [x + 1 + _GUTTER / 2 for x in _commonest(map(_RIGHT, region))]
-    tried = [x for x in tried if low <= x <= high]
-    # For each x and run: 0 if the run lies left of x, 1 if it crosses x, and 2 if it lies right.
-    beyond = np.array(rights) > (at := np.array(tried)[:, None])
-    sides = beyond.view(np.uint8) + (beyond & (np.array(lefts) >= at))
-    seen, bands = set(), dict[tuple[int, int], _Runs]()
-    reach = max(map(_SIZE, region)) / 2
-    for x, row in zip(tried, map(np.ndarray.tobytes, sides), strict=True):
-        for found in _BOTH_SIDES.finditer(row):
-            if (key := (span := found.span(), found[0].count(0))) not in seen:
-                seen.add(key)
-                if span not in bands:
-                    bands[span] = _between(ordered, span[0] - 1, span[1], reach)
-                yield bands[span], x
+    sizes = list(map(_SIZE, ordered))
+    places = np.array([lefts, rights, list(map(_BASELINE, ordered)), sizes], np.float64)
+    found = np.empty((len(tried) * (len(region) // 3), 6))
+    found = found[: find_gutters(places, np.array(tried), found)]
+    bands: dict[tuple[float, ...], tuple[float, float, int, int, float]] = {}
+    for first, end, x, on_left, count, width in found.tolist():
+        bands.setdefault((first, end, on_left), (count, width, int(first), int(end), x))
+    for _, width, first, end, x in sorted(bands.values(), key=itemgetter(0, 1), reverse=True):
+        if width >= _GUTTER:
+            band = _between(ordered, first - 1, end, max(sizes) / 2)
+            yield [run for run in band if run.right <= x], [run for run in band if run.right > x]
 
 
 def _commonest(edges: Iterable[float]) -> list[int]:

@@ -2,13 +2,23 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import groupby, pairwise
-from operator import itemgetter
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Floats, Longs
+from farfield._kernels.pages import (
+    ACCENT,
+    LEFTWARDS,
+    OVERHANGING,
+    PLAIN,
+    SIZES,
+    WEIGHTY,
+    cut_runs,
+    mark_spaces,
+    spell_runs,
+)
 from farfield.core.characters import CharacterTable
 from farfield.core.layout import Table
 from farfield.layout.lines import weight_of, weights_of
@@ -22,17 +32,16 @@ _ACCENTS = dict(
         strict=True,
     )
 )
-_PLAIN, _OVERHANGING, _ACCENT, _LEFTWARDS, _WEIGHTY = 1, 2, 4, 8, 16
 
 
 def _kind(character: str) -> int:
     return (
-        _PLAIN * character.isalnum()
+        PLAIN * character.isalnum()
         # In italics these reach over the space that follows them.
-        | _OVERHANGING * (character in "fFHIJKMNPTUVWXY")
-        | _ACCENT * (character in _ACCENTS)
-        | _LEFTWARDS * ("\u0590" <= character < "\u0900" or "\ufb1d" <= character < "\ufefd")
-        | _WEIGHTY * (weight_of(character) != 1)
+        | OVERHANGING * (character in "fFHIJKMNPTUVWXY")
+        | ACCENT * (character in _ACCENTS)
+        | LEFTWARDS * ("\u0590" <= character < "\u0900" or "\ufb1d" <= character < "\ufefd")
+        | WEIGHTY * (weight_of(character) != 1)
         | 128  # since a table holds no 0
     )
 
@@ -132,101 +141,38 @@ def _bounds(cuts: Bools) -> Longs:
 
 
 def _runs(glyphs: Glyphs, first_piece: int) -> tuple[list[Run], Table]:
-    """Here and below, an array (N - 1,) relates each glyph but the first to the one before."""
     kinds = _KINDS.of(glyphs.codes[:, 0])
-    if (present := np.bitwise_or.reduce(kinds)) & _ACCENT:
-        glyphs = _with_accents_placed(glyphs, kinds & _ACCENT > 0)
+    if (present := np.bitwise_or.reduce(kinds)) & ACCENT:
+        glyphs = _with_accents_placed(glyphs, kinds & ACCENT > 0)
         present = np.bitwise_or.reduce(kinds := _KINDS.of(glyphs.codes[:, 0]))
-    if not len(kinds):
+    if not (length := len(kinds)):
         return [], np.zeros(0, PIECE)
-    left, right, size = glyphs.left, glyphs.right, glyphs.size
-    # The glyphs that lie left of the one before, where one of the two is Hebrew or Arabic.
-    leftwards = np.zeros(0, np.int64)
-    if present & _LEFTWARDS:
-        leftwards = np.flatnonzero(
-            ((kinds[1:] | kinds[:-1]) & _LEFTWARDS > 0) & (np.diff(left) < 0)
-        )
-    drop, resized = glyphs.baseline[1:] - glyphs.baseline[:-1], size[1:] != size[:-1]
-    apart = ~_follows(glyphs, np.abs(drop), resized, leftwards)
-    bounds = _bounds(apart)
-    firsts, main = bounds[:-1], _first_of_commonest_size(size, bounds, resized & ~apart)
-    gap = left[1:] - right[:-1]
-    gap[leftwards] = left[leftwards] - right[leftwards + 1]
-    gap /= size[main].repeat(bounds[1:] - firsts)[1:]
-    gap[firsts[1:] - 1] = np.inf
-    spaces = _spaces(glyphs, kinds, gap, bounds) & ~apart
-    # A dropped capital stands a little off the rest of its word.
-    at = (resized & spaces).nonzero()[0]
-    dropped = (-drop[at] > 0.7 * size[at + 1]) & (size[at] > 2 * size[at + 1]) & (gap[at] < 0.3)
-    spaces[at[dropped]] = False
+    places = glyphs.left, glyphs.right, glyphs.baseline, glyphs.size
+    gaps, bounds, table = np.empty(length), np.empty(length + 1, np.int64), np.empty((4, length))
+    count = cut_runs(places, kinds, np.zeros(SIZES, np.int32), gaps, bounds, table)
+    spaces = _spaces(glyphs, kinds, gaps, bounds := bounds[: count + 1])
 
-    restyled = (glyphs.bold[1:] != glyphs.bold[:-1]) | (glyphs.italic[1:] != glyphs.italic[:-1])
-    heads = _bounds(apart | spaces | resized | restyled | (np.abs(drop) > 0.15 * size[1:]))
-    codes, offsets = _spelt(glyphs.codes, spaces)
-    pieces = _pieces(glyphs, heads[:-1])
-    pieces["weight"] = heads[1:] - heads[:-1]
-    if present & _WEIGHTY or len(codes) > len(kinds) + np.count_nonzero(spaces):
-        pieces["weight"] = np.add.reduceat(weights_of(codes), offsets[heads[:-1]], dtype=np.int64)
-    own = heads.searchsorted(bounds)
-    starts = left[firsts]
-    if len(leftwards):
-        turned = bounds.searchsorted(leftwards + 1, "right") - 1
-        starts[turned] = np.minimum.reduceat(left, firsts)[turned]
-    places = starts, np.maximum.reduceat(right, firsts), glyphs.baseline[main], size[main]
+    codes, heads = np.empty(5 * length, np.uint32), np.empty((2, length + 1), np.int64)
+    sides, styles = np.empty((2, length)), (glyphs.bold, glyphs.italic)
+    cuts = spell_runs(places, styles, glyphs.codes, gaps, spaces, codes, heads, sides)
+    (firsts, offsets), pieces = heads[:, : cuts + 1], np.zeros(cuts, PIECE)
+    for name in ("baseline", "size", "font", "bold", "italic"):
+        pieces[name] = getattr(glyphs, name).take(firsts[:-1])
+    pieces["left"], pieces["right"] = sides[:, :cuts]
+    pieces["weight"], codes = firsts[1:] - firsts[:-1], codes[: offsets[-1]]
+    if present & WEIGHTY or glyphs.codes[:, 1].any():
+        pieces["weight"] = np.add.reduceat(weights_of(codes), offsets[:-1], dtype=np.int64)
+    own = firsts.searchsorted(bounds)
     text = codes.astype("<u4", copy=False).tobytes().decode("utf-32-le")
     runs = map(
         Run,
-        [text[start:end] for start, end in pairwise(offsets[bounds].tolist())],
-        *(each.tolist() for each in places),
-        range(len(firsts)),
+        [text[start:end] for start, end in pairwise(offsets[own].tolist())],
+        *table[:, :count].tolist(),
+        range(count),
         zip(pairwise((own + first_piece).tolist())),
-        np.logical_and.reduceat(glyphs.faint, firsts).tolist(),
+        np.logical_and.reduceat(glyphs.faint, bounds[:-1]).tolist(),
     )
     return list(runs), pieces
-
-
-def _spelt(codes: Any, spaces: Bools) -> tuple[Any, Longs]:
-    """The glyphs' code points with the spaces, and where each glyph begins, its space included."""
-    lengths = np.zeros(len(codes) + 1, np.int64)
-    lengths[1:] = 1
-    if len(long := codes[:, 1].nonzero()[0]):
-        lengths[long + 1] = np.count_nonzero(codes[long], axis=1)
-    lengths[2:] += spaces
-    offsets = lengths.cumsum()
-    found, starts = np.full(offsets[-1], ord(" "), np.uint32), offsets[:-1].copy()
-    starts[1:] += spaces
-    found[starts] = codes[:, 0]
-    for place in (1, 2, 3) if len(long) else ():
-        long = long[codes[long, place] != 0]
-        found[starts[long] + place] = codes[long, place]
-    return found, offsets
-
-
-def _follows(glyphs: Glyphs, drop: Floats, resized: Bools, leftwards: Longs) -> Bools:
-    """Whether each glyph goes on from the one before."""
-    left, right, sizes = glyphs.left, glyphs.right, glyphs.size
-    size, at = np.maximum(sizes[:-1], sizes[1:]), resized.nonzero()[0]
-    reach = 0.75 * size
-    # A line number is small and near.
-    at = at[np.minimum(sizes[at], sizes[at + 1]) <= 0.65 * size[at]]
-    reach[at] = 0.4 * size[at]
-    near: Bools = (left[:-1] - size < left[1:]) & (left[1:] < right[:-1] + reach)
-    if len(leftwards):
-        near[leftwards] |= left[leftwards] < right[leftwards + 1] + reach[leftwards]
-    return near & (drop < 0.55 * size)
-
-
-def _first_of_commonest_size(sizes: Floats, bounds: Longs, resized: Bools) -> Longs:
-    """For each run, the first glyph of the size that most of its glyphs have."""
-    main, cuts = bounds[:-1].copy(), resized.nonzero()[0] + 1
-    runs = bounds.searchsorted(cuts, "right") - 1
-    for run, own in groupby(zip(runs.tolist(), cuts.tolist(), strict=True), itemgetter(0)):
-        firsts, counts = dict[float, int](), dict[float, int]()
-        for first, end in pairwise([main.item(run), *(at for _, at in own), bounds.item(run + 1)]):
-            firsts.setdefault(size := sizes.item(first), first)
-            counts[size] = counts.get(size, 0) + end - first
-        main[run] = firsts[max(counts, key=counts.__getitem__)]
-    return main
 
 
 def _with_accents_placed(glyphs: Glyphs, accents: Bools) -> Glyphs:
@@ -246,33 +192,16 @@ def _with_accents_placed(glyphs: Glyphs, accents: Bools) -> Glyphs:
     return glyphs.only(kept)
 
 
-def _spaces(glyphs: Glyphs, kinds: Any, gap: Floats, bounds: Longs) -> Bools:
+def _spaces(glyphs: Glyphs, kinds: Any, gaps: Floats, bounds: Longs) -> Bools:
     """Whether a space stands before each glyph, given the gap in ems: infinite between runs."""
-    left, drawn = glyphs.left, glyphs.space[1:]
-    overhanging = (kinds[:-1] & _OVERHANGING > 0) & (glyphs.codes[:-1, 1] == 0)
-    overhanging[1:] &= left[1:-1] != left[:-2]  # unless it ends a ligature
-    # The spaces of a condensed font are hardly wider than an italic correction.
-    wide = (gap > 0.11) | ((gap > 0.07) & (glyphs.font[1:] != glyphs.font[:-1]))
-    wide = (wide & (kinds[1:] & _PLAIN > 0)) | (gap > 0.16)
-    wide |= glyphs.guessed_space[1:] & (gap > 0.02)
-    # A space of no width only marks where an address may break.
-    spaces: Bools = wide | (drawn & ((gap >= 0.02) | overhanging))
+    spaces, drawn = np.zeros(len(gaps), bool), glyphs.space
+    given = glyphs.left, glyphs.font, drawn, glyphs.guessed_space
+    mark_spaces(given, glyphs.codes, kinds, gaps, spaces)
     # Letters that are spaced out have this much between them: the lower quartile of the gaps.
     counts = bounds[1:] - bounds[:-1] - 1
-    broad = (gap > 0.05).nonzero()[0]
-    narrow = counts - broad.searchsorted(bounds[1:] - 1) + broad.searchsorted(bounds[:-1])
+    narrow = np.add.reduceat(gaps <= 0.05, bounds[:-1], dtype=np.int64)
     for run in ((counts > 3) & (narrow <= counts // 4)).nonzero()[0].tolist():
-        own = slice(bounds[run], bounds[run + 1] - 1)
-        tracking = np.sort(gaps := gap[own])[len(gaps) // 4]
-        spaces[own] = (gaps > tracking + 0.15) | (drawn[own] & (gaps > tracking + 0.05))
+        own = slice(bounds[run] + 1, bounds[run + 1])
+        tracking = np.sort(inner := gaps[own])[len(inner) // 4]
+        spaces[own] = (inner > tracking + 0.15) | (drawn[own] & (inner > tracking + 0.05))
     return spaces
-
-
-def _pieces(glyphs: Glyphs, firsts: Longs) -> Table:
-    """The stretches that begin at these glyphs, without their weights."""
-    pieces = np.zeros(len(firsts), PIECE)
-    for name in ("baseline", "size", "font", "bold", "italic"):
-        pieces[name] = getattr(glyphs, name)[firsts]
-    pieces["left"] = np.minimum.reduceat(glyphs.left, firsts)
-    pieces["right"] = np.maximum.reduceat(glyphs.right, firsts)
-    return pieces

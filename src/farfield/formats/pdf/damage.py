@@ -16,8 +16,8 @@ _STREAM = re.compile(rb"stream\r?\n?")
 _LONGEST_DICTIONARY = 5_000
 # Pictures hold no text, and unpacking them would take most of the time.
 _NO_TEXT = re.compile(rb"/Subtype\s*/(?:Image|XML)|/EmbeddedFile")
-# Between streams a file is text, but for a few short strings.
-_CONTROLS, _MOST_CONTROLS = bytes([*range(9), *range(14, 32)]), 50
+# Between streams a file is text, but for a few short strings, and single zeros in those in UTF-16.
+_CONTROLS, _MOST_CONTROLS = bytes([*range(1, 9), *range(14, 32)]), 50
 _PARTS_OF_FONTS = ("/DescendantFonts", "/FontDescriptor", "/Widths", "/W", "/Encoding")
 _STREAMS_OF_FONTS = ("/ToUnicode", "/FontFile", "/FontFile2", "/FontFile3")
 _BLOCK = 1 << 20
@@ -48,7 +48,8 @@ def has_bad_stream(data: bytes) -> bool:
 
 
 def _is_noise(between: bytes) -> bool:
-    return len(between) - len(between.translate(None, _CONTROLS)) > _MOST_CONTROLS
+    controls = len(between) - len(between.translate(None, _CONTROLS))
+    return controls > _MOST_CONTROLS or bytes(_MOST_CONTROLS) in between
 
 
 def damaged_pages(data: bytes) -> list[int]:
