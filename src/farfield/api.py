@@ -269,7 +269,7 @@ def cross_validate(
 
     Args:
         tagger: Says how to train. Whatever was fitted for it is fitted anew in each fold.
-        documents: Labelled documents. If each has a `fold` in its meta, those are the folds.
+        documents: Labelled documents. A `fold` in the meta of each is kept, if there are `folds`.
         folds: How many folds.
         decoder: As for `Tagger.tag`.
         seed: The seed that deals the documents into folds.

@@ -3,6 +3,7 @@
 import io
 import pickle
 from dataclasses import replace
+from functools import partial
 
 import openpyxl
 import pytest
@@ -12,6 +13,7 @@ from support.bills import bills as plan
 import farfield as ff
 from farfield.pipeline.analysis import Known
 from farfield.pipeline.anchors import as_anchors, as_labelled
+from farfield.pipeline.files import Extraction, over_files
 from farfield.pipeline.teaching import folds, teach
 from farfield.training import recipe
 
@@ -44,6 +46,21 @@ def test_one_file_holds_the_stages_and_the_export(model, tmp_path):
             {"Bill": "Bill 7", "Name": "tea", "Price": "4", "Kind": "food"},
             {"Bill": "Bill 7", "Name": "saw", "Price": "30", "Kind": "tool"},
         ]
+
+
+def test_a_file_on_which_the_program_fails_can_be_skipped(model, tmp_path, monkeypatch, caplog):
+    def result(table, analysis):
+        return ["number"][analysis.source.text.count("Bill") - 1]
+
+    monkeypatch.setattr(ff.Table, "result", result)
+    files = [tmp_path / "odd.txt", tmp_path / "plain.txt"]
+    files[0].write_text(2 * TEXT)
+    files[1].write_text(TEXT)
+    skipping = partial(map, Extraction(model, skip_bad=True))
+    assert list(over_files(files, None, skipping, True)) == [[], [(str(files[1]), "number")]]
+    assert "odd.txt: farfield failed on it, with IndexError" in caplog.text
+    with pytest.raises(IndexError):
+        list(over_files(files, None, partial(map, Extraction(model)), False))
 
 
 def test_a_table_gives_its_cells_with_their_spans(model):

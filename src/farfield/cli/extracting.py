@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -50,7 +50,7 @@ class Inputs:
         from farfield.pipeline.files import over_files
 
         with (
-            self.mapping(extraction) as apply,
+            self.mapping(replace(extraction, skip_bad=self.skip_bad)) as apply,
             console.progress("file", len(self.files), output) as count,
         ):
             yield count(over_files(self.files, self.encoding, apply, self.skip_bad))

@@ -111,9 +111,8 @@ def train(
         raise BadParameter("a model is written to a file.", param_hint="-o")
     if unlabelled and kind != "hmm":
         raise BadParameter("it needs --kind hmm.", param_hint="--unlabelled")
-    console.check_output(
-        output, *data, *(dev or ()), *(unlabelled or ()), rules, templates, tag_names
-    )
+    others = [*(dev or ()), *(unlabelled or ()), *map(str, lexicon or ())]
+    console.check_output(output, *data, *others, rules, templates, tag_names)
     console.check_output(checkpoint, *data, *(dev or ()))
 
     from farfield.formats.lists import read_lexicons, read_list

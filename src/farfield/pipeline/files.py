@@ -34,11 +34,13 @@ class Extraction:
     """A pipeline and how it is run. `model` may be a function that loads it, once a process.
 
     The results are the export's or, with `annotated`, documents with the spans of all stages.
+    With `skip_bad`, a source on which farfield itself fails counts as bad too.
     """
 
     model: Pipeline | Callable[[], Pipeline]
     how: How = field(default_factory=How)
     annotated: bool = False
+    skip_bad: bool = False
     # A model's file may change between two runs in one process.
     run: UUID = field(default_factory=uuid4)
 
@@ -80,6 +82,10 @@ class Extraction:
             return self.results(task)
         except FarfieldError as error:
             return error if task.name in str(error) else FarfieldError(f"{task.name}: {error}")
+        except Exception as error:
+            if not self.skip_bad:
+                raise
+            return FarfieldError(f"{task.name}: farfield failed on it, with {error!r:.200}.")
 
 
 def crashed(task: Task) -> Outcome:

@@ -15,7 +15,7 @@ from farfield.formats.files import Input, Needed, PathLike
 from farfield.formats.opening import File, content_of, read_document, typed_document, whole_content
 from farfield.formats.reading import read
 
-_FILE_NAME = re.compile(r"\S+\.(?:pdf|docx|txt|odt|rtf|tex|bbl|png|jpe?g|tiff?)", re.I)
+_FILE_NAME = re.compile(r"\S+\.(?:pdf|docx|txt|odt|rtf|tex|bbl|bib|ris|md|png|jpe?g|tiff?)", re.I)
 _SUFFIX = re.compile(r"(\.[A-Za-z0-9]{1,8}){1,2}\Z")
 
 

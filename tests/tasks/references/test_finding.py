@@ -216,6 +216,7 @@ def test_link_buttons_are_kept_from_the_tagger_but_stay_in_the_source():
         (drawn([]), "no text"),
         ("%0 Book\n%T Salt", "is an export from EndNote"),
         ("paper.pdf", "pass Path"),
+        ("library.bib", "pass Path"),
         (Path("missing.pdf"), "cannot read missing.pdf"),
         (7, "not int"),
     ],
