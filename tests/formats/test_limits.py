@@ -5,7 +5,7 @@ from support.files import read
 
 import farfield as ff
 from farfield.core import limits
-from farfield.formats.files import read_bytes
+from farfield.formats.files import Input
 
 TOO_MUCH = {
     "a.txt": ("word " * 300, "1,000 characters"),
@@ -37,7 +37,7 @@ def test_a_file_that_is_read_whole_is_limited(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "WHOLE_FILE_BYTES", 5000)
     (tmp_path / "a.pdf").write_bytes(bytes(600_000))
     with pytest.raises(ff.FarfieldError, match="read whole"):
-        read_bytes(tmp_path / "a.pdf")
+        Input(tmp_path / "a.pdf").data()
 
 
 def test_xml_nesting_is_limited(tmp_path):

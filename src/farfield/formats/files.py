@@ -34,11 +34,6 @@ _MARKS = {
 log = logging.getLogger("farfield")
 
 
-def read_bytes(path: PathLike) -> bytes:
-    """A whole file, unpacked if it is gzip. "-" is standard input."""
-    return Input(path).data()
-
-
 def read_text(path: PathLike, encoding: str | None = None) -> str:
     """A file of one document as text, without a BOM and with every line break as \\n."""
     return Input(path, encoding=encoding).text()

@@ -2,7 +2,6 @@
 
 _ALPHABETS = "".join(map(chr, [*range(0x41, 0x530), *range(0x1E00, 0x1F00)]))
 UPPER = f"[{''.join(filter(str.isupper, _ALPHABETS))}]"
-LOWER = f"[{''.join(filter(str.islower, _ALPHABETS))}]"
 YEAR = r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)"
 # What stands for the authors of the reference before. TeX draws its dash as a rule, which
 # leaves only the comma behind it.
