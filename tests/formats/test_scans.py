@@ -177,6 +177,7 @@ def test_a_pasted_scan_is_refused_if_the_job_needs_it(suffix):
         strip = picture(drawn(TEXT[:rows]), dpi=150).crop((60, 380, 1000, 410 + 34 * rows))
         with pytest.raises(ff.FarfieldError, match="is a scan"):
             read_document(pasted(suffix, listed, strip), name)
+    assert read_document(pasted(suffix, listed, strip, ["Figure 2. A toll book"]), name).text
     far = pasted(suffix, ["Declaration"], page, [PROSE] * 8 + listed)
     assert SHORT[3] in read_document(far, name, needed=needed_pages).text
     assert read_document(pasted(suffix, listed, Image.new("L", (600, 800), 90)), name).text

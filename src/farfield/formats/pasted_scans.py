@@ -39,7 +39,13 @@ def without_scans(lines: Sequence[Line], name: str, needed: Needed | None) -> Do
             places.setdefault(line.data, len(texts))
         elif text := line.text:
             texts.append(text)
-    found = sorted({at for data, at in places.items() if _is_scan(data, bool(texts))})
+    # A picture with a caption is a figure, whatever it shows.
+    bare = {
+        data: at
+        for data, at in places.items()
+        if not any(map(scans.CAPTION.match, texts[max(at - 1, 0) : at + 1]))
+    }
+    found = sorted({at for data, at in bare.items() if _is_scan(data, bool(texts))})
     if found and texts and needed and document.layout:
         # The job is asked about pages. Those of text get even numbers, and the pictures odd ones.
         cuts = np.unique(np.add.outer(found, [-_NEAR, 0, _NEAR]))

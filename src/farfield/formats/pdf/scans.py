@@ -19,7 +19,7 @@ _SHORTEST_CELL = 4  # the same on a form or an invoice, whose lines are a word o
 _FEW_LINES, _MANY_LINES = 4, 10
 _NO_GLYPHS = 20  # no more than a page number and a word or two
 LEAST_ROOM = 110  # points: more than a margin
-_CAPTION = re.compile(
+CAPTION = re.compile(
     r"(?:\w+ )?(?:fig|abb|tab|sche|schau|chart|gr[aá]|plate|exhibit|box|[cq]uadro|image"
     r"|рис|таб|[图図表])\w*\.? ?[A-Z]?[\dIVX]",
     re.I,
@@ -30,7 +30,7 @@ def room_on(page: Page) -> tuple[float, float] | None:
     """Return the top and bottom of the tallest stretch without text, unless it has a caption."""
     lines = sorted([0, page.height, *(run.baseline for run in page.runs)])
     top, bottom = max(pairwise(lines), key=lambda pair: pair[1] - pair[0])
-    if page.turn or bottom - top < LEAST_ROOM or any(_CAPTION.match(x.text) for x in page.runs):
+    if page.turn or bottom - top < LEAST_ROOM or any(CAPTION.match(x.text) for x in page.runs):
         return None
     return top + 5, bottom - 10  # clear of the letters of the two lines
 
