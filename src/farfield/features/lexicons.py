@@ -5,7 +5,6 @@ from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol, runtime_checkable
 
 import numpy as np
 
@@ -14,27 +13,14 @@ from farfield.core.registry import TextFunction, component
 from farfield.errors import FarfieldError
 from farfield.features.tables import word_table
 from farfield.features.views import BatchView, Column, spread
+from farfield.features.views import Lexicon as Lexicon
 
 Entries = Mapping[str, str | Sequence[str]] | Iterable[str]
 
 
-@runtime_checkable
-class Lexicon(Protocol):
-    """What a lexicon offers to templates, given the name under which a model holds it."""
-
-    def word_views(self, name: str) -> dict[str, TextFunction]:
-        """Its views that are functions of one word."""
-
-    def batch_views(self, name: str) -> dict[str, BatchView]:
-        """Its views that depend on a token's neighbours."""
-
-    def templates(self, name: str) -> tuple[str, ...]:
-        """The templates that a recipe gains when a user adds it."""
-
-
 @component("word-classes@1")
 @dataclass(frozen=True, eq=False)
-class WordClasses:
+class WordClasses(Lexicon):
     """A class for each word. An unlisted word is marked and takes its longest listed prefix's."""
 
     classes: Mapping[str, str]
@@ -54,16 +40,10 @@ class WordClasses:
     def word_views(self, name: str) -> dict[str, TextFunction]:
         return {name: self}
 
-    def batch_views(self, name: str) -> dict[str, BatchView]:
-        return {}
-
-    def templates(self, name: str) -> tuple[str, ...]:
-        return (name,)
-
 
 @component("gazetteer@1")
 @dataclass(frozen=True, eq=False)
-class Gazetteer:
+class Gazetteer(Lexicon):
     """Phrases, matched over whole tokens without regard to case or spacing; the longest wins."""
 
     phrases: tuple[str, ...]
@@ -97,14 +77,8 @@ class Gazetteer:
                 codes[first] = 4 if first == last else 1
         return Column(codes, [None, "first", "inner", "last", "only"])
 
-    def word_views(self, name: str) -> dict[str, TextFunction]:
-        return {}
-
     def batch_views(self, name: str) -> dict[str, BatchView]:
         return {name: self.column}
-
-    def templates(self, name: str) -> tuple[str, ...]:
-        return (name,)
 
 
 def lexicon(name: str, entries: Entries) -> Lexicon:

@@ -20,7 +20,7 @@ from farfield.core.batch import Batch
 from farfield.core.registry import TextFunction, component
 from farfield.core.traits import checksum
 from farfield.errors import FarfieldError
-from farfield.features.views import BatchView, Column, reach
+from farfield.features.views import BatchView, Column, Lexicon, reach
 
 Classes = NDArray[np.uint16]
 Hashes = NDArray[np.uint32]
@@ -31,7 +31,7 @@ _PLACES = ("first", "inner", "last", "only")
 
 @component("word-table@1")
 @dataclass(frozen=True, eq=False)
-class WordTable:
+class WordTable(Lexicon):
     """Several classes for each word. `words` has one a line, and each column is a view.
 
     A word is looked up as it is, then in lower case, then by its part after the last hyphen.
@@ -60,9 +60,6 @@ class WordTable:
 
     def word_views(self, name: str) -> dict[str, TextFunction]:
         return {view: TableColumn(self, column) for view, column in self.columns.items()}
-
-    def batch_views(self, name: str) -> dict[str, BatchView]:
-        return {}
 
     def templates(self, name: str) -> tuple[str, ...]:
         """Each class of a word and its neighbours; the first column's further, and in pairs."""
@@ -110,7 +107,7 @@ def word_table(name: str, entries: Mapping[str, Sequence[str]]) -> WordTable:
 
 @component("phrase-table@1")
 @dataclass(frozen=True, eq=False)
-class PhraseTable:
+class PhraseTable(Lexicon):
     """A gazetteer of sorted hashes, each with its class, a number below len(names).
 
     Its view gives the class of the longest phrase that holds a token, and the token's place in it.
@@ -145,14 +142,8 @@ class PhraseTable:
         mark_phrases(*given, *self._index, self.hashes, self.classes, spare, codes)
         return Column(codes, self._values)
 
-    def word_views(self, name: str) -> dict[str, TextFunction]:
-        return {}
-
     def batch_views(self, name: str) -> dict[str, BatchView]:
         return {name: self.column}
-
-    def templates(self, name: str) -> tuple[str, ...]:
-        return (name,)
 
 
 def _checksums(batch: Batch) -> Hashes:

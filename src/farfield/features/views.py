@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from farfield._kernels.arrays import Bools, Ints
 from farfield.core.batch import Batch
-from farfield.core.registry import Registry, Value
+from farfield.core.registry import Registry, TextFunction, Value
 from farfield.errors import FarfieldError
 from farfield.features.words import folded
 
@@ -27,6 +27,22 @@ _TRUE = np.ones(1, np.bool_)
 
 BatchView = Callable[[Batch], Column]
 VIEWS: Registry[BatchView] = Registry("view")
+
+
+class Lexicon:
+    """A word list in a model. It offers views, given the name under which the model holds it."""
+
+    def word_views(self, name: str) -> dict[str, TextFunction]:
+        """Its views that are functions of one word."""
+        return {}
+
+    def batch_views(self, name: str) -> dict[str, BatchView]:
+        """Its views that depend on a token's neighbours."""
+        return {}
+
+    def templates(self, name: str) -> tuple[str, ...]:
+        """The templates that a recipe gains when a user adds it."""
+        return (name,)
 
 
 def spread(values: NDArray[np.generic], cuts: Ints) -> Ints:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Protocol
 
@@ -10,7 +11,7 @@ import numpy as np
 from farfield._kernels.arrays import Bools, Floats, Ints
 from farfield.constraints.base import Violation
 from farfield.core.batch import Batch
-from farfield.core.labels import TagSet
+from farfield.core.labels import TagSet, tag_set
 from farfield.core.lattice import Lattice
 from farfield.errors import FarfieldError
 from farfield.features.encoder import Encoder
@@ -54,6 +55,26 @@ class Model:
     def strongest(self, label: str, count: int) -> list[tuple[float, str]]:
         """The attributes that speak most for a label, each after its weight."""
         return []
+
+
+@dataclass(frozen=True, eq=False)
+class ChainModel(Model):
+    """A model with a weight for each attribute and tag, and for each transition between tags."""
+
+    names: tuple[str, ...]
+    encoder: Encoder
+    weights: chain.ChainWeights
+
+    def __post_init__(self) -> None:
+        if self.weights.states.shape != (self.encoder.count, len(self.names)):
+            raise FarfieldError("a model's weights do not fit its attributes and tags.")
+
+    @cached_property
+    def tags(self) -> TagSet:
+        return tag_set(self.names)
+
+    def features(self) -> Encoder:
+        return self.encoder
 
 
 class SecondStage(Protocol):

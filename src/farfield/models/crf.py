@@ -1,19 +1,14 @@
 """The linear-chain conditional random field."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from farfield.core.batch import Batch
-from farfield.core.labels import TagSet, tag_set
 from farfield.core.lattice import Lattice
 from farfield.core.registry import component
-from farfield.errors import FarfieldError
-from farfield.features.encoder import Encoder
 from farfield.features.views import reach
-from farfield.models.base import Model
-from farfield.models.chain import ChainWeights
+from farfield.models.base import ChainModel
 
 # From this many tokens on, words recur enough for each to be worth scoring once.
 _LONG_BATCH = 5_000
@@ -21,22 +16,7 @@ _LONG_BATCH = 5_000
 
 @component("crf@1")
 @dataclass(frozen=True, eq=False)
-class Crf(Model):
-    names: tuple[str, ...]
-    encoder: Encoder
-    weights: ChainWeights
-
-    def __post_init__(self) -> None:
-        if self.weights.states.shape != (self.encoder.count, len(self.names)):
-            raise FarfieldError("a CRF's weights do not fit its attributes and tags.")
-
-    @cached_property
-    def tags(self) -> TagSet:
-        return tag_set(self.names)
-
-    def features(self) -> Encoder:
-        return self.encoder
-
+class Crf(ChainModel):
     def lattice(self, batch: Batch) -> Lattice:
         if len(batch) < _LONG_BATCH:
             return self.weights.lattice(self.encoder.encode(batch), self.tags)

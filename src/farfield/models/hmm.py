@@ -17,14 +17,14 @@ from farfield._kernels.arrays import Bools, Floats, Ints
 from farfield._kernels.expectations import expect
 from farfield.core.attributes import Attributes
 from farfield.core.batch import Batch
-from farfield.core.labels import TagSet, tag_set
+from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, assemble, path_score, rescored
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.encoder import Encoder, fit_encoder
 from farfield.features.templates import parse
 from farfield.features.views import spread
-from farfield.models.base import Model, TrainingData
+from farfield.models.base import ChainModel, TrainingData
 from farfield.models.chain import ChainWeights
 
 # Sightings that smoothing adds to each value, and to each allowed transition.
@@ -40,27 +40,15 @@ _MOST_HELD_OUT = 30_000
 
 @component("hmm@1")
 @dataclass(frozen=True, eq=False)
-class Hmm(Model):
+class Hmm(ChainModel):
     """unknown (K,): what a position emits if no value is known. `weights` add the difference."""
 
-    names: tuple[str, ...]
-    encoder: Encoder
-    weights: ChainWeights
     unknown: Floats
 
     def __post_init__(self) -> None:
-        shapes = self.weights.states.shape, np.shape(self.unknown)
-        if shapes != ((self.encoder.count, len(self.names)), (len(self.names),)):
-            raise FarfieldError("an HMM's tables do not fit its attributes and tags.")
-        if not np.isfinite(self.unknown).all():
-            raise FarfieldError("an HMM's scores for unknown words are not all finite.")
-
-    @property
-    def tags(self) -> TagSet:
-        return tag_set(self.names)
-
-    def features(self) -> Encoder:
-        return self.encoder
+        super().__post_init__()
+        if np.shape(self.unknown) != (len(self.names),) or not np.isfinite(self.unknown).all():
+            raise FarfieldError("an HMM needs a finite score of each tag for unknown words.")
 
     def lattice(self, batch: Batch) -> Lattice:
         return self.lattice_of(self.encoder.encode(batch))

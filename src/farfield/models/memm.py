@@ -14,33 +14,17 @@ import numpy as np
 from farfield._kernels.arrays import Bools, Floats, Ints
 from farfield.core.attributes import Attributes
 from farfield.core.batch import Batch
-from farfield.core.labels import TagSet, tag_set
+from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, assemble
 from farfield.core.registry import component
-from farfield.errors import FarfieldError
 from farfield.features.encoder import Encoder, fit_encoder
-from farfield.models.base import Model, TrainingData
+from farfield.models.base import ChainModel, TrainingData
 from farfield.models.chain import ChainWeights, fit_chain
 
 
 @component("memm@1")
 @dataclass(frozen=True, eq=False)
-class Memm(Model):
-    names: tuple[str, ...]
-    encoder: Encoder
-    weights: ChainWeights
-
-    def __post_init__(self) -> None:
-        if self.weights.states.shape != (self.encoder.count, len(self.names)):
-            raise FarfieldError("a MEMM's weights do not fit its attributes and tags.")
-
-    @property
-    def tags(self) -> TagSet:
-        return tag_set(self.names)
-
-    def features(self) -> Encoder:
-        return self.encoder
-
+class Memm(ChainModel):
     def lattice(self, batch: Batch) -> Lattice:
         return _normalised(self.weights, self.encoder.encode(batch), self.tags)
 

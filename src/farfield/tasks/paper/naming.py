@@ -12,9 +12,9 @@ import numpy as np
 from farfield._kernels.arrays import Longs
 from farfield.core.batch import Batch, batch_of
 from farfield.core.document import Document
-from farfield.core.registry import TextFunction, component
+from farfield.core.registry import component
 from farfield.features.tokenisers import TOKENISERS
-from farfield.features.views import BatchView, Column
+from farfield.features.views import BatchView, Column, Lexicon
 from farfield.tasks.paper.columns import CODES, values_of
 from farfield.tasks.references.word_table import WordTable
 
@@ -80,13 +80,10 @@ def _places(text: str, word: str) -> Iterator[int]:
 
 @component("paper-line-words@1")
 @dataclass(frozen=True, eq=False)
-class LineWords:
+class LineWords(Lexicon):
     """A lexicon for the lines near the front: whether each reads as names, a title or a journal."""
 
     table: WordTable
-
-    def word_views(self, name: str) -> dict[str, TextFunction]:
-        return {}
 
     def batch_views(self, name: str) -> dict[str, BatchView]:
         return {x: partial(self._view, at) for at, x in enumerate(self.templates(name))}

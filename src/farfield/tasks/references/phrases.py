@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from farfield._kernels.arrays import Ints
 from farfield.core.batch import Batch
-from farfield.core.registry import TextFunction, component
+from farfield.core.registry import component
 from farfield.errors import FarfieldError
-from farfield.features.views import BatchView, Column, spread
+from farfield.features.views import BatchView, Column, Lexicon, spread
 from farfield.tasks.references.features import reading_of
 from farfield.tasks.references.items.types import field_cuts
 
@@ -50,7 +50,7 @@ def keys_between(batch: Batch, cuts: Ints) -> Keys:
 
 @component("reference-phrases@1")
 @dataclass(frozen=True, eq=False)
-class Phrases:
+class Phrases(Lexicon):
     """`keys` are in order, and `lists` has for each a bit for every one of LISTS that holds it."""
 
     keys: Keys
@@ -77,9 +77,6 @@ class Phrases:
             "listed-clause@1": partial(self._listed, lambda batch: batch.memo(reading_of).clauses),
             "listed-field@1": partial(self._listed, field_cuts),
         }
-
-    def word_views(self, name: str) -> dict[str, TextFunction]:
-        return {}
 
     def batch_views(self, name: str) -> dict[str, BatchView]:
         return self.views

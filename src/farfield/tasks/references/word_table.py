@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from farfield._kernels.arrays import Bools, Ints
 from farfield.core.batch import Batch
-from farfield.core.registry import TextFunction, component
+from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.lexicons import Lexicon
 from farfield.features.views import BatchView, Column, cuts_at, spread
@@ -35,7 +35,7 @@ _RARITIES = (*map(str, range(81)), "unknown")
 
 @component("reference-words@1")
 @dataclass(frozen=True, eq=False)
-class WordTable:
+class WordTable(Lexicon):
     """`words` holds N words in lower case, one a line.
 
     costs (N, fields): how much rarer the word is in each field than in the one where it is
@@ -85,9 +85,6 @@ class WordTable:
 
     def _view(self, view: Callable[["WordTable", Reading], Column], batch: Batch) -> Column:
         return view(self, batch.memo(reading_of))
-
-    def word_views(self, name: str) -> dict[str, TextFunction]:
-        return {}
 
     def batch_views(self, name: str) -> dict[str, BatchView]:
         return self.views
