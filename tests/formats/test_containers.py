@@ -217,7 +217,7 @@ def test_markdown_as_docling_writes_it():
 def test_words_keep_their_boxes(suffix):
     document = read_document(made(suffix), f"a{suffix}")
     [box] = document.layout.boxes(0, len("References"))
-    assert box == pytest.approx((1, 60, 120, 108, 132), abs=1)  # down to its descenders
+    assert box == pytest.approx((1, 60, 120, 108, 129.6), abs=1)  # that of the file, in points
     assert document.layout.pages["recognised"].all()
 
 

@@ -1,6 +1,6 @@
 """What the readers of words with boxes share: OCR gives no type sizes, only noisy heights."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,6 +10,8 @@ _ALIKE = 1.18  # two measures of one size of type differ by up to this factor
 # Of an em, how far a word's ink reaches above and below the baseline.
 _SHORT, _TALL, _BELOW = 0.47, 0.7, 0.21
 _SHORT_SIGNS, _DESCENDING = frozenset("acegmnopqrsuvwxyz.,:;-–"), frozenset("gjpqyQ()[]{}@|")
+# A line is compared with so many below it. With less room than this, one is printed over the other.
+_NEAR_LINES, _LEAST_ROOM = 8, 0.35
 
 
 def with_even_sizes(words: Sequence[BoxedWord]) -> list[BoxedWord]:
@@ -25,16 +27,43 @@ def with_even_sizes(words: Sequence[BoxedWord]) -> list[BoxedWord]:
     return [word._replace(size=size) for word, size in zip(words, sizes.tolist(), strict=True)]
 
 
-def on_one_line(words: Sequence[BoxedWord]) -> list[BoxedWord]:
-    """Return the words of a line with the baseline and the size that their boxes suggest."""
+def on_their_lines(lines: Sequence[Sequence[BoxedWord]]) -> list[list[BoxedWord]]:
+    """Return a page's lines that have words, each with a baseline and a size."""
+    lines = [line for line in lines if line]
+    heights = [{(word.top, word.bottom) for word in line} for line in lines if len(line) > 1]
+    if not heights or any(len(own) > 1 for own in heights):
+        return list(map(on_one_line, lines))
+    return [on_one_line(line, even=True) for line in _without_overlaps(lines)]
+
+
+def _without_overlaps(lines: Sequence[Sequence[BoxedWord]]) -> Iterator[list[BoxedWord]]:
+    """The box of a slanting line reaches into the next, and would put the two in one row."""
+    boxes = [(x[0].left, x[0].top, x[-1].right, x[0].bottom) for x in lines]
+    left, top, right, bottom = np.array(boxes).T
+    middle, half = (top + bottom) / 2, np.maximum(bottom - top, 0.1) / 2
+    order, share = middle.argsort(), np.ones(len(lines))
+    for step in range(1, _NEAR_LINES):
+        a, b = order[:-step], order[step:]
+        stacked = np.minimum(right[a], right[b]) - np.maximum(left[a], left[b]) > half[a] + half[b]
+        room = np.where(stacked, (middle[b] - middle[a]) / (half[a] + half[b]), 1)
+        for each in a, b:
+            share[each] = np.minimum(share[each], np.where(room < _LEAST_ROOM, 1, room))
+    for line, y, reach in zip(lines, middle.tolist(), (half * share).tolist(), strict=True):
+        yield [word._replace(top=y - reach, bottom=y + reach) for word in line]
+
+
+def on_one_line(words: Sequence[BoxedWord], even: bool = False) -> list[BoxedWord]:
+    """Return the words of a line with the baseline and the size that their boxes suggest.
+
+    Some programs give each word the height of its own ink. `even` ones give that of its line.
+    """
     lettered = [word for word in words if any(map(str.isalnum, word.text))] or words
     sizes, baselines = [], []
-    # Some programs give every word the height of its line, and others that of its own ink.
-    even = len({(word.top, word.bottom) for word in lettered}) == 1 < len(lettered)
+    even |= len({(word.top, word.bottom) for word in lettered}) == 1 < len(lettered)
     for word in lettered:
         above = _SHORT if not even and _SHORT_SIGNS.issuperset(word.text) else _TALL
         below = _BELOW if even or not _DESCENDING.isdisjoint(word.text) else 0.0
-        sizes.append((word.bottom - word.top) / (above + below))
+        sizes.append(max(word.bottom - word.top, 0.1) / (above + below))
         baselines.append(word.bottom - below * sizes[-1])
     size, baseline = (float(np.median(values or [0])) for values in (sizes, baselines))
     return [word._replace(baseline=baseline, size=word.size or size) for word in words]

@@ -10,18 +10,25 @@ import numpy as np
 from farfield.core import limits
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
-from farfield.formats.boxes import on_one_line, with_even_sizes
+from farfield.formats.boxes import on_their_lines, with_even_sizes
+from farfield.formats.ocr.order import in_drawing_order
 from farfield.layout.glyphs import BoxedWord, page_of_words
 from farfield.layout.page import Page
 from farfield.layout.printed import printed
 
 _LINES = {"ocr_line", "ocrx_line", "ocr_header", "ocr_footer", "ocr_caption", "ocr_textfloat"}
+_BLOCKS = {"ocr_carea", "ocr_par", "ocrx_block"}
 _BBOX = re.compile(r"\bbbox((?: +-?[\d.]+){4})")
 _POINTS_PER_UNIT = {"mm10": 72 / 254, "inch1200": 72 / 1200}
 # A page whose resolution is not given is taken to be as wide as this, between A4 and US letter.
 _USUAL_WIDTH = 600.0
 
+# Ordering a page's lines takes time by their number squared. More than these keep their order.
+_MOST_ORDERED = 2000
+
 _Lines = list[list[BoxedWord]]
+# A page's lines, its width and height, the points in one unit or 0, and whether it has blocks.
+_Found = tuple[_Lines, float, float, float, bool]
 
 
 def read_hocr(root: Any, name: str) -> Document:
@@ -35,13 +42,12 @@ def read_alto(root: Any, name: str) -> Document:
     return _document((_alto_page(page, styles, scale) for page in root.iter("{*}Page")), name)
 
 
-def _document(found: Iterable[tuple[_Lines, float, float, float]], name: str) -> Document:
-    """Each page has its lines, its width and height, and the points in one unit, or 0."""
+def _document(found: Iterable[_Found], name: str) -> Document:
     pages: list[Page] = []
     try:
-        for lines, width, height, scale in found:
+        for page in found:
             limits.check_pages(len(pages) + 1, name)
-            pages.append(page_of_lines(len(pages) + 1, lines, width, height, scale))
+            pages.append(page_of_lines(len(pages) + 1, *page))
     except ValueError as error:
         raise FarfieldError(
             f"{name}, page {len(pages) + 1}: a word's box is missing or is not four numbers."
@@ -49,16 +55,20 @@ def _document(found: Iterable[tuple[_Lines, float, float, float]], name: str) ->
     return printed(pages)
 
 
-def page_of_lines(number: int, lines: _Lines, width: float, height: float, scale: float) -> Page:
-    """Return the page of these lines. A length or a scale that is 0 is taken from the words."""
+def page_of_lines(
+    number: int, lines: _Lines, width: float, height: float, scale: float, ordered: bool = True
+) -> Page:
+    """Return the page of these lines. A length or a scale that is 0 is taken from the words.
+
+    A program that finds no blocks has not `ordered` the lines, so their order tells nothing.
+    """
     width = width or max((word.right for line in lines for word in line), default=0) or 1
     height = height or max((word.bottom for line in lines for word in line), default=0) or 1
     scale = scale or _USUAL_WIDTH / min(width, height)
-    words = [
-        word
-        for line in lines
-        for word in on_one_line([_scaled(word, scale) for word in line if word.text.strip()])
-    ]
+    lines = on_their_lines([[_scaled(x, scale) for x in line if x.text.strip()] for line in lines])
+    if not ordered and len(lines) <= _MOST_ORDERED:
+        lines = in_drawing_order(lines)
+    words = [word for line in lines for word in line]
     return page_of_words(number, width * scale, height * scale, with_even_sizes(words), True)
 
 
@@ -89,7 +99,7 @@ def _bbox(element: Any) -> list[float]:
     return list(map(float, found[1].split()))
 
 
-def _hocr_page(page: Any) -> tuple[_Lines, float, float, float]:
+def _hocr_page(page: Any) -> _Found:
     lines: dict[Any, list[BoxedWord]] = {}
     for element in page.iter("*"):
         classes = _classes(element)
@@ -110,6 +120,7 @@ def _hocr_page(page: Any) -> tuple[_Lines, float, float, float]:
         right - left,
         bottom - top,
         72 / (int(dots[1]) or 72) if dots else 0,
+        any(not _BLOCKS.isdisjoint(_classes(element)) for element in page.iter("*")),
     )
 
 
@@ -120,9 +131,7 @@ def _hocr_words(element: Any, text: str) -> Iterator[BoxedWord]:
     return spread(BoxedWord(text, left, top, right, bottom, bold=bold, italic=italic))
 
 
-def _alto_page(
-    page: Any, styles: dict[str, Any], scale: float
-) -> tuple[_Lines, float, float, float]:
+def _alto_page(page: Any, styles: dict[str, Any], scale: float) -> _Found:
     lines = []
     for line in page.iter("{*}TextLine"):
         words: list[BoxedWord] = []
@@ -133,7 +142,7 @@ def _alto_page(
                 words[-1] = words[-1]._replace(text=words[-1].text + "-")
         lines.append(words)
     width, height = np.nan_to_num([float(page.get(x, 0)) for x in ("WIDTH", "HEIGHT")]).tolist()
-    return lines, width, height, scale
+    return lines, width, height, scale, True
 
 
 def _alto_word(element: Any, line: Any, styles: dict[str, Any]) -> BoxedWord:

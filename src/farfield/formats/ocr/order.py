@@ -6,20 +6,22 @@ prose from its top to its bottom.
 
 import numpy as np
 
-from farfield.formats.ocr.recognition import Line
+from farfield.layout.glyphs import BoxedWord
 
 _PROSE = 25  # characters in a line
 _LABEL, _LABEL_GAP = 6, 4  # the most characters in an item's number, and ems after it
 _LEADING = 2.6  # ems from one baseline to the next within a column
 
+Line = list[BoxedWord]  # its words have one baseline and one size
+
 
 def in_drawing_order(lines: list[Line]) -> list[Line]:
     """Return the lines row by row, but each block of prose whole where its first line comes."""
     items = _with_labels(_by_rows(lines))
-    left = np.array([item[0].words[0].left for item in items])
-    right = np.array([item[-1].words[-1].right for item in items])
-    baseline = np.array([item[-1].baseline for item in items])
-    size = np.array([item[-1].size for item in items])
+    left = np.array([item[0][0].left for item in items])
+    right = np.array([item[-1][-1].right for item in items])
+    baseline = np.array([item[-1][0].baseline for item in items])
+    size = np.array([item[-1][0].size for item in items])
     below = []
     for at in range(len(items)):
         drop = (baseline - baseline[at]) / size[at]
@@ -39,18 +41,17 @@ def in_drawing_order(lines: list[Line]) -> list[Line]:
 
 
 def _length(line: Line) -> int:
-    return sum(len(word.text) + 1 for word in line.words) - 1
+    return sum(len(word.text) + 1 for word in line) - 1
 
 
 def _by_rows(lines: list[Line]) -> list[Line]:
     rows: list[list[Line]] = []
-    for line in sorted(lines, key=lambda line: line.baseline):
-        if not rows or line.baseline - rows[-1][0].baseline > 0.4 * min(
-            line.size, rows[-1][0].size
-        ):
+    for line in sorted(lines, key=lambda line: line[0].baseline):
+        word, first = line[0], rows[-1][0][0] if rows else None
+        if not first or word.baseline - first.baseline > 0.4 * min(word.size, first.size):
             rows.append([])
         rows[-1].append(line)
-    return [line for row in rows for line in sorted(row, key=lambda line: line.words[0].left)]
+    return [line for row in rows for line in sorted(row, key=lambda line: line[0].left)]
 
 
 def _with_labels(lines: list[Line]) -> list[list[Line]]:
@@ -58,9 +59,9 @@ def _with_labels(lines: list[Line]) -> list[list[Line]]:
     items: list[list[Line]] = []
     for line in lines:
         last = items[-1][-1] if items else line
-        gap = (line.words[0].left - last.words[-1].right) / line.size
-        level = last is not line and abs(line.baseline - last.baseline) < 0.4 * line.size
-        is_label = _length(last) <= _LABEL and not last.words[0].text[0].isalpha()
+        gap = (line[0].left - last[-1].right) / line[0].size
+        level = last is not line and abs(line[0].baseline - last[0].baseline) < 0.4 * line[0].size
+        is_label = _length(last) <= _LABEL and not last[0].text[0].isalpha()
         if level and -1 < gap < (_LABEL_GAP if is_label else 0.8):
             items[-1].append(line)
         else:

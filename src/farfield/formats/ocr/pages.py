@@ -37,11 +37,8 @@ def recognised_page(image: Image.Image, number: int, points_per_pixel: float, na
     size, turn, strips, lines = _read(image)
     _check_reading(strips, lines, f"{name}, page {number}")
     lines = [line for line in lines if line.words and line.confidence >= _LEAST_CHANCE]
-    words = [
-        word
-        for line in _boxed(in_drawing_order(_with_ones(lines)), points_per_pixel)
-        for word in line
-    ]
+    boxed = in_drawing_order(_boxed(_with_ones(lines), points_per_pixel))
+    words = [word for line in boxed for word in line]
     width, height = (side * points_per_pixel for side in size)
     page = page_of_words(number, width, height, _with_even_headings(words), recognised=True)
     return replace(page, turn=round(turn % 360, 2))
