@@ -2,6 +2,7 @@ import csv
 import io
 import pickle
 import re
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -75,7 +76,7 @@ def trained():
         "{name} ({day}) bought {goods} for ${price}.",
         '"{name}";"{goods}";{_};{_};{price}',
         "{goods} ........ {price}\r",
-        pytest.param("  {_}. {code} {goods} {price}", marks=pytest.mark.xfail(strict=True)),
+        "  {_}. {code} {goods} {price}",
         "{name}、{goods}（{price}）",
     ],
 )
@@ -137,6 +138,16 @@ def test_a_taught_line_acts_on_its_own_style_only(trained):
     gold = written(form, seed=4)
     assert taught.tag(gold.text).spans == gold.spans != trained.tag(gold.text).spans
     assert taught.tag(other.text).spans == other.spans
+
+
+def test_the_first_of_many_styles_is_kept():
+    form, signs = "{name} <{code}> owes {price}", product(";:|/#=", repeat=2)
+    others = [head(written(f"{{price}}{a} {{goods}}{b} {{day}}")) for a, b in signs]
+    model = ff.train([head(written(form))], "lists")
+    for some in others[:18], others[18:]:
+        model = ff.train(some, start=model)
+    gold = written(form, seed=3)
+    assert model.tag(gold.text).spans == gold.spans
 
 
 def test_without_a_tagger_each_list_follows_the_nearest_style():

@@ -1,5 +1,6 @@
 """The one stage of a list: a tagger's labels, until a line is marked and the others follow it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
@@ -26,7 +27,8 @@ from farfield.training.recipe import Recipe
 
 # Up to so many labelled lines are better followed than trained on.
 _FEW_LINES = 20
-_MOST_STYLES = 30
+# To test a style takes an alignment, so only this many are tested: those with the likeliest signs.
+_MOST_TESTED, _OPENING = 30, 2000
 # A list is in a style if this share of its fields is set off as in the marked lines.
 _SAME_STYLE = 0.8
 
@@ -99,9 +101,10 @@ class Listing(Tagging):
         """The stored lines that a list resembles. If there is no tagger, the nearest must do."""
         if len(self.styles) == 1 and not self.model.labels:
             return list(self.styles[0])
-        fits = [_fit(reading, style) for style in self.styles]
+        styles = _likeliest(self.styles, reading.document.text)
+        fits = [_fit(reading, style) for style in styles]
         enough = _SAME_STYLE if self.model.labels else min(_SAME_STYLE, max(fits, default=0))
-        return [x for own, fit in zip(self.styles, fits, strict=True) if fit >= enough for x in own]
+        return [x for own, fit in zip(styles, fits, strict=True) if fit >= enough for x in own]
 
     def trained(
         self, analyses: Sequence[Analysis], golds: Sequence[Known], trainer: Trainer
@@ -116,7 +119,7 @@ class Listing(Tagging):
         styles = [own[-_FEW_LINES:] for _, own, partly in found if own and (are_few or partly)]
         stage = replace(
             stage,
-            styles=(*self.styles, *styles)[-_MOST_STYLES:],
+            styles=(*self.styles, *styles),
             columns=tuple(dict.fromkeys((*self.labels, *labels_in_order(documents)))),
         )
         if are_few:
@@ -156,6 +159,20 @@ class Listing(Tagging):
 def _spans_of(marked: dict[int, Line]) -> Iterator[Span]:
     for at, line in marked.items():
         yield from (Span(at + a, at + b, x, line.text[a:b]) for a, b, x in line.marks)
+
+
+def _likeliest(styles: Sequence[Sequence[Line]], text: str) -> list[Sequence[Line]]:
+    """The styles whose signs are most like a list's, in their order. Of equals, the later."""
+    own = _sign_runs(text[:_OPENING])
+    each = (_sign_runs("\n".join(line.text for line in style)) for style in styles)
+    ranked = sorted((len(own & runs) / len(own | runs), n) for n, runs in enumerate(each))
+    return [styles[n] for n in sorted(n for _, n in ranked[-_MOST_TESTED:])]
+
+
+def _sign_runs(text: str) -> set[str]:
+    """Each three signs in a row, where a word or a number counts as one."""
+    signs = re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", re.sub(r"\d+", "0", f"\n{text}\n"))
+    return {signs[at : at + 3] for at in range(len(signs))}
 
 
 def _fit(reading: Reading, style: Sequence[Line]) -> float:
