@@ -28,10 +28,41 @@ def test_a_reported_layout(case):
     assert shaped_like(case["expected"], found) == case["expected"]
 
 
-@pytest.mark.xfail(strict=True, reason="the other heads, all title, outvote its employer")
 def test_the_only_head_that_names_an_employer():
     job = ff.parse_resume(FOLDER / "employers-in-prose.docx")["work"][2]
     assert (job["position"], job.get("name")) == ("Intern", "Leeds Print Workshop")
+
+
+@pytest.mark.parametrize(
+    ("head", "position", "name"),
+    [
+        ("Warehouse Supervisor – Brynmor Freight", "Warehouse Supervisor", "Brynmor Freight"),
+        ("Bookkeeper | Tarnwell", "Bookkeeper", "Tarnwell"),
+        ("Freelance Consultant, Marketing", "Freelance Consultant, Marketing", None),
+    ],
+)
+def test_a_title_holds_no_name_where_the_other_job_has_no_employer(head, position, name):
+    jobs = (
+        f"{head}\t2020 – present\nLed a small team.\n\nMarket Trader\t2016 – 2020\nSold cheeses.\n"
+    )
+    job = ff.parse_resume(text=f"Owen Pryce\nowen@example.org\n\nEmployment\n{jobs}")["work"][0]
+    assert (job["position"], job.get("name")) == (position, name)
+
+
+@pytest.mark.parametrize(
+    "end",
+    ["Berlin, 12.03.2024\nAnn Lee", "Kiel, den 2. Mai 2024", "Fait à Kiel, le 3 juin 2024"],
+)
+def test_a_signature_is_in_no_section(end):
+    top = "Ann Lee\nann@example.org\n24103 Kiel\n\nExperience\nClerk, Deltaline Ltd, 2019 - 2021\n"
+    found = ff.parse_resume(text=f"{top}\nSprachen\nDeutsch, Englisch\n\n{end}\n")
+    assert found["languages"] == [{"language": "Deutsch"}, {"language": "Englisch"}]
+    assert found["meta"]["unparsed"] == [{"section": "signature", "text": end}]
+
+
+def test_a_last_certificate_with_its_day_is_no_signature():
+    text = "Ann Lee\nann@example.org\n24103 Kiel\n\nCertificates\nFirst Aid, 12.03.2024\n"
+    assert ff.parse_resume(text=text)["certificates"][0]["date"] == "2024-03-12"
 
 
 def test_a_sentence_that_names_the_employer_stays_whole():

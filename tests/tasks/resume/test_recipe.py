@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 import farfield as ff
+from farfield.tasks.resume.constraints import NoRewardInProse
 from farfield.tasks.resume.entries import with_entries, without_entries
-from farfield.tasks.resume.recipe import NoRewardInProse
 
 
 def labelled(*sections):

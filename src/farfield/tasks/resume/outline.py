@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from farfield.core.document import Document, Span
 from farfield.tasks.resume.cell_views import CAPTION, unbulleted
-from farfield.tasks.resume.dates import DURATION, ORDINAL_DAY
+from farfield.tasks.resume.dates import DURATION, ORDINAL_DAY, read_period
 from farfield.tasks.resume.entries import HEADING
 from farfield.tasks.resume.headings import BULLET, HEADING_MARK, inline_section, section_named
 from farfield.tasks.resume.lists import trimmed
@@ -18,6 +18,11 @@ _WITH_FIELDS = ("contact", "experience", "education", "activities", "projects", 
 _CUT = "\0"  # where a field was taken out of its line
 _CONTACT_DETAIL = re.compile(r"\+?[\d ().-]{9,}|[\w.+-]+@[\w-]+\.[\w.-]+")
 _ABBREVIATION = re.compile(r"\b[A-Z]\.[A-Z]$")
+_SIGNATURE = re.compile(
+    r"(?<=\n)(?:Fait à |En )?(?P<place>[^\d,\n]{2,30}), (?:(?:den|le|a|am) )?"
+    r"(?P<day>\d[^\t\n]{3,22}\d{4})(?P<rest>(?:[\t\n]+[^\d\t\n]+){0,3})\s*\Z"
+)
+_LONGEST_SIGNATURE = 200
 _CUE = re.compile(
     r"(?i)at|in|as|en|bei|chez|from|vo[nm]|d[eu]|graduated|expected|class of"
     r"|work(?:ed|ing) as(?: an?)?"
@@ -51,6 +56,7 @@ def outline(tagged: Document) -> Iterator[Section]:
     def links_in(span: Span) -> list[str]:
         return tagged.layout.links_in(span.start, span.end) if tagged.layout else []
 
+    tagged, signature = _without_signature(tagged)
     for heading, body in _under_headings(tagged):
         inner = _inside(tagged.spans, body) if body.label in _WITH_FIELDS else []
         if body.label in ("experience", "education"):
@@ -63,6 +69,24 @@ def outline(tagged: Document) -> Iterator[Section]:
             entries = list(_sharing(entries, "employer", "title"))
         lines = _lines_without(body, (span for span, _ in held), "\n")
         yield Section(body.label, heading, entries, lines, links_in(body))
+    if signature:
+        yield Section("signature", "", [], signature.split("\n"), [])
+
+
+def _without_signature(tagged: Document) -> tuple[Document, str]:
+    """A day with the writer's town or name, at the very end, belongs to no section."""
+    found = _SIGNATURE.search(tagged.text, max(len(tagged.text) - _LONGEST_SIGNATURE, 0))
+    if not found:
+        return tagged, ""
+    at, day = found.start(), read_period(found["day"]).start or ""
+    own = {s.label: s.text.casefold() for s in tagged.spans if s.end <= at}
+    name, home = (own.get(f"contact/entry/{field}", "\0") for field in ("name", "location"))
+    is_own = name in found["rest"].casefold() or found["place"].casefold() in home
+    if len(day) < len("2024-03-12") or not is_own:
+        return tagged, ""
+    ends = ((s, min(s.end, at)) for s in tagged.spans if s.start < at)
+    spans = tuple(replace(s, end=end, text=tagged.text[s.start : end]) for s, end in ends)
+    return replace(tagged, spans=spans), found[0].strip()
 
 
 def _is_contact_detail(span: Span) -> bool:
