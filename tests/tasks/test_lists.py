@@ -85,6 +85,14 @@ def test_one_marked_line_labels_the_list_with_any_labels(lists, form):
     assert ff.correct(lists, gold.text, in_line(gold, 3)).spans == gold.spans
 
 
+def test_a_field_does_not_end_inside_brackets(lists):
+    phones = "01144960281; jo@example.org", "(0131) 4960175", "(020) 74960401"
+    text = "".join(f"{name}; Tel. {phone}\n" for name, phone in zip(NAMES, phones, strict=False))
+    given = [ff.Span(0, 10, "name"), ff.Span(17, 28, "phone"), ff.Span(30, 44, "email")]
+    found = [s.text for s in ff.correct(lists, text, given).spans if s.label == "phone"]
+    assert found == ["01144960281", *phones[1:]]
+
+
 def test_a_second_line_adds_a_field_or_another_order(lists):
     gold = written(
         ("{code}: {goods}, {price}", "{code}: {goods} [{day}], {price}", "{price} for {name}")

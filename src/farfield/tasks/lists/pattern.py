@@ -3,6 +3,7 @@
 Any other line is aligned to it as to a profile HMM. It may skip segments, and insert text.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,8 +27,8 @@ _FLOATING_COST = 3.0
 _COLUMN_COST, _REGULAR, _DELIMITERS = 30.0, 0.8, "\t;|,"
 # For a word of a cell that its field filled in the marked lines, and for a cut inside a word.
 _FILLING_GAIN, _CUT_COST = 4.0, 4.0
-# Of a space in a field that was a number without one.
-_SPACE_COST = 4.0
+# Of a space in a field that was a decimal number.
+_SPACE_COST, _DECIMAL = 4.0, re.compile(r"\D?[\d.,]*\d[.,]\d+")
 # Further lines add no segments past this, since decoding takes time by their number squared.
 _MOST_SEGMENTS = 80
 TRAITS = (
@@ -105,8 +106,8 @@ def costs(batch: Batch, pattern: Pattern) -> Floats:
     """Return what each tag (T, S, 2) costs for breaking the syntax of the marked lines.
 
     If lines are the rows of a delimited table, a field stays in its column, also beside empty ones.
-    And a field that was marked between spaces does not begin or end in the middle of a word,
-    and one that was a number does not take in a word beside it.
+    And a field that was marked between spaces does not begin or end in the middle of a word.
+    Nor does it end inside brackets, and one that was an amount takes in no word beside it.
     """
     found, sizes = np.zeros((len(batch), len(pattern.segments), 2)), np.diff(batch.offsets)
     marked = pattern.path >= 0
@@ -131,11 +132,17 @@ def costs(batch: Batch, pattern: Pattern) -> Floats:
     # The sign of "Bray-Chapman" or "1,293" has a word on each side.
     joins = glued & np.roll(glued & words, -1) & np.roll(words, 1) & ~words
     inside = joins | np.roll(joins, 1) | (glued & words & np.roll(words, 1))
-    digits = np.array([word.isdigit() for word in batch.vocabulary], bool)[batch.types]
+    steps = np.array([(x in "([") - (x in ")]") for x in batch.vocabulary])[batch.types].cumsum()
+    bracketed = steps > np.append(0, steps)[batch.offsets[:-1]].repeat(sizes)
     for n, tokens in fields.items():
         opens = pattern.path == 2 * n
-        if (digits == words)[tokens].all() and glued[tokens & ~opens].all():
+        last = tokens & ~np.roll(tokens, -1)
+        places = zip(batch.starts[opens].tolist(), batch.ends[last].tolist(), strict=False)
+        if all(_DECIMAL.fullmatch(batch.text, *place) for place in places):
             found[~glued, n, 1] += _SPACE_COST
+        if not (bracketed & last).any():
+            found[bracketed, n] += _CUT_COST
+            found[np.roll(bracketed, 1), n, 1] -= _CUT_COST
         if not (opens & glued).any():
             found[inside, n, 0] += _CUT_COST
         if not (np.roll(tokens, 1) & ~tokens & glued).any():
