@@ -99,6 +99,20 @@ def test_a_known_text_is_recognised_through_a_slip_only_if_the_documents_have_sl
     assert [read(scanned, slip), read(scanned, other), read(clean, slip)] == [address, other, slip]
 
 
+def test_of_two_spellings_the_usual_word_is_written():
+    shops = [f"{x} Stationery Warehouse" for x in ("Harrow", "Minster", "Calder")]
+    slips = [(x, x.replace("house", "hause")) for x in shops]
+    kind = fitted([*slips, ("Alder Statonery Warehouse", "Alder Stationery Warehouse")])
+    assert written(kind, "Alder Stationery Warehouse") == "Alder Stationery Warehouse"
+    assert written(kind, "New Statiomery") == "New Stationery"
+    assert written(kind, "New Stationers") == "New Stationers"
+
+
+def test_a_firm_is_not_called_by_its_trade_alone():
+    text = "Pennine Timber\nSupplies Ltd\nJane Smith\nCalder Ltd"
+    assert [text[a:b] for a, b in firms(text)] == ["Pennine Timber\nSupplies Ltd", "Calder Ltd"]
+
+
 def test_a_name_is_found_with_a_slip_but_a_code_is_not():
     text = Spelling("From Quilfeather Trading, order 4711-2026-88")
     name, code = fitted([("Orvan Stores", "Orvan Stores")]), fitted([("A-1234", "A-1234")])

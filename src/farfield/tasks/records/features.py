@@ -21,6 +21,7 @@ _GROUP_BEFORE, _GROUP_AFTER = (
     re.compile(r"\b[A-Z\d]{2,4}(?: |-\n)\Z"),
     re.compile(r" [A-Z\d]{1,4}(?!\S)"),
 )
+_AMOUNT = re.compile(r"\D{0,4}\d[\d.,' ]*[.,]\d\d\D{0,4}")
 _CODE = re.compile(r"(?<!\S)(?=\S*\d)\S+")
 _RUNS = re.compile(r"(.)\1+")
 _CAPTION_WORDS, _WINDOW = 5, 14
@@ -126,6 +127,8 @@ class Page(Form):
         left = words_of(" ".join(reversed(self.texts_left(start))))[-_CAPTION_WORDS:]
         near, over = self.caption_left(start), self.text_above(self.word_at(start))
         own, above = words_of(near)[-_CAPTION_WORDS:], words_of(over)[:_CAPTION_WORDS]
+        if not meanings(*own)[0] and self._opens_column(self.word_at(start)):
+            return Beside(left, above, above, (), "far above")
         if _sort(over) == "caption" and self.is_stacked(start) and not near.endswith(":"):
             caption, side = above, "above"
         elif _PLACE_AND_DATE.fullmatch(near) and start in self._in_dates:
@@ -139,6 +142,11 @@ class Page(Form):
         else:
             caption, side = (left, "far left") if len("".join(left)) > 3 else (above, "far above")
         return Beside(left, above, caption, meanings(*caption)[0], side)
+
+    def _opens_column(self, word: int) -> bool:
+        """Whether it is the first of a table's amounts, so that the caption is the column's."""
+        cells = self.text_of(self.cell[word]), self.text_below(word)
+        return all(map(_AMOUNT.fullmatch, cells)) and _sort(self.text_above(word)) == "caption"
 
     def _opening(self, start: int) -> list[str]:
         text, word = self.text, self.word_at(start)

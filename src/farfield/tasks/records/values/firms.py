@@ -20,6 +20,12 @@ _FORMS = regex.compile(rf"(?<=[\s,]){_FORM}(?![\w/-]|\.\w|\.?,? (?:& )?{_FORM}\b
 _WORDS_BEFORE = regex.compile(
     r"(?r)(?<!\S)\p{Lu}[\w.'’&-]*,? (?:(?:[\p{Lu}(][\w.'’&)-]*,?|[&+]|and|und|of|d\w\w?) ){0,6}"
 )
+# No firm is called by one of these words alone, so its name began in the line above.
+_TRADE = regex.compile(
+    r"(?i)(?:suppl(?:y|ies)|services|solutions|systems|holdings?|group|trading|industries|partners"
+    r"|enterprises?|technologies|international|associates|consulting|products|engineering"
+    r"|logistics|marketing|resources|restaurant),? "
+)
 _LONGEST, MOST_FIRMS = 90, 70
 # A column has firms if this share of its values has a legal form.
 _SHARE_OF_FIRMS = 0.3
@@ -36,7 +42,11 @@ def firms(text: str) -> Iterator[tuple[int, int]]:
         start = max(form.start() - _LONGEST, 0)
         # The legal form may have wrapped to a line of its own.
         if words := _WORDS_BEFORE.match(text[start : form.start() - 1] + " "):
-            yield start + words.start(), form.end()
+            at = start + words.start()
+            if _TRADE.fullmatch(words[0]) and text[at - 1 : at] == "\n":
+                above = _WORDS_BEFORE.match(text[start : at - 1] + " ")
+                at = start + above.start() if above else at
+            yield at, form.end()
 
 
 def compared(text: str, mentions: Sequence[Mention]) -> dict[str, list[str]]:

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
+from functools import cached_property
 from itertools import product
 from typing import Self
 
@@ -14,7 +15,15 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 from farfield.core.registry import component
-from farfield.tasks.records.values.kinds import Kind, Match, Mention, Spelling, letters, spelt
+from farfield.tasks.records.values.kinds import (
+    Kind,
+    Match,
+    Mention,
+    Spelling,
+    letters,
+    spelt,
+    words_of,
+)
 
 _CODE = re.compile(r"[^\W_]+(?:[-/._][^\W_]+)*")
 _CLOSING = re.compile(r"[)\]”]?\.?")
@@ -34,6 +43,8 @@ _CASES: Mapping[str, Callable[[str], str]] = {
 _LONG_ENOUGH, _SIMILAR = 8, 82
 # If this share of cells mends a slip, a known text is recognised with one in so many letters.
 _SLIPS, _LETTERS_A_SLIP = 0.005, 16
+# A word is usual if so many of the sheet's texts have it. A long one is mended wherever it stands.
+_USUAL, _LONG_WORD = 3, regex.compile(r"\p{L}{9,}")
 # An account number is printed in up to so many groups.
 _MOST_GROUPS = 8
 
@@ -116,9 +127,10 @@ class Text(Kind):
         return replace(self, typed={**self.typed, **own})
 
     def written(self, value: str, text: str, mention: Mention) -> str:
-        if value in self.typed:
-            return self.typed[value]
         printed = unicodedata.normalize("NFC", text[mention.start : mention.end])
+        if value in self.typed and not self._is_mistyped(printed, self.typed[value]):
+            return self.typed[value]
+        printed = _LONG_WORD.sub(self._mended, printed) if self.slips else printed
         closing = _CLOSING.match(text, mention.end)[0]  # type: ignore[index]
         printed += closing[:1] * bool(re.search(r"[(\[“][^)\]”]*\Z", printed))
         # The full stop of an abbreviation is part of a name.
@@ -128,6 +140,28 @@ class Text(Kind):
         joined = _CASES.get(self.case, str)(self.joiner.join(lines).replace(",,", ","))
         words = (self.words.get(_word(word), word) for word in joined.split())
         return " ".join(words).translate(dict.fromkeys(map(ord, self.dropped)))
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        return Counter(word for text in {*self.typed.values()} for word in {*words_of(text)})
+
+    def _is_mistyped(self, printed: str, typed: str) -> bool:
+        """Whether the slip is the sheet's, which has a word of its own for a usual one."""
+        own, other = {*words_of(printed)}, {*words_of(typed)}
+        return (
+            _is_slip(spelt(printed), spelt(typed))
+            and min((self._counts[word] for word in own - other), default=0) >= _USUAL
+            and any(self._counts[word] == 1 for word in other - own)
+        )
+
+    def _mended(self, found: regex.Match[str]) -> str:
+        """A new word that is a usual one but for a letter inside it, as that one."""
+        word = letters(found[0])
+        usual = (x for x, count in self._counts.items() if count >= _USUAL and x[-2:] == word[-2:])
+        near = process.extractOne(word, [*usual], scorer=Levenshtein.distance, score_cutoff=1)
+        if self._counts[word] or not near or near[0][0] != word[0] or not found[0].isascii():
+            return found[0]
+        return str(near[0].upper() if found[0].isupper() else found[0][0] + near[0][1:])
 
 
 @component("identifier-kind@1")
