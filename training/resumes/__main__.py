@@ -20,6 +20,7 @@ from farfield.tasks.resume.stages import resume_pipeline
 DESIGNED = {
     "pdf": 450, "linkedin": 280, "docx": 120, "md": 150, "txt": 200, "copied": 360, "brief": 1150,
 }  # fmt: skip
+DEGREES = 500
 BUNDLED = Path(__file__).parents[2] / "src/farfield/bundled"
 
 
@@ -30,8 +31,9 @@ def main(work: Path) -> None:
         found += [corpus.typeset_by_others(*each) for each in people]
     lines, resumes = zip(*filter(None, found), strict=True)
     print(f"{len(resumes)} of {len(found)} résumés were read back and labelled.")
-    stages = models.wrapping_model(lines), models.cascade(resumes)
-    resume_pipeline(*stages).save(BUNDLED / "resume.ff")
+    degrees = [both[1] for n in range(DEGREES) if (both := corpus.designed("degrees", n))]
+    cascade = models.with_more_degrees(models.cascade(resumes), [*resumes, *degrees])
+    resume_pipeline(models.wrapping_model(lines), cascade).save(BUNDLED / "resume.ff")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from designs import Design
 from invent import Inventor
 from languages import LANGUAGES
 from markup import paragraphs
-from pages import Page
+from pages import Degrees, Page
 from typeset import WRITERS
 
 from farfield import Document
@@ -31,10 +31,13 @@ Example = tuple[Document, Document]  # for the model of wrapped lines, and for t
 
 
 def designed(kind: str, seed: int) -> Example | None:
-    """A résumé in a design drawn at random. `kind` is a medium, "linkedin" or "brief"."""
+    """A résumé in a random design. `kind` is a medium, "linkedin", "brief" or "degrees"."""
     dice = Inventor(f"{kind}-{seed}", "en" if kind == "copied" else None)
     medium = {"linkedin": "pdf", "brief": dice.weighted(_BRIEF)}.get(kind, kind)
-    if kind == "linkedin":
+    if kind == "degrees":
+        medium = dice.weighted(_BRIEF)
+        source, design = Degrees(dice, medium).write(), Design.draw(dice, medium)
+    elif kind == "linkedin":
         source, design = linkedin.profile(dice), linkedin.design(dice)
         # The export is also copied out of a viewer, as text.
         if dice.chance(0.15):

@@ -73,6 +73,8 @@ class Page:
         self.sidebar &= dice.chance(0.15 if self.aside else 0.4)
         self.terse = brief and dice.chance(0.25)
         self.long = 3 if copied else 1
+        # The shares of résumés whose degrees have no dates, and whose subjects have a caption.
+        self.undated, self.majors = 0.1, 0.15
         self.year = dice.weighted({dice.randint(2005, 2027): 25, dice.randint(1500, 1950): 1})
 
     def _head_style(self, orders: dict[str, float], without: str) -> HeadStyle:
@@ -404,12 +406,14 @@ class Page:
 
     def _education(self) -> str:
         dice, entries = self.dice, []
-        style = self._head_style(STUDY_ORDERS, "l" * dice.chance(0.45) + "d" * dice.chance(0.1))
+        style = self._head_style(
+            STUDY_ORDERS, "l" * dice.chance(0.45) + "d" * dice.chance(self.undated)
+        )
         link = {"fr": " en ", "es": " en "}.get(dice.code, " in ")
         sign = dice.weighted({link: 6, ", ": 4, " ": 2, ": ": 1, " : ": 0.5, " - ": 1, "\n": 0.6})
         by_year = dice.chance(0.6)
         ranges, shape = dice.chance(0.5), dice.weighted({"usual": 14, "reversed": 1.5, "apart": 1})
-        major = dice.choice(stock.MAJORS) if not dice.foreign and dice.chance(0.15) else ""
+        major = dice.choice(stock.MAJORS) if not dice.foreign and dice.chance(self.majors) else ""
         sign = dice.one("\n", "\n", ", ") + major + " " if major and self.year % 2 else sign
         for number in range(dice.randint(1, 3)):
             year = self.year - 6 - 3 * number
@@ -601,6 +605,17 @@ class Page:
 
     def _contact(self) -> str:
         return marked("entry", self._details())
+
+
+class Degrees(Page):
+    """Only an education, often with no dates to show where each degree begins."""
+
+    def __init__(self, dice: Inventor, medium: str, brief: bool = True) -> None:
+        super().__init__(dice, medium, brief)
+        self.undated, self.majors = 0.7, 0.5
+
+    def _order(self) -> list[str]:
+        return ["education"]
 
 
 def _items(texts: list[str]) -> str:

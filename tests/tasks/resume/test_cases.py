@@ -65,6 +65,17 @@ def test_a_last_certificate_with_its_day_is_no_signature():
     assert ff.parse_resume(text=text)["certificates"][0]["date"] == "2024-03-12"
 
 
+def test_each_row_of_a_table_is_a_degree():
+    rows = (
+        "Course\tInstitute\tYear of Passing\tPercentage",
+        "B.E. Mechanical Engineering\tCollege of Engineering Pune\t2017\t74%",
+        "HSC\tFergusson College\t2013\t82%",
+    )
+    found = ff.parse_resume(text="\n".join(["Ann Lee\nann@example.org\n\nEducation", *rows]))
+    schools = [degree["institution"] for degree in found["education"]]
+    assert schools == ["College of Engineering Pune", "Fergusson College"]
+
+
 def test_a_sentence_that_names_the_employer_stays_whole():
     job = ff.parse_resume(FOLDER / "employers-in-prose.docx")["work"][1]
     assert job["summary"] == "I joined Pentagram after college and worked on brand identities."

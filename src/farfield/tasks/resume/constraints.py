@@ -1,8 +1,9 @@
-"""What holds of an entry's fields, whatever the tagger makes of their words."""
+"""What holds of entries and their fields, whatever the taggers make of their words."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import log
 
 import numpy as np
@@ -13,6 +14,9 @@ from farfield.constraints.reentry import Reentry
 from farfield.core.batch import Batch
 from farfield.core.lattice import Lattice, tags_of
 from farfield.core.registry import component
+from farfield.tasks.resume.cell_views import is_dated
+from farfield.tasks.resume.cells import Cell
+from farfield.tasks.resume.layout import cell_numbers
 from farfield.tasks.resume.registries import VIEWS
 from farfield.tasks.resume.words import kind_of, lists_of
 
@@ -24,6 +28,7 @@ _LEADING_WORDS = {"at": 0, "joined": 0, "for": 1, "with": 1, "by": 1, "to": 1}
 _BETWEEN_FIELDS = (",", "-", "–", "—", "|", "@", "at")
 _KINDS_IN_TITLES = ("role", "rank", "small-role", "field", "terms", "month", "link", "small")
 _COST_OF_JOINING = 8.0
+_FEWEST_COLUMNS, _GAIN_OF_ROW = 3, 10.0
 
 
 @dataclass(frozen=True)
@@ -121,6 +126,36 @@ def _is_name(words: Sequence[str]) -> bool:
         word.istitle() and kind not in _KINDS_IN_TITLES and "t" not in lists_of(word)
         for word, kind in pairs
     )
+
+
+@component("resume-rows-are-entries@1")
+@dataclass(frozen=True)
+class RowsAreEntries(Constraint):
+    """Each dated row under a table's column names is an entry, and those names are none."""
+
+    form = Form.UNARY
+
+    def potentials(self, lattice: Lattice, batch: Batch | None) -> Floats:
+        names, logs = tags_of(lattice).names, np.zeros(lattice.scores.shape)
+        if batch is None or not {"B-entry", "O"} <= {*names}:
+            return logs
+        for (layout, numbers), at in zip(batch.memo(cell_numbers), batch.bounds, strict=False):
+            cells = [layout.cells[number] for number in numbers]
+            for first, end, is_entry in _table_rows(cells):
+                tag = names.index("B-entry" if is_entry else "O")
+                logs[at + first : at + (first + 1 if is_entry else end), tag] = _GAIN_OF_ROW
+        return logs
+
+
+def _table_rows(cells: Sequence[Cell]) -> Iterator[tuple[int, int, bool]]:
+    """The first and end cell of each row of a table, and whether it is below the column names."""
+    starts = [at for at, cell in enumerate(cells) if not cell.beside]
+    for width, run in groupby(pairwise([*starts, len(cells)]), lambda row: row[1] - row[0]):
+        rows = list(run)
+        names, *others = ([cell.text for cell in cells[first:end]] for first, end in rows)
+        is_dated_below = len(others) > 1 and all(any(map(is_dated, row)) for row in others)
+        if width >= _FEWEST_COLUMNS and is_dated_below and not re.search(r"\d", "".join(names)):
+            yield from ((*row, row != rows[0]) for row in rows)
 
 
 def _view(name: str, batch: Batch) -> list[str]:

@@ -4,7 +4,7 @@ from farfield.constraints.reentry import FittedReentry
 from farfield.core.batch import SAME_WHOLE
 from farfield.models.chain import Options
 from farfield.tasks.resume import stages, templates  # noqa: F401
-from farfield.tasks.resume.constraints import OnceEach
+from farfield.tasks.resume.constraints import OnceEach, RowsAreEntries
 from farfield.tasks.resume.entries import with_entries
 from farfield.tasks.resume.field_views import HEAD_PIECES
 from farfield.tasks.resume.layout import CELLS
@@ -77,6 +77,7 @@ def _entries(section: str) -> Recipe:
         min_count=2,
         options=_INNER_OPTIONS,
         stacking=_CELL_STYLE if section in _STYLED else None,
+        constraints=(RowsAreEntries(),) if section in _EXPECTED else (),
         folds=2,
         adapting_templates=templates.TAUGHT_CELL_TEMPLATES,
         inner=lambda entry: _fields(section),
