@@ -57,12 +57,13 @@ def test_what_tex_would_not_obey_needs_no_file(tmp_path):
         (r"\input{link}", "includes 'link'"),
         (r"\input{main}", "includes itself"),
         (r"\cite{tam}\bibliography{lost}", "the .bbl or the .bib"),
+        (r"\cite{tam}\bibliography{empty}", "the .bbl or the .bib"),
         (r"\cite{tam}\printbibliography", "the .bbl or the .bib"),
     ],
 )
 def test_a_missing_file_is_named(tmp_path, body, cause):
     (tmp_path / "outside.tex").write_text("Not the paper's.")
-    main = project(tmp_path / "paper", body)
+    main = project(tmp_path / "paper", body, empty_bib="")
     (tmp_path / "paper/link.tex").symlink_to(tmp_path / "outside.tex")
     with pytest.raises(ff.FarfieldError, match=cause):
         read_document(main)

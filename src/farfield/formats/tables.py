@@ -25,7 +25,9 @@ class Header:
     titles: list[str]
 
     def written_titles(self) -> Iterator[str]:
-        return (csv_row(cells_of(line, self.delimiter), self.delimiter) for line in self.titles)
+        """Yield them as CSV, but for Excel's `sep=` line, which makes it pass over a BOM."""
+        own = (line for line in self.titles if not line.startswith("sep="))
+        return (csv_row(cells_of(line, self.delimiter), self.delimiter) for line in own)
 
 
 def find_header(opening: str, fits: Callable[[list[str]], bool]) -> Header | None:

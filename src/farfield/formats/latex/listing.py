@@ -19,7 +19,7 @@ _WHOLE_WORKS = ("book", "proceedings", "collection", "manual", "phdthesis", "the
 
 
 def list_of_cited(source: str, databases: Mapping[str, str], *, are_all: bool) -> str | None:
-    """Return `thebibliography`, or None if a cited work may be in a database that is missing.
+    """Return `thebibliography`, or None if a cited work may be in a missing or empty database.
 
     `databases` has the text of each .bib by its name.
     """
@@ -28,7 +28,7 @@ def list_of_cited(source: str, databases: Mapping[str, str], *, are_all: bool) -
     keys = [x.strip() for own in _CITATION.findall(COMMENT.sub("", source)) for x in own.split(",")]
     if "*" in keys:
         keys = [*(key for key in keys if key != "*"), *(each.key for each in found)]
-    if not are_all and any(key.lower() not in entries for key in keys):
+    if not (are_all and found) and any(key.lower() not in entries for key in keys):
         return None
     items = (
         f"\\bibitem{{{key}}} {_reference(entry['type'].lower(), values_of(entry))}\n"
