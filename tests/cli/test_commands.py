@@ -99,6 +99,29 @@ def test_cross_validation(farfield, model):
 
 
 @pytest.mark.parametrize(
+    "arguments",
+    [
+        "references main.tex -o refs.bib",
+        "paper main.tex --to markdown -o part.tex",
+        "check main.tex -o part.tex",
+        "tag entities notes.ann --to text -o notes.txt",
+    ],
+)
+def test_a_file_that_an_input_brings_with_it_is_not_overwritten(farfield, arguments):
+    files = {
+        "main.tex": r"\documentclass{article}\begin{document}\input{part}\end{document}",
+        "part.tex": r"See \cite{a}. \bibliography{refs}",
+        "refs.bib": "@book{a, title={Locks}, year=2004} @book{uncited, title={Weirs}}",
+        "notes.txt": "Dana left.",
+        "notes.ann": "T1\tPER 0 4\tDana",
+    }
+    for name, text in files.items():
+        Path(name).write_text(text)
+    assert "is also an input" in farfield(*arguments.split(), status=1).err
+    assert {name: Path(name).read_text() for name in files} == files
+
+
+@pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
         ("tag MODEL missing.txt", 1, "cannot read missing.txt"),

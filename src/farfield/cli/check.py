@@ -35,7 +35,7 @@ def check(
     from farfield.tasks.paper.checking import report
 
     check_encoding(encoding)
-    console.check_output(output, manuscript, model)
+    console.check_output(output, manuscript, model, encoding=encoding)
     found = report.report_on(manuscript, model=model, encoding=encoding)
     match to or _BY_SUFFIX.get(output.suffix.lower() if output else ""):
         case "json":

@@ -6,7 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
@@ -47,21 +47,35 @@ def logging_to_standard_error() -> Iterator[None]:
         log.propagate = propagate
 
 
-def check_output(output: Path | None, *inputs: str | Path | None) -> None:
+def check_output(
+    output: Path | None, *inputs: str | Path | None, encoding: str | None = None
+) -> None:
+    """Refuse an output that cannot be written, or that the command would also read."""
     from farfield.formats.atomic import check_writable
 
     if output is None or str(output) == "-":
         return
     check_writable(output)
-    if output.is_file() and any(_is_read(output, Path(path)) for path in inputs if path):
+    if output.is_file() and any(_is_read(output, Path(path), encoding) for path in inputs if path):
         raise FarfieldError(f"{output} is also an input. Write to another place.")
 
 
-def _is_read(file: Path, given: Path) -> bool:
+def _is_read(file: Path, given: Path, encoding: str | None) -> bool:
+    from farfield.formats.files import suffix_of
+
     if given.is_dir():
         return file.resolve().is_relative_to(given.resolve())
-    pair = (given, given.with_suffix(".ann")) if given.suffix == ".txt" else (given,)
-    return any(each.is_file() and file.samefile(each) for each in pair)
+    if not given.is_file():
+        return False
+    read = [given]
+    if given.suffix in (".txt", ".ann"):  # brat's pair of files
+        read += given.with_suffix(".txt"), given.with_suffix(".ann")
+    elif suffix_of(given) in (".tex", ".ltx"):
+        from farfield.formats.latex.including import included_files
+
+        with suppress(FarfieldError):  # Reading it reports the fault, or skips the file.
+            read += included_files(given, encoding)
+    return any(each.is_file() and file.samefile(each) for each in read)
 
 
 def emit(pieces: Iterable[str | bytes], output: Path | None = None, *, flush: bool = False) -> None:

@@ -78,7 +78,7 @@ class Inputs:
         stems = UniqueKeys()
         places = [folder / (stems.add(Path(file).stem) + suffix) for file in self.files]
         for place in places:
-            console.check_output(place, *paths)
+            console.check_output(place, *paths, encoding=self.encoding)
         return places
 
 

@@ -75,7 +75,7 @@ def paper(
     how = How(local, flags=frozenset(["places"] if places else []))
     extraction = Extraction(partial(parsing.paper_model, model), how)
     if folder is None:
-        console.check_output(output, *paths, model)
+        console.check_output(output, *paths, model, encoding=encoding)
         inputs.write(extraction, to, output)
         return
     folder.mkdir(parents=True, exist_ok=True)

@@ -92,7 +92,7 @@ def references(
         raise BadParameter("it always writes JSON Lines.", param_hint="--lines")
     folder = output if per_file and not lines and output is not None and output.is_dir() else None
     if folder is None:
-        console.check_output(output, *paths, model, finder, note_model)
+        console.check_output(output, *paths, model, finder, note_model, encoding=encoding)
     target = to or (
         WRITERS.name_for(output) if output and not (folder or lines) else WRITERS.default
     )

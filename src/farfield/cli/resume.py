@@ -26,7 +26,7 @@ def resume(
 ) -> None:
     """Parse résumés into JSON Resume. Several files, or a folder, give one JSON line each."""
     options.use_threads(threads)
-    console.check_output(output, *paths, model)
+    console.check_output(output, *paths, model, encoding=encoding)
 
     module = "farfield.tasks.resume.recipe"
     inputs = inputs_of(command, paths, encoding, skip_bad, cluster, module)

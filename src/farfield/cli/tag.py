@@ -62,7 +62,7 @@ def tag(
     options.use_threads(threads)
     output = None if str(output) == "-" else output
     on_terminal = output is None and sys.stdout.isatty()
-    console.check_output(output, model, rules, *inputs)
+    console.check_output(output, model, rules, *inputs, encoding=encoding)
 
     from farfield.formats.reading import read, read_each_line
     from farfield.pipeline.analysis import How

@@ -50,9 +50,18 @@ def with_included_files(source: str, path: Path | None, encoding: str | None) ->
     return project.with_list(project.joined(source, (path.resolve(),)))
 
 
+def included_files(path: Path, encoding: str | None) -> list[Path]:
+    """Return the files that reading this one reads too."""
+    source = read_text(path, encoding)
+    project = _Project(path, encoding, len(source))
+    project.with_list(project.joined(source, (path.resolve(),)))
+    return project.files
+
+
 class _Project:
     def __init__(self, main: Path, encoding: str | None, size: int) -> None:
-        self._main, self._encoding, self._size, self._files = main, encoding, size, 0
+        self._main, self._encoding, self._size = main, encoding, size
+        self.files: list[Path] = []  # those that have been read
         self._folder = main.parent.resolve()
 
     def joined(self, source: str, open_files: tuple[Path, ...]) -> str:
@@ -116,8 +125,9 @@ class _Project:
 
     def _read(self, path: Path) -> str:
         text = read_text(path, self._encoding)
-        self._size, self._files = self._size + len(text), self._files + 1
+        self._size += len(text)
+        self.files.append(path)
         limits.check_size(self._size, str(self._main))
-        if self._files > _MOST_FILES:
+        if len(self.files) > _MOST_FILES:
             raise FarfieldError(f"{self._main} includes over the limit of {_MOST_FILES:,} files.")
         return text
