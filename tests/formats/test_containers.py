@@ -114,6 +114,23 @@ def test_html_numbers_its_lists_as_a_browser_does():
     assert texts(page, "a.html") == ["7. a", "[8] b", "b. c", "a. d", "[Ves11] e", "12. f"]
 
 
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        (
+            '<table><tr><td><b class="num">12</b></td><td><b class="num">150</b></td></tr></table>',
+            ["12", "150"],
+        ),
+        ('<div class="label">Invoice</div><div class="number">1042</div>', ["Invoice", "1042"]),
+        ('<div class="num">2</div><div class="num">3</div><p>Tolls</p>', ["2", "3 Tolls"]),
+        ('<div class="num">7</div><ul><li>Tolls</li></ul>', ["7", "• Tolls"]),
+        ('<ol><li><span class="label">[4]</span>Tolls</li></ol>', ["[4] Tolls"]),
+    ],
+)
+def test_a_number_that_labels_no_entry_stays_in_the_text(page, expected):
+    assert read_document(page.encode(), "a.html").text.split("\n\n") == expected
+
+
 def test_html_may_name_its_own_encoding():
     page = '<meta charset="windows-1251"><p>Шлюзы'
     for encoding in "cp1251", "utf-8", "utf-16":
@@ -204,6 +221,26 @@ def test_a_resume_class_shows_its_preamble_and_parts_its_entries(name):
 def test_latex_keeps_the_signs_and_the_code_of_usual_packages():
     content = r"\euro{}5, \EUR{6}, \pounds 7, \S 2, \glqq so\grqq{} \mintinline{c}{a % b} c"
     assert texts(content, "a.tex") == ["€5, 6 €, £7, §2, „so“ a % b c"]
+
+
+@pytest.mark.parametrize(
+    ("preamble", "body", "expected"),
+    [
+        (r"\newif\ifblind", r"\ifblind Anonymous\else Ann Lee\fi", "Ann Lee"),
+        (r"\newif\ifblind\blindtrue", r"\ifblind Anonymous\else Ann Lee\fi", "Anonymous"),
+        (r"\newif\ifa\newif\ifb", r"\ifa\ifb{x}\fi y\iftoggle{t}{y}{n}\fi Ann Lee", "Ann Lee"),
+        ("", "\\if0\nAn old draft.\n\\fi Ann Lee", "Ann Lee"),
+        (r"\newcommand{\blind}{1}", r"\if1\blind Ann Lee\fi\if0\blind Anonymous\fi", "Ann Lee"),
+    ],
+)
+def test_latex_prints_the_branch_that_tex_would(preamble, body, expected):
+    source = rf"\documentclass{{article}}{preamble}\begin{{document}}{body}\end{{document}}"
+    assert read_document(source.encode(), "a.tex").text == expected
+
+
+def test_a_markdown_footnote_of_one_word_is_not_taken_for_an_address():
+    text = read_document(b"Tolls rose.[^2]\n\n[^2]: Ibid.\n", "a.md").text
+    assert text == "Tolls rose.[^2]\n\n[^2]: Ibid."
 
 
 def test_markdown_as_docling_writes_it():

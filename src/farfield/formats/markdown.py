@@ -19,6 +19,7 @@ _BREAKING_TAG = re.compile(r"(?i)<(?:br|/?p|/?div|/?h\d|/?li|/?tr)\b[^<>]*>")
 _OPENING_TAG = re.compile(r"(?i)<(?!hr>|wbr>)(\w+)>")
 _STYLING_TAG = re.compile(r"<(/?)(b|strong|i|em|sup)>")
 _TAG = re.compile(r"(?s)<!--.*?-->|<[^<>]*>")
+_FOOTNOTE = re.compile(r"(?m)^\[\^[^\]\s]{1,100}\]:")
 _TITLE_SIZE = 20  # a heading is a point smaller for each level
 
 
@@ -52,10 +53,10 @@ def _plain(text: str) -> Iterator[Line]:
 def _markdown(text: str) -> Iterator[Line]:
     from markdown_it import MarkdownIt
 
+    # CommonMark has no footnotes. It would take "[^2]: Ibid." for a link's address, and drop it.
+    text = _FOOTNOTE.sub(r"\\\g<0>", with_printed_header(text))
     # People indent a text to lay it out, not to quote code.
-    tokens = (
-        MarkdownIt("commonmark").enable("table").disable("code").parse(with_printed_header(text))
-    )
+    tokens = MarkdownIt("commonmark").enable("table").disable("code").parse(text)
     cells: list[Piece] = []
     depth = 0
     for at, token in enumerate(tokens):
@@ -70,8 +71,9 @@ def _markdown(text: str) -> Iterator[Line]:
         elif token.type == "inline":
             block, item = tokens[at - 1], tokens[at - 2]
             level = int(block.tag[1]) if block.type == "heading_open" else 0
-            label = f"{item.info}{item.markup}" if item.info else "•"
-            label *= item.type == "list_item_open"
+            label = ""
+            if item.type == "list_item_open":
+                label = f"{item.info}{item.markup}" if item.info else "•"
             for pieces in _inline(token.children or [], label, level and _TITLE_SIZE - level):
                 if block.tag in ("td", "th"):
                     cells += [Piece("\t"), *pieces]

@@ -54,6 +54,7 @@ def read_html(root: Any, name: str) -> Document:
             reader.close(element)
         elif not reader.open(element):
             walk.skip_subtree()
+    reader.release_label()
     return reader.flow.document()
 
 
@@ -61,6 +62,7 @@ class _Reader:
     def __init__(self, root: Any, name: str) -> None:
         self.flow, self._sheet, self._navigation = Flow(name), Sheet(root), Navigation(root)
         self._open, self._tables = [_Context()], count(1)
+        self._held_label = ""  # a number of the page's own that waits for its entry
 
     def open(self, element: Any) -> bool:
         """Begin an element, and return whether its content is to be read."""
@@ -78,6 +80,8 @@ class _Reader:
         if element.tag == "br":
             self.flow.break_line()
         elif own.block:
+            if element.tag == "li":
+                self.release_label()
             self.flow.end_paragraph()
             own = self._block(element, style, own)
             self.flow.place = own.place
@@ -88,6 +92,8 @@ class _Reader:
         return True
 
     def close(self, element: Any) -> None:
+        if element.tag in ("td", "th", "li"):
+            self.release_label()
         if self._open.pop().block:
             self.flow.end_paragraph()
             self.flow.place = self._open[-1].place
@@ -115,15 +121,27 @@ class _Reader:
         text = "".join(element.itertext()).strip()
         if not (_LABEL.fullmatch(text) or (in_note and text == self.flow.place.note)):
             return False
-        self.flow.label = "" if self.flow.place.note else text
+        self.release_label()
+        self.flow.label = self._held_label = "" if self.flow.place.note else text
         return True
+
+    def release_label(self) -> None:
+        """A number that no entry has followed, such as an amount, is text after all."""
+        held, self._held_label = self._held_label, ""
+        if held and held == self.flow.label and self.flow.is_empty:
+            self.flow.label = ""
+            self.flow.add(held, self._open[-1].look)
+            self.flow.end_paragraph()
 
     def _block(self, element: Any, style: dict[str, str], own: _Context) -> _Context:
         tag, place = element.tag, own.place
         indent = sum(
             length(style.get(f"{x}-left", ""), own.look.size) for x in ("margin", "padding")
         )
-        indent = indent * (tag != "body") or _INDENT * (tag in (*_LISTS, "blockquote", "dd"))
+        if tag == "body":
+            indent = 0
+        elif not indent and tag in (*_LISTS, "blockquote", "dd"):
+            indent = _INDENT
         place = replace(place, indent=place.indent + indent)
         if note := _NOTE.fullmatch(element.get("id", "")):
             role = "endnote" if note[1] in ("edn", "sdendnote") else "footnote"

@@ -32,6 +32,7 @@ _MEASURED = re.compile(
 )
 _MEASURE = re.compile(r"[ =.+-]|\d+|pt|em|ex|[cm]m|plus|minus|fill?")
 _CONDITION = re.compile(r"\\if(?!thenelse|f$)[a-zA-Z@]*")
+_SETTING = re.compile(r"\\([a-zA-Z@]+)(true|false)")  # of a switch that \newif has made
 _BIBLIOGRAPHY = ("thebibliography", "mcitethebibliography")
 _PICTURES = ("picture", "tikzpicture", "pgfpicture")
 _UNSEEN = ("comment", "filecontents", "filecontents*", "CCSXML", *_PICTURES)
@@ -122,6 +123,7 @@ class _Reader:
         self._notes = {"footnote": count(1), "endnote": count(1)}
         self._labels, self._floats = labels, {name: count(1) for name in FLOATS.values()}
         self._entries: Any = None  # inside a bibliography, the numbers of its entries
+        self._switches = {"\\iffalse": False}  # the conditions whose values are known
         self._accent = self._last = ""
         self._space = self._in_maths = self._in_quotes = False
 
@@ -195,6 +197,8 @@ class _Reader:
             _OWN[command](self)
         elif command[1:] in _SIZES:
             self._set(size=_SIZES[command[1:]])
+        elif (setting := _SETTING.fullmatch(command)) and f"\\if{setting[1]}" in self._switches:
+            self._switches[f"\\if{setting[1]}"] = setting[2] == "true"
         elif _CONDITION.fullmatch(command):
             self._condition(command)
         elif _MEASURED.fullmatch(command):
@@ -233,18 +237,37 @@ class _Reader:
         stream.push(["\\par", *tokens, "\\par"] if is_entry else tokens)
 
     def _condition(self, command: str) -> None:
-        r"""Styles ask \ifx whether a command is defined yet. Any other condition counts as met."""
-        met = command != "\\iffalse"
+        r"""Decide \ifx, a switch, or \if before a digit. Any other condition counts as met.
+
+        Styles ask \ifx whether a command is defined yet. Authors hide text with \if0, and choose
+        a title page with \if1\blind.
+        """
+        met = self._switches.get(command, True)
         if command == "\\ifx":
             first, second = (self._macros.get(self._stream.name()) for _ in range(2))
             met = first == second
+        elif command == "\\if" and self._stream.peek().isdigit():
+            compared = self._stream.next()
+            if len(compared) == 1:
+                other = self._stream.next()
+                compared += "".join(self._macros[other].body) if other in self._macros else other
+            met = compared[0] == compared[1:2]
         if not met:
             self._skip_branch()
 
     def _skip_branch(self) -> None:
         depth = 0
         while (token := self._stream.next()) and (depth or token not in ("\\else", "\\fi")):
-            depth += bool(_CONDITION.fullmatch(token)) - (token == "\\fi")
+            if token == "\\fi":
+                depth -= 1
+            # A macro such as \iftoggle has its branches in braces, and no \fi.
+            elif token in self._switches or (
+                _CONDITION.fullmatch(token) and self._stream.peek() != "{"
+            ):
+                depth += 1
+
+    def _new_switch(self) -> None:
+        self._switches[self._stream.name()] = False
 
     def _let(self) -> None:
         name = self._stream.name()
@@ -430,6 +453,7 @@ _OWN: dict[str, Callable[[_Reader], None]] = {
         ["\\" + "".join(reader._stream.until("\\endcsname"))]
     ),
     "\\let": _Reader._let,
+    "\\newif": _Reader._new_switch,
     "\\par": _Reader._paragraph,
     "\\\\": _Reader._line,
     "\\begin": _Reader._begin,
