@@ -318,8 +318,12 @@ def test_an_interrupted_training_resumes_to_the_same_model(stop, tiny, tmp_path,
     assert steps == every_step
     assert resumed.share == whole.share
     assert resumed.network.graph.tobytes() == whole.network.graph.tobytes()
-    with pytest.raises(ff.FarfieldError, match="a checkpoint of other data or options"):
-        train(checkpoint=checkpoint, seed=1)
+    stages = []
+    for other in {"epochs": 3, "seed": 1}, {"epochs": 4}:
+        given = {"checkpoint": checkpoint, "progress": lambda stage, *_: stages.append(stage)}
+        with pytest.raises(ff.FarfieldError, match="was begun with --epochs 3 --seed 0"):
+            ff.train(stories(30, 0), encoder=tiny, **given, **BLIND, **other)
+    assert not stages
 
 
 @pytest.mark.extras

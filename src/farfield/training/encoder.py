@@ -6,6 +6,7 @@ that fifth its share is fitted, the constraints are fitted further, and confiden
 """
 
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -73,15 +74,23 @@ def encoder_to_train(
         require(module, "transformers")
     from farfield.models.encoder.classifier import pretrained
     from farfield.models.encoder.exporting import exported, trainable_of
+    from farfield.models.encoder.tuning import check_resumable
     from farfield.models.transformer import usable_device
 
     usable_device(job.device)
     if own:
-        return trainable_of(own, tags.names)
-    cues = fit_encoder(batch, recipe.encoder_cues, recipe.lexicons)
-    trainable = pretrained(str(recipe.encoder), cues, tags.names)
-    exported(trainable).logs(batch, np.arange(len(batch.offsets) - 1) == 0)
+        trainable = trainable_of(own, tags.names)
+    else:
+        cues = fit_encoder(batch, recipe.encoder_cues, recipe.lexicons)
+        trainable = pretrained(str(recipe.encoder), cues, tags.names)
+        exported(trainable).logs(batch, np.arange(len(batch.offsets) - 1) == 0)
+    if checkpoint := _checkpoint(job):
+        check_resumable(checkpoint, trainable, batch, recipe.epochs, job.seed)
     return trainable
+
+
+def _checkpoint(job: TrainingJob) -> Path | None:
+    return job.checkpoint and job.checkpoint.with_suffix(".encoder")
 
 
 def with_encoder(
@@ -105,7 +114,7 @@ def with_encoder(
         seed=job.seed,
         threads=recipe.options.threads,
         device=job.device,
-        checkpoint=job.checkpoint and job.checkpoint.with_suffix(".encoder"),
+        checkpoint=_checkpoint(job),
     )
     if show := job.progress:
         stage = f"{job.level.rstrip('/')}: encoder" if job.level else "encoder"

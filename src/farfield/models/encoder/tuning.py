@@ -17,7 +17,7 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
-from farfield._kernels.arrays import Bools, Floats, Ints
+from farfield._kernels.arrays import Bools, Floats, Ints, Longs
 from farfield._kernels.threads import thread_count
 from farfield.core.batch import Batch
 from farfield.errors import FarfieldError
@@ -35,6 +35,7 @@ _LEAST_STEP, _LARGEST_STEP, _ENOUGH_STEPS = 256, 768, 1000
 _HIDDEN = 0.04
 _FORMAT = "farfield-encoder-checkpoint@1"
 _SECONDS_BETWEEN_SAVES = 60
+_WAY_OUT = "Delete it, or name another file."
 
 Step = list[tuple[Pieces, Window]]
 
@@ -79,6 +80,34 @@ def fine_tune(trainable: Trainable, tuning: Tuning) -> Floats:
             if tuning.progress:
                 tuning.progress(number + 1, len(steps), loss)
     return np.asarray(run.held_out.numpy(), np.float64)
+
+
+def check_resumable(
+    path: Path, trainable: Trainable, batch: Batch, epochs: int | None, seed: int
+) -> None:
+    """Refuse a checkpoint that was begun with other options, before any other training is done."""
+    if path.exists():
+        asked = _options(trainable.reader.pieces(batch).ids, epochs, seed)
+        with _opened(path) as file:
+            begun = (file.metadata() or {}).get("options", asked)
+        if begun != asked:
+            raise FarfieldError(
+                f"{path} was begun with {begun}, and this run has {asked}. "
+                "Give the same options, delete it, or name another file."
+            )
+
+
+def _options(pieces: Longs, epochs: int | None, seed: int) -> str:
+    return f"--epochs {epochs or default_epochs(len(pieces))} --seed {seed}"
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    try:
+        with safe_open(path, "pt") as file:
+            yield file
+    except (SafetensorError, OSError) as error:
+        raise FarfieldError(f"{path} is not a checkpoint ({error}). {_WAY_OUT}") from error
 
 
 def default_epochs(pieces: int) -> int:
@@ -210,6 +239,7 @@ class _Checkpoint:
         arrays = words, tuning.batch.offsets, tuning.gold, tuning.weights, tuning.held
         settings = np.array([run.steps, tuning.seed, tuning.rate, run.reader.width])
         self._training = _digest([*arrays, settings, run.classifier.scales.cpu().numpy()])
+        self._options = _options(words, tuning.epochs, tuning.seed)
 
     @property
     def due(self) -> bool:
@@ -225,7 +255,7 @@ class _Checkpoint:
         checksum = _digest([tensors[name].numpy() for name in sorted(tensors)])
         header = {"format": _FORMAT, "training": self._training, "checksum": checksum}
         with atomic(self._path) as file:
-            file.write(save(tensors, header))
+            file.write(save(tensors, header | {"options": self._options}))
         self._saved = time.monotonic()
 
     def restore(self) -> int:
@@ -244,17 +274,14 @@ class _Checkpoint:
         return int(tensors["steps"])
 
     def _verified(self) -> dict[str, Any]:
-        path, way_out = self._path, "Delete it, or name another file."
-        try:
-            with safe_open(path, "pt") as file:
-                header = file.metadata() or {}
-                tensors = {name: file.get_tensor(name) for name in sorted(file.keys())}
-        except (SafetensorError, OSError) as error:
-            raise FarfieldError(f"{path} is not a checkpoint ({error}). {way_out}") from error
+        path = self._path
+        with _opened(path) as file:
+            header = file.metadata() or {}
+            tensors = {name: file.get_tensor(name) for name in sorted(file.keys())}
         if (header.get("format"), header.get("training")) != (_FORMAT, self._training):
-            raise FarfieldError(f"{path} is a checkpoint of other data or options. {way_out}")
+            raise FarfieldError(f"{path} is a checkpoint of other data or options. {_WAY_OUT}")
         if header.get("checksum") != _digest([tensor.numpy() for tensor in tensors.values()]):
-            raise FarfieldError(f"the checkpoint {path} is damaged. {way_out}")
+            raise FarfieldError(f"the checkpoint {path} is damaged. {_WAY_OUT}")
         return tensors
 
 
