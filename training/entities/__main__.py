@@ -17,6 +17,7 @@ import numpy as np
 import farfield as ff
 from farfield._kernels.relations import OTHER_NAMES, SURROUNDINGS
 from farfield.constraints.agreement.mentions import MENTION_RELATIONS
+from farfield.constraints.agreement.surnames import fit_surnames
 from farfield.core.batch import batch_of
 from farfield.core.labels import spell
 from farfield.decoding.plan import Plan
@@ -32,6 +33,7 @@ from farfield.training.recipe import TrainingJob
 from farfield.training.validation import Validation
 
 from .examples import LABELS, examples, with_towns_for_names
+from .finishing import finished
 
 BUNDLED = Path(__file__).parents[2] / "src/farfield/bundled"
 ENCODER, EPOCHS = "sentence-transformers/all-MiniLM-L6-v2", 2
@@ -52,24 +54,48 @@ COSTS = 2.0, 1.0
 # The relations by which a full name speaks to its short forms, and how much stays of what fitting
 # adds to their weights for people. With less, a surname that is also a town stays a town.
 FULL_NAMES, FULL_NAMES_KEPT = (len(MENTION_RELATIONS), len(MENTION_RELATIONS) + 1), 0.6
+# The relations of the same word, of one that begins alike, from a longer name to any word of it,
+# and back. They carry a town's label to its club, and a wrong name's to its words.
+SAME_WORD, BEGINS_ALIKE = [0, 1], [4]
+TO_WORD, FROM_WORD = ([len(MENTION_RELATIONS) + n for n in each] for each in ([1], [3, 4]))
 LEAST_WEIGHT = 0.03  # smaller ones are left out of the file
 
 
 @dataclass(frozen=True)
 class Setting:
-    """The arguments of `examples`, and the CRF's costs and options."""
+    """The arguments of `examples`, and the CRF's costs and options.
+
+    Agreement's weights are halved in the relations `halved`, and 0 in those `dropped`. These were
+    chosen on development sets, so that no label does worse than with the local model alone.
+    """
 
     renamed: float
     firms: bool
     costs: tuple[float, float]
     options: Options
+    halved: list[int]
+    dropped: list[int]
 
 
 # With more text, fewer of its names are new to the CRF, so more are invented. Weights for seen
 # pairs only keep the files small.
 SETTINGS = {
-    "entities-large": Setting(0.25, False, (2.0, 4.0), Options(c2=1.0, max_iterations=70)),
-    "entities": Setting(0.45, True, (2.0, 3.0), Options(c2=0.7, max_iterations=90)),
+    "entities-large": Setting(
+        0.25,
+        False,
+        (2.0, 4.0),
+        Options(c2=1.0, max_iterations=70),
+        TO_WORD,
+        BEGINS_ALIKE + FROM_WORD,
+    ),
+    "entities": Setting(
+        0.45,
+        True,
+        (2.0, 3.0),
+        Options(c2=0.7, max_iterations=90),
+        SAME_WORD + FROM_WORD,
+        [],
+    ),
 }
 
 
@@ -145,6 +171,16 @@ def restrained(tagger: ff.Tagger) -> ff.Tagger:
     return replace(tagger, constraints=(replace(agreement, weights=table),))
 
 
+def for_any_text(tagger: ff.Tagger, setting: Setting, documents: list[ff.Document]) -> ff.Tagger:
+    """Weaken agreement as `setting` says, and learn surnames' surroundings from all the text."""
+    [agreement], tags, batch = tagger.constraints, tagger.model.tags, batch_of(documents, None)
+    scales = np.ones(len(agreement.relations) + 1, np.float32)
+    scales[setting.halved], scales[setting.dropped] = 0.5, 0
+    weights = agreement.weights * scales.repeat(len(tags))[: len(agreement.weights), None]
+    surnames = fit_surnames(("PER",), batch, tags, gold_spans(batch).path(tags, len(batch)))
+    return replace(tagger, constraints=(replace(agreement, weights=weights, surnames=surnames),))
+
+
 def calibrated(tagger: ff.Tagger, held: Validation) -> ff.Tagger:
     lattice = Plan(tagger.constraints).with_potentials(held.lattice, held.batch)[0]
     return replace(tagger, sharpness=fit_sharpness(lattice, held.gold))
@@ -197,6 +233,7 @@ def main() -> None:
         tagger = with_encoder(tagger, network, documents[::HELD_OUT], logs)
     else:
         tagger = calibrated(tagger, scored(tagger, documents[::HELD_OUT]))
+    tagger = finished(for_any_text(tagger, setting, documents), documents, HELD_OUT)
     tagger.save(BUNDLED / f"{given.model}.ff")
 
 

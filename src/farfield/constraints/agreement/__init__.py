@@ -19,6 +19,7 @@ from farfield.constraints.agreement.relations import (
     capitals,
     relations_of,
 )
+from farfield.constraints.agreement.surnames import Surnames, fit_surnames, shortened_labels
 from farfield.constraints.base import (
     Constraint,
     Form,
@@ -103,7 +104,7 @@ class Agreement(Constraint):
 
     def fit(self, held_out: HeldOutScores) -> tuple[Constraint, ...]:
         unfitted = WeighedAgreement.unfitted(tags_of(held_out.lattice), self.strength)
-        return (_fitted(unfitted, held_out),)
+        return (_fitted(unfitted.with_surnames(held_out), held_out),)
 
     def explain(
         self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
@@ -181,6 +182,22 @@ class WeighedAgreement(FittedAgreement):
 
     relations = WEIGHED_RELATIONS
     relate = staticmethod(weighed_relations)
+
+    surnames: Surnames | None = field(default=None, repr=False)
+
+    def potentials(self, lattice: Lattice, batch: Batch | None) -> Floats:
+        logs = super().potentials(lattice, batch)
+        if self.surnames and batch is not None:
+            related, pool = _pooled(self, lattice, batch)
+            self.surnames.decide(batch, lattice, related, pool[0], logs)
+        return logs
+
+    def with_surnames(self, held_out: HeldOutScores) -> Self:
+        """Return it with a classifier for surnames, if the names of any label are so shortened."""
+        batch, lattice, gold = held_out.batch, held_out.lattice, held_out.gold
+        labels = shortened_labels(batch, lattice, _pooled(self, lattice, batch)[0], gold)
+        found = fit_surnames(labels, batch, tags_of(lattice), gold) if labels else None
+        return replace(self, surnames=found)
 
     def freedom(self, tokens: int, capitalised: float) -> Floats:
         # The unfitted weights suit names. How far other mentions agree, only the data can say.
@@ -268,7 +285,7 @@ def _fitted(
     attributes = Attributes(cuts, ids, values * freedom[ids], batch.offsets, len(rule.weights))
     # With little data the weights stay near the rule's own, not near zero.
     weights = held_out.fit_unary(attributes, rule.weights_on(tags) / freedom[:, None])
-    return type(rule)(tags=tags.names, weights=weights * freedom[:, None])
+    return replace(rule, strength=1.0, tags=tags.names, weights=weights * freedom[:, None])
 
 
 def _unfitted_weights(relations: tuple[tuple[float, str], ...], tags: TagSet) -> Floats:
