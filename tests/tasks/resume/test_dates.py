@@ -1,6 +1,7 @@
 import pytest
 
 from farfield.tasks.resume.dates import Period, periods, read_period
+from farfield.tasks.resume.lists import dated_items
 
 
 @pytest.mark.parametrize(
@@ -45,11 +46,21 @@ from farfield.tasks.resume.dates import Period, periods, read_period
         ("15 de enero de 2016 - 2 de mayo de 2020", "2016-01-15", "2020-05-02"),
         ("2022 – heden", "2022", None),
         ("1925 – 1931", "1925", "1931"),
+        ("2019-08", "2019-08", "2019-08"),
+        ("2012/12", "2012-12", "2012-12"),
+        ("2008-09-15", "2008-09-15", "2008-09-15"),
+        ("2019-08 –", "2019-08", None),
+        ("2008-09", "2008", "2009"),
+        ("2019-19", "2019", "2019"),
         ("lately", None, None),
     ],
 )
 def test_a_period_is_as_precise_as_its_text(text, start, end):
     assert read_period(text) == Period(start, end)
+
+
+def test_an_iso_month_dates_a_certificate():
+    assert dated_items(["Rigger, 2021-03"], "name") == [{"name": "Rigger", "date": "2021-03"}]
 
 
 @pytest.mark.parametrize("text", ["$2000 saved", "ISO 9001", "24/7 cover", "12015 units", "may go"])

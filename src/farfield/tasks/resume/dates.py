@@ -34,6 +34,7 @@ class DateWords:
     now: str
     since: str
     years: str = _YEAR
+    short_years: str = r"\d\d"  # the end of a range, as in 2019-21
 
     @property
     def month(self) -> str:
@@ -58,7 +59,7 @@ class DateWords:
             rf"""(?<![\w$€£/])(?=[\dadefhjmnoqswéi])(?:
               (?P<start>{day}|{part})(?:{to}|\t|\ (?=present\b))
               (?:(?P<end>{day}|{_NUMBER}/\d\d\b)|(?P<now>(?:{self.now})\b))
-            | (?P<year>{year})\ ?[-–—/]\ ?(?P<short>\d\d)(?![\d/%])
+            | (?P<year>{year})\ ?[-–—/]\ ?(?P<short>{self.short_years})(?![\d/%])
             | (?P<since>(?:{self.since})\ )?(?P<only>{day})(?P<open>\ ?[-–—](?=\ *(?:$|[\t)])))?
             )""",
             re.IGNORECASE | re.VERBOSE | re.MULTILINE,
@@ -85,6 +86,9 @@ _WORDS = DateWords(
 # In running text such a number is seldom a year, but in a field of dates it is.
 _EARLY_YEAR = re.compile(r"\b1(?:[5-8]\d|9[0-3])\d\b")
 _ANY_YEAR = replace(_WORDS, years=r"(?:1[5-9]\d\d|20[0-4]\d)")
+_NO_SHORT_YEARS = replace(_WORDS, short_years="(?!)")
+_LONGEST_RANGE = 60  # years
+_DAY_OF_ISO = re.compile(r"[-/][0-3]\d(?!\d)")
 # "1. Mai 2020", "1er mai 2020" or "1 de mayo de 2020". The first looks like a numbered item.
 ORDINAL_DAY = re.compile(rf"(?i)\b({_DAY})(?:\.|er|º? de) (?={_WORDS.month} (?:de )?{_YEAR}\b)")
 # A word for "now" in any language.
@@ -102,6 +106,23 @@ def periods(text: str, words: DateWords = _WORDS) -> list[re.Match[str]]:
     return [found for found in words.pattern.finditer(text) if _SOME_YEAR.search(found[0])]
 
 
+def meant_periods(text: str, words: DateWords = _WORDS) -> list[re.Match[str]]:
+    """As `periods`, which the models see, but 2019-08 and 2008-09-15 are dates and no ranges."""
+    found = periods(text, words)
+    for at, period in enumerate(found):
+        if period["short"] and (not _end_year(period) or _DAY_OF_ISO.match(text, period.end())):
+            iso = _NO_SHORT_YEARS.pattern.match(text, period.start())
+            found[at] = iso if iso and iso.end() >= period.end() else period
+    return found
+
+
+def _end_year(period: re.Match[str]) -> str | None:
+    """The 2021 of "2019-21", if a range can end then."""
+    year = int(period["year"])
+    length = (int(period["short"]) - year) % 100
+    return str(year + length) if 0 < length < _LONGEST_RANGE else None
+
+
 def is_range(period: re.Match[str]) -> bool:
     return not period["only"] or bool(period["since"] or period["open"])
 
@@ -117,7 +138,7 @@ class Period:
 def read_period(text: str) -> Period:
     """The first range in a text, or else its first and last date."""
     text = _LAST_WORD.sub(" – now", ORDINAL_DAY.sub(r"\1 ", " ".join(text.split())))
-    found = periods(text, _ANY_YEAR if _EARLY_YEAR.search(text) else _WORDS)
+    found = meant_periods(text, _ANY_YEAR if _EARLY_YEAR.search(text) else _WORDS)
     if not found:
         return Period()
     period = next(filter(is_range, found), None)
@@ -126,9 +147,8 @@ def read_period(text: str) -> Period:
     if period["only"]:
         return Period(_iso(period["only"]))
     if period["short"]:
-        year, short = int(period["year"]), int(period["short"])
-        end = year + (short - year) % 100
-        return Period(str(year), str(end) if end - year < 60 else None)
+        same_year = period["year"].endswith(period["short"])
+        return Period(period["year"], period["year"] if same_year else _end_year(period))
     # One end of a range can show in which order the other has its day and month.
     pairs = [(int(a), int(b)) for a, b in _DAY_AND_MONTH.findall(period[0])]
     day_first = next((a > 12 for a, b in pairs if max(a, b) > 12), None)

@@ -7,7 +7,7 @@ from typing import Any
 
 from farfield.tasks.resume import contact, lists
 from farfield.tasks.resume.cell_views import unbulleted
-from farfield.tasks.resume.dates import is_range, periods, read_period
+from farfield.tasks.resume.dates import is_range, meant_periods, read_period
 from farfield.tasks.resume.headings import BULLET
 from farfield.tasks.resume.lists import Record, trimmed
 from farfield.tasks.resume.outline import Entry, Section
@@ -98,7 +98,7 @@ def _dates(entry: Entry, lone: tuple[str, ...] = ("startDate", "endDate")) -> Re
     text = entry.fields.get("dates", "")
     period = read_period(text)
     dates = {"startDate": period.start, "endDate": period.end}
-    if period.start == period.end and not any(map(is_range, periods(text))):
+    if period.start == period.end and not any(map(is_range, meant_periods(text))):
         dates = dict.fromkeys(lone, period.end)
     return {**dates, "dates": text}
 

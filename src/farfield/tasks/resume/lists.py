@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from farfield.tasks.resume.cell_views import case_of, unbulleted
-from farfield.tasks.resume.dates import is_range, periods, read_period
+from farfield.tasks.resume.dates import is_range, meant_periods, read_period
 
 Record = dict[str, Any]
 
@@ -90,7 +90,9 @@ def dated_items(lines: Sequence[str], name: str, date: str = "date") -> list[Rec
     found: list[Record] = []
     for line in map(unbulleted, lines):
         dates = [
-            x for x in periods(line) if _SET_OFF.search(line[max(x.start() - 3, 0) : x.start()])
+            x
+            for x in meant_periods(line)
+            if _SET_OFF.search(line[max(x.start() - 3, 0) : x.start()])
         ]
         text, day = line, None
         if len(dates) == 1 and not is_range(dates[0]):
