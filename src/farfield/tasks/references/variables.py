@@ -77,7 +77,7 @@ def printed_number(item: Item) -> str:
 
 
 def note(item: Item, *more: str) -> str:
-    parts = (text(item, "status"), text(item, "note"), *more)
+    parts = (date_in_words(item, "issued"), text(item, "status"), text(item, "note"), *more)
     return "; ".join(dict.fromkeys(filter(None, parts)))
 
 
@@ -131,6 +131,12 @@ def date_parts(item: Item, variable: str) -> list[int]:
     while len(parts) > 1 and not _exists(*parts):
         parts.pop()
     return parts if any(parts) else []
+
+
+def date_in_words(item: Item, variable: str) -> str:
+    """Return a date that has no year, such as "in press"."""
+    date = item.get(variable) or {}
+    return "" if date_parts(item, variable) else text(date, "literal") or text(date, "raw")
 
 
 def _exists(year: int, month: int, day: int = 1) -> bool:

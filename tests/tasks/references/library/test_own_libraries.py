@@ -97,6 +97,26 @@ def test_tex_that_pylatexenc_would_drop_is_text():
     assert item["title"] == "LaTeX in locks"
 
 
+@pytest.mark.parametrize(
+    "tex", [r"\url{http://a.edu/~tam/x--y}", "http://a.edu/~tam/x--y", r"http://a.edu/\~{}tam/x--y"]
+)
+def test_an_address_in_a_note_keeps_its_tilde_and_its_hyphens(tex):
+    [item] = ff.parse_references(f"@misc{{a, title={{Locks}}, note={{At~{tex}, 3--4}}}}")
+    assert item["note"] == "At http://a.edu/~tam/x--y, 3–4"
+
+
+@pytest.mark.parametrize("to", ["csl", "bibtex", "ris", "csv", "jats", "tei", "zotero"])
+@pytest.mark.parametrize(
+    "text", ["@book{a, title={Locks}, year={in press}}", "TY  - BOOK\nTI  - Locks\nPY  - in press"]
+)
+def test_a_date_in_words_reaches_every_format_once(text, to):
+    written = ff.format_references(ff.parse_references(text), to)
+    if to in ("csl", "zotero"):
+        assert json.loads(written)[0]["issued"] == {"literal": "in press"}
+    else:
+        assert written.count("in press") == 1
+
+
 def test_another_programs_custom_values_are_kept():
     item = {"id": "a", "type": "book", "title": "Locks", "custom": {"key": "X9", "files": 2}}
     [written] = json.loads(cleaned(json.dumps([item]), "csl"))

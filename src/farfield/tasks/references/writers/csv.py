@@ -37,7 +37,7 @@ def _cells(item: Item) -> list[str]:
         item["type"],
         *(_names(item, role) for role in get.ROLES),
         "".join(map(str, get.date_parts(item, "issued")[:1])),
-        *(get.iso_date(item, variable) for variable in get.DATES),
+        *(get.iso_date(item, x) or get.date_in_words(item, x) for x in get.DATES),
         *(get.plain(item, variable) for variable in get.VARIABLES),
         *(get.custom(item, key) for key in _CUSTOM),
     ]

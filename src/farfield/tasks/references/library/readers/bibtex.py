@@ -54,6 +54,8 @@ _UNPRINTED = re.compile(
     r"|\\vphantom\{\\[{}]\}"
 )
 _TEX = LatexNodes2Text()
+_ADDRESS = re.compile(r"(?:https?://|www\.)(?:\\~\{\}|[^\s{}])+")
+_TILDE = re.compile(r"\\~(?:\{\})?|\$\\sim\$|(?<=/)~")
 
 
 def read(text: str, name: str) -> list[Item]:
@@ -77,7 +79,7 @@ def read(text: str, name: str) -> list[Item]:
 @lru_cache(maxsize=10_000)
 def plain(tex: str) -> str:
     """Return TeX as the text that it prints."""
-    text = _UNPRINTED.sub("", tex)
+    text = _ADDRESS.sub(_verbatim, _UNPRINTED.sub("", tex))
     if re.search(r"[\\$]", text):
         # Libraries are full of these signs without their backslash.
         escaped = re.sub(r"(?<!\\)([%&])", r"\\\1", text)
@@ -89,6 +91,11 @@ def plain(tex: str) -> str:
     for written, printed in {"---": "—", "--": "–", "``": "“", "''": "”", "~": " "}.items():
         text = text.replace(written, printed)
     return get.one_line(re.sub("[{}]", "", text))
+
+
+def _verbatim(address: re.Match[str]) -> str:
+    """In a web address, ~ is no space and -- is no dash."""
+    return re.sub("-(?=-)", "-{}", _TILDE.sub(r"\\textasciitilde{}", address[0]))
 
 
 def item_of(entry: get.Item) -> Item:

@@ -112,10 +112,13 @@ def item_of(entry: get.Item) -> Item:
     standard = take("SN")
     by_shape = "ISSN" if re.match(r"\d{4}-?\d{3}[\dXx]\b", standard) else "ISBN"
     item["number" if kind in ("report", "patent", "standard") else by_shape] = standard
-    dates = [date_of(text) for text in lines("PY", "Y1", "DA")]
+    written = lines("PY", "Y1", "DA")
+    dates = [date_of(text) for text in written]
     year = next((date["date-parts"][0][0] for date in dates if date), None)
     of_that_year = [date for date in dates if date and date["date-parts"][0][0] == year]
     item["issued"] = max(of_that_year, key=lambda date: len(date["date-parts"][0]), default=None)
+    if written and not year:
+        item["issued"] = {"literal": written[0]}
     item["accessed"] = date_of(take("Y2"))
     item["keyword"], item["note"] = ", ".join(lines("KW")), "; ".join(lines("N1"))
     if preprint := re.search(r"arxiv\.org/abs/(\S+)", item["URL"]):
