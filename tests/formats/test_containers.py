@@ -319,3 +319,38 @@ def test_a_latex_paper_prints_its_header_its_citations_and_its_numbers():
     ]
     numbered = r"\cite{b,a} \begin{thebibliography}{9}\bibitem{a} A. \bibitem{b} B."
     assert lines(numbered + r"\end{thebibliography}", "a.tex")[0].text == "[2, 1]"
+
+
+def in_line_boxes(*lines):
+    """hOCR with no blocks, as a program writes it that finds only lines."""
+    line = "<span class='ocr_line' title='bbox {1} {2} {3} {4}'>{0}</span>"
+    body = "".join(line.format(*each) for each in lines)
+    page = f"<html><body><div class='ocr_page' title='bbox 0 0 700 900'>{body}</div></html>"
+    return read_document(page.encode(), "a.hocr").text.split("\n")
+
+
+def test_stacked_lines_stay_apart_if_they_have_one_word_or_overlap():
+    lines = [
+        ("CALDER HARDWARE AND", 146, 47, 565, 84),
+        ("ELECTRICAL", 266, 89, 444, 125),
+        ("12 MINSTER LANE, HARROW GATE", 85, 120, 625, 156),
+        ("WEST YORKSHIRE", 203, 259, 535, 309),
+        ("OPEN EVERY DAY BUT SUNDAY", 147, 285, 586, 339),
+        ("ASK FOR A RECEIPT AT THE TILL", 86, 312, 646, 367),
+    ]
+    assert in_line_boxes(*lines) == [text for text, *_ in lines]
+
+
+def test_without_blocks_a_caption_is_read_with_its_amount():
+    rows = [
+        ("NET SUM", "10.00"),
+        ("SALES TAX", "0.60"),
+        ("TOTAL DUE", "10.60"),
+        ("IN CASH", "20.00"),
+    ]
+    columns = [
+        (row[at], left, 100 + 40 * n, left + 120, 130 + 40 * n)
+        for at, left in enumerate((50, 500))
+        for n, row in enumerate(rows)
+    ]
+    assert in_line_boxes(*columns) == list(map("\t".join, rows))

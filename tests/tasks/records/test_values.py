@@ -7,6 +7,8 @@ import pytest
 from babel.dates import format_date
 from babel.numbers import format_currency
 
+import farfield as ff
+from farfield.tasks.records.features import Page
 from farfield.tasks.records.values.amounts import Amount
 from farfield.tasks.records.values.dates import Date
 from farfield.tasks.records.values.firms import firms, is_firm
@@ -178,3 +180,10 @@ def test_a_term_of_payment_or_a_zip_code_shows_whether_the_day_is_first(text, da
 def test_a_firms_name_reaches_from_its_first_capital_to_its_legal_form(text, name):
     assert [text[start:end] for start, end in firms(text)] == [name]
     assert is_firm(name) and not is_firm(name.split()[0]) and not is_firm("SDN BHD")
+
+
+def test_the_head_of_a_column_of_amounts_is_not_the_caption_of_the_first():
+    rows = "Service    Subtotal\nHosting    804.84\nBackups    250.47\n\nSubtotal\n1055.31\n"
+    page = Page(ff.Document(rows))
+    assert not page.beside(rows.index("804")).means
+    assert page.beside(rows.index("1055")).means
