@@ -114,10 +114,15 @@ def _streams_of_font(given: Any) -> Iterator[Any]:
     if isinstance(part, dict):
         for name in (name for name in (*_PARTS_OF_FONTS, *_STREAMS_OF_FONTS) if name in part):
             yield from _streams_of_font(part.get(name))
-            if name in _STREAMS_OF_FONTS and (stream := _entry(part, name)):
+            # A font's program is full of zeros, so only one with a checksum can be judged.
+            if name in _STREAMS_OF_FONTS and _is_packed(stream := _entry(part, name)):
                 yield stream
     elif isinstance(part, list) and len(part) == 1:
         yield from _streams_of_font(part[0])
+
+
+def _is_packed(stream: Any) -> bool:
+    return "/Filter" in stream and "/FlateDecode" in str(stream["/Filter"])
 
 
 def _entry(dictionary: Any, key: str) -> Any:
