@@ -18,6 +18,7 @@ from support.papers import PROSE, REFERENCES, drawn, picture, remapped, showing
 
 import farfield as ff
 from farfield.formats.ocr import models
+from farfield.formats.ocr.order import in_drawing_order
 from farfield.formats.opening import read_document
 from farfield.layout.glyphs import BoxedWord
 from farfield.tasks.references.finding.pages import needed_pages
@@ -69,6 +70,15 @@ def test_a_picture_of_text_on_a_page_with_text_is_a_scan_unless_it_has_a_caption
     with pytest.raises(ff.FarfieldError, match="page 1: it has a picture of text"):
         read_document(drawn(page))
     assert read_document(drawn(lambda canvas: page(canvas, "Figure 2. The toll book"))).text
+
+
+def test_a_formulas_number_stays_in_its_column_of_a_scan():
+    def line(text, left, right, row):
+        return [BoxedWord(text, left, 12 * row - 8, right, 12 * row + 2, 12 * row, 10)]
+
+    left = [line(PROSE[:40], 50, 290, row) for row in range(1, 6)] + [line("(1)", 278, 290, 6)]
+    right = [line(PROSE[40:80], 300, 540, row) for row in range(1, 7)]
+    assert in_drawing_order(left + right) == left + right
 
 
 def test_a_scanned_form_has_only_short_lines_and_is_a_scan(without_ocr):
@@ -129,7 +139,8 @@ def test_damaged_content_is_refused_by_page(change):
 def test_a_damaged_font_is_refused_by_the_pages_that_have_it(part):
     pdfmetrics.registerFont(ttfonts.TTFont("Vera", "Vera.ttf"))
     data = drawn([(40, 200, PROSE[:80], "Vera", 9)])
-    assert read_document(data).text == PROSE[:80].strip()
+    unpacked = drawn([(40, 200, PROSE[:80], "Vera", 9)], pageCompression=0)
+    assert read_document(data).text == read_document(unpacked).text == PROSE[:80].strip()
     at = re.search(part, data, re.S).end()
     with pytest.raises(ff.FarfieldError, match="page 1: the content is damaged"):
         read_document(data[:at] + bytes(100) + data[at + 100 :])

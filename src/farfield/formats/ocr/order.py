@@ -10,6 +10,7 @@ from farfield.layout.glyphs import BoxedWord
 
 _PROSE = 25  # characters in a line
 _LABEL, _LABEL_GAP = 6, 4  # the most characters in an item's number, and ems after it
+_GUTTER = 4  # ems, at the most
 _LEADING = 2.6  # ems from one baseline to the next within a column
 
 Line = list[BoxedWord]  # its words have one baseline and one size
@@ -57,12 +58,22 @@ def _by_rows(lines: list[Line]) -> list[Line]:
 def _with_labels(lines: list[Line]) -> list[list[Line]]:
     """Join to a line what stands close before it: its number, or its own first words."""
     items: list[list[Line]] = []
+    prose = [(line[0].left, line[-1].right) for line in lines if _length(line) >= _PROSE]
+    lefts, rights = np.array(prose).reshape(-1, 2).T
+
+    def is_gutter(before: Line, after: Line) -> bool:
+        """Whether the first is in a column of prose that ends here, as a formula's number is."""
+        edge = after[0].left
+        ending = (max(before[0].left, edge - _GUTTER * after[0].size) < rights) & (rights < edge)
+        crossing = (lefts < before[-1].right) & (edge < rights)
+        return bool(ending.sum() > max(crossing.sum(), 3))
+
     for line in lines:
         last = items[-1][-1] if items else line
         gap = (line[0].left - last[-1].right) / line[0].size
         level = last is not line and abs(line[0].baseline - last[0].baseline) < 0.4 * line[0].size
         is_label = _length(last) <= _LABEL and not last[0].text[0].isalpha()
-        if level and -1 < gap < (_LABEL_GAP if is_label else 0.8):
+        if level and -1 < gap < (_LABEL_GAP if is_label else 0.8) and not is_gutter(last, line):
             items[-1].append(line)
         else:
             items.append([line])
