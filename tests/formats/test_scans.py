@@ -20,6 +20,7 @@ import farfield as ff
 from farfield.formats.ocr import models
 from farfield.formats.ocr.order import in_drawing_order
 from farfield.formats.opening import read_document
+from farfield.formats.pdf import damage
 from farfield.layout.glyphs import BoxedWord
 from farfield.tasks.references.finding.pages import needed_pages
 
@@ -144,6 +145,12 @@ def test_a_damaged_font_is_refused_by_the_pages_that_have_it(part):
     at = re.search(part, data, re.S).end()
     with pytest.raises(ff.FarfieldError, match="page 1: the content is damaged"):
         read_document(data[:at] + bytes(100) + data[at + 100 :])
+
+
+def test_bookmarks_in_utf_16_are_not_taken_for_noise():
+    bookmark = b"9 0 obj<</Title(%s)>>endobj" % PROSE[:80].encode("utf-16")
+    assert not damage.has_bad_stream(bookmark)
+    assert damage.has_bad_stream(bookmark + bytes(60))
 
 
 def test_a_missing_checksum_is_no_damage():
