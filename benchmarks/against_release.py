@@ -68,7 +68,7 @@ def raw_text(data):
 def short_calls(data):
     """One `tag` call on 100 characters: calls a second"""
     tagger, news = entities(), texts(data / NEWS, 300)
-    pieces = [text[at : at + 100] for at in (0, 100, 200) for text in news]
+    pieces = [text[at : at + 100] for at in range(0, 500, 100) for text in news]
     return lambda: [tagger.tag(piece) for piece in pieces], len(pieces)
 
 
@@ -91,9 +91,9 @@ def start(arguments, data):
     return 1000 * min(measure(arguments)[1] for _ in range(2))
 
 
-def first_run(arguments, data, **environment):
+def first_run(arguments, data):
     with tempfile.TemporaryDirectory() as empty:
-        os.environ.update(FARFIELD_CACHE=empty, **environment)
+        os.environ["FARFIELD_CACHE"] = empty
         return 1000 * measure(arguments)[1]
 
 
@@ -101,7 +101,7 @@ def megabytes(data):
     lines = "\n".join(texts(data / "references/excite-de/excite-de.jsonl", None)).split("\n")
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "list.txt")).write_text("\n".join(lines[:5000]), encoding="utf-8")
-        return measure(["references", path])[2]
+        return min(measure(["references", path])[2] for _ in range(2))  # The first may compile.
 
 
 RATES = {call.__name__: call for call in (lists, one_citation, raw_text, short_calls, reentry)}
@@ -115,16 +115,16 @@ PARTS = {name: (call.__doc__, partial(rate, call)) for name, call in RATES.items
 for name, command in COMMANDS.items():
     PARTS[f"start_{name}"] = f"`farfield {name}`, a later run: ms", partial(start, command)
     PARTS[f"first_{name}"] = f"`farfield {name}`, the first ever: ms", partial(first_run, command)
-PARTS["first_compiling"] = (
-    "`farfield references`, the first ever where kernels must be compiled: ms",
-    partial(first_run, COMMANDS["references"], FARFIELD_COMPILE="1"),
-)
 PARTS["megabytes"] = "A list of 5,000 references: peak MB", megabytes
+# The same with the kernels that Numba compiles, as on any machine but Linux on x86-64.
+for name in ("start_references", "first_references", "megabytes"):
+    PARTS[f"{name}_numba"] = f"With Numba's kernels: {PARTS[name][0]}", PARTS[name][1]
 
 
 def turn(corpora, source, name):
     environment = os.environ | {"PYTHONPATH": str(source), "FARFIELD_THREADS": "1"}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An install has its byte code.
+    environment["FARFIELD_COMPILE"] = "1" * name.endswith("_numba")
     command = [sys.executable, __file__, corpora, "--turn", name]
     return float(subprocess.run(command, env=environment, check=True, capture_output=True).stdout)
 
@@ -162,7 +162,6 @@ def beside_crfsuite(corpora, models):
     rivals = {
         "Whole document": lambda: list(tagger.tag_many(documents)),
         "`--local`": lambda: list(tagger.tag_many(documents, local=True)),
-        "Whole document, `changes` read": lambda: [d.changes for d in tagger.tag_many(documents)],
         "Whole document, one `tag` call a document": lambda: list(map(tagger.tag, documents)),
         "Dict features and python-crfsuite": lambda: [crfsuite.tag(features(s)) for s in sentences],
     }

@@ -20,7 +20,7 @@ CPU = Path("/proc/cpuinfo")
 pytestmark = pytest.mark.skipif(
     platform.machine() != "x86_64"
     or not (CPU.exists() and "avx2" in CPU.read_text())
-    or "FARFIELD_COMPILE" in os.environ,
+    or bool(os.environ.get("FARFIELD_COMPILE")),
     reason="the library is not in use",
 )
 

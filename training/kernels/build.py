@@ -5,6 +5,8 @@ python training/kernels/build.py
 Run it on such a machine after any change to a kernel. It needs GCC 12 and Python's headers. The
 library holds Numba's machine code for each kernel, and calling.c. It needs neither Numba nor LLVM
 to run, and uses only Python's stable ABI. build/kernels keeps the code of unchanged kernels.
+
+The same source and tools give the same bytes. The library's `__doc__` names the tools.
 """
 
 import hashlib
@@ -22,6 +24,7 @@ PROCESSOR, TUNING = "x86-64-v3", "znver3"
 # Numba reads these when it is imported.
 os.environ |= {"NUMBA_CPU_NAME": TUNING, "NUMBA_CPU_FEATURES": "", "FARFIELD_COMPILE": "1"}
 
+import llvmlite  # noqa: E402
 import llvmlite.binding as llvm  # noqa: E402
 import numba  # noqa: E402
 import numpy as np  # noqa: E402
@@ -104,6 +107,12 @@ def entry(function, written):
     return code, definition, f'{{"{bare}", "{result.read_text()}", enter_{symbol}}},'
 
 
+def tools():
+    gcc = subprocess.check_output(["gcc", "-dumpfullversion"], text=True).strip()
+    versions = (f"{each.__name__} {each.__version__}" for each in (numba, llvmlite, np))
+    return f"Built with Python {sysconfig.get_python_version()}, {', '.join(versions)}, GCC {gcc}."
+
+
 def main():
     KEPT.mkdir(parents=True, exist_ok=True)
     entries = defaultdict(list)
@@ -125,6 +134,7 @@ def main():
     (KEPT / "exports").write_text("{ global: PyInit_*; local: *; };")
     # Linked to no C library, it takes memset and exp from whichever one Python has.
     command = ["gcc", "-O2", "-Wall", "-fPIC", "-shared", "-nostdlib", "-s", KEPT / "library.c"]
+    command += [f'-DTOOLS="{tools()}"']
     command += [f"-I{sysconfig.get_path('include')}", f"-I{np.get_include()}", *objects, "-lgcc"]
     command += [f"-Wl,--version-script={KEPT / 'exports'},-z,noexecstack", "-o", LIBRARY]
     subprocess.run(command, check=True)

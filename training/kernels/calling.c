@@ -108,7 +108,7 @@ static PyObject *call(const Signature *signature, PyObject *const *values, Py_ss
 extern PyMethodDef kernels[];
 
 PyMODINIT_FUNC PyInit_linux_x86_64(void) {
-    static PyModuleDef module = {PyModuleDef_HEAD_INIT, "linux_x86_64", NULL, -1, kernels};
+    static PyModuleDef module = {PyModuleDef_HEAD_INIT, "linux_x86_64", TOOLS, -1, kernels};
     if (!__builtin_cpu_supports("x86-64-v3"))
         return PyErr_Format(PyExc_ImportError, "these kernels need a processor with AVX2");
     if (PyArray_ImportNumPyAPI() < 0) return NULL;

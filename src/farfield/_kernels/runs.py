@@ -29,6 +29,14 @@ def find_runs(
 
 
 @kernel
+def fill_reach(offsets: Ints, before: Ints, after: Ints) -> None:
+    """How many tokens of its sequence lie on each side of each token (T,)."""
+    for s in range(len(offsets) - 1):
+        for t in range(offsets[s], offsets[s + 1]):
+            pointer(before)[t], pointer(after)[t] = t - offsets[s], offsets[s + 1] - 1 - t
+
+
+@kernel
 def scan(values: Ints, offsets: Ints, out: Ints) -> None:
     """Fill out (3, T) with what each token has around it in its sequence, leaving zeros aside.
 

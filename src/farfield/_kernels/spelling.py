@@ -103,9 +103,10 @@ def look_up_hashes(hashes: Longs, plans: Longs, table: Longs, numbers: Ints, ent
 
 
 @kernel
-def describe_words(spelling: Spelling, crc_table: Longs, traits: Longs) -> None:
-    """Fill traits (TRAITS, N). CHECKSUM is -1 for a word that is not ASCII."""
+def describe_words(spelling: Spelling, crc_table: Longs, traits: Longs) -> int:
+    """Fill traits (TRAITS, N). CHECKSUM is -1 for a word that is not ASCII: returns how many."""
     codes, bounds, lower, lower_bounds, characters = spelling
+    rare = 0
     for n in range(traits.shape[1]):
         exact, flags, letters, packed, highest = 1, 0, 0, 0, 0
         for i in range(bounds[n], bounds[n + 1]):
@@ -141,6 +142,8 @@ def describe_words(spelling: Spelling, crc_table: Longs, traits: Longs) -> None:
         )
         for row in range(TRAITS):
             traits[row, n] = found[row]
+        rare += highest >= 128
+    return rare
 
 
 @kernel

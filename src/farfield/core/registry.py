@@ -61,6 +61,8 @@ class Registry(Generic[T]):
         return name in self._all
 
     def __getitem__(self, name: str) -> T:
+        if name in self.entries:  # A ChainMap is slow to ask.
+            return self.entries[name]
         if name not in self:
             error = unknown(self.what, name, self.entries)
             raise UnregisteredError(

@@ -24,8 +24,8 @@ _CRC_TABLE = np.array([crc32(bytes([byte]), 0xFFFFFFFF) ^ 0xFFFFFFFF for byte in
 def traits_of(spelling: Spelling) -> Longs:
     codes, bounds = spelling[:2]
     traits = np.empty((TRAITS, len(bounds) - 1), np.int64)
-    describe_words(spelling, _CRC_TABLE, traits)
-    if len(rare := (traits[CHECKSUM] < 0).nonzero()[0]):
+    if describe_words(spelling, _CRC_TABLE, traits):
+        rare = (traits[CHECKSUM] < 0).nonzero()[0]
         text = str(codes.data, "utf-32-le", "surrogatepass")
         places = map(slice, bounds.take(rare).tolist(), bounds.take(rare + 1).tolist())
         traits[CHECKSUM].put(rare, [checksum(text[place]) for place in places])

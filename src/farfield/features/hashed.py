@@ -88,8 +88,8 @@ class HashedViews:
         spelt, row = len(plans) - len(self._called), len(self._spelt)
         if spelt:
             hash_views(batch.spelling, plans[:spelt], hashes)
-        for out, (view, function) in zip(hashes[spelt:], self._called.items(), strict=True):
-            np.add(_called_hashes(batch, view, function), row := row + 1, out)
+        for at, (view, function) in enumerate(self._called.items(), spelt):
+            np.add(_called_hashes(batch, view, function), row := row + 1, hashes[at])
         numbers = np.empty((len(self.views), hashes.shape[1]), np.int32)
         numbers.fill(-1)
         look_up_hashes(hashes, plans, index, numbers, False)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from farfield._kernels.arrays import Bools, Ints
+from farfield._kernels.arrays import Bools, Ints, ints
+from farfield._kernels.runs import fill_reach
 from farfield.core.batch import Batch
 from farfield.core.registry import Registry, TextFunction, Value
 from farfield.errors import FarfieldError
@@ -57,11 +58,9 @@ def cuts_at(heads: Bools) -> Ints:
 
 def reach(batch: Batch) -> tuple[Ints, Ints]:
     """How many tokens of its sequence lie before, and after, each token."""
-    places, cuts = np.arange(len(batch), dtype=np.int32), batch.offsets
-    if len(cuts) == 2:
-        return places, places[::-1].copy()
-    sizes = cuts[1:] - cuts[:-1]
-    return places - cuts[:-1].repeat(sizes), (cuts[1:] - 1).repeat(sizes) - places
+    before, after = np.empty(len(batch), np.int32), np.empty(len(batch), np.int32)
+    fill_reach(ints(batch.offsets), before, after)
+    return before, after
 
 
 def breaks_before(batch: Batch) -> Ints:

@@ -75,7 +75,9 @@ def grouped(batch: Batch, tokens: Longs, keys: Longs, weights: Floats | None = N
     groups, room = np.empty(keys.shape, np.int32), 2 * len(tokens)
     count = number_groups(keys, empty_table(room), np.empty(room, np.int64), groups)
     capital = batch.memo(capitals)
-    also_small = (anywhere(batch, ~capital) & capital).take(tokens)
+    also_small = np.zeros(len(tokens), np.bool_)
+    if batch.memo(repeated_words)[1]:
+        also_small = (anywhere(batch, ~capital) & capital).take(tokens)
     return Relations(tokens, also_small, groups[0], groups[1], count, weights)
 
 

@@ -146,6 +146,8 @@ def _conflicts(
 ) -> Iterator[Conflict]:
     """The conflicts on a path whose full names have one of these labels."""
     ending, alone = related.gives[OF_MENTIONS], related.takes[OF_MENTIONS]
+    if not np.count_nonzero(alone + 1):
+        return
     own = tags.label_ids.take(path.take(related.tokens))
     lone = ((alone >= 0) & (own >= 0)).nonzero()[0]
     for label in (tags.labels.index(x) for x in labels if len(lone) and x in tags.labels):
