@@ -1,4 +1,4 @@
-"""The one error family."""
+"""The one error family, and the checks and wordings that messages share."""
 
 import logging
 import math
@@ -48,6 +48,11 @@ def unknown(what: str, name: object, known: Iterable[str]) -> FarfieldError:
     hint = f" Did you mean {by_folded[nearest[0]]!r}?" if nearest else ""
     choices = ", ".join(sorted(by_folded.values())) or "none"
     return FarfieldError(f"unknown {what} {name!r}.{hint} The choices are: {choices}.")
+
+
+def quantity(count: int, noun: str) -> str:
+    """Return "1 column" or "3 columns"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def warn_unused(option: str, reason: str) -> None:

@@ -14,6 +14,7 @@ from farfield.constraints.tracking import Tally, Tracker
 from farfield.constraints.values import SortKey, plain, reader, sort_key
 from farfield.core.batch import Batch
 from farfield.core.document import Span
+from farfield.errors import quantity
 
 _EVIDENCE = 5
 
@@ -101,7 +102,7 @@ class Variety(_Values):
         groups = sorted(
             self._holders.values(), key=lambda mentions: (-len(mentions), min(mentions))
         )
-        has = f"{self._label} has {len(groups)} different value{'s' * (len(groups) != 1)}"
+        has = f"{self._label} has {quantity(len(groups), 'different value')}"
         evidence = self._spans(map(min, groups[: self._most]))
         if len(groups) < self._least:
             return [Violation(f"{has}, but needs {self._least}", None, evidence, self.count())]

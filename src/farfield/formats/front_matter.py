@@ -33,7 +33,7 @@ def _paragraphs(keys: dict[str, Any]) -> Iterator[str]:
     abstract, keywords = keys.pop("abstract", ""), _words(keys.pop("keywords", ""))
     yield from (f"{key}: {words}" for key, value in keys.items() if (words := _words(value)))
     yield f"## Abstract\n\n{abstract}" if abstract and isinstance(abstract, str) else ""
-    yield f"**Keywords:** {keywords}" * bool(keywords)
+    yield f"**Keywords:** {keywords}" if keywords else ""
 
 
 def _named(one: Any) -> str:
@@ -41,7 +41,7 @@ def _named(one: Any) -> str:
     if not isinstance(one, dict):
         return _words(one)
     index, name = _words(one.pop("index", "")), _words(one.pop("name", ""))
-    rows = [f"<sup>{index}</sup>" * bool(index) + name]
+    rows = [f"<sup>{index}</sup>{name}" if index else name]
     for words in map(_words, (x for value in one.values() for x in _listed(value))):
         if re.fullmatch(r"\d\d?(?:, ?\d\d?)*", words):
             rows[0] += f"<sup>{words}</sup>"

@@ -60,9 +60,11 @@ def _markdown(text: str) -> Iterator[Line]:
     cells: list[Piece] = []
     depth = 0
     for at, token in enumerate(tokens):
-        depth += token.nesting * token.type.startswith("list_item")
+        if token.type.startswith("list_item"):
+            depth += token.nesting
         if token.type in ("heading_open", "paragraph_open", "tr_open") and not token.hidden:
-            yield from [Line()] * bool(at)
+            if at:
+                yield Line()
         elif token.type == "tr_close":
             yield Line(cells, depth=depth)
             cells = []

@@ -63,7 +63,9 @@ class Records:
         except FarfieldError as error:
             raise FarfieldError(f"{place}: {error}") from error
         limits.check_size(len(document.text), place)
-        own = {"text", "spans", *["id"] * (id is not None), *["changes"] * _has_changes(record)}
+        own = {"text", "spans"} if id is None else {"text", "spans", "id"}
+        if _has_changes(record):
+            own.add("changes")
         meta = {key: value for key, value in record.items() if key not in own and key not in saved}
         if self._options.text_key and record.get("text", document.text) != document.text:
             meta["other_text"] = record["text"]

@@ -133,7 +133,7 @@ def refuse_as_document(text: str, name: str, suffix: str) -> None:
 def _refuse(opening: str, name: str, suffix: str, use: _Use) -> None:
     for each in _FOREIGN:
         if use in each.uses and (suffix in each.suffixes or re.search(each.sign, opening)):
-            how = " as a document" * (use is _DOCUMENT)
+            how = " as a document" if use is _DOCUMENT else ""
             raise FarfieldError(f"{name} is {each.name}, which is not read{how}. {each.advice}")
 
 

@@ -104,7 +104,10 @@ class _Reader:
         group = self.groups[-1]
         if token["brace"]:
             self._skip = 0
-            self._open() if token["brace"] == b"{" else self._close()
+            if token["brace"] == b"{":
+                self._open()
+            else:
+                self._close()
         elif token["bytes"] and group.target and _PICTURE.match(token["bytes"]):
             with suppress(ValueError):
                 self.flow.add_picture(bytes.fromhex(b"".join(token["bytes"].split()).decode()))
@@ -261,7 +264,7 @@ class _Reader:
         elif word == "ftnalt":
             self.flow.place = replace(self.flow.place, role="endnote")
         elif word in ("footnote", "shptxt", "dptxbxtext") or _MARGIN.fullmatch(word):
-            role = "footnote" if word == "footnote" else "margin" * bool(_MARGIN.fullmatch(word))
+            role = "footnote" if word == "footnote" else "margin" if _MARGIN.fullmatch(word) else ""
             if not (self._suspended and self._suspended[-1][0] == len(self.groups)):
                 self._suspended.append((len(self.groups), self.flow.suspend(Line(role=role))))
             self.groups[-1] = _Group(group.target, font=self._usual_font, fallback=group.fallback)

@@ -114,7 +114,8 @@ class Column:
             header, place = _header_with(file, self._name)
             if self.header is None:
                 # Excel takes a file for UTF-8 only if it begins with a BOM.
-                self.header, self.bom = header, "\ufeff" * file.head.startswith(codecs.BOM_UTF8)
+                self.bom = "\ufeff" if file.head.startswith(codecs.BOM_UTF8) else ""
+                self.header = header
             elif self._same_header and header.names != self.header.names:
                 raise FarfieldError(
                     f"{file.name} has other columns than {self._paths[0]}, so they cannot be "

@@ -219,4 +219,4 @@ def _shown(cell: Any) -> str:
     width, places, percent = form.groups("") if form else ("", "", "")
     whole, _, fraction = f"{value * 100 if percent else value:.15g}".partition(".")
     fraction = fraction.ljust(len(places), "0")
-    return whole.zfill(len(width)) + "." * bool(fraction) + fraction + percent
+    return whole.zfill(len(width)) + ("." if fraction else "") + fraction + percent

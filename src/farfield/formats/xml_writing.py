@@ -52,7 +52,7 @@ def _lay_out(element: Element, gap: str, is_running: Callable[[Element], bool]) 
         element.text = gap + _INDENT
         for child in element:
             _lay_out(child, gap + _INDENT, is_running)
-            child.tail = gap + _INDENT * (child is not element[-1])
+            child.tail = gap if child is element[-1] else gap + _INDENT
 
 
 def _text_of(element: Element) -> str:

@@ -59,7 +59,7 @@ def _typed(text: str) -> Iterator[Piece]:
     for lines in pages:
         yield "\n\f\n"
         for row in range(len(lines)):
-            yield "\n" * bool(row)
+            yield "\n" if row else ""
             yield from _tidied(text, *next(bare))
 
 

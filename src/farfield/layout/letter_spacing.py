@@ -28,7 +28,7 @@ def without_letter_spacing(document: Document) -> Document:
             continue
         limit = _WORD_GAP * median(widths)
         for (start, end), width in zip(gaps, widths, strict=True):
-            pieces += (at, start), " " * (width > limit)
+            pieces += (at, start), " " if width > limit else ""
             at = end
     if not pieces:
         return document

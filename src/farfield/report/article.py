@@ -8,6 +8,7 @@ from itertools import accumulate, groupby, pairwise
 from farfield.core.document import Change, Document, Span
 from farfield.core.html import Mark, Palette, change_html, escaped, marked, shortened
 from farfield.core.labels import covers
+from farfield.errors import quantity
 
 _TITLES = {"local": "Local model", "whole": "Whole document", "gold": "Gold"}
 
@@ -81,7 +82,7 @@ class Article:
         parts = [
             f'<article class="{"same" if same else "differs"}">',
             f"<h2><bdi>{shortened(self.title)}</bdi>",
-            f"<small>{count} change{'s' * (count != 1)}</small></h2>" if count else "</h2>",
+            f"<small>{quantity(count, 'change')}</small></h2>" if count else "</h2>",
             f'<div class="row heads">{heads}</div>' if len(self._panes) > 1 else "",
             *self._rows(),
         ]

@@ -9,7 +9,7 @@ from importlib.resources import files
 from farfield.core.document import Document, Span
 from farfield.core.html import Palette, escaped, page_frame, shortened
 from farfield.core.labels import OUTSIDE
-from farfield.errors import FarfieldError
+from farfield.errors import FarfieldError, quantity
 from farfield.evaluation import Scores
 from farfield.evaluation.scores import is_unknown
 from farfield.formats.atomic import atomic, encoded
@@ -88,7 +88,7 @@ def _page(entries: Iterable[Entry], tagger: Model | None, summary: str) -> Itera
                 push = heapq.heappush if len(doubtful) < _REVIEWED else heapq.heappushpop
                 push(doubtful, (-span.confidence, -number, -n, item))
     totals = ", ".join(
-        f"{count:,} {noun}{'s' * (count != 1)}"
+        quantity(count, noun)
         for count, noun in ((number, "document"), (counts.total(), "span"), (changes, "change"))
     )
     legend = "".join(f"<li>{palette.chip(x)} {counts[x]:,}</li>" for x in sorted(palette.numbers))
@@ -141,6 +141,6 @@ def _confusion(scores: Scores) -> str:
     return (
         '<section class="card"><h2>Confusion</h2><p class="hint">Tokens, by their gold label in '
         "rows and their whole-document label in columns. O is no label.</p>"
-        f'<table id="confusion" class="{"wide" * (len(labels) > 9)}">'
+        f'<table id="confusion" class="{"wide" if len(labels) > 9 else ""}">'
         f"<thead><tr><td></td>{head}</tr></thead>{rows}</table></section>"
     )

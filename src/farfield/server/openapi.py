@@ -59,7 +59,9 @@ def _export(offer: Offer, queries: list[Schema], text: Schema) -> Schema:
     body = {"anyOf": [text, _object({offer.kind: _list(_STRING)})]} if offer.takes_rows else text
     answer = _json("The result, in the format chosen.", {"type": ["array", "object"]})
     answer["content"]["*/*"] = {"schema": _STRING}
-    summary = f"Run the {offer.kind} model on a text or a file" + ", or on rows" * offer.takes_rows
+    summary = f"Run the {offer.kind} model on a text or a file"
+    if offer.takes_rows:
+        summary += ", or on rows"
     queries = [*queries, _query("to", "The format.", formats), *flags]
     return _post(offer.kind, f"{summary}.", queries, body, answer)
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from farfield.core.document import Document
 from farfield.core.labels import UNKNOWN
-from farfield.errors import FarfieldError
+from farfield.errors import FarfieldError, quantity
 from farfield.evaluation import Counts, Gain, Scores, paired_bootstrap, score
 from farfield.evaluation.scores import CONVENTION, aligned, is_unknown
 from farfield.formats.value_sheets import typed_values
@@ -58,9 +58,8 @@ class Evaluation:
         ]
 
     def remarks(self) -> list[str]:
-        count = len(self.gold)
         return [
-            f"Gain: {self.gain} (paired bootstrap over {count} document{'s' * (count != 1)}).",
+            f"Gain: {self.gain} (paired bootstrap over {quantity(len(self.gold), 'document')}).",
             f"Tokens right: {self.local.token_accuracy:.2f}% local, "
             f"{self.whole.token_accuracy:.2f}% whole-document.",
             CONVENTION,

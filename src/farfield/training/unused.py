@@ -18,7 +18,9 @@ def unused_arguments(
     given = {**vars(settings), "dev": job.dev, "checkpoint": job.checkpoint, "cluster": job.pool}
     idle, reason = ["c1", "c2", "iterations", "dev", "checkpoint", "cluster"], ""
     if pretrained:
-        idle += ["templates", "extra_templates", "lexicons", *["kind"] * (settings.kind != "crf")]
+        idle += ["templates", "extra_templates", "lexicons"]
+        if settings.kind != "crf":
+            idle.append("kind")
         reason = "a pretrained model stays as it is, and only what comes after it is fitted"
     elif settings.kind == "hmm":
         reason = "an HMM is counted, and not optimised"

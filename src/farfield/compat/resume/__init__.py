@@ -44,7 +44,7 @@ def _layout_of_cells(text: str, cells: list[dict[str, Any]]) -> Layout:
         for key in ("left", "right", "page", "size", "depth"):
             rows[key] = cell[key]
         rows["baseline"], rows["heading"] = (cell["top"], cell["bottom"]), cell["level"]
-        rows["role"] = "sidebar" * cell["sidebar"]
+        rows["role"] = "sidebar" if cell["sidebar"] else ""
         for name, flags in styles.items():
             for start, end in cell[f"{name}s"]:
                 flags[starts[-1] + start : starts[-1] + end] = True

@@ -37,7 +37,9 @@ def inline_heading(line: str) -> tuple[Heading, int] | None:
 def _style(line: str, following: str) -> tuple[str, bool, bool]:
     marks = _MARKS.match(line)
     mark = "bullet" if BULLET.match(line) else marks[0][:3] if marks else ""
-    return mark or "underlined" * bool(RULE.fullmatch(following)), line.isupper(), line[-1] == ":"
+    if not mark and RULE.fullmatch(following):
+        mark = "underlined"
+    return mark, line.isupper(), line[-1] == ":"
 
 
 def judge_headings(lines: Sequence[str], after_blank: Sequence[bool]) -> list[str | None]:
@@ -66,7 +68,7 @@ def judge_headings(lines: Sequence[str], after_blank: Sequence[bool]) -> list[st
             judged.append(f"{inline[0].section} {shared}")
         elif heading and (marked or (alike and blank >= blanks)):
             judged.append(
-                f"{heading.section} {'marked' if marked else 'spaced' * blanks or 'weak'}"
+                f"{heading.section} {'marked' if marked else 'spaced' if blanks else 'weak'}"
             )
         elif marked and len(line) < 45 and not re.search(r"\d\d|\t", line):
             judged.append(f"unknown {'marked' if style[0] else 'weak'}")
@@ -204,7 +206,7 @@ def _under(batch: Batch) -> list[tuple[str, str]]:
 
 @VIEWS("resume-under@1")
 def under(batch: Batch) -> Column:
-    return column(section + "?" * bool(doubt) for section, doubt in batch.memo(_under))
+    return column(section + ("?" if doubt else "") for section, doubt in batch.memo(_under))
 
 
 @VIEWS("resume-maybe-under@1")

@@ -36,7 +36,7 @@ def rewritten(lines: Sequence[Line]) -> Document:
     for line in _spaced(_bulleted(_unwrapped(body))):
         links += [(len(text), target) for target in line.links]
         if line.text or not text.endswith("\n\n"):
-            text += line.text.replace("\xad", "") + "\n" * bool(text or line.text)
+            text += line.text.replace("\xad", "") + ("\n" if text or line.text else "")
     links += [(0, target) for line in lines if line.margin for target in line.links]
     kept = tuple(margin for margin in margins if margin not in text)
     return with_context(Document(text), links, kept)

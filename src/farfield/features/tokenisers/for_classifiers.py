@@ -62,7 +62,7 @@ def words(text: str) -> Tokens:
     # The splitter sees one spelling of the text, whatever its spaces, line ends and accents were.
     spaces = np.append(starts[1:] > ends[:-1], False).tolist()
     tidy = [
-        unicodedata.normalize("NFC", text[start:end]) + " " * space
+        unicodedata.normalize("NFC", text[start:end]) + (" " if space else "")
         for start, end, space in zip(starts.tolist(), ends.tolist(), spaces, strict=True)
     ]
     columns = np.array([0, *accumulate(map(len, tidy))], np.int32)

@@ -95,7 +95,7 @@ class _Project:
             return source
         pieces, at = list[str](), 0
         for command in commands:
-            pieces += source[at : command.start()], listed * (command is places[0])
+            pieces += source[at : command.start()], listed if command is places[0] else ""
             at = command.end()
         return "".join([*pieces, source[at:]])
 

@@ -50,7 +50,7 @@ class Labels:
 
         An unknown key is printed, with a question mark if the file has a list that lacks it.
         """
-        mark = "?" * bool(self._entries)
+        mark = "?" if self._entries else ""
         entries = [self._entries.get(key, (key.replace("_", r"\_") + mark, "")) for key in keys]
         before, after = ["", "", *notes][-2:]
         before, after = before and f"{before} ", after and f", {after}"

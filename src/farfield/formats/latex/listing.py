@@ -47,7 +47,7 @@ def _reference(kind: str, values: Mapping[str, str]) -> str:
         return ", ".join(filter(None, parts))
 
     italic, authors, editors = "\\emph{{{}}}", _people(field("author")), _people(field("editor"))
-    editors = editors and f"{editors}, editor{'s' * (' and ' in editors)}"
+    editors = editors and f"{editors}, editor{'s' if ' and ' in editors else ''}"
     if journal := field("journal", "journaltitle", form=italic):
         numbers = field("volume") + field("number", "issue", form="({})")
         place = joined(journal, numbers + field("pages", form=":{}" if numbers else "pages {}"))

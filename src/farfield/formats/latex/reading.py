@@ -155,7 +155,7 @@ class _Reader:
         elif text and self.groups[-1].shown:
             if self._accent:
                 text = {"ı": "i", "ȷ": "j"}.get(text[0], text[0]) + self._accent + text[1:]
-            self.flow.add(" " * self._space + text, self.groups[-1].look)
+            self.flow.add(f" {text}" if self._space else text, self.groups[-1].look)
             self._accent, self._space, self._last = "", False, text[-1]
 
     def _open(self, **changes: Any) -> None:
@@ -202,7 +202,7 @@ class _Reader:
         elif _CONDITION.fullmatch(command):
             self._condition(command)
         elif _MEASURED.fullmatch(command):
-            self._print(" " * (command == "\\hskip"))
+            self._print(" " if command == "\\hskip" else "")
             number = False
             while _MEASURE.fullmatch(stream.peek()) and not (number and command == "\\penalty"):
                 number = stream.next().isdigit()
@@ -211,7 +211,8 @@ class _Reader:
         elif accent := _accent(command):
             letters = stream.argument()
             self._accent = accent + self._accent if letters else ""
-            stream.push(letters or [VERBATIM + command[1:2] * (command in ("\\~", "\\^"))])
+            alone = command[1] if command in ("\\~", "\\^") else ""
+            stream.push(letters or [VERBATIM + alone])
         elif symbol := " " if command[1].isspace() else _symbol(command):
             self._print(symbol)
         else:
@@ -278,19 +279,27 @@ class _Reader:
             self._macros[name] = self._macros[other]
 
     def _discard(self) -> None:
-        self._stream.optional(), self._stream.optional()
-        self._stream.argument(), self._stream.argument()
+        self._stream.optional()
+        self._stream.optional()
+        self._stream.argument()
+        self._stream.argument()
 
     def _paragraph(self) -> None:
         """An entry of a bibliography is one paragraph, whatever breaks it has."""
-        self.flow.end_paragraph() if self._entries is None else self._print(" ")
+        if self._entries is None:
+            self.flow.end_paragraph()
+        else:
+            self._print(" ")
 
     def _line(self) -> None:
         if self._stream.peek() == "*":
             self._stream.next()
         if self._stream.peek() == "[":
             self._stream.optional()
-        self.flow.break_line() if self._entries is None else self._print(" ")
+        if self._entries is None:
+            self.flow.break_line()
+        else:
+            self._print(" ")
 
     def _heading(self) -> None:
         level, title = int(self._word()), self._stream.argument()
@@ -316,7 +325,8 @@ class _Reader:
     def _doi(self) -> None:
         tokens = self._stream.argument()
         bare = "".join(tokens).lstrip(VERBATIM).startswith("10.") and self._last not in ":/"
-        self._stream.push([*["doi", ":"] * bare, "\\url", "{", *tokens, "}"])
+        prefix = ["doi", ":"] if bare else []
+        self._stream.push([*prefix, "\\url", "{", *tokens, "}"])
 
     def _cite(self, *, in_text: bool) -> None:
         notes = [self._stream.optional(), self._stream.optional()]
@@ -343,7 +353,8 @@ class _Reader:
                 pass
             return
         for _ in range(_ARGUMENTS.get(name, 0)):
-            stream.optional(), stream.argument()
+            stream.optional()
+            stream.argument()
         if stream.peek() == "[":
             stream.optional()
         self._paragraph()

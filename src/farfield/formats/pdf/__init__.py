@@ -70,4 +70,4 @@ def _named(numbers: Sequence[int]) -> str:
     """Return "page 3", or "pages 3, 7-9"."""
     runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda x: x[1] - x[0]))
     ranges = (f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-    return f"page{'s' * (len(numbers) > 1)} {', '.join(ranges)}"
+    return f"page{'s' if len(numbers) > 1 else ''} {', '.join(ranges)}"

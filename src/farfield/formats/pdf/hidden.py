@@ -108,7 +108,9 @@ class Hiding:
 
 def _cropped_off(drawn: list[int], to_page: Any, seen: Box, *, in_form: bool) -> Iterator[int]:
     """The text objects in forms whose middles lie outside the part of the page that is `seen`."""
-    wanted = {pdfium.FPDF_PAGEOBJ_FORM, *[pdfium.FPDF_PAGEOBJ_TEXT] * in_form}
+    wanted = {pdfium.FPDF_PAGEOBJ_FORM}
+    if in_form:
+        wanted.add(pdfium.FPDF_PAGEOBJ_TEXT)
     for address in compress(drawn, map(wanted.__contains__, map(_TYPE, drawn))):
         each = ctypes.cast(address, pdfium.FPDF_PAGEOBJECT)
         own = _clipped(seen, pdfium.FPDFPageObj_GetClipPath(each), to_page)

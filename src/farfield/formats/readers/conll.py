@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from farfield.core import limits
 from farfield.core.document import Document
-from farfield.errors import FarfieldError
+from farfield.errors import FarfieldError, quantity
 from farfield.formats.columns import (
     DOCUMENT_MARK,
     NEW_DOCUMENT,
@@ -125,7 +125,7 @@ def _columns(file: Input, lines: list[str], labels: bool) -> Columns:
             file.name,
             columns.tag + 1,
             "".join(f", not {other + 1}" for other in others[:1])
-            + " or a later one" * (len(others) > 1),
+            + (" or a later one" if len(others) > 1 else ""),
         )
     return columns
 
@@ -181,8 +181,8 @@ def _document(
     for place, row in zip(places, rows, strict=True):
         if len(row) != columns.count and not columns.fits(row):
             raise FarfieldError(
-                f"{name}, line {part.first_line + place}: found {len(row)} "
-                f"column{'s' * (len(row) != 1)} where other lines have {columns.count}. "
+                f"{name}, line {part.first_line + place}: found "
+                f"{quantity(len(row), 'column')} where other lines have {columns.count}. "
                 + (
                     "If a word contains a space, separate the columns with tabs."
                     if len(row) > columns.count and not columns.tabs

@@ -66,7 +66,7 @@ def read_anystyle(file: Input, labels: bool) -> Documents:
         marker = Marker()
         for label, text in _segments(sequence):
             if text := " ".join(text.split()):
-                marker.add(" " * bool(marker.length))
+                marker.add(" " if marker.length else "")
                 _add(marker, text, label and _ANYSTYLE.get(label, label))
         yield marker.document(file.id(number), labels)
 
@@ -79,7 +79,7 @@ def read_tei(file: Input, labels: bool) -> Documents:
         marker = Marker()
         for reference in record.iter("bibl"):
             if any(text.strip() for text in reference.itertext()):
-                marker.add("\n" * bool(marker.length))
+                marker.add("\n" if marker.length else "")
                 _mark_reference(reference, marker)
         yield marker.document(file.id(number), labels)
 
@@ -92,7 +92,9 @@ def _segments(sequence: Element) -> Iterator[tuple[str | None, str]]:
 
 
 def _words(element: Element) -> str:
-    inside = (" " * (child.tag == "lb") + _words(child) + (child.tail or "") for child in element)
+    inside = (
+        (" " if child.tag == "lb" else "") + _words(child) + (child.tail or "") for child in element
+    )
     return (element.text or "") + "".join(inside)
 
 
@@ -117,7 +119,7 @@ def _mark_reference(reference: Element, marker: Marker) -> None:
     pieces[-1] = pieces[-1][0], pieces[-1][1].rstrip()
     after_blank = True
     for label, text in pieces:
-        text = re.sub(r"\s+", " ", text).removeprefix(" " * after_blank)
+        text = re.sub(r"\s+", " ", text).removeprefix(" " if after_blank else "")
         _add(marker, text, label)
         after_blank = text.endswith(" ") if text else after_blank
 

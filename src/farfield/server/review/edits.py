@@ -221,7 +221,7 @@ def _span(review: Review, sheet: Sheet, given: object) -> Span:
         sheet.rows and "\n" in span.text
     ):
         raise Refusal(
-            400, "a span lies within one row." + " Join the two first." * bool(sheet.rows)
+            400, "a span lies within one row." + (" Join the two first." if sheet.rows else "")
         )
     if classes := sheet.tab.classes.get(layer_of(span.label)):
         if (name := span.label.removeprefix(layer_of(span.label))) not in classes:

@@ -43,7 +43,7 @@ def read(source: Source, offer: models.Offer, taught: str | None, hint: bool = F
     suits = _better_model(documents[0].text, offer) if hint else None
     reviews = []
     for number, found in enumerate(documents, 1):
-        name = source.name + f", {number}" * (len(documents) > 1)
+        name = f"{source.name}, {number}" if len(documents) > 1 else source.name
         document = _to_review(found, name, pipeline if offer.is_pipeline else None)
         review = replace(
             blank, id=secrets.token_hex(6), name=name, document=document, labels=offer.marks

@@ -60,10 +60,11 @@ def insert(review: Review, sheet: Sheet, number: int, text: str) -> tuple[Review
     at = (old.text + "\n").index("\n", _all(row)[-1][1])
     longer = excerpt(old, [(0, at), f"\n{text}", (at, len(old.text))])
     document = Document(longer.text, id=old.id, meta=old.meta, layout=longer.layout)
+    shift = len(text) + 1
 
     def moved(span: Span) -> Span:
-        start = span.start + (span.start >= at) * (len(text) + 1)
-        end = span.end + (span.end > at) * (len(text) + 1)
+        start = span.start + shift if span.start >= at else span.start
+        end = span.end + shift if span.end > at else span.end
         return Span(start, end, span.label, document.text[start:end], span.confidence)
 
     spans, links, kept = review.anchors

@@ -119,12 +119,15 @@ class Sheet:
     def changes(self) -> list[Change]:
         """Return where the whole document overruled the local model."""
         return [
-            Change(before, after, change.rule, change.reason, evidence)
+            Change(
+                tuple(each.moved(change.before)),
+                tuple(each.moved(change.after)),
+                change.rule,
+                change.reason,
+                tuple(each.moved(change.evidence)),
+            )
             for each in ([] if self.tab.layer else self.excerpts)
             for change in each.document.changes
-            for before, after, evidence in [
-                [tuple(each.moved(x)) for x in (change.before, change.after, change.evidence)]
-            ]
         ]
 
     def from_whole(self, spans: Iterable[Span]) -> list[Span]:

@@ -129,11 +129,11 @@ def _unreviewed(sheet: Sheet, labels: Sequence[str]) -> Iterator[Span]:
 
 def _spans(sheet: Sheet, layer: str) -> list[tuple[Any, ...]]:
     known = {(span.start, span.end, span.label) for span in sheet.known(layer)}
-    return [
-        (*key, span.confidence and round(span.confidence, 3), key in known)
-        for span in sheet.spans(layer)
-        for key in [(span.start, span.end, span.label)]
-    ]
+    rows = []
+    for span in sheet.spans(layer):
+        key = (span.start, span.end, span.label)
+        rows.append((*key, span.confidence and round(span.confidence, 3), key in known))
+    return rows
 
 
 def _links(sheet: Sheet) -> Iterator[Sequence[Any]]:

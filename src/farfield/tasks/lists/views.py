@@ -88,7 +88,9 @@ def _sort(text: str) -> str:
         return text
     own = brief(text[:60])
     signs = _ALPHANUMERIC.sub("", own)
-    return "x" * bool(_LETTERS.search(own)) + "d" * ("d" in own) + "." * bool(signs)
+    return (
+        ("x" if _LETTERS.search(own) else "") + ("d" if "d" in own else "") + ("." if signs else "")
+    )
 
 
 def _digits(text: str) -> str:

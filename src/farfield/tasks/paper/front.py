@@ -78,7 +78,8 @@ def _main_mentions(header: Document, people: list[Person]) -> list[int]:
             if blocks[n] != blocks[at] and all(map(_agree, people[n].given, person.given))
         )
         found[at] = next(same, at)
-        known[person.family] += [at] * (found[at] == at)
+        if found[at] == at:
+            known[person.family].append(at)
     return found
 
 

@@ -41,7 +41,7 @@ def parse_paper(
     ('Okoro', 'Introduction')
     """
     source, pipeline = Source.of_arguments(path, text, encoding, "paper"), paper_model(model)
-    how = How(flags=frozenset([PLACES] * places), explained=False)
+    how = How(flags=frozenset([PLACES] if places else []), explained=False)
     with not_collecting():
         paper: Values = pipeline.exporter.result(pipeline.run(pipeline.read(source), how)[0])
     return paper

@@ -75,7 +75,7 @@ def by_values(evaluation: Evaluation, kinds: Mapping[str, Kind]) -> ValueEvaluat
     ]
     others = sorted({heading for each in sheet for heading in typed_values(each)} - {*kinds})
     note = f"The model has no field {', '.join(others)}; those values count as missed."
-    notes = (*evaluation.notes, *[note] * bool(others))
+    notes = (*evaluation.notes, note) if others else evaluation.notes
     return ValueEvaluation(gold, predicted, evaluation.predicted_locally, notes, sheet, kinds)
 
 

@@ -51,5 +51,6 @@ def _remarked(cell: Cell) -> tuple[str, str]:
     """A cell's text and, if it is doubtful, where its values stand."""
     lines = [f"Confidence {cell['confidence']:.0%}.", cell["note"]]
     for each in cell["spans"]:
-        lines.append(f"Page {each['page']}: " * bool(each["page"]) + each["text"][:200])
-    return cell["value"], "\n".join(filter(None, lines)) * cell["doubtful"]
+        page = f"Page {each['page']}: " if each["page"] else ""
+        lines.append(page + each["text"][:200])
+    return cell["value"], "\n".join(filter(None, lines)) if cell["doubtful"] else ""

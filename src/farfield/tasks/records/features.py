@@ -74,7 +74,7 @@ def _sort(text: str) -> str:
         return "words and digits" if sum(map(str.isalpha, text)) > 3 else "number"
     means, others = meanings(*words_of(text))
     is_caption = text.endswith(":") or (means and not others and "company" not in means)
-    return "caption" if is_caption else "words" * bool(text)
+    return "caption" if is_caption else "words" if text else ""
 
 
 @lru_cache(maxsize=1 << 12)
@@ -217,15 +217,21 @@ class Page(Form):
             return [*found, f"decimals={_shape(printed[-3:-2])}"]
         first, last = self.word_at(start), self.word_at(end - 1)
         cells = range(self.cell[first], self.cell[last] + 1)[:6]
-        found += ["in a caption"] * any(_sort(self.text_of(x)) == "caption" for x in cells)
-        found += ["colon follows"] * self.text.startswith(":", end)
-        found += ["whole cells"] * ("opens=cell" in found and "closes=cell" in found)
-        found += ["two sizes"] * bool(self.sizes[first] != self.sizes[last])
+        if any(_sort(self.text_of(x)) == "caption" for x in cells):
+            found.append("in a caption")
+        if self.text.startswith(":", end):
+            found.append("colon follows")
+        if "opens=cell" in found and "closes=cell" in found:
+            found.append("whole cells")
+        if self.sizes[first] != self.sizes[last]:
+            found.append("two sizes")
         found += ["cuts a word" for at in (start, end) if _JOINED.match(self.text, at)]
         if kind.name == "identifier":
             before = _GROUP_BEFORE.search(self.text, max(start - 8, 0), start)
-            found += ["cuts a code"] * bool(before and _sort(before[0]) != "caption")
-            found += ["cuts a code"] * bool(_GROUP_AFTER.match(self.text, end))
+            if before and _sort(before[0]) != "caption":
+                found.append("cuts a code")
+            if _GROUP_AFTER.match(self.text, end):
+                found.append("cuts a code")
         word = "".join(words_of(printed[:30])[:1])[:6]
         return [*found, *_wording(printed), f"in an address={len(word) > 2 and word in self._mail}"]
 
@@ -240,11 +246,12 @@ class Page(Form):
         word, means = self.word_at(mention.start), set(self.beside(mention.start).means)
         if (over := self.above[word]) >= 0 and not is_firm(self.text_above(word)):
             means.update(meanings(*words_of(self.text_above(over)))[0])
-        return [
-            *["in the letterhead"] * (first in self._letterhead),
-            *["in a mail address"] * (len(first) > 3 and first[:6] in self._mail),
-            *["addressed"] * ("customer" in means),
-        ]
+        clues = {
+            "in the letterhead": first in self._letterhead,
+            "in a mail address": len(first) > 3 and first[:6] in self._mail,
+            "addressed": "customer" in means,
+        }
+        return [clue for clue, holds in clues.items() if holds]
 
     def _clues(self, mention: Mention) -> list[str]:
         """Return what a field's place has in common in all documents of one style."""

@@ -149,8 +149,10 @@ class Field:
         known = [value for value in places if self.seen.get(value, 0) > (value in own)]
         for value, found in places.items():
             shared[value] = [*page.repeats(found), *relations.get(value, ())]
-            shared[value] += ["more than was typed"] * any(x in value != x for x in known)
-            shared[value] += ["less than was typed"] * any(value in x != value for x in known)
+            if any(x != value and x in value for x in known):
+                shared[value].append("more than was typed")
+            if any(x != value and value in x for x in known):
+                shared[value].append("less than was typed")
             if (count := self.seen.get(value, 0) - (value in own)) > 0:
                 shared[value] += ["typed before", f"typed={min(count, 3)}"]
             elif value in others:
@@ -165,11 +167,14 @@ class Field:
             means = set(beside.means)
             # The letters of PO-123 are no caption of its digits.
             if not beside.side.startswith("far") and "cuts a word" not in row:
-                row += ["heading in caption"] * bool(named & {x[:5] for x in beside.caption})
+                if named & {x[:5] for x in beside.caption}:
+                    row.append("heading in caption")
                 row += ["caption means the heading's sort"] * len(meant & means & SORTS)
                 row += ["caption means the heading"] * len(meant & means - SORTS)
-                row += ["caption means no more or less"] * bool(meant and meant == means)
-            row += ["caption means another"] * bool(means - meant - SORTS)
+                if meant and meant == means:
+                    row.append("caption means no more or less")
+            if means - meant - SORTS:
+                row.append("caption means another")
             row.append(f"turn={mention is found[0]},{mention is found[-1]}")
             is_hinted = hints and "in most documents" not in shared[mention.values[0]]
             for clue, level in product(page.clues(mention) if is_hinted else (), hints):
@@ -245,7 +250,7 @@ class Field:
 def label_of(heading: str) -> str:
     """Return a heading without the signs that mean something in a label."""
     label = heading.replace("/", "_").replace(">", "_")
-    return label + "_" * (label in ("O", "?"))
+    return f"{label}_" if label in ("O", "?") else label
 
 
 def _choices(

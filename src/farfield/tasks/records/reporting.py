@@ -52,7 +52,7 @@ def report(columns: Sequence[Column], documents: Sequence[Document]) -> None:
             del missing[before:]
         elif typed:
             found = f"{typed - len(missing) + before:,} of {typed:,} found"
-            several = f", up to {most} in a row" * (most > 1)
+            several = f", up to {most} in a row" if most > 1 else ""
             log.info("%s: %s%s, %s.", heading, kind.name, several, found)
         elif not most:
             log.warning("no value of %s was found, so its cells will be empty.", heading)

@@ -202,7 +202,8 @@ class Filling(Tagging):
 def _cell(
     field: Field, document: Document, values: Sequence[Value], complete: float, note: str
 ) -> tuple[Cell, list[Span]]:
-    found, spans, notes, text = [], [], [note] * bool(note), document.text
+    found, spans, text = [], [], document.text
+    notes = [note] if note else []
     for mention, chance in values:
         printed = " ".join(text[mention.start : mention.end].split())
         readings = [field.kind.written(x, text, mention) if x else printed for x in mention.values]

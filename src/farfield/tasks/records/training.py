@@ -89,7 +89,7 @@ def learn(start: Learnt, documents: Sequence[Document], trainer: Trainer, quiet:
         alone = seen(field, examples, [None] * len(pages), [{}] * len(pages))
         _, chances = field.trained(examples, alone, limits)
         for number, (example, own) in enumerate(zip(examples, chances, strict=True)):
-            clues = [FILLED] if example.matches else [EMPTY] * example.complete
+            clues = [FILLED] if example.matches else [EMPTY] if example.complete else []
             for places, shares in zip(example.matches, own, strict=True):
                 clues += [FORM + form for match in places for form in field.kind.forms(match)]
                 for (*_, mention), share in zip(places, shares, strict=True):

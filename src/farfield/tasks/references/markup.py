@@ -101,9 +101,8 @@ def _tex_marks(line: str) -> Iterator[_Mark]:
         elif mark[0] == "}":
             yield _Mark(*mark.span(), "", -groups.pop() if groups else 0)
         elif mark["verbatim"] is not None:
-            yield _Mark(mark.start(), mark.start("verbatim"), "doi:" * (mark[0][1] == "d"))
+            yield _Mark(mark.start(), mark.start("verbatim"), "doi:" if mark[0][1] == "d" else "")
             yield _Mark(mark.end("verbatim"), mark.end())
         elif not mark["url"]:
-            yield _Mark(
-                *mark.span(), plain(mark[0]) if mark["symbol"] else " " * bool(mark["space"])
-            )
+            shown = plain(mark[0]) if mark["symbol"] else " " if mark["space"] else ""
+            yield _Mark(*mark.span(), shown)

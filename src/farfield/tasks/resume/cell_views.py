@@ -64,12 +64,13 @@ def form(text: str) -> str:
     """Return how the text begins, is capitalised and ends."""
     if RULE.fullmatch(text):
         return "rule"
-    stop = "." * text.endswith(".")
+    stop = "." if text.endswith(".") else ""
     if BULLET.match(text):
         return f"bullet {case_of(text) == 'prose'}{stop}"
     if text[0].islower() and dated(text) != "range alone":
         return f"small{stop}"
-    return case_of(text[:70]) + (text[-1] if text[-1] in ".:," else "+" * (len(text) > 70))
+    ending = text[-1] if text[-1] in ".:," else "+" if len(text) > 70 else ""
+    return case_of(text[:70]) + ending
 
 
 @_cached
@@ -101,10 +102,11 @@ def cues(text: str) -> str:
         return "U"
     if CAPTION.fullmatch(text):
         return "K"
-    item, when = unbulleted(text) or text, "D" * is_dated(text)
-    bullet = "b" * (item != text)
+    item = unbulleted(text) or text
+    when = "D" if is_dated(text) else ""
+    bullet = "b" if item != text else ""
     if case_of(item[:70]) != "prose":
-        degree = ["degree"] * bool(SHORT_DEGREE.search(item[:120]))
+        degree = ["degree"] if SHORT_DEGREE.search(item[:120]) else []
         return bullet + when + cues_of([*kinds(item[:120]), *degree])
     if item.count(" ") > 5 or item.endswith("."):
         return f"{bullet}{when}p"

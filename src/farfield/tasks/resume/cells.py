@@ -58,7 +58,7 @@ class Cell:
         """Return "b" for bold and "i" for italic, at one character."""
         bold = self.bolds and any(a <= offset < b for a, b in self.bolds)
         italic = self.italics and any(a <= offset < b for a, b in self.italics)
-        return "b" * bool(bold) + "i" * bool(italic)
+        return ("b" if bold else "") + ("i" if italic else "")
 
 
 def typed_cells(document: Document, lines: Lines) -> list[Cell]:
@@ -77,14 +77,16 @@ def typed_cells(document: Document, lines: Lines) -> list[Cell]:
         row, last_row = (x and x[:2] for x in (place, before))
         beside = bool(row and row == last_row and place != before and lengths[before] == 1)
         y += 0 if beside else LINE_HEIGHT * (1 + (row != last_row and longest[last_row] != 1))
-        y += LINE_HEIGHT * is_typed * _blank_lines_before(document.text, first)
+        if is_typed:
+            y += LINE_HEIGHT * _blank_lines_before(document.text, first)
         left = indent + _TABLE_COLUMN * (place[2] - 1 if place else 0)
-        left += _NESTED * depth * (not indent)
+        if not indent:
+            left += _NESTED * depth
         found = _places(text := document.text[first:last], [])
-        right = (indent + CHARACTER * len(text)) * is_typed * (len(found) == 1)
+        right = indent + CHARACTER * len(text) if is_typed and len(found) == 1 else 0.0
         sidebar = _SIDEBAR <= lengths[place] < longest[row]
         for number, (start, end) in enumerate(found):
-            x = left + CHARACTER * start + _TABLE_COLUMN * bool(number)
+            x = left + CHARACTER * start + (_TABLE_COLUMN if number else 0)
             looks = size or SIZE, level, depth, beside or number > 0, sidebar
             cells.append(Cell(text[start:end], first + start, x, right, y, y, 0, *looks))
     return cells

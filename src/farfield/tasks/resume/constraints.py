@@ -47,7 +47,9 @@ class OnceEach(Constraint):
         rewards = {field: _REWARDS[field] for field in fields if field in self.expected}
         bans = tuple(Reentry(field, 0, first=rewards.get(field, 1)) for field in fields)
         found: list[Constraint] = [NoRewardInProse(rewards)] if rewards else []
-        return *bans, *found, *[TitleWithoutName()] * ("employer" in rewards)
+        if "employer" in rewards:
+            found.append(TitleWithoutName())
+        return *bans, *found
 
 
 @component("resume-no-reward-in-prose@1")

@@ -136,7 +136,8 @@ def _phrases(
     brief = []
     for what, run in runs:
         held, whole = [kinds[t] for t in run], text[places[run[0]][0] : places[run[-1]][1]]
-        held += ["degree"] * bool(SHORT_DEGREE.match(whole))
+        if SHORT_DEGREE.match(whole):
+            held.append("degree")
         if what != "words":
             brief.append("D" if what == "date" else held[0])
         else:
@@ -157,7 +158,8 @@ def _phrases(
         for t in run:
             so_far = cues_of(kinds[max(run[0], t - 8) : t])
             yield *phrase, so_far, cues_of(kinds[t + 1 : min(run[-1], t + 8) + 1]), *place, caption
-        caption = caption if what == "sign" else last * (len(run) < 3)
+        if what != "sign":
+            caption = last if len(run) < 3 else ""
         slot, sign = (slot, brief[at]) if what == "sign" else (slot + 1, "")
 
 

@@ -44,7 +44,8 @@ def heading_types(cells: Sequence[Cell]) -> Features:
         inline = None if heading else inline_section(cell.text)
         section = heading.section if heading else inline[0].section if inline else "unknown"
         words = ("weak", "sure")[heading.sure] if heading else "inline" if inline else "no"
-        words += " again" * (bool(heading) and repeats[cell.text] > 1)
+        if heading and repeats[cell.text] > 1:
+            words += " again"
         if (usual := model.get(cell.sidebar)) is None:
             rank = "alone"
         else:
@@ -61,7 +62,7 @@ def heading_types(cells: Sequence[Cell]) -> Features:
         found["words"].append(words)
         found["typed"].append(f"{typed} {rank}")
         found["type-share"].append(f"{min(len(sections[own]), 3)} {share} {is_short}")
-        found["last-typed"].append(last_typed + "!" * (usual is not None))
+        found["last-typed"].append(last_typed if usual is None else f"{last_typed}!")
         found["last-named"].append(last_named)
     return found
 

@@ -76,12 +76,12 @@ def _type_and_place(cells: Sequence[Cell]) -> Features:
     row_start = cells[0]
     for (before, cell), after in zip(with_before(cells), [*cells[1:], None], strict=True):
         style = cell.style_at(len(cell.text) - len(unbulleted(cell.text)))
-        mixed = "+" * (style != cell.style_at(len(cell.text) - 2))
+        mixed = "+" if style != cell.style_at(len(cell.text) - 2) else ""
         shift = bucket(cell.left - row_start.left, -40, -2, 2, 40)
         row_start = row_start if cell.beside else cell
         size = bucket(cell.size / body, 0.97, 1.03, 1.12, 1.3, 1.7)
         found["look"].append(look_of(cell))
-        found["style"].append(style + mixed + "#" * bool(cell.level))
+        found["style"].append(style + mixed + ("#" if cell.level else ""))
         found["size"].append("largest" if cell.size == largest > body else size)
         found["resized"].append(compared(cell.size, before.size))
         found["shift"].append("beside" if cell.beside else shift)
@@ -108,14 +108,13 @@ def _headings(cells: Sequence[Cell]) -> Features:
         members[cell.sidebar, _heading_look(cell)].append(cell)
         if heading and heading.sure:
             sections[cell.sidebar, _heading_look(cell)].add(heading.section)
-    ranked = sorted(sections, key=lambda key: sum(1 + 3 * (x in _MAIN) for x in sections[key]))
+    ranked = sorted(sections, key=lambda key: sum(4 if x in _MAIN else 1 for x in sections[key]))
     usual = {key[0]: key for key in ranked}
     # A look that most other text shares says nothing.
-    telling = {
-        key: 4 * sum(heading is not None for heading in map(section_named, texts)) >= len(texts)
-        for key in usual.values()
-        for texts in [[cell.text for cell in members[key]]]
-    }
+    telling = {}
+    for own in usual.values():
+        headings = sum(section_named(cell.text) is not None for cell in members[own])
+        telling[own] = 4 * headings >= len(members[own])
     lefts = {key: median(cell.left for cell in members[key]) for key in telling}
     found: Features = defaultdict(list)
     under, doubt = "top" if usual else "headless", ""
@@ -153,7 +152,7 @@ def _headings(cells: Sequence[Cell]) -> Features:
         found["likeness"].append(
             f"{likeness} {key is not None and abs(cell.left - lefts[key]) < 3}"
         )
-        found["under"].append(under + "?" * bool(doubt))
+        found["under"].append(f"{under}?" if doubt else under)
         found["maybe-under"].append(doubt)
     return found
 

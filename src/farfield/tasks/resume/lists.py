@@ -46,7 +46,8 @@ def grouped(lines: Sequence[str]) -> Iterator[Record]:
         heads_list = len(split_items(line)) == 1 and len(split_items(following)) > 2
         if captioned:
             name, items = captioned[1] or captioned[2], split_items(line[captioned.end() :])
-            yield from [{"name": caption}] * bool(caption)
+            if caption:
+                yield {"name": caption}
             yield {"name": name.strip(), "keywords": items}
         elif caption:
             yield {"name": caption, "keywords": split_items(line)}

@@ -23,10 +23,10 @@ def _sections(batch: Batch) -> Iterator[list[list[_Phrase | None]]]:
         [str(own.values[code]) for code in own.codes.tolist()]
         for own in (VIEWS[f"entry-{name}@1"](batch) for name in ("cell", "slot", "phrase", "cues"))
     )
+    holdings = [phrase.partition(" ")[0] for phrase in phrases]
     words: list[_Phrase | None] = [
         None if held in _NO_FIELDS or "p" in cue else ((cell, slot), held)
-        for cell, slot, phrase, cue in zip(cells, slots, phrases, cues, strict=True)
-        for held in [phrase.partition(" ")[0]]
+        for cell, slot, held, cue in zip(cells, slots, holdings, cues, strict=True)
     ]
     entries = zip(batch.memo(located), pairwise(batch.bounds.tolist()), strict=True)
     for _, group in groupby(entries, lambda entry: id(entry[0][0])):

@@ -160,7 +160,7 @@ add_views(
 def _among_peers(cells: Sequence[Cell]) -> Features:
     """What else begins where a cell does, and whether its first sign begins other cells too."""
     peers: dict[int, list[str]] = defaultdict(list)
-    marks = [cell.text[0] * (cell.text[1:2] == " ") for cell in cells]
+    marks = [cell.text[0] if cell.text[1:2] == " " else "" for cell in cells]
     for cell in cells:
         peers[round(cell.left / 3)].append(cell.text)
     described = {
@@ -226,7 +226,7 @@ def joined_runs(document: Document, labels: Sequence[str]) -> Document:
             text = item
         pieces += matched(document.text, places, text)
         row = rows[run[0]]
-    return excerpt(document, [*pieces[1:], "\n" * bool(pieces)])
+    return excerpt(document, [*pieces[1:], "\n" if pieces else ""])
 
 
 def runs(cells: Sequence[Cell], labels: Sequence[str]) -> list[list[int]]:

@@ -91,8 +91,10 @@ def _filings(entry: Entry) -> set[str]:
     ways = [name, _PARTICLES.sub("", name), *name.split(), re.sub("^mc", "mac", name)]
     if given := entry.text[: max(entry.text.find(entry.names[0]), 0)].lower().split():
         # The last of these may be a particle or half the surname.
-        ways += [given[-1] + name] * ("." not in given[-1])
-        ways += [given[0] + name] * bool(_PARTICLES.match(given[0] + " "))
+        if "." not in given[-1]:
+            ways.append(given[-1] + name)
+        if _PARTICLES.match(given[0] + " "):
+            ways.append(given[0] + name)
     ways += [name.translate(_SPELT_OUT), name.translate(_AFTER_Z)]
     return {*map(letters, ways), plain(name).replace("’", "'"), name} - {""} or {""}
 

@@ -144,7 +144,7 @@ def as_text(report: Report) -> Iterator[str]:
     for each in report.findings:
         yield f"{each['kind']}: {each['message']}\n"
         yield f"    {_where(each['place'])}: {each['context'] or each['text']}\n\n"
-    yield f"{report.total}{' in the list itself' * bool(report.caveat)}.\n"
+    yield f"{report.total}{' in the list itself' if report.caveat else ''}.\n"
 
 
 def as_html(report: Report, name: str) -> str:

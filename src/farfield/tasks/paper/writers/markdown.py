@@ -49,16 +49,16 @@ def _blocks(paper: Values, ids: dict[str, str]) -> Iterator[str]:
     yield "\n".join(f"- {_paragraph(_escaped(own['text']))}" for own in paper["affiliations"])
     source = paper["journal"], paper["date"], paper["doi"] and f"https://doi.org/{paper['doi']}"
     yield _paragraph(_escaped(", ".join(filter(None, source))))
-    yield "## Abstract" * bool(paper["abstract"])
+    yield "## Abstract" if paper["abstract"] else ""
     yield from (_paragraph(_inline(text, ids)) for text in paper["abstract"])
-    yield f"**Keywords:** {_escaped('; '.join(paper['keywords']))}" * bool(paper["keywords"])
+    yield f"**Keywords:** {_escaped('; '.join(paper['keywords']))}" if paper["keywords"] else ""
     for section in paper["sections"]:
         if section["heading"]:
             title = f"{_escaped(section['number'] or '')} {_inline(section['heading'], ids)}"
             yield f"{'#' * (section['level'] + 1)} {title.strip()}"
         for text in section["content"]:
             yield _fenced(text) if text["type"] == "formula" else _paragraph(_inline(text, ids))
-    yield "## Figures and tables" * bool(paper["floats"])
+    yield "## Figures and tables" if paper["floats"] else ""
     for own in paper["floats"]:
         label = f"**{_escaped(own['label'])}.** " if own["label"] else ""
         yield label + _paragraph(_inline(own["caption"], ids)) if own["caption"] else ""
@@ -67,11 +67,11 @@ def _blocks(paper: Values, ids: dict[str, str]) -> Iterator[str]:
                 yield f"> {_paragraph(_inline(text, ids))}"
             else:
                 yield _table(text, ids) if own["type"] == "table" else _fenced(text)
-    yield "## Notes" * bool(paper["footnotes"])
+    yield "## Notes" if paper["footnotes"] else ""
     for text in paper["footnotes"]:
         number = f"({_escaped(text['number'])}) " if text["number"] else ""
         yield _paragraph(number + _inline(text, ids))
-    yield "## References" * bool(ids)
+    yield "## References" if ids else ""
     yield "\n".join(
         f'- <a id="{ids[item["id"]]}"></a>{_escaped(item["custom"]["source"])}'
         for item in paper["references"]

@@ -173,7 +173,7 @@ class _Writer:
             {"start": a, "end": b} for a, b in sentences(text["text"], markers)
         ]
         for cut in cuts:
-            append_text(paragraph, " " * bool(len(paragraph)))
+            append_text(paragraph, " " if len(paragraph) else "")
             sentence = self._placed(SubElement(paragraph, "s"), cut.get("boxes", ()))
             self._fill(sentence, text, cut["start"], cut["end"])
         return paragraph

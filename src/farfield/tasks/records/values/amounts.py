@@ -112,7 +112,7 @@ class Amount(Kind):
         else:
             return [plain]
         negative = Mention(start, end, (f"-{plain.values[0]}",))
-        if not _SURE_MINUS.match(text[start:end] + text[end : end + 2] * (text[start] == "(")):
+        if not _SURE_MINUS.match(text[start : end + 2 if text[start] == "(" else end]):
             return [plain, negative]
         both = (*negative.values, plain.values[0])
         return [negative._replace(values=both if self.signed else both[::-1])]
@@ -164,7 +164,7 @@ class Amount(Kind):
         marks = {ord(","): self.thousands, ord("."): self.point}
         before, after = self.affixes.get(_sign_at(text, mention), other)
         digits = f"{abs(number):,.{places}f}".translate(marks)
-        return "-" * (number < 0) + before + digits + after
+        return ("-" if number < 0 else "") + before + digits + after
 
     def relations(self, text: str, mentions: Sequence[Mention]) -> dict[str, list[str]]:
         # Numbers with no decimals and no currency are more often codes than amounts.
@@ -196,7 +196,7 @@ class Amount(Kind):
                     ):
                         found[value] += [part, f"{part} at a rate={is_rate}"]
         return {
-            value: [*found.get(value.lstrip("-"), ()), *["bare number"] * (value not in exact)]
+            value: found.get(value.lstrip("-"), []) + ([] if value in exact else ["bare number"])
             for value in (mention.values[0] for mention in mentions)
         }
 

@@ -224,7 +224,9 @@ def _orders_by_term(dates: Sequence[Mapping[bool | None, str]]) -> set[bool]:
 
 def _signs(text: str, mark: str) -> list[str]:
     words = sorted(set(_SIGNS.findall(text[:_OPENING].casefold())))
-    return [f"mark={mark}", *words, *["ZIP code"] * bool(_ZIP_CODE.search(text, 0, _OPENING))]
+    if _ZIP_CODE.search(text, 0, _OPENING):
+        words.append("ZIP code")
+    return [f"mark={mark}", *words]
 
 
 def _patterns(match: Match) -> Iterator[tuple[str, str]]:
@@ -287,10 +289,10 @@ class Duration(Kind):
                 count, unit = place[1], self.units[letters(word[0])][0]
                 values = [f"{count} {unit}"]
                 for large, small, factor in (("year", "month", 12), ("week", "day", 7)):
-                    values += [f"{count * factor} {small}"] * (unit == large)
-                    values += [f"{count // factor} {large}"] * (
-                        unit == small and not count % factor
-                    )
+                    if unit == large:
+                        values.append(f"{count * factor} {small}")
+                    if unit == small and not count % factor:
+                        values.append(f"{count // factor} {large}")
                 values.sort(key=lambda value: value.split()[1] != self.unit)
                 found.append(Mention(place[0], word.end(), tuple(values)))
         return found

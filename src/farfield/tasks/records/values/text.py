@@ -132,9 +132,11 @@ class Text(Kind):
             return self.typed[value]
         printed = _LONG_WORD.sub(self._mended, printed) if self.slips else printed
         closing = _CLOSING.match(text, mention.end)[0]  # type: ignore[index]
-        printed += closing[:1] * bool(re.search(r"[(\[“][^)\]”]*\Z", printed))
+        if re.search(r"[(\[“][^)\]”]*\Z", printed):
+            printed += closing[:1]
         # The full stop of an abbreviation is part of a name.
-        printed += "." * (closing == "." and bool(re.search(r"[\s.][^\W\d]{1,4}\Z", printed)))
+        if closing == "." and re.search(r"[\s.][^\W\d]{1,4}\Z", printed):
+            printed += "."
         printed = re.sub(r"(?<=\w-)\n", "", printed)
         lines = [" ".join(line.split()) for line in printed.split("\n") if line.strip()]
         joined = _CASES.get(self.case, str)(self.joiner.join(lines).replace(",,", ","))
@@ -183,7 +185,7 @@ class Identifier(Text):
                     break
                 run.append(other)
             ends = [each.end() for each in run if re.search(r"\d", each[0])]
-            starts = [code.start()] * (len(code[0]) < 5 or code.end() in ends)
+            starts = [code.start()] if len(code[0]) < 5 or code.end() in ends else []
             places |= set(product(starts, ends[:1] + ends[-1:]))
             # "No.1234" has lost the space after its caption.
             if code.end() in ends and (glued := re.match(r"[^\W\d]+\.", code[0])):

@@ -66,7 +66,8 @@ def _evidence(fields: Fields, item: Item, type_chance: float) -> list[float]:
         else:
             for span in spans:
                 minor = min(minor, span.confidence or 0.0)
-                minor_letters += len(span.text) * (label != "location")
+                if label != "location":
+                    minor_letters += len(span.text)
     return [
         1.0,
         math.prod(judged),

@@ -36,14 +36,13 @@ def _months(language: str) -> dict[str, int]:
     """A language's data takes a while to load, so each waits until it is needed."""
     from babel import Locale
 
-    return {
-        name[:length]: month
+    names = (
+        (_plain(written), month)
         for context in Locale.parse(language).months.values()
         for width in ("wide", "abbreviated")
         for month, written in context[width].items()
-        for name in [_plain(written)]
-        for length in range(3, len(name) + 1)
-    }
+    )
+    return {name[:length]: month for name, month in names for length in range(3, len(name) + 1)}
 
 
 def _plain(word: str) -> str:

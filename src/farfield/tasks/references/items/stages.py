@@ -65,7 +65,7 @@ class NameParts(Tagging):
         """The list, read by a model that is adapted to the names in which a part was corrected."""
         lists = replace(document, spans=tuple(touching(document.spans, anchors)))
         found = Cover((plain := self._named(lists)).spans)
-        mended = [s for s in anchors if found.at(s.start, s.end, 1) != [s] * (not is_blank(s))]
+        mended = [s for s in anchors if found.at(s.start, s.end, 1) != ([] if is_blank(s) else [s])]
         latest = touching(lists.spans, mended[-_MOST_NAME_LISTS:])
         spans = touching(imposed(plain, anchors).spans, latest)
         examples, stage = list(name_examples(replace(plain, spans=tuple(spans)))), self

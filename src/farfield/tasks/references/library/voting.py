@@ -132,7 +132,8 @@ def _value(variable: str, voters: list[_Voter], kind: str | None) -> Any:
         silent = [voter for voter in voters if not voter.item.get(variable)]
         readings = [*keyed, *(("", voter) for voter in silent)]
         credible = [each for each in candidates if each.votes >= _against(each, readings, variable)]
-        candidates = credible or candidates * (len(having) > len(silent))
+        if credible or len(having) <= len(silent):
+            candidates = credible
     if not candidates:
         return None
     winner = _fullest(candidates, fuller)

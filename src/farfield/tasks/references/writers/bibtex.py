@@ -60,7 +60,7 @@ def write(items: Iterable[Item]) -> Iterator[str]:
         lines = "".join(f"  {name} = {value},\n" for name, value in fields)
         before, after = (_between(item, side) for side in ("bibtex-before", "bibtex-after"))
         blocks = filter(None, (before, f"@{kind}{{{key},\n{lines}}}", after))
-        yield "\n" * bool(number) + "\n\n".join(blocks) + "\n"
+        yield ("\n" if number else "") + "\n\n".join(blocks) + "\n"
 
 
 def _between(item: Item, side: str) -> str:
@@ -87,7 +87,7 @@ def _all_fields(item: Item) -> list[tuple[str, str]]:
 def _fields(item: Item, kind: str) -> Iterator[tuple[str, str]]:
     for role in get.ROLES:
         if people := get.names(item, role):
-            others = " and others" * get.is_cut(item, role)
+            others = " and others" if get.is_cut(item, role) else ""
             yield role, "{" + " and ".join(map(_name, people)) + others + "}"
     container = {"article": "journal", "misc": "howpublished"}.get(kind, "booktitle")
     titles = {"title": "title", container: "container-title", "series": "collection-title"}

@@ -44,4 +44,5 @@ def _cells(item: Item) -> list[str]:
 
 
 def _names(item: Item, role: str) -> str:
-    return "; ".join(map(get.inverted, get.names(item, role))) + "; et al." * get.is_cut(item, role)
+    names = "; ".join(map(get.inverted, get.names(item, role)))
+    return f"{names}; et al." if get.is_cut(item, role) else names

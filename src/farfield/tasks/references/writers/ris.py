@@ -58,12 +58,13 @@ def write(items: Iterable[Item]) -> Iterator[str]:
         tags += [(t, v) if t in _REPEATABLE else ("N1", f"{t}: {v}") for t, v in left_over]
         tags.append(_note("Other keys: ", get.custom(item, "keys")))
         tags.append(_note("Possible repeat of ", get.custom(item, "possible-repeats")))
-        lines = [
-            f"{tag}  - {value}\n" + f"{tag}  - \n" * (not entry and _jabref_misreads(tag, kind))
-            for tag, value in [("TY", kind), ("ID", key), *tags]
-            if value
-        ]
-        yield ("\n" * bool(number) + "".join(lines) + "ER  - \n").replace("\n", "\r\n")
+        lines = ["\n"] if number else []
+        for tag, value in [("TY", kind), ("ID", key), *tags]:
+            if value:
+                lines.append(f"{tag}  - {value}\n")
+                if not entry and _jabref_misreads(tag, kind):
+                    lines.append(f"{tag}  - \n")
+        yield ("".join(lines) + "ER  - \n").replace("\n", "\r\n")
 
 
 def _tags(item: Item) -> list[tuple[str, str]]:
@@ -171,8 +172,10 @@ def _imprint(item: Item, kind: str) -> Tags:
     else:
         yield "SN", get.text(item, "ISSN" if kind in _PERIODICALS else "ISBN")
         yield _note("No. ", number)
-    for name in ("ISBN", "PMID", "PMCID", *["ISSN"] * (kind not in _PERIODICALS)):
+    for name in ("ISBN", "PMID", "PMCID"):
         yield _note(f"{name}: ", get.text(item, name))
+    if kind not in _PERIODICALS:
+        yield _note("ISSN: ", get.text(item, "ISSN"))
     yield _note("arXiv:", eprint)
     yield "DB", get.text(item, "archive")
     yield "DO", get.text(item, "DOI")

@@ -60,8 +60,8 @@ def _for_zotero(item: Item) -> Item:
 
 
 def _names(item: Item, role: str) -> list[Name]:
-    others: list[Name] = [{"literal": "et al."}]
-    return [*map(_name, get.names(item, role)), *others * get.is_cut(item, role)]
+    names = list(map(_name, get.names(item, role)))
+    return [*names, {"literal": "et al."}] if get.is_cut(item, role) else names
 
 
 def _name(name: Name) -> Name:

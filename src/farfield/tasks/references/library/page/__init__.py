@@ -30,7 +30,9 @@ def page(nodes: list[Node]) -> str:
     style, script = ((files(__name__) / f"page.{x}").read_text("utf-8") for x in ("css", "js"))
     opening, closing = page_frame("What these papers cite", style, script)
     most = max((len(work.cited_by) for work in works), default=0) or 1
-    cut = f"These are the first {len(shown):,} of {len(works):,}. " * (len(shown) < len(works))
+    cut = ""
+    if len(shown) < len(works):
+        cut = f"These are the first {len(shown):,} of {len(works):,}. "
     return printable(
         f"""{opening}
 <header><h1>What these papers cite</h1><dl>
@@ -53,8 +55,9 @@ def page(nodes: list[Node]) -> str:
 
 def _work(work: Node, anchors: Mapping[str, tuple[str, str]], most: int) -> str:
     count = len(work.cited_by)
-    badges = '<b class="own">in the folder</b>' * bool(work.files)
-    badges += '<b class="doubt">possible repeat</b>' * bool(work.repeats)
+    badges = '<b class="own">in the folder</b>' if work.files else ""
+    if work.repeats:
+        badges += '<b class="doubt">possible repeat</b>'
     by = escape("\n".join(paper.key for paper in work.counts()))
     return (
         f'<li id="{anchors[work.key][0]}" data-year="{work.year or ""}" data-by="{by}">'

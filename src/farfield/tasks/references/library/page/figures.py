@@ -55,10 +55,10 @@ def year_plot(works: list[Node]) -> str:
         if pooled or (year % every == 0 and (first <= years[0] or (year - first) * width > 36)):
             parts.append(
                 f'<text x="{x + width / 2:.1f}" y="{base + 16}" text-anchor="middle">'
-                f"{'≤' * pooled}{year}</text>"
+                f"{'≤' if pooled else ''}{year}</text>"
             )
     left_out = len(works) - len(dated)
-    note = f" Left out, without a likely year: {left_out:,}." * bool(left_out)
+    note = f" Left out, without a likely year: {left_out:,}." if left_out else ""
     return (
         '<p class="hint"><i class="key once"></i>cited once <i class="key often"></i>cited more '
         "often</p>"
@@ -100,10 +100,11 @@ def paper_graph(papers: list[Node], works: list[Node]) -> str:
         *(_arc(rows, pair, "shares", count) for pair, count in ties.items()),
         *(_arc(rows, pair, "cites", count) for pair, count in cites.items()),
     ]
-    hint = '<i class="key cites"></i>cites ' * bool(cites)
-    hint += '<i class="key shares"></i>shares the most references with' * bool(ties)
+    hint = '<i class="key cites"></i>cites ' if cites else ""
+    if ties:
+        hint += '<i class="key shares"></i>shares the most references with'
     hint = hint or "None of them is known to cite another, or a work that another cites."
-    cut = f" ({len(rows)} of {len(papers):,} are shown)" * (len(rows) < len(papers))
+    cut = f" ({len(rows)} of {len(papers):,} are shown)" if len(rows) < len(papers) else ""
     arrow = (
         '<marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="8" markerHeight="8" '
         'markerUnits="userSpaceOnUse" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>'

@@ -172,5 +172,6 @@ def _people(tex: str) -> list[dict[str, str]]:
         }
         person = {part: value for part, value in person.items() if value}
         in_one_piece = list(person) == ["family"] and name.lstrip().startswith(("{", "others"))
-        people += [{"literal": person["family"]} if in_one_piece else person] * bool(person)
+        if person:
+            people.append({"literal": person["family"]} if in_one_piece else person)
     return people

@@ -41,7 +41,9 @@ def _custom(custom: dict[str, Any], key: str) -> dict[str, Any]:
             return not (isinstance(value, list) and all(isinstance(x, _LISTS[name]) for x in value))
         return name == "key" and value != key
 
-    renamed = {"own-" * clashes(name, value) + name: value for name, value in custom.items()}
+    renamed = {
+        f"own-{name}" if clashes(name, value) else name: value for name, value in custom.items()
+    }
     return renamed | {"key": key}
 
 

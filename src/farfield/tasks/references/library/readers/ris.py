@@ -88,7 +88,8 @@ def item_of(entry: get.Item) -> Item:
     """Return the CSL variables of a record, with the tags that have none in `custom.fields`."""
     values = defaultdict[str, list[str]](list)
     for tag, value in entry["fields"]:
-        values[tag] += [value] * bool(value)
+        if value:
+            values[tag].append(value)
 
     def take(*tags: str) -> str:
         return get.one_line(next((values[tag].pop(0) for tag in tags if values[tag]), ""))
