@@ -112,6 +112,15 @@ def test_both_train_save_and_decode_under_rules(kind, decoder, tmp_path):
     assert tagger.tag("").spans == ()
 
 
+def test_a_memm_learns_from_a_vector_and_an_hmm_refuses_it():
+    ff.register("odd-or-even@1", lambda word: np.array([1.0 if int(word) % 2 else -1.0]))
+    numbers = [ff.Document.from_tokens([str(n)], ["B-odd" if n % 2 else "O"]) for n in range(60)]
+    memm = ff.train(numbers, "generic", kind="memm", templates=["odd-or-even@1"])
+    assert [len(memm.tag(number).spans) for number in ("100", "101")] == [0, 1]
+    with pytest.raises(ff.FarfieldError, match="cannot learn from a vector"):
+        ff.train(numbers, "generic", kind="hmm", templates=["odd-or-even@1"])
+
+
 def test_an_hmm_over_lines_learns_sections_and_their_factors():
     lines = {"skills": "python and sql", "experience": "led a team", "education": "a degree"}
     order = ["skills", "experience", "education", "skills"]

@@ -82,6 +82,8 @@ def train_hmm(data: TrainingData) -> Hmm:
     if data.unlabelled is not None:
         encoder = encoder.extended(data.unlabelled, max(data.min_count, 2))[0]
     tags, attributes = data.tags, encoder.encode(data.batch)
+    if attributes.values is not None:
+        raise FarfieldError("an HMM counts values, and cannot learn from a vector. Train a CRF.")
     streams = _stream_weights(encoder, attributes, data.gold, tags)
     counts = _count(attributes, data.gold, len(tags), np.ones(len(attributes), np.bool_))
     model = estimate(encoder, tags, counts, counts, streams)

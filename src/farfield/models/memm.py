@@ -71,7 +71,10 @@ def train_memm(data: TrainingData) -> Memm:
 def _with_tag_before(attributes: Attributes, before: Ints, width: int) -> Attributes:
     places = np.arange(len(attributes) + 1, dtype=np.int32)
     ids = np.insert(attributes.ids, attributes.rows[1:], attributes.count + before)
-    return Attributes(attributes.rows + places, ids, None, places, attributes.count + width + 1)
+    values = attributes.values
+    if values is not None:
+        values = np.insert(values, attributes.rows[1:], 1.0)
+    return Attributes(attributes.rows + places, ids, values, places, attributes.count + width + 1)
 
 
 def _choices(tags: TagSet, before: Ints, offsets: Ints) -> Bools:
