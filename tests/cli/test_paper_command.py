@@ -1,3 +1,4 @@
+import gzip
 import json
 import shutil
 from pathlib import Path
@@ -19,6 +20,15 @@ def test_a_folder_gets_a_file_for_each_paper(farfield, papers):
     farfield("paper", "papers", "-o", "out", "--skip-bad", "--threads", "1")
     assert sorted(path.name for path in Path("out").iterdir()) == ["a.tei.xml", "b.tei.xml"]
     assert 'target="#b4">Tam, 2004a<' in Path("out/a.tei.xml").read_text("utf-8")
+
+
+def test_a_suffix_counts_before_gz_and_an_unknown_one_gets_a_warning(farfield, papers):
+    farfield("paper", "papers/b.txt", "-o", "b.md.gz")
+    assert gzip.decompress(Path("b.md.gz").read_bytes()).startswith(b"# Locks and weirs\n")
+    farfield("paper", "papers/b.txt", "-o", "b.jsonl.gz")
+    assert gzip.decompress(Path("b.jsonl.gz").read_bytes()).count(b"\n") == 1
+    assert "b.docx is written as tei" in farfield("paper", "papers/b.txt", "-o", "b.docx").err
+    assert "b.csv is written as json" in farfield("resume", "papers/b.txt", "-o", "b.csv").err
 
 
 def test_the_suffix_chooses_the_format_and_several_papers_give_json_lines(farfield, papers):

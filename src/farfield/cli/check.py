@@ -7,7 +7,7 @@ from typer import Argument, Exit
 
 from farfield.cli import console, options
 
-_BY_SUFFIX = {".json": "json", ".html": "html", ".htm": "html"}
+_BY_SUFFIX = {".txt": "text", ".json": "json", ".html": "html", ".htm": "html"}
 _HAS_FINDINGS = 3
 
 
@@ -36,8 +36,9 @@ def check(
 
     check_encoding(encoding)
     console.check_output(output, manuscript, model, encoding=encoding)
+    to = to or options.format_of(output, _BY_SUFFIX, "text")
     found = report.report_on(manuscript, model=model, encoding=encoding)
-    match to or _BY_SUFFIX.get(output.suffix.lower() if output else ""):
+    match to:
         case "json":
             pieces = [json_file(found.findings)]
         case "html":

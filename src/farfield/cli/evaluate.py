@@ -43,8 +43,7 @@ def evaluate(
 
     from farfield.api import cross_validate
     from farfield.pipeline import evaluating
-    from farfield.tasks.references.corrected import ITEMS
-    from farfield.tasks.references.evaluation import item_scores
+    from farfield.tasks.references.evaluation import scores_of_corrected
 
     chosen = options.decoder_from(decoder, sweeps, schedule, seed)
     if seed and chosen == "auto" and folds is None:
@@ -52,8 +51,7 @@ def evaluate(
     read = options.labelled_reader(format, skip_bad, encoding, tag_column, tag_names, text_key)
     documents = list(read(gold))
     tagger = options.tagger_from(model, rules, device)
-    if folds is None and documents and all(ITEMS in document.meta for document in documents):
-        scores = item_scores([document.meta[ITEMS] for document in documents], tagger)
+    if folds is None and (scores := scores_of_corrected(documents, tagger)):
         console.emit([f"{scores}\n\nThe spans of their fields:\n"])
     if folds is None:
         evaluation = evaluating.evaluate(tagger, documents, decoder=chosen)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from typer import Context
 
 from farfield.cli import console
+from farfield.core.keys import UniqueKeys
 from farfield.formats.paths import PathLike, find_files
 
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ class Inputs:
 
     def write(self, extraction: "Extraction", to: str | None, output: Path | None) -> None:
         """Write all results as one file, by default in the export's first format."""
+        from farfield.formats.files import suffix_of
         from farfield.formats.writers.jsonl import render
 
         with self.results(extraction, output) as by_file:
@@ -67,14 +69,12 @@ class Inputs:
                 pieces: Iterable[str | bytes] = (render(document) for _, document in results)
             else:
                 export = extraction.pipeline.exporter
-                alone = self.alone and len(first) < 2 and not str(output).endswith(".jsonl")
+                alone = self.alone and len(first) < 2 and suffix_of(output or "") != ".jsonl"
                 pieces = export.write(results, to or next(iter(export.formats)), alone)
             console.emit(pieces, output)
 
     def outputs_in(self, folder: Path, suffix: str, paths: list[str]) -> list[Path]:
         """Name each file's output after it: paper.bib, then paper-2.bib."""
-        from farfield.tasks.references.variables import UniqueKeys
-
         stems = UniqueKeys()
         places = [folder / (stems.add(Path(file).stem) + suffix) for file in self.files]
         for place in places:

@@ -1,7 +1,7 @@
 """The arguments that several commands share, and what they stand for."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
+from farfield.cli.console import log
 from farfield.errors import unknown
 
 if TYPE_CHECKING:
@@ -98,6 +99,15 @@ def choice(names: Sequence[str], help: str) -> Any:
         return name
 
     return Option(metavar="NAME", callback=check, help=f"{', '.join(names)}. {help}")
+
+
+def format_of(output: Path | None, by_suffix: Mapping[str, str], default: str) -> str:
+    """Return the format that the output's suffix names, looking past .gz, or else the default."""
+    name = output.name.lower().removesuffix(".gz") if output else ""
+    found = next((each for suffix, each in by_suffix.items() if name.endswith(suffix)), None)
+    if found is None and (suffix := Path(name).suffix):
+        log.warning("no format ends in %s, so %s is written as %s.", suffix, output, default)
+    return found or default
 
 
 def use_threads(threads: int | None) -> None:

@@ -15,7 +15,10 @@ _FORMATS = ("tei", "jats", "markdown", "json")
 _BY_SUFFIX = {
     ".jats.xml": "jats",
     ".nxml": "jats",
+    ".xml": "tei",
+    ".tei": "tei",
     ".md": "markdown",
+    ".markdown": "markdown",
     ".json": "json",
     ".jsonl": "json",
 }
@@ -62,8 +65,7 @@ def paper(
     from farfield.tasks.paper.export import Paper
 
     folder = output if output and (output.is_dir() or not (inputs.alone or output.suffix)) else None
-    named = (x for suffix, x in _BY_SUFFIX.items() if str(output).lower().endswith(suffix))
-    to = to or ("tei" if folder else next(named, "tei"))
+    to = to or ("tei" if folder else options.format_of(output, _BY_SUFFIX, "tei"))
     if not folder and to in ("tei", "jats"):
         if len(inputs.files) > 1:
             raise BadParameter(

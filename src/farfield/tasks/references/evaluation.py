@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.pipeline.pipeline import Model
 from farfield.tasks.loading import Named
-from farfield.tasks.references.corrected import checked, sources_of
+from farfield.tasks.references.corrected import ITEMS, checked, sources_of
 from farfield.tasks.references.items.comparing import JUDGED, wrong_variables
 from farfield.tasks.references.items.confidence import DOUBT
 from farfield.tasks.references.parser import parse_references, pipeline_of
@@ -60,10 +61,17 @@ def evaluate_references(
     >>> ff.evaluate_references([item, item | {"volume": "13"}]).wrong
     ((), ('volume',))
     """
-    return item_scores([checked(items)], pipeline_of(model), local=local)
+    return _item_scores([checked(items)], pipeline_of(model), local=local)
 
 
-def item_scores(
+def scores_of_corrected(documents: Sequence[Document], model: Model) -> ItemScores | None:
+    """Return the scores of whole items, if all the documents were read from corrected CSL-JSON."""
+    if not documents or not all(ITEMS in document.meta for document in documents):
+        return None
+    return _item_scores([document.meta[ITEMS] for document in documents], model)
+
+
+def _item_scores(
     lists: Iterable[Sequence[Mapping[str, Any]]], model: Model, *, local: bool = False
 ) -> ItemScores:
     pairs = [

@@ -2,10 +2,10 @@
 
 import datetime
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from farfield.core.keys import UniqueKeys
 from farfield.errors import FarfieldError
 
 Item = Mapping[str, Any]
@@ -210,18 +210,3 @@ def with_keys(
             raise FarfieldError(f'item {number} has no id. Give it one, such as "tam2004".')
         signs = in_own_keys if in_own_keys and custom(item, "key") else forbidden
         yield keys.add(re.sub(signs, "_", text(item, "id"))), item
-
-
-class UniqueKeys:
-    """Hands out tam2004, then tam2004-2. Case does not tell keys apart, since BibTeX ignores it."""
-
-    def __init__(self) -> None:
-        self._uses: Counter[str] = Counter()
-
-    def add(self, wanted: str) -> str:
-        key = wanted
-        while self._uses[key.casefold()]:
-            self._uses[wanted.casefold()] += 1
-            key = f"{wanted}-{self._uses[wanted.casefold()]}"
-        self._uses[key.casefold()] = 1
-        return key

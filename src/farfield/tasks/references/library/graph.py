@@ -7,6 +7,7 @@ from pathlib import PurePath
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
+from farfield.core.keys import UniqueKeys
 from farfield.tasks.references import variables as get
 from farfield.tasks.references.variables import Item
 
@@ -52,7 +53,7 @@ class Node:
 
 def graph_of(items: Iterable[Item]) -> list[Node]:
     """Return the works, and then the files whose own paper is not known."""
-    keys, works = get.UniqueKeys(), []
+    keys, works = UniqueKeys(), []
     papers: dict[str, Node] = {}
     cited = defaultdict(list)
     for item in items:

@@ -13,6 +13,7 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from farfield.core.keys import UniqueKeys
 from farfield.errors import FarfieldError
 from farfield.runtime.executor import Cores
 from farfield.tasks.references import variables as get
@@ -288,7 +289,7 @@ def _keyed(
             replaced += (f"{key} is {wanted[work]}" for key in _joined_keys(item))
     if replaced:
         log.warning("entries were joined, so change what cites them: %s.", ", ".join(replaced))
-    keys, taken = get.UniqueKeys(), set[str]()
+    keys, taken = UniqueKeys(), set[str]()
     clashing = []
     for work in own:
         if wanted[work].casefold() in taken:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
+from farfield.core.keys import UniqueKeys
 from farfield.tasks.references import variables as get
 from farfield.tasks.references.library import entries
 from farfield.tasks.references.variables import Item, Name
@@ -53,7 +54,7 @@ def write(items: Iterable[Item]) -> Iterator[str]:
         if entry and entries.as_read(item, "bibtex")["type"] == item["type"]:
             kind = entry["type"]
         fields, left_over = entries.restored(item, dialect)
-        names = get.UniqueKeys()
+        names = UniqueKeys()
         for name, _ in fields:
             names.add(name)
         fields += [(names.add(name), value) for name, value in left_over]

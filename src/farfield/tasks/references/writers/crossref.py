@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
+from farfield.core.keys import UniqueKeys
 from farfield.formats.xml_writing import add, streamed
 from farfield.tasks.references import variables as get
 from farfield.tasks.references.variables import Item
@@ -30,7 +31,7 @@ _LONGEST_KEY = 100
 
 
 def write(items: Iterable[Item]) -> Iterator[str]:
-    root, keys = Element("citation_list"), get.UniqueKeys()
+    root, keys = Element("citation_list"), UniqueKeys()
     citations = (
         _citation(keys.add(f"ref{get.printed_number(item) or place}"[:_LONGEST_KEY]), item)
         for place, item in enumerate(items, 1)
