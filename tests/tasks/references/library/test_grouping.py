@@ -39,6 +39,20 @@ def partition(labels, names):
     return {frozenset(n for n, x in zip(names, labels, strict=True) if x == y) for y in labels}
 
 
+def test_a_main_title_with_a_doi_finds_its_full_citations():
+    cited = [
+        "Tam, R. et al. (2009) Silt and the locks of the north I. doi:10.5555/a",
+        "Tam R, Bell J, Vesk A. Silt and the locks of the north. I. Field observations. "
+        "J Harb Eng. 2009;41(3):211-24.",
+        "TAM, R.; BELL, J.; VESK, A. Silt and the locks of the north: part 1, field observations. "
+        "Journal of Harbour Engineering, v. 41, p. 211-224, 2009.",
+        "R. Tam et al., J. Harb. Eng. 41, 211 (2009).",
+        "Tam R, Bell J, Vesk A. Silt and the locks of the north. II. A model. "
+        "J Harb Eng. 2009;41(3):225-39.",
+    ]
+    assert ff.group_references(ff.parse_references(cited)) == [0, 0, 0, 0, 1]
+
+
 def test_look_alikes_stay_apart_and_repeats_are_joined():
     assert ff.group_references(listed("ab")) == [*range(16), 7, 16]
     assert ff.group_references(listed("cd")) == [0, 1, 2, 3] * 2

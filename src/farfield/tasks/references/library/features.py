@@ -124,6 +124,17 @@ def features(one: Profile, other: Profile) -> list[float]:
     ]
 
 
+def cites_in_passing(short: Profile, full: Profile) -> bool:
+    """Whether one has the other's first author, year and main title, and says nothing else."""
+    return (
+        len(short.title) == full.main_title > TELLING_TITLE
+        and full.title.startswith(short.title)
+        and short.year == full.year > 0
+        and short.families.split()[:1] == full.families.split()[:1] != []
+        and not (_words(short).imprint or _words(short).numbers)
+    )
+
+
 @lru_cache(maxsize=4096)
 def _words(profile: Profile) -> _Words:
     title, families, text = profile.title.split(), profile.families.split(), profile.text.split()

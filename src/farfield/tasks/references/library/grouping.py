@@ -13,7 +13,7 @@ from scipy.special import expit
 from farfield.runtime.executor import Cores
 from farfield.tasks.references.library.blocking import Indices, candidates
 from farfield.tasks.references.library.clustering import clusters
-from farfield.tasks.references.library.features import FEATURES, features
+from farfield.tasks.references.library.features import FEATURES, cites_in_passing, features
 from farfield.tasks.references.library.look_alikes import only_look_alike
 from farfield.tasks.references.library.model import bundled_trees
 from farfield.tasks.references.library.profiles import Profile, profile_of
@@ -25,6 +25,9 @@ POSSIBLE = 0.2
 _IN_ONE_LIST = 3.0
 # The log odds of a pair that only looks alike: too low to join, and high enough to mark.
 _IN_DOUBT = -1.0
+# The least log odds of a citation without subtitle and imprint, in which the trees find too little
+# to be sure of. It has nothing of its own that a join would lose.
+_IN_PASSING = 1.5
 _PAIRS_AT_ONCE = 10_000
 # Fewer pairs are scored before other processes could have started and helped.
 _WORTH_PROCESSES = 100_000
@@ -119,6 +122,10 @@ def _scored(pairs: list[Pair]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
     column = dict(zip(FEATURES, table.T, strict=True))
     same = (column["one title by the same people"] == 1) & (column["edits between titles"] == 0)
     scores = bundled_trees()(table)
+    for number in np.flatnonzero(column["one title begins the other"] == 1).tolist():
+        one, other = pairs[number]
+        if cites_in_passing(one, other) or cites_in_passing(other, one):
+            scores[number] = max(scores[number], _IN_PASSING)
     likely = np.flatnonzero(scores > _IN_DOUBT).tolist()
     scores[[number for number in likely if only_look_alike(*pairs[number])]] = _IN_DOUBT
     return scores, same

@@ -33,6 +33,7 @@ _WORD = re.compile(r"[\u3040-\u9fff]|\d+|[^\W\d_\u3040-\u9fff]+")
 _ASCII_SPACED = bytes(ord(c.lower() if c.isalnum() else " ") for c in map(chr, range(128))) * 2
 _ADDRESS = re.compile(r"(?:https?:|ftp:|www\.|doi:|\b10\.\d{4,9}/)\S+|</?\w{1,6}>")
 _PARTICLES = re.compile(r"^(?:[a-z]+ )+(?=[A-Z])")
+_SUBTITLE = re.compile(r"[:.?] | [-–—] ")
 _DIGITS = re.compile(r"\d+")
 _PUBLISHED = ("container-title", "collection-title", "genre", "publisher", "publisher-place")
 
@@ -41,6 +42,7 @@ class Profile(NamedTuple):
     """Text is words with single spaces between them, and what is absent is empty or 0."""
 
     title: str
+    main_title: int  # how many of its characters come before its last subtitle, or 0
     families: str  # one word for each name
     initial: str  # of the first name
     by_people: bool  # and not by an organisation, or by nobody
@@ -83,7 +85,8 @@ def profile_of(item: Item) -> Profile:
 
     people = (item.get("author") or item.get("editor") or ())[:_MOST_NAMES]
     year, month, day = (*get.date_parts(item, "issued"), 0, 0, 0)[:3]
-    title = words(_without_addresses(str(item.get("title") or "")[:_LONGEST_FIELD]))
+    printed = _without_addresses(str(item.get("title") or "")[:_LONGEST_FIELD])
+    title, breaks = words(printed), [found.start() for found in _SUBTITLE.finditer(printed)]
     volume, text = field("volume"), _text(item, year)
     # A note gives the page that its writer means, which need not be the work's first.
     in_note = title and "notes" in (item.get("custom") or ())
@@ -91,6 +94,7 @@ def profile_of(item: Item) -> Profile:
     form = _FORMS.get(item["type"], 0)
     return Profile(
         title=title,
+        main_title=len(words(printed[: breaks[-1]])) if breaks else 0,
         families=" ".join(filter(None, map(_family, people))),
         initial=letters(people[0].get("given") or "")[:1] if people else "",
         by_people=bool(people) and _is_person(people[0]),
