@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from typing import Any
 
 _STREAM = re.compile(rb"stream\r?\n?")
+_LENGTH = re.compile(rb"/Length\s+(\d{1,10})\s*[/>]")
 _LONGEST_DICTIONARY = 5_000
 # Pictures hold no text, and unpacking them would take most of the time.
 _NO_TEXT = re.compile(rb"/Subtype\s*/(?:Image|XML)|/EmbeddedFile")
@@ -41,6 +42,9 @@ def has_bad_stream(data: bytes) -> bool:
             return True
         dictionary = before.rpartition(b"obj")[2]
         filters = [name.decode() for name in re.findall(rb"/(\w+Decode)\b", dictionary)]
+        # A stream whose end is overwritten seems to run on to the end of a later one.
+        if (length := _LENGTH.search(dictionary)) and end - at > int(length[1]) + 10:
+            return True
         if not _NO_TEXT.search(dictionary) and not _is_sound(data[at:end], filters):
             return True
         at = end + len(b"endstream")
