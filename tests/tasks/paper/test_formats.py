@@ -89,6 +89,7 @@ def test_jats_nests_sections_and_its_links_lead_somewhere(paper):
         "1. a_b < c",
         "> [a]: b",
         "---",
+        "to <163@example.org>",
         "a\x00]]>",
     ],
 )
@@ -100,6 +101,11 @@ def test_a_papers_text_stays_text(paper, text):
     assert (found.tag, found.text, len(found)) == ("p", readable, 0)
     assert xml(written(paper, "jats")).xpath("body//p")[0].text == readable
     assert xml(written(paper, "tei")).xpath("//t:body//t:p", namespaces=TEI)[0].text == readable
+
+
+def test_a_title_keeps_a_hash_at_its_end(paper):
+    paper["title"] = "The sign #"
+    assert MarkdownIt().render(written(paper, "markdown")).startswith("<h1>The sign #</h1>")
 
 
 def test_markdown_links_each_citation_to_its_entry(paper):

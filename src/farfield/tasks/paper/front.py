@@ -9,6 +9,7 @@ from farfield.core.document import Document, Span
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import LAYER, lowered
 from farfield.tasks.paper import header as fields
+from farfield.tasks.paper.cues import plain
 from farfield.tasks.paper.header import AFFILIATIONS, HEADER
 from farfield.tasks.paper.people import OWNER, Person, labels_of, people_in
 from farfield.tasks.references import variables
@@ -47,6 +48,10 @@ def front_matter(analysis: Analysis) -> Values:
         ends = lowered(header, [link.source, link.target]) if link.label == OWNER else []
         if len(ends) == 2 and (author := owners.get(ends[1].start)):
             _give(author, ends[0], numbers)
+    distinct = {at: people[at] for at in sorted({*mains})}
+    for span in by_label[fields.EMAIL]:
+        for at, address in _shared_addresses(span.text, distinct).items():
+            authors[at]["email"] = authors[at]["email"] or address
     affiliations = [next(x for x in affiliations if x["text"] == text) for text in texts]
     dates = filter(None, map(parse_date, _likeliest(by_label[fields.DATE])))
     date = max(dates, key=lambda each: len(each["date-parts"][0]), default=None)
@@ -55,7 +60,7 @@ def front_matter(analysis: Analysis) -> Values:
         for text in _likeliest(by_label[fields.DOI])
     )
     return {
-        **_claimed([authors[at] for at in sorted({*mains})], affiliations),
+        **_claimed([authors[at] for at in distinct], affiliations),
         "keywords": list(dict.fromkeys(map(_plain, by_label[fields.KEYWORD]))),
         "doi": next(filter(None, dois), None),
         "date": date and variables.iso_date({"issued": date}, "issued"),
@@ -140,6 +145,32 @@ def _give(author: Values, source: Span, numbers: dict[int, int]) -> None:
         author["orcid"] = author["orcid"] or "-".join(orcid.groups())
     elif kind == fields.EMAIL and not _SEVERAL.match(source.text):
         author["email"] = author["email"] or "".join(source.text.split())
+
+
+def _shared_addresses(text: str, people: dict[int, Person]) -> dict[int, str]:
+    """Return whose each address of `{tam, nokoro}@example.org` is.
+
+    An address goes to the person of whose name it holds the most. If there are as many addresses
+    as people, and no name says otherwise, they go in order.
+    """
+    if not (several := _SEVERAL.match(text)):
+        return {}
+    users, found = re.findall(r"[\w.-]+", several[1]), {}
+    for user in users:
+        held = {at: _letters_held(person, plain(user)) for at, person in people.items()}
+        most = max(held.values(), default=0)
+        owners = [at for at in people if held[at] == most]
+        if most and len(owners) == 1:
+            found[owners[0]] = user
+    if len(users) == len(people) > 1:
+        in_order = dict(zip(people, users, strict=True))
+        found = in_order if found.items() <= in_order.items() else found
+    return {at: user + several[2] for at, user in found.items()}
+
+
+def _letters_held(person: Person, user: str) -> int:
+    names = person.family, *person.given[:1]
+    return sum(len(name) for name in names if len(name) > 2 and name in user)
 
 
 def _plain(span: Span) -> str:

@@ -8,7 +8,8 @@ from farfield.tasks.paper.writers._mixed import Values, cells, ids_of, pieces
 
 # Only what CommonMark would read as markup is escaped, so that the text stays easy to search.
 _MARKUP = re.compile(
-    r"[\\`*]|(?<![^\W_])_|_(?![^\W_])|<(?=[^\s\d=])|&(?=#?\w+;)|\](?=[(:])|!$|~(?=~)"
+    r"[\\`*]|(?<![^\W_])_|_(?![^\W_])|<(?=[^\s\d=]|[^\s<]*@)|&(?=#?\w+;)|\](?=[(:])|!$|~(?=~)"
+    r"|(?<!\S)#(?=#*$)"
 )
 _OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[#>+=|-]))")
 _BULLET = re.compile(r"^[•●○◦▪■‣∙►➢\ue000-\uf8ff] ?")
