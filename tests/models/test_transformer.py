@@ -10,7 +10,8 @@ from pytest import approx
 import farfield as ff
 from farfield.core.labels import tag_set
 from farfield.features.tokenisers.for_classifiers import words_or_ideographs
-from farfield.models.transformer import _let_inner_tags_begin, standard_names, windows
+from farfield.models.networks import windows
+from farfield.models.transformer import _let_inner_tags_begin, standard_names
 
 TAGS = ("O", "B-PER", "I-PER")
 PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "Dana", "Mar", "##sh", "met", "us", "."]

@@ -37,8 +37,8 @@ def parse_rules(text: str, origin: str) -> Rules:
     found: dict[bool, list[Constraint]] = {False: [], True: []}
     for table, entries in tables.items():
         if table not in TABLES:
-            error_ = unknown("kind of rule", table, TABLES)
-            raise FarfieldError(f"{origin}: {error_} A rule begins with a line like [[reentry]].")
+            problem = unknown("kind of rule", table, TABLES)
+            raise FarfieldError(f"{origin}: {problem} A rule begins with a line like [[reentry]].")
         for number, entry in enumerate(entries if isinstance(entries, list) else [entries], 1):
             try:
                 fit, constraint = _constraint(table, entry)

@@ -1,7 +1,7 @@
 """Views that depend on where a token stands, not only on its word."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,13 @@ class Column(NamedTuple):
 
     codes: NDArray[np.integer] | NDArray[np.bool_]
     values: Sequence[Value]
+
+    @classmethod
+    def of(cls, values: Iterable[str | None]) -> "Column":
+        """Return the column in which the tokens have these values, in turn."""
+        numbers: dict[str | None, int] = {}
+        codes = [numbers.setdefault(value, len(numbers)) for value in values]
+        return cls(np.array(codes, np.int32), list(numbers))
 
 
 _TRUE = np.ones(1, np.bool_)
@@ -49,6 +56,11 @@ class Lexicon:
 def spread(values: NDArray[np.generic], cuts: Ints) -> Ints:
     """One value for each stretch between cuts, repeated for each of its tokens."""
     return values.astype(np.int32, copy=False).repeat(cuts[1:] - cuts[:-1])
+
+
+def rolled(values: NDArray[Any], step: int) -> NDArray[Any]:
+    """As np.roll, which takes ten times as long on a short array."""
+    return np.concatenate((values[-step:], values[:-step]))
 
 
 def cuts_at(heads: Bools) -> Ints:

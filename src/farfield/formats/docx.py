@@ -184,9 +184,8 @@ class _Reader:
 
     def blocks(self, parent: Any, part: Any, place: Line) -> Iterator[Line]:
         """The lines under an element. `place` has what they share: their role, note and cell."""
-        begun: list[
-            Any
-        ] = []  # paragraphs whose marks are deleted, so that they run on into the next
+        # Paragraphs whose marks are deleted, so that they run on into the next.
+        begun: list[Any] = []
         found: list[Any] = [*within(parent, f"{W}p", f"{W}tbl"), None]
         for block, following in pairwise(found):
             if block.tag == f"{W}p":

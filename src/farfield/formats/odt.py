@@ -226,16 +226,14 @@ def _label(level: dict[str, str], counts: list[int]) -> str:
 
 
 def _look(style: dict[str, str], outer: Piece) -> Piece:
-    size = style.get("font-size", "")
-    return Piece(
-        "",
-        (outer.size or 12) * number(size[:-1]) / 100
-        if "%" in size
-        else points(size, 1) or outer.size,
-        bool(re.match("bold|[6-9]00", style["font-weight"]))
-        if "font-weight" in style
-        else outer.bold,
-        style["font-style"] != "normal" if "font-style" in style else outer.italic,
-        bool(re.match("super|[1-9]", style.get("text-position", ""))) or outer.raised,
-        outer.link,
-    )
+    written, bold, italic = style.get("font-size", ""), outer.bold, outer.italic
+    if "%" in written:
+        size = (outer.size or 12) * number(written[:-1]) / 100
+    else:
+        size = points(written, 1) or outer.size
+    if "font-weight" in style:
+        bold = bool(re.match("bold|[6-9]00", style["font-weight"]))
+    if "font-style" in style:
+        italic = style["font-style"] != "normal"
+    raised = bool(re.match("super|[1-9]", style.get("text-position", ""))) or outer.raised
+    return Piece("", size, bold, italic, raised, outer.link)

@@ -10,14 +10,13 @@ from farfield.core.document import Document, Span
 from farfield.errors import FarfieldError
 from farfield.formats import label_studio
 from farfield.formats.annotations import SHAPE, is_rejected, refuse_unknown_spans, spans_in
-from farfield.formats.boxed_records import with_boxes
+from farfield.formats.boxed_records import WORD_KEYS, with_boxes
 from farfield.formats.files import Input, log
 from farfield.formats.label_studio import objects
 from farfield.formats.saved import saved_fields
 from farfield.formats.tags import TagReader, is_number, is_tag
 from farfield.formats.text_key import TextFinder
 
-_WORD_KEYS = ("tokens", "words")
 _TAG_KEYS = ("tags", "ner_tags", "labels", "ner", "ner_labels", "bio_tags", "label", "entities")
 
 
@@ -38,7 +37,7 @@ class Records:
         keys = "|".join(
             _TAG_KEYS if file.tags.column is None else [re.escape(str(file.tags.column))]
         )
-        by_word = labels and any(f'"{key}"' in file.opening for key in _WORD_KEYS)
+        by_word = labels and any(f'"{key}"' in file.opening for key in WORD_KEYS)
         lists = re.findall(rf'"(?:{keys})":\s*\[([^][{{}}]*)', file.opening) if by_word else []
         self._spelling = TagReader(file.tags, re.findall(r'"([^"]*)"', "".join(lists)), file.name)
         self._warned: set[str] = set()
@@ -58,7 +57,7 @@ class Records:
         try:
             document = self._content(record, place)
             saved = saved_fields(record, document.text)
-            if "layout" not in saved and not record.keys().isdisjoint(_WORD_KEYS):
+            if "layout" not in saved and not record.keys().isdisjoint(WORD_KEYS):
                 document = with_boxes(document, record)
         except FarfieldError as error:
             raise FarfieldError(f"{place}: {error}") from error
@@ -106,7 +105,7 @@ class Records:
                 self._warned.add(message)
                 log.warning("%s: %s. Later records like it are not reported.", place, message)
 
-        words = next((record[k] for k in _WORD_KEYS if isinstance(record.get(k), list)), None)
+        words = next((record[k] for k in WORD_KEYS if isinstance(record.get(k), list)), None)
         if self._labels:
             label_studio.refuse_paragraphs(record)
         named = self._finder.named(record)
@@ -145,7 +144,7 @@ class Records:
             if not beside_text:
                 keys = keys or [key for key in _TAG_KEYS[:4] if record.get(key) is not None]
         if not keys:
-            if likely := [k for k, v in record.items() if k not in _WORD_KEYS and _are_tags(v)]:
+            if likely := [k for k, v in record.items() if k not in WORD_KEYS and _are_tags(v)]:
                 raise FarfieldError(
                     f"if {likely[0]!r:.60} holds the tags, give it as --tag-column."
                 )

@@ -35,15 +35,16 @@ _ACCENTS = dict(
 
 
 def _kind(character: str) -> int:
-    return (
-        PLAIN * character.isalnum()
+    flags = {
+        PLAIN: character.isalnum(),
         # In italics these reach over the space that follows them.
-        | OVERHANGING * (character in "fFHIJKMNPTUVWXY")
-        | ACCENT * (character in _ACCENTS)
-        | LEFTWARDS * ("\u0590" <= character < "\u0900" or "\ufb1d" <= character < "\ufefd")
-        | WEIGHTY * (weight_of(character) != 1)
-        | 128  # since a table holds no 0
-    )
+        OVERHANGING: character in "fFHIJKMNPTUVWXY",
+        ACCENT: character in _ACCENTS,
+        LEFTWARDS: "\u0590" <= character < "\u0900" or "\ufb1d" <= character < "\ufefd",
+        WEIGHTY: weight_of(character) != 1,
+        128: True,  # since a table holds no 0
+    }
+    return sum(flag for flag, holds in flags.items() if holds)
 
 
 _KINDS = CharacterTable(_kind, np.uint8)

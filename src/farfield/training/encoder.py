@@ -75,7 +75,7 @@ def encoder_to_train(
     from farfield.models.encoder.classifier import pretrained
     from farfield.models.encoder.exporting import exported, trainable_of
     from farfield.models.encoder.tuning import check_resumable
-    from farfield.models.transformer import usable_device
+    from farfield.models.networks import usable_device
 
     usable_device(job.device)
     if own:

@@ -13,7 +13,6 @@ from farfield.features.views import Column, breaks_before
 from farfield.formats.markdown import RULE
 from farfield.tasks.resume.dates import ENGLISH, is_range, periods
 from farfield.tasks.resume.headings import BULLET, Heading, heading_of, inline_section
-from farfield.tasks.resume.layout import column
 from farfield.tasks.resume.registries import FUNCTIONS, VIEWS
 from farfield.tasks.resume.vocabulary import word_class
 
@@ -179,13 +178,15 @@ def _judged(batch: Batch) -> list[list[str | None]]:
 @VIEWS("resume-opens@1")
 def opens(batch: Batch) -> Column:
     """The section that this line may open, and on what evidence."""
-    return column(value or "no" for values in batch.memo(_judged) for value in values)
+    return Column.of(value or "no" for values in batch.memo(_judged) for value in values)
 
 
 @VIEWS("resume-may-open@1")
 def may_open(batch: Batch) -> Column:
     """The evidence alone."""
-    return column((value or "no").split()[-1] for values in batch.memo(_judged) for value in values)
+    return Column.of(
+        (value or "no").split()[-1] for values in batch.memo(_judged) for value in values
+    )
 
 
 def _under(batch: Batch) -> list[tuple[str, str]]:
@@ -206,12 +207,12 @@ def _under(batch: Batch) -> list[tuple[str, str]]:
 
 @VIEWS("resume-under@1")
 def under(batch: Batch) -> Column:
-    return column(section + ("?" if doubt else "") for section, doubt in batch.memo(_under))
+    return Column.of(section + ("?" if doubt else "") for section, doubt in batch.memo(_under))
 
 
 @VIEWS("resume-maybe-under@1")
 def maybe_under(batch: Batch) -> Column:
-    return column(doubt or None for _, doubt in batch.memo(_under))
+    return Column.of(doubt or None for _, doubt in batch.memo(_under))
 
 
 @VIEWS("resume-line@1")
@@ -253,10 +254,10 @@ def _likeness(batch: Batch) -> list[tuple[str, str]]:
 @VIEWS("resume-in-step@1")
 def in_step(batch: Batch) -> Column:
     """How many lines ago an entry began, if each begins as far above its dates as the first."""
-    return column(step for step, _ in batch.memo(_likeness))
+    return Column.of(step for step, _ in batch.memo(_likeness))
 
 
 @VIEWS("resume-like-first@1")
 def like_first(batch: Batch) -> Column:
     """Whether the line has the form and the cues of the first entry's first line."""
-    return column(same for _, same in batch.memo(_likeness))
+    return Column.of(same for _, same in batch.memo(_likeness))

@@ -13,7 +13,6 @@ from farfield.compat.resume import line_views
 from farfield.core.batch import Batch
 from farfield.features.views import Column, line_offsets
 from farfield.tasks.resume.dates import ENGLISH, is_range, periods
-from farfield.tasks.resume.layout import column
 from farfield.tasks.resume.registries import FUNCTIONS, VIEWS
 from farfield.tasks.resume.vocabulary import word_class
 
@@ -51,7 +50,7 @@ def _describe(batch: Batch) -> list[Column]:
                 words += [(*near, joints[t], dates[t], *phrases[t]) for t in own]
             else:
                 words += [(*row, *[None] * len(_OF_HEAD))] * (b - a)
-    return [column(word[at] for word in words) for at in range(len(_OF_LINE + _OF_HEAD))]
+    return [Column.of(word[at] for word in words) for at in range(len(_OF_LINE + _OF_HEAD))]
 
 
 def _joints(text: str, places: list[tuple[int, int]]) -> list[str]:

@@ -80,10 +80,8 @@ def read_conll(file: Input, labels: bool) -> Documents:
         else None
     )
     tags = None if first is None else TagReader(file.tags, first, file.name)
-    if (
-        by_sentence := bool(_LABEL_STUDIO.match(file.opening))
-        and file.opening.count("-DOCSTART-") == 1
-    ):
+    by_sentence = bool(_LABEL_STUDIO.match(file.opening)) and file.opening.count("-DOCSTART-") == 1
+    if by_sentence:
         log.warning(
             "%s has Label Studio's one document mark for all its tasks, so each run of lines is "
             "read as a document. Its JSON export keeps the texts as they were.",

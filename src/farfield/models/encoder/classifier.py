@@ -13,7 +13,7 @@ from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_N
 from farfield.errors import FarfieldError
 from farfield.features.encoder import Encoder
 from farfield.models.encoder.pieces import PieceReader
-from farfield.models.transformer import first_line, frame_of, quiet
+from farfield.models.networks import first_line, frame_of, quiet
 
 # Attention costs the square of this, and a few sentences are context enough.
 _ROOM = 126

@@ -13,7 +13,7 @@ from onnx.numpy_helper import from_array, to_array
 from farfield.errors import FarfieldError
 from farfield.models.encoder.classifier import Trainable, restored
 from farfield.models.encoder.network import Network, like_tags
-from farfield.models.transformer import first_line
+from farfield.models.networks import first_line
 
 # Without VNNI, a processor adds pairs of 8-bit products in 16 bits, which full weights overflow.
 _LARGEST_WEIGHT = 63

@@ -16,7 +16,7 @@ from farfield.core.registry import component
 from farfield.errors import FarfieldError, require
 from farfield.models.encoder.graph_check import check_graph
 from farfield.models.encoder.pieces import PieceReader
-from farfield.models.transformer import Window, first_line
+from farfield.models.networks import Window, first_line
 
 # Each correction decodes its document again. So many windows are about 80,000 words.
 _WINDOWS_REMEMBERED = 1024

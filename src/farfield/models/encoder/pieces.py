@@ -13,7 +13,7 @@ from farfield.core.batch import Batch
 from farfield.core.registry import FUNCTIONS, component
 from farfield.errors import FarfieldError, require
 from farfield.features.encoder import Encoder
-from farfield.models.transformer import Window, windows
+from farfield.models.networks import Window, windows
 
 # An address or a formula would otherwise fill a window by itself.
 _MOST_PIECES, _MOST_CHARACTERS = 8, 80

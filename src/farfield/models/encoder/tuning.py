@@ -24,7 +24,7 @@ from farfield.errors import FarfieldError
 from farfield.formats.atomic import atomic
 from farfield.models.encoder.classifier import Trainable
 from farfield.models.encoder.pieces import Pieces
-from farfield.models.transformer import Window, usable_device
+from farfield.models.networks import Window, usable_device
 
 _KEPT_BACK_FOR = 0.75
 # The learning rate for 384 dimensions. It falls with the width, to the usual 5e-5 for BERT's 768.

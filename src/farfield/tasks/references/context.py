@@ -16,7 +16,7 @@ from farfield._kernels.arrays import Bools, Ints, Longs, ints
 from farfield._kernels.runs import scan
 from farfield.core.batch import Batch
 from farfield.core.caching import cached
-from farfield.features.views import Column, cuts_at, spread
+from farfield.features.views import Column, cuts_at, rolled, spread
 from farfield.models.stacked.votes import shifted
 from farfield.tasks.references.registries import VIEWS
 from farfield.tasks.references.vocabulary import KINDS
@@ -128,11 +128,6 @@ class Reading:
         found = rolled(values, -step)
         found[cuts[1:] - 1 if step > 0 else cuts[:-1]] = missing
         return spread(found, self.clauses)
-
-
-def rolled(values: NDArray[Any], step: int) -> NDArray[Any]:
-    """As np.roll, which takes ten times as long on the few tokens of a list."""
-    return np.concatenate((values[-step:], values[:-step]))
 
 
 @cache

@@ -8,9 +8,9 @@ import numpy as np
 from farfield._kernels.arrays import Bools, Ints
 from farfield.core.batch import Batch
 from farfield.features.templates import window
-from farfield.features.views import Column, spread
+from farfield.features.views import Column, rolled, spread
 from farfield.tasks.references import context
-from farfield.tasks.references.context import CODES, Reading, rolled
+from farfield.tasks.references.context import CODES, Reading
 from farfield.tasks.references.registries import FUNCTIONS
 from farfield.tasks.references.vocabulary import form, kind
 

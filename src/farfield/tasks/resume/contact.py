@@ -62,7 +62,7 @@ def with_stray_details(parts: Sequence[Section]) -> Sequence[Section]:
     Such a line is told from a referee's by the writer's name in its e-mail address.
     """
     contacts = [part for part in parts if part.section == "contact"]
-    if _EMAIL.search(repr(contacts)):
+    if _EMAIL.search(repr(contacts)):  # in any field, line or link
         return parts
     names = (entry.fields.get("name", "") for part in contacts for entry in part.entries)
     # A name with no details beside it may have been taken for a headline.

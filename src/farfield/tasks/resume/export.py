@@ -43,6 +43,7 @@ def json_resume(parts: Sequence[Section], text: str, margins: Sequence[str]) -> 
             left.append((part.section, part.heading, part.lines))
     labels = found.pop("headline", [])
     basics |= {"label": "".join(labels[:1]), "summary": "\n".join(found.pop("summary", []))}
+    # The links that stand anywhere in the values so far, however deeply those are nested.
     written = {*contact.LINK.findall(repr((basics, found)))}
     written |= {link for part in parts if part.section == "contact" for link in part.links}
     links = {link: None for part in parts for link in part.links}

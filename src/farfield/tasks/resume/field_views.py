@@ -16,7 +16,7 @@ from farfield.features.views import Column
 from farfield.tasks.resume.cell_views import SHORT_DEGREE, case_of, cues, cues_of, form
 from farfield.tasks.resume.cells import Cell
 from farfield.tasks.resume.dates import is_range, periods
-from farfield.tasks.resume.layout import CellTable, bucket, cell_tokens, column, located
+from farfield.tasks.resume.layout import CellTable, bucket, cell_tokens, located
 from farfield.tasks.resume.layout_views import compared
 from farfield.tasks.resume.registries import FUNCTIONS, VIEWS
 from farfield.tasks.resume.words import kind_of, lists_of
@@ -65,7 +65,7 @@ def _describe(batch: Batch) -> list[Column]:
         if len(tokens):
             places = list(zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True))
             words += _entry(document.text, places, layout, offsets)
-    return [column(word[at] for word in words) for at in range(len(_NAMES))]
+    return [Column.of(word[at] for word in words) for at in range(len(_NAMES))]
 
 
 def _entry(

@@ -132,18 +132,11 @@ def cell_numbers(batch: Batch) -> list[tuple[CellTable, list[int]]]:
     return [(layout, list(map(layout.index, starts))) for layout, starts in batch.memo(located)]
 
 
-def column(values: Iterable[str | None]) -> Column:
-    """Return a view's column, given each token's value."""
-    index: dict[str | None, int] = {}
-    codes = [index.setdefault(value, len(index)) for value in values]
-    return Column(np.array(codes, np.int32), list(index))
-
-
 def add_views(names: Iterable[str], compute: Callable[[Sequence[Cell]], Features]) -> None:
     """Register views of a token's cell. `compute` gives their values for a whole résumé."""
 
     def view(name: str) -> Callable[[Batch], Column]:
-        return lambda batch: column(
+        return lambda batch: Column.of(
             chain.from_iterable(
                 map(cells.memo(compute)[name].__getitem__, numbers)
                 for cells, numbers in batch.memo(cell_numbers)

@@ -19,7 +19,6 @@ from farfield.tasks.resume.layout import (
     add_views,
     bucket,
     cell_numbers,
-    column,
     with_before,
 )
 from farfield.tasks.resume.registries import VIEWS
@@ -198,7 +197,7 @@ add_views(("heads-past", "heads-ahead", "head-past", "head-ahead", "short"), _en
 def number(batch: Batch) -> Column:
     """How far the cell is from the start of its résumé or section."""
     counts = (len(numbers) for _, numbers in batch.memo(cell_numbers))
-    return column(bucket(at, 1, 2, 3, 5, 9) for count in counts for at in range(count))
+    return Column.of(bucket(at, 1, 2, 3, 5, 9) for count in counts for at in range(count))
 
 
 def _is_preamble(cell: Cell, after: Cell) -> bool:
@@ -245,13 +244,13 @@ def _firsts(batch: Batch) -> list[tuple[str, str]]:
 @VIEWS("cell-in-step@1")
 def in_step(batch: Batch) -> Column:
     """How much further the cell is above dates than the section's first cell is."""
-    return column(step for step, _ in batch.memo(_firsts))
+    return Column.of(step for step, _ in batch.memo(_firsts))
 
 
 @VIEWS("cell-like-first@1")
 def like_first(batch: Batch) -> Column:
     """In which ways the cell is like the section's first."""
-    return column(same for _, same in batch.memo(_firsts))
+    return Column.of(same for _, same in batch.memo(_firsts))
 
 
 @VIEWS("cell-since@1")
@@ -265,4 +264,4 @@ def since(batch: Batch) -> Column:
                 *takewhile(lambda x: "p" not in x, held[max(at - 3, 0) : at][::-1])
             )
             values.append(f"{''.join(sorted(own & above))} {bool(own - above)} {bool(above)}")
-    return column(values)
+    return Column.of(values)

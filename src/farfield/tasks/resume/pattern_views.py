@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 
 from farfield.core.batch import Batch
 from farfield.features.views import Column
-from farfield.tasks.resume.layout import column, located
+from farfield.tasks.resume.layout import located
 from farfield.tasks.resume.registries import VIEWS
 
 # A phrase's cell and its place in that, and the kinds of field that it seems to hold.
@@ -76,16 +76,16 @@ def _others(phrase: _Phrase, at_place: dict[tuple[str, str], Counter[str]]) -> s
 @VIEWS("entry-order@1")
 def order(batch: Batch) -> Column:
     """Which of how many phrases of its entry's head the word is in, or follows."""
-    return column(own[0] for own in batch.memo(_patterns))
+    return Column.of(own[0] for own in batch.memo(_patterns))
 
 
 @VIEWS("entry-like-first@1")
 def like_first(batch: Batch) -> Column:
     """Whether the entry has more or fewer phrases than the section's first, and begins alike."""
-    return column(own[1] for own in batch.memo(_patterns))
+    return Column.of(own[1] for own in batch.memo(_patterns))
 
 
 @VIEWS("entry-column@1")
 def in_others(batch: Batch) -> Column:
     """What the other entries seem to have where the word's phrase stands."""
-    return column(own[2] for own in batch.memo(_patterns))
+    return Column.of(own[2] for own in batch.memo(_patterns))

@@ -7,7 +7,6 @@ from itertools import pairwise
 
 from farfield.core.batch import Batch
 from farfield.features.views import Column
-from farfield.tasks.resume.layout import column
 from farfield.tasks.resume.registries import VIEWS
 
 LONGEST = 5  # in pieces
@@ -35,7 +34,7 @@ def _in_phrase(name: str, batch: Batch) -> Column:
                 inner = ["inner"] * (end - at - 2)
                 marks[at:end] = ["first", *inner, "last"] if end - at > 1 else ["only"]
             at = max(end, at + 1)
-    return column(marks)
+    return Column.of(marks)
 
 
 VIEWS.add("entry-city@1", partial(_in_phrase, "cities"))

@@ -29,9 +29,8 @@ def _lines(batch: Batch) -> list[str]:
 
 
 def _by_line(batch: Batch, values: Iterable[str | None]) -> Column:
-    numbers: dict[str | None, int] = {}
-    codes = np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int32)
-    return Column(spread(codes, batch.memo(line_offsets)), list(numbers))
+    lines = Column.of(values)
+    return Column(spread(lines.codes, batch.memo(line_offsets)), lines.values)
 
 
 def _opens_paragraph(batch: Batch) -> list[bool]:

@@ -27,6 +27,7 @@ from farfield.core.lattice import Lattice, marginals_of, tags_of
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
 from farfield.features.bags import Bags
+from farfield.features.views import rolled
 from farfield.models.crf import Crf
 from farfield.tasks.references.finding import labels
 from farfield.tasks.references.finding.features import (
@@ -36,7 +37,7 @@ from farfield.tasks.references.finding.features import (
     register_views,
     with_descriptions,
 )
-from farfield.tasks.references.finding.features.binning import bins, changes, quantile_of, rolled
+from farfield.tasks.references.finding.features.binning import bins, changes, quantile_of
 from farfield.training.held_out import HeldOut
 
 CLUES = ("left", "indent", "gap", "form", "open2", "opening", "ending", "room", "lead", "early")

@@ -6,8 +6,7 @@ import numpy as np
 
 from farfield._kernels.arrays import Bools, Ints, Longs
 from farfield.core.batch import Batch
-from farfield.features.views import Column, cuts_at, spread
-from farfield.tasks.references.context import rolled
+from farfield.features.views import Column, cuts_at, rolled, spread
 from farfield.tasks.references.features import FORM, ITALIC, KIND, reading_of
 from farfield.tasks.references.registries import VIEWS
 

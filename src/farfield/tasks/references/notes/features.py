@@ -3,7 +3,7 @@
 A document is one note.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain, pairwise
 
 import numpy as np
@@ -41,12 +41,6 @@ def note_pieces(text: str) -> Tokens:
     count = len(places) // 2
     offsets = np.array([0, count] if count else [0], np.int32)
     return Tokens(places[::2].copy(), places[1::2].copy(), offsets)
-
-
-def _column(values: Iterable[str]) -> Column:
-    index: dict[str, int] = {}
-    codes = [index.setdefault(value, len(index)) for value in values]
-    return Column(np.array(codes, np.int32), list(index))
 
 
 def _forms(batch: Batch) -> list[str]:
@@ -106,7 +100,7 @@ def _add_clause_view(aspect: str, name: str, step: int) -> None:
     def view(batch: Batch) -> Column:
         cuts, values = np.array(batch.memo(_clauses), np.int32), batch.memo(_by_clause)[aspect]
         notes = batch.offsets.searchsorted(cuts[:-1], "right").tolist()
-        column = _column(
+        column = Column.of(
             values[at] if 0 <= at < len(notes) and notes[at] == note else "edge"
             for at, note in enumerate(notes, step)
         )
@@ -136,7 +130,7 @@ def _nearest_cues(batch: Batch, step: int) -> list[tuple[str, int]]:
 
 def _add_cue_view(name: str, step: int) -> None:
     def view(batch: Batch) -> Column:
-        return _column(f"{cue} {min(far // 4, 2)}" for cue, far in _nearest_cues(batch, step))
+        return Column.of(f"{cue} {min(far // 4, 2)}" for cue, far in _nearest_cues(batch, step))
 
     VIEWS.add(name, view)
 
@@ -157,7 +151,7 @@ def ahead(batch: Batch) -> Column:
             prose += kinds[at] == "prose"
             if kinds[at] in ("year", "back", "ibid", "signal", "locator", "link", ";"):
                 nearest, prose = kinds[at], 0
-    return _column(found)
+    return Column.of(found)
 
 
 @VIEWS("note-sentence@1")
@@ -166,7 +160,7 @@ def sentence(batch: Batch) -> Column:
     kinds = batch.memo(_kinds)
     ends = (at for at, each in enumerate(kinds, 1) if each in ("stop", ";"))
     cuts = sorted({*batch.offsets.tolist(), *ends})
-    column = _column(
+    column = Column.of(
         f"{min(kinds[start:end].count('prose'), 3)} {'year' in kinds[start:end]}"
         for start, end in pairwise(cuts)
     )
@@ -188,7 +182,7 @@ def enclosure(batch: Batch) -> Column:
                 quoted = not joined[at]
             bracketed = forms[at] == "(" or (bracketed and forms[at] != ")")
             found.append(f"{quoted:d}{bracketed:d}")
-    return _column(found)
+    return Column.of(found)
 
 
 def _joined(batch: Batch) -> list[bool]:

@@ -38,11 +38,6 @@ def _counts_near(count: int, reach: int) -> Longs:
     return np.minimum(at + reach + 1, count) - np.maximum(at - reach, 0)
 
 
-def rolled(values: Any, step: int) -> Any:
-    """As np.roll by one step either way, which takes ten times as long on a short array."""
-    return np.concatenate([values[-step:], values[:-step]])
-
-
 def changes(values: Any) -> Bools:
     """Whether each value is the first, or differs from the one before."""
     found = np.ones(len(values), bool)

@@ -7,8 +7,9 @@ import numpy as np
 
 from farfield._kernels.arrays import Bools, Floats, Longs
 from farfield.core.caching import cached
+from farfield.features.views import rolled
 from farfield.layout.measures import CHARACTER, SIZE, Lines, Stretches
-from farfield.tasks.references.finding.features.binning import changes, rolled
+from farfield.tasks.references.finding.features.binning import changes
 
 _NEAR = 7  # lines on either side that show a line's margins and leading
 _UNWRAPPED = 170  # no page has room for so many characters in a line

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Longs
-from farfield.tasks.references.finding.features.binning import bins, quantile_of, rolled
+from farfield.features.views import rolled
+from farfield.tasks.references.finding.features.binning import bins, quantile_of
 from farfield.tasks.references.finding.features.geometry import Geometry
 
 

@@ -7,8 +7,9 @@ from itertools import product
 import numpy as np
 
 from farfield._kernels.arrays import Floats, Longs
+from farfield.features.views import rolled
 from farfield.layout.measures import Stretches
-from farfield.tasks.references.finding.features.binning import bins, changes, quantile_of, rolled
+from farfield.tasks.references.finding.features.binning import bins, changes, quantile_of
 from farfield.tasks.references.finding.features.geometry import Geometry
 
 _LEADS = ["".join(each) for each in product(*(("", x, x.upper()) for x in "ibs"))]
