@@ -60,13 +60,20 @@ def _multipart(request: Request, body: bytes) -> Form:
         # The whole request has a limit already, and no upload is to touch the disk here.
         config={"MAX_MEMORY_FILE_SIZE": len(body) + 1},
     )
-    parser.write(body)
-    parser.finalize()
-    return form
+    try:
+        parser.write(body)
+        parser.finalize()
+        return Form(list(form.fields), list(form.files))
+    finally:
+        # The parser refers to itself, so what it holds would wait for the garbage collector.
+        form.fields.clear()
+        form.files.clear()
 
 
 def _content(file: Any) -> bytes:
-    return bytes(file.file_object.getvalue())
+    content = bytes(file.file_object.getvalue())
+    file.file_object.truncate(0)
+    return content
 
 
 def _option(request: Request, name: bytes) -> bytes | None:
