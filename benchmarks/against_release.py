@@ -118,7 +118,8 @@ for name, command in COMMANDS.items():
 PARTS["megabytes"] = "A list of 5,000 references: peak MB", megabytes
 # The same with the kernels that Numba compiles, as on any machine but Linux on x86-64.
 for name in ("start_references", "first_references", "megabytes"):
-    PARTS[f"{name}_numba"] = f"With Numba's kernels: {PARTS[name][0]}", PARTS[name][1]
+    title, way = PARTS[name]
+    PARTS[f"{name}_numba"] = f"With Numba's kernels: {title[0].lower()}{title[1:]}", way
 
 
 def turn(corpora, source, name):
