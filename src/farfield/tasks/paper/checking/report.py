@@ -1,14 +1,16 @@
 """Findings as plain values with their places, and those as text or as a page."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from html import escape
 from importlib.resources import files
+from operator import attrgetter
 from typing import Any, NamedTuple
 
+from farfield.core.document import Span
 from farfield.core.html import page_frame, printable
 from farfield.errors import NothingFoundError
 from farfield.formats.files import log
@@ -21,7 +23,7 @@ from farfield.tasks.paper import lines, parsing
 from farfield.tasks.paper.checking import findings_of
 from farfield.tasks.paper.checking.manuscript import Manuscript
 from farfield.tasks.paper.front import Values
-from farfield.tasks.paper.prose import PASSAGES, sentences
+from farfield.tasks.paper.prose import PASSAGES, Passage, sentences
 
 _HEADINGS = {
     "unlisted": "Cited, but not in the list",
@@ -32,6 +34,7 @@ _HEADINGS = {
     "style": "In another style than the rest of the list",
 }
 _AROUND = 200  # the most characters of a sentence that are quoted on each side of a citation
+_START = attrgetter("start")
 
 
 def check_citations(
@@ -97,40 +100,48 @@ class Checked(Export):
             f"{len(paper.entries)} entries were seen to be cited. Citations are known by their "
             "numbers, by keys, or by authors and years."
         )
-        findings = [_described(paper, finding) for finding in findings_of(paper)]
+        findings = list(_described(paper, findings_of(paper)))
         return {"findings": findings, "caveat": "" if paper.is_read else caveat}
 
 
-def _described(paper: Manuscript, finding: Finding) -> Values:
-    span, layout = finding.span, paper.source.layout
-    assert span is not None
+def _described(paper: Manuscript, findings: Iterable[Finding]) -> Iterator[Values]:
+    """Yield each finding with its place, and with its entry or the sentence that it is in."""
+    layout, text, passages = paper.source.layout, paper.prose.text, paper.prose.meta[PASSAGES]
     is_typed = layout is None or layout.medium == "text"
-    place: Values = {
-        "page": next(iter(layout.pages_of(span.start, span.end)), None) if layout else None,
-        "line": paper.source.text.count("\n", 0, span.start) + 1 if is_typed else None,
-        "section": None,
-        "entry": None,
-        "start": span.start,
-        "end": span.end,
-    }
-    found = {"kind": finding.kind, "text": "", "message": finding.message, "place": place}
-    for number, entry in enumerate(paper.entries, 1):
-        if entry.span == span:
-            place["entry"] = number
-            return found | {"text": entry.item["custom"]["source"], "context": None}
-    [own], text, passages = (
-        lowered(paper.prose, [span]),
-        paper.prose.text,
-        paper.prose.meta[PASSAGES],
-    )
-    before = passages[: bisect_right(passages, own.start, key=lambda passage: passage.start)]
-    headings = [text[x.start : x.end] for x in before if x.label == lines.HEADING]
-    place["section"] = headings[-1].lstrip("# ") if headings else None
-    low, high = own.start - before[-1].start, own.end - before[-1].start
-    passage = text[before[-1].start : before[-1].end]
-    start, end = next(x for x in sentences(passage, [(low, high)]) if x[1] > low)
-    context = passage[max(start, low - _AROUND) : min(end, high + _AROUND)]
-    return found | {"text": own.text, "context": " ".join(context.split())}
+    breaks = [found.start() for found in re.finditer("\n", paper.source.text)]
+    headings = [passage for passage in passages if passage.label == lines.HEADING]
+    numbers = {entry.span: number for number, entry in enumerate(paper.entries, 1)}
+    for finding in findings:
+        span = finding.span
+        assert span is not None
+        place: Values = {
+            "page": next(iter(layout.pages_of(span.start, span.end)), None) if layout else None,
+            "line": bisect_left(breaks, span.start) + 1 if is_typed else None,
+            "section": None,
+            "entry": numbers.get(span),
+            "start": span.start,
+            "end": span.end,
+        }
+        found = {"kind": finding.kind, "text": "", "message": finding.message, "place": place}
+        if place["entry"]:
+            source = paper.entries[place["entry"] - 1].item["custom"]["source"]
+            yield found | {"text": source, "context": None}
+            continue
+        [own] = lowered(paper.prose, [span])
+        if above := bisect_right(headings, own.start, key=_START):
+            heading = headings[above - 1]
+            place["section"] = text[heading.start : heading.end].lstrip("# ")
+        passage = passages[bisect_right(passages, own.start, key=_START) - 1]
+        yield found | {"text": own.text, "context": _context(text, passage, own)}
+
+
+def _context(text: str, passage: Passage, citation: Span) -> str:
+    """The citation's sentence. Only the text near it is cut, since a passage may be very long."""
+    first = max(passage.start, citation.start - 2 * _AROUND)
+    near = text[first : min(passage.end, citation.end + 2 * _AROUND)]
+    low, high = citation.start - first, citation.end - first
+    start, end = next(x for x in sentences(near, [(low, high)]) if x[1] > low)
+    return " ".join(near[max(start, low - _AROUND) : min(end, high + _AROUND)].split())
 
 
 def _where(place: Values) -> str:
