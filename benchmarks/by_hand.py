@@ -16,7 +16,7 @@ from statistics import mean
 from unittest.mock import patch
 
 from common import table
-from papers import _paper
+from papers import scored
 from resumes import PEOPLE, ROOT, judged
 
 import farfield as ff
@@ -64,7 +64,7 @@ RESUMES = {
 
 def on_papers(corpora: Path, work: Path) -> list[float]:
     folders = corpora / "data/pdfs", corpora / "data/ssoar/lists"
-    return [mean(_paper(corpora, pdf)[2] for pdf in sorted(x.glob("*.pdf"))) for x in folders]
+    return [mean(scored(pdf)[2] for pdf in sorted(x.glob("*.pdf"))) for x in folders]
 
 
 def on_resumes(corpora: Path, work: Path) -> list[float]:

@@ -1,4 +1,4 @@
-"""What the benchmarks share: the corpora's scorer, timing and tables."""
+"""What the benchmarks share: a way to call score.py, timing and tables."""
 
 import json
 import subprocess
@@ -11,20 +11,20 @@ from pathlib import Path
 import farfield as ff
 
 
-def run_scorer(corpora: Path, measure: str, gold: Path, predicted: Path) -> dict[str, float]:
+def run_scorer(measure: str, gold: Path, predicted: Path) -> dict[str, float]:
     command = [sys.executable, Path(__file__).with_name("score.py"), measure, gold, predicted]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
 def score(
-    corpora: Path, measure: str, gold: Iterable[ff.Document], predicted: Iterable[ff.Document]
+    measure: str, gold: Iterable[ff.Document], predicted: Iterable[ff.Document]
 ) -> dict[str, float]:
     """The scorer's figures for a measure that reads JSON Lines."""
     with tempfile.TemporaryDirectory() as folder:
         paths = Path(folder, "gold.jsonl"), Path(folder, "predicted.jsonl")
         for path, documents in zip(paths, (gold, predicted), strict=True):
             path.write_text("".join(map(_record, documents)), encoding="utf-8")
-        return run_scorer(corpora, measure, *paths)
+        return run_scorer(measure, *paths)
 
 
 def _record(document: ff.Document) -> str:

@@ -50,4 +50,4 @@ class Corpus:
     def score(self, tagged: Iterable[ff.Document], gold: Path | None = None) -> dict[str, float]:
         with tempfile.TemporaryDirectory() as folder:
             ff.write(tagged, predicted := Path(folder, "predicted"), format="conll")
-            return run_scorer(self.corpora, "conll", gold or self.test_path, predicted)
+            return run_scorer("conll", gold or self.test_path, predicted)

@@ -63,7 +63,7 @@ def rows(corpora: Path, part, dev: bool, folder: Path):
         whole = list(tagger.tag_many(test))
         speed = sum(len(d.text.split()) for d in test) / (time.process_time() - start)
         local = list(tagger.tag_many(test, local=True))
-        figures = (score(corpora, "spans", test, each)["f1"] for each in (local, whole))
+        figures = (score("spans", test, each)["f1"] for each in (local, whole))
         yield [name, title, *figures, seconds, f"{speed:,.0f}", f"{path.stat().st_size / 1e6:.0f}"]
 
 

@@ -99,7 +99,7 @@ def bundled(corpus: Corpus) -> None:
     rows = []
     for (test, gold), (name, tag) in product(tests.items(), rivals.items()):
         if name != "en_core_web_sm" or test != "the same in capitals":
-            figures = score_spans(corpus.corpora, "spans", gold, tag(gold))
+            figures = score_spans("spans", gold, tag(gold))
             rows.append([test, name, *(figures[c] for c in ("PER", "ORG", "LOC", "f1"))])
     table(["Test", "Tagger", "PER", "ORG", "LOC", "All"], rows)
 

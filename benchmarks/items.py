@@ -8,22 +8,18 @@ With no part named, both are run.
 import argparse
 import json
 import logging
-import sys
 import tempfile
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from common import list_in, table
+from papers import HELD_OUT
+from score import letters, wrong_fields
 
 import farfield as ff
 from farfield.tasks.references.parser import pipeline_of
 
-# The third of the documents whose errors were never read.
-HELD_OUT = (
-    *("acm-expository-writing", "chinese-sorting", "iclr-forgetting", "maths-model-structures"),
-    *("portuguese-schooling", "russian-graph-queries", "word-nitrogen"),
-)
 CORRECTED, WORST, SURE = 10, 5, 0.9
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -31,9 +27,7 @@ parser.add_argument("corpora", type=Path)
 parser.add_argument("parts", nargs="*")
 parser.add_argument("--model", default="references")
 ARGUMENTS = parser.parse_args()
-sys.path.append(str(ARGUMENTS.corpora / "tools"))
 
-from score import letters, wrong_fields  # noqa: E402
 
 Item = dict[str, Any]
 FOLDER = ARGUMENTS.corpora / "data/documents"
@@ -67,8 +61,8 @@ def f1(names: list[str], local: bool = False) -> float:
 
 
 def documents() -> None:
-    groups = {name + " (held out)" * (name in HELD_OUT): [name] for name in PATHS}
-    groups |= {"the held-out third": list(HELD_OUT), "all": list(PATHS)}
+    groups = {f"{name} (held out)" if name in HELD_OUT else name: [name] for name in PATHS}
+    groups |= {"the held-out third": sorted(HELD_OUT), "all": list(PATHS)}
     rows = []
     for title, names in groups.items():
         items = [item for name in names for item in parsed(name)]

@@ -42,12 +42,12 @@ def posts(corpora: Path, split: str) -> list[Runs]:
     return [(wnut(corpora, "train"), {"WNUT-17": wnut(corpora, split)})]
 
 
-def rows(corpora: Path, task: str, runs: list[Runs]):
+def rows(task: str, runs: list[Runs]):
     for train, tests in runs:
         tagger = ff.train(train, task)
         for name, test in tests.items():
             found = (tagger.tag_many(test, local=local) for local in (True, False))
-            local, whole = (score(corpora, "spans", test, each) for each in found)
+            local, whole = (score("spans", test, each) for each in found)
             least = min(whole[label] - local[label] for label in tagger.labels)
             yield [name, f"`{task}`", f"`{tagger.tokeniser}`", local["f1"], whole["f1"], least]
 
@@ -63,4 +63,4 @@ if __name__ == "__main__":
     logging.getLogger("farfield").setLevel(logging.ERROR)
     runs = [run for name in given.parts or parts for run in parts[name](given.corpora, given.split)]
     header = ["Test", "Task", "Tokeniser", "`--local`", "Whole document", "Least gain of a label"]
-    table(header, rows(given.corpora, given.task, runs))
+    table(header, rows(given.task, runs))

@@ -137,7 +137,7 @@ def main(corpora: Path, name: str) -> None:
         gold, batch = gold + test, batch_of(test, line_pieces)
         for title, lattice in one_fold(train, batch, counts):
             found[title] += tagged(batch, lattice)
-    figures = {title: score(corpora, "references", gold, run) for title, run in found.items()}
+    figures = {title: score("references", gold, run) for title, run in found.items()}
     base = figures["CRF"]["f1"]
     table(
         [name, "Token F1", "Fewer errors", "Field F1"],

@@ -19,7 +19,7 @@ from common import list_in, run_scorer, table
 import farfield as ff
 from farfield.tasks.references.finding.entries import Entry
 
-# Neither these nor the errors on them were read while the finder was developed.
+# The third of documents/ whose errors were never read.
 HELD_OUT = {
     *("acm-expository-writing", "chinese-sorting", "iclr-forgetting", "maths-model-structures"),
     *("portuguese-schooling", "russian-graph-queries", "word-nitrogen"),
@@ -27,7 +27,7 @@ HELD_OUT = {
 STAGES = ("Local", "With style", "With style and re-entry")
 
 
-def _paper(corpora: Path, paper: Path, local: bool = False) -> tuple[int, int, float]:
+def scored(paper: Path, local: bool = False) -> tuple[int, int, float]:
     """How many references it has, how many items are found, and their F1."""
     truth = paper.with_suffix(".json")
     try:
@@ -37,15 +37,15 @@ def _paper(corpora: Path, paper: Path, local: bool = False) -> tuple[int, int, f
     with tempfile.TemporaryDirectory() as folder:
         predicted = Path(folder, "predicted.json")
         predicted.write_text(json.dumps(items), encoding="utf-8")
-        f1 = run_scorer(corpora, "paper", truth, predicted)["f1"]
+        f1 = run_scorer("paper", truth, predicted)["f1"]
     return len(json.loads(truth.read_text(encoding="utf-8"))["references"]), len(items), f1
 
 
 def papers(corpora: Path) -> None:
     rows = []
     for paper in sorted((corpora / "data/pdfs").glob("*.pdf")):
-        listed, found, f1 = _paper(corpora, paper)
-        rows.append([paper.stem, listed, found, _paper(corpora, paper, local=True)[2], f1])
+        listed, found, f1 = scored(paper)
+        rows.append([paper.stem, listed, found, scored(paper, local=True)[2], f1])
     _, listed, found, local, whole = zip(*rows, strict=True)
     rows.append(["all; F1 is the mean", sum(listed), sum(found), mean(local), mean(whole)])
     table(["Paper", "References", "Found", "F1, --local", "F1"], rows)
@@ -53,7 +53,7 @@ def papers(corpora: Path) -> None:
 
 def ssoar(corpora: Path) -> None:
     paths = sorted((corpora / "data/ssoar/lists").glob("*.pdf"))
-    listed, found, f1 = zip(*(_paper(corpora, paper) for paper in paths), strict=True)
+    listed, found, f1 = zip(*(scored(paper) for paper in paths), strict=True)
     row = ["with a list", len(paths), sum(listed), sum(found), mean(f1)]
     table(["SSOAR", "Papers", "References", "Found", "Mean F1"], [row])
 

@@ -36,7 +36,7 @@ def trained(name, kind):
 def row(title, tagger, name):
     gold = read(name)
     local, whole = (
-        score(CORPORA, "sections", gold, tagger.tag_many(gold, local=local))["accuracy"]
+        score("sections", gold, tagger.tag_many(gold, local=local))["accuracy"]
         for local in (True, False)
     )
     return title, name, local, whole, f"{100 * (whole - local) / (100 - local):.1f}%"

@@ -5,7 +5,6 @@
 With no part named, all are run.
 """
 
-import importlib.util
 import logging
 import os
 import random
@@ -17,6 +16,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import score as scorer
 from common import score, seconds, table
 from scipy.stats import ttest_rel
 
@@ -122,7 +122,7 @@ def splits(name: str) -> list[tuple[Trained, Documents]]:
 def figures(runs: Sequence[tuple[ff.Tagger, Documents]], local: bool = False) -> dict[str, float]:
     gold = [document for _, documents in runs for document in documents]
     found = [d for tagger, documents in runs for d in tagger.tag_many(documents, local=local)]
-    return score(CORPORA, "references", gold, found)
+    return score("references", gold, found)
 
 
 def fewer_errors(before: float, after: float) -> str:
@@ -151,27 +151,17 @@ def gains() -> None:
     table([*header, "Lists of one", "Mixed lists"], rows())
 
 
-@cache
-def scorer() -> object:
-    specification = importlib.util.spec_from_file_location(
-        "score", Path(__file__).with_name("score.py")
-    )
-    module = importlib.util.module_from_spec(specification)
-    specification.loader.exec_module(module)
-    return module
-
-
 def counts(gold: Documents, found: Documents, only: str | None = None) -> np.ndarray:
     """For each reference: twice its right tokens, and its gold and predicted ones, as scored."""
-    rules, rows = scorer(), []
+    rows = []
 
     def fields(document: ff.Document) -> list[str | None]:
         spans = [{"start": s.start, "end": s.end, "label": s.label} for s in document.spans]
-        return rules.painted({"text": document.text, "spans": spans})
+        return scorer.painted({"text": document.text, "spans": spans})
 
     def field(label: str | None) -> str | None:
-        counted = label not in rules.MINOR_FIELDS and only in (None, label)
-        return rules.SAME_FIELD.get(label, label) if counted else None
+        counted = label not in scorer.MINOR_FIELDS and only in (None, label)
+        return scorer.SAME_FIELD.get(label, label) if counted else None
 
     for reference, tagged in zip(lines(gold), lines(found), strict=True):
         truth, guess = fields(reference), fields(tagged)
@@ -179,7 +169,7 @@ def counts(gold: Documents, found: Documents, only: str | None = None) -> np.nda
             (field(truth[at]), field(guess[at]))
             for token in re.finditer(r"[^\W\d_]+|\d+", reference.text)
             if truth[at := token.start()]
-            and (token[0].lower() not in rules.CUE_WORDS or truth[at] in ("author", "title"))
+            and (token[0].lower() not in scorer.CUE_WORDS or truth[at] in ("author", "title"))
         ]
         right = sum(a is not None and a == b for a, b in pairs)
         rows.append((2 * right, sum(bool(a) + bool(b) for a, b in pairs)))
@@ -193,19 +183,20 @@ def variants(names: Sequence[str] = ("ruta", "excite-de")) -> None:
         for title, stacking in VARIANTS.items():
             found[title] = [list(e.variant(stacking).tag_many(test)) for e, test in splits(name)]
         found["default"] = [list(each.tagger.tag_many(test)) for each, test in splits(name)]
-        _table_2(name, [d for test in tests for d in test], found)
+        _all_fields(name, [d for test in tests for d in test], found)
         if len(tests) == 1:
             tests = [tests[0][n::5] for n in range(5)]
             found = {title: [runs[0][n::5] for n in range(5)] for title, runs in found.items()}
-        _table_3(name, tests, found)
+        _authors_by_fold(name, tests, found)
 
 
-def _table_2(name: str, gold: Documents, found: dict[str, list[Documents]]) -> None:
+def _all_fields(name: str, gold: Documents, found: dict[str, list[Documents]]) -> None:
+    """As table 2 of Kluegl et al."""
     rows, plain = [], None
     for title, runs in found.items():
         tagged = [document for run in runs for document in run]
         right, total = counts(gold, tagged).T
-        f1, each = score(CORPORA, "references", gold, tagged)["f1"], right / np.maximum(total, 1)
+        f1, each = score("references", gold, tagged)["f1"], right / np.maximum(total, 1)
         if plain is None:
             plain = f1, each
             rows.append([title, f1, "", ""])
@@ -217,7 +208,8 @@ def _table_2(name: str, gold: Documents, found: dict[str, list[Documents]]) -> N
     table([name, "F1", "Fewer errors", "p"], rows)
 
 
-def _table_3(name: str, tests: list[Documents], found: dict[str, list[Documents]]) -> None:
+def _authors_by_fold(name: str, tests: list[Documents], found: dict[str, list[Documents]]) -> None:
+    """As their table 3."""
     titles = ("CRF", "DESCRIPTIVE", "default")
     f1 = [
         [100 * np.divide(*counts(test, found[title][n], "author").sum(axis=0)) for title in titles]

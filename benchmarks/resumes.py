@@ -57,10 +57,10 @@ def with_names(document: ff.Document, dice: random.Random) -> ff.Document:
     return ff.Document(text, tuple(ff.Span(*span) for span in spans))
 
 
-def figures(corpora: Path, tagger: ff.Tagger, gold: list[ff.Document], local: bool) -> list[object]:
+def figures(tagger: ff.Tagger, gold: list[ff.Document], local: bool) -> list[object]:
     tagged = list(tagger.tag_many(gold, local=local))
-    spans = score(corpora, "spans", gold, tagged)
-    lines = score(corpora, "sections", gold, tagged)["accuracy"]
+    spans = score("spans", gold, tagged)
+    lines = score("sections", gold, tagged)["accuracy"]
     return [lines, *(spans.get(f"experience/{field}", "") for field in FIELDS)]
 
 
@@ -87,7 +87,7 @@ def lines(corpora: Path, work: Path) -> None:
         ("With invented employers and places", named, False),
         ("Without headings", headless, False),
     )
-    rows = ([name, *figures(corpora, bundled, *run)] for name, *run in runs)
+    rows = ([name, *figures(bundled, *run)] for name, *run in runs)
     table(("Test résumés", "Lines", *(field.title() for field in FIELDS)), rows)
 
 

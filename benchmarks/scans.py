@@ -26,14 +26,14 @@ def scan(paper: Path, folder: Path) -> tuple[Path, int]:
     return folder / paper.name, 1 + len(rest)
 
 
-def score(corpora: Path, source: Path, truth: Path, folder: Path) -> float:
+def score(source: Path, truth: Path, folder: Path) -> float:
     try:
         items = ff.parse_references(source)
     except ff.FarfieldError as error:
         print(error, file=sys.stderr)
         items = []
     (folder / "items.json").write_text(json.dumps(items), encoding="utf-8")
-    return run_scorer(corpora, "paper", truth, folder / "items.json")["f1"]
+    return run_scorer("paper", truth, folder / "items.json")["f1"]
 
 
 def main(corpora: Path, names: list[str]) -> None:
@@ -43,9 +43,9 @@ def main(corpora: Path, names: list[str]) -> None:
             continue
         with tempfile.TemporaryDirectory() as name:
             folder, truth = Path(name), paper.with_suffix(".json")
-            original, (scanned, pages) = score(corpora, paper, truth, folder), scan(paper, folder)
+            original, (scanned, pages) = score(paper, truth, folder), scan(paper, folder)
             start = time.process_time()
-            f1 = score(corpora, scanned, truth, folder)
+            f1 = score(scanned, truth, folder)
             rows.append([paper.stem, pages, time.process_time() - start, original, f1])
     _, pages, *figures = zip(*rows, strict=True)
     rows.append(["mean", mean(pages), *map(mean, figures)])

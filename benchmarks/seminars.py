@@ -33,7 +33,7 @@ Documents = Sequence[ff.Document]
 
 class Folds:
     def __init__(self, corpora: Path, models: Path | None) -> None:
-        self.corpora, self._models = corpora, models
+        self._models = models
         documents = ff.read(corpora / "data/seminars/seminars.jsonl")
         self.gold = sorted(documents, key=lambda document: document.meta["fold"])
         self.tagger = cache(self._tagger)
@@ -58,7 +58,7 @@ class Folds:
         return [d for k in range(5) for d in change(self.tagger(k)).tag_many(self.fold(k), **how)]
 
     def figures(self, predicted: Documents, gold: Documents | None = None) -> list[float]:
-        found = score(self.corpora, "seminars", gold or self.gold, predicted)
+        found = score("seminars", gold or self.gold, predicted)
         return [found[name] for name in (*FIELDS, "f1")]
 
     def gain(self, before: Documents, after: Documents) -> str:
