@@ -66,7 +66,7 @@ def test_only_the_labels_that_the_data_shortens_so_are_followed(rule):
     assert lone_labels(rule, "so Real Hull won\nwe thank Hull again") == ["town"]
 
 
-@pytest.mark.parametrize("gap", [1, 5, 12])
+@pytest.mark.parametrize("gap", [2, 5, 12])
 def test_the_surroundings_decide_however_sure_the_word_makes_the_model(rule, gap):
     assert lone_labels(rule, "so Ann Hull left\nwe thank Hull again", gap=gap) == ["person"]
     assert lone_labels(rule, "so Ann Hull left\nwe live in Hull now", gap=gap) == ["town"]
@@ -75,7 +75,7 @@ def test_the_surroundings_decide_however_sure_the_word_makes_the_model(rule, gap
 def test_no_fixed_reward_gets_both(rule):
     plain = replace(rule, surnames=None)
     assert lone_labels(plain, "so Ann Hull left\nwe thank Hull again") == ["town"]
-    assert lone_labels(plain, "so Ann Hull left\nwe live in Hull now", gap=1) == ["person"]
+    assert lone_labels(plain, "so Ann Hull left\nwe live in Hull now", gap=2) == ["person"]
 
 
 def test_unseen_surroundings_follow_the_full_name_but_not_in_its_own_sentence(rule):
@@ -83,9 +83,25 @@ def test_unseen_surroundings_follow_the_full_name_but_not_in_its_own_sentence(ru
     assert lone_labels(rule, "so Ann Hull ran past Hull then") == ["town"]
 
 
+def test_the_word_alone_does_not_outvote_the_full_name_however_often_it_stands(rule):
+    text = "so Ann Hull left" + "\nwe thank Hull again" * 2 + "\nthey ran past Hull then" * 20
+    assert lone_labels(rule, text) == ["person"] * 22
+
+
 def test_a_doubtful_full_name_is_not_followed(rule):
     text = "so Ann Hull left\nthey ran past Hull then"
-    assert lone_labels(rule, text, gap=0.5, doubt=0.05) == ["town"]
+    assert lone_labels(rule, text, gap=1.6, doubt=0.05) == ["town"]
+
+
+def test_a_word_that_comes_before_the_full_name_is_less_likely_its_short_form(rule):
+    lone = "they ran past Hull then\n" * 4
+    assert lone_labels(rule, f"news\nso Ann Hull left\n{lone}".strip()) == ["person"] * 4
+    assert lone_labels(rule, f"news\n{lone}so Ann Hull left") == ["town"] * 4
+
+
+def test_a_word_of_which_the_model_is_unsure_is_left_to_the_weights(rule):
+    given = scored(["so Ann Hull left\nwe live in Hull now"], gap=1)
+    assert (rule.potentials(*given) == replace(rule, surnames=None).potentials(*given)).all()
 
 
 def test_a_label_that_a_person_fixed_stays_and_is_evidence(rule):

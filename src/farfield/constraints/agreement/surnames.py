@@ -35,13 +35,18 @@ _BAYES, _PSEUDO_COUNT = 0.35, 2
 # The log odds that a lone word means the full name's bearer are
 #     _ODDS + _OWN * its evidence + (1 - _OWN) * the pooled evidence of that word in the document
 #     + _FULL_NAME * the log probability that the full name has the label.
-# These and the next three were chosen on development sets.
+# These and the next five were chosen on development sets.
 _ODDS, _OWN, _FULL_NAME = 4.2, 0.3, 6.0
 # A word's evidence is its surroundings', and this much of the local model's. That is little unless
 # a person has fixed the label.
 _LOCAL = 0.1
 # In the sentence of the full name a writer would have used a pronoun: "Grace York moved to York".
 _SAME_SENTENCE = -5.5
+# A writer also gives the full name first, but for a headline.
+_BEFORE = -4.0
+# With lower log odds than these for the namesake, the model hardly knows one, and Agreement's
+# fitted weights do better.
+_KNOWN = 1.5
 # The word also misleads the model in the full name, by this share of what it does alone.
 _MISLEADING = 0.5
 _LEAST_CHANCE = 1e-100
@@ -110,21 +115,26 @@ class Surnames:
             contested = (own := tags.label_ids[path[lone]]) != label
             rival = int(np.bincount(own[contested]).argmax())
             local = alone[:, label] - alone[:, rival]
+            if -local[contested].mean() < _KNOWN:
+                continue
             full[:, rival] += _MISLEADING * min(local.mean(), 0)
             trust = (full[:, label] - np.logaddexp.reduce(full, axis=1)).max()
             around = self.likelihoods(batch, tags, path, lone)
-            evidence = around[:, label] - around[:, rival] + _LOCAL * local
+            evidence = around[:, label] - around[:, rival]
             evidence += _SAME_SENTENCE * _beside_full_name(batch, conflict)
-            # Their mistakes go together, so many mentions count as the root of their number does.
-            pooled = evidence.mean() * max(1, np.sqrt(len(lone) / 2))
+            evidence += _BEFORE * _before_full_name(batch, conflict)
+            # Many mentions that read like the namesake add up, as where the full name is a mistake.
+            many = min(evidence.mean(), 0) * max(len(lone) / 2 - 1, 0)
+            evidence += _LOCAL * local
+            pooled = evidence.mean() + many
             odds = _ODDS + _OWN * evidence + (1 - _OWN) * pooled + _FULL_NAME * trust
             # The winner gets the best local score, which leaves the odds on "no name" as they were.
             gaps = alone[np.arange(len(lone)), own] - alone[:, label]
             shifts = -np.outer(odds.clip(min=0), tags.label_ids >= 0)
             shifts[:, tags.label_ids == label] = (gaps + odds.clip(max=0))[:, None]
             logs[lone[contested]] = shifts[contested]
-            # Nor may the lone words outvote a likely full name, whose score holds the word already.
-            if trust > np.log(0.5):
+            # Nor may its short forms outvote a likely full name, whose score has the word in it.
+            if trust > np.log(0.5) and odds.max() > 0:
                 logs[tokens_in(firsts[firsts.searchsorted(ends, "right") - 1], ends + 1)] = 0
 
 
@@ -133,6 +143,13 @@ def _beside_full_name(batch: Batch, conflict: Conflict) -> Bools:
     lone, ends = (batch.offsets.searchsorted(x, "right") for x in (conflict.lone, conflict.ends))
     after_word = batch.traits[SORT, batch.types[conflict.lone - 1]] == SMALL
     return np.asarray(np.isin(lone, ends) & after_word)
+
+
+def _before_full_name(batch: Batch, conflict: Conflict) -> Bools:
+    """Whether each lone word comes before any full name, and after the document's headline."""
+    start = batch.bounds[batch.bounds.searchsorted(conflict.ends[0], "right") - 1]
+    body = batch.offsets[batch.offsets.searchsorted(start, "right")]
+    return np.asarray((body <= conflict.lone) & (conflict.lone < conflict.ends[0]))
 
 
 def _label_logs(marginals: Float32s, tags: TagSet) -> Floats:
