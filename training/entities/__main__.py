@@ -33,7 +33,7 @@ from farfield.training.recipe import TrainingJob
 from farfield.training.validation import Validation
 
 from .examples import LABELS, examples, with_towns_for_names
-from .finishing import finished
+from .finishing import finished, unfinished
 
 BUNDLED = Path(__file__).parents[2] / "src/farfield/bundled"
 ENCODER, EPOCHS = "sentence-transformers/all-MiniLM-L6-v2", 2
@@ -226,7 +226,7 @@ def main() -> None:
     documents = examples(given.corpora, given.labelled, setting.renamed, setting.firms)
     tagger = train_crf(documents, setting, given.checkpoint)
     if given.model == "entities":
-        tagger = averaged(tagger, ff.load("entities-large").model.chain, documents)
+        tagger = averaged(tagger, unfinished(ff.load("entities-large").model.chain), documents)
     tagger = restrained(with_agreement(tagger, documents[::HELD_OUT]))
     if given.model == "entities-large":
         network, logs = train_encoder(documents, given.checkpoint)

@@ -117,3 +117,16 @@ def finished(tagger: ff.Tagger, documents: list[ff.Document], held_out: int) -> 
     weights = replace(crf.weights, states=np.vstack([crf.weights.states, new / share]))
     crf = Crf(crf.names, encoder.only(kept), weights)
     return replace(tagger, model=replace(model, chain=crf) if isinstance(model, Summed) else crf)
+
+
+def unfinished(crf: Crf) -> Crf:
+    """The CRF as it was before `finished`."""
+    encoder, own = crf.encoder, slice(-len(TEMPLATES))
+    encoder = replace(
+        encoder,
+        templates=encoder.templates[own],
+        entries=encoder.entries[own],
+        lexicons={k: x for k, x in encoder.lexicons.items() if k not in ("letters", "given")},
+        values={k: x for k, x in encoder.values.items() if k not in ("letters", "given")},
+    )
+    return Crf(crf.names, encoder, replace(crf.weights, states=crf.weights.states[: encoder.count]))
