@@ -20,7 +20,8 @@ FORMS = (
 )
 # Each field of the grammar, with the variable of the record that it prints.
 FIELDS = {
-    **dict.fromkeys(("author", "first_author", "authors_again", "families"), "author"),
+    **dict.fromkeys(("author", "first_author", "few_authors"), "author"),
+    **dict.fromkeys(("authors_again", "families"), "author"),
     **dict.fromkeys(("editor", "also_editor"), "editor"),
     "translator": "translator",
     "lone_translator": "lone-translator",
@@ -39,8 +40,11 @@ def names(style: "Style", field: str) -> list[Piece]:
     )
     if (field == "also_editor" and leads) or not people:
         return []
-    repeats = style.pick("head").startswith("<{author}") or "literal" in people[0]
-    if field == "authors_again" and repeats:
+    # GOST opens with the title if there are over three authors, and names them after it.
+    head, many = style.pick("head"), len(people) > 3 and "literal" not in people[0]
+    opens = head.startswith("<{author}") or (head.startswith("<{few") and not many)
+    repeats = opens or "literal" in people[0]
+    if (field == "authors_again" and repeats) or (field == "few_authors" and many):
         return []
     if field == "author" and habits["dittos"] and people == style.previous.get("author"):
         return [Piece(style.pick("ditto"), role)]

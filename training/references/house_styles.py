@@ -18,7 +18,7 @@ _GRAMMAR = tomllib.loads(Path(__file__).with_name("house_styles.toml").read_text
 _TRADITIONS = {
     "en": {
         **{"": 62, "terse": 10, "note": 4, "gb": 3, "acm": 4.5, "nature": 5, "medical": 7},
-        **{"chemical": 3, "ieee": 5, "index": 1.5},
+        **{"chemical": 3, "ieee": 5, "index": 1.5, "ams": 5},
     },
     "pt": {"abnt": 75, "": 25},
     "ru": {"gost": 88, "": 12},
@@ -27,8 +27,9 @@ _TRADITIONS = {
 _FIELD_OF = {
     **dict.fromkeys(("terse", "nature", "medical", "chemical", "index"), "science"),
     **dict.fromkeys(("acm", "ieee"), "computing"),
+    "ams": "mathematics",
 }
-_SPECIAL_CASES = ("presented", "year-in-venue", "online-first", "book-author")
+_SPECIAL_CASES = ("presented", "year-in-venue", "online-first", "book-author", "uncontained")
 # The share of lists that repeat each entry in English.
 _BILINGUAL = {"zh": 0.2, "ja": 0.04, "ru": 0.06}
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
@@ -227,6 +228,9 @@ class Style:
             "title": (title, "title"),
             "journal": contained,
             "booktitle": contained,
+            "held_booktitle": (container and container + record.get("held", ""), contained[1]),
+            "session": (rng.random() < 0.7 and f"{rng.randint(1, 50)}.", "note"),
+            "descriptor": (record.get("descriptor"), "note"),
             "BOOKTITLE": (container.upper(), "booktitle"),
             "indexed_journal": (container and _as_indexed(container), contained[1]),
             "indexed_title": (_as_indexed(title), "title"),

@@ -148,7 +148,7 @@ class Inventor:
             return self._named()
         if self.chance(0.28):
             return self._unusual_person()
-        suffix = {"suffix": rng.choice(("Jr.", "Jr.", "III", "3rd"))}
+        suffix = {"suffix": rng.choice(("Jr.", "Jr.", "II", "III", "3rd"))}
         name = self._named("en" if self.chance(0.2) else "")
         return name | (suffix if spoken == "en" and self.chance(0.02) else {})
 

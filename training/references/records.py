@@ -13,7 +13,7 @@ from shelves import SCRIPTS, STOCK, UNSPACED, Library, Record, is_plain, script_
 NOT_CSL = (
     *("event-place", "event-date", "arxiv", "filed-as", "year-in-venue", "notice", "online-first"),
     *("editor-translator", "first-published", "book-author", "contributor", "kind-of-book"),
-    *("presented", "version", "lone-translator", "assignee"),
+    *("presented", "version", "lone-translator", "assignee", "uncontained", "held", "descriptor"),
 )
 # How often the lists of each field cite each type.
 _TYPES = (
@@ -154,7 +154,7 @@ class Author(Inventor):
         fill(record, real)
         self._groups(record)
         self._extras(record)
-        if kind in _MISFILED and self._does("misfiled"):
+        if record["type"] in _MISFILED and self._does("misfiled"):
             self._misfile(record)
         return {variable: value for variable, value in record.items() if value}
 
@@ -192,8 +192,16 @@ class Author(Inventor):
             record["accessed"] = {"date-parts": [day]}
         if kind in ("book", "chapter") and self._does("ISBN"):
             record["ISBN"] = f"978-{self.slot('d1')}-{self.slot('d3')}-{self.slot('d5')}-1"
-        if kind in ("article-journal", "paper-conference") and self.chance(0.01):
+        if kind in ("article-journal", "paper-conference") and self.chance(0.015):
             record["container-title"] = None
+            if self.chance(0.5):  # nothing is left that tells its type
+                kept = {name: record[name] for name in ("language", "title", "author", "issued")}
+                record |= dict.fromkeys(record) | kept | {"type": "document", "uncontained": True}
+                record["DOI"] = self.any("DOI")
+        if kind in ("paper-conference", "chapter") and record["issued"] and self.chance(0.4):
+            record["held"] = f" ({self.stock('place')}, {self._year(record) - rng.randint(0, 3)})"
+        if self.spoken == "en" and f"{kind}_descriptor" in STOCK["en"] and self.chance(0.12):
+            record["descriptor"] = self.stock(f"{kind}_descriptor")
         if self.chance(0.03) and "note" not in record:
             record["note"] = self.stock("note")
         if self.chance(0.25 if kind == "report" else 0.04 if kind in ("book", "webpage") else 0):
@@ -420,6 +428,8 @@ class Author(Inventor):
         record["genre"] = self.stock(kind) if self.chance(0.75) else None
         if self.chance(0.4) or not record["genre"]:
             record["publisher"] = self.stock(f"{kind}_host")
+        if self.spoken == "en" and "ersion" not in str(record["genre"]) and self.chance(0.25):
+            record["version"] = f"Version {self.stock('release')}"
         record["URL" if self.chance(0.7) else "DOI"] = None
         if "URL" in record:
             record["URL"] = (

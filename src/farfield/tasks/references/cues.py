@@ -52,7 +52,9 @@ _WORDS = {
         "|主编|编著|編著|編集|監修|[编編]",
     ),
     "translator": (
-        "tradução(?: de)?|traduzido por|traduzione di|пер(?:евод)?(?:\\. с [а-я]{2,6})?"
+        "trad(?:uit|uction|\\.) d(?:e l['’]|u )\\w+ par|translated from the \\w+ by"
+        "|aus dem \\w+en (?:übersetzt )?von|tradução(?: de)?|traduzido por|traduzione di"
+        "|пер(?:евод)?(?:\\. с [а-я]{2,6})?"
         f"|(?:{_TRANSLATOR})(?:\\.? (?:{_BY})\\b)?",
         f"{_TRANSLATOR}|пер|[監共]?[译訳]",
     ),
@@ -86,7 +88,7 @@ _DITTO = re.compile(r"[-‐‑–—―_]{2,}|[—–―]")
 # "Smith, J." and "J. A." end in an initial's own stop; in "Smith J." it ends the field.
 _LAST_INITIAL = rf"(?:[.,]\s*-?{_LETTER}|\b(?:al|Jr|Sr|u\. ?a))\Z"
 _ABBREVIATED = {
-    "journal": rf"\.(?:\s*{_LETTER}{{2,9}}|.* {_LETTER}{{2,7}})\Z",
+    "journal": rf"\.(?:\s*(?:{_LETTER}{{2,9}}|J)|.* {_LETTER}{{2,7}})\Z",
     **dict.fromkeys((*NAMES, "location", "publisher", "institution", "series"), _LAST_INITIAL),
 }
 
@@ -145,7 +147,7 @@ class Cues:
         if after == "." and label in self._abbreviated:
             followed = text[end + 1 : end + 2] in (",", ";", ":")
             end += followed or bool(
-                self._abbreviated[label].search(text, max(start, end - 20), end)
+                self._abbreviated[label].search(text, max(start, end - 30), end)
             )
         elif after == "/" and label == "url":
             end += 1

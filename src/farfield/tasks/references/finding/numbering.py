@@ -18,7 +18,7 @@ _FORMS = {
     "glued": rf"{_NUMBER}(?={UPPER}[^\d ]|[‘“„«\u3040-\u9fff])",
     "circled": "[①-⑳]",
     "raised": "[⁰¹²³⁴-⁹]{1,4}",
-    "key": r"\[(?=[^\]]{0,60}[^\W\d])[^\]]{1,60}\](?=\s*[^\s.,\[])",
+    "key": r"\[(?=[^\]]{0,60}[^\W\d])[^\]]{1,60}\]:?(?=\s*[^\s.,\[])",
     "bullet": r"[•●○◦▪■□‣·∙►➢✓・†‡\ue000-\uf8ff]|[-–—*+](?=\s)|\*{1,3}",
 }
 _MARKER = re.compile("|".join(f"(?P<{form}>{pattern})" for form, pattern in _FORMS.items()))

@@ -28,7 +28,8 @@ _ARXIV = (
 # Extraction may put a space into an address: after a sign, and before what still looks like one.
 _GAP = (
     r"(?:(?<=[-/_=.~%?&]) | (?=[./]\w))"
-    r"(?=(?:s?html?|pdf|php|aspx?|org|com)\b|(?!doi|https?:|www\.|arxiv)(?-i:[a-z\d./])"
+    r"(?=(?:s?html?|pdf|php|aspx?|org|com)\b|(?-i:(?:[a-z\d-]{1,30}+\. ){1,3}(?:org|com|edu|net)\b)"
+    r"|(?!doi|https?:|www\.|arxiv)(?-i:[a-z\d./])"
     r"[\w%]{0,80}+(?:[/_=]|-\w{1,40}+[-./]|\.(?-i:[a-z]{2})))"
 )
 _ADDRESS = r"[^\s<>\"“”«»，。；（）「」『』]++"

@@ -1,6 +1,7 @@
 """One reference's fields as CSL variables. Every value is a piece of its text."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from farfield.tasks.references.items.dates import parse_date
@@ -21,6 +22,8 @@ _REPRINT = re.compile(
 _ORIGINAL = re.compile(rf"Original work published ({YEAR})")
 _VOLUMES = re.compile(r"(\d\d?) (?:vols|voll|Bde|vol(?=\.?$))\.?")
 _EXTENT = re.compile(r"\.? ?(?:pp?|p[aá]g(?:e?s)?|S|Seiten|[сcf]|стр)\b\.?(?! ?\d)")
+_PAGE_CUE = re.compile(r"(?:, S|\bpp?)\. ?\Z")  # in "S. 88 f.", the "f." counts no leaves
+_INDEXED_VOLUME = re.compile(r", V\d+, \Z")  # as in Web of Science's "V102, P16569"
 # A patent's number may have its country before it, spaces within it and its kind after it.
 _NUMBERED = re.compile(
     r"(.*?)[\s,:]{0,3}(?:\b(?i:No|Nr|Number)\b[.:]{0,2}|[#№])? ?"
@@ -122,7 +125,11 @@ def _pages(fields: Fields) -> Item:
     """Pages begin at their first numeral. A number that "p." follows is how many there are."""
     item: Item = {}
     for span in fields.spans.get("pages", ()):
-        extent = span.text.isdigit() and _EXTENT.match(fields.text, span.end)
+        before = fields.text[max(span.start - 12, 0) : span.start]
+        counts = span.text.isdigit() and not _PAGE_CUE.search(before)
+        extent = counts and _EXTENT.match(fields.text, span.end)
+        if _INDEXED_VOLUME.search(before):
+            span = replace(span, text=span.text.removeprefix("P"))
         if (words := span.text.split())[1:]:
             del words[: next((at for at, word in enumerate(words) if _NUMERAL.search(word)), 0)]
         item.setdefault("number-of-pages" if extent else "page", _range(" ".join(words)))

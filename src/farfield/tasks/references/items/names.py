@@ -30,6 +30,8 @@ _PARTICLES = frozenset(
     e el het i ibn in la las le lo los of op te ten ter 't und van vanden vander vom von y zu zum
     zur""".split()  # noqa: SIM905
 )
+# Korean names are never inverted, so a comma parts two people.
+_HANGUL = re.compile(r"[가-힣]+(?:(?: ?[,·・] ?| )[가-힣]+)*")
 _INITIAL = re.compile(r"(?<![^\W\d_])(?:\w\w?|[A-Z]{3})\Z")
 
 
@@ -145,7 +147,9 @@ def csl_names(parts: Sequence[Span], text: str) -> list[Name]:
         name = {}
         for span in person:
             name[span.label.rpartition("/")[2]] = text[span.start : span.end]
-        if "literal" in name:
+        if _HANGUL.fullmatch(printed := text[person[0].start : person[-1].end]):
+            names += ({"literal": each} for each in re.split(r" ?[,·・] ?", printed))
+        elif "literal" in name:
             names.append({"literal": name["literal"]})
         elif "family" in name:
             names.append(_with_particles(name))

@@ -14,6 +14,7 @@ from farfield.tasks.references.patterns import OTHERS, YEAR
 
 # "In: ders. (Hrsg.)" says that the book's editor is the chapter's author.
 _SAME = re.compile(r"(?:ders|dies|id|ead|idem|eadem)(?:\.|$|(?=[/;,]))", re.I)
+_SAME_IN = re.compile(r"[Ii]n:? (?:(?:[Dd]ers|[Dd]ies)\. ?/|(?:_{3,}|[—–]{2,})\.? \()")
 _BOTH = re.compile(BOTH, re.I)
 _LONGEST_CUE = 36
 # Some styles leave out repeated authors altogether, and open with the year.
@@ -44,7 +45,7 @@ def people_of(fields: Sequence[Fields]) -> Iterator[dict[str, Any]]:
             names[role] = [*map(dict, repeated), *names[role]]
         else:
             repeated = []
-        if role == "author" and "editor" in each.spans and _SAME.match(each.first("editor")):
+        if role == "author" and _author_edits(each):
             others = [name for name in names["editor"] if not _SAME.fullmatch(_key(name))]
             names["editor"] = [*map(dict, names["author"]), *others]
         for own, other in ("editor", "translator"), ("translator", "editor"):
@@ -58,6 +59,12 @@ def people_of(fields: Sequence[Fields]) -> Iterator[dict[str, Any]]:
                 people[role] = named
                 cut += [role] * (len(named) < len(listed))
         yield {**people, "custom": {"et-al": cut}} if cut else people
+
+
+def _author_edits(fields: Fields) -> bool:
+    if "editor" in fields.spans and _SAME.match(fields.first("editor")):
+        return True
+    return "booktitle" in fields.spans and bool(_SAME_IN.search(fields.text))
 
 
 def _did_both(fields: Fields, role: str) -> bool:
