@@ -34,7 +34,8 @@ import farfield as ff
 from farfield.tagger import model_file
 
 BUNDLED = Path(__file__).parents[2] / "src/farfield/bundled"
-HOUSE_LISTS, FRESH_LISTS, CSL_RUNS, NOTE_LISTS = 5600, 3000, 480, 800
+HOUSE_LISTS, FRESH_LISTS, CSL_RUNS = 5600, 3000, 480
+NOTE_LISTS, LAST_NOTE_LISTS = 800, 1200
 
 
 def is_held_out(document: ff.Document) -> bool:
@@ -79,28 +80,28 @@ def main() -> None:
         "notes": lambda: list(note_lists(corpora, NOTE_LISTS, 0)),
         "fresh": lambda: list(house_lists(library(), FRESH_LISTS, HOUSE_LISTS)),
         "fresh-notes": lambda: list(note_lists(corpora, NOTE_LISTS, 1)),
+        "later": lambda: list(house_lists(library(), FRESH_LISTS, HOUSE_LISTS + FRESH_LISTS)),
+        "later-notes": lambda: list(note_lists(corpora, LAST_NOTE_LISTS, 2)),
     }
     seen: list[ff.Document] = []
     fresh: list[ff.Document] = []
+    later: list[ff.Document] = []
     unseen: list[ff.Document] = []
     for name, make in sources.items():
         documents = step(name, make)
         count = sum(document.text.count("\n") + 1 for document in documents)
         logging.info(f"{name}: {count} references in {len(documents)} documents")
-        as_given = name in ("labelled", "notes", "fresh-notes")
-        learnt = fresh if name.startswith("fresh") else seen
+        as_given = name == "labelled" or name.endswith("notes")
+        learnt = {"fresh": fresh, "later": later}.get(name.partition("-")[0], seen)
         for document in map(with_acronyms, documents):
             printed = document if as_given else with_back_references(document)
             (unseen if is_held_out(document) else learnt).append(printed)
     local = step("fields", lambda: fitting.field_tagger(seen, words))
-    house = [document for document in fresh if str(document.id).startswith("house/")]
-    rounds = [
-        step("plain", lambda: fitting.continued(local, house, seen)),
-        step("mixed", lambda: fitting.continued(local, [*map(fitting.run_together, fresh)], seen)),
-    ]
-    fields = step("style", lambda: fitting.with_style(fitting.mean_of(rounds), unseen))
-    names = step("names", lambda: fitting.name_tagger(seen + house, unseen, words))
-    types = step("types", lambda: fitting.type_model(seen + fresh, unseen, words))
+    second = step("second", lambda: fitting.continued(local, fresh, seen))
+    third = step("third", lambda: fitting.continued(second, later, seen))
+    fields = step("style", lambda: fitting.with_style(fitting.mean_of([second, third]), unseen))
+    names = step("names", lambda: fitting.name_tagger(seen + later, unseen, words))
+    types = step("types", lambda: fitting.type_model(seen + later, unseen, words))
     # Not `save`, which would hold the finder and the tagger of notes, and not only their names.
     arguments.output.write_bytes(model_file.dumps(fitting.calibrated(fields, names, types, unseen)))
 

@@ -106,14 +106,15 @@ def run_together(document: ff.Document) -> ff.Document:
 
 
 def continued(tagger: ff.Tagger, fresh: list[ff.Document], seen: list[ff.Document]) -> ff.Tagger:
-    """A second round, on more rendered lists than memory could hold beside those of the first.
+    """A further round, on more rendered lists than memory could hold beside those of the first.
 
     The real references and a third of the other sources come again, so that they are not forgotten.
     """
     real = [document for document in seen if TYPES not in document.meta]
     others = [x for x in seen if TYPES in x.meta and not str(x.id).startswith("house/")]
     plan = replace(FIELDS, options=replace(FIELDS.options, max_iterations=3))
-    return _local_tagger(plan, list(map(_outer, fresh + real + others[::3])), {}, tagger)
+    documents = [*map(run_together, fresh), *real, *others[::3]]
+    return _local_tagger(plan, list(map(_outer, documents)), {}, tagger)
 
 
 def mean_of(taggers: list[ff.Tagger]) -> ff.Tagger:

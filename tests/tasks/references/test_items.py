@@ -71,6 +71,9 @@ def test_any_doubt_lowers_the_confidence_and_is_named(doubt, named):
     ("rest", "expected"),
     [
         ("<publisher Gate>, <pages 240> p.", {"number-of-pages": "240", "page": None}),
+        ("<location Bonn>, S. <pages 88> f.", {"number-of-pages": None, "page": "88"}),
+        ("<journal SALT>, V<volume 102>, <pages P16569>", {"page": "16569"}),
+        ("<journal JINST> <volume 7> <pages P10902>", {"page": "P10902"}),
         ("<pages 136> с.", {"number-of-pages": "136"}),
         ("<pages str. 12 – 19>", {"page": "12-19"}),
         ("<tech PhD thesis>, <institution York>", {"genre": "PhD thesis", "publisher": "York"}),
@@ -144,6 +147,13 @@ def test_a_dash_repeats_the_names_but_not_their_role():
     )
     assert own["author"] == [{"family": "Vesk", "given": "A."}] and "editor" not in own
     assert [name["family"] for name in chapter["editor"]] == ["Vesk", "Okoro"]
+
+
+@pytest.mark.parametrize("editors", ["______ (Org.).", "ders./{} (Hrsg.),"])
+def test_a_sign_for_the_same_person_makes_the_author_the_books_editor(editors):
+    editors = editors.format(f"<editor {person('Okoro', 'editor')}>")
+    (item,) = items(f"{VESK} <title Watt>. In: {editors} <booktitle Zoll>", kind="chapter")
+    assert item["editor"][0] == item["author"][0]
 
 
 def test_authors_that_are_printed_twice_count_once():
@@ -228,6 +238,8 @@ def test_dates_give_only_what_is_certain(text, parts):
         ("(doi:10.5555/S01(11)6-X).", {"DOI": "10.5555/S01(11)6-X"}),
         ("https://doi.org/10.5555%2Fa.b.", {"DOI": "10.5555/a.b"}),
         ("10.5555/(SICI)1:2<3::AID>3.0.CO;2-X", {"DOI": "10.5555/(SICI)1:2<3::AID>3.0.CO;2-X"}),
+        ("http://data. example. org/salt/, 1998.", {"URL": "http://data.example.org/salt/"}),
+        ("https://example.org. accessed twice", {"URL": "https://example.org"}),
         ("<https://example.org/a_(b)>.", {"URL": "https://example.org/a_(b)"}),
         ("arXiv:2113.00001v2 [cs.CL]", {"archive": "arXiv", "number": "2113.00001v2"}),
         ("[math.AG/9713588]", {"archive": "arXiv", "number": "math.AG/9713588"}),

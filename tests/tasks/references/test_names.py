@@ -60,6 +60,7 @@ def brief(text, others=()):
         ("Laura Finch, Ben Okoro, and Tom Reddy", "Finch/Laura | Okoro/Ben | Reddy/Tom"),
         ("Comune di Salina", "{Comune di Salina}"),
         ("王明, 李华, 张伟, 等", "{王明} | {李华} | {张伟}"),
+        ("김민수, 이지은", "{김민수} | {이지은}"),
         ("Homer", "Homer"),
         ("王明，李华", "{王明} | {李华}"),
     ],
