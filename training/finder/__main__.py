@@ -15,9 +15,10 @@ import farfield as ff
 from .corpora import Corpora
 from .documents import documents
 from .printing import register_fonts
+from .real import papers
 
 OUTPUT = Path(__file__).parents[2] / "src/farfield/bundled/finder.ff"
-DOCUMENTS = 5200
+DOCUMENTS = 6500
 LEAST_WEIGHT = 0.02  # smaller ones are left out of the file
 
 
@@ -35,7 +36,7 @@ def main() -> None:
     arguments = parser.parse_args()
     logging.basicConfig(level="INFO", format="%(message)s")
     register_fonts(arguments.fonts)
-    data = list(documents(Corpora(arguments.corpora), arguments.documents))
+    data = [*documents(Corpora(arguments.corpora), arguments.documents), *papers(arguments.corpora)]
     logging.info(f"{len(data):,} documents, {sum(len(each.spans) for each in data):,} lines")
     tagger = ff.train(data, "finder", threads=1, progress=report)
     replace(tagger, model=tagger.model.pruned(LEAST_WEIGHT)).save(arguments.output)

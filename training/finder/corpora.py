@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -12,13 +13,23 @@ from typing import Any
 
 from faker import Faker
 
+import farfield as ff
+
+from .marks import ITALIC
+
+sys.path.append(str(Path(__file__).parents[1] / "references"))
+
+from house_styles import house_lists
+from shelves import Library
+
 Lines = list[tuple[str, str]]  # each with its corpus's label
+_HOUSE_LISTS = 1200
 _LOCALES = "en_US de_DE fr_FR es_ES pt_BR it_IT ru_RU zh_CN ja_JP"
 
 
 class Corpora:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder / "data/references"
+        self.folder, self._folder = folder, folder / "data/references"
         self.fakers = {locale[:2]: Faker(locale) for locale in _LOCALES.split()}
 
     def _read(self, pattern: str) -> Iterator[dict[str, Any]]:
@@ -78,6 +89,15 @@ class Corpora:
             found += [single[at : at + 60] for at in range(0, len(single), 60)]
         return [group for group in found if len(group) > 4]
 
+    @cached_property
+    def rendered(self) -> dict[str, list[list[tuple[str, str]]]]:
+        """For each language, lists in house styles: the names of each work, and the rest."""
+        found = defaultdict(list)
+        for document in house_lists(Library(self.folder), _HOUSE_LISTS):
+            if not any(span.label == "number" for span in document.spans):
+                found[str(document.id).split("/")[2]].append(list(_works(document)))
+        return found
+
     def _of(self, name: str) -> Iterator[dict[str, Any]]:
         return self._read(f"{name}/*.jsonl*")
 
@@ -97,6 +117,22 @@ class Corpora:
             for zone, lines in groupby(article, key=lambda line: line[0]):
                 found[zone].append([text for _, text in lines])
         return found
+
+
+def _works(document: ff.Document) -> Iterator[tuple[str, str]]:
+    """A translation, which follows the last field, may begin a line of its own."""
+    marks = defaultdict(str)
+    for edge in (edge for stretch in document.meta["italics"] for edge in stretch):
+        marks[edge] += ITALIC
+    for span in document.spans:
+        if span.label == "note" and len(span.text) > 70 and "/en/" not in str(document.id):
+            marks[span.start] += "\n"
+    names = {span.start: span.end for span in document.spans if span.label in ("author", "editor")}
+    for line in re.finditer(r"(?m)^[^\W_].{20,}", document.text):
+        start, end = line.span()
+        cut = names.get(start, start)
+        rest = "".join(marks[at] + document.text[at] for at in range(cut, end)) + marks[end]
+        yield document.text[start:cut], rest
 
 
 def _unnumbered(record: dict[str, Any]) -> list[str]:

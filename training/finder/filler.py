@@ -12,6 +12,10 @@ from .marks import BOLD, ITALIC, marked, plain
 from .wording import wordings
 
 _ENGLISH = re.compile(r"\b[A-Za-z]{2,}\b")
+_SERIES = (
+    *("No. {n} {a}: {t}, {y}", "{n}/{y}\t{a}: {t}", "{n}\t{t}. {a}, {y}", "{m}. {b}. {t}."),
+    *("{m}. {t}, by {a}", "{m}\t{b}, {t}", "{b} (ed.): {t}", "Vol. {m}: {b}. {t}. {y}."),
+)
 _COLOPHONS = (
     "© {year} {company}. All rights reserved.",
     "Received {day} March {year}; accepted {day} June {year}",
@@ -33,12 +37,6 @@ _COLOPHONS = (
     "{initials}, {city} University, {city}, {year}–{year}.",
     "Published: {day} February {year}",
     "Eingereicht am: {day}.03.{year}",
-    "Citation: {reference}",
-    "How to Cite: {reference}",
-    "Originally published in: {reference}",
-    "Cite this article as: {reference}",
-    "How to cite this article: {reference}",
-    "Empfohlene Zitierung / Suggested Citation: {reference}",
     "Disclaimer/Publisher’s Note: The statements contained in all publications are the authors’.",
 )
 
@@ -212,9 +210,16 @@ class Filler:
             return [
                 form.format(at + 1) + "".join(self.style.reference()) for at in range(top // 12)
             ]
-        form = self.rng.choice(["No. {n} {a}: {t}, {y}", "{n}/{y}\t{a}: {t}", "{n}\t{t}. {a}, {y}"])
+        form = self.rng.choice(_SERIES)
         return [
-            form.format(n=top - at, a=self.fake.name(), t=self.title(90), y=2015 - at // 4)
+            form.format(
+                n=top - at,
+                m=at + 1,
+                a=self.fake.name(),
+                b=self.style.reference()[0].rstrip(".,: ") or self.fake.name(),
+                t=self.title(120),
+                y=2015 - at // 4,
+            )
             for at in range(self.rng.randint(4, 16))
         ]
 
@@ -231,7 +236,6 @@ class Filler:
             city=fake.city(),
             job=fake.job(),
             title=self.title(90),
-            reference="".join(self.style.reference()),
         )
 
     def running_head(self) -> str:

@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from .citing import Style
 from .corpora import Corpora
@@ -20,6 +21,8 @@ _BUTTONS = [
     "Reference Source",
     "CrossRef",
 ]
+_IN_ADDRESS = re.compile(r"[-./_](?=\w)")
+_BILINGUAL = {"zh": 0.35, "ru": 0.1, "ja": 0.1}
 _DITTOS = ["———", "———", "—", "–", "——", "______", "---", "Ders.", "Id.", *[""] * 9]
 
 
@@ -68,13 +71,17 @@ class Planner:
         notes = rng.choice([0, 0, 0.1, 0.4, 1] if listed else [0, 0.3, 1, 2, 2])
         endnotes: list[Paragraph] | None = [] if rng.random() < 0.25 else None
         found = self._front() if rng.random() < 0.6 else []
-        if listed and rng.random() < 0.03:  # the end of the article before, on the same page
+        if listed and rng.random() < 0.08:  # a book, which lists its series behind the title page
+            found += [*self._series(), self.heading("section")]
+        elif listed and rng.random() < 0.02:  # the end of the article before, on the same page
             others = self._sorted_list(self._works(5, False), self._entry(rng, 0.85), rng)
             found = [*(replace(each, label="other-work") for each in others), *self._front()]
         found += self._body(rng.choice([1, 2, 3, 5]) + 2 * (not listed), notes, endnotes)
         if listed and rng.random() < 0.08:
             found += [*self._listed(rng.randint(3, 12)), *self._body(2, notes, endnotes)]
-        if rng.random() < 0.3:
+        if discusses := listed and rng.random() < 0.08:
+            found += [*self._discussed(), *self._body(rng.randint(1, 2), notes, endnotes)]
+        if rng.random() < 0.4:
             found += [self.heading("after"), *self._prose(6, "acknowledgement")]
         ends = [[self.heading("notes"), *endnotes]] if endnotes else []
         if endnotes and rng.random() < 0.3:
@@ -83,17 +90,42 @@ class Planner:
             ends.insert(
                 rng.choice([0, 1, 1, 1]),
                 self._listed(
-                    rng.choice([4, 7, 12, 20, 35]), 0.4 if endnotes else 0.3 if notes else 0.17
+                    rng.choice([4, 7, 12, 12, 20, 35, 50]),
+                    0 if discusses else 0.4 if endnotes else 0.3 if notes else 0.17,
                 ),
             )
         found += [*(paragraph for end in ends for paragraph in end), *self._back()]
         if (listed or notes) and rng.random() < (0.14 if listed else 0.04):
-            heading = replace(self.heading("series"), new_page=True)
-            if rng.random() < 0.4:  # named in full, and often set like the text
-                text = f"{plain(heading.text)} {self.filler.title(60)}{rng.choice(['', ':'])}"
-                heading = replace(heading, text=text, size=rng.choice([1, heading.size]))
-            found += [heading, *self._lines("other-work", self.filler.series(), rest=3, above=0.5)]
+            found += self._series()
         return found
+
+    def _series(self) -> list[Paragraph]:
+        rng, heading = self.rng, replace(self.heading("series"), new_page=True)
+        if rng.random() < 0.5:  # often named in full, and set like the text
+            name = rng.choice(["", f" {self.filler.title(60)}"]) + rng.choice(["", ":"])
+            heading = replace(
+                heading, text=plain(heading.text) + name, size=rng.choice([1, heading.size])
+            )
+        return [heading, *self._lines("other-work", self.filler.series(), rest=3, above=0.5)]
+
+    def _discussed(self) -> list[Paragraph]:
+        """The works that an editorial introduces or a review recommends, set among its prose."""
+        rng, mark = self.rng, self.rng.choice(["• ", "• ", "– ", "{}. ", "({}) ", "", ""])
+        works = map("".join, self._works(rng.randint(3, 12), numbered=True))
+        texts = [mark.format(n) + work.replace("\n", " ") for n, work in enumerate(works, 1)]
+        lead = self.filler.sentence().rstrip(".。") + rng.choice("::.")
+        design = {"first": rng.choice([0, 1]), "rest": rng.choice([0, 1, 2]), "above": 0.3}
+        return [*self._lines("body", [lead]), *self._lines("other-work", texts, **design)]
+
+    def _colophon(self, size: float) -> list[Paragraph]:
+        """A line of small print. One in four says how to cite the document itself."""
+        rng, style = self.rng, self.rng.choice([BOLD, ""])
+        if rng.random() < 0.75:
+            text = re.sub(r"^[\w ]+:", lambda lead: marked(lead[0], style), self.filler.colophon())
+            return self._lines("body", [text], size=size)
+        parts = [marked(self.filler.word("cite") + ":", style), "".join(self._works(3, True)[0])]
+        texts = parts if rng.random() < 0.2 else [" ".join(parts)]
+        return self._lines("other-work", [text.replace("\n", " ") for text in texts], size=size)
 
     def vita(self) -> list[Paragraph]:
         """A CV, whose own publications are the only list that it has."""
@@ -110,6 +142,8 @@ class Planner:
             scraps = [self._prose(rng.choice([2, 5, 12]))] * 3
             return rng.choice([*scraps, self._lines("body", filler.points()), self._index()])
         found = self.references(rng.choice([1, 1, 1, 2, 2, 3, 3, 4, 5, 8, 12, 25]))
+        if rng.random() < 0.04:  # a reading list
+            found = self._by_topic(1, (1, 2, 2, 3, 5))
         if rng.random() < 0.3:
             found.insert(
                 0, replace(self.heading(rng.choice([*["list"] * 9, "works"])), label="list-heading")
@@ -152,10 +186,7 @@ class Planner:
         lines = rng.choice(self.corpora.zones["header"])[: rng.randint(2, 20)]
         found += self._lines("body", lines, size=rng.choice([0.8, 0.9, 1]))
         for _ in range(rng.choice([0, 1, 1, 2, 3])):
-            text = re.sub(r"^[\w ]+:", lambda lead: marked(lead[0], BOLD), filler.colophon())
-            found += self._lines(
-                _colophon_label(text), [text], size=rng.choice([0.7, 0.85, 1, 1.2])
-            )
+            found += self._colophon(rng.choice([0.7, 0.85, 1, 1.2]))
         if rng.random() < 0.3:
             found += [self.heading("contents"), *self._lines("index", filler.contents())]
         return found
@@ -209,8 +240,8 @@ class Planner:
         rng, filler, found = self.rng, self.filler, []
         size = rng.choice([self._list_size, self._list_size, 0.8, 1])
         if rng.random() < 0.4:
-            for text in [filler.colophon() for _ in range(rng.randint(1, 3))]:
-                found += self._lines(_colophon_label(text), [text], size=size)
+            for _ in range(rng.randint(1, 3)):
+                found += self._colophon(size)
         for _ in range(rng.choice([0, 0, 1, 1, 2])):
             if (draw := rng.random()) < 0.4:
                 heading = self.heading(rng.choice(["after", "after", "section"]))
@@ -256,7 +287,7 @@ class Planner:
             return [replace(found[0], label="list-heading", text=text + found[0].text), *found[1:]]
         return [heading, *found]
 
-    def _by_topic(self, size: float) -> list[Paragraph]:
+    def _by_topic(self, size: float, counts: tuple[int, ...] = (3, 4, 6, 12)) -> list[Paragraph]:
         """A thesis's bibliography: many short lists, under headings of one level or two."""
         rng, found = self.rng, []
         levels = [
@@ -265,9 +296,13 @@ class Planner:
         ]
         for _ in range(rng.randint(3, 7)):
             for own, style in rng.choice([levels, levels[:1], levels[1:], levels[1:]]):
-                text = self.filler.word("sublist") if rng.random() < 0.2 else self.filler.title(60)
+                text = (
+                    self.filler.word("sublist")
+                    if rng.random() < 0.2
+                    else self.filler.title(rng.choice([16, 24, 60]))
+                )
                 found.append(Paragraph("list-heading", marked(text, style), own, above=1))
-            found += self.references(rng.choice([3, 4, 6, 12]))
+            found += self.references(rng.choice(counts))
         return found
 
     def references(self, count: int) -> list[Paragraph]:
@@ -284,6 +319,8 @@ class Planner:
             found = self._sorted_list(works, usual, design)
         if design.random() < 0.3:
             found = [each for paragraph in found for each in _with_link_below(paragraph)]
+        if rng.random() < 0.12:
+            found = [each for paragraph in found for each in self._with_link_broken(paragraph)]
         if self.language == "en" and rng.random() < 0.05:
             buttons = replace(usual, label="reference-continued", first=usual.rest, above=0)
             for at in range(len(found), 0, -1):
@@ -298,6 +335,19 @@ class Planner:
             found.insert(at, aside)
         return found
 
+    def _with_link_broken(self, paragraph: Paragraph) -> list[Paragraph]:
+        """An address that was copied from a narrow column keeps its line ends."""
+        link = re.search(r"(?:https?:|10\.\d{4})\S{12,}$", paragraph.text)
+        places = (
+            [m.end() for m in _IN_ADDRESS.finditer(paragraph.text, link.start())] if link else []
+        )
+        cuts = sorted(self.rng.sample(places, min(len(places), self.rng.randint(1, 2))))
+        below = replace(paragraph, label="reference-continued", first=paragraph.rest, above=0)
+        return [
+            replace(below if start else paragraph, text=paragraph.text[start:end])
+            for start, end in pairwise([0, *cuts, len(paragraph.text)])
+        ]
+
     def _entry(self, design: random.Random, size: float) -> Paragraph:
         first, rest = design.choice([(0, 1), (0, 1.5), (0, 2), (0, 3), (0, 0), (0, 0), (1.5, 0)])
         above = design.choice([0, 0, 0, 0.2, 0.4, 0.6, 1] if first != rest else [0, 0.3, 0.5, 1, 1])
@@ -306,7 +356,13 @@ class Planner:
     def _works(self, count: int, numbered: bool) -> list[tuple[str, str]]:
         """The names of each work, where they are known, and the rest."""
         rng = self.rng
-        if self.language == "en" and rng.random() < 0.45:
+        if count < 13 and rng.random() < 0.35:
+            lists, found = self.corpora.rendered[self.language], []
+            while len(found) < count:
+                found += rng.choice(lists)
+            gap = "\n" if numbered and rng.random() < 0.6 else ""
+            return [(names, rest.replace("\n", gap)) for names, rest in found[:count]]
+        if self.language == "en" and rng.random() < 0.5:
             real = rng.choice(self.corpora.lists)
             at = rng.randrange(max(1, len(real) - count))
             return [("", text[:900]) for text in real[at : at + count]]
@@ -329,6 +385,8 @@ class Planner:
         rng, texts = self.rng, list(map("".join, works))
         if self.language == "en" and rng.random() < 0.35:
             texts = self._grouped(texts)
+        elif rng.random() < _BILINGUAL.get(self.language, 0):
+            texts = self._with_translations(texts)
         first = (
             rng.choice([1] * 6 + [rng.randint(2, 120)]) if len(texts) > 2 else rng.randint(1, 30)
         )
@@ -336,13 +394,18 @@ class Planner:
         if rng.random() < 0.08:  # an excerpt
             numbers = rng.sample(range(1, 90), len(texts))
             numbers = sorted(numbers) if rng.random() < 0.5 else numbers
+        if rng.random() < 0.07 and "\n" not in form:
+            texts = [
+                self._with_false_number(*each, form) for each in zip(texts, numbers, strict=True)
+            ]
         texts = [form.format(number) + text for number, text in zip(numbers, texts, strict=True)]
         if (
             rng.random() < 0.06
             and form in ("[{}] ", "{}. ", "({}) ")
             and numbers == sorted(numbers)
         ):
-            return [replace(usual, text=f" {OPENS['reference']}".join(texts), first=0, rest=0)]
+            text = f" {OPENS['reference']}".join(texts).replace("\n", " ")
+            return [replace(usual, text=text, first=0, rest=0)]
         continued = replace(usual, label="reference-continued", first=usual.rest, above=0)
         return [
             replace(continued if at else usual, text=line)
@@ -350,11 +413,45 @@ class Planner:
             for at, line in enumerate(text.split("\n"))
         ]
 
+    def _with_translations(self, texts: list[str]) -> list[str]:
+        """Each entry in another script is repeated in English, mostly on a line of its own."""
+        style = Style(self.corpora, self.language, self.rng)
+        style.foreign, form = 1, self.rng.choice(["{}\n{}", "{}\n{}", "{}\n({})", "{} [{}]"])
+        records = (style.record() | {"author": self._western_names()} for _ in texts)
+        return [
+            form.format(text, "".join(style.reference(record)))
+            if max(text[:12]) > "\u0400"
+            else text
+            for text, record in zip(texts, records, strict=True)
+        ]
+
+    def _western_names(self) -> list[dict[str, str]]:
+        fake, count = self.corpora.fakers["en"], self.rng.randint(1, 3)
+        case = self.rng.choice([str, str.upper])
+        return [{"literal": f"{case(fake.last_name())} {fake.first_name()}"} for _ in range(count)]
+
+    def _with_false_number(self, text: str, number: int, form: str) -> str:
+        """A line that begins inside a title, with what looks like the number of an entry."""
+        places = [match.start() for match in re.finditer(r"(?<=[a-z]{2}) (?=[a-z]{4})", text)]
+        if not places or self.rng.random() < 0.5:
+            return text
+        at, false = self.rng.choice(places), max(number + self.rng.choice([-1, 0, 1, 1, 1, 2]), 1)
+        return (
+            f"{text[:at]}\n{plain(form).format(false).strip()}{text[at + self.rng.randrange(2) :]}"
+        )
+
     def _grouped(self, texts: list[str]) -> list[str]:
         """Several works under one number, as chemists and physicists cite."""
         rng, part, found = self.rng, OPENS["reference-part"], []
-        form = rng.choice(["({}) ", "({}) ", "{}) ", "", ""])
+        form = rng.choice(["({}) ", "({}) ", "{}) ", "", "", ""])
         stop = rng.choice([".", ";"]) if form else ";"
+        if rng.random() < 0.2:
+            words = [rng.choice([str.upper, str.title])(self.filler.fake.word()) for _ in texts]
+            kind = rng.choice(["collaboration", "Collaboration", "group", "consortium"])
+            texts = [
+                f"{w} {kind}, {t}" if rng.random() < 0.6 else t
+                for w, t in zip(words, texts, strict=True)
+            ]
         while texts:
             count = rng.choice([1, 1, 2, 2, 3, 5])
             own, texts = texts[:count], texts[count:]
@@ -416,7 +513,3 @@ def _with_link_below(paragraph: Paragraph) -> list[Paragraph]:
     below = replace(paragraph, label="reference-continued", first=paragraph.rest, above=0)
     text = paragraph.text
     return [replace(paragraph, text=text[: link.start()]), replace(below, text=text[link.end() :])]
-
-
-def _colophon_label(text: str) -> str:
-    return "other-work" if re.match(r"[\w /]*([Cc]it|published in)[\w ]*:", plain(text)) else "body"

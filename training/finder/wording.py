@@ -95,10 +95,27 @@ _WORDING = {
     },
     "series": {
         "en": "Recent working papers|Also in this series|Previous issues|Forthcoming titles"
-        "|Other publications of the Institute|Discussion Papers|List of publications",
+        "|Other publications of the Institute|Discussion Papers|List of publications"
+        "|In this series|Titles in the series|Published in this series|Other titles of interest"
+        "|Books in this series|Series list|By the same author",
         "de": "Bisher erschienen|In dieser Reihe sind erschienen|Publikationen des Instituts"
         "|Schriftenreihe|Arbeitsberichte des Zentrums|Neuere Veröffentlichungen",
-        "fr": "Dans la même collection",
+        "fr": "Dans la même collection|Déjà parus dans la collection",
+    },
+    "cite": {
+        "en": "Citation|How to Cite|Originally published in|Cite this article as|Cite as"
+        "|How to cite this article|To cite this article|To cite this version|Please cite as"
+        "|Please cite this article in press as|Recommended citation|Suggested citation"
+        "|This chapter should be cited as|Citation for published version|ACM Reference Format"
+        "|For citation|Cite this|This article may be cited as|First published in",
+        "de": "Empfohlene Zitierung / Suggested Citation|Zitiervorschlag|Zitierweise"
+        "|Bitte zitieren als|Erstveröffentlichung in|Zuerst erschienen in",
+        "fr": "Pour citer cet article |Citer ce document |Référence électronique ",
+        "es": "Cómo citar este artículo|Para citar este artículo|Citar como",
+        "pt": "Como citar este artigo|Para citar este artigo|Como citar",
+        "it": "Per citare questo articolo|Come citare",
+        "ru": "Для цитирования|Образец цитирования",
+        "zh": "引用格式|引用本文",
     },
     "works": {
         "en": "Publications|Selected publications|List of publications|Journal publications",

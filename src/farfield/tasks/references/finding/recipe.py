@@ -35,13 +35,13 @@ _WORDING = (
     "undated undated&medium undated&prose-near undated&prose-far prose-far&years-near signals",
     "signals&form signals&between prose-far&series",
     "cut&open3 open2&step length&open1&end1 end1[-1]&open1&medium",
-    "medium&closed-near&closed[-1] medium&capital-near&open1",
+    "medium&closed-near&closed[-1] medium&capital-near&open1 lead-in lead-in[-1]",
 )
 _MARKERS = (
     "cut cut&form cut&open2 cut[1] cut&between cut&series cut&end2[-1] form&open1 form&counts",
     "form&series series&counts series&end1[-1] between&series between&open1 form&called",
     "form&form-near form&first-number form[1] form[1]&first-number[1] form[-1]&length[-1]",
-    "medium&form&series lead&form",
+    "medium&form&series lead&form form[-1]&open1[-1]&form&open1 cut&end4[-1]&open2 cut&dated",
 )
 _LAYOUT = (
     "medium medium&step medium&next-step medium&indent medium&gap medium&drop medium&room",
@@ -56,7 +56,7 @@ _OUTLINE = (
     "heading heading[-1] heading[1] heading&prominent heading&gap heading&closed[-1] heading&end1",
     "under under&distance under&medium under&form under&size under&foot under&prominent",
     "under&prose-near under&years-near under&heading lists lists&medium lists&extent lists&form",
-    "opened opened&under opened&medium under&signals under&open1 under&heading[-1]",
+    "opened opened&under opened&medium under&signals under&open1 under&heading[-1] under&lists",
     "medium&extent extent&prose-near extent&years-near extent&form prominent&gap",
 )
 TEMPLATES = _templates(*_WORDING, *_MARKERS, *_LAYOUT, *_OUTLINE)
@@ -70,6 +70,7 @@ STYLE_TEMPLATES = _templates(
     "cut medium&gap medium&room medium&step heading form&series between open1 end1[-1] foot",
     "face prominent edge opened undated noted&stretch noted&under begun&rival begun&stretch",
     "series-noted series-noted&listed open2&dates end2[-1]&open2 cut&dates length&open1",
+    "lists&listed lists&stretch under&lists",
 )
 
 

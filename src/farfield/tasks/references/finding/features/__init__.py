@@ -143,6 +143,6 @@ _NAMES = (
     "prose-near marks marks-near years years-near figures figures-near cues cues-near form counts "
     "series between first-number called form-near step next-step indent gap drop room resized "
     "justified size face extent edge foot height block under distance lists prominent "
-    "opened undated signals prose-far"
+    "opened undated signals prose-far lead-in"
 )
 register_views(_NAMES.split())

@@ -14,6 +14,7 @@ from farfield.tasks.references.finding.headings import heading_kind
 from farfield.tasks.references.finding.numbering import Marker
 
 _DATE_EARLY = re.compile(r"[^Ywvu]{1,40}Y")
+_LEAD_IN = re.compile(r"[^\W\d][\w /]{2,45}(?=[:：])")
 
 
 def wording(texts: list[str], markers: list[Marker]) -> Iterator[tuple[str, Any]]:
@@ -42,6 +43,7 @@ def wording(texts: list[str], markers: list[Marker]) -> Iterator[tuple[str, Any]
         "title-words",
         Bags(list(map(str.lower, short)), np.arange(len(short)), sizes * (sizes < 6)),
     )
+    yield "lead-in", [m[0].lower().split() if (m := _LEAD_IN.match(x)) else [] for x in texts]
     yield "heading", list(map(heading_kind, texts))
     yield "date-early", np.array(["Y" in x and bool(_DATE_EARLY.match(x)) for x in shapes])
     yield "length", bins(np.array(list(map(len, texts)), float), 5, 12, 25, 45, 75, 130, 300, 600)
