@@ -20,6 +20,9 @@ _BUTTONS = [
     "Google Scholar",
     "Reference Source",
     "CrossRef",
+    "Article\nCAS\nPubMed\nGoogle Scholar",
+    "Article\nGoogle Scholar",
+    "View Article\nPubMed/NCBI\nGoogle Scholar",
 ]
 _IN_ADDRESS = re.compile(r"[-./_](?=\w)")
 _BILINGUAL = {"zh": 0.35, "ru": 0.1, "ja": 0.1}
@@ -324,8 +327,10 @@ class Planner:
         if self.language == "en" and rng.random() < 0.05:
             buttons = replace(usual, label="reference-continued", first=usual.rest, above=0)
             for at in range(len(found), 0, -1):
-                text = marked(rng.choice(_BUTTONS), self._heading_style)
-                found[at:at] = [replace(buttons, text=text)] * (rng.random() < 0.8)
+                texts = rng.choice(_BUTTONS).split("\n") * (rng.random() < 0.8)
+                found[at:at] = [
+                    replace(buttons, text=marked(x, self._heading_style)) for x in texts
+                ]
         if rng.random() < 0.08:  # put together by hand
             found = [self._disturbed(paragraph) for paragraph in found]
         if len(found) > 2 and rng.random() < 0.02:

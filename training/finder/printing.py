@@ -126,13 +126,18 @@ class _Press:
             notes = [*notes, *rows[-1].notes]
             self._draw(rows.pop(), left, y)
         y += self.rng.uniform(6, 16)
+        # The last line or two of a note often go to the foot of the next page.
+        cut = len(notes) - self.rng.randint(1, 2)
+        splits = rows and cut > 0 and notes[cut].truth[0][1] == "note-continued"
+        later = notes[cut:] if splits and self.rng.random() < 0.5 else []
+        notes = notes[: len(notes) - len(later)]
         if not self.flush_notes:
             y = max(y, self.bottom - sum(note.height for note in notes))
         while notes and y + notes[0].height <= self.bottom + 1:
             y += notes[0].height
             self._draw(notes[0], left, y)
             notes = notes[1:]
-        return notes
+        return [*notes, *later]
 
     def _furniture(self, left: float) -> None:
         head = self.filler.running_head() if self.stray_heads else self.head
