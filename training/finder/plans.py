@@ -25,7 +25,7 @@ _BUTTONS = [
     "View Article\nPubMed/NCBI\nGoogle Scholar",
 ]
 _IN_ADDRESS = re.compile(r"[-./_](?=\w)")
-_BILINGUAL = {"zh": 0.35, "ru": 0.1, "ja": 0.1}
+_BILINGUAL = {"zh": 0.5, "ru": 0.25, "ja": 0.15}
 _DITTOS = ["———", "———", "—", "–", "——", "______", "---", "Ders.", "Id.", *[""] * 9]
 
 
@@ -76,14 +76,14 @@ class Planner:
         found = self._front() if rng.random() < 0.6 else []
         if listed and rng.random() < 0.08:  # a book, which lists its series behind the title page
             found += [*self._series(), self.heading("section")]
-        elif listed and rng.random() < 0.02:  # the end of the article before, on the same page
-            others = self._sorted_list(self._works(5, False), self._entry(rng, 0.85), rng)
+        elif listed and rng.random() < 0.04:  # the end of the article before, on the same page
+            others = self._sorted_list(
+                self._works(rng.randint(3, 12), False), self._entry(rng, 0.85), rng
+            )
             found = [*(replace(each, label="other-work") for each in others), *self._front()]
         found += self._body(rng.choice([1, 2, 3, 5]) + 2 * (not listed), notes, endnotes)
         if listed and rng.random() < 0.08:
             found += [*self._listed(rng.randint(3, 12)), *self._body(2, notes, endnotes)]
-        if discusses := listed and rng.random() < 0.08:
-            found += [*self._discussed(), *self._body(rng.randint(1, 2), notes, endnotes)]
         if rng.random() < 0.4:
             found += [self.heading("after"), *self._prose(6, "acknowledgement")]
         ends = [[self.heading("notes"), *endnotes]] if endnotes else []
@@ -94,7 +94,7 @@ class Planner:
                 rng.choice([0, 1, 1, 1]),
                 self._listed(
                     rng.choice([4, 7, 12, 12, 20, 35, 50]),
-                    0 if discusses else 0.4 if endnotes else 0.3 if notes else 0.17,
+                    0.4 if endnotes else 0.3 if notes else 0.17,
                 ),
             )
         found += [*(paragraph for end in ends for paragraph in end), *self._back()]
@@ -110,15 +110,6 @@ class Planner:
                 heading, text=plain(heading.text) + name, size=rng.choice([1, heading.size])
             )
         return [heading, *self._lines("other-work", self.filler.series(), rest=3, above=0.5)]
-
-    def _discussed(self) -> list[Paragraph]:
-        """The works that an editorial introduces or a review recommends, set among its prose."""
-        rng, mark = self.rng, self.rng.choice(["• ", "• ", "– ", "{}. ", "({}) ", "", ""])
-        works = map("".join, self._works(rng.randint(3, 12), numbered=True))
-        texts = [mark.format(n) + work.replace("\n", " ") for n, work in enumerate(works, 1)]
-        lead = self.filler.sentence().rstrip(".。") + rng.choice("::.")
-        design = {"first": rng.choice([0, 1]), "rest": rng.choice([0, 1, 2]), "above": 0.3}
-        return [*self._lines("body", [lead]), *self._lines("other-work", texts, **design)]
 
     def _colophon(self, size: float) -> list[Paragraph]:
         """A line of small print. One in four says how to cite the document itself."""
@@ -421,7 +412,10 @@ class Planner:
     def _with_translations(self, texts: list[str]) -> list[str]:
         """Each entry in another script is repeated in English, mostly on a line of its own."""
         style = Style(self.corpora, self.language, self.rng)
-        style.foreign, form = 1, self.rng.choice(["{}\n{}", "{}\n{}", "{}\n({})", "{} [{}]"])
+        style.foreign, form = (
+            1,
+            self.rng.choice(["{}\n{}", "{}\n{}", "{}\n{}", "{}\n({})", "{} [{}]"]),
+        )
         records = (style.record() | {"author": self._western_names()} for _ in texts)
         return [
             form.format(text, "".join(style.reference(record)))
