@@ -244,3 +244,14 @@ def test_a_corrections_label_says_whether_all_stages_run(caplog):
     assert not caplog.records
     model.extract(ff.correct(model, text, [ff.Span(*at, "series")]))
     assert "is tagged anew" in caplog.text
+
+
+def test_a_models_own_items_have_the_spans_that_it_found(tmp_path):
+    rows = [
+        "Okoro, N., & Tam, L. H. (2016). Who pays tolls? J. Transp. Mem., 31(4), 512-527.",
+        "Vesk, O. (2004). Salt roads (and their ferries). Leeds: Aire Press.",
+    ]
+    (path := tmp_path / "items.json").write_text(json.dumps(ff.parse_references(rows)))
+    (document,) = ff.read(path)
+    found = ff.load("references").tag(ff.Document(document.text))
+    assert [(s.label, s.text) for s in document.spans] == [(s.label, s.text) for s in found.spans]

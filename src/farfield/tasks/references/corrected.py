@@ -14,7 +14,7 @@ from farfield.formats.files import Input
 from farfield.formats.registry import Documents
 from farfield.pipeline.tagging import UNMARKED
 from farfield.tasks.references.alignment import aligned
-from farfield.tasks.references.cues import NAMES
+from farfield.tasks.references.cues import CUES, NAMES
 from farfield.tasks.references.items.types import TYPES
 from farfield.tasks.references.lists import LIST
 
@@ -24,6 +24,7 @@ log = logging.getLogger("farfield")
 ITEMS = "items"
 # A corrected item that is longer than this is no reference, and aligning it would take long.
 _LONGEST_SOURCE = 10_000
+_SIGNS = re.compile(r"[^\w\s]{0,3}")
 # An item need not hold these, so text that none of its values accounts for may be any of them.
 _UNJUDGED = (
     *("location", "series", "tech", "note", "edition", "translator", "number", "isbn", "date"),
@@ -119,7 +120,7 @@ def labelled(document: Document, *, warn: bool = False) -> Document:
             edges = [0, *(edge for stretch in outer for edge in stretch), len(line)]
             gaps = zip(edges[::2], edges[1::2], strict=True)
             found += [Span(a, b, UNKNOWN) for a, b in gaps if sum(map(str.isalnum, line[a:b])) > 1]
-        spans += [Span(at + span.start, at + span.end, span.label) for span in found]
+        spans += [Span(at + span.start, at + _end(span, line), span.label) for span in found]
         at += len(line) + 1
     if faults and warn:
         log.warning(
@@ -129,3 +130,10 @@ def labelled(document: Document, *, warn: bool = False) -> Document:
         )
     meta = {**document.meta, TYPES: [item["type"] for item in items], UNMARKED: _UNJUDGED}
     return replace(document, spans=tuple(spans), meta=meta)
+
+
+def _end(span: Span, line: str) -> int:
+    """Where the model would end this field: after an initial's stop, or a title's question mark."""
+    if "/" in span.label or span.label == UNKNOWN or not (signs := _SIGNS.match(line, span.end)):
+        return span.end
+    return max(span.end, span.start + CUES.core(span.label, line[span.start : signs.end()])[1])
