@@ -4,12 +4,14 @@ import json
 from functools import cache, partial
 from importlib.resources import files
 
+from farfield.core.document import Tokens
 from farfield.features.tokenisers import TOKENISERS
 from farfield.tagger import model_file
 from farfield.tagger.tagger import FINISHERS
 from farfield.tasks.references.context import read, register_view, register_views
 from farfield.tasks.references.cues import Cues
 from farfield.tasks.references.features import clause_word, reading_of
+from farfield.tasks.references.finding.segments import cuts, segments_of
 from farfield.tasks.references.registries import FUNCTIONS, VIEWS
 from farfield.tasks.references.tokens import cut_at_scripts
 from farfield.tasks.references.vocabulary import form, kinds_from, western_form
@@ -28,6 +30,11 @@ for _version, _form, _read in (1, western_form, read), (2, form, reading_of):
     register_views(_version, _reader := partial(_read, kind=_kind))
 register_view("clause-first@1", partial(clause_word, last=False, kind=_kind), _reader)
 register_view("clause-last@1", partial(clause_word, last=True, kind=_kind), _reader)
+
+
+@TOKENISERS("line-segments@1")
+def _without_groups(text: str) -> Tokens:
+    return segments_of(text, [at for at, why in cuts(text).items() if why != "group"])
 
 
 @cache

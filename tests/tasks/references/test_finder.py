@@ -85,7 +85,6 @@ def test_footnotes_are_notes_and_no_list():
     assert three.text == "Ibid., p. 4."
 
 
-@pytest.mark.xfail(strict=True, reason="the bundled finder takes one short line for the body's")
 def test_a_note_goes_on_at_the_foot_of_the_next_page():
     assert footnoted().notes[1].text.endswith("as slow as the transport of salt by road.")
 
@@ -109,6 +108,19 @@ def test_a_bibliography_goes_on_under_topical_subheadings():
         lines += [(60, top, 13, topic), *listed(REFERENCES[3 * n : 3 * n + 3], top + 20)]
     found = find(drawn(typeset(*prose()), typeset(*lines)))
     assert [entry.text for entry in found.entries] == REFERENCES[:9]
+
+
+def test_a_series_behind_the_title_page_is_no_list():
+    series = [f"{n}. {text}" for n, text in enumerate(REFERENCES[20:26], 1)]
+    front = typeset((60, 100, 11, "In this series:"), *listed(series, 124))
+    body = typeset((60, 75, 16, "1 Introduction"), *prose())
+    back = typeset((60, 100, 16, "References"), *listed(REFERENCES[:12], 130))
+    assert [entry.text for entry in find(drawn(front, body, back)).entries] == REFERENCES[:12]
+
+
+def test_how_to_cite_the_paper_itself_is_no_reference():
+    lines = [PROSE, "References", *REFERENCES[:6], f"Cite this article as: {REFERENCES[9]}"]
+    assert [entry.text for entry in find("\n\n".join(lines)).entries] == REFERENCES[:6]
 
 
 def test_endnotes_are_notes():

@@ -43,6 +43,11 @@ def test_an_undated_line_is_an_entry_if_the_text_cites_its_number(citation, last
     assert constrained(lines, "brcrcrcb") == f"brcrcrc{last}"
 
 
+@pytest.mark.parametrize(("first", "label"), [(PROSE, "b"), (REFERENCES[0], "r")], ids="br")
+def test_a_lone_paragraph_above_the_heading_is_no_entry(first, label):
+    assert constrained([first, "References", *entry(1)], "rlrc") == f"{label}lrc"
+
+
 @pytest.mark.parametrize(("heading", "first"), [("In this series:", "oo"), ("Chapter one", "rc")])
 def test_a_series_before_the_references_is_no_list(heading, first):
     lines = [heading, *entry(1), "References", *entry(1), *entry(2)]

@@ -1,7 +1,8 @@
 """What the whole document says of a list, as labels that the finder's second decoding must keep.
 
 A numbered list counts up without a gap, and has each number that the text cites. A list under
-"In this series" that comes before a longer list of references is an advertisement.
+"In this series" that comes before a longer list of references is an advertisement. A lone paragraph
+above a list's heading is no entry, nor is a meeting's place after a semicolon.
 """
 
 import re
@@ -18,6 +19,8 @@ _FEWEST = 3  # entries that count up, to make a numbered list
 _REACH = 80  # segments from an entry to the next, with a table between them
 _LONGEST_ENTRY = 8  # segments
 _SHORTEST_CITED = 20  # characters. A shorter line is more likely a heading or a page number
+_LONGEST_LONE = 300  # characters. A shorter paragraph may be a list of one, under its own heading
+_PLACE = re.compile(r"[^\d.,]{3,25}(?:, [^\d.,]{2,20}){1,2}\.?")
 _YEAR = re.compile(YEAR)
 _BRACKETED = re.compile(r"(?<!\n)\[(\d[\d\s,–-]{0,200})\]")
 _RANGE = re.compile(r"(\d{1,4})(?:\s?[–-]\s?(\d{1,4}))?")
@@ -26,6 +29,7 @@ _RANGE = re.compile(r"(\d{1,4})(?:\s?[–-]\s?(\d{1,4}))?")
 def required_labels(segments: Described, found: Sequence[str]) -> dict[int, str]:
     """Return the labels that some segments must have, given those of a first decoding."""
     required = dict.fromkeys(_advertised(segments, found), labels.OTHER_WORK)
+    required.update(_strays(segments, found))
     numbered = [
         at
         for at, label in enumerate(found)
@@ -43,15 +47,27 @@ def required_labels(segments: Described, found: Sequence[str]) -> dict[int, str]
 
 
 def _advertised(segments: Described, found: Sequence[str]) -> Iterator[int]:
-    if labels.LIST_HEADING not in found:
-        return
-    heading = found.index(labels.LIST_HEADING)
+    kinds = segments.columns["heading"]
+    headings = (at for at, label in enumerate(found) if label == labels.LIST_HEADING)
+    heading = next((at for at in headings if kinds[at] != "series"), 0)
     listed = found[heading:].count(labels.REFERENCE)
     for at in range(heading):
-        if segments.columns["heading"][at] == "series" and found[at] not in labels.IN_LIST:
+        if kinds[at] == "series" and found[at] not in labels.IN_LIST:
             block = list(takewhile(lambda x: found[x] in labels.IN_LIST, range(at + 1, heading)))
             if sum(found[each] == labels.REFERENCE for each in block) < listed:
                 yield from block
+
+
+def _strays(segments: Described, found: Sequence[str]) -> Iterator[tuple[int, str]]:
+    kinds = segments.columns["heading"]
+    for at, (label, after) in enumerate(pairwise([*found, labels.BODY])):
+        if label == labels.REFERENCE and after == labels.LIST_HEADING and kinds[at + 1] == "list":
+            lone = not at or not (found[at - 1] in labels.IN_LIST or kinds[at - 1])
+            if lone and len(segments.texts[at]) > _LONGEST_LONE:
+                yield at, labels.BODY
+        ends = label == labels.PART and after != labels.REFERENCE_CONTINUED
+        if ends and _PLACE.fullmatch(segments.texts[at]):
+            yield at, labels.REFERENCE_CONTINUED
 
 
 def _cited(segments: Described, end: int) -> set[int]:

@@ -82,11 +82,6 @@ def line_segments(text: str) -> Tokens:
     return segments_of(text, cuts(text))
 
 
-@TOKENISERS("line-segments@1")
-def _without_groups(text: str) -> Tokens:
-    return segments_of(text, [at for at, why in cuts(text).items() if why != "group"])
-
-
 def segments_of(text: str, places: Iterable[int]) -> Tokens:
     pending = sorted(places, reverse=True)
     starts, ends = [], []
