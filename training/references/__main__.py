@@ -100,7 +100,8 @@ def main() -> None:
     second = step("second", lambda: fitting.continued(local, fresh, seen))
     third = step("third", lambda: fitting.continued(second, later, seen))
     fields = step("style", lambda: fitting.with_style(fitting.mean_of([second, third]), unseen))
-    names = step("names", lambda: fitting.name_tagger(seen + later, unseen, words))
+    house = [document for document in fresh if str(document.id).startswith("house/")]
+    names = step("names", lambda: fitting.name_tagger(seen + house, unseen, words))
     types = step("types", lambda: fitting.type_model(seen + later, unseen, words))
     # Not `save`, which would hold the finder and the tagger of notes, and not only their names.
     arguments.output.write_bytes(model_file.dumps(fitting.calibrated(fields, names, types, unseen)))

@@ -74,6 +74,7 @@ def test_any_doubt_lowers_the_confidence_and_is_named(doubt, named):
         ("<location Bonn>, S. <pages 88> f.", {"number-of-pages": None, "page": "88"}),
         ("<journal SALT>, V<volume 102>, <pages P16569>", {"page": "16569"}),
         ("<journal JINST> <volume 7> <pages P10902>", {"page": "P10902"}),
+        ("<journal Salt>;<volume 388(10050)>", {"volume": "388", "issue": "10050"}),
         ("<pages 136> с.", {"number-of-pages": "136"}),
         ("<pages str. 12 – 19>", {"page": "12-19"}),
         ("<tech PhD thesis>, <institution York>", {"genre": "PhD thesis", "publisher": "York"}),
@@ -100,6 +101,11 @@ def test_any_doubt_lowers_the_confidence_and_is_named(doubt, named):
 def test_variables(rest, expected):
     (item,) = items(f"{VESK} <title Tolls>. {rest}")
     assert {variable: item.get(variable) for variable in expected} == expected
+
+
+def test_a_medium_in_brackets_is_no_part_of_the_title():
+    found = items("<title Tolls [Internet]>", "<title Zoll [Tolls]>")
+    assert [item["title"] for item in found] == ["Tolls", "Zoll [Tolls]"]
 
 
 def test_the_type_says_what_a_lone_container_is_and_where_a_missing_year_may_be():

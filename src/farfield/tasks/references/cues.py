@@ -52,7 +52,7 @@ _WORDS = {
         "|主编|编著|編著|編集|監修|[编編]",
     ),
     "translator": (
-        "trad(?:uit|uction|\\.) d(?:e l['’]|u )\\w+ par|translated from the \\w+ by"
+        "trad(?:uit|uction|\\.) d(?:e l['’]|u )\\w+ par|translated from the \\w+(?: by)?"
         "|aus dem \\w+en (?:übersetzt )?von|tradução(?: de)?|traduzido por|traduzione di"
         "|пер(?:евод)?(?:\\. с [а-я]{2,6})?"
         f"|(?:{_TRANSLATOR})(?:\\.? (?:{_BY})\\b)?",

@@ -21,6 +21,8 @@ _REPRINT = re.compile(
 )
 _ORIGINAL = re.compile(rf"Original work published ({YEAR})")
 _VOLUMES = re.compile(r"(\d\d?) (?:vols|voll|Bde|vol(?=\.?$))\.?")
+_WITH_ISSUE = re.compile(r"(?P<volume>\d+) ?\((?P<issue>\d+)\)")
+_MEDIUM = re.compile(r" \[(?:Internet|on ?line|en ligne|en línea|Электронный ресурс)\]\Z", re.I)
 _EXTENT = re.compile(r"\.? ?(?:pp?|p[aá]g(?:e?s)?|S|Seiten|[сcf]|стр)\b\.?(?! ?\d)")
 _PAGE_CUE = re.compile(r"(?:, S|\bpp?)\. ?\Z")  # in "S. 88 f.", the "f." counts no leaves
 _INDEXED_VOLUME = re.compile(r", V\d+, \Z")  # as in Web of Science's "V102, P16569"
@@ -46,12 +48,12 @@ def csl_fields(fields: Fields, item_type: str) -> Item:
         titles, containers = containers[:1], containers[1:]
     spans, first = fields.spans, fields.first
     item = {
-        "title": titles[0] if titles else "",
+        "title": _without_medium(titles[0]) if titles else "",
         "container-title": containers[0] if containers else "",
         "collection-title": first("series"),
         **_dates(fields, item_type),
         **_volume(fields),
-        "issue": "issue" in spans and _range(first("issue")),
+        **({"issue": _range(first("issue"))} if "issue" in spans else {}),
         **_pages(fields),
         "edition": first("edition"),
         "publisher": first("publisher", "institution"),
@@ -67,6 +69,10 @@ def csl_fields(fields: Fields, item_type: str) -> Item:
     if "url" in spans and "URL" not in item and _BARE_ADDRESS.fullmatch(first("url")):
         item["URL"] = first("url")
     return {variable: value for variable, value in item.items() if value}
+
+
+def _without_medium(title: str) -> str:
+    return _MEDIUM.sub("", title) if title.endswith("]") else title
 
 
 def _notes(notes: list[str]) -> Item:
@@ -116,6 +122,8 @@ def _volume(fields: Fields) -> Item:
     """A number that "vols." follows is how many there are."""
     item: Item = {}
     for span in fields.spans.get("volume", ()):
+        if not item and (both := _WITH_ISSUE.fullmatch(span.text)):
+            item = both.groupdict()
         counted = _VOLUMES.match(fields.text, span.start)
         item.setdefault("number-of-volumes" if counted else "volume", _range(span.text))
     return item
