@@ -44,7 +44,7 @@ def test_an_undated_line_is_an_entry_if_the_text_cites_its_number(citation, last
 
 
 @pytest.mark.parametrize(("first", "label"), [(PROSE, "b"), (REFERENCES[0], "r")], ids="br")
-def test_a_lone_paragraph_above_the_heading_is_no_entry(first, label):
+def test_prose_above_the_heading_is_no_entry(first, label):
     assert constrained([first, "References", *entry(1)], "rlrc") == f"{label}lrc"
 
 
@@ -52,6 +52,11 @@ def test_a_lone_paragraph_above_the_heading_is_no_entry(first, label):
 def test_a_series_before_the_references_is_no_list(heading, first):
     lines = [heading, *entry(1), "References", *entry(1), *entry(2)]
     assert constrained(lines, "brclrcrc") == f"b{first}lrcrc"
+
+
+def test_a_wordy_entry_under_a_heading_of_its_own_stays():
+    lines = ["Primary sources", PROSE, "Secondary sources", *entry(1)]
+    assert constrained(lines, "lrlrc") == "lrlrc"
 
 
 def listed(numbers):

@@ -1,15 +1,15 @@
 """What the whole document says of a list, as labels that the finder's second decoding must keep.
 
 A numbered list counts up without a gap, and has each number that the text cites. A list under
-"In this series" that comes before a longer list of references is an advertisement. A lone paragraph
-above a list's heading is no entry, nor is a meeting's place after a semicolon.
+"In this series" that comes before a longer list of references is an advertisement. Prose above a
+list's heading is no entry, nor is a meeting's place after a semicolon.
 """
 
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from farfield.tasks.references.finding import labels
 from farfield.tasks.references.finding.features import Described
@@ -19,7 +19,8 @@ _FEWEST = 3  # entries that count up, to make a numbered list
 _REACH = 80  # segments from an entry to the next, with a table between them
 _LONGEST_ENTRY = 8  # segments
 _SHORTEST_CITED = 20  # characters. A shorter line is more likely a heading or a page number
-_LONGEST_LONE = 300  # characters. A shorter paragraph may be a list of one, under its own heading
+_SHORTEST_PARAGRAPH = 150  # characters, which no printed line has
+_PROSE = 3  # the bin of the feature "prose" that titles seldom reach
 _PLACE = re.compile(r"[^\d.,]{3,25}(?:, [^\d.,]{2,20}){1,2}\.?")
 _YEAR = re.compile(YEAR)
 _BRACKETED = re.compile(r"(?<!\n)\[(\d[\d\s,–-]{0,200})\]")
@@ -29,7 +30,8 @@ _RANGE = re.compile(r"(\d{1,4})(?:\s?[–-]\s?(\d{1,4}))?")
 def required_labels(segments: Described, found: Sequence[str]) -> dict[int, str]:
     """Return the labels that some segments must have, given those of a first decoding."""
     required = dict.fromkeys(_advertised(segments, found), labels.OTHER_WORK)
-    required.update(_strays(segments, found))
+    required |= dict.fromkeys(_paragraphs(segments, found), labels.BODY)
+    required |= dict.fromkeys(_places(segments, found), labels.REFERENCE_CONTINUED)
     numbered = [
         at
         for at, label in enumerate(found)
@@ -58,16 +60,23 @@ def _advertised(segments: Described, found: Sequence[str]) -> Iterator[int]:
                 yield from block
 
 
-def _strays(segments: Described, found: Sequence[str]) -> Iterator[tuple[int, str]]:
-    kinds = segments.columns["heading"]
+def _paragraphs(segments: Described, found: Sequence[str]) -> Iterator[int]:
+    """The runs of supposed entries, above a list's heading, that are mostly paragraphs of prose."""
+    kinds, prose = segments.columns["heading"], segments.columns["prose"]
+    end = max((at for at, kind in enumerate(kinds) if kind == "list"), default=0)
+    for listed, group in groupby(range(end), lambda at: found[at] in labels.IN_LIST):
+        run = list(group) if listed else []
+        like = (len(segments.texts[at]) > _SHORTEST_PARAGRAPH and prose[at] >= _PROSE for at in run)
+        announced = run and run[0] and kinds[run[0] - 1] in ("list", "list-word")
+        if not announced and 2 * sum(like) > len(run):
+            yield from run
+
+
+def _places(segments: Described, found: Sequence[str]) -> Iterator[int]:
     for at, (label, after) in enumerate(pairwise([*found, labels.BODY])):
-        if label == labels.REFERENCE and after == labels.LIST_HEADING and kinds[at + 1] == "list":
-            lone = not at or not (found[at - 1] in labels.IN_LIST or kinds[at - 1])
-            if lone and len(segments.texts[at]) > _LONGEST_LONE:
-                yield at, labels.BODY
         ends = label == labels.PART and after != labels.REFERENCE_CONTINUED
         if ends and _PLACE.fullmatch(segments.texts[at]):
-            yield at, labels.REFERENCE_CONTINUED
+            yield at
 
 
 def _cited(segments: Described, end: int) -> set[int]:
