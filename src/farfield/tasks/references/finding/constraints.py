@@ -19,7 +19,7 @@ _FEWEST = 3  # entries that count up, to make a numbered list
 _REACH = 80  # segments from an entry to the next, with a table between them
 _LONGEST_ENTRY = 8  # segments
 _SHORTEST_CITED = 20  # characters. A shorter line is more likely a heading or a page number
-_SHORTEST_PARAGRAPH = 150  # characters, which no printed line has
+_SHORTEST_PARAGRAPH = 150  # characters
 _PROSE = 3  # the bin of the feature "prose" that titles seldom reach
 _PLACE = re.compile(r"[^\d.,]{3,25}(?:, [^\d.,]{2,20}){1,2}\.?")
 _YEAR = re.compile(YEAR)
@@ -65,11 +65,13 @@ def _paragraphs(segments: Described, found: Sequence[str]) -> Iterator[int]:
     kinds, prose = segments.columns["heading"], segments.columns["prose"]
     end = max((at for at, kind in enumerate(kinds) if kind == "list"), default=0)
     for listed, group in groupby(range(end), lambda at: found[at] in labels.IN_LIST):
-        run = list(group) if listed else []
-        like = (len(segments.texts[at]) > _SHORTEST_PARAGRAPH and prose[at] >= _PROSE for at in run)
-        announced = run and run[0] and kinds[run[0] - 1] in ("list", "list-word")
-        if not announced and 2 * sum(like) > len(run):
-            yield from run
+        run = list(group)
+        if listed and not (run[0] and kinds[run[0] - 1] == "list"):
+            like = sum(len(segments.texts[at]) for at in run if prose[at] >= _PROSE)
+            whole = sum(len(segments.texts[at]) for at in run)
+            entries = sum(found[at] == labels.REFERENCE for at in run)
+            if 2 * like > whole > _SHORTEST_PARAGRAPH * entries:
+                yield from run
 
 
 def _places(segments: Described, found: Sequence[str]) -> Iterator[int]:
