@@ -142,7 +142,7 @@ def _persons(parts: Sequence[Span], text: str) -> list[list[Span]]:
 
 def csl_names(parts: Sequence[Span], text: str) -> list[Name]:
     """The names that the nested spans of one field spell. "et al." is no name."""
-    names = []
+    names: list[Name] = []
     for person in _persons(parts, text):
         name = {}
         for span in person:
