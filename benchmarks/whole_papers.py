@@ -39,12 +39,7 @@ def accuracy(files: list[Path], model: str) -> None:
 
 def speed(files: list[Path]) -> None:
     """Processor time in one process, from file to result: the best of three, in turns."""
-    import pypdfium2
-
     rivals = {
-        "PDFium's bare text": lambda x: [
-            page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(x)
-        ],
         "references, as TEI": lambda x: ff.format_references(ff.parse_references(x), "tei"),
         "the whole paper, as TEI": lambda x: tei.write(ff.parse_paper(x)),
     }
@@ -56,9 +51,9 @@ def speed(files: list[Path]) -> None:
             rival(file)
             times[name].append(time.process_time() - start)
         sums = {name: total + min(times[name]) for name, total in sums.items()}
-    bare, listed, _ = sums.values()
-    rows = ([name, x / len(files), x / listed, x / bare] for name, x in sums.items())
-    table([f"{len(files)} papers", "Seconds each", "Against references", "Against bare text"], rows)
+    listed, _ = sums.values()
+    rows = ([name, x / len(files), x / listed] for name, x in sums.items())
+    table([f"{len(files)} papers", "Seconds each", "Against references"], rows)
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
 
 

@@ -19,7 +19,7 @@ from pathlib import Path
 
 import numpy as np
 
-from farfield import Classifying, Document, Recipe, Tagger, Tagging
+from farfield import Classifying, Document, Recipe, Span, Tagger, Tagging
 from farfield.models.chain import Options
 from farfield.pipeline.analysis import Analysis, Known
 from farfield.pipeline.stage import Stage, StagesOf
@@ -38,7 +38,21 @@ Papers = Callable[[str], corpus.Labelled | None]
 OUTPUT = Path(__file__).parents[2] / "src/farfield/bundled/paper.ff"
 LEAST_WEIGHT = 0.01  # smaller ones are left out of the file
 MOST_OF_A_PUBLISHER = 12  # for the zones, since its papers all look alike
-DROPOUT, NEVER_HIDDEN = 0.15, ("zone", "look", "medium", "kind", "as-authors", "abstracts")
+DROPOUT, NEVER_HIDDEN = (
+    0.15,
+    (
+        "zone",
+        "look",
+        "medium",
+        "kind",
+        "as-authors",
+        "abstracts",
+        "top",
+        "gap",
+        "cover",
+        "cut-abstract",
+    ),
+)
 # What each stage learns inside.
 NEEDS = {"zones": (), "owner": ("zones", "header"), "marker": ("zones", "outline", "break")}
 CONFUSED = [
@@ -62,15 +76,34 @@ def report(stage: str, iteration: int, most: int, loss: float) -> None:
         logging.info(f"{stage}: iteration {iteration} of {most}, loss {loss:.0f}")
 
 
-def confused(gold: Known, rng: random.Random) -> Known:
-    """A few zones of the header are wrong, so that its words' tagger learns to overrule them."""
-    spans = list(gold.spans)
-    for at, span in enumerate(spans):
-        if span.label in CONFUSED and rng.random() < 0.06:
-            spans[at] = replace(span, label=rng.choice(CONFUSED))
-        elif at < 8 and span.label in NO_NAMES and rng.random() < 0.08:
-            spans[at] = replace(span, label=CONFUSED[0])
+def confused(gold: Known, words: Known, text: str, rng: random.Random) -> Known:
+    """A few zones of the header are wrong, so that its words' tagger learns to overrule them.
+
+    One may have another's label, lose its last lines to another, or take in the next.
+    """
+    spans, merging = list[Span](), rng.choice((0, 0, 0, 0.7))
+    for at, span in enumerate(gold.spans):
+        start, end, label = span.start, span.end, span.label
+        last, cut = spans[-1] if spans else span, text.rfind("\n", start, end)
+        follows = last.label in CONFUSED[:2] and 0 < start - last.end < 5 and end - start < 200
+        if label in CONFUSED and follows and rng.random() < merging:
+            start, label = spans.pop().start, last.label
+        elif (
+            label == CONFUSED[0] and cut > 0 and rng.random() < 0.08 and not _in_a_name(words, cut)
+        ):
+            spans.append(Span(start, len(text[:cut].rstrip()), label))
+            start, label = end - len(text[cut:end].lstrip()), rng.choice(CONFUSED[1:])
+        elif label in CONFUSED and rng.random() < (0.15 if label == CONFUSED[0] else 0.05):
+            label = rng.choice(CONFUSED)
+        elif at < 8 and label in NO_NAMES and rng.random() < 0.05:
+            label = CONFUSED[0]
+        spans.append(Span(start, end, label))
     return Known(tuple(spans))
+
+
+def _in_a_name(words: Known, offset: int) -> bool:
+    parts = [x for x in words.spans if x.label.endswith(("given", "family")) and x.start < offset]
+    return len(parts) % 2 == 1 or any(offset < x.end for x in parts)
 
 
 def with_dropout(excerpt: Document, rng: random.Random) -> Document:
@@ -101,7 +134,12 @@ def examples(stage: Stage, papers: Papers, names: list[str]) -> Iterator[tuple[A
         )
     for analysis, gold in filter(None, map(papers, wanted)):
         for name in NEEDS.get(stage.name, ("zones",)):
-            own = confused(gold[name], rng) if stage.name == "header" else gold[name]
+            own = gold[name]
+            own = (
+                confused(own, gold["header"], analysis.source.text, rng)
+                if stage.name == "header"
+                else own
+            )
             analysis = stages[name].given(analysis, own)
         if gold[stage.name].spans:
             if isinstance(stage, Tagging | Classifying):
@@ -116,6 +154,7 @@ def trained(stage: Stage, stock: Stock, papers: Papers, names: list[str]) -> Sta
         return stage.trained(analyses, golds, Trainer())
     if stage.name == "addresses":
         documents = [parts for _, parts in strings.affiliations(stock.corpora)]
+        documents += list(strings.institutions_alone(documents))
     else:
         # Without their papers, the excerpts fit in memory.
         documents = [

@@ -33,8 +33,13 @@ Labelled = tuple[Analysis, dict[str, Known]]
 RENDERED = {"journal": 320, "header": 600, "manuscript": 70, "thesis": 170, "latex": 96, "word": 12}
 RENDERED |= {"docx": 80, "html": 30, "text": 30, "source": 24, "untitled": 45, "essay": 110}
 RENDERED["front"] = 480  # short papers, for the sake of their first pages
+RENDERED["typed"] = 120  # the same without pages
 _FLOWING = {"docx": flowing.as_docx, "html": flowing.as_html, "text": flowing.as_text}
-_UNTITLED = ("docx", "html", "text", "docx", "printed")
+# The formats that some kinds take by turns.
+_FORMS = {
+    "untitled": ("docx", "html", "text", "docx", "printed"),
+    "typed": ("text", "text", "docx"),
+}
 _SUFFIXES = {"docx": "docx", "html": "html", "text": "txt", "source": "tex"}
 
 
@@ -73,8 +78,7 @@ def _analysed(stock: Stock, name: str) -> tuple[dict, Article] | None:
     rng, (kind, key) = random.Random(name), name.split(".")
     content, article = _made(rng, stock, kind, key)
     try:
-        form = _UNTITLED[int(key) % len(_UNTITLED)] if kind == "untitled" else kind
-        document = read_document(content or b"", f"{name}.{_SUFFIXES.get(form, 'pdf')}")
+        document = read_document(content or b"", f"{name}.{_SUFFIXES.get(_form(kind, key), 'pdf')}")
         document = of_pages(document, 3, 4) if kind == "later" else document
     except ff.FarfieldError as error:
         logging.warning(f"left out: {error}")
@@ -100,6 +104,10 @@ def _analysed(stock: Stock, name: str) -> tuple[dict, Article] | None:
     return parts, article
 
 
+def _form(kind: str, key: str) -> str:
+    return _FORMS[kind][int(key) % len(_FORMS[kind])] if kind in _FORMS else kind
+
+
 def _made(rng: random.Random, stock: Stock, kind: str, key: str) -> tuple[bytes | None, Article]:
     if kind in ("real", "poor", "later"):
         article = from_jats(path := stock.corpora / "papers/train" / f"{key}.xml.gz")
@@ -110,10 +118,13 @@ def _made(rng: random.Random, stock: Stock, kind: str, key: str) -> tuple[bytes 
             rng, stock, list(latex.CLASSES)[int(key) % len(latex.CLASSES)]
         )
         return latex.typeset(source) if kind == "latex" else source.encode(), article
-    if kind == "untitled":  # a chapter, or a manuscript whose title page is apart
-        design = Design(rng, stock, "manuscript")
-        design.article = design.article.without_header()
-        form = _UNTITLED[int(key) % len(_UNTITLED)]
+    if kind in _FORMS:
+        design, form = (
+            Design(rng, stock, "front" if kind == "typed" else "manuscript"),
+            _form(kind, key),
+        )
+        if kind == "untitled":  # a chapter, or a manuscript whose title page is apart
+            design.article = design.article.without_header()
         return _FLOWING[form](design) if form in _FLOWING else Printer(design).pdf(), design.article
     if kind in _FLOWING or kind == "word":
         design = Design(

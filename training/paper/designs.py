@@ -1,6 +1,7 @@
 """A random design: how each block is set, and in which area of the page it stands."""
 
 import random
+import re
 from dataclasses import dataclass, replace
 
 from farfield.tasks.paper import blocks, lines
@@ -50,13 +51,19 @@ class Design:
         others = 0 if header else {"thesis": 24, "essay": 14, "front": 7}.get(kind, 3)
         [language] = rng.choices(_LANGUAGES, (80, *[others] * 7))
         self.rng, self.kind, self.body = rng, kind, Body(rng, stock, language)
-        self.words, self.front = self.body.words, Front(self.body, "thesis" * (kind == "thesis"))
+        # A typist, or a plain class, sets the names, their places and the date all alike.
+        self.is_alike = rng.random() < {"front": 0.4, "manuscript": 0.4, "header": 0.25}.get(
+            kind, 0.1
+        )
+        scheme = rng.choice(("groups", "groups", "grid", "inline", "common", "")) * self.is_alike
+        self.words = self.body.words
+        self.front = Front(self.body, "thesis" if kind == "thesis" else scheme)
         self.body.length = 3 if header else self.body.length
         self.is_essay = kind == "essay" or (kind == "front" and rng.random() < 0.4)
         if kind in ("essay", "front"):
             self.body.length = 3 if kind == "essay" else 1
             self.kind = kind = "journal"
-        if self.is_essay:
+        if self.is_essay and not self.is_alike:
             self.front = Front(self.body, rng.choice(("common", "common", "inline", "marks")))
         plain = kind in ("manuscript", "thesis")
         self.columns = 1 if plain else rng.choice((1, 2, 2))
@@ -99,7 +106,7 @@ class Design:
             if kind == "thesis"
             else self._header()
         )
-        if kind != "thesis" and not header and rng.random() < 0.13:
+        if kind != "thesis" and not header and rng.random() < 0.17:
             top = [*self._cover_sheet(), *top]
         if kind == "manuscript" and rng.random() < 0.3:  # as the APA asks
             again = replace(self.headings[0], align="centre", new_page=True)
@@ -235,7 +242,7 @@ class Design:
             left=rng.choice((0, 0, 0, 12, 30)),
             above=rng.uniform(8, 24),
         )
-        return {
+        found = {
             lines.TITLE: replace(title, bold=title.bold or title.size == size),
             lines.AUTHORS: authors,
             lines.AFFILIATION: replace(
@@ -254,6 +261,13 @@ class Design:
             ),
             lines.FRONT: replace(self.small, above=rng.choice((3, 6, 9))),
         }
+        if self.is_alike:
+            above = rng.choice((0, 0, 0, 6, 12))
+            under = replace(authors, above=above, bold=authors.bold and rng.random() < 0.3)
+            found |= {lines.AFFILIATION: under, lines.FRONT: under}
+            found[lines.AUTHORS] = replace(authors, above=max(above, rng.choice((0, 4, 12))))
+            found[lines.ABSTRACT] = replace(abstract, font=self.text.font, size=size, bold=False)
+        return found
 
     def _real_header(self, header: Article) -> list[Block]:
         styles, found, rng = self._top_styles(), [], self.rng
@@ -297,11 +311,12 @@ class Design:
         rng, front = self.rng, self.front
         owner = rng.choice(("cover", "repository", "repository"))
         notes = WORDING["front"][owner].split("|")
-        notes = [notes[at] for at in sorted(rng.sample(range(len(notes)), 7))]
+        notes = [notes[at] for at in sorted(rng.sample(range(len(notes)), rng.randint(3, 7)))]
+        notes.insert(rng.randrange(3), re.sub("[{}]", "", front.note("licence").text))
         texts = ["{journal}" if owner == "cover" else "{university}", "{title}"]
         texts += [one_of(rng, "{names}|{authors}|{inverted}"), *notes]
         font, size = rng.choice((*SANS, *SERIF)), rng.choice((9, 10, 11))
-        sizes = 12, rng.choice((12, 14, 17)), 12, *[size] * 7
+        sizes = 12, rng.choice((12, 14, 17)), 12, *[size] * len(notes)
         styles = (Style(font, x, x > size, above=22) for x in sizes)
         return [
             Block(lines.FRONT, front.filled(text), style=style, area="cover")
@@ -316,10 +331,11 @@ class Design:
 
         def put(own: list[Block], area: str) -> list[Block]:
             align = self.centred if area == "top" else "left"
+            is_small = self.is_alike and area != "top"
             return [
                 replace(
                     x,
-                    style=replace(styles[x.zone], align=align),
+                    style=replace(self.small if is_small else styles[x.zone], align=align),
                     area=area if x.area == "flow" else x.area,
                 )
                 for x in own
@@ -389,7 +405,7 @@ class Design:
             found += put(under, "top")
         # What stands by the names, in much their type, and is none.
         beside = [front.filled(one_of(rng, self.words["series"])) for _ in range(rng.randint(1, 2))]
-        beside *= rng.random() < (0.45 if self.is_essay else 0.06)
+        beside *= rng.random() < (0.3 if self.is_essay else 0.06)
         if self.body.language != "en" and rng.random() < 0.5:
             beside.append(rng.choice(self.body.stock.works)["title"])
         for text in beside:
@@ -407,7 +423,11 @@ class Design:
             self.later = [heading, *(replace(x, style=self.small) for x in places)]
         elif places:
             found += put(places, area)
-            found[-len(places)].style = replace(found[-1].style, above=rng.uniform(4, 12))
+            if not self.is_alike:
+                found[-len(places)].style = replace(found[-1].style, above=rng.uniform(4, 12))
+        if self.is_alike and rng.random() < 0.5:
+            dated = front.filled(one_of(rng, "{date}|{date}|{month} {year}"))
+            found += put([Block(lines.FRONT, dated)], "top")
         kinds = (
             ["dates", "contact", "editors", "citation", "licence", "note", "note", "doi", "tools"]
             if is_journal
@@ -416,14 +436,14 @@ class Design:
         notes = [
             front.note(kind) for kind in rng.sample(kinds, rng.randint(1, min(len(kinds), 7)))
         ] + [front.addresses()] * (rng.random() < 0.25)
+        areas = areas[self.is_alike and is_journal :]
         notes = [x for note in notes for x in put([note], rng.choice(areas))]
         early = [x for x in notes if x.area != "top" or rng.random() < 0.6]
         found += early
-        area = (
-            "flow" if aside != "beside" and (not is_journal or rng.random() < 0.35) else "abstract"
-        )
+        flows = not is_journal or rng.random() < 0.35 + 0.35 * self.is_alike
+        area = "flow" if aside != "beside" and flows else "abstract"
         # An abstract may begin so far down that it ends on the next page.
-        self.is_crowded = area == "flow" and rng.random() < 0.5
+        self.is_crowded = area == "flow" and rng.random() < 0.65
         summary = []
         if rng.random() < 0.95:
             summary = self._labelled(

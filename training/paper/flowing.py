@@ -135,5 +135,6 @@ def as_text(design: Design) -> bytes:
             text = text.replace("\t", " | " if is_markdown else "    ")
         else:
             text = "\n".join(textwrap.fill(line, width) for line in text.split("\n"))
-        found.append(text)
-    return parting.join(found).encode()
+        is_tight = first.area == "top" and not first.style.above
+        found += ("  \n" if is_tight else parting), text
+    return "".join(found[1:]).encode()

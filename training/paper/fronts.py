@@ -21,7 +21,7 @@ _LABELS = {"123456789": 62, "abcdefghi": 26, "†‡§¶#∥◊+○": 12}
 _PARTINGS = {", ": 66, " | ": 8, " · ": 4, " • ": 2, "; ": 6, "\t": 4, " , ": 3, "\n": 6, " . ": 1}
 _NAME_FORMS = {
     "en": {("{0} {1}", None): 82, ("{1}, {0}", None): 4, ("{1} {0}", None): 2, ("{1} {0}", "."): 4}
-    | {("{1} {0}", ""): 3, ("{1}, {0}", "."): 2, ("{0} {1}", ""): 2, ("{0}{1}", "."): 1},
+    | {("{1} {0}", ""): 5, ("{1}, {0}", "."): 2, ("{0} {1}", ""): 2, ("{0}{1}", "."): 1},
     "ru": {("{1} {0}", None): 5, ("{0} {1}", None): 2, ("{0} {1}", "."): 2, ("{1} {0}", "."): 2},
     "zh": {("{1}{0}", None): 6, ("{1} {0}", None): 1},
     "ja": {("{1}{0}", None): 1, ("{1} {0}", None): 3},
@@ -92,6 +92,8 @@ class Front:
         texts = [x.strip(" ,.;") for x in rng.sample(stock.affiliations, places)]
         if body.language in OWN_SCRIPT or rng.random() < (0.1 if self.scheme == "marks" else 0.4):
             texts = [self.university(one_of(rng, self.words["place"])) for _ in texts]
+            if body.language not in OWN_SCRIPT and rng.random() < 0.5:
+                texts = [x if rng.random() < 0.4 else rng.choice(stock.short_places) for x in texts]
         article.affiliations, places = list(dict.fromkeys(texts)), len(set(texts))
         self._add_people(count)
         article.doi = f"10.{rng.randint(1000, 59999)}/{one_of(rng, 'j.tide.|s41|tid|JTM.|acs.jt.')}"
@@ -315,11 +317,11 @@ class Front:
             found, wrap = [], rng.choice((", ", "\n")) if self.scheme == "groups" else "\n"
             groups = (
                 [(own(n), n) for n in range(len(places))]
-                if self.scheme == "groups"
+                if self.scheme == "groups" and rng.random() < 0.6
                 else [([x], x.affiliations[0]) for x in people]
             )
-            with_email = rng.random() < 0.6
-            in_line = self.scheme == "groups" and not with_email and rng.random() < 0.5
+            with_email = rng.random() < 0.4
+            in_line = self.scheme == "groups" and not with_email and rng.random() < 0.3
             for members, number in (group for group in groups if group[0]):
                 mailed = "\n".join(f"{name(x)}\t\t{x.email}" for x in members)
                 names = mailed if in_line else self._joined(list(map(name, members)))

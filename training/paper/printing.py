@@ -180,7 +180,7 @@ class Printer:
                 self._paragraph(group, area)
         area.top += rng.uniform(6, 24)
         if self.design.is_crowded:
-            area.top = max(area.top, area.bottom - rng.uniform(130, 220))
+            area.top = max(area.top, area.bottom - rng.uniform(110, 200))
         self.frames = self._columns(area)
         if foot:
             frame = rng.choice((self.frames[0], area))

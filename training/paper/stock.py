@@ -143,8 +143,10 @@ class Stock:
         return several + [x for x in self.people if re.search(r" \w\w", x.given)][::2]
 
     @cached_property
-    def universities(self) -> list[str]:
-        return self.lexicon("universities", r"[ -\u036f]+")
+    def short_places(self) -> list[str]:
+        """Universities and firms whose names have the shape of a person's."""
+        shape = r"[A-Z][A-Za-z]+(?: [A-Z][a-z]+){1,2}"
+        return self.lexicon("universities", shape) + self.lexicon("organisations", shape)[::4]
 
     def lexicon(self, name: str, script: str) -> list[str]:
         if (name, script) not in self._lexicons:

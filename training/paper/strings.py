@@ -1,5 +1,6 @@
 """Labelled names and affiliations, as examples for the header and for addresses."""
 
+import calendar
 import itertools
 import random
 import re
@@ -158,6 +159,12 @@ def _author_list(rng: random.Random, people: list[Person], language: str) -> Doc
         for piece, label in (*pieces, (marks and rng.choice(marks), header.MARK), (parting, "")):
             spans += [Span(len(text), len(text + piece), label)] * bool(label and piece)
             text += piece
+    if language == "en" and rng.random() < 0.04:  # Markdown runs two lines together.
+        text += rng.choice((" ", ", "))
+        month, day = rng.choice(calendar.month_name[1:]), rng.randint(1, 28)
+        date = one_of(rng, f"{day} {month}|{month} {day},|{month}") + f" {rng.randint(1990, 2026)}"
+        spans.append(Span(len(text), len(text + date), header.DATE))
+        text += date
     form = rng.choice(("{f} {i}", "{f} {i}", "{f}, {i}.", "{i}. {f}"))
     cited = ", ".join(form.format(f=family, i=given[0]) for given, family in own)
     is_cited = language not in HAN_LANGUAGES and rng.random() < 0.5
@@ -196,3 +203,18 @@ def affiliations(corpora: Path) -> Iterator[tuple[Document, Document]]:
             example = _example(text, spans, lines.AFFILIATION, random.Random(name).random() < 0.6)
             for listed in header.affiliations_in(example):
                 yield example, replace(listed, spans=tuple(lowered(listed, parts)))
+
+
+def institutions_alone(documents: list[Document]) -> Iterator[Document]:
+    """Some affiliations from their institution on, which is often given by its capitals."""
+    rng = random.Random(0)
+    for each in documents:
+        own = next((x for x in each.spans if x.label == "institution"), None)
+        if own and "\n" not in each.text and rng.random() < 0.5:
+            name = each.text[own.start : own.end]
+            capitals = "".join(filter(str.isupper, name))
+            name = capitals if 2 < len(capitals) < 6 and rng.random() < 0.7 else name
+            end, shift = rng.choice((own.end, len(each.text), len(each.text))), len(name) - own.end
+            rest = (x for x in each.spans if own.end <= x.start < end)
+            spans = [Span(x.start + shift, x.end + shift, x.label) for x in rest]
+            yield Document(name + each.text[own.end : end], (Span(0, len(name), own.label), *spans))

@@ -138,6 +138,8 @@ def test_a_slip_among_numbers_is_one_finding(changes, kind, said):
         (NUMBERED, (" [7]", " (see ref. 7)")),
         (NUMBERED, (" [7]", " [but compare the tables of 7]")),
         (NUMBERED, (f"{LISTED[6]}\n\n", f"{LISTED[6]} ")),
+        (NUMBERED, ("Harbin T.", "Guillaume JHPP.")),
+        (NAMED, (f"{1992 % 37}(2), 11–29", f"{1992 % 37}(2):868")),
     ],
     ids=lambda value: value[1][:24] if isinstance(value, tuple) else "",
 )

@@ -24,7 +24,9 @@ def test_numbers_and_ranges(text, form, keys):
     assert "|".join(" ".join(each.keys) for each in found) == keys
 
 
-@pytest.mark.parametrize("text", ["rose by 3.5 in 12 years", "(p = 0.05)", "[0.2, 0.4]"])
+@pytest.mark.parametrize(
+    "text", ["rose by 3.5 in 12 years", "(p = 0.05)", "[0.2, 0.4]", "Ca²⁺, SO4²⁻ ions"]
+)
 def test_other_numbers_are_no_candidates(text):
     assert not list(markers.numbers_in(text, 0, len(text), glued=True))
 

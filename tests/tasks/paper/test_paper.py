@@ -71,6 +71,7 @@ def test_sections_have_their_levels_and_floats_and_notes_stand_apart(name):
     [table] = paper["floats"]
     assert (table["type"], table["label"]) == ("table", "Table 1")
     assert "Aldwick\t2,104\t310" in table["content"][0]["text"]
+    assert {row.count("\t") for row in table["content"][0]["text"].split("\n")} == {2}
     assert [x["text"][:22] for x in paper["footnotes"] if x["number"] == "1"] == [
         "The catalogue leaves o"
     ]

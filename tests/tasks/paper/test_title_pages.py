@@ -51,10 +51,6 @@ def first_page(*rows):
     return [*top, heading(230, "Abstract"), *text_at(248, ABSTRACT), *body(340)]
 
 
-def wrong(*values, why):
-    return pytest.param(*values, marks=pytest.mark.xfail(strict=True, reason=why))
-
-
 def names(paper):
     return [(x.get("given"), x["family"]) for x in paper["authors"]]
 
@@ -62,11 +58,8 @@ def names(paper):
 @pytest.mark.parametrize(
     ("printed", "expected"),
     [
-        wrong(
-            "Smith J, van der Berg AB, Li X",
-            [("J", "Smith"), ("AB", "van der Berg"), ("X", "Li")],
-            why="the initials AB are lost",
-        ),
+        ("Smith J, van der Berg AB, Li X", [("J", "Smith"), ("AB", "van der Berg"), ("X", "Li")]),
+        ("Nia Okoro and Lee Tam March 2021", [("Nia", "Okoro"), ("Lee", "Tam")]),
         ("ÁLVAREZ PEÑA M.J., NGUYEN T.", [("M.J.", "ÁLVAREZ PEÑA"), ("T.", "NGUYEN")]),
         ("Okoro, Nia", [("Nia", "Okoro")]),
         ("Okoro, Nia; Tam, Lee; Vesk, Oda", [("Nia", "Okoro"), ("Lee", "Tam"), ("Oda", "Vesk")]),
@@ -95,10 +88,8 @@ def test_a_chinese_header():
 @pytest.mark.parametrize(
     "rows",
     [
-        wrong(
-            ["Nia Okoro", "Khulna University", "Lee Tam", "Wageningen University"],
-            why="with all four lines set alike, the second author is lost",
-        ),
+        ["Nia Okoro", "Khulna University", "Lee Tam", "Wageningen University"],
+        ["Nia Okoro", "Lee Tam", "12 March 2021"],
         ["Nia Okoro, Academy of Lagado, Balnibarbi", "Lee Tam, Orvan University, Boston, MA"],
         ["Nia Okoro and Lee Tam", "Working Paper No. 12", "March 2021"],
     ],
@@ -120,6 +111,46 @@ def test_a_repositorys_cover_sheet_gives_neither_the_abstract_nor_the_date():
     assert [x["text"] for x in paper["abstract"]] == [ABSTRACT]
 
 
+def test_terms_of_use_are_no_abstract_though_the_real_one_has_no_heading():
+    cover = [(60, 80, "Orvan Research Online", "Helvetica", 28)]
+    cover += text_at(130, f"Okoro, N., and Tam, L. (2021). {TITLE}. Delta Studies, 12(3), 44–61.")
+    cover += [(60, 200, "General rights", "Helvetica-Bold", 10), *text_at(215, LICENCE)]
+    page = first_page((60, 120, "Nia Okoro and Lee Tam", "Times-Roman", 11))
+    paper = ff.parse_paper(drawn(cover, [row for row in page if row[2] != "Abstract"]))
+    assert [x["text"] for x in paper["abstract"]] == [ABSTRACT]
+
+
+def test_an_author_after_anothers_affiliation_has_her_own():
+    rows = []
+    for top, name in (120, "Nia Okoro"), (135, "Lee Tam"), (180, "Oda Vesk"):
+        address = f"{name[0]}{name[4]}@orvan.example".lower()
+        rows += [(60, top, name, "Times-Bold", 10), (400, top, address, "Times-Roman", 8)]
+    rows.insert(4, (60, 150, "Department of Soil Science, Khulna University", "Times-Italic", 10))
+    rows.append((60, 195, "Water Resources Group, Wageningen University", "Times-Italic", 10))
+    authors = ff.parse_paper(drawn(first_page(*rows)))["authors"]
+    found = [(x["family"], x["affiliations"]) for x in authors]
+    assert found == [("Okoro", [0]), ("Tam", [0]), ("Vesk", [1])]
+
+
+def test_a_running_title_is_no_journal():
+    head = [(60, 40, "Okoro/Tam · Soil salinity and the decline of rice", "Times-Italic", 8)]
+    page = first_page((60, 120, "Nia Okoro and Lee Tam", "Times-Roman", 11))
+    assert ff.parse_paper(drawn(page, *[[*head, *body(90)]] * 3))["journal"] is None
+
+
+def test_numbered_acknowledgements_are_end_matter():
+    page = first_page((60, 120, "Nia Okoro and Lee Tam", "Times-Roman", 11))
+    last = [heading(90, "3 Conclusion"), *text_at(110, PROSE), heading(190, "4 Acknowledgements")]
+    last += text_at(210, "We thank the enumerators and the nine committees for their patience.")
+    kinds = [x["kind"] for x in ff.parse_paper(drawn(page, last))["sections"]]
+    assert kinds == ["body", "body", "body", "acknowledgement"]
+
+
+def test_an_institution_may_be_given_by_its_capitals():
+    [own] = parsing.parse_affiliations(parsing.paper_model(), "MIT, Cambridge, MA, USA")
+    assert (own["institution"], own["city"]) == (["MIT"], "Cambridge")
+
+
 def cut_abstract():
     rows = text_at(660, ABSTRACT)
     top = [
@@ -133,7 +164,6 @@ def cut_abstract():
     return drawn(*pages)
 
 
-@pytest.mark.xfail(strict=True, reason="its end is taken for the first paragraph of the body")
 def test_an_abstract_goes_on_after_the_first_pages_notes():
     assert [x["text"] for x in ff.parse_paper(cut_abstract())["abstract"]] == [ABSTRACT]
 

@@ -15,9 +15,12 @@ from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import Part
 from farfield.tasks.paper import cues, lines
 from farfield.tasks.paper.columns import after, before, columns_of, described, latest
+from farfield.tasks.paper.front_features import TERMS_OF_USE
 from farfield.tasks.paper.lines import LINES, SEGMENTS
 from farfield.tasks.paper.segments import Segments
+from farfield.tasks.references.finding.features import description
 from farfield.tasks.references.finding.features.binning import bins
+from farfield.tasks.references.finding.stage import BODY
 
 Place = tuple[int, int]
 
@@ -50,6 +53,8 @@ def blocks_of(analysis: Analysis) -> list[Block]:
         origin, opens_line = zones.origin, zones.meta[SEGMENTS].opens_line.tolist()
         segments = list(zip(origin.firsts.tolist(), origin.lasts.tolist(), strict=True))
         spans = sorted(zones.spans, key=lambda span: span.start)
+        title = next((span.start for span in spans if span.label == lines.TITLE), 0)
+        cover = columns_of(zones)["cover"]
         edges = np.array([(span.start, span.end) for span in spans], np.int64).reshape(-1, 2).T
         firsts, ends = (
             origin.ends.searchsorted(edges[0], "right"),
@@ -57,18 +62,20 @@ def blocks_of(analysis: Analysis) -> list[Block]:
         )
         columns = (each.tolist() for each in (firsts, ends, *origin.lifted(*edges)))
         for span, first, end, low, high in zip(spans, *columns, strict=True):
-            places: list[Place] = []
-            for at in range(first, end):
-                # A correction may begin or end inside a segment.
-                start = (
-                    max(low, segments[at][0])
-                    if at == first and low < segments[at][1]
-                    else segments[at][0]
-                )
-                stop = high if at == end - 1 and start < high < segments[at][1] else segments[at][1]
-                places.append((places.pop()[0] if places and not opens_line[at] else start, stop))
-            if places:
-                found.append(Block(span.label, places, first, end - 1))
+            if not (places := segments[first:end]):
+                continue
+            # A correction may begin or end inside a segment.
+            if places[0][0] < low < places[0][1]:
+                places[0] = low, places[0][1]
+            if places[-1][0] < high < places[-1][1]:
+                places[-1] = places[-1][0], high
+            for at in () if all(opens_line[first + 1 : end]) else range(len(places) - 1, 0, -1):
+                if not opens_line[first + at]:
+                    places[at - 1 : at + 1] = [(places[at - 1][0], places[at][1])]
+            # A cover's terms of use may be set so like an abstract that the tagger is in doubt.
+            is_guessed = span.label == lines.ABSTRACT and (span.confidence or 1) < 1
+            is_terms = is_guessed and span.start < title and cover[first] == TERMS_OF_USE
+            found.append(Block(lines.FRONT if is_terms else span.label, places, first, end - 1))
     return found
 
 
@@ -90,7 +97,9 @@ def joined(analysis: Analysis, places: Sequence[Place]) -> list[Piece]:
     text = analysis.source.text
     if len(places) == 1 and "\t" not in text[slice(*places[0])]:
         return [places[0]]
-    joiner = analysis.of(LINES)[0].meta[SEGMENTS].joiner
+    [body], s = analysis.of(BODY), analysis.of(LINES)[0].meta[SEGMENTS]
+    # The finder's may have counted the paper's words already.
+    joiner = description(body, body.tokens).joiner if body.tokens and not s.medium else s.joiner
     return list(matched(text, places, joiner.join([text[start:end] for start, end in places])))
 
 

@@ -18,7 +18,7 @@ from farfield.tasks.paper.markers import Candidate, Offer
 from farfield.tasks.references.items.item import Item
 
 _WORD = re.compile(r"[^\W\d_]+|[&;()\[\]/]")
-_DATED = re.compile(r"((?:1(?<![\d/.-].)[5-9]|2(?<![\d/.-].)0)\d\d)([a-z](?![a-z]))?(?!\d)")
+DATED = re.compile(r"((?:1(?<![\d/.-].)[5-9]|2(?<![\d/.-].)0)\d\d)([a-z](?![a-z]))?(?!\d)")
 _OTHERS = {"al", "etal", "colleagues", "coworkers", "workers", "others", "col", "cols", "др", "u"}
 _AND = {"and", "&", "/", "und", "y", "e", "et", "и", "en"}
 _FILLING = {*_OTHERS, *_AND, "(", "[", "s", "co", "his", "her", "van", "von", "de", "der", "jr"}
@@ -48,7 +48,7 @@ class Work(NamedTuple):
     def of(cls, item: Item, text: str) -> "Work":
         people = item.get("author") or item.get("editor") or []
         names = [_words(x.get("family") or x.get("literal", "")) for x in people[:8]]
-        dated = _DATED.findall(text)
+        dated = DATED.findall(text)
         year = str(item.get("issued", {}).get("date-parts", [[""]])[0][0])
         year, letter = next((x for x in dated if x[0] == year), (year, ""))
         opening = [word for word in _words(text[:90]) if word.isalpha()][:8]

@@ -22,7 +22,7 @@ _PHRASES = {
         ams subject, acm subject classification, categories and subject descriptors,
         general terms, udc, удк, subject areas, subject category, level of evidence,
         specialty section, article info, article information, article history,
-        中图分类号""",
+        running title, running head, short title, word count, 中图分类号""",
     "box": """highlights, key points, key messages, key message, significance, author summary,
         graphical abstract, plain language summary, lay summary, simple summary, in brief, box,
         what is already known, what is known, what this study adds, what this paper adds, strengths
@@ -212,6 +212,7 @@ def opening_of(line: str) -> Opening:
 _INSIDE = (
     r"Univers|Institu|Depart[ae]?m|Départem|Dipartim|Hospital|Laborato|Facult|Fakultät|School of"
     r"|College|Cent(?:er|re|ro) |Academy|Hochschule|Clinic\b|Inc\.|GmbH|Ltd"
+    r"|Research\b|Labs?\b|Corporation|Foundation|Council|Museum|Observator|Pol[iy]te[ck]h?ni"
     r"|UNIVERS|INSTITU|FACUL|DEPART|(?i:ниверситет|нститут)|大学|学院|研究[所院]",
     r"@\w",
     r"10\.\d{4}|https?:|www\.",

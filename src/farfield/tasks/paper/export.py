@@ -14,7 +14,7 @@ from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.exports import Export, Finding, Results
 from farfield.pipeline.parts import WHOLE, lowered
 from farfield.pipeline.sources import READERS, Source
-from farfield.tasks.paper import blocks, checking, citing, cues, lines, writers
+from farfield.tasks.paper import blocks, checking, citing, cues, lines, markers, writers
 from farfield.tasks.paper.front import PLACES, Values, boxes_of, front_matter
 from farfield.tasks.paper.prose import PASSAGES, PROSE, RAISED_DIGITS, Passage, sentences
 from farfield.tasks.references.lists import LIST, PARSED
@@ -31,7 +31,6 @@ _FLOAT_LABEL = re.compile(
 )
 _MARKED_UP = re.compile(r"#+ |\*\*(?=.*\*\*$)")
 _TABLE, _CHAPTER_CUE, _APPENDIX = cues.cue_numbers("table", "chapter", "appendix")
-_LOWERED = str.maketrans(RAISED_DIGITS, "0123456789")
 
 
 @READERS("whole-paper@1")
@@ -213,7 +212,7 @@ class _Body:
                 sections[-1]["content"].append({"type": label, **own})
             elif label == lines.FOOTNOTE:
                 mark = None if passage.role else _NOTE_NUMBER.match(self._text_of(passage))
-                number = mark[1].translate(_LOWERED) if mark else passage.role or None
+                number = mark[1].translate(markers.LOWERED) if mark else passage.role or None
                 notes.append(
                     {"number": number, **self.text(passage, name, mark.end() if mark else 0)}
                 )

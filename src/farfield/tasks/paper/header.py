@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise, takewhile
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,8 @@ MARK, LABEL = "mark", "label"  # the same sign after an author, and before an af
 AFFILIATION, EMAIL, ORCID, KEYWORD = "affiliation", "email", "orcid", "keyword"
 DOI, DATE, JOURNAL = "doi", "date", "journal"
 
+# The zone of each of the header's lines, and whether it stands by the title.
+_Zones = Sequence[tuple[str, bool]]
 _ZONES: tuple[str, ...] = (
     lines.AUTHORS,
     lines.AFFILIATION,
@@ -48,7 +50,6 @@ _TOKEN = re.compile(
     r"|(?P<word>[\u3040-\u9fff]|[^\W\d_¹²³⁰-⁹ᵃ-ᶻ](?:[-‐'’]?[^\W\d_¹²³⁰-⁹ᵃ-ᶻ\u3040-\u9fff]|[\u0300-\u036f])*+)"
     r"|(?P<number>\d+|\x02+|[¹²³⁰⁴-⁹]+)|(?P<sign>\*+|∗+|\S)"
 )
-_TITLE_WORD = re.compile(r"[^\W\d_]+(?:[-‐'’][^\W\d_]+)*")
 _ORCID_ICON = re.compile(r"(?<=[^\W\dA-Z])ID(?![^\W\d])")
 _PARTING = code_points(",;:()|·•&，；：（）、")
 _RAISED_SIGNS = code_points("⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰ")
@@ -70,31 +71,42 @@ class Header(Part):
         so_far = np.cumsum([len(block.places) for block in front])
         found += front[: so_far.searchsorted(_FRONT_LINES)]
         notes = [block for block in all_blocks if block.label == lines.FOOTNOTE]
-        if notes:
-            pages = analysis.of(lines.LINES)[0].meta[lines.SEGMENTS].page
-            found += [note for note in notes[:_NOTES] if pages[note.first] < 2]
         found += list(blocks.marked_notes(source).values())[:_NOTES]
-        found += [Block(lines.MARGIN, [place]) for place in lines.margins(source) if all_blocks]
+        for s in (each.meta[lines.SEGMENTS] for each in analysis.of(lines.LINES)):
+            found += [note for note in notes[:_NOTES] if s.page[note.first] < 2]
+            found += [Block(lines.MARGIN, [place]) for place in s.margins]
         if not found:
             return []
         found.sort(key=lambda block: block.places[0])
         text = blocks.one_a_line(source, (blocks.joined(analysis, x.places) for x in found))
         titles = (place for x in all_blocks if x.label == lines.TITLE for place in x.places)
         title = " ".join(source.text[start:end] for start, end in titles)
-        return [with_words(text, [block.label for block in found], title)]
+        near = _by_the_title(analysis, all_blocks)
+        return [with_words(text, [(x.label, x.places[0] in near) for x in found], title)]
 
 
 HEADER = Header()
 
 
+def _by_the_title(analysis: Analysis, own: list[Block]) -> set[blocks.Place]:
+    """Authors mostly stand just above the title, or between it and the first prose after it."""
+    at = next((n for n, block in enumerate(own) if block.label == lines.TITLE), 0)
+    if at:
+        pages = analysis.of(lines.LINES)[0].meta[lines.SEGMENTS].page
+        at -= int(pages[own[at - 1].last] == pages[own[at].first])
+    under = takewhile(lambda x: x.label not in (lines.ABSTRACT, lines.PARAGRAPH), own[at + 1 :])
+    return {block.places[0] for block in (*own[at : at + 1], *under)}
+
+
 def header_of_text(document: Document, zone: str, end: int | None = None) -> Document:
     """Return the excerpt for a bare string of names or of affiliations, up to `end`."""
     words = [word.span() for word in re.finditer(r"\S+", document.text[:end])]
-    return with_words(excerpt(document, [x for word in words for x in (" ", word)][1:]), [zone])
+    joined = excerpt(document, [x for word in words for x in (" ", word)][1:])
+    return with_words(joined, [(zone, True)])
 
 
-def with_words(header: Document, zones: Sequence[str], title: str = "") -> Document:
-    """Return the header with its tokens and their features, given the zone of each line."""
+def with_words(header: Document, zones: _Zones, title: str = "") -> Document:
+    """Return the header with its tokens and their features."""
     matches = list(_TOKEN.finditer(_with_raised_hidden(header)))
     starts, ends = np.array([match.span() for match in matches], np.int32).reshape(-1, 2).T
     kinds = np.array([_KINDS.index(str(match.lastgroup)) for match in matches])
@@ -114,14 +126,14 @@ def _with_raised_hidden(header: Document) -> str:
 
 
 def _features(
-    header: Document, zones: Sequence[str], title: str, starts: Any, ends: Any, kinds: Any
+    header: Document, zones: _Zones, title: str, starts: Any, ends: Any, kinds: Any
 ) -> Columns:
     assert header.origin is not None
     text, whole, at = header.text, header.origin.whole.text, np.arange(len(starts))
     words = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
     codes, layout = code_points(text), header.layout
     block = (codes == 10).cumsum()[starts]
-    zone = np.array(list(map(_ZONES.index, zones)))[block]
+    zone, top = np.array([(_ZONES.index(x), is_top) for x, is_top in zones]).T[:, block]
     set_as = _set_as(layout, starts)
     raised = set_as["raised"] | np.isin(codes[starts], _RAISED_SIGNS)
     # What parts two tokens is read in the document, where the lines are not joined.
@@ -132,7 +144,12 @@ def _features(
     gap[np.diff(block, prepend=-1) > 0] = 4
 
     is_word = (kinds == _KINDS.index("word")) & ~raised
-    parting = np.isin(codes[starts], _PARTING) | raised | np.isin(words, ("and", "und", "et", "y"))
+    folded = [word.lower() for word in words]
+    joining = [x in ("and", "und", "et") or y == "y" for x, y in zip(folded, words, strict=True)]
+    is_year = (kinds == _KINDS.index("number")) & (ends - starts == 4) & ~raised & (gap < 2)
+    # The last word before a year is its month, and no part of a name.
+    dated = is_word & np.append(is_year, False)[after(coming(is_year | is_word), len(words))]
+    parting = np.isin(codes[starts], _PARTING) | raised | joining | (dated & (zone == 0))
     opens = (gap > 1) | before(parting, True) | parting
     clause, heads = opens.cumsum() - 1, np.flatnonzero(opens)
     counted = is_word.cumsum()
@@ -152,7 +169,6 @@ def _features(
     def in_line(chosen: Any) -> Any:
         return np.bincount(line, chosen)[line] > 0
 
-    folded = [word.lower() for word in words]
     named = {word for word, own in zip(folded, is_word & (zone == 0), strict=True) if own}
     elsewhere = {word for word, own in zip(folded, is_word & (zone > 0), strict=True) if own}
     # A name may go on in the next line.
@@ -162,8 +178,11 @@ def _features(
     last_word = before(latest(is_word)).clip(0)
     pages = layout.lines["page"][set_as["line"]] if layout is not None else 0 * at
     brackets = np.cumsum((codes[starts] == ord("(")) * 1 - (codes[starts] == ord(")")))
-    in_title, in_byline = set(_TITLE_WORD.findall(title.lower())), is_word & (zone == 0)
-    titled = np.bincount(clause, is_word & [word in in_title for word in folded])[clause]
+    title_words, in_byline = naming.WORD.findall(title.lower()), is_word & (zone == 0)
+    in_title = set(title_words)
+    is_titled = is_word & [word in in_title for word in folded]
+    titled, line_length = np.bincount(clause, is_titled)[clause], np.bincount(line, is_word)[line]
+    mails = " ".join(word.partition("@")[0] for word in folded if "@" in word)
     # A word that the paper has in lower case too is seldom a name.
     common = np.zeros(len(words), bool)
     for n in np.flatnonzero(in_byline & (ends - starts > 2))[: 3 * _CITED_NAMES].tolist():
@@ -171,6 +190,12 @@ def _features(
     han = is_word & (codes[starts] >= 0x3040) & (codes[starts] <= 0x9FFF)
     return {
         "titled": bins(titled / np.maximum(length, 1), 0.4, 0.9) * (length > 1),
+        "line-titled": bins(np.bincount(line, is_titled)[line], 2, 4, 6),
+        "quotes": _quotes(folded, is_word, title_words),
+        "dated": dated,
+        "line-length": bins(line_length, 2, 3, 4, 6, 10),
+        "mailed": np.array([len(word) > 3 and word in mails for word in folded]),
+        "top": top,
         "common": common,
         "han": han,
         "han-name": han * (1 + (np.bincount(names, han & (gap == 1))[names] > 0)),
@@ -210,6 +235,16 @@ def _features(
     }
 
 
+def _quotes(words: list[str], is_word: Any, title: list[str]) -> Any:
+    """2 for a word in a stretch of the title's, as of a running head, and 1 for its first word."""
+    places, pairs = np.flatnonzero(is_word), set(pairwise(title))
+    own = [words[at] for at in places.tolist()]
+    goes_on = np.array([pair in pairs for pair in pairwise([*own, ""])], bool)
+    found = np.zeros(len(words), np.int64)
+    found[places] = np.where(goes_on | before(goes_on, False), 2, [[x] == title[:1] for x in own])
+    return found
+
+
 def _in_names(is_word: Any, lengths: Any, name: Any, block: Any) -> Columns:
     """A word's place between the signs that part names, and what its block's names are like."""
     counted, sizes = is_word.cumsum(), np.bincount(name, is_word)
@@ -218,19 +253,22 @@ def _in_names(is_word: Any, lengths: Any, name: Any, block: Any) -> Columns:
     count = np.bincount(block, ends_name)
     usual = np.bincount(block, is_word) / np.maximum(count, 1)
     short = np.bincount(block, ends_name & (lengths < 3)) / np.maximum(count, 1)
+    # "Ann Lee MD" ends in a degree, but "Lee MD" cannot.
+    is_sure = np.bincount(block, ends_name & (lengths < 3) & (done == 2)) > 0
     return {
         "in-name": is_word * (4 * done.clip(max=4) + (sizes[name] - done).clip(max=3).astype(int)),
         "parted": ((count > 1) * bins(usual, 1.7, 3.7))[block],
-        "initials-last": short[block] > 0.6,
+        "initials-last": ((short > 0.6) * (1 + is_sure))[block],
     }
 
 
 def _as_authors(set_as: Any, in_names: Any, block: Any) -> Any:
-    """0 without a block of authors; else whether a word is in the first, or in its size."""
+    """0 without a block of authors; else whether a word is in the first, or in its type."""
     if not in_names.any():
         return np.zeros(len(block), np.int64)
     first = in_names.argmax()
     alike = np.abs(set_as["size"] - set_as["size"][first]) < 0.3
+    alike &= (set_as["bold"] == set_as["bold"][first]) & (set_as["font"] == set_as["font"][first])
     return np.where(block == block[first], 1, 2 + alike + 2 * (np.abs(block - block[first]) > 4))
 
 

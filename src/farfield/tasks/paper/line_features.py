@@ -14,7 +14,7 @@ from farfield._kernels.arrays import Floats, Longs
 from farfield.features.words import brief
 from farfield.tasks.paper import cues
 from farfield.tasks.paper.columns import Columns, after, before, coming, latest
-from farfield.tasks.paper.front_features import FRONT_LINES, around_title, as_names
+from farfield.tasks.paper.front_features import FRONT_LINES, at_the_front
 from farfield.tasks.paper.segments import (
     CAPITAL,
     COMMA,
@@ -53,7 +53,7 @@ _FIGURE, _TABLE, _INTRODUCTION, _ABSTRACT, _SUMMARY, _KEYWORDS = cues.cue_number
 
 
 def line_features(segments: Segments) -> Columns:
-    groups = _type, _place, _wording, _runs, _looks, _outline, around_title, as_names
+    groups = _type, _place, _wording, _runs, _looks, _outline, at_the_front
     return {name: values for group in groups for name, values in group(segments)}
 
 
@@ -153,7 +153,7 @@ def _wording(s: Segments) -> _Found:
     yield "first", s.kinds[starts]
     yield "last", s.kinds[s.ends - 1]
     yield "end", [text[-1] if not text[-1].isalnum() else "" for text in texts]
-    yield "cue", s.cue * (s.standing != cues.IN_TEXT)
+    yield "cue", s.announced
     yield "any-cue", s.cue
     yield "standing", s.standing
     yield "form", s.form
@@ -184,7 +184,7 @@ def _wording(s: Segments) -> _Found:
     placed = (inside & 0b10001) > 0
     yield (
         "run-inside",
-        np.bitwise_or.reduceat(inside, np.flatnonzero(np.diff(s.run, prepend=-1)))[s.run],
+        np.bitwise_or.reduceat(inside, s.heads)[s.run],
     )
     yield "placed", placed
     yield "placed-near", bins(mean_near(placed, 2), 0.1, 0.3, 0.7)
@@ -220,7 +220,7 @@ def _series(s: Segments) -> Longs:
 
 
 def _runs(s: Segments) -> _Found:
-    run, heads = s.run, np.flatnonzero(np.diff(s.run, prepend=-1))
+    run, heads = s.run, s.heads
     lines, length = np.bincount(run), np.bincount(run, s.length)
     at = np.arange(len(run))
     yield "in-run", 2 * (at == heads[run]) + (run != after(run, -1))
@@ -233,7 +233,7 @@ def _runs(s: Segments) -> _Found:
     yield "run-end", s.kinds[s.ends[np.append(heads[1:], len(run)) - 1] - 1][run]
     # A label that is cut off its line still opens the run that goes on after it.
     lead = np.where(s.opens_line[heads], heads, heads - 1)
-    yield "run-cue", (s.cue * (s.standing != cues.IN_TEXT))[lead][run]
+    yield "run-cue", s.announced[lead][run]
     yield "run-opening", np.where(s.of_words("raised")[s.words[2]], 9, s.kinds[s.starts])[lead][run]
     body_prose = s.is_body[heads] & (np.bincount(run, s.is_prose) > 0)
     yield "next-run", np.where(after(body_prose), 3, after(bins(length, 80)))[run]
@@ -244,7 +244,7 @@ def _runs(s: Segments) -> _Found:
 
 def _looks(s: Segments) -> _Found:
     """What the other runs with a segment's look are like: a paper sets its headings alike."""
-    heads = np.flatnonzero(np.diff(s.run, prepend=-1))
+    heads = s.heads
     looks, lasts = s.look[heads], np.append(heads[1:], len(s.run)) - 1
     others = np.bincount(looks)[looks] - 1
 
@@ -335,7 +335,10 @@ def _outline(s: Segments) -> _Found:
     yield "caption-above", is_under * (1 + (s.cue[above] == _TABLE) + 2 * (page > page[above]))
     yield "from-caption", is_under * bins(s.run - s.run[above], 1, 2, 3)
     yield "caption-below", is_over * (1 + (s.cue[below] == _TABLE))
-    yield "resumes", _resumes(s, np.where(landmark < 0, 0, s.cue[landmark]))
+    resumes = _resumes(s, np.where(landmark < 0, 0, s.cue[landmark]))
+    yield "resumes", resumes
+    # An open sentence under "Abstract" goes on, and the introduction is yet to come.
+    yield "cut-abstract", np.isin(resumes, (4, 8)) & (states[2] == 1)
     last_text = before(latest(text), -1)
     ended = np.isin(s.kinds[s.ends[last_text] - 1], (STOP, DIGIT))
     yield "open-sentence", (last_text >= 0) * (1 + ended + 2 * (last_text == at - 1))

@@ -18,7 +18,7 @@ from farfield.core.excerpts import Piece, excerpt, outermost
 from farfield.core.layout import Layout
 from farfield.core.registry import component
 from farfield.features.tokenisers.base import tokens_of
-from farfield.layout.measures import lines_of
+from farfield.layout import measures
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import Part
 from farfield.tasks.paper import cues
@@ -73,26 +73,24 @@ class Lines(Part):
         starts, lasts = places[opens & ~listed, 0], places[after(opens, True) & ~listed, 1]
         starts, lasts = outermost(body, starts)[1], outermost(body, lasts)[1]
         follows = before(listed, False)[opens & ~listed]
-        kept = ~_badges(analysis.source, starts)
+        source, measured = analysis.source, measures.lines_of(analysis.source)
+        kept = ~(_badges(measured, starts) & (measures.medium_of(source) == "printed"))
         starts, lasts, follows = starts[kept], lasts[kept], follows[kept]
         # Word's text boxes are no part of the finder's body.
-        if (layout := analysis.source.layout) and (layout.lines["role"] == "sidebar").any():
-            measured = lines_of(analysis.source)
-            boxed = measured.table["role"] == "sidebar"
+        if (boxed := measured.table["role"] == "sidebar").any():
             order = (starts := np.append(starts, measured.starts[boxed])).argsort()
             starts, lasts = starts[order], np.append(lasts, measured.ends[boxed] - 1)[order]
             follows = np.append(follows, np.zeros(boxed.sum(), bool))[order]
-        return [with_lines(analysis.source, starts, lasts + 1, follows)] if len(starts) else []
+        return [_with_lines(source, measured, starts, lasts + 1, follows)] if len(starts) else []
 
 
 LINES = Lines()
 
 
-def _badges(source: Document, starts: Longs) -> Bools:
+def _badges(measured: measures.Lines, starts: Longs) -> Bools:
     """Short lines such as "Open Access", which stand beside a title and would cut it in two."""
     found = np.zeros(len(starts), bool)
-    if source.layout is not None and source.layout.medium == "printed" and len(starts) > 2:
-        measured = lines_of(source)
+    if len(starts) > 2:
         rows = measured.starts.searchsorted(starts[:_FRONT_LINES], "right") - 1
         table, length = measured.table[rows], (measured.ends - measured.starts)[rows]
         above, own, below = table[:-2], table[1:-1], table[2:]
@@ -108,12 +106,14 @@ def _badges(source: Document, starts: Longs) -> Bools:
     return found
 
 
-def with_lines(source: Document, starts: Any, ends: Any, follows_list: Bools) -> Document:
+def _with_lines(
+    source: Document, lines: measures.Lines, starts: Any, ends: Any, follows_list: Bools
+) -> Document:
     """Return the excerpt of these lines of a document, cut into segments and described."""
     text = source.text
     ends = np.clip(ends, starts + 1, len(text))
     layout = source.layout or Layout.of_styles("text", text)
-    lines, kinds = lines_of(source), KINDS.of(code_points(text))
+    kinds = KINDS.of(code_points(text))
     table = lines.table[lines.starts.searchsorted(starts, "right") - 1]
     at_front = table["page"] <= table["page"][0] + 1
     cuts = {*_run_in(layout, text, kinds, starts, ends, at_front).tolist()}
@@ -144,7 +144,7 @@ def with_lines(source: Document, starts: Any, ends: Any, follows_list: Bools) ->
     assert found.origin is not None
     firsts, lasts = np.array(places, np.int64).T
     opens = np.diff(rows, prepend=-1) > 0
-    follows, heads = follows_list[rows] & opens, " ".join(text[a:b] for a, b in margins(source))
+    follows, heads = follows_list[rows] & opens, _margins(lines)
     segments = Segments(
         text, layout, kinds, firsts, lasts, table[rows], opens, follows, openings, heads
     )
@@ -153,9 +153,8 @@ def with_lines(source: Document, starts: Any, ends: Any, follows_list: Bools) ->
     return described(found, tokens, line_features(segments))
 
 
-def margins(source: Document) -> list[tuple[int, int]]:
-    """Return the places of the first running heads and feet."""
-    measured = lines_of(source)
+def _margins(measured: measures.Lines) -> list[tuple[int, int]]:
+    """The places of the first running heads and feet."""
     early = measured.table["page"] <= measured.table["page"][:1] + 2
     rows = np.flatnonzero(early & (measured.table["role"] == MARGIN))[:_MARGINS]
     return list(zip(measured.starts[rows].tolist(), measured.ends[rows].tolist(), strict=True))

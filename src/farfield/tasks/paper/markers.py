@@ -17,7 +17,7 @@ BRACKETS, PARENTHESES, RAISED, YEAR, KEY = (
 GLUED = "glued"  # a superscript in a text that cannot show one, as in "tides.12,13"
 WORDED = "worded"  # "ref. 12"
 
-_LOWERED = str.maketrans(RAISED_DIGITS + "⁻", "0123456789-")
+LOWERED = str.maketrans(RAISED_DIGITS + "⁻", "0123456789-")
 _DASH = "[-‐‑‒–—−~]{1,2}"
 _ITEM = re.compile(rf"(\d{{1,4}})[a-z]?(?:(?:\], ?\[|\]|\))? ?{_DASH} ?[\[(]?(\d{{1,4}})[a-z]?)?")
 _LIST = rf"\d{{1,3}}[a-z]?(?:(?: ?(?:[,;，、]|{_DASH}) ?|,? (?:and|&) )\d{{1,3}}[a-z]?){{0,60}}+"
@@ -35,6 +35,7 @@ _RAISED = re.compile(
     rf"[{RAISED_DIGITS}][{RAISED_DIGITS}]*[a-z]?"
     rf"(?:(?: ?[,⁻–-] ?|⁻⁻|[ e](?=[{RAISED_DIGITS}]))[{RAISED_DIGITS}]+[a-z]?\b)*+"
 )
+_CHARGE = re.compile(rf"[²³⁴⁵⁶][⁺⁻](?!⁻| ?[{RAISED_DIGITS}])")  # of an ion
 _ANY_RAISED = re.compile(f"[{RAISED_DIGITS}⁻]")
 _RAISED_ITEM = re.compile(r"(\d{1,4})(?:[a-df-z]\b)?(?: ?(?:--?|–|e) ?(\d{1,4}))?")
 _KEYS, _KEY = re.compile(r"\[([^\[\]\n]{2,200})\]"), re.compile(r"[^\s,;](?:[^,;]*[^\s,;])?")
@@ -57,8 +58,8 @@ _NAMES = re.compile(
     rf"(?:(?:, {_NAME}){{0,5}},? {_AND} {_NAME}(?: {_NAME})?)?"
     r"(?:,? (?:et\.? ?al\b\.?|u\. ?a\.|и др\.|and colleagues))?(?:['’]s?)?[ ,]*[(\[]?\Z"
 )
-_SIGN_OF_GLUED = re.compile(r"[a-z)][.,]?\d")
-_LONGEST_RANGE, _REACH = 60, 130
+_SIGN_OF_GLUED = re.compile(r"[0-9](?:(?<=[a-z)].)|(?<=[a-z)][.,].))")
+LONGEST_RANGE, _REACH = 60, 130
 
 
 class Candidate(NamedTuple):
@@ -85,7 +86,7 @@ class Offer(NamedTuple):
 def numbers_in(text: str, start: int, end: int, glued: bool) -> Iterator[Candidate]:
     """Yield the numeric candidates of a stretch. `glued` says that the text has no superscripts."""
     own = text[start:end]
-    lowered = _ANY_RAISED.sub(lambda found: found[0].translate(_LOWERED), own)
+    lowered = _ANY_RAISED.sub(lambda found: found[0].translate(LOWERED), own)
     taken = bytearray(len(own))
     matches = (
         [(BRACKETS, x) for x in _PATTERNS[BRACKETS].finditer(lowered)]
@@ -93,7 +94,8 @@ def numbers_in(text: str, start: int, end: int, glued: bool) -> Iterator[Candida
         else []
     )
     matches += [(WORDED, x) for x in _PATTERNS[WORDED].finditer(lowered)] if "ef" in own else []
-    matches += [(RAISED, x) for x in _RAISED.finditer(own)] if lowered != own else []
+    raised = _RAISED.finditer(own) if lowered != own else ()
+    matches += [(RAISED, x) for x in raised if not _CHARGE.match(own, x.start())]
     matches += [(PARENTHESES, x) for x in _PATTERNS[PARENTHESES].finditer(own)]
     if glued and _SIGN_OF_GLUED.search(own):
         matches += [(GLUED, x) for x in _PATTERNS[GLUED].finditer(own)]
@@ -107,7 +109,7 @@ def numbers_in(text: str, start: int, end: int, glued: bool) -> Iterator[Candida
             low, high = int(item[1]), int(item[2] or item[1])
             if high < low and item[2] and len(item[2]) < len(item[1]):  # 23-7
                 high = int(item[1][: -len(item[2])] + item[2])
-            numbers = range(low, high + 1) if 0 <= high - low <= _LONGEST_RANGE else (low, 0)
+            numbers = range(low, high + 1) if 0 <= high - low <= LONGEST_RANGE else (low, 0)
             yield Candidate(
                 form, start + item.start(), start + item.end(), tuple(map(str, numbers)), group
             )
@@ -121,7 +123,7 @@ def keys_in(text: str, start: int, end: int) -> Iterator[Candidate]:
 
 
 def key_of(label: str) -> str:
-    return label.replace("⁺", "+").replace(" ", "").translate(_LOWERED)
+    return label.replace("⁺", "+").replace(" ", "").translate(LOWERED)
 
 
 def years_in(text: str, start: int, end: int) -> Iterator[Candidate]:

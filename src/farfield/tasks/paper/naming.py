@@ -26,7 +26,7 @@ PARTICLES = re.compile(
     r"|[aeu]l|abu|ben|bin|binti|ibn|st|san|mac|af|av",
     re.IGNORECASE,
 )
-_WORD = re.compile(r"[^\W\d_]+(?:[-‐'’][^\W\d_]+)*")
+WORD = re.compile(r"[^\W\d_]+(?:[-‐'’][^\W\d_]+)*")
 _MOST_MENTIONS = 40
 
 
@@ -52,7 +52,7 @@ def _cited(name: Sequence[str], last: int, text: str) -> Iterator[tuple[int, int
     """The first and the last word of each citation's family name, if it ends in this word."""
     for at in islice(_places(text, name[last]), _MOST_MENTIONS * (len(name[last]) > 1)):
         lead, rest = text[max(at - 60, 0) : at], text[at + len(name[last]) :][:60].lstrip(", \n")
-        earlier, later = _WORD.findall(lead), _WORD.findall(rest)
+        earlier, later = WORD.findall(lead), WORD.findall(rest)
         first = last
         while first and earlier[-1:] == [name[first - 1]] and len(earlier[-1]) > 1:
             first -= 1
@@ -97,7 +97,7 @@ class LineWords(Lexicon):
     def _codes(self, batch: Batch) -> Longs:
         """The field of naive Bayes with its margin, and the share of names, for each line."""
         texts, found = values_of("front-words", batch), np.zeros((2, len(batch)), np.int64)
-        own = [(at, word) for at, text in enumerate(texts) if text for word in _WORD.findall(text)]
+        own = [(at, word) for at, text in enumerate(texts) if text for word in WORD.findall(text)]
         own = [(at, word) for at, word in own if len(word) > 1]
         if not own:
             return found

@@ -1,6 +1,7 @@
 """The paper's text as it is read: each passage joined across lines, columns, pages and floats."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import Part
 from farfield.tasks.paper import blocks, lines
 from farfield.tasks.paper.blocks import Block, Place
+from farfield.tasks.paper.columns import before
 
 # The key, in the excerpt's meta, of its passages.
 PASSAGES = "farfield passages"
@@ -51,7 +53,7 @@ class Prose(Part):
         source, passages, rows, at = analysis.source, [], [], 0
         for block, role in _joined_blocks(analysis):
             if block.label in _ROW_BY_ROW:
-                rows.append(list(_row_by_row(source, block.places)))
+                rows.append(list(_row_by_row(source, block)))
             else:
                 rows.append(blocks.joined(analysis, block.places))
             length = sum(len(x) if isinstance(x, str) else x[1] - x[0] for x in rows[-1])
@@ -81,18 +83,38 @@ def _joined_blocks(analysis: Analysis) -> list[tuple[Block, str]]:
     return [*found, *((block, number) for (_, number), block in notes.items())]
 
 
-def _row_by_row(source: Document, places: Sequence[Place]) -> Iterator[Piece]:
+def _row_by_row(source: Document, block: Block) -> Iterator[Piece]:
     """A tab parts two cells. Where a file marks its tables, each cell is a line of its own."""
-    cells = [(0, 0, 0)] * len(places)
+    places = block.places
+    cells, gaps = [(0, 0, 0)] * len(places), _narrow_gaps(source, block)
     if source.layout is not None and source.layout.medium == "flowed":
         own = source.layout.lines[source.layout.words_at([start for start, _ in places])["line"]]
         cells = own[["table", "row", "cell"]].tolist()
-    for at, (place, (table, row, cell)) in enumerate(zip(places, cells, strict=True)):
+    for at, ((start, end), (table, row, cell)) in enumerate(zip(places, cells, strict=True)):
         if at and table and cells[at - 1][:2] == (table, row):
             yield "\t" * (cell - cells[at - 1][2]) or " "
         else:
             yield "\n" * bool(at) + "\t" * (cell - 1)
-        yield place
+        for gap in gaps[bisect_left(gaps, start) : bisect_left(gaps, end)]:
+            yield from ((start, gap), "\t")
+            start = gap + 1
+        yield start, end
+
+
+def _narrow_gaps(source: Document, block: Block) -> list[int]:
+    """The spaces that part cells: no row of the table has a word there, and one has a tab."""
+    layout, start, end = source.layout, block.places[0][0], block.places[-1][1]
+    if block.label != lines.TABLE or layout is None or layout.medium != "printed":
+        return []
+    words = layout.words_in(start, end)
+    order = words["left"].argsort()
+    lefts = words["left"][order][1:]
+    edges = lefts[lefts > np.maximum.accumulate(words["right"][order])[:-1] + 1]
+    columns = edges.searchsorted(words["left"], "right")
+    signs = code_points(source.text[start:end])[(words["start"] - start - 1).clip(0)]
+    steps = columns > before(columns)
+    is_cut = steps & (signs == ord(" ")) & np.isin(columns, columns[steps & (signs == ord("\t"))])
+    return list((words["start"][is_cut] - 1).tolist())
 
 
 def _with_raised(document: Document) -> str:

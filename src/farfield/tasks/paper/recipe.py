@@ -64,6 +64,12 @@ _ZONES += (
     *templates("covered&run-prose covered&titled name-shaped&common name-shaped&from-title"),
     *templates("name-shaped&inside name-shaped&last-cue name-shaped&cue[-1] name-shaped&han"),
     *("line-names@1 & paper-name-shaped@1 & paper-common@1",),
+    *("line-names@1 & paper-name-shaped@1 & paper-byline@1",),
+    *templates("byline&name-shaped byline&name-shaped&mailed byline&placed byline&digits&length"),
+    *templates("legal legal&run-prose legal&under legal&covered resumes&introduced&under"),
+    *templates("cover cover&body cover&prose cover&run-prose cover&page cover&introduced"),
+    *templates("cover&legal cover&name-shaped legal&body legal&prose legal&introduced"),
+    *templates("cut-abstract&body cut-abstract&page cut-abstract&in-run cut-abstract&prose"),
     *templates("mailed mailed&from-title part&face&last[-1]&room[-1] part&last[-1]&first[1]"),
     *(f"line-{x}@1{y}" for x in ("field", "names") for y in ("", "[1]", " & paper-prominence@1")),
     *("line-names@1 & paper-from-title@1", "line-names@1 & paper-run-cue@1"),
@@ -98,6 +104,12 @@ _HEADER = (
         "han&in-name&lower[-1] zone&han&in-name&gap zone&han&in-name&han-name",
         "zone&semicolons&in-name&lower[-1]",
         "zone&semicolons&clause&lower[1] zone&initials-last&brief&brief[1] zone&alone&in-name",
+        "zone&top&as-authors&named zone&top&said zone&top&line-length&organised&line-digits",
+        "zone&top&gap&clause-length&organised zone&mailed&named&top mailed&in-name",
+        "zone&line-titled gap&line-digits&kind[1] initials-last&in-name&length",
+        "initials-last&brief&gap[1] line-length&line-digits&kind&top",
+        "quotes zone&quotes quotes&brief zone&dated dated&gap",
+        "dated&said dated[1]&said dated[-1]&said",
         "zone&block-end&brief zone&kind[1] zone&kind[-1] zone&kind[2] zone&length&raised",
     ),
     *("word-field@1 & paper-zone@1", "word-rarities@1", "name-part@1 & paper-zone@1"),
@@ -107,6 +119,7 @@ _HEADER = (
         "word-field@1[-1] & paper-gap@1",
     ),
     *("name-part@1 & paper-in-name@1", "name-part@1 & paper-zone@1 & paper-alone@1"),
+    *("clause-field@1 & paper-top@1 & paper-line-length@1 & paper-named@1",),
     *("name-part@1 & paper-clause@1", "name-part@1 & paper-particle@1[-1]"),
     *("clause-field@1 & paper-zone@1", "phrase-field@1 & paper-zone@1", "next-clause-field@1"),
     "last-clause-field@1 & clause-field@1 & paper-gap@1",
@@ -123,7 +136,7 @@ _LOOK = templates("look")[0]
 _ONCE = (
     Reentry(lines.TITLE, 0.001, first=1e2),
     Reentry(lines.AUTHORS, 0.3, first=30),
-    Reentry(lines.ABSTRACT, 0.15, first=3),
+    Reentry(lines.ABSTRACT, 0.25, first=3),
 )
 
 

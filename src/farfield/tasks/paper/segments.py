@@ -49,7 +49,7 @@ class Segments:
     opens_line: Bools
     follows_list: Bools
     openings: list[cues.Opening]
-    margins: str  # the running heads and feet of the first pages
+    margins: list[tuple[int, int]]  # the running heads and feet of the first pages
 
     @cached_property
     def texts(self) -> list[str]:
@@ -189,6 +189,16 @@ class Segments:
         if self.medium == 2:
             joined &= self.lines["continues"] | (self.lines["table"] > 0)
         return np.asarray((~joined).cumsum() - 1)
+
+    @cached_property
+    def heads(self) -> Longs:
+        """The first segment of each run."""
+        return np.flatnonzero(np.diff(self.run, prepend=-1))
+
+    @cached_property
+    def announced(self) -> Longs:
+        """Its cue, unless that merely opens a sentence."""
+        return np.asarray(self.cue * (self.standing != cues.IN_TEXT))
 
     @cached_property
     def cue(self) -> Longs:

@@ -32,7 +32,6 @@ _CLOSED = re.compile(r"(?s).*\d{4}[a-z]?[)\]](?![\s,;]*(?:and|&)?\s*[(\[]\Z)")
 _WITH_INITIAL = re.compile(r"(?<![\w'’-])([\w'’-]++)(?=,? [A-Z][.,A-Z -])")
 _OPENS = re.compile(r"(?m)(?:^|[.\d] )(?:\w+ )?\Z")
 _SPECIES = re.compile(r"[A-Z][a-z]*\.? [a-z]{3,}([*_]?) \(?\Z")
-_CITING = (lines.ABSTRACT, lines.PARAGRAPH, lines.CAPTION, lines.FOOTNOTE, lines.TABLE, lines.BOX)
 # How far before a year its names may begin: in the text, and in an entry that was not cut out.
 _IN_TEXT, _IN_ENTRY = 70, 500
 # A work that is cited rightly elsewhere is taken to be meant only if the years are this near.
@@ -210,7 +209,13 @@ class _List:
         return [x for x in found if x.names[1:] and letters("".join(x.names[:2])) in named] or found
 
     def has(self, cited: Cited) -> bool:
-        return bool(self._opened_by(cited)) or self._is_left_out(cited)
+        return bool(self._opened_by(cited)) or self._is_left_out(cited) or self._is_cut(cited)
+
+    def _is_cut(self, cited: Cited) -> bool:
+        """Whether its entry was ended among its names, so that the year went to the next."""
+        text, year = self.paper.source.text, cited.year[:4]
+        ends = (x.span.end for x in self.paper.entries if not x.years and x.surname in cited.firsts)
+        return any(year in text[end : end + 2 * _IN_TEXT] for end in ends)
 
     def _is_left_out(self, cited: Cited) -> bool:
         """Whether an entry for it begins in the middle of another, or outside what was found."""
@@ -285,7 +290,7 @@ class _List:
     def is_plainly_cited(self, cited: Cited) -> bool:
         """Whether it can be nothing else, such as a date, a place or the author of a species."""
         prose, layout, marker = self.paper.prose, self.paper.prose.layout, cited.marker
-        if marker.zone not in _CITING:
+        if marker.zone == lines.HEADING:
             return False
         if marker.span.label == citing.EXACT and not _SECOND.search(cited.names):
             return False

@@ -13,7 +13,6 @@ from farfield.tasks.paper.checking.listing import FEWEST_OF_NUMBERED, out_of_ord
 from farfield.tasks.paper.checking.manuscript import Entry, Manuscript, Marker, letters, times
 from farfield.tasks.paper.prose import RAISED_DIGITS
 
-_LOWERED = str.maketrans(RAISED_DIGITS + "⁻", "0123456789-")
 # Numbers with only the signs of a citation between them, however they were cut or spaced.
 _NUMBER = r"(?<!\d)(?<!\d\.)\d{1,4}+(?!\.\d|\s?%|[⁺+])[a-z]?"
 # A PDF's font may give its dash the code of nearly any other character.
@@ -33,7 +32,7 @@ _MEASURES = re.compile(r"(?:^|[ ,])(?:0|[−-]\d+|\d+\.\d+) ?(?:,|$)")
 _POWER = re.compile(r"(?:\b[kcmµμn]?m|\b[Rrχ]|\b10|[^\W\d_][⁻−])\Z")
 _WORD_END = re.compile(r"(?:[^\W\d_]{4}|[A-Z]{3}|[^\W\d_][.,;:)”’\]]{1,3}) ?\Z")
 _SET_OFF = re.compile(r"(?:[a-z]{3}|[^\W\d][.,;)] ?|[\[(])(?<!Fig. )\Z")
-_LONGEST_RANGE, _NEAR_THE_END, _SURE = 60, 10, 0.8
+_NEAR_THE_END, _SURE = 10, 0.8
 # The most text, between the first citations of its neighbours, in which a bare number counts.
 _WINDOW = 3000
 
@@ -174,7 +173,7 @@ def _mentioned(paper: Manuscript) -> Iterator[str]:
             groups = markers.keys_in(text.replace("\n", " "), 0, len(text))
             yield from (each.keys[0] for each in groups)
             continue
-        lowered = text.translate(_LOWERED)
+        lowered = text.translate(markers.LOWERED)
         for run in _RUN.finditer(lowered):
             if _looks_cited(paper.form, text, *run.span()):
                 yield from _numbers(run[0])
@@ -204,7 +203,9 @@ def _looks_cited(form: str | None, text: str, start: int, end: int) -> bool:
 def _numbers(run: str) -> Iterator[str]:
     for item in _ITEM.finditer(run):
         low, high = int(item[1]), int(item[2] or 0)
-        yield from map(str, range(low, high if 0 < high - low <= _LONGEST_RANGE else low + 1))
+        yield from map(
+            str, range(low, high if 0 < high - low <= markers.LONGEST_RANGE else low + 1)
+        )
 
 
 def _stands_in_turn(paper: Manuscript, label: str, firsts: dict[str, Marker]) -> bool:
@@ -220,7 +221,7 @@ def _stands_in_turn(paper: Manuscript, label: str, firsts: dict[str, Marker]) ->
     )
     if not before or not after or not 0 <= after.span.start - before.span.start <= _WINDOW:
         return False
-    text = paper.unjoined[before.span.start : after.span.end].translate(_LOWERED)
+    text = paper.unjoined[before.span.start : after.span.end].translate(markers.LOWERED)
     runs = (
         x for x in _RUN.finditer(text) if _SET_OFF.search(text, max(x.start() - 5, 0), x.start())
     )

@@ -13,6 +13,7 @@ from farfield.core.document import Document, Span
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import lifted, lowered
 from farfield.tasks.paper import citing, lines, markers
+from farfield.tasks.paper.citing_years import DATED
 from farfield.tasks.paper.cues import plain
 from farfield.tasks.paper.markers import Candidate
 from farfield.tasks.paper.prose import PASSAGES, PROSE, RAISED_DIGITS
@@ -22,7 +23,6 @@ from farfield.tasks.references.notes import works
 
 _RAISED = str.maketrans("0123456789-–", RAISED_DIGITS + "⁻⁻")
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
-_DATED = re.compile(r"(?<![\d/.-])(1[5-9]\d\d|20\d\d)([a-z](?![a-z]))?(?!\d)")
 _LABEL = re.compile(r"(?:\[[^\[\]]*\]|\(?\d+)\W*\Z")
 # An entry that the finder is less sure of may be two, or half of one, or no reference at all.
 _SURELY_CUT = 0.7
@@ -87,13 +87,13 @@ class Entry:
 
     @cached_property
     def years(self) -> set[str]:
-        return {year for year, _ in _DATED.findall(self.text)}
+        return {year for year, _ in DATED.findall(self.text)}
 
     @cached_property
     def year(self) -> str:
         """With its letter, as in 2004a."""
         year = str(self.item.get("issued", {}).get("date-parts", [[""]])[0][0])
-        return next((x + letter for x, letter in _DATED.findall(self.text) if x == year), year)
+        return next((x + letter for x, letter in DATED.findall(self.text) if x == year), year)
 
     @property
     def title(self) -> str:

@@ -26,6 +26,7 @@ _FIELDS = {
 _SIGNS = str.maketrans(dict.fromkeys("“”„«»‘’'", '"') | {" ": ""})
 # A month, a supplement or an article's number has signs of its own.
 _NUMBERS, _NUMBER = ("date", "volume", "issue", "pages"), re.compile(r"\d+[a-z]?(?:[-–]\d+)?")
+_TITLES_OWN = re.compile(r"[?!+–−-]|\.,|$")
 _JOINING = re.compile(r"\b(?:and|und|et|y|e)\b|&")
 # A rule needs this many entries that keep it, and this many of them for each that does not.
 _FEWEST_KEEPERS, _KEEPERS_EACH = 4, 12
@@ -80,7 +81,9 @@ def _habits(paper: Manuscript, entry: Entry) -> Iterator[Habit]:
         is_compared = one.label != other.label and {one.label, other.label} <= _FIELDS.keys()
         if is_compared and (gap := _gap(one, other, text)) is not None:
             subject = f"{_FIELDS[one.label]} and {_FIELDS[other.label]} are parted"
-            yield Habit(kind, subject, f"by “{gap}”" if gap else "by a space")
+            # An article's number is set off otherwise than a range of pages.
+            own = "numbered" if other.label == "pages" and other.text.isdecimal() else kind
+            yield Habit(own, subject, f"by “{gap}”" if gap else "by a space")
     if layout := paper.list.layout:
         journal = fields[labels.index("journal")]
         italic = layout.words_in(journal.start, journal.end)["italic"]
@@ -91,7 +94,7 @@ def _habits(paper: Manuscript, entry: Entry) -> Iterator[Habit]:
 def _gap(one: Span, other: Span, text: str) -> str | None:
     """What parts two fields, unless the first one's own ending has a say in that."""
     gap = text[one.end : other.start].translate(_SIGNS)
-    if one.label == "title" and (not one.text[-1].isalnum() or gap[:2] == ".," or gap[:1] in "?!"):
+    if one.label == "title" and (not one.text[-1].isalnum() or _TITLES_OWN.match(gap)):
         return None
     if "title" in (one.label, other.label) and ("[" in gap or "]" in gap):
         return None  # Square brackets say that a title is translated.
@@ -100,7 +103,7 @@ def _gap(one: Span, other: Span, text: str) -> str | None:
     if one.label in ("author", "journal"):
         gap = gap.removeprefix(".")
     if other.label == "title":
-        gap = gap.removesuffix('"')  # The title's own first word may be in quotation marks.
+        gap = gap.rstrip('"')  # The title's own first word may be in quotation marks.
     has_words = any(map(str.isalnum, re.sub(r"(?i)vol|no|pp?", "", gap)))
     return None if has_words else gap.replace("pp", "p")
 
@@ -110,6 +113,8 @@ def _of_names(entry: Entry, text: str) -> Iterator[Habit]:
     if len(parts) < 2 or parts[0].label == parts[1].label:
         return
     one, other = parts[:2]
+    if other.label == "author/family" and other.text.isupper() and not one.text.isupper():
+        return  # In "Guillaume JHA" the capitals may well be initials.
     if one.label == "author/given":
         yield Habit("", "the first author's surname comes", "last")
     else:

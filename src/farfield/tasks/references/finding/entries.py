@@ -132,7 +132,7 @@ def entry_of(string: str) -> Entry:
 
 
 def entries_of(found: Labelled) -> list[Entry]:
-    segments, joiner = found.segments, Joiner(found.segments.texts)
+    segments, joiner = found.segments, found.segments.joiner
     groups = _groups(found.labels, labels.IN_LIST, labels.REFERENCE_CONTINUED)
     is_part = [found.labels[group[0]] == labels.PART for group in groups] + [False]
     markers = _list_markers(segments, groups, is_part)
@@ -165,7 +165,7 @@ def entries_of(found: Labelled) -> list[Entry]:
 
 
 def notes_of(found: Labelled) -> Iterator[Document]:
-    joiner = Joiner(found.segments.texts)
+    joiner = found.segments.joiner
     for group in _groups(found.labels, labels.IN_NOTES, labels.NOTE_CONTINUED):
         opened = found.labels[group[0]] == labels.NOTE
         marker = found.segments.markers[group[0]] if opened else Marker()

@@ -6,7 +6,7 @@ Each feature is a column with one value a segment, and the view `finder-NAME@1`.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, repeat
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -19,6 +19,7 @@ from farfield.core.document import Document, Tokens
 from farfield.core.layout import Layout
 from farfield.features.tokenisers import TOKENISERS
 from farfield.features.views import Column
+from farfield.layout.joining import Joiner
 from farfield.layout.measures import lines_of, medium_of, stretches
 from farfield.tasks.references.finding.features.binning import changes
 from farfield.tasks.references.finding.features.counting import counting
@@ -49,6 +50,10 @@ class Described:
     markers: list[Marker]
     geometry: Geometry
     columns: Columns
+
+    @cached_property
+    def joiner(self) -> Joiner:
+        return Joiner(self.texts)
 
 
 # Kept for as long as a document's tokens are, or training would work them out for each fold.
