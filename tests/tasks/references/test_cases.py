@@ -14,7 +14,7 @@ from farfield import parse_references
 CASES = Path(__file__).with_name("cases.jsonl")
 AWKWARD = CASES.with_name("awkward.jsonl")
 # By line of awkward.jsonl.
-STILL_WRONG = {63, 68, 69}
+STILL_WRONG = {63, 69}
 
 
 def as_far_as(expected, found):
