@@ -124,7 +124,7 @@ def main() -> None:
     parser.add_argument("--model", default="paper")
     parser.add_argument("--schemas", type=Path)
     arguments = parser.parse_args()
-    folder = arguments.corpora / "papers" / arguments.folder
+    folder = arguments.corpora / "data/papers" / arguments.folder
     files = [
         x
         for name in arguments.only

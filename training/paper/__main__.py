@@ -184,7 +184,11 @@ def main() -> None:
     logging.basicConfig(level="INFO", format="%(asctime)s %(message)s")
     logging.getLogger("farfield").setLevel("ERROR")
     register_fonts(arguments.fonts)
-    stock, work, without = Stock(arguments.corpora), arguments.work, tuple(arguments.without)
+    stock, work, without = (
+        Stock(arguments.corpora / "data"),
+        arguments.work,
+        tuple(arguments.without),
+    )
     work.mkdir(parents=True, exist_ok=True)
     names = [name for name in corpus.names(stock) if not name.partition(".")[2].startswith(without)]
     papers, stages = partial(corpus.labelled, stock, work), []

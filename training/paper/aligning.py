@@ -13,7 +13,7 @@ import numpy as np
 
 from farfield.core.document import Document, Span
 from farfield.tasks.paper import blocks, cues, lines
-from farfield.tasks.paper.segments import Segments
+from farfield.tasks.paper.segments import PRINTED, Segments
 
 from .articles import UNKNOWN, Article, Block, bare
 
@@ -293,7 +293,7 @@ def _fill(s: Segments, source: Source, own: list[int]) -> None:
             and (s.size[at] > 0.85 * s.size[s.body] or s.page[at] > 1)
             and s.standing[at] == cues.WHOLE_LINE
             and at > text[0]
-            and s.page[at] + bool(s.medium)
+            and (s.page[at] or s.medium != PRINTED)
         ):
             own[at] = new(lines.HEADING, cue)
         elif (
@@ -327,7 +327,7 @@ def _fill(s: Segments, source: Source, own: list[int]) -> None:
             own[at] = found[low]
         elif (
             at < text[0]
-            or (s.page[at] == 0 and not s.medium)
+            or (s.page[at] == 0 and s.medium == PRINTED)
             or (listed[at] and at > text[-1])
             or cue in ("citation", "licence")
         ):

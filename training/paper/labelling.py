@@ -200,7 +200,11 @@ class _Header:
 
     def _label(self, first: int) -> None:
         at = first - 1 - (self.words[first - 1] in ".):]" and first > 1)
-        while at >= 0 and self.zone[at] == _AFFILIATION and self.columns["gap"][at + 1] < 4:
+        while (
+            at >= 0
+            and self.zone[at] == _AFFILIATION
+            and self.columns["gap"][at + 1] != header.NEW_BLOCK
+        ):
             word = self.words[at]
             short = len(word) < 3 and (word.isdigit() or (len(word) == 1 and word.islower()))
             if not ((self.raised[at] and word not in ",()") or _SIGNS.fullmatch(word) or short):

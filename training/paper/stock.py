@@ -231,8 +231,11 @@ def _body(root: ElementTree.Element) -> Iterator[Block]:
         text = unwrapped(text_of(element))
         if element.tag == "head":
             opening = cues.opening_of(text)
-            is_top = cues.CUES[opening.cue] in ("introduction", "main") or opening.form in (1, 2)
-            level = opening.number.count(".") + 1 if opening.form == 1 else 2 - is_top
+            is_top = cues.CUES[opening.cue] in ("introduction", "main") or opening.form in (
+                cues.DECIMAL,
+                cues.ROMAN,
+            )
+            level = opening.number.count(".") + 1 if opening.form == cues.DECIMAL else 2 - is_top
             yield Block(lines.HEADING, text[opening.words :], str(min(level, 3)))
         elif element.tag in ("p", "item", "formula"):
             yield Block(lines.FORMULA if element.tag == "formula" else lines.PARAGRAPH, text)

@@ -113,3 +113,14 @@ def test_markdown_links_each_citation_to_its_entry(paper):
     links = [(link.text, link.get("href")[1:]) for link in shown.xpath("//a[@href]")]
     entries = {x.get("id"): text_of(x.getparent()) for x in shown.xpath("//a[@id]")}
     assert len(links) == 10 and all(entries[key][:4] in (text[:4], "Tam,") for text, key in links)
+
+
+def test_a_heading_loses_the_mark_of_a_note_and_keeps_the_sign_of_a_name(tmp_path):
+    headings = "1 Search with A*", "2 Methods*", "3 The code in C#"
+    text = "<p>The canals leak, as the ledgers of all the years that we have studied show.</p>"
+    body = "".join(f"<h2>{heading}</h2>{text}" for heading in headings)
+    (path := tmp_path / "paper.html").write_text(f"<h1>Routes on the canals by A*</h1>{body}")
+    found = ff.parse_paper(path)
+    assert found["title"] == "Routes on the canals by A*"
+    kept = [section["heading"]["text"] for section in found["sections"]]
+    assert kept == ["Search with A*", "Methods", "The code in C#"]

@@ -17,7 +17,7 @@ from farfield.tasks.paper import cues, lines
 from farfield.tasks.paper.columns import after, before, columns_of, described, latest
 from farfield.tasks.paper.front_features import TERMS_OF_USE
 from farfield.tasks.paper.lines import LINES, SEGMENTS
-from farfield.tasks.paper.segments import Segments
+from farfield.tasks.paper.segments import PRINTED, Segments
 from farfield.tasks.references.finding.features import description
 from farfield.tasks.references.finding.features.binning import bins
 from farfield.tasks.references.finding.stage import BODY
@@ -99,7 +99,9 @@ def joined(analysis: Analysis, places: Sequence[Place]) -> list[Piece]:
         return [places[0]]
     [body], s = analysis.of(BODY), analysis.of(LINES)[0].meta[SEGMENTS]
     # The finder's may have counted the paper's words already.
-    joiner = description(body, body.tokens).joiner if body.tokens and not s.medium else s.joiner
+    joiner = (
+        description(body, body.tokens).joiner if body.tokens and s.medium == PRINTED else s.joiner
+    )
     return list(matched(text, places, joiner.join([text[start:end] for start, end in places])))
 
 
@@ -141,13 +143,15 @@ class Headings(Part):
         own = {name: columns_of(zones)[name][firsts] for name in shared}
         run_in = ~after(s.opens_line, True)[lasts]
         # Two levels may have one type, and differ in their numbers or in how they stand.
-        parts = s.look[lasts], own["form"] * (own["form"] != 1), run_in, own["marked"]
+        parts = s.look[lasts], own["form"] * (own["form"] != cues.DECIMAL), run_in, own["marked"]
         looks = np.unique(np.column_stack(parts), axis=0, return_inverse=True)[1].ravel()
         is_main = np.isin(own["cue"], _MAIN)
         top = int(np.argmax(looks == np.bincount(looks, is_main + 0.001 * s.size[lasts]).argmax()))
         top = top if is_main.any() else 0
         ending = latest(np.isin(own["cue"], _END_MATTER))
-        goes_on = (looks == looks[top]) & (is_main | np.isin(own["form"], (1, 2)))
+        goes_on = (looks == looks[top]) & (
+            is_main | np.isin(own["form"], (cues.DECIMAL, cues.ROMAN))
+        )
         adjoins = np.diff(numbers, prepend=-2) == 1
         marks = s.lines["heading"][firsts].astype(np.int64)
         own |= {

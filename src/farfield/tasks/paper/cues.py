@@ -152,6 +152,7 @@ _NUMBER = re.compile(
     r"|(?P<bullet>[•●○◦▪■□‣∙►➢\ue000-\uf8ff]|[-–—*] )\s*)"
 )
 NUMBER_FORMS = ("", "decimal", "roman", "letter", "item", "bullet")
+DECIMAL, ROMAN, LETTER = map(NUMBER_FORMS.index, ("decimal", "roman", "letter"))
 _AFTER_CUE = re.compile(r"(\.? ?(?:[A-Z]?[-.]?\d|[IVX]+\b|[A-Z]\b))|\]? ?[:：.—–|-]")
 
 

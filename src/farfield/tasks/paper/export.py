@@ -29,6 +29,7 @@ _CHAPTER = re.compile(r"\S+ ([A-Z]|\d+|[IVX]+)\b[.:]?\s+[-–—]? ?(?=\S)")
 _FLOAT_LABEL = re.compile(
     r"\D{1,25}?((?:[A-Z]\.?)?\d+(?:[.-]\d+)*[a-z]?|\b[IVX]+|\b[A-Z])\b\s*[.:|—–-]?\s*"
 )
+_SIGNED_LETTER = re.compile(r"\b[A-Z](?:#|\*(?!\*))")
 _MARKED_UP = re.compile(r"#+ |\*\*(?=.*\*\*$)")
 _TABLE, _CHAPTER_CUE, _APPENDIX = cues.cue_numbers("table", "chapter", "appendix")
 
@@ -80,7 +81,7 @@ class Paper(Export):
                 f"a file of {to.upper()} holds one paper. Use farfield paper with -o FOLDER."
             )
         for number, (_, paper) in enumerate(results):
-            yield "\n" * bool(number) + writers.written(paper, to)
+            yield ("\n" if number else "") + writers.written(paper, to)
 
 
 class _Body:
@@ -141,7 +142,7 @@ class _Body:
         runs = groupby(self.passages, lambda passage: passage.label == lines.TITLE)
         parts = next(([*own] for is_title, own in runs if is_title), [])[:2]
         title = " ".join(_unmarked(self._text_of(part)) for part in parts)
-        title = re.sub(rf"(?<=[a-z]{{3}})[{RAISED_DIGITS}]$", "", title.rstrip(f" ,{_SIGNS}"))
+        title = re.sub(rf"(?<=[a-z]{{3}})[{RAISED_DIGITS}]$", "", _trimmed(title, f" ,{_SIGNS}"))
         boxes = [
             box for part in parts for box in self._boxes(part.start, part.end).get("boxes", ())
         ]
@@ -231,7 +232,7 @@ class _Body:
         elif skip and cues.NUMBER_FORMS[opening.form] != "bullet":
             number = opening.number
         marks = _MARKED_UP.match(text, skip)
-        end = passage.start + max(len(text.rstrip(" .:—–*#")), skip + 1)
+        end = passage.start + max(len(_trimmed(text, " .:—–*#")), skip + 1)
         skip = marks.end() if marks else skip
         heading = self.text(passage._replace(end=end), text[skip:], skip)
         level = int(passage.role) if passage.role.isdecimal() else 1
@@ -262,6 +263,13 @@ class _Body:
             own |= {"label": text[: label.end(1)], "number": label[1]}
         found = self.text(passage, section, label.end() if label else 0, boxed=True)
         own |= {"caption": found} if is_caption else {"content": [*own["content"], found]}
+
+
+def _trimmed(text: str, signs: str) -> str:
+    """The text without these signs at its end, but for that of a name such as C# or A*."""
+    end = len(text.rstrip(signs))
+    name = _SIGNED_LETTER.match(text, max(end - 1, 0))
+    return text[: name.end() if name else end]
 
 
 def _unmarked(text: str) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 from farfield._kernels.arrays import Longs
 from farfield.tasks.paper import cues
 from farfield.tasks.paper.naming import PARTICLES, WORD
-from farfield.tasks.paper.segments import CAPITAL, SMALL, UNWRAPPED, Segments
+from farfield.tasks.paper.segments import CAPITAL, PRINTED, SMALL, UNWRAPPED, Segments
 from farfield.tasks.references.finding.features.binning import bins
 
 FRONT_LINES, _COVER_LINES = 150, 70
@@ -28,13 +28,14 @@ _LEGAL = re.compile(
     r"|distribut|download|terms|commercial|reposit|publi[cs]|reproduc|legal|archiv|verbreit"
 )
 _NO_NAME = re.compile(rf"{cues.INSIDE[0].pattern}|\d{{4}}")
+_LIKELIEST = 5  # the prominence of the likeliest title, above that of all other runs
 _HAN_NAME = re.compile(r"\W*[\u3040-\u9fff]{1,2}\s?[\u3040-\u9fff]{1,3}\W*\d?\W*")
 
 
 def at_the_front(s: Segments) -> Iterator[tuple[str, Any]]:
     found = dict(_around_title(s))
     yield from found.items()
-    yield from _as_names(s, title := int((found["prominence"] == 5).argmax()))
+    yield from _as_names(s, title := int((found["prominence"] == _LIKELIEST).argmax()))
     # Terms of use have many of these words, and an abstract seldom two.
     words, has_rights = defaultdict[int, set[str]](set), np.zeros(s.run[-1] + 1, bool)
     for run, text in zip(s.run[:_COVER_LINES].tolist(), s.texts, strict=False):
@@ -53,22 +54,22 @@ def _around_title(s: Segments) -> Iterator[tuple[str, Any]]:
     """The likeliest title is the largest run on the first pages that has a few words."""
     run, heads = s.run, s.heads
     lines = np.bincount(run)
-    first_page = s.page[heads] if not s.medium else (heads > 12) * 3
+    first_page = s.page[heads] if s.medium == PRINTED else (heads > 12) * 3
     words = np.bincount(run, s.count(SMALL) + s.count(CAPITAL))
     uncued = (s.cue * (s.standing == cues.WHOLE_LINE))[heads] == 0
-    worth = s.size[heads] * (1 + 0.04 * (s.type[heads] >> 1 & 1)) * (1 - 0.15 * first_page)
+    worth = s.size[heads] * (1 + 0.04 * s.is_bold[heads]) * (1 - 0.15 * first_page)
     worth *= np.interp(words, (0, 12, 35, 220, 400), (0.1, 0.45, 1, 1, 0.6)) * (0.5 + 0.5 * uncued)
     worth *= (first_page < 3) * (1 - heads / (40 * len(run)))
     worth *= 1 - 0.15 * np.isin(s.cue[heads], _OF_TITLE_PAGES)
     title = _behind_a_cover(s, worth) or int(worth.argmax())
     yield (
         "prominence",
-        np.where(run == title, 5, bins(worth / max(worth[title], 1), 0.01, 0.7, 0.9)[run]),
+        np.where(run == title, _LIKELIEST, bins(worth / max(worth[title], 1), 0.01, 0.7, 0.9)[run]),
     )
     yield "from-title", bins(run - title, -3, -1, 0, 1, 2, 3, 5, 9, 20, 50)
     like_title = s.look == s.look[heads[title]]
     baseline, last = s.lines["baseline"], heads[title] + lines[title] - 1
-    on_page = (s.page == s.page[last]) & (s.medium == 0)
+    on_page = (s.page == s.page[last]) & (s.medium == PRINTED)
     under = np.where(on_page, (baseline - baseline[last]) / s.size[s.body], np.nan)
     yield "under-title", np.where(like_title & on_page, 7, bins(under, -0.1, 5, 10, 20, 40))
     long = (np.bincount(run, s.is_prose * s.length) > 250) & (np.arange(len(heads)) > title)

@@ -41,6 +41,9 @@ _NOTES, _FRONT_LINES = 6, 300  # the most that are read
 _CITED_NAMES = 60  # the most that are looked for, each in the whole text
 _OTHERS = cues.cue_numbers("contact", "editor")
 _KINDS = ("email", "doi", "url", "orcid", "word", "number", "sign")
+# What parts a token from the one before.
+_TOUCHING, _SPACE, _WIDE, _NEW_LINE, NEW_BLOCK = range(5)
+_GAPS = {"\t": _WIDE, "\n": _NEW_LINE}
 # In the text that this reads, \1 stands for a raised letter and \2 for a raised digit.
 _TOKEN = re.compile(
     r"(?P<email>(?:[{\[][\w\s,.|-]{1,200}[}\]] ?|\b[\w.+'-]{1,64})@[\w-]+(?:\.[\w-]+)+)"
@@ -139,18 +142,19 @@ def _features(
     # What parts two tokens is read in the document, where the lines are not joined.
     places = header.origin.to_whole(starts).tolist()
     parted = [whole[max(place - 40, 0) : place].rstrip(" ")[-1:] for place in places]
-    gap = np.array([3 if sign == "\n" else 2 * (sign == "\t") for sign in parted])
-    gap = np.where(gap > 0, gap, np.where(set_as["apart"], 2, 1)) * (starts > before(ends, -1))
-    gap[np.diff(block, prepend=-1) > 0] = 4
+    gap = np.array([_GAPS.get(sign, _SPACE) for sign in parted])
+    gap[(gap == _SPACE) & set_as["apart"]] = _WIDE
+    gap[starts <= before(ends, -1)] = _TOUCHING
+    gap[np.diff(block, prepend=-1) > 0] = NEW_BLOCK
 
     is_word = (kinds == _KINDS.index("word")) & ~raised
     folded = [word.lower() for word in words]
     joining = [x in ("and", "und", "et") or y == "y" for x, y in zip(folded, words, strict=True)]
-    is_year = (kinds == _KINDS.index("number")) & (ends - starts == 4) & ~raised & (gap < 2)
+    is_year = (kinds == _KINDS.index("number")) & (ends - starts == 4) & ~raised & (gap < _WIDE)
     # The last word before a year is its month, and no part of a name.
     dated = is_word & np.append(is_year, False)[after(coming(is_year | is_word), len(words))]
     parting = np.isin(codes[starts], _PARTING) | raised | joining | (dated & (zone == 0))
-    opens = (gap > 1) | before(parting, True) | parting
+    opens = (gap >= _WIDE) | before(parting, True) | parting
     clause, heads = opens.cumsum() - 1, np.flatnonzero(opens)
     counted = is_word.cumsum()
     done = counted - (counted - is_word)[heads][clause]
@@ -158,13 +162,13 @@ def _features(
     organised = np.array([bool(cues.INSIDE[0].match(word.title())) for word in words])
 
     cue = np.zeros(len(words), np.int64)
-    for n in np.flatnonzero(is_word & ((gap > 1) | ~before(is_word, False))).tolist():
+    for n in np.flatnonzero(is_word & ((gap >= _WIDE) | ~before(is_word, False))).tolist():
         opening = cues.opening_of(text[starts[n] : starts[n] + 70].partition("\n")[0])
         cue[n] = opening.cue if opening.standing != cues.IN_TEXT or opening.end > 5 else 0
     said = latest(cue > 0)
     same_block = (said >= 0) & (block[said] == block)
     of_others = same_block & np.isin(cue[said], _OTHERS)
-    line = (gap > 2).cumsum() - 1
+    line = (gap >= _NEW_LINE).cumsum() - 1
 
     def in_line(chosen: Any) -> Any:
         return np.bincount(line, chosen)[line] > 0
@@ -172,7 +176,7 @@ def _features(
     named = {word for word, own in zip(folded, is_word & (zone == 0), strict=True) if own}
     elsewhere = {word for word, own in zip(folded, is_word & (zone > 0), strict=True) if own}
     # A name may go on in the next line.
-    names = (parting | (gap == 2) | (gap == 4)).cumsum()
+    names = (parting | (gap == _WIDE) | (gap == NEW_BLOCK)).cumsum()
     counts, is_doi = Counter(folded), kinds == _KINDS.index("doi")
     face = 2 * set_as["bold"] + set_as["italic"] + 4 * set_as["font"].astype(np.int64)
     last_word = before(latest(is_word)).clip(0)
@@ -198,7 +202,7 @@ def _features(
         "top": top,
         "common": common,
         "han": han,
-        "han-name": han * (1 + (np.bincount(names, han & (gap == 1))[names] > 0)),
+        "han-name": han * (1 + (np.bincount(names, han & (gap == _SPACE))[names] > 0)),
         "line-digits": in_line((kinds == _KINDS.index("number")) & (ends - starts > 1) & ~raised),
         "semicolons": np.bincount(block, codes[starts] == ord(","))[block].clip(max=2).astype(int)
         + 3 * (np.bincount(block, codes[starts] == ord(";"))[block] > 0),
@@ -229,9 +233,11 @@ def _features(
         "recurs": np.array([word in elsewhere for word in folded]) & (zone == 0),
         "repeats": bins(np.array([counts[word] for word in folded]), 2, 3),
         "doi-rank": is_doi * bins(is_doi.cumsum(), 2, 3),
-        "authors-seen": bins(np.cumsum((zone == 0) & (gap == 4)), 1, 2),
-        "bracketed": brackets > (brackets - (codes[starts] == ord("(")))[latest(gap == 4)],
-        "block-end": after(gap, 4) == 4,
+        "authors-seen": bins(
+            np.cumsum((zone == _ZONES.index(lines.AUTHORS)) & (gap == NEW_BLOCK)), 1, 2
+        ),
+        "bracketed": brackets > (brackets - (codes[starts] == ord("(")))[latest(gap == NEW_BLOCK)],
+        "block-end": after(gap, NEW_BLOCK) == NEW_BLOCK,
     }
 
 

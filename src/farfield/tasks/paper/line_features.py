@@ -20,9 +20,13 @@ from farfield.tasks.paper.segments import (
     COMMA,
     DIGIT,
     MATH,
+    MORE_LEVELS,
+    PARAGRAPHS,
+    PRINTED,
     SMALL,
     STOP,
     TAB,
+    TWO_LEVELS,
     UNWRAPPED,
     Segments,
 )
@@ -47,6 +51,8 @@ _LANDMARKS = cues.cue_numbers(
     "funding", "availability", "statement", "appendix", "references", "contents", "authors",
     "editor", "contact", "section",
 )  # fmt: skip
+# The forms in which sections are numbered.
+_OF_SECTIONS = cues.DECIMAL, cues.ROMAN, cues.LETTER, TWO_LEVELS, MORE_LEVELS
 _FIGURE, _TABLE, _INTRODUCTION, _ABSTRACT, _SUMMARY, _KEYWORDS = cues.cue_numbers(
     "figure", "table", "introduction", "abstract", "summary", "keywords"
 )
@@ -102,14 +108,14 @@ def _place(s: Segments) -> _Found:
         )
 
     indent, room = (left - margin(left)) / em, (-margin(-right) - right) / em
-    wrapped = s.medium < 2
+    wrapped = s.medium != PARAGRAPHS
     full = s.is_body & s.is_prose
     width = float(np.quantile((right - left)[full], 0.7)) if full.any() else 300.0
     edges = np.bincount(np.round(left[full] / 2).astype(int).clip(0, 999), minlength=1002)
     spot = np.round(left / 2).astype(int).clip(1, 999)
     aligned = edges[spot - 1] + edges[spot] + edges[spot + 1] >= max(0.04 * full.sum(), 2)
     sheets = s.layout.pages
-    paged = not s.medium and len(sheets)
+    paged = s.medium == PRINTED and len(sheets)
     sheet = sheets[(s.lines["page"] - 1).clip(0, len(sheets) - 1)] if paged else None
     centred = (indent > 1) & (np.abs(indent - room) < 1)
     if sheet is not None:
@@ -199,12 +205,15 @@ def _wording(s: Segments) -> _Found:
 
 
 def _series(s: Segments) -> Longs:
-    """For a number: 2 if one before it in the same look leads up to it, and 1 if one follows."""
+    """For a number: 2 if one before it in the same look leads up to it, and 1 if one follows.
+
+    Either is 4 instead if the two stand as close as the items of a list. The three add up.
+    """
     found = np.zeros(len(s.starts), np.int64)
     seen: dict[tuple[int, int, tuple[int, ...]], int] = {}
-    for at in np.flatnonzero(np.isin(s.form, (1, 2, 3, 6, 7))).tolist():
+    for at in np.flatnonzero(np.isin(s.form, _OF_SECTIONS)).tolist():
         number, form = s.openings[at].number, s.openings[at].form
-        if form == 2:
+        if form == cues.ROMAN:
             parts = (_ROMAN.index(number) + 1 if number in _ROMAN else 0,)
         else:
             parts = tuple(int(x) if x.isdecimal() else ord(x[0]) - 64 for x in number.split("."))  # type: ignore[assignment]
@@ -261,7 +270,7 @@ def _looks(s: Segments) -> _Found:
         bins(np.bincount(s.look, s.length) / s.length.sum(), 0.003, 0.02, 0.08, 0.3)[s.look],
     )
     yield "look-named", share(named[heads], 0.01, 0.15, 0.4)
-    yield "look-numbered", share(np.isin(s.form, (1, 2, 3, 6, 7))[heads], 0.1, 0.6)
+    yield "look-numbered", share(np.isin(s.form, _OF_SECTIONS)[heads], 0.1, 0.6)
     yield (
         "look-captions",
         share((captions | before(captions & ~after(s.opens_line, True)))[heads], 0.05, 0.4),
@@ -269,7 +278,7 @@ def _looks(s: Segments) -> _Found:
     yield "look-leads", share(after(body_prose)[lasts], 0.1, 0.35, 0.65)
     yield "look-short", share(np.bincount(s.run, s.length) < 110, 0.3, 0.8)
     yield "look-tabs", share(np.bincount(s.run, s.count(TAB)) > 0, 0.05, 0.3)
-    places = s.page if not s.medium else np.arange(len(s.run)) // 25
+    places = s.page if s.medium == PRINTED else np.arange(len(s.run)) // 25
     pairs = np.unique(s.look * 4096 + places % 4096)
     last_page = np.zeros(s.look.max() + 1, np.int64)
     last_page[pairs // 4096] = pairs % 4096
@@ -297,7 +306,7 @@ def _resumes(s: Segments, under: Longs) -> Longs:
 def _outline(s: Segments) -> _Found:
     """Where a segment stands among the lines that name a part of the paper."""
     count, at = len(s.starts), np.arange(len(s.starts))
-    page = s.page if not s.medium else at // (25 if s.medium == 2 else 50)
+    page = s.page if s.medium == PRINTED else at // (25 if s.medium == PARAGRAPHS else 50)
     yield "page", np.where((page == page[-1]) & (page > 1), 5, bins(page, 1, 2, 4))
     yield "place", bins(at, 1, 3, 8, 20, 50, 120)
     announces = (s.standing == cues.WHOLE_LINE) | (s.standing == cues.LABEL)

@@ -94,7 +94,7 @@ def _row_by_row(source: Document, block: Block) -> Iterator[Piece]:
         if at and table and cells[at - 1][:2] == (table, row):
             yield "\t" * (cell - cells[at - 1][2]) or " "
         else:
-            yield "\n" * bool(at) + "\t" * (cell - 1)
+            yield ("\n" if at else "") + "\t" * (cell - 1)
         for gap in gaps[bisect_left(gaps, start) : bisect_left(gaps, end)]:
             yield from ((start, gap), "\t")
             start = gap + 1

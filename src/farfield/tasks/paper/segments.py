@@ -18,6 +18,10 @@ from farfield.tasks.paper import cues
 from farfield.tasks.paper.columns import before
 
 SMALL, CAPITAL, DIGIT, MATH, COMMA, TAB, STOP, OTHER = range(1, 9)
+# A paper's medium: printed on pages, typed and wrapped, or with a whole paragraph in each line.
+PRINTED, WRAPPED, PARAGRAPHS = range(3)
+# The forms of numbers such as 2.1 and 2.1.3, which follow those of `cues.NUMBER_FORMS`.
+TWO_LEVELS, MORE_LEVELS = 6, 7
 UNWRAPPED = 170  # no page has room for so many characters in a line
 _FEW_LINES = 20
 
@@ -58,7 +62,7 @@ class Segments:
 
     @cached_property
     def joiner(self) -> Joiner:
-        return Joiner(self.texts, typed=self.medium == 2)
+        return Joiner(self.texts, typed=self.medium == PARAGRAPHS)
 
     @cached_property
     def length(self) -> Longs:
@@ -98,7 +102,10 @@ class Segments:
 
     @cached_property
     def type(self) -> Longs:
-        """The size, font, weight and slant of most of its characters, as one number."""
+        """The size, font, weight and slant of most of its characters, as one number.
+
+        Its bits, from the lowest: italic, bold, 16 for the font, and 10 for quarter points of size.
+        """
         sizes = np.round(self.of_words("size") * 4).astype(np.int64).clip(0, 1023)
         keys = sizes << 18 | self.of_words("font").astype(np.int64) << 2
         keys |= 2 * self.of_words("bold") + self.of_words("italic") | self.words[1] << 28
@@ -113,6 +120,10 @@ class Segments:
     @cached_property
     def size(self) -> Floats:
         return np.where(self.type >> 18 > 0, (self.type >> 18) / 4, 10.0)
+
+    @cached_property
+    def is_bold(self) -> Bools:
+        return self.type & 2 > 0
 
     @cached_property
     def capitals(self) -> Bools:
@@ -140,14 +151,14 @@ class Segments:
 
     @cached_property
     def medium(self) -> int:
-        """0 if printed, 1 if typed and wrapped, and 2 if a line is a whole paragraph."""
         if self.layout.medium == "printed":
-            return 0
-        return 1 + (self.layout.medium == "flowed" or (self.length > UNWRAPPED).mean() > 0.02)
+            return PRINTED
+        is_flowed = self.layout.medium == "flowed" or (self.length > UNWRAPPED).mean() > 0.02
+        return PARAGRAPHS if is_flowed else WRAPPED
 
     @cached_property
     def sides(self) -> tuple[Floats, Floats]:
-        if self.medium:
+        if self.medium != PRINTED:
             left = np.maximum(self.lines["left"], self.lines["indent"])
             return left, left + 5.0 * self.length
         left = np.minimum.reduceat(self.of_words("left"), self.words[2])
@@ -156,7 +167,7 @@ class Segments:
     @cached_property
     def drop(self) -> Floats:
         """From the baseline before: 0 in the same line, and NaN at the top of a column."""
-        if self.medium == 2:
+        if self.medium == PARAGRAPHS:
             return np.where(self.lines["continues"], 12.0, 24.0) * self.opens_line
         drop = np.diff(self.lines["baseline"], prepend=np.nan)
         left, right = self.sides
@@ -178,7 +189,7 @@ class Segments:
         is_large = np.bincount(self.look, self.size > 1.3 * self.size[self.body]) > 0
         known = (counts > 3) | (is_large & (counts > 0))
         leading = np.where(known, leading.clip(max=max(usual, 1.6)), usual)
-        if self.medium == 1 and len(pairs) < _FEW_LINES:
+        if self.medium == WRAPPED and len(pairs) < _FEW_LINES:
             leading[:] = 1  # so few lines that are all far apart are not double-spaced
         room = self.drop - leading[self.look] * (0.75 * self.size + 0.25 * before(self.size, 10))
         return np.asarray(room / self.size[self.body])
@@ -186,7 +197,7 @@ class Segments:
     @cached_property
     def run(self) -> Longs:
         joined = (self.look == before(self.look, -1)) & (self.gap < 0.45)
-        if self.medium == 2:
+        if self.medium == PARAGRAPHS:
             joined &= self.lines["continues"] | (self.lines["table"] > 0)
         return np.asarray((~joined).cumsum() - 1)
 
@@ -219,7 +230,8 @@ class Segments:
         """That of its number. Decimal ones with two and with more parts come last."""
         depths = np.array([opening.number.count(".") for opening in self.openings])
         forms = np.array([opening.form for opening in self.openings])
-        return np.where((forms == 1) & (depths > 0), 5 + depths.clip(max=2), forms)
+        deeper = np.where(depths > 1, MORE_LEVELS, TWO_LEVELS)
+        return np.where((forms == cues.DECIMAL) & (depths > 0), deeper, forms)
 
     @cached_property
     def lower_share(self) -> Floats:

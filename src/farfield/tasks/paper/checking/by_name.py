@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
+from rapidfuzz.process import extract
 
 from farfield.pipeline.exports import Finding
 from farfield.tasks.paper import citing, lines, markers
@@ -179,6 +180,7 @@ class _List:
         for entry in paper.entries:
             for year in entry.years:
                 self._by_year[year].append(entry)
+        self._surnames = [entry.surname for entry in paper.entries]
         # As in German: "Nerdingers (2004) Modell".
         self._has_bare_genitives = paper.prose.text.count(" der ") > paper.prose.text.count(" the ")
 
@@ -243,13 +245,16 @@ class _List:
     def nearest(self, cited: Cited, rightly: Rightly, count: int) -> Entry | None:
         """The entry that differs in its year alone, or by a letter or two of its first name."""
         found, firsts = [], cited.firsts
-        for at, entry in enumerate(self.paper.entries):
-            if not (firsts and entry.names and entry.year):
+        alike = (
+            extract(first, self._surnames, scorer=OSA.distance, score_cutoff=2, limit=None)
+            for first in firsts
+        )
+        for at in {at for each in alike for _, _, at in each}:
+            entry = self.paper.entries[at]
+            if not (entry.names and entry.year):
                 continue
             name = entry.surname
             edits = min(OSA.distance(first, name, score_cutoff=2) for first in firsts)
-            if edits > 2:
-                continue
             apart = abs(int(entry.year[:4]) - int(cited.year[:4]))
             fits, is_free = cited.fits(entry), entry not in rightly
             if edits:

@@ -150,7 +150,9 @@ def entries_of(found: Labelled) -> list[Entry]:
         if "[" in text.text or text.text[-1:] not in ".0123456789":
             text = text.without(_BUTTONS)
         text = text.only((0, len(text.text.rstrip("; " if is_part[at + 1] else " "))))
-        ditto = f"{_DITTO} " * bool(entries and named and not label and _NAMELESS.match(text.text))
+        ditto = (
+            f"{_DITTO} " if entries and named and not label and _NAMELESS.match(text.text) else ""
+        )
         if any(map(str.isalnum, text.text)):
             entry = Entry(
                 texts[at].text,

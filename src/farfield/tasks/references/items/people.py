@@ -57,7 +57,8 @@ def people_of(fields: Sequence[Fields]) -> Iterator[dict[str, Any]]:
         for role, listed in names.items():
             if listed and (named := [name for name in listed if name != _OTHERS]):
                 people[role] = named
-                cut += [role] * (len(named) < len(listed))
+                if len(named) < len(listed):
+                    cut.append(role)
         yield {**people, "custom": {"et-al": cut}} if cut else people
 
 
