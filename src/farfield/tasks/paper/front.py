@@ -44,14 +44,14 @@ def front_matter(analysis: Analysis) -> Values:
     numbers = {span.start: texts.index(_plain(span)) for span in by_label[fields.AFFILIATION]}
     mains = _main_mentions(header, people)
     owners = {x.head.start: authors[main] for x, main in zip(people, mains, strict=True)}
-    for link in analysis.source.links if people else ():
-        ends = lowered(header, [link.source, link.target]) if link.label == OWNER else []
-        if len(ends) == 2 and (author := owners.get(ends[1].start)):
-            _give(author, ends[0], numbers)
     distinct = {at: people[at] for at in sorted({*mains})}
     for span in by_label[fields.EMAIL]:
         for at, address in _shared_addresses(span.text, distinct).items():
             authors[at]["email"] = authors[at]["email"] or address
+    for link in analysis.source.links if people else ():
+        ends = lowered(header, [link.source, link.target]) if link.label == OWNER else []
+        if len(ends) == 2 and (author := owners.get(ends[1].start)):
+            _give(author, ends[0], numbers)
     affiliations = [next(x for x in affiliations if x["text"] == text) for text in texts]
     dates = filter(None, map(parse_date, _likeliest(by_label[fields.DATE])))
     date = max(dates, key=lambda each: len(each["date-parts"][0]), default=None)
