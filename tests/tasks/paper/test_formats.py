@@ -103,6 +103,12 @@ def test_a_papers_text_stays_text(paper, text):
     assert xml(written(paper, "tei")).xpath("//t:body//t:p", namespaces=TEI)[0].text == readable
 
 
+def test_jats_keeps_a_section_of_a_kind_that_a_model_was_taught(paper):
+    first = paragraphs(paper)[0]
+    paper["sections"][0]["kind"] = "preface"
+    assert first in map(text_of, xml(written(paper, "jats")).xpath("//p"))
+
+
 def test_a_title_keeps_a_hash_at_its_end(paper):
     paper["title"] = "The sign #"
     assert MarkdownIt().render(written(paper, "markdown")).startswith("<h1>The sign #</h1>")

@@ -89,7 +89,8 @@ class _Writer:
             return [section for section in self.paper["sections"] if section["kind"] in kinds]
 
         self.sections(back, of_kind("acknowledgement"), "ack")
-        self.sections(back, of_kind("funding", "availability", "statement", "references"))
+        kinds = {section["kind"] for section in self.paper["sections"]}
+        self.sections(back, of_kind(*kinds - {"body", "acknowledgement", "appendix"}))
         if appendices := of_kind("appendix"):
             self.sections(SubElement(back, "app-group"), appendices, "app")
         if self.paper["footnotes"]:
