@@ -37,17 +37,6 @@ def test_a_row_follows_with_the_same_words_a_doubt_that_the_list_bears_out_or_a_
     assert following(rows, 3, "editor") == {3, 4, 5}
 
 
-def test_an_edge_is_moved_in_like_rows_unless_the_model_is_all_but_certain():
-    def joined(title, confidence):
-        text = f"Tam. {title}. Preprint"
-        return Row(text, spans_of(text, {"Tam": "author", text[5:]: "title"}, confidence))
-
-    rows = [joined("Locks", 0.99), joined("Salt", 0.99), joined("Tolls", 0.9999)]
-    right = spans_of(rows[0].text, {"Tam": "author", "Locks": "title"})
-    made = [(0, x) for x in mistakes_in(rows[0], right, right[1:])]
-    assert [(n, x.right[0].text) for n, x, _ in followers(made, rows)] == [(1, "Salt")]
-
-
 @pytest.fixture(scope="module")
 def unaided():
     return ff.load("references").run([ff.Document(TEXT)])[0]

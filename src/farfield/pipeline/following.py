@@ -17,8 +17,6 @@ from farfield.tagger.correcting import differences
 # Words that only look like the corrected ones follow where the model is less sure than this.
 # On lists that it never learnt from, no limit would break two rows for seven that it mends.
 _UNSURE = 0.95
-# The same for a mistake in edges alone. An edge is seldom wrong in one row and right in its like.
-_UNSURE_OF_EDGE = 0.999
 # A mistake that was corrected in so many rows is mended however sure the model is.
 _HABIT = 3
 _WORD = re.compile(r"\w+")
@@ -174,10 +172,9 @@ def followers(
         count = counts.pop(mistake.kind, 0)
         # A label that no other row has in that place, as an editor among authors, is an exception.
         is_usual = count and (mistake.only_moves_edges or places[mistake.new_labels])
-        limit = _UNSURE_OF_EDGE if mistake.only_moves_edges else _UNSURE
         for number, place in left[mistake.place.labels]:
             spans = place.spans
-            is_unsure = is_usual and any((span.confidence or 0.0) < limit for span in spans)
+            is_unsure = is_usual and any((span.confidence or 0.0) < _UNSURE for span in spans)
             likely = count >= _HABIT or is_unsure
             if not (likely or (words and words in place.row.text.casefold())):
                 continue
