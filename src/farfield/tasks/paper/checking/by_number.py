@@ -251,13 +251,13 @@ def _out_of_turn(paper: Manuscript, listed: dict[str, list[Entry]]) -> Iterator[
     One that seems to come late may have been cited in time by a marker that was not read.
     """
     firsts: dict[int, Marker] = {}
-    elsewhere = set[int]()
-    for marker in paper.citations:
+    for marker in (x for x in paper.citations if x.zone == lines.PARAGRAPH):
         numbers = [int(key) for key in marker.candidate.keys if key in listed]
-        if marker.zone == lines.PARAGRAPH:
-            firsts |= {number: marker for number in numbers if number not in firsts}
-        else:
-            elsewhere.update(numbers)
+        firsts |= {number: marker for number in numbers if number not in firsts}
+    # A table may cite a work first, in a cell that the linker is not sure of.
+    others = (x for x in paper.markers if x.zone != lines.PARAGRAPH)
+    alike = (x.candidate for x in others if x.candidate.form == paper.form)
+    elsewhere = {int(key) for candidate in alike for key in candidate.keys if key in listed}
     numbers = sorted(firsts.keys() - elsewhere, key=lambda x: (firsts[x].candidate.group, x))
     for at in out_of_order(numbers, FEWEST_OF_NUMBERED):
         number, marker = numbers[at], firsts[numbers[at]]
