@@ -33,6 +33,7 @@ from farfield.tasks.references.items.types import TYPES
 from farfield.tasks.references.pipeline import assembled, type_stage
 from farfield.tasks.references.recipe import recipe
 from farfield.tasks.references.tokens import reference_pieces
+from farfield.tasks.references.wording import DoubleFamilyNames, NameCues
 from farfield.training.calibration import fit_sharpness
 from farfield.training.fitting import train_tagger
 from farfield.training.gold import gold_spans
@@ -134,6 +135,15 @@ def _staged(tagger: ff.Tagger, unseen: list[ff.Document], clues: tuple, fitted: 
     return replace(tagger, second_stage=stage, constraints=rules, sharpness=sharpness)
 
 
+def with_wording(pipeline: ff.Pipeline) -> ff.Pipeline:
+    """The pipeline with the constraints that need no fitting."""
+    for stage, constraint in ("fields", NameCues()), ("names", DoubleFamilyNames()):
+        tagger = pipeline[stage].model
+        constraints = (*tagger.constraints, constraint)
+        pipeline = pipeline.with_tagger(stage, replace(tagger, constraints=constraints))
+    return pipeline
+
+
 def with_style(tagger: ff.Tagger, unseen: list[ff.Document]) -> ff.Tagger:
     within, first, last = clues_from(FORM, KIND)
     clues = (*within, ITALIC), (*first, f"{ITALIC}[-1] & {ITALIC}"), last
@@ -220,4 +230,4 @@ def calibrated(
     training = Training(Settings("references"), TrainingJob(), stage="confidence")
     pipeline = training.trained(pipeline, documents)
     logging.info("\n".join(pipeline["confidence"].described(0)))
-    return pipeline
+    return with_wording(pipeline)

@@ -118,6 +118,20 @@ def test_a_series_behind_the_title_page_is_no_list():
     assert [entry.text for entry in find(drawn(front, body, back)).entries] == REFERENCES[:12]
 
 
+@pytest.mark.parametrize("numbered", [True, False])
+@pytest.mark.parametrize("heading", ["Publikationen des Instituts", "Other titles in this series"])
+def test_a_catalogue_at_the_back_hides_no_work_of_the_notes(heading, numbered):
+    notes = [
+        (60, 700, 9, "^1", " See Nia Okoro, ", "*Salt Roads*", " (Leeds: Quill, 1998), p. 12."),
+        (60, 711, 9, "^2", " Olaf Vesk, ", "*Ice Ferries*", " (York: Aire, 2004), p. 9."),
+    ]
+    series = [f"{15 - n} " * numbered + text for n, text in enumerate(REFERENCES[20:26])]
+    back = typeset((60, 60, 14, heading), (60, 90, 12, "Studies"), *listed(series, 110))
+    items = ff.parse_references(drawn(typeset(*prose(1, 2), *notes), typeset(*prose()), back))
+    titles = [item["title"] for item in items]
+    assert (titles if numbered else titles[-2:]) == ["Salt Roads", "Ice Ferries"]
+
+
 def test_how_to_cite_the_paper_itself_is_no_reference():
     lines = [PROSE, "References", *REFERENCES[:6], f"Cite this article as: {REFERENCES[9]}"]
     assert [entry.text for entry in find("\n\n".join(lines)).entries] == REFERENCES[:6]

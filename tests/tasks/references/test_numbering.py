@@ -54,6 +54,16 @@ def test_a_series_before_the_references_is_no_list(heading, first):
     assert constrained(lines, "brclrcrc") == f"b{first}lrcrc"
 
 
+@pytest.mark.parametrize(("heading", "last"), [("Studies", "hoo"), ("References", "lrc")])
+def test_a_part_of_a_catalogue_is_no_list(heading, last):
+    lines = ["Publications of the institute", *entry(7), *entry(4), heading, *entry(9)]
+    assert constrained(lines, "hoooolrc") == f"hoooo{last}"
+
+
+def test_publications_that_count_down_stay_where_there_are_no_notes():
+    assert constrained(["Publications", *entry(3), *entry(2), *entry(1)], "lrcrcrc") == "lrcrcrc"
+
+
 def test_a_wordy_entry_under_a_heading_of_its_own_stays():
     lines = ["Primary sources", PROSE, "Secondary sources", *entry(1)]
     assert constrained(lines, "lrlrc") == "lrlrc"

@@ -2,7 +2,7 @@
 
 from farfield.constraints.reentry import FittedReentry
 from farfield.models.chain import Options
-from farfield.tasks.references import phrases, pipeline, tokens  # noqa: F401
+from farfield.tasks.references import phrases, pipeline, tokens, wording  # noqa: F401
 from farfield.tasks.references.features import FORM, KIND, TEMPLATES
 from farfield.tasks.references.word_table import bundled_words
 from farfield.training.recipe import Recipe, register_task

@@ -1,8 +1,9 @@
 """What the whole document says of a list, as labels that the finder's second decoding must keep.
 
 A numbered list counts up without a gap, and has each number that the text cites. A list under
-"In this series" that comes before a longer list of references is an advertisement. Prose above a
-list's heading is no entry, nor is a meeting's place after a semicolon.
+"In this series" that comes before a longer list of references is an advertisement, and so is each
+part of a publisher's catalogue. Prose above a list's heading is no entry, nor is a meeting's place
+after a semicolon.
 """
 
 import re
@@ -13,6 +14,7 @@ from itertools import groupby, pairwise, takewhile
 
 from farfield.tasks.references.finding import labels
 from farfield.tasks.references.finding.features import Described
+from farfield.tasks.references.finding.headings import LIST_KINDS
 from farfield.tasks.references.patterns import YEAR
 
 _FEWEST = 3  # entries that count up, to make a numbered list
@@ -20,6 +22,7 @@ _REACH = 80  # segments from an entry to the next, with a table between them
 _LONGEST_ENTRY = 8  # segments
 _SHORTEST_CITED = 20  # characters. A shorter line is more likely a heading or a page number
 _SHORTEST_PARAGRAPH = 150  # characters
+_CATALOGUE_GAP = 8  # segments between two parts of a catalogue, for prices and headings
 _PROSE = 3  # the bin of the feature "prose" that titles seldom reach
 _PLACE = re.compile(r"[^\d.,]{3,25}(?:, [^\d.,]{2,20}){1,2}\.?")
 _YEAR = re.compile(YEAR)
@@ -30,6 +33,8 @@ _RANGE = re.compile(r"(\d{1,4})(?:\s?[–-]\s?(\d{1,4}))?")
 def required_labels(segments: Described, found: Sequence[str]) -> dict[int, str]:
     """Return the labels that some segments must have, given those of a first decoding."""
     required = dict.fromkeys(_advertised(segments, found), labels.OTHER_WORK)
+    for at in _catalogued(segments, found):
+        required[at] = labels.OTHER_WORK if found[at] in labels.IN_LIST else labels.HEADING
     required |= dict.fromkeys(_paragraphs(segments, found), labels.BODY)
     required |= dict.fromkeys(_places(segments, found), labels.REFERENCE_CONTINUED)
     numbered = [
@@ -58,6 +63,36 @@ def _advertised(segments: Described, found: Sequence[str]) -> Iterator[int]:
             block = list(takewhile(lambda x: found[x] in labels.IN_LIST, range(at + 1, heading)))
             if sum(found[each] == labels.REFERENCE for each in block) < listed:
                 yield from block
+
+
+def _catalogued(segments: Described, found: Sequence[str]) -> Iterator[int]:
+    """The supposed entries of a publisher's catalogue, with their headings.
+
+    A catalogue opens with a series' heading, and ends at running text or a heading of references.
+    It is mostly other works, or else it counts down and follows a text with notes. Without notes,
+    it may be a person's own publications.
+    """
+    kinds, end = segments.columns["heading"], 0
+    first_note = found.index(labels.NOTE) if labels.NOTE in found else len(found)
+    for start in (at for at, kind in enumerate(kinds) if kind == "series"):
+        if start < end or found[start] in labels.IN_LIST:
+            continue
+        end, gap = start, 0
+        while end < len(found) and gap <= _CATALOGUE_GAP and kinds[end] not in LIST_KINDS:
+            gap = 0 if found[end] in (labels.OTHER_WORK, *labels.IN_LIST) else gap + 1
+            end += 1
+        listed = [at for at in range(start, end) if found[at] in labels.IN_LIST]
+        others = [at for at in range(start, end) if found[at] == labels.OTHER_WORK]
+        outnumbered = len(others) > len(listed) > 0 and others[0] < listed[0]
+        if outnumbered or (start > first_note and _counts_down(segments, listed)):
+            yield from listed
+            yield from (at for at in range(start, listed[-1]) if found[at] == labels.LIST_HEADING)
+
+
+def _counts_down(segments: Described, listed: list[int]) -> bool:
+    numbers = [number for at in listed if (number := segments.markers[at].number)]
+    steps = [before - after for before, after in pairwise(numbers)]
+    return len(numbers) >= _FEWEST and 2 * steps.count(1) > len(steps)
 
 
 def _paragraphs(segments: Described, found: Sequence[str]) -> Iterator[int]:

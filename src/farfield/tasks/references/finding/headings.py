@@ -63,6 +63,7 @@ _SERIES_WORD = re.compile(
 )
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _LONGEST = 70
+LIST_KINDS = ("list", "list-word")
 
 
 def _is_short(text: str) -> bool:

@@ -32,8 +32,6 @@ _PARTICLES = frozenset(
 )
 # Korean names are never inverted, so a comma parts two people.
 _HANGUL = re.compile(r"[가-힣]+(?:(?: ?[,·・] ?| )[가-힣]+)*")
-_INITIALS = re.compile(r"(?:\w\.[ -]?)+")
-_WORD_LAST = re.compile(r"((?:\w\. ?)*\w\.) ([^\W\d_]{3,})")
 _INITIAL = re.compile(r"(?<![^\W\d_])(?:\w\w?|[A-Z]{3})\Z")
 
 
@@ -145,7 +143,7 @@ def _persons(parts: Sequence[Span], text: str) -> list[list[Span]]:
 def csl_names(parts: Sequence[Span], text: str) -> list[Name]:
     """The names that the nested spans of one field spell. "et al." is no name."""
     names: list[Name] = []
-    for person in (persons := _persons(parts, text)):
+    for person in _persons(parts, text):
         name = {}
         for span in person:
             name[span.label.rpartition("/")[2]] = text[span.start : span.end]
@@ -157,16 +155,6 @@ def csl_names(parts: Sequence[Span], text: str) -> list[Name]:
             names.append(_with_particles(name))
         elif "given" in name:
             names.append({"family": name["given"]})
-    given_first = all(not x[0].label.endswith("family") for x in persons)
-    return _with_double_family_name(names) if given_first else names
-
-
-def _with_double_family_name(names: list[Name]) -> list[Name]:
-    """Where all the others have only initials, the "Uma" of "P. Uma Devi" is no given name."""
-    spelt = [name for name in names if not _INITIALS.fullmatch(name.get("given", ""))]
-    lone = len(spelt) == 1 < len(names) and len(spelt[0]) == 2
-    if lone and (found := _WORD_LAST.fullmatch(spelt[0].get("given", ""))):
-        spelt[0] |= {"given": found[1], "family": f"{found[2]} {spelt[0]['family']}"}
     return names
 
 

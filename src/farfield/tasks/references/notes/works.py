@@ -24,6 +24,7 @@ from farfield.tasks.references.finding.entries import (
     marked_notes,
     notes_of,
 )
+from farfield.tasks.references.finding.headings import LIST_KINDS, heading_kind
 from farfield.tasks.references.finding.stage import BODY
 from farfield.tasks.references.items.item import Item
 from farfield.tasks.references.lists import LIST, PARSED, ReferenceList, list_of
@@ -39,6 +40,7 @@ WORK, REPEAT, NONE = (f"{CITATION}>{kind}" for kind in KINDS)
 RAISED_EDITION = re.compile(r"(?<=\d{4})[⁰¹²³⁴-⁹]{1,2}|[⁰¹²³⁴-⁹]{1,2}(?=\d{4})")
 # The key, in the whole document's meta, of the names that each work's "idem" stands for.
 _IDEM = "farfield idem"
+_HEADINGS = 3  # segments above a list in which its heading and subheading stand
 
 
 @component("notes@1")
@@ -53,7 +55,7 @@ class Notes(Part):
     def cut(self, analysis: Analysis) -> list[Document]:
         [body] = analysis.of(BODY)
         headed = any(span.label == labels.LIST_HEADING for span in body.spans)
-        if headed and analysis.of(LIST) and WITH_NOTES not in analysis.how.flags:
+        if headed and analysis.of(LIST) and not _wants_notes(analysis):
             return []
         found = Labelled.of(body)
         notes = [*(notes_of(found) if found else ()), *marked_notes(analysis.source)]
@@ -61,6 +63,17 @@ class Notes(Part):
 
 
 NOTES = Notes()
+
+
+def _wants_notes(analysis: Analysis) -> bool:
+    """Whether the notes count beside a list: on request, or if the list may be a series' titles."""
+    if WITH_NOTES in analysis.how.flags:
+        return True
+    spans = [span for body in analysis.of(BODY) for span in body.spans]
+    first = next((at for at, span in enumerate(spans) if span.label in labels.IN_LIST), 0)
+    kinds = {heading_kind(span.text) for span in spans[max(first - _HEADINGS, 0) : first]}
+    headings = (span.text for span in spans if span.label == labels.LIST_HEADING)
+    return "series" in kinds and not kinds.union(map(heading_kind, headings)) & {*LIST_KINDS}
 
 
 @component("cited-works@1")
@@ -114,7 +127,7 @@ def linked(analysis: Analysis, choose: Choose) -> Analysis:
 
     works = link(citations, [note.meta[NUMBER] for note in notes], choose_work, listed)
     # A few lines with no heading do not make a paper that cites in its notes one with a list.
-    if WITH_NOTES not in analysis.how.flags and len(works) <= 2 * len(listed):
+    if not _wants_notes(analysis) and len(works) <= 2 * len(listed):
         return analysis
     spans = {each: replace(places[each], label=NONE) for each in citations}
     links, idem = [], {}
