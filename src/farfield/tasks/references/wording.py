@@ -84,7 +84,8 @@ class Wording(Constraint):
     def explain(
         self, batch: Batch, lattice: Lattice, path: Ints, firsts: Ints, ends: Ints
     ) -> list[Violation] | None:
-        demands = list(self.demands(lattice, batch))
+        if not (demands := list(self.demands(lattice, batch))):
+            return None
         starts = np.array([demand.start for demand in demands])
         middles = (batch.starts[firsts] + batch.ends[ends - 1]) // 2
         return [Violation(demands[np.abs(starts - at).argmin()].reason) for at in middles]
