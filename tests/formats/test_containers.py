@@ -312,7 +312,7 @@ def test_a_latex_paper_prints_its_header_its_citations_and_its_numbers():
         "Nia Okoro1",
         "1University of Hull",
         "Keywords: tolls, tides",
-        "Tides",
+        "1 Tides",
         "As Tam et al. (2004a) found (see Tam et al., 2004a; Müller and Lee, 2001, p. 3), "
         "Table 1 of Section 1 holds [lost_1?].",
         "Table 1: Tolls",

@@ -40,7 +40,7 @@ def test_included_files_are_read_in_their_places(tmp_path):
         three_tex=r"\section{End}\label{end}",
         four_tex=r"\documentclass[main]{subfiles}\begin{document}Last.\end{document}",
     )
-    assert lines(main) == ["The Aire rose and fell in 1.", "End", "Last."]
+    assert lines(main) == ["The Aire rose and fell in 1.", "1 End", "Last."]
 
 
 def test_what_tex_would_not_obey_needs_no_file(tmp_path):
@@ -103,3 +103,65 @@ def test_a_database_gives_the_works_that_are_cited(tmp_path, preamble, command):
     ]
     titles = [item["title"] for item in ff.parse_references(main, encoding="cp1252")]
     assert titles == ["Tolls rose 5% with the tides", "Locks and weirs"]
+
+
+CITING = r"\citet[p.~3]{okoro}, \Citeauthor{tam} in \citeyear{tam} \citep{tam,okoro}."
+NATBIB = r"""\begin{thebibliography}{2}
+\bibitem[Okoro et~al.(2016)Okoro, van Dijk and Vesk]{okoro} N. Okoro. Tolls.
+\bibitem[Tam(2004)]{tam} L. Tam. Locks.\end{thebibliography}"""
+
+
+@pytest.mark.parametrize(
+    ("options", "files", "printed", "last"),
+    [
+        ("round", {}, "Okoro et al. [1, p. 3], Tam in 2004 [2, 1].", "[2] Lei Tam."),
+        (
+            "sort,numbers",
+            {"main_bbl": NATBIB},
+            "Okoro et al. [1, p. 3], Tam in 2004 [2, 1].",
+            "[2]",
+        ),
+        (
+            "round",
+            {"main_bbl": NATBIB},
+            "Okoro et al. (2016, p. 3), Tam in 2004 (Tam, 2004; Okoro et al., 2016).",
+            "L. Tam.",
+        ),
+    ],
+)
+def test_names_that_are_cited_stay_in_the_sentence(tmp_path, options, files, printed, last):
+    body, preamble = CITING + r"\bibliography{all}", rf"\usepackage[{options}]{{natbib}}"
+    found = lines(project(tmp_path, body, preamble, all_bib=DATABASE, **files))
+    assert found[0] == printed
+    assert found[-1].startswith(last)
+
+
+def test_names_are_cited_from_any_entry_of_a_database(tmp_path):
+    database = r"""@misc{a, author = {{Aire \& Calder (Leeds)}}, title = {Tolls}}
+    @book{b, editor = {Jo van Dijk and M{\"u}ller, K.}, title = {Weirs}, date = {2011-03}}
+    @misc{c, title = {Nobody's}, year = 2001}"""
+    body = r"\textcite{a}, \citet{b,c}, \citeyearpar{b}\bibliography{all}"
+    assert lines(project(tmp_path, body, all_bib=database))[0] == (
+        "Aire & Calder Leeds [1], van Dijk and Müller [2]; [3], (2011)"
+    )
+
+
+@pytest.mark.parametrize(
+    ("preamble", "headings"),
+    [
+        ("", "1 Aims|1.1 2 rivers|Thanks|2 Locks|A Data|A.1 Tolls"),
+        (r"\setcounter{secnumdepth}{1}", "1 Aims|2 rivers|Thanks|2 Locks|A Data|Tolls"),
+        (r"\setcounter{secnumdepth}{-\maxdimen}", "Aims|2 rivers|Thanks|Locks|Data|Tolls"),
+        (r"\titleformat{\section}{\bf}{}{0em}{}", "Aims|2 rivers|Thanks|Locks|Data|Tolls"),
+    ],
+)
+def test_headings_have_the_numbers_that_latex_prints(tmp_path, preamble, headings):
+    body = r"""\section{Aims}\subsection{2 rivers}\section*{Thanks}\section[L]{Locks}
+    \appendix\section{Data}\subsection{Tolls}\label{t} See \ref{t}."""
+    assert lines(project(tmp_path, body, preamble)) == [*headings.split("|"), "See A.1."]
+
+
+@pytest.mark.parametrize(("date", "printed"), [("14 March 2024", True), (r"\today", False)])
+def test_the_date_ends_the_title_block(tmp_path, date, printed):
+    main = project(tmp_path, r"\maketitle Text.", rf"\date{{{date}}}\title{{Locks}}\author{{Tam}}")
+    assert lines(main) == ["Locks", "Tam", *[date] * printed, "Text."]

@@ -3,37 +3,87 @@ r"""What \cite and \ref print. TeX knows that from its last run, and here a firs
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 FLOATS = {"figure": "Figure", "wrapfigure": "Figure", "table": "Table", "longtable": "Table"}
-
-_LEVELS = ("chapter", "section", "subsection", "subsubsection")
+LEVELS = ("chapter", "section", "subsection", "subsubsection")
 COMMENT = re.compile(r"(?<!\\)%.*")
 _LOOK = re.compile(
     r"\\(?:(?P<level>chapter|(?:sub){0,2}section)\s*+[\[{]|label\{(?P<label>[^{}]{1,200})\}"
     r"|begin\{(?P<environment>[a-z]{1,20})(?P<star>\*?)\}|(?P<caption>caption)\s*+[\[{]"
+    r"|(?P<appendix>appendi(?:x|ces))\b"
     r"|bibitem\s*+(?:\[(?P<shown>[^\[\]]{0,2000}+)\][\s%]*+)?\{(?P<key>[^{}]{1,200})\})"
 )
 _COUNTED = ("equation", "theorem", "lemma", "proposition", "corollary", "definition")
 _EQUATIONS = ("align", "eqnarray", "gather", "multline")
 # natbib's label, as in Tam et al.(2004)Tam, Okoro and Lee; and that of apalike and of Springer.
 _NAMED = re.compile(r"\{?([^()]{2,200}?)(?:\(|, |\}\{)\{*(\d{4}(?:\{?\\natexlab\{\w\}\}?|[a-z])?)")
+_UNDATED = re.compile(r"([^()]{2,200})\(")
 _AUTHOR_AND_YEAR = re.compile(r"^.*\\citeauthoryear\s*\{")
 _NATBIB_LETTER = re.compile(r"\{?\\natexlab\{(\w)\}\}?")
+_NUMERIC = re.compile(
+    r"\\(?:usepackage\s*+\[(?=[^\[\]]{0,200}+\]\s*+\{natbib\})|(?:setcitestyle|biboptions)\s*+\{"
+    r"|PassOptionsToPackage\s*+\{(?=[^{}]{0,200}+\}\s*+\{natbib\}))"
+    r"[^\]{}]{0,200}?\b(?:numbers|super)\b"
+)
+_DEPTH = re.compile(r"\\setcounter\s*+\{secnumdepth\}\s*+\{\s*+(-|\d)")
+# Résumés, whether by their class or by their own design of a heading, and APA's manuscripts.
+_UNNUMBERED_CLASS = re.compile(
+    r"(?i)\\documentclass\s*+(?:\[[^\[\]]{0,1000}+\]\s*+)?"
+    r"\{(?:[^{}]{0,100}?(?:cv(?!pr)|resume)|res\}|apa\d?\})"
+)
+_RESTYLED = re.compile(
+    r"\\(?:titleformat|renewcommand\*?|def)\s*+\{?\\section\b(?!\}?\s*+\{\\@start)"
+)
+
+
+class Sections:
+    """Counts the headings that have numbers, as LaTeX's standard classes do."""
+
+    def __init__(self) -> None:
+        self._counts = [0] * len(LEVELS)
+        self._appendix: int | None = None  # the level that is counted in letters
+
+    def begin_appendix(self) -> None:
+        self._appendix = 0 if self._counts[0] else 1
+        self._counts = [0] * len(LEVELS)
+
+    def next(self, depth: int) -> str:
+        counts = self._counts
+        counts[depth:] = [counts[depth] + 1] + [0] * (len(LEVELS) - depth - 1)
+        parts = [
+            chr(ord("A") + (count - 1) % 26) if level == self._appendix else str(count)
+            for level, count in enumerate(counts[: depth + 1])
+        ]
+        return ".".join(parts[not counts[0] :])
+
+
+class _Entry(NamedTuple):
+    mark: str  # its number or its own label, or "" if it is cited by its names and year
+    names: str = ""
+    year: str = ""
 
 
 class Labels:
-    """The number of each label, and each entry's own label or else its names and its year."""
+    """The number of each label, and how each entry is cited.
+
+    Attributes:
+        numbers_entries: Whether natbib is told to number the entries, whatever their labels.
+        deepest: The index in LEVELS of the last level whose headings show a number.
+    """
 
     def __init__(self, source: str) -> None:
+        source = COMMENT.sub("", source)
         self.numbers: dict[str, str] = {}
-        self._entries: dict[str, tuple[str, str]] = {}
-        counts, sections, latest, floating = Counter[str](), [0] * len(_LEVELS), "", "Figure"
-        for found in _LOOK.finditer(COMMENT.sub("", source)):
+        self.numbers_entries, self.deepest = bool(_NUMERIC.search(source)), _deepest(source)
+        self._entries: dict[str, _Entry] = {}
+        counts, sections, latest, floating = Counter[str](), Sections(), "", "Figure"
+        for found in _LOOK.finditer(source):
             name = "equation" if found["environment"] in _EQUATIONS else found["environment"]
             if found["level"]:
-                depth = _LEVELS.index(found["level"])
-                sections[depth:] = [sections[depth] + 1] + [0] * (len(_LEVELS) - depth - 1)
-                latest = ".".join(map(str, sections[not sections[0] : depth + 1]))
+                latest = sections.next(LEVELS.index(found["level"]))
+            elif found["appendix"] or name == "appendices":
+                sections.begin_appendix()
             elif name in FLOATS:
                 floating = FLOATS[name]
             elif found["caption"] or (name in _COUNTED and not found["star"]):
@@ -42,29 +92,58 @@ class Labels:
             elif found["label"]:
                 self.numbers[found["label"]] = latest
             elif found["key"]:
-                counts["entry"] += found["shown"] is None
-                self._entries[found["key"]] = _entry(found["shown"] or str(counts["entry"]))
+                entry = _entry(found["shown"] or "")
+                if self.numbers_entries or found["shown"] is None:
+                    counts["entry"] += 1
+                    entry = entry._replace(mark=str(counts["entry"]))
+                self._entries[found["key"]] = entry
 
-    def citation(self, keys: Sequence[str], notes: Sequence[str], in_text: bool) -> str:
-        """Return TeX for a citation with its notes before and after.
+    def citation(self, keys: Sequence[str], notes: Sequence[str], form: str) -> str:
+        r"""Return TeX for a citation with its notes before and after.
 
-        An unknown key is printed, with a question mark if the file has a list that lacks it.
+        `form` is what follows \cite in natbib's command: p, t, author or year. An unknown key is
+        printed, with a question mark if the file has a list that lacks it.
         """
-        mark = "?" if self._entries else ""
-        entries = [self._entries.get(key, (key.replace("_", r"\_") + mark, "")) for key in keys]
+        doubt = "?" if self._entries else ""
+        entries = [self._entries.get(key, _Entry(key.replace("_", r"\_") + doubt)) for key in keys]
         before, after = ["", "", *notes][-2:]
         before, after = before and f"{before} ", after and f", {after}"
-        if not all(year for _, year in entries):
-            return f"{{[}}{before}{', '.join(' '.join(x).strip() for x in entries)}{after}]"
-        if in_text:
-            return "; ".join(f"{names} ({before}{year}{after})" for names, year in entries)
-        return f"({before}{'; '.join(map(', '.join, entries))}{after})"
+        if form == "year" and all(x.year for x in entries):
+            return f"{before}{', '.join(x.year for x in entries)}{after}"
+        if form == "author" and all(x.names for x in entries):
+            return ", ".join(x.names for x in entries)
+        if form == "t" and any(x.names for x in entries):
+            return "; ".join(
+                f"{names} {{[}}{before}{mark}{after}]".strip()
+                if mark
+                else f"{names} ({before}{year}{after})"
+                for mark, names, year in entries
+            )
+        if any(x.mark for x in entries):
+            marks = (x.mark or f"{x.names} {x.year}" for x in entries)
+            return f"{{[}}{before}{', '.join(marks)}{after}]"
+        return f"({before}{'; '.join(f'{x.names}, {x.year}' for x in entries)}{after})"
 
 
-def _entry(shown: str) -> tuple[str, str]:
+def _deepest(source: str) -> int:
+    if depths := _DEPTH.findall(source):
+        return int(depths[-1]) if depths[-1].isdecimal() else -1
+    is_restyled = _RESTYLED.search(source) and "\\thesection" not in source
+    if is_restyled or _UNNUMBERED_CLASS.search(source):
+        return -1
+    return LEVELS.index("subsection" if "\\chapter" in source else "subsubsection")
+
+
+def _entry(shown: str) -> _Entry:
     named = _NAMED.match(_AUTHOR_AND_YEAR.sub("", " ".join(shown.split())))
     if not named:
-        return shown if shown.count("{") == shown.count("}") else "?", ""
+        if (undated := _UNDATED.match(shown)) and _is_balanced(undated[1]):
+            return _Entry("", undated[1], "n.d.")
+        return _Entry(shown if shown and _is_balanced(shown) else "?")
     names = named[1].rpartition("}{")[2]
-    names = names if names.count("{") == names.count("}") else re.sub("[{}]", "", names)
-    return names, _NATBIB_LETTER.sub(r"\1", named[2])
+    names = names if _is_balanced(names) else re.sub("[{}]", "", names)
+    return _Entry("", names, _NATBIB_LETTER.sub(r"\1", named[2]))
+
+
+def _is_balanced(tex: str) -> bool:
+    return tex.count("{") == tex.count("}")

@@ -31,11 +31,27 @@ def list_of_cited(source: str, databases: Mapping[str, str], *, are_all: bool) -
     if not (are_all and found) and any(key.lower() not in entries for key in keys):
         return None
     items = (
-        f"\\bibitem{{{key}}} {_reference(entry['type'].lower(), values_of(entry))}\n"
+        f"\\bibitem{_label(values)}{{{key}}} {_reference(entry['type'].lower(), values)}\n"
         for key in dict.fromkeys(keys)
         if (entry := entries.get(key.lower()))
+        for values in [values_of(entry)]
     )
-    return f"\\begin{{thebibliography}}{{9}}\n{''.join(items)}\\end{{thebibliography}}"
+    opening = "\\begin{thebibliography}{9}\\setcitestyle{numbers}\n"
+    return f"{opening}{''.join(items)}\\end{{thebibliography}}"
+
+
+def _label(values: Mapping[str, str]) -> str:
+    r"""Return natbib's label, such as [Tam et al.(2004)], from which \citet takes the names."""
+    people = " ".join((values.get("author") or values.get("editor") or "").split())
+    surnames = []
+    for name in names.split_multiple_persons_names(people) if people else ():
+        parts = names.parse_single_name_into_parts(name, strict=False)
+        surnames.append(" ".join([*parts.von, *parts.last]))
+    if len(surnames) > 2 or surnames[1:] == ["others"]:
+        surnames = [f"{surnames[0]} et al."]
+    shown = _UNESCAPED.sub(r"\\\1", re.sub(r"[][()]", "", " and ".join(surnames)))
+    year = re.search(r"\d{4}|$", values.get("year") or values.get("date", ""))
+    return f"[{shown}({year[0]})]" if shown and year else ""
 
 
 def _reference(kind: str, values: Mapping[str, str]) -> str:

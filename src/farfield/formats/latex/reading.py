@@ -16,7 +16,7 @@ from farfield.errors import FarfieldError
 from farfield.formats.files import Input
 from farfield.formats.flow import Flow
 from farfield.formats.latex.including import has_text, with_included_files
-from farfield.formats.latex.labels import FLOATS, Labels
+from farfield.formats.latex.labels import FLOATS, Labels, Sections
 from farfield.formats.latex.tokens import VERBATIM, Macro, Stream, tokenise
 from farfield.layout.lines import Line, Piece
 
@@ -37,7 +37,7 @@ _BIBLIOGRAPHY = ("thebibliography", "mcitethebibliography")
 _PICTURES = ("picture", "tikzpicture", "pgfpicture")
 _UNSEEN = ("comment", "filecontents", "filecontents*", "CCSXML", *_PICTURES)
 # Environments that print their name.
-_NAMED = {"abstract": r"{\bf Abstract}\par"}
+_NAMED = {"abstract": r"\@date{\bf Abstract}\par"}
 _NAMED |= dict.fromkeys(("keyword", "keywords", "IEEEkeywords"), r"{\bf Keywords:} ")
 _LISTS = ("itemize", "enumerate", "description")
 # Environments with this many arguments that are not printed.
@@ -122,6 +122,8 @@ class _Reader:
         self._file, self._built_in, self._macros = file, built_in, dict(built_in)
         self._notes = {"footnote": count(1), "endnote": count(1)}
         self._labels, self._floats = labels, {name: count(1) for name in FLOATS.values()}
+        self._sections = Sections()
+        self._date: list[str] = []  # it waits for the end of the title block
         self._entries: Any = None  # inside a bibliography, the numbers of its entries
         self._switches = {"\\iffalse": False}  # the conditions whose values are known
         self._accent = self._last = ""
@@ -195,6 +197,8 @@ class _Reader:
                 self._macros[name] = macro
         elif command in _OWN:
             _OWN[command](self)
+        elif command == "\\maketitle":  # not among _OWN, so that a file's own one is obeyed
+            self._print_date()
         elif command[1:] in _SIZES:
             self._set(size=_SIZES[command[1:]])
         elif (setting := _SETTING.fullmatch(command)) and f"\\if{setting[1]}" in self._switches:
@@ -306,6 +310,19 @@ class _Reader:
         self.flow.move(heading=level)
         self._inside(title, lambda: self.flow.move(heading=0), bold=True, size=16 - 2 * level)
 
+    def _number(self) -> None:
+        depth = int(self._word())
+        if depth <= self._labels.deepest:
+            self._print(f"{self._sections.next(depth)} ")
+
+    def _keep_date(self) -> None:
+        self._date = self._stream.argument()
+
+    def _print_date(self) -> None:
+        if self._date:
+            self._stream.push(["\\@shown", "{", "\\par", *self._date, "\\par", "}"])
+        self._date = []
+
     def _shown(self) -> None:
         tokens = self._stream.argument()
         self._open(shown=True)
@@ -328,11 +345,11 @@ class _Reader:
         prefix = ["doi", ":"] if bare else []
         self._stream.push([*prefix, "\\url", "{", *tokens, "}"])
 
-    def _cite(self, *, in_text: bool) -> None:
+    def _cite(self, form: str) -> None:
         notes = [self._stream.optional(), self._stream.optional()]
         texts = ["".join(map(_spelt, note)) for note in notes if note is not None]
         keys = [key.strip() for key in self._word().split(",")]
-        self._stream.push(tokenise(self._labels.citation(keys, texts, in_text)))
+        self._stream.push(tokenise(self._labels.citation(keys, texts, form)))
 
     def _caption(self) -> None:
         if kind := self.groups[-1].floating:
@@ -361,6 +378,8 @@ class _Reader:
         self._open(closing=self._paragraph)
         if name == "document":
             self.groups[-1] = _Group()
+        elif name == "appendices":
+            self._sections.begin_appendix()
         elif name in _NAMED:
             stream.push(tokenise(_NAMED[name]))
         elif kind := FLOATS.get(name.rstrip("*")):
@@ -409,7 +428,8 @@ class _Reader:
         self.flow.end_paragraph()
         self.groups[-1] = replace(self.groups[-1], look=_Group().look, shown=True)
         # natbib's label, such as Tam et al.(2004), is for the citations and is not printed here.
-        label = [str(next(self._entries))] if label is None else label
+        if label is None or self._labels.numbers_entries:
+            label = [str(next(self._entries))]
         key = "".join(x for x in label if x[0] not in "\\{}$^")
         if re.fullmatch(r"[\w+]{1,12}", key) and "\\citeauthoryear" not in label:
             self._stream.push(["[", *label, "]", " "])
@@ -474,8 +494,14 @@ _OWN: dict[str, Callable[[_Reader], None]] = {
     "\\@heading": _Reader._heading,
     "\\@shown": _Reader._shown,
     "\\@doi": _Reader._doi,
-    "\\@cite": lambda reader: reader._cite(in_text=False),
-    "\\@citet": lambda reader: reader._cite(in_text=True),
+    "\\@cite": lambda reader: reader._cite("p"),
+    "\\@citet": lambda reader: reader._cite("t"),
+    "\\@citeauthor": lambda reader: reader._cite("author"),
+    "\\@citeyear": lambda reader: reader._cite("year"),
+    "\\@number": _Reader._number,
+    "\\@appendix": lambda reader: reader._sections.begin_appendix(),
+    "\\@dated": _Reader._keep_date,
+    "\\@date": _Reader._print_date,
     "\\@ref": lambda reader: reader._print(reader._labels.numbers.get(reader._word()) or "?"),
     "\\@caption": _Reader._caption,
     "\\@month": _Reader._month,

@@ -15,7 +15,8 @@ _TOKEN = re.compile(
     r"\{(?P<code>[^{}\n]{0,500}+)\}"
     r"|\\begin\{(?P<kind>verbatim|lstlisting|minted)\}(?P<block>(?s:.*?))(?:\\end\{(?P=kind)\}|\Z)"
     r"|(?P<comment>%.*+(?:\n[ \t]*+(?!\n))?)|(?P<par>[ \t]*+\n[ \t]*+\n\s*+)|(?P<space>\s++)"
-    r"|(?P<command>\\[a-zA-Z@]++)\*?[ \t]*+(?:\n[ \t]*+(?!\n))?"
+    r"|(?P<command>\\(?:chapter|(?:sub){0,2}section)\*|\\[a-zA-Z@]++)\*?[ \t]*+"
+    r"(?:\n[ \t]*+(?!\n))?"
     r"|\\(?s:.)|#++\d|---?|``|''|[^\W\d_]++|\d++|."
 )
 
@@ -27,7 +28,10 @@ class Macro(NamedTuple):
 
 
 def tokenise(source: str) -> list[str]:
-    """A run of letters or of digits is one token, as is a command with its backslash."""
+    """A run of letters or of digits is one token, as is a command with its backslash.
+
+    A command's star is dropped, except that of a heading, which then has no number.
+    """
     found = []
     for token in _TOKEN.finditer(source):
         if token["linking"] and not re.search(r"#\d|^\s*\\[a-z]", token["address"]):
