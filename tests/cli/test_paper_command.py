@@ -40,3 +40,18 @@ def test_the_suffix_chooses_the_format_and_several_papers_give_json_lines(farfie
         ("papers/a.pdf", "Tolls"),
         ("papers/b.txt", "Locks"),
     ]
+
+
+def test_a_latex_project_is_one_paper(farfield):
+    Path("draft").mkdir()
+    Path("draft/macros.tex").write_text(r"\newcommand\river{Aire}")
+    Path("draft/body.tex").write_text(r"\section{Introduction} The locks of the \river{} leak.")
+    Path("draft/main.tex").write_text(
+        r"\documentclass{article}\input{macros}\title{Locks and weirs}\author{Lee Tam}"
+        r"\begin{document}\maketitle\input{body}\end{document}"
+    )
+    assert "body.tex, macros.tex" in farfield("paper", "draft", "-o", "out").err
+    assert [path.name for path in Path("out").iterdir()] == ["main.tei.xml"]
+    assert "the Aire leak" in farfield("paper", "draft").out
+    Path("draft/notes.txt").write_text("To do.")
+    assert "Name one" in farfield("check", "draft", status=2).err

@@ -1,9 +1,12 @@
 """A LaTeX paper in several files: it is read whole, or refused with the file that is missing."""
 
+from pathlib import Path
+
 import pytest
 
 import farfield as ff
 from farfield.formats.opening import read_document
+from farfield.formats.paths import find_files
 
 DATABASE = r"""@string{jtm = "Journal of Transport Memory"}
 @book{tam, author = {Tam, Lei}, title = {Locks and weirs}, publisher = {Aire Press}, year = 2004}
@@ -165,3 +168,37 @@ def test_headings_have_the_numbers_that_latex_prints(tmp_path, preamble, heading
 def test_the_date_ends_the_title_block(tmp_path, date, printed):
     main = project(tmp_path, r"\maketitle Text.", rf"\date{{{date}}}\title{{Locks}}\author{{Tam}}")
     assert lines(main) == ["Locks", "Tam", *[date] * printed, "Text."]
+
+
+def read_in(folder, **options):
+    return sorted(str(Path(x).relative_to(folder)) for x in find_files(folder, **options)[0])
+
+
+@pytest.mark.parametrize("made", [{}, {"main_bbl": MADE, "main_log": "", "main_aux": ""}])
+def test_a_project_in_a_folder_is_its_main_file(tmp_path, made):
+    parts = {
+        **dict.fromkeys(["figs__map_pdf", "figs__spare_png", "frog_jpg", "journal_cls"], "x"),
+        "names_tex": r"\graphicspath{{figs/}}",
+        "parts__one_tex": r"\includegraphics[width=3cm]{map}\cite{tam}",
+        "parts__old_tex": "A draft.",
+        "two_tex": r"\documentclass[main]{subfiles}\begin{document}Last.\end{document}",
+        "all_bib": DATABASE,
+    }
+    body = r"\input{parts/one}\subfile{two}\includegraphics{frog.jpg}\bibliography{all}"
+    main = project(tmp_path, body, r"\input{names}", **parts, **made)
+    assert [x.text for x in ff.read(tmp_path)] == [read_document(main).text]
+    assert len(read_in(tmp_path, projects=False)) == 1 + len(parts) + len(made)
+
+
+def test_documents_beside_a_project_are_still_read(tmp_path):
+    others = ["figs/cited.pdf", "list.tex", "mine.bib", "other.pdf", "scan.png", "server.log"]
+    files = {x.replace("/", "__").replace(".", "_"): MADE for x in others}
+    project(tmp_path / "a", r"\includegraphics{figs/map}", figs__map_png="x", **files)
+    (tmp_path / "loose.tex").write_text("Of no paper.")
+    assert read_in(tmp_path) == sorted(["loose.tex", *(f"a/{x}" for x in ["main.tex", *others])])
+
+
+def test_a_project_with_a_fault_reports_it(tmp_path):
+    project(tmp_path, r"\input{one}", one_tex=r"\input{main}")
+    with pytest.raises(ff.FarfieldError, match="includes itself"):
+        list(ff.read(tmp_path))

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Argument, BadParameter, Exit
 
 from farfield.cli import console, options
+from farfield.formats.paths import find_files
 
 _BY_SUFFIX = {".txt": "text", ".json": "json", ".html": "html", ".htm": "html"}
 _HAS_FINDINGS = 3
@@ -15,7 +16,8 @@ def check(
     manuscript: Annotated[
         str,
         Argument(
-            metavar="MANUSCRIPT", help="A PDF, DOCX, LaTeX, HTML or text file, or - for stdin."
+            metavar="MANUSCRIPT",
+            help="A PDF, DOCX, LaTeX, HTML or text file, a LaTeX project's folder, or - for stdin.",
         ),
     ],
     to: Annotated[
@@ -37,6 +39,11 @@ def check(
     check_encoding(encoding)
     console.check_output(output, manuscript, model, encoding=encoding)
     to = to or options.format_of(output, _BY_SUFFIX, "text")
+    files, _ = find_files(manuscript, encoding)
+    if len(files) > 1:
+        several = f"{manuscript} holds {len(files):,} files, such as {files[0]} and {files[1]}."
+        raise BadParameter(f"{several} Name one.", param_hint="MANUSCRIPT")
+    manuscript = str(files[0])
     found = report.report_on(manuscript, model=model, encoding=encoding)
     match to:
         case "json":

@@ -6,13 +6,14 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from farfield.errors import FarfieldError
 from farfield.formats.outputs import harmless as harmless
+from farfield.formats.paths import LATEX_SUFFIXES
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -70,11 +71,10 @@ def _is_read(file: Path, given: Path, encoding: str | None) -> bool:
     read = [given]
     if given.suffix in (".txt", ".ann"):  # brat's pair of files
         read += given.with_suffix(".txt"), given.with_suffix(".ann")
-    elif suffix_of(given) in (".tex", ".ltx"):
+    elif suffix_of(given) in LATEX_SUFFIXES:
         from farfield.formats.latex.including import included_files
 
-        with suppress(FarfieldError):  # Reading it reports the fault, or skips the file.
-            read += included_files(given, encoding)
+        read += included_files(given, encoding)
     return any(each.is_file() and file.samefile(each) for each in read)
 
 

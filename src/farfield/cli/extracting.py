@@ -97,7 +97,7 @@ def inputs_of(
     """
     from farfield._kernels.threads import thread_count
 
-    files, alone = find_files(paths)
+    files, alone = find_files(paths, encoding)
     count, workers = min(len(files), thread_count()), list["Worker"]()
     if module and cluster is None and len(files) > 1 and (count > 1 or skip_bad):
         from farfield.runtime.workers import started_ahead

@@ -50,7 +50,7 @@ def read(
     """
     check_encoding(encoding)
     tags = TagOptions.checked(tag_column, tag_names, text_key)
-    files, alone = find_files(paths)
+    files, alone = find_files(paths, encoding, projects=format in (None, "latex"))
     chosen = None if format is None else format_named(format)
     opened = partial(Input, alone=alone, encoding=encoding, tags=tags)
 
@@ -73,7 +73,7 @@ def read_each_line(
     """Yield a document for each line of text or JSON, in lists of those that have arrived."""
     if format not in (None, "text", "jsonl"):
         raise FarfieldError(f"only text and jsonl can be read line by line, not {format}.")
-    files, alone = find_files(paths)
+    files, alone = find_files(paths, projects=False)
     for path in files:
         opened = Input(
             path,

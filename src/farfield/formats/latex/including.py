@@ -6,6 +6,7 @@ other files. A command whose file is not found stays, for the reader to refuse i
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from farfield.core import limits
@@ -51,11 +52,19 @@ def with_included_files(source: str, path: Path | None, encoding: str | None) ->
 
 
 def included_files(path: Path, encoding: str | None) -> list[Path]:
-    """Return the files that reading this one reads too."""
-    source = read_text(path, encoding)
-    project = _Project(path, encoding, len(source))
-    project.with_list(project.joined(source, (path.resolve(),)))
+    """Return the files that reading this one reads too, up to any fault that it reports."""
+    project = _Project(path, encoding, 0)
+    with suppress(FarfieldError):
+        source = project.joined(read_text(path, encoding), (path.resolve(),))
+        project.with_list(source)
+        if _database_names(source):  # a .bbl may have stood in for them
+            project.files += project.databases(source)
     return project.files
+
+
+def _database_names(source: str) -> list[str]:
+    lists = (command["names"] or "" for command in _LIST.finditer(source))
+    return [name.strip() for names in lists for name in names.split(",") if name]
 
 
 class _Project:
@@ -90,8 +99,7 @@ class _Project:
         # To biblatex, \bibliography only names the files.
         places = [x for x in commands if x["prints"]]
         places = places or [x for x in commands if x["command"] == "bibliography"]
-        names = [x.strip() for each in commands for x in (each["names"] or "").split(",") if x]
-        if not places or (listed := self._list(source, names)) is None:
+        if not places or (listed := self._list(source)) is None:
             return source
         pieces, at = list[str](), 0
         for command in commands:
@@ -99,20 +107,22 @@ class _Project:
             at = command.end()
         return "".join([*pieces, source[at:]])
 
-    def _list(self, source: str, names: list[str]) -> str | None:
+    def databases(self, source: str) -> list[Path]:
+        """Return the .bib files that are found. A journal's class may name them itself."""
+        tried = _database_names(source) or sorted(x.name for x in self._folder.glob("*.bib"))
+        return [path for x in tried if (path := self._found(x.removesuffix(".bib") + ".bib"))]
+
+    def _list(self, source: str) -> str | None:
         made = self._found(self._main.name.partition(".tex")[0] + ".bbl")
         # biblatex's .bbl holds fields, and no \bibitem.
         if made and "\\bibitem" in (text := self._read(made)):
             return text
-        # A journal's class may name the database itself.
-        tried = names or sorted(path.name for path in self._folder.glob("*.bib"))
-        paths = [self._found(name.removesuffix(".bib") + ".bib") for name in tried]
-        if not any(paths):
+        if not (paths := self.databases(source)):
             return None
         from farfield.formats.latex.listing import list_of_cited
 
-        databases = {str(path): self._read(path) for path in paths if path}
-        return list_of_cited(source, databases, are_all=bool(names) and all(paths))
+        databases = {str(path): self._read(path) for path in paths}
+        return list_of_cited(source, databases, are_all=len(paths) == len(_database_names(source)))
 
     def _found(self, *names: str) -> Path | None:
         for name in names:
