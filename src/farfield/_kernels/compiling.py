@@ -58,7 +58,8 @@ def step(function: Callable[..., Any]) -> Any:
 @cache
 def _announce() -> None:
     logging.getLogger("farfield").info(
-        "Compiling kernels for this machine. This happens once, and takes up to half a minute."
+        "Compiling kernels for this machine. "
+        "This happens once for each kind of job, and takes about 15 seconds."
     )
     for call in BEFORE_COMPILING:
         call()
