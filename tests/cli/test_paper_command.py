@@ -27,8 +27,16 @@ def test_a_suffix_counts_before_gz_and_an_unknown_one_gets_a_warning(farfield, p
     assert gzip.decompress(Path("b.md.gz").read_bytes()).startswith(b"# Locks and weirs\n")
     farfield("paper", "papers/b.txt", "-o", "b.jsonl.gz")
     assert gzip.decompress(Path("b.jsonl.gz").read_bytes()).count(b"\n") == 1
-    assert "b.docx is written as tei" in farfield("paper", "papers/b.txt", "-o", "b.docx").err
-    assert "b.csv is written as json" in farfield("resume", "papers/b.txt", "-o", "b.csv").err
+    assert "b.out is written as tei" in farfield("paper", "papers/b.txt", "-o", "b.out").err
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [("paper", "b.docx"), ("resume", "b.csv.gz"), ("check", "b.PDF"), ("tag entities", "b.xlsx")],
+)
+def test_a_name_that_promises_another_format_is_refused(farfield, papers, command, name):
+    assert "End the name in" in farfield(*command.split(), "papers/b.txt", "-o", name, status=1).err
+    assert not Path(name).exists()
 
 
 def test_the_suffix_chooses_the_format_and_several_papers_give_json_lines(farfield, papers):

@@ -33,7 +33,19 @@ def test_the_format_follows_the_option_or_the_suffix(farfield):
         assert Path(name).read_text().count(sign) == 2
     refusal = farfield("references", "list.txt", "-o", "refs.xml", status=1).err
     assert "crossref, jats or tei" in refusal and not Path("refs.xml").exists()
-    assert "written as csl" in farfield("references", "list.txt", "-o", "refs.rdf").err
+    assert "written as csl" in farfield("references", "list.txt", "-o", "refs.out").err
+    refusal = farfield("references", "list.txt", "-o", "refs.xlsx", status=1).err
+    assert "no .xlsx format" in refusal and ".csv" in refusal and not Path("refs.xlsx").exists()
+
+
+def test_a_read_only_file_is_not_replaced(farfield):
+    write("list.txt", MARSH)
+    Path("refs.bib").write_text("mine")
+    Path("refs.bib").chmod(0o444)
+    assert "read-only" in farfield("references", "list.txt", "-o", "refs.bib", status=1).err
+    with pytest.raises(ff.FarfieldError, match="read-only"):
+        ff.write([], "refs.bib", format="jsonl")
+    assert Path("refs.bib").read_text() == "mine"
 
 
 def test_a_folder_becomes_one_library(farfield, papers):

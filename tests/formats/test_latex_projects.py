@@ -1,5 +1,6 @@
 """A LaTeX paper in several files: it is read whole, or refused with the file that is missing."""
 
+import gzip
 from pathlib import Path
 
 import pytest
@@ -188,6 +189,14 @@ def test_a_project_in_a_folder_is_its_main_file(tmp_path, made):
     main = project(tmp_path, body, r"\input{names}", **parts, **made)
     assert [x.text for x in ff.read(tmp_path)] == [read_document(main).text]
     assert len(read_in(tmp_path, projects=False)) == 1 + len(parts) + len(made)
+
+
+def test_a_project_of_gzipped_files_is_its_main_file(tmp_path):
+    project(tmp_path, r"\input{one}", one_tex="One.")
+    for path in list(tmp_path.iterdir()):
+        Path(f"{path}.gz").write_bytes(gzip.compress(path.read_bytes()))
+        path.unlink()
+    assert read_in(tmp_path) == ["main.tex.gz"]
 
 
 def test_documents_beside_a_project_are_still_read(tmp_path):

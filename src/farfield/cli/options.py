@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from farfield.cli.console import log
 from farfield.errors import unknown
+from farfield.formats.outputs import default_format
 
 if TYPE_CHECKING:
     from farfield.core.document import Document
@@ -105,9 +105,7 @@ def format_of(output: Path | None, by_suffix: Mapping[str, str], default: str) -
     """Return the format that the output's suffix names, looking past .gz, or else the default."""
     name = output.name.lower().removesuffix(".gz") if output else ""
     found = next((each for suffix, each in by_suffix.items() if name.endswith(suffix)), None)
-    if found is None and (suffix := Path(name).suffix):
-        log.warning("no format ends in %s, so %s is written as %s.", suffix, output, default)
-    return found or default
+    return found or default_format(output or "", default, by_suffix)
 
 
 def use_threads(threads: int | None) -> None:

@@ -27,7 +27,7 @@ def resume(
     """Parse résumés into JSON Resume. Several files, or a folder, give one JSON line each."""
     options.use_threads(threads)
     console.check_output(output, *paths, model, encoding=encoding)
-    options.format_of(output, {".json": "json", ".jsonl": "json"}, "json")  # warns of any other
+    options.format_of(output, {".json": "json", ".jsonl": "json"}, "json")  # checks any other
 
     module = "farfield.tasks.resume.recipe"
     inputs = inputs_of(command, paths, encoding, skip_bad, cluster, module)

@@ -27,6 +27,7 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             with Path(path).open("wb") as file:
                 yield file
             return
+        _refuse_protected(path)
         target = Path(path).resolve()
         draft = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.part")
         try:
@@ -135,3 +136,12 @@ def check_writable(path: str | os.PathLike[str]) -> None:
         raise FarfieldError(f"cannot write {path}: the folder {target.parent} does not exist.")
     if not os.access(target.parent, os.W_OK) and not os.access(target, os.W_OK):
         raise FarfieldError(f"cannot write {path}: Permission denied.")
+    _refuse_protected(path)
+
+
+def _refuse_protected(path: str | os.PathLike[str]) -> None:
+    """Replacing a file takes only the right to write its folder, so the system would allow it."""
+    target = Path(path)
+    # The superuser has access to everything, but can mark a file as read-only too.
+    if target.is_file() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+        raise FarfieldError(f"cannot write {path}: it is read-only. Write to another place.")

@@ -43,7 +43,7 @@ def _files(path: object, encoding: str | None, projects: bool) -> list[PathLike]
         raise FarfieldError(f"cannot read {path!s:.200}: {cause}.") from error
     if not found:
         raise FarfieldError(f"the folder {path} holds no files.")
-    if projects and any(file.suffix.lower() in LATEX_SUFFIXES for file in found):
+    if projects and any(x.name.lower().removesuffix(".gz").endswith(LATEX_SUFFIXES) for x in found):
         from farfield.formats.latex.projects import without_parts
 
         kept = without_parts(found, encoding) or found
