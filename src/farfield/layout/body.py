@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from farfield.core.document import Document
 from farfield.core.excerpts import Piece, excerpt
 from farfield.layout.lines import tidy
+from farfield.layout.margins import head_keys
 from farfield.layout.measures import lines_of, medium_of
 from farfield.layout.typed_columns import one_after_another
 
@@ -95,10 +96,20 @@ def _without_running_heads(text: str, pages: list[list[_Place]]) -> list[list[_P
         )
     counts = Counter(key for edge in edges for key in set(edge.values()))
     least = max(2, len(pages) // 3)
-    return [
-        [line for line in page if line not in edge or counts[edge[line]] < least]
-        for page, edge in zip(pages, edges, strict=True)
-    ]
+    # Lines that differ only in their figures may be the ends of references, or a table's rows.
+    keys = {
+        (a, b): set(head_keys(" ".join(text[a:b].split()), number))
+        for number, edge in enumerate(edges)
+        for a, b in edge
+    }
+    shared = Counter(key for own in keys.values() for key in own)
+    heads = {
+        line
+        for edge in edges
+        for line, words in edge.items()
+        if counts[words] >= least and any(shared[key] > 1 for key in keys[line])
+    }
+    return [[line for line in page if line not in heads] for page in pages]
 
 
 def _without_line_numbers(text: str, places: list[_Place]) -> list[_Place]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 from importlib.resources import files
 from itertools import pairwise
+from urllib.parse import unquote
 
 _CONTEXT = 300  # characters before a line break that decide how it is mended
 _LEAST_HALF = 4  # a shorter half of a word is too often a word by chance
@@ -23,7 +24,7 @@ _UNFINISHED = re.compile(
 )
 _NO_SEQUEL = re.compile(
     r"https?:|www\.|doi:|(?:retrieved|accessed)\b|arxiv:|PM(?:ID|CID)"
-    r"|[\[<]|\(\D|\(?\d{4}\)?[.,;]?$",
+    r"|[\[<]|\(\D|\(?(?:1[5-9]|20)\d\d\)?[.,;]?$",
     re.I,
 )
 # Justification spreads an address at its signs: "http : / / a . org" or "https:// doi. org/ 10. 1".
@@ -38,6 +39,9 @@ _SPLIT_ADDRESS = re.compile(
     r"(?:https?://|www\.|\b10\.\d{4,5}/)"
     r"(?:\S|(?<=\w[-_=]) (?=[a-z\d])|(?<=\w\.) (?=(?:s?html?|pdf|php|aspx?|jsp)\b))++"
 )
+# What a printed address and its link need not have in common.
+_SCHEME = re.compile(r"^(?:.*?(?:://|doi:)|mailto:|\W+)?(?:www\.|(?:dx\.)?doi\.org/)?")
+_CLOSING = ".,;:)]>/"
 _UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff]{2}")
 
 
@@ -57,11 +61,45 @@ class Joiner:
     """Whether a hyphen at the end of a line is part of the word, the whole document tells.
 
     Where it does not, a list of usual spellings does. Lines that are known to be `typed` keep
-    their hyphens, since a typist breaks no words.
+    their hyphens, since a typist breaks no words. `links` are where the document's hyperlinks lead.
     """
 
-    def __init__(self, texts: Sequence[str], *, typed: bool = False) -> None:
-        self._texts, self._typed = texts, typed
+    def __init__(
+        self, texts: Sequence[str], *, typed: bool = False, links: Sequence[str] = ()
+    ) -> None:
+        self._texts, self._typed, self._links = texts, typed, links
+
+    @cached_property
+    def _addresses(self) -> list[str]:
+        """Those that the document links to or prints, in order, and each with a closing slash."""
+        printed = (x for text in self._texts if "/" in text or "www." in text for x in text.split())
+        found = [*self._links, *filter(_ADDRESS.search, printed)]
+        return sorted({_bare(address).rstrip(_CLOSING) + "/" for address in found})
+
+    def _is_known(self, end: str, text: str, *, whole: bool = False) -> bool:
+        """Whether `end` and this line's first word begin a known address, or are all of it."""
+        begun, rest = _bare(end), unquote(text.split()[0]).lower().rstrip(_CLOSING)
+        at = bisect_left(self._addresses, sought := begun + rest + ("/" if whole else ""))
+        found = "".join(self._addresses[at : at + 1])
+        return bool(begun and rest) and (found == sought if whole else found.startswith(sought))
+
+    def _is_added(self, end: str, text: str) -> bool:
+        """Whether the hyphen that ends this part of an address is the typesetter's."""
+        if self._typed or not end.endswith(("-", "‐")) or self._is_known(end, text):
+            return False
+        if self._is_known(end[:-1], text):
+            return True
+        if not ((broken := _BROKEN.search(end)) and (going_on := _WORD.match(text))):
+            return False
+        head, tail = broken[1].lower(), going_on[0].split("-")[0].lower()
+        if _bare(end).startswith("10.") or not going_on[0][0].islower() or len(head) < 2:
+            return False
+        if f"{head}-{tail}" in self._words or _is_listed(f"{head}-{tail}"):
+            return False
+        # Addresses often join with a hyphen what prose writes as one word.
+        opens = head in self._parts or _is_listed(head) or _is_listed(f"{head}-")
+        are_words = opens and (tail in self._parts or _is_listed(tail))
+        return head + tail in self._parts and not (are_words or self._never_hyphenates)
 
     @cached_property
     def _words(self) -> set[str]:
@@ -104,7 +142,12 @@ class Joiner:
         if line.endswith("\u00ad") or _UNSPACED.match(line[-1] + text[0]):
             return line
         if _ADDRESS.search(end) or (end == "10." and "doi" in line[-10:].lower()):
-            return line if _continues_address(end, text, last) else line + " "
+            if self._is_added(end, text):
+                return line[:-1]
+            if _continues_address(end, text, last):
+                return line
+            # A word that fills its line may be broken again.
+            return line if self._is_known(end, text, whole=last or " " in text) else line + " "
         if (head := _BROKEN.search(end)) and (tail := _WORD.match(text)):
             if _SUSPENDED.match(text) and (head[1] + tail[0]).lower() not in self._parts:
                 return line + " "
@@ -130,6 +173,10 @@ class Joiner:
         is_word = head in self._parts, tail in self._parts
         opens = _is_listed(f"{head}-") and (is_word[1] or _is_listed(tail))
         return all(is_word) or opens or _is_listed(f"-{tail}")
+
+
+def _bare(address: str) -> str:
+    return _SCHEME.sub("", unquote(address).lower().replace("\u00ad", ""))
 
 
 def _tightened(text: str) -> str:

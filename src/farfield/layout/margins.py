@@ -56,7 +56,7 @@ class _Edge:
             for row in inward[:_DEPTH]
             if (row[0].baseline if top else page.height - row[0].baseline) < _ZONE * page.height
         ]
-        self.keys = [list(_keys(row, page.number)) for row in self.rows]
+        self.keys = [list(head_keys(_text(row), page.number)) for row in self.rows]
 
     def repeated_depth(self, seen: dict[tuple[str, bool], list[tuple[int, float]]]) -> int:
         """How many rows stand apart from the body and mostly recur at this height."""
@@ -91,9 +91,9 @@ def _text(row: _Row) -> str:
     return " ".join(run.text for run in row)
 
 
-def _keys(row: _Row, page: int) -> Iterator[str]:
+def head_keys(text: str, page: int) -> Iterator[str]:
     """What a running head has in common with its fellows: all but a number that counts pages."""
-    text = _text(row)[:300]
+    text = text[:300]
     yield text.replace(" ", "")
     for number in _NUMBER.finditer(text):
         # The page number changes sides from page to page.
