@@ -3,7 +3,7 @@
 A numbered list counts up without a gap, and has each number that the text cites. A list under
 "In this series" that comes before a longer list of references is an advertisement, and so is each
 part of a publisher's catalogue. Prose above a list's heading is no entry, nor is a meeting's place
-after a semicolon.
+after a semicolon. A number that completes a typed entry is no page number.
 """
 
 import re
@@ -25,6 +25,7 @@ _SHORTEST_PARAGRAPH = 150  # characters
 _CATALOGUE_GAP = 8  # segments between two parts of a catalogue, for prices and headings
 _PROSE = 3  # the bin of the feature "prose" that titles seldom reach
 _PLACE = re.compile(r"[^\d.,]{3,25}(?:, [^\d.,]{2,20}){1,2}\.?")
+_OPEN_END = re.compile(r"(?:[,:–-]|\b(?:pp?|S|[Vv]ol|[Nn]o)\.)$")
 _YEAR = re.compile(YEAR)
 _BRACKETED = re.compile(r"(?<!\n)\[(\d[\d\s,–-]{0,200})\]")
 _RANGE = re.compile(r"(\d{1,4})(?:\s?[–-]\s?(\d{1,4}))?")
@@ -37,6 +38,7 @@ def required_labels(segments: Described, found: Sequence[str]) -> dict[int, str]
         required[at] = labels.OTHER_WORK if found[at] in labels.IN_LIST else labels.HEADING
     required |= dict.fromkeys(_paragraphs(segments, found), labels.BODY)
     required |= dict.fromkeys(_places(segments, found), labels.REFERENCE_CONTINUED)
+    required |= dict.fromkeys(_last_numbers(segments, found), labels.REFERENCE_CONTINUED)
     numbered = [
         at
         for at, label in enumerate(found)
@@ -114,6 +116,18 @@ def _places(segments: Described, found: Sequence[str]) -> Iterator[int]:
         ends = label == labels.PART and after != labels.REFERENCE_CONTINUED
         if ends and _PLACE.fullmatch(segments.texts[at]):
             yield at
+
+
+def _last_numbers(segments: Described, found: Sequence[str]) -> Iterator[int]:
+    """The bare numbers of typed text without which an entry would end in a comma or the like."""
+    if segments.layout is not None and segments.layout.medium != "text":
+        return
+    texts = segments.texts
+    listed = [at for at, x in enumerate(found) if x in labels.IN_LIST and not texts[at].isdecimal()]
+    for at, after in pairwise([*listed, len(found)]):
+        is_last = at + 1 < after and (after == len(found) or found[after] == labels.REFERENCE)
+        if is_last and texts[at + 1].isdecimal() and _OPEN_END.search(texts[at]):
+            yield at + 1
 
 
 def _cited(segments: Described, end: int) -> set[int]:

@@ -53,7 +53,7 @@ class Described:
 
     @cached_property
     def joiner(self) -> Joiner:
-        return Joiner(self.texts)
+        return Joiner(self.texts, links=self.layout.addresses[1:] if self.layout else ())
 
 
 # Kept for as long as a document's tokens are, or training would work them out for each fold.
