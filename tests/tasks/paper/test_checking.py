@@ -62,6 +62,32 @@ def test_a_clean_manuscript_has_no_findings():
 
 
 @pytest.mark.parametrize(
+    "printed",
+    ["[?]", "[? ]", "[1? ]", "[? 1]", "[? ? ]", "[? , p. 3]", "[see ? ]", "[1, ?]", "[??]", "? ]"],
+)
+def test_each_way_in_which_latex_prints_an_unknown_key_is_one_finding(printed):
+    [(kind, message)] = found(NUMBERED, "hardly mattered", f"hardly {printed} mattered")
+    assert kind == "unlisted" and "question mark" in message
+
+
+def test_a_question_in_brackets_is_no_citation():
+    assert found(NUMBERED, "hardly mattered", "hardly [or did it? ] mattered [why not?]") == []
+
+
+@pytest.mark.parametrize(("old", "new"), [(0, 1), (2, 0), (1, 5), (7, 2), (3, 8), (8, 0)])
+def test_the_advice_on_the_order_is_not_true_yet_and_mends_the_list(old, new):
+    entries = list(APA)
+    entries.insert(new, entries.pop(old))
+    [(_, advice)] = found(NAMED, "\n\n".join(APA), "\n\n".join(entries))
+    stray, side, other = re.search(r"(\w+) belongs (\w+) (\w+)", advice).groups()
+    names = [entry.partition(",")[0] for entry in entries]
+    assert (names.index(stray) < names.index(other)) == (side == "after")
+    names.remove(stray)
+    names.insert(names.index(other) + (side == "after"), stray)
+    assert names == sorted(names)
+
+
+@pytest.mark.parametrize(
     ("changes", "kind", "said"),
     [
         ((APA[6], ""), "unlisted", "Sandoval (2015) is cited, but the list has no such entry."),

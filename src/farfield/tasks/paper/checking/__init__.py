@@ -23,9 +23,18 @@ from farfield.tasks.paper.checking.manuscript import Manuscript
 
 KINDS = ("unlisted", "uncited", "mismatch", "duplicate", "order", "style")
 
-# What LaTeX prints for a key that its list lacks, and what farfield's reader of it does.
-_UNDEFINED = re.compile(r"(?:(?<=\[)|(?<=[,;] )|(?<=,))([^\s\[\],;?]*)\?(?=[,;][^\[\]\n]*\]|\])")
-_UNDEFINED_NAME = re.compile(r"\(\?+\)|(?<=\d{4}; )\?(?=[;)])|(?<=\()\?(?=[;,] )")
+# What farfield's reader of LaTeX prints for a key that the list lacks.
+_UNDEFINED_KEY = re.compile(
+    r"(?:(?<=\[)|(?<=[,;] )|(?<=,))([^\s\[\],;?]+)\?(?=[,;][^\[\]\n]*\]|\])"
+)
+# What LaTeX prints. natbib has "[? ]", "[1? ]", "[? 1]", "[? , p. 3]", and for \citet a bare "? ]".
+_UNDEFINED = re.compile(
+    r"\[(?:[^\[\]\n?]{0,200}?[,; ])?\?(?:[\s?\d]*+[,;][^\[\]\n]{0,200}|[\s?\d]*+)\]"
+    r"|(?<![^\s\d])\? \]"
+)
+_UNDEFINED_NAME = re.compile(
+    r"\(\?+\)|(?<=\d{4}; )\?(?=[;)])|(?<=\()\?(?=[;,] |[A-Z][^()]{1,80}\d{4})|(?<=\(see )\?(?=\))"
+)
 
 
 def findings_of(paper: Manuscript) -> list[Finding]:
@@ -44,22 +53,19 @@ def findings(analysis: Analysis) -> list[Finding]:
 
 
 def _undefined(paper: Manuscript) -> Iterator[Finding]:
-    text, keys = paper.prose.text, set[str]()
-    for found in _UNDEFINED.finditer(text) if "?" in text else ():
+    text, layout, keys = paper.prose.text, paper.source.layout, set[str]()
+    if "?" not in text:
+        return
+    for found in _UNDEFINED_KEY.finditer(text) if layout and layout.medium == "flowed" else ():
         opening = text[max(found.start() - 200, 0) : found.start()]
-        if opening.rfind("[") <= opening.rfind("]") or found[1] in keys:
-            continue
-        keys.update(filter(None, [found[1]]))
-        if not found[1]:
-            message = "LaTeX prints a question mark for a citation whose key is not in the list."
-        elif paper.source.layout and paper.source.layout.medium == "flowed":
+        if opening.rfind("[") > opening.rfind("]") and found[1] not in keys:
+            keys.add(found[1])
             message = f"The key {found[1]} is cited, but no entry of the list has it."
-        else:
-            continue
-        yield Finding("unlisted", message, _placed(paper, found))
-    for found in _UNDEFINED_NAME.finditer(text) if paper.form == markers.YEAR else ():
-        message = "LaTeX prints a question mark for a citation whose key is not in the list."
-        yield Finding("unlisted", message, _placed(paper, found))
+            yield Finding("unlisted", message, _placed(paper, found))
+    for pattern in (_UNDEFINED, _UNDEFINED_NAME) if paper.form == markers.YEAR else (_UNDEFINED,):
+        for found in pattern.finditer(text):
+            message = "LaTeX prints a question mark for a citation whose key is not in the list."
+            yield Finding("unlisted", message, _placed(paper, found))
 
 
 def _placed(paper: Manuscript, found: re.Match[str]) -> Span:

@@ -80,8 +80,9 @@ def _misfiled(entries: list[Entry]) -> Iterator[Finding]:
         ways = _filings(entries[at]) | ({opening} if len(opening) > 3 else set())
         if not any(low <= way <= high for way in ways):
             later = bisect_right(kept, keys[at], key=keys.__getitem__)
-            where = f"before {names[kept[later]]}" if later < len(kept) else "at its end"
-            message = f"The list is alphabetical, so {names[at]} belongs {where}."
+            # The entry that is named is one that it has to pass.
+            side, other = ("after", kept[later - 1]) if later > place else ("before", kept[later])
+            message = f"The list is alphabetical, so {names[at]} belongs {side} {names[other]}."
             yield Finding("order", message, entries[at].span)
 
 
