@@ -49,6 +49,8 @@ LINE = np.dtype(
         ("size", "f8"),  # of most of its characters
         ("role", "U8"),  # "" in the body, else "margin", "sidebar", "footnote" or "endnote"
         ("note", "U12"),  # the printed number of that note, which is not in the text
+        ("mark", "i4"),  # where in the whole text that note's mark stands, if it is left out
+        ("kind", "U8"),  # what its style or markup says: "abstract", "date", "caption" or "table"
         ("heading", "u1"),  # its level, from 1
         ("depth", "u1"),  # in a list, from 1
         ("continues", "?"),  # follows a line break inside a paragraph

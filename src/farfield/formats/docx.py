@@ -13,11 +13,11 @@ from farfield.core import limits
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats.docx_notes import note_numbers
-from farfield.formats.docx_runs import pieces, within
+from farfield.formats.docx_runs import mark_of, pieces, within
 from farfield.formats.docx_styles import Numbering, Styles, W, points, value
 from farfield.formats.files import Needed
 from farfield.formats.pasted_scans import Picture, without_scans
-from farfield.layout.lines import Line, Piece
+from farfield.layout.lines import Line, Piece, kind_of
 
 MAX_UNPACKED = 500_000_000  # bytes, pictures included
 MAX_XML = limits.XML_BYTES
@@ -78,13 +78,15 @@ def read_docx(data: bytes, name: str, needed: Needed | None = None) -> Document:
 
 def _with_links_of_icons(found: list[Piece]) -> list[Piece]:
     """A link on a picture goes to the paragraph's next text that has none, or else an earlier."""
-    icons = [piece for piece in found if not piece.text]
+    icons = [piece for piece in found if not (piece.text or piece.mark)]
     if not icons:
         return found
     shown, waiting = {piece.link for piece in found if piece.text}, deque[str]()
     pieces = []
     for piece in found:
-        if not piece.text and piece.link not in shown:
+        if piece.mark:
+            pieces.append(piece)
+        elif not piece.text and piece.link not in shown:
             waiting.append(piece.link)
         elif piece.text:
             takes = waiting and not piece.link and piece.text.strip()
@@ -151,7 +153,8 @@ def _document_lines(main: Any, name: str) -> Iterator[Line]:
             by_id = {note.get(f"{W}id"): note for note in root}
             for key, printed in note_numbers(body, kind, roots("settings")).items():
                 note = by_id.get(key, ())
-                lines = list(reader.blocks(note, part, Line(role=kind, note=printed)))
+                place = Line(role=kind, note=printed, mark=mark_of(kind, key or ""))
+                lines = list(reader.blocks(note, part, place))
                 if lines and note.find(f".//{W}{kind}Ref") is None:
                     lines[0] = _without_mark(lines[0])
                 yield from lines
@@ -222,7 +225,7 @@ class _Reader:
             printed_lines += [[piece._replace(text=other)] for other in others]
         indents = [layers[0], *list_level, *layers[1:]]
         indent = value(indents, "pPr/ind", "left") or value(indents, "pPr/ind", "start")
-        heading = self._styles.heading_level(layers)
-        place = replace(place, indent=points(indent, 20), heading=heading, depth=depth)
+        heading, kind = self._styles.heading_level(layers), kind_of(value(layers, "name"))
+        place = replace(place, indent=points(indent, 20), kind=kind, heading=heading, depth=depth)
         lines = (line for own in printed_lines if (line := replace(place, pieces=own)).text)
         yield from (replace(line, continues=at > 0) for at, line in enumerate(lines))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from farfield.core import limits
-from farfield.formats.docx_styles import Styles, W, is_on, points, value
+from farfield.formats.docx_styles import Styles, W, is_on, number, points, value
 from farfield.layout.lines import Piece
 
 _M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
@@ -18,6 +18,7 @@ UNSEEN = (
     f"{W}pPr",
     f"{_MC}Fallback",
 )
+_NOTES = {f"{W}{kind}Reference": kind for kind in ("footnote", "endnote")}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # The Symbol font has its own encoding. Word stores its codes as they are, or with 0xF000 added.
 _SYMBOL_ROWS = {
@@ -88,8 +89,15 @@ def pieces(parent: Any, styles: Styles, layers: list[Any], part: Any) -> Iterato
                 yield look._replace(text=text.translate(symbols))
             elif element.tag in (f"{W}drawing", f"{W}pict") and look.link:
                 yield look
+            elif element.tag in _NOTES and not element.get(f"{W}customMarkFollows"):
+                yield Piece("", mark=mark_of(_NOTES[element.tag], element.get(f"{W}id", "")))
             elif character := _CHARACTERS.get(str(element.tag).removeprefix(W)):
                 yield look._replace(text=character)
+
+
+def mark_of(kind: str, key: str) -> int:
+    """A number that the "footnote" or "endnote" with this id shares with its mark alone."""
+    return 2 * int(number(key)) + 1 + (kind == "endnote")
 
 
 def contents(run: Any) -> Iterator[Any]:

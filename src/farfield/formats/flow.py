@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import groupby
+from itertools import count, groupby
 from typing import Any
 
 from farfield.core import limits
@@ -28,7 +28,7 @@ def without_lookup_links(pieces: list[Piece]) -> list[Piece]:
     """Return a line's pieces without links such as "[CrossRef]" and "Google Scholar"."""
     kept = [x for x in pieces if not (x.link and _AS_LINK.fullmatch(x.text) and _ends(x, pieces))]
     if len(kept) < len(pieces):
-        while kept and not kept[-1].text.strip(" \n[]()|•"):
+        while kept and not (kept[-1].mark or kept[-1].text.strip(" \n[]()|•")):
             kept.pop()
         if kept:
             kept[-1] = kept[-1]._replace(text=kept[-1].text.rstrip(" \n[|"))
@@ -62,6 +62,7 @@ class Flow:
         self._name, self._size, self._continues = name, 0, False
         self._pieces: list[Piece] = []
         self._lines: list[Line] = []
+        self._marks = count(1)
 
     @property
     def is_empty(self) -> bool:
@@ -101,6 +102,9 @@ class Flow:
 
     def suspend(self, place: Line) -> tuple[Any, ...]:
         """Leave the paragraph unfinished while a note is read. `resume` takes what this returns."""
+        if place.role in ("footnote", "endnote") and self._pieces:
+            place = replace(place, mark=next(self._marks))
+            self._pieces.append(Piece("", mark=place.mark))
         state = self.place, self.label, self._pieces, self._continues
         self.place, self.label, self._pieces, self._continues = place, "", [], False
         return state

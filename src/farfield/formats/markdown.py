@@ -66,7 +66,7 @@ def _markdown(text: str) -> Iterator[Line]:
             if at:
                 yield Line()
         elif token.type == "tr_close":
-            yield Line(cells, depth=depth)
+            yield Line(cells, kind="table", depth=depth)
             cells = []
         elif token.type in ("fence", "html_block"):
             yield from _plain(token.content if token.type == "fence" else _untagged(token.content))

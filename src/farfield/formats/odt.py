@@ -19,7 +19,7 @@ from farfield.formats.docx_styles import number, numeral, points
 from farfield.formats.files import Needed
 from farfield.formats.flow import Flow
 from farfield.formats.trees import xml_tree
-from farfield.layout.lines import Line, Piece
+from farfield.layout.lines import Line, Piece, kind_of
 
 _PARTS = ("styles.xml", "content.xml")
 # Deleted text, comments, the patterns of indexes, and the descriptions of pictures.
@@ -114,6 +114,8 @@ class _Styles:
             found = own | found
             if name.startswith("Title"):
                 found.setdefault("default-outline-level", "1")
+            if kind := kind_of(name):
+                found.setdefault("kind", kind)
             if not name:
                 break
             name = own.get("parent-style-name", "")
@@ -149,7 +151,8 @@ class _Reader:
         if name in ("p", "h"):
             level = given.get("outline-level") or style.get("default-outline-level", "")
             indent = outer.indent + points(style.get("margin-left", ""), 1)
-            flow.move(heading=max(int(number(level)), name == "h"), indent=indent)
+            heading = max(int(number(level)), name == "h")
+            flow.move(kind=style.get("kind", ""), heading=heading, indent=indent)
             self._content(element, look)
             flow.end_paragraph()
             flow.place = outer

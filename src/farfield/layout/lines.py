@@ -19,6 +19,9 @@ _SOFT_HYPHEN = re.compile(r"\u00ad(?!\s*$)")
 _SPACES = re.compile(r"[^\S\t]+")
 _TABS = re.compile(r" ?\t[ \t]*")
 
+_KIND = re.compile(r"(?<![a-z])(?:abstract|caption)(?![a-z])|^date$")
+_LABEL_OF_KIND = re.compile(r"title|head|label|key|graphic|author|affil")
+
 
 class Piece(NamedTuple):
     """A stretch of a line in one style. A tab in it is a wide gap."""
@@ -29,6 +32,7 @@ class Piece(NamedTuple):
     italic: bool = False
     raised: bool = False
     link: str = ""  # where its hyperlink leads
+    mark: int = 0  # an empty piece stands for the mark of the note whose lines have this `mark`
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +43,8 @@ class Line:
     indent: float = 0.0
     role: str = ""
     note: str = ""
+    mark: int = 0
+    kind: str = ""
     heading: int = 0
     depth: int = 0
     continues: bool = False
@@ -49,6 +55,12 @@ class Line:
     @property
     def text(self) -> str:
         return tidy("".join(piece.text for piece in self.pieces)).removesuffix("\u00ad").rstrip()
+
+
+def kind_of(style: str) -> str:
+    """Return the `kind` of line that a style such as "TableCaption" or "JRN_abstract" is for."""
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", style).lower()
+    return found[0] if (found := _KIND.search(name)) and not _LABEL_OF_KIND.search(name) else ""
 
 
 def laid_out(lines: Iterable[Line], medium: str = "flowed") -> Document:
@@ -65,11 +77,15 @@ def laid_out(lines: Iterable[Line], medium: str = "flowed") -> Document:
         table[name] = values.clip(0, 255) if name in ("heading", "depth") else values
     pieces = [piece for line, _ in pairs for piece in line.pieces]
     addresses = {link: n for n, link in enumerate(dict.fromkeys(["", *(p.link for p in pieces)]))}
-    columns = {name: np.array([getattr(p, name) for p in pieces]) for name in Piece._fields[1:-1]}
+    columns = {name: np.array([getattr(p, name) for p in pieces]) for name in Piece._fields[1:-2]}
     columns["link"] = np.array([addresses[piece.link] for piece in pieces])
     owners = np.repeat(np.arange(len(pieces)), [len(piece.text) for piece in pieces])
     weights = np.bincount(owners, weights_of(code_points("".join(p.text for p in pieces))))
     words = words_in_text(text, weights.astype(np.int64), columns)
+    if table["mark"].any():
+        ends = weights_of(code_points(text)).cumsum().searchsorted(weights.cumsum()) + 1
+        places = {x.mark: ends[min(at, len(ends) - 1)] for at, x in enumerate(pieces) if x.mark}
+        table["mark"] = [places.get(key, 0) for key in table["mark"].tolist()]
     words["line"] //= 1 if medium == "text" else 2
     table["size"] = commonest_sizes(words, words["line"], len(table))
     return Document(text, layout=Layout(medium, words, table, np.zeros(0, PAGE), (*addresses,)))

@@ -7,7 +7,7 @@ other, as `reference>title` crosses the lines that the finder labels.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
@@ -68,6 +68,14 @@ class Part:
     def tokenised(self, document: Document, tokeniser: str) -> Document:
         """Return an excerpt with tokens, if the tokeniser alone would not cut it rightly."""
         return document
+
+    def declared(self, document: Document) -> list[Span]:
+        """Return the spans that the file itself gives an excerpt. A tagger keeps to them."""
+        return []
+
+    def mended(self, document: Document, spans: Sequence[Span]) -> Sequence[Span]:
+        """Return a tagger's spans after the part's own rules, which corrections overrule."""
+        return spans
 
     def of_rows(self, rows: list[str]) -> Document:
         """Return the excerpt that these strings stand for, when a user gives them one by one."""

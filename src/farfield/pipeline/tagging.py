@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from farfield.pipeline.anchors import says_nothing
 from farfield.pipeline.lessons import LESSON_OPTIONS
 from farfield.pipeline.stage import Example, Stage, Trainer
 from farfield.tagger.correcting import redecoded
-from farfield.tagger.correcting.spans import merged
+from farfield.tagger.correcting.spans import imposed, merged
 from farfield.tagger.describing import describe
 from farfield.tagger.tagger import Tagger
 from farfield.training.gold import gold_spans
@@ -93,10 +93,17 @@ class Tagging(Stage):
     ) -> list[Document]:
         tagger = self._running
         given = [self.part.tokenised(document, tagger.tokeniser) for document in documents]
+        anchors = [
+            [*(x for x in self.part.declared(document) if x.label in tagger.labels), *own]
+            for document, own in zip(documents, anchors, strict=True)
+        ]
         free = [document for document, own in zip(given, anchors, strict=True) if not own]
         tagged, found = tagger.run(free, how), []
         for document, tokenised, own in zip(documents, given, anchors, strict=True):
             result = redecoded(tagger, tokenised, merged(own)) if own else next(tagged)
+            if (mended := self.part.mended(document, result.spans)) is not result.spans:
+                result = with_results(result, mended, partial(getattr, result, "changes"))
+                result = imposed(result, merged(own)) if own else result
             if document.spans or tokenised is not document:
                 spans = (*document.spans, *result.spans)
                 result = with_results(document, spans, (*document.changes, *result.changes))

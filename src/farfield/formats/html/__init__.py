@@ -11,7 +11,7 @@ from farfield.formats.docx_styles import numeral
 from farfield.formats.flow import Flow
 from farfield.formats.html.css import Sheet, length, look_of
 from farfield.formats.html.navigation import Navigation
-from farfield.layout.lines import Line, Piece
+from farfield.layout.lines import Line, Piece, kind_of
 
 _BLOCKS = frozenset(
     """address article aside blockquote body caption center dd details dialog dir div dl dt fieldset
@@ -143,6 +143,11 @@ class _Reader:
         elif not indent and tag in (*_LISTS, "blockquote", "dd"):
             indent = _INDENT
         place = replace(place, indent=place.indent + indent)
+        if tag in ("caption", "figcaption"):
+            place = replace(place, kind="caption")
+        elif tag == "p" and (names := element.get("class")):
+            # An outer element with such a class may hold a whole page.
+            place = replace(place, kind=max(map(kind_of, names.split(" "))) or place.kind)
         if note := _NOTE.fullmatch(element.get("id", "")):
             role = "endnote" if note[1] in ("edn", "sdendnote") else "footnote"
             place = replace(place, role=role, note=note[2])

@@ -41,7 +41,7 @@ def header(wanted: Wanted, file: Source, bibtex: bool) -> str:
     if not any(paper[key] for key in ("title", "authors", "abstract", "doi")):
         return ""
     if not bibtex:
-        body: Values = {"sections": [], "floats": [], "footnotes": [], "references": []}
+        body: Values = {x: [] for x in ("sections", "floats", "footnotes", "references", "other")}
         return tei.write(paper | body, wanted.options)
     item = as_item(paper)
     abstract = " ".join(text["text"] for text in paper["abstract"])

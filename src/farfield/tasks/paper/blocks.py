@@ -1,5 +1,6 @@
 """The blocks that the zones make, and two classifiers' parts: headings, and cut paragraphs."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -15,7 +16,6 @@ from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import Part
 from farfield.tasks.paper import cues, lines
 from farfield.tasks.paper.columns import after, before, columns_of, described, latest
-from farfield.tasks.paper.front_features import TERMS_OF_USE
 from farfield.tasks.paper.lines import LINES, SEGMENTS
 from farfield.tasks.paper.segments import PRINTED, Segments
 from farfield.tasks.references.finding.features import description
@@ -35,6 +35,7 @@ _END_MATTER = cues.cue_numbers(
     ACKNOWLEDGEMENT, FUNDING, AVAILABILITY, STATEMENT, APPENDIX, REFERENCES, "authors"
 )
 _MAIN = cues.cue_numbers("introduction", "main")
+_LINE = re.compile(".+")
 
 
 class Block(NamedTuple):
@@ -47,14 +48,14 @@ class Block(NamedTuple):
 
 
 def blocks_of(analysis: Analysis) -> list[Block]:
-    found = []
+    found, text = [], analysis.source.text
     for zones in analysis.of(LINES):
         assert zones.origin is not None
+        # The finder reads a row of two cells as one line, since the first may be an entry's number.
+        has_cells = zones.meta[SEGMENTS].lines["table"].any()
         origin, opens_line = zones.origin, zones.meta[SEGMENTS].opens_line.tolist()
         segments = list(zip(origin.firsts.tolist(), origin.lasts.tolist(), strict=True))
         spans = sorted(zones.spans, key=lambda span: span.start)
-        title = next((span.start for span in spans if span.label == lines.TITLE), 0)
-        cover = columns_of(zones)["cover"]
         edges = np.array([(span.start, span.end) for span in spans], np.int64).reshape(-1, 2).T
         firsts, ends = (
             origin.ends.searchsorted(edges[0], "right"),
@@ -72,10 +73,9 @@ def blocks_of(analysis: Analysis) -> list[Block]:
             for at in () if all(opens_line[first + 1 : end]) else range(len(places) - 1, 0, -1):
                 if not opens_line[first + at]:
                     places[at - 1 : at + 1] = [(places[at - 1][0], places[at][1])]
-            # A cover's terms of use may be set so like an abstract that the tagger is in doubt.
-            is_guessed = span.label == lines.ABSTRACT and (span.confidence or 1) < 1
-            is_terms = is_guessed and span.start < title and cover[first] == TERMS_OF_USE
-            found.append(Block(lines.FRONT if is_terms else span.label, places, first, end - 1))
+            if has_cells:
+                places = [x.span() for own in places for x in _LINE.finditer(text, *own)]
+            found.append(Block(span.label, places, first, end - 1))
     return found
 
 

@@ -16,6 +16,8 @@ from farfield.pipeline.parts import WHOLE, lowered
 from farfield.pipeline.sources import READERS, Source
 from farfield.tasks.paper import blocks, checking, citing, cues, lines, markers, writers
 from farfield.tasks.paper.front import PLACES, Values, boxes_of, front_matter
+from farfield.tasks.paper.leftovers import leftovers
+from farfield.tasks.paper.note_marks import marks_in, with_marks
 from farfield.tasks.paper.prose import PASSAGES, PROSE, RAISED_DIGITS, Passage, sentences
 from farfield.tasks.references.lists import LIST, PARSED
 from farfield.tasks.references.notes import works
@@ -65,6 +67,7 @@ class Paper(Export):
             "abstract": [body.text(x, "Abstract") for x in body.labelled(lines.ABSTRACT)],
             **body.parts(),
             "references": body.references,
+            "other": leftovers(analysis, body.entries) + body.other,
             "pages": [{"width": round(a, 2), "height": round(b, 2)} for a, b in pages],
         }
 
@@ -96,9 +99,11 @@ class _Body:
         self.references = [
             item | {"custom": item["custom"] | {"contexts": []}} for item in _items(analysis)
         ]
+        self.entries, self.marks = rows[: len(self.references)], marks_in(self.prose)
+        self.other: list[Values] = []
         for row, item in zip(rows, self.references, strict=False) if self.placed else ():
             item["custom"]["boxes"] = boxes_of(whole, row.start, row.end)
-        self.markers = self._markers(whole, rows[: len(self.references)])
+        self.markers = self._markers(whole, self.entries)
         self._starts = [span.start for span, _ in self.markers]
 
     def _markers(self, whole: Document, rows: list[Span]) -> list[tuple[Span, list[int]]]:
@@ -140,7 +145,11 @@ class _Body:
     def title(self) -> Values:
         """The first run of titles, without the mark of a note."""
         runs = groupby(self.passages, lambda passage: passage.label == lines.TITLE)
-        parts = next(([*own] for is_title, own in runs if is_title), [])[:2]
+        parts = next(([*own] for is_title, own in runs if is_title), [])
+        self.other += [
+            {"type": x.label, "text": self._text_of(x), "page": self._page(x.start)}
+            for x in self.labelled(lines.TITLE)[len(parts) :]
+        ]
         title = " ".join(_unmarked(self._text_of(part)) for part in parts)
         title = re.sub(rf"(?<=[a-z]{{3}})[{RAISED_DIGITS}]$", "", _trimmed(title, f" ,{_SIGNS}"))
         boxes = [
@@ -179,6 +188,8 @@ class _Body:
             found["sentences"] = [
                 {"start": a, "end": b, **self._boxes(start + a, start + b)} for a, b in cuts
             ]
+        if self.marks and passage.label != lines.HEADING:
+            found = with_marks(found, start, self.marks)
         return found | self._boxes(start, end, boxed)
 
     def _with_parts(self, cited: list[int]) -> Iterator[int]:
@@ -198,7 +209,8 @@ class _Body:
         notes, name, last = [], None, ""
         # A note of thanks in the middle of the body does not take the subsections after it.
         body_end = max((x.start for x in self.labelled(lines.HEADING) if x.role == "1"), default=0)
-        for passage in self.passages:
+        labels = [passage.label for passage in self.passages]
+        for passage, following in zip(self.passages, [*labels[1:], ""], strict=False):
             label = passage.label
             if label == lines.HEADING:
                 above = sections[-1]["kind"] if sections and passage.start > body_end else BODY
@@ -218,9 +230,15 @@ class _Body:
                     {"number": number, **self.text(passage, name, mark.end() if mark else 0)}
                 )
             elif label in (lines.CAPTION, lines.TABLE, lines.FIGURE, lines.BOX):
-                self._add_to_floats(floats, passage, name, last)
+                self._add_to_floats(floats, passage, name, last, following)
             last = label
-        kept = [x for x in sections if x["content"] or x["kind"] != blocks.REFERENCES]
+        kept = []
+        for section in sections:
+            if section["content"] or section["kind"] != blocks.REFERENCES:
+                kept.append(section)
+            else:
+                text, page = section["heading"]["text"], section["heading"]["page"]
+                self.other.append({"type": lines.HEADING, "text": text, "page": page})
         return {"sections": kept, "floats": floats, "footnotes": notes}
 
     def _section(self, passage: Passage, kind: str) -> Values:
@@ -246,14 +264,19 @@ class _Body:
         }
 
     def _add_to_floats(
-        self, floats: list[Values], passage: Passage, section: str | None, last: str
+        self, floats: list[Values], passage: Passage, section: str | None, last: str, following: str
     ) -> None:
         """A caption goes with the text of its kind that stands next to it."""
         text, kind = self._text_of(passage), passage.label
         is_caption, label = kind == lines.CAPTION, None
         if is_caption:
             opening = cues.opening_of(text)
-            kind = lines.TABLE if opening.cue == _TABLE else lines.FIGURE
+            # A Word file's caption may have only its style, and no word such as "Table".
+            is_beside = following == lines.TABLE or (
+                last == lines.TABLE and not floats[-1]["caption"]
+            )
+            is_bare = is_beside and not opening.cue and self._page(passage.start) is None
+            kind = lines.TABLE if opening.cue == _TABLE or is_bare else lines.FIGURE
             label = _FLOAT_LABEL.match(text) if opening.standing == cues.NUMBERED else None
         own = floats[-1] if last in (lines.CAPTION, kind) and floats else {}
         if own.get("type") != kind or (is_caption and own["caption"]):

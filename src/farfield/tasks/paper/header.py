@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from farfield.core.characters import code_points
-from farfield.core.document import Document
+from farfield.core.document import Document, Span
 from farfield.core.excerpts import excerpt
 from farfield.core.layout import WORD, Layout
 from farfield.core.registry import component
@@ -21,6 +21,7 @@ from farfield.tasks.paper import blocks, cues, lines, naming
 from farfield.tasks.paper.blocks import Block
 from farfield.tasks.paper.columns import Columns, after, before, coming, described, latest
 from farfield.tasks.references.finding.features.binning import bins
+from farfield.tasks.references.items.dates import parse_date
 
 GIVEN, FAMILY, SUFFIX, GROUP = "given", "family", "suffix", "group"
 MARK, LABEL = "mark", "label"  # the same sign after an author, and before an affiliation
@@ -38,6 +39,7 @@ _ZONES: tuple[str, ...] = (
 )
 _ZONES += (lines.MARGIN,)
 _NOTES, _FRONT_LINES = 6, 300  # the most that are read
+_LONGEST_DATE = 30
 _CITED_NAMES = 60  # the most that are looked for, each in the whole text
 _OTHERS = cues.cue_numbers("contact", "editor")
 _KINDS = ("email", "doi", "url", "orcid", "word", "number", "sign")
@@ -86,6 +88,18 @@ class Header(Part):
         title = " ".join(source.text[start:end] for start, end in titles)
         near = _by_the_title(analysis, all_blocks)
         return [with_words(text, [(x.label, x.places[0] in near) for x in found], title)]
+
+    def declared(self, document: Document) -> list[Span]:
+        """The first line that has the style of a date, unless it says what happened then."""
+        if (layout := document.layout) is None or not (layout.lines["kind"] == "date").any():
+            return []
+        own = layout.words[layout.lines["kind"][layout.words["line"]] == "date"]
+        if not len(own := own[own["line"] == own["line"][:1]]):
+            return []
+        start, end = int(own["start"][0]), int(own["end"][-1])
+        text = document.text[start:end]
+        is_date = len(text) <= _LONGEST_DATE and not cues.opening_of(text).cue and parse_date(text)
+        return [Span(start, end, DATE, text)] if is_date else []
 
 
 HEADER = Header()

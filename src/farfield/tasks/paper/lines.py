@@ -5,7 +5,8 @@ only gives the model a choice: one span may well cover both sides.
 """
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from farfield._kernels.arrays import Bools, Longs
 from farfield.core.characters import code_points
-from farfield.core.document import Document
+from farfield.core.document import Document, Span
 from farfield.core.excerpts import Piece, excerpt, outermost
 from farfield.core.layout import Layout
 from farfield.core.registry import component
@@ -22,9 +23,9 @@ from farfield.layout import measures
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import Part
 from farfield.tasks.paper import cues
-from farfield.tasks.paper.columns import after, before, described, latest
+from farfield.tasks.paper.columns import after, before, columns_of, described, latest
 from farfield.tasks.paper.line_features import line_features
-from farfield.tasks.paper.segments import CAPITAL, DIGIT, KINDS, SMALL, Segments
+from farfield.tasks.paper.segments import CAPITAL, DIGIT, KINDS, SMALL, Segments, Zone
 from farfield.tasks.references.finding import labels as found_by_finder
 from farfield.tasks.references.finding.stage import BODY
 
@@ -83,8 +84,32 @@ class Lines(Part):
             follows = np.append(follows, np.zeros(boxed.sum(), bool))[order]
         return [_with_lines(source, measured, starts, lasts + 1, follows)] if len(starts) else []
 
+    # These two modules import the labels from here.
+    def declared(self, document: Document) -> list[Span]:
+        from farfield.tasks.paper.declared import declared_zones
+
+        return [_span_of(document, zone) for zone in declared_zones(document.meta[SEGMENTS])]
+
+    def mended(self, document: Document, spans: Sequence[Span]) -> Sequence[Span]:
+        from farfield.tasks.paper.mending import mended_zones
+
+        assert document.origin is not None
+        firsts = document.origin.ends.searchsorted([x.start for x in spans], "right").tolist()
+        ends = document.origin.starts.searchsorted([x.end for x in spans]).tolist()
+        found = defaultdict[Zone, list[Span]](list)  # A correction may cut a segment into several.
+        for span, first, end in zip(spans, firsts, ends, strict=True):
+            found[Zone(span.label, first, end)].append(span)
+        zones = mended_zones(list(found), document.meta[SEGMENTS], columns_of(document))
+        return [span for zone in zones for span in found.get(zone) or [_span_of(document, zone)]]
+
 
 LINES = Lines()
+
+
+def _span_of(document: Document, zone: Zone) -> Span:
+    assert document.origin is not None
+    start, end = int(document.origin.starts[zone.first]), int(document.origin.ends[zone.end - 1])
+    return Span(start, end, zone.label, document.text[start:end], 1.0)
 
 
 def _badges(measured: measures.Lines, starts: Longs) -> Bools:

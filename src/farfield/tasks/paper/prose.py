@@ -22,7 +22,7 @@ PASSAGES = "farfield passages"
 RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 _ROW_BY_ROW = (lines.TABLE, lines.FORMULA, lines.FIGURE)
-_LEFT_OUT = (lines.AUTHORS, lines.AFFILIATION, lines.KEYWORDS, lines.FRONT, lines.CONTENTS)
+LEFT_OUT = (lines.AUTHORS, lines.AFFILIATION, lines.KEYWORDS, lines.FRONT, lines.CONTENTS)
 _RAISED = np.arange(0x2213, dtype=np.uint32)
 _RAISED[code_points("0123456789+-‐‑–—−")] = code_points(RAISED_DIGITS + "⁺⁻⁻⁻⁻⁻⁻")
 _SENTENCE_END = re.compile(
@@ -60,7 +60,7 @@ class Prose(Part):
             passages.append(Passage(block.label, at, at + length, role))
             at += length + 1
         found = blocks.one_a_line(source, rows)
-        return [replace(found, text=_with_raised(found), meta={PASSAGES: passages})]
+        return [replace(found, text=with_raised(found), meta={PASSAGES: passages})]
 
 
 PROSE = Prose()
@@ -76,7 +76,7 @@ def _joined_blocks(analysis: Analysis) -> list[tuple[Block, str]]:
             latest[block.label].places.extend(block.places)
         elif found and block.label == found[-1][0].label == lines.FORMULA:
             found[-1][0].places.extend(block.places)  # its number, or its next line
-        elif block.label not in _LEFT_OUT:
+        elif block.label not in LEFT_OUT:
             found.append((block, roles.get(number, "")))
             latest[block.label] = block
     notes = blocks.marked_notes(analysis.source)
@@ -117,7 +117,7 @@ def _narrow_gaps(source: Document, block: Block) -> list[int]:
     return list((words["start"][is_cut] - 1).tolist())
 
 
-def _with_raised(document: Document) -> str:
+def with_raised(document: Document) -> str:
     if document.layout is None or not (raised := document.layout.words["raised"]).any():
         return document.text
     codes, words = code_points(document.text).copy(), document.layout.words[raised]

@@ -6,7 +6,7 @@ gap between them, which is what a reader takes for a block before reading it.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,6 +38,14 @@ def _kind(character: str) -> int:
 
 
 KINDS = CharacterTable(_kind, np.uint8)
+
+
+class Zone(NamedTuple):
+    """The segments from `first` up to `end`, and their label."""
+
+    label: str
+    first: int
+    end: int
 
 
 @dataclass(frozen=True, eq=False)

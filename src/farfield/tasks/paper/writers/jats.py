@@ -53,6 +53,10 @@ class _Writer:
             keywords = SubElement(meta, "kwd-group")
             for keyword in paper["keywords"]:
                 add(keywords, "kwd", keyword)
+        if paper["other"]:
+            notes = SubElement(front, "notes", {"notes-type": "other"})
+            for text in paper["other"]:
+                add(notes, "p", text["text"], {"content-type": text["type"]})
 
     def _text(self, tag: str, text: Values, start: int = 0, end: int | None = None) -> Element:
         element = Element(tag)

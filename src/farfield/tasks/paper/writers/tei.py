@@ -110,6 +110,10 @@ class _Writer:
         publication = SubElement(description, "publicationStmt")
         SubElement(publication, "publisher")
         add(publication, "date", paper["date"], when)
+        if paper["other"]:
+            notes = SubElement(description, "notesStmt")
+            for text in paper["other"]:
+                add(notes, "note", text["text"], {"type": "other", "subtype": text["type"]})
         work = SubElement(SubElement(description, "sourceDesc"), "biblStruct")
         self._authors(analytic := SubElement(work, "analytic"))
         add(analytic, "title", paper["title"], main)
