@@ -216,7 +216,8 @@ class Breaks(Part):
         numbers, lasts, firsts = np.array(pairs).T
         s, columns = zones.meta[SEGMENTS], columns_of(zones)
         openers = [block.first for block in blocks if block.label == lines.PARAGRAPH]
-        indented = bins(np.full(len(pairs), (columns["indent"][openers] == 3).mean()), 0.15, 0.4)
+        share = (columns["indent"][openers] == 3).mean() if openers else np.nan
+        indented = bins(np.full(len(pairs), share), 0.15, 0.4)
         own = {name: columns[name][firsts] for name in ("first", "indent", "form", "medium")}
         own |= {name: columns[name][lasts] for name in ("last", "room")}
         own |= {"end": [columns["end"][at] for at in lasts], "indented": indented}
