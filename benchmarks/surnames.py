@@ -2,12 +2,14 @@
 
 python benchmarks/surnames.py [MODEL...]
 
-It counts the one-word names whose word is also in a longer name of their text.
+It counts the one-word names whose word is also in a longer name of their text. In each mixed
+text the word stands alone both for the person and for the namesake.
 """
 
 import re
 import sys
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from common import table
@@ -15,11 +17,12 @@ from common import table
 import farfield as ff
 from farfield.evaluation import score
 
+TEXTS = {"general": "surnames.txt", "mixed": "surnames_mixed.txt"}
 MARKED = re.compile(r"\[([^\]|]+)\|(\w+)\]")
 
 
-def documents() -> Iterator[ff.Document]:
-    for line in Path(__file__).with_suffix(".txt").read_text("utf-8").splitlines():
+def documents(file: str) -> Iterator[ff.Document]:
+    for line in Path(__file__).with_name(file).read_text("utf-8").splitlines():
         parts = MARKED.split(line.replace("\\n", "\n"))
         text, spans = parts[0], []
         for name, label, after in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
@@ -46,9 +49,11 @@ def row(gold: list[ff.Document], tagged: list[ff.Document]) -> list[object]:
 
 
 if __name__ == "__main__":
-    gold, rows = list(documents()), []
-    for name in sys.argv[1:] or ("entities", "entities-large"):
-        for local in False, True:
-            tagged = list(ff.load(name).tag_many(gold, local=local))
-            rows.append([f"`{name}{' --local' * local}`", *row(gold, tagged)])
-    table(["Tagger", "Short forms right", "Namesakes right", "F1 of all names"], rows)
+    taggers = {name: ff.load(name) for name in sys.argv[1:] or ("entities", "entities-large")}
+    rows = []
+    for texts, file in TEXTS.items():
+        gold = list(documents(file))
+        for (name, tagger), local in product(taggers.items(), (False, True)):
+            tagged = list(tagger.tag_many(gold, local=local))
+            rows.append([texts, f"`{name}{' --local' * local}`", *row(gold, tagged)])
+    table(["Texts", "Tagger", "Short forms right", "Namesakes right", "F1 of all names"], rows)

@@ -28,7 +28,9 @@ def scored(texts, gap=12.0, doubt=20.0):
             scores[t] = [-40, 0, -40, -doubt, -40, -doubt, -40]
         elif word == "Real":
             scores[t] = [-40, -40, -40, -40, -40, 0, -40]
-        elif word in TOWNS and words[t - 1] in ("Ann", "Real"):
+        elif word == "New":
+            scores[t] = [-40, -40, -40, 0, -40, -40, -40]
+        elif word in TOWNS and words[t - 1] in ("Ann", "Real", "New"):
             scores[t] = [-40, -40, 0, -40, 0, -40, 0]
         elif word in TOWNS:
             scores[t] = [-40, -gap, -40, 0, -40, -gap, -40]
@@ -86,6 +88,40 @@ def test_unseen_surroundings_follow_the_full_name_but_not_in_its_own_sentence(ru
 def test_the_word_alone_does_not_outvote_the_full_name_however_often_it_stands(rule):
     text = "so Ann Hull left" + "\nwe thank Hull again" * 2 + "\nthey ran past Hull then" * 20
     assert lone_labels(rule, text) == ["person"] * 22
+
+
+@pytest.mark.parametrize("times", [1, 3, 30])
+def test_the_bearers_mentions_do_not_outvote_surroundings_that_say_town(rule, times):
+    text = "so Ann Hull left" + "\nwe thank Hull again" * times + "\nwe live in Hull now"
+    assert lone_labels(rule, text) == ["person"] * times + ["town"]
+
+
+def test_the_towns_mentions_decide_unseen_surroundings_but_not_clear_ones(rule):
+    text = "so Ann Hull left" + "\nwe live in Hull now" * 3
+    assert lone_labels(rule, f"{text}\nthey ran past Hull then")[-1] == "town"
+    assert lone_labels(rule, f"{text}\nwe thank Hull again")[-1] == "person"
+
+
+def test_a_pronoun_before_it_adds_only_to_surroundings_that_lean_to_the_town(rule):
+    def reward(line):
+        logs = rule.potentials(*scored([f"so Ann Hull left\n{line}"]))[-2]
+        return logs[TAGS.names.index("B-person")] - logs[TAGS.names.index("B-town")]
+
+    assert reward("She was often seen in Hull then") < reward("It was often seen in Hull then") - 1
+    assert reward("He will go and thank Hull again") == reward("It will go and thank Hull again")
+
+
+def test_the_odds_are_not_on_the_bearer_if_the_namesake_has_a_full_name_too(rule):
+    text = "so Ann Hull left\nso {} won\nthey ran past Hull then"
+    assert lone_labels(rule, text.format("New Bath")) == ["person"]
+    assert lone_labels(rule, text.format("New Hull")) == ["town"]
+
+
+def test_the_namesake_does_not_draw_a_mention_that_the_model_has_right(rule):
+    lattice, batch = scored(["so Ann Hull left\nwe thank Hull again" + "\nwe live in Hull now" * 2])
+    lattice.scores[6, TAGS.names.index("B-person")] = 0.2
+    labels = ff.decode(lattice, [replace(rule, strength=3.0)], batch.documents[0]).labels
+    assert [labels[t] for t in (6, 11, 16)] == ["B-person", "B-town", "B-town"]
 
 
 def test_a_doubtful_full_name_is_not_followed(rule):

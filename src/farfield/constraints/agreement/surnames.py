@@ -33,15 +33,22 @@ _LEAST_COUNT, _PENALTY, _ITERATIONS = 2, 1.0, 60
 # Drawn toward zero, "born in" would say no more than "in".
 _BAYES, _PSEUDO_COUNT = 0.35, 2
 # The log odds that a lone word means the full name's bearer are
-#     _ODDS + _OWN * its evidence + (1 - _OWN) * the pooled evidence of that word in the document
+#     _ODDS + the evidence of its surroundings
+#     + _OTHERS * that of the word's other mentions, if in sum they speak for the namesake
+#     + _LOCAL * (the local model's log odds here + their mean over all its mentions)
 #     + _FULL_NAME * the log probability that the full name has the label.
-# These and the next five were chosen on development sets.
-_ODDS, _OWN, _FULL_NAME = 4.2, 0.3, 6.0
-# A word's evidence is its surroundings', and this much of the local model's. That is little unless
-# a person has fixed the label.
-_LOCAL = 0.1
+# The other mentions never speak for the bearer: "York said" shows nothing that the full name did
+# not, and leaves "born in York" a place. The local model adds little unless a person has fixed a
+# label. These and the following were chosen on development sets.
+_ODDS, _OTHERS, _LOCAL, _FULL_NAME = 4.4, 0.4, 0.08, 6.0
 # In the sentence of the full name a writer would have used a pronoun: "Grace York moved to York".
 _SAME_SENTENCE = -5.5
+# Nor does a name follow its own pronoun, as in "She moved to York". But it may be another's, as in
+# "He turned to York", so it only adds to surroundings that lean to the namesake, at most this much.
+_AFTER_PRONOUN, _PRONOUN_REACH = -3.0, 10
+_PRONOUNS = frozenset(("he", "she"))
+# The namesake has a full name too: "Henry Ford" and "Ford Motor".
+_BOTH_NAMED = -3.0
 # A writer also gives the full name first, but for a headline.
 _BEFORE = -4.0
 # With lower log odds than these for the namesake, the model hardly knows one, and Agreement's
@@ -49,18 +56,20 @@ _BEFORE = -4.0
 _KNOWN = 1.5
 # The word also misleads the model in the full name, by this share of what it does alone.
 _MISLEADING = 0.5
-_LEAST_CHANCE = 1e-100
+_LEAST_CHANCE = 1e-60
 
 
 class Conflict(NamedTuple):
     """A word that ends full names with one label, and somewhere stands alone with another.
 
     ends (m,), lone (n,): the tokens where it ends those names, and where it is a mention by itself.
+    borne: the labels of all the longer names that have the word.
     """
 
     label: int
     ends: Longs
     lone: Longs
+    borne: set[int]
 
 
 @component("surnames@1")
@@ -108,7 +117,7 @@ class Surnames:
         conflicts = list(_conflicts(related, tags, path, self.shortened))
         firsts = tags.spans(path, batch.offsets)[0] if conflicts else path[:0]
         for conflict in conflicts:
-            label, ends, lone = conflict
+            label, ends, lone, borne = conflict
             full, alone = (
                 _label_logs(marginals[related.tokens.searchsorted(x)], tags) for x in (ends, lone)
             )
@@ -119,20 +128,21 @@ class Surnames:
                 continue
             full[:, rival] += _MISLEADING * min(local.mean(), 0)
             trust = (full[:, label] - np.logaddexp.reduce(full, axis=1)).max()
-            around = self.likelihoods(batch, tags, path, lone)
-            evidence = around[:, label] - around[:, rival]
+            around, each = self.likelihoods(batch, tags, path, lone), np.arange(len(lone))
+            evidence = around[:, label] - around[each, np.where(contested, own, rival)]
+            evidence += _after_pronoun(batch, lone) * (2 * evidence).clip(_AFTER_PRONOUN, 0)
             evidence += _SAME_SENTENCE * _beside_full_name(batch, conflict)
             evidence += _BEFORE * _before_full_name(batch, conflict)
-            # Many mentions that read like the namesake add up, as where the full name is a mistake.
-            many = min(evidence.mean(), 0) * max(len(lone) / 2 - 1, 0)
-            evidence += _LOCAL * local
-            pooled = evidence.mean() + many
-            odds = _ODDS + _OWN * evidence + (1 - _OWN) * pooled + _FULL_NAME * trust
+            odds = _ODDS + evidence + _OTHERS * (evidence.sum() - evidence).clip(max=0)
+            odds += _LOCAL * (local + local.mean()) + _FULL_NAME * trust
+            odds += _BOTH_NAMED * (rival in borne)
             # The winner gets the best local score, which leaves the odds on "no name" as they were.
-            gaps = alone[np.arange(len(lone)), own] - alone[:, label]
+            gaps = alone[each, own] - alone[:, label]
             shifts = -np.outer(odds.clip(min=0), tags.label_ids >= 0)
             shifts[:, tags.label_ids == label] = (gaps + odds.clip(max=0))[:, None]
-            logs[lone[contested]] = shifts[contested]
+            # The namesake's mentions would otherwise draw a word that the model has right.
+            chosen = contested | (odds > 0)
+            logs[lone[chosen]] = shifts[chosen]
             # Nor may its short forms outvote a likely full name, whose score has the word in it.
             if trust > np.log(0.5) and odds.max() > 0:
                 logs[tokens_in(firsts[firsts.searchsorted(ends, "right") - 1], ends + 1)] = 0
@@ -143,6 +153,14 @@ def _beside_full_name(batch: Batch, conflict: Conflict) -> Bools:
     lone, ends = (batch.offsets.searchsorted(x, "right") for x in (conflict.lone, conflict.ends))
     after_word = batch.traits[SORT, batch.types[conflict.lone - 1]] == SMALL
     return np.asarray(np.isin(lone, ends) & after_word)
+
+
+def _after_pronoun(batch: Batch, tokens: Longs) -> Bools:
+    """Whether "he" or "she" comes shortly before each token in its sentence."""
+    starts = batch.offsets[batch.offsets.searchsorted(tokens, "right") - 1]
+    starts = np.maximum(starts, tokens - _PRONOUN_REACH)
+    before = (batch.words(batch.types[a:b]) for a, b in zip(starts, tokens, strict=True))
+    return np.array([not _PRONOUNS.isdisjoint(map(str.lower, words)) for words in before])
 
 
 def _before_full_name(batch: Batch, conflict: Conflict) -> Bools:
@@ -162,7 +180,8 @@ def _conflicts(
     related: Relations, tags: TagSet, path: Ints, labels: tuple[str, ...]
 ) -> Iterator[Conflict]:
     """The conflicts on a path whose full names have one of these labels."""
-    ending, alone = related.gives[OF_MENTIONS], related.takes[OF_MENTIONS]
+    ending, inside = related.gives[OF_MENTIONS : OF_MENTIONS + 2]
+    alone = related.takes[OF_MENTIONS]
     if not np.count_nonzero(alone + 1):
         return
     own = tags.label_ids.take(path.take(related.tokens))
@@ -170,14 +189,18 @@ def _conflicts(
     for label in (tags.labels.index(x) for x in labels if len(lone) and x in tags.labels):
         ends = ((ending >= 0) & (own == label)).nonzero()[0]
         contested = {*alone[lone[own[lone] != label]].tolist()} & {*ending[ends].tolist()}
+        if not contested:
+            continue
         found: dict[int, tuple[list[int], list[int]]] = {group: ([], []) for group in contested}
-        for side, (rows, groups) in enumerate([(ends, ending), (lone, alone)] if found else []):
+        for side, (rows, groups) in enumerate([(ends, ending), (lone, alone)]):
             for row, group in zip(rows.tolist(), groups[rows].tolist(), strict=True):
                 if group in found:
                     found[group][side].append(row)
-        yield from (
-            Conflict(label, related.tokens[a], related.tokens[b]) for a, b in found.values()
-        )
+        borne: dict[int, set[int]] = {inside[a[0]]: set() for a, _ in found.values()}
+        for row in np.isin(inside, [*borne]).nonzero()[0]:
+            borne[inside[row]].add(own[row])
+        for a, b in found.values():
+            yield Conflict(label, related.tokens[a], related.tokens[b], borne[inside[a[0]]])
 
 
 def _around(batch: Batch, tags: TagSet, path: Ints, tokens: Longs) -> Iterator[list[str]]:
@@ -204,7 +227,7 @@ def shortened_labels(
     """The labels whose full names are right about a lone word far more often than the model is."""
     tags, path = tags_of(lattice), batch.of_lattice(lattice, best_path)
     wins, losses = np.zeros((2, len(tags.labels)))
-    for label, _, lone in _conflicts(related, tags, path, tags.labels):
+    for label, _, lone, _ in _conflicts(related, tags, path, tags.labels):
         given, right = tags.label_ids[path[lone]], tags.label_ids[gold[lone]]
         wins[label] += ((given != label) & (right == label)).any()
         losses[label] += ((given != label) & (right == given)).any()
