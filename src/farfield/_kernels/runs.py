@@ -7,11 +7,18 @@ from farfield._kernels.vectors import pointer
 
 @kernel
 def find_runs(
-    path: Ints, other: Ints, offsets: Ints, continues: Bools, wanted: Bools, runs: Ints
+    path: Ints,
+    other: Ints,
+    offsets: Ints,
+    continues: Bools,
+    wanted: Bools,
+    label_ids: Ints,
+    runs: Ints,
 ) -> int:
-    """Fill runs (2, T) with the first and end of each run that cuts no span of either path.
+    """Fill runs (3, T) with the first and end of each run that cuts no span of either path.
 
-    Only runs with some wanted[path[t], other[t]] count. Returns how many there are.
+    The last row gets the label of its first tag in `path`. Only runs with some
+    wanted[path[t], other[t]] count. Returns how many there are.
     """
     count, width = 0, len(continues)
     one, two, goes_on, chosen = pointer(path), pointer(other), pointer(continues), pointer(wanted)
@@ -22,7 +29,7 @@ def find_runs(
             if t + 1 == end or not (
                 goes_on[one[t] * width + one[t + 1]] | goes_on[two[t] * width + two[t + 1]]
             ):
-                runs[0, count], runs[1, count] = first, t + 1
+                runs[0, count], runs[1, count], runs[2, count] = first, t + 1, label_ids[one[first]]
                 count += counts
                 first, counts = t + 1, False
     return count

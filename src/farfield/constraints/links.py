@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Floats, Ints, Longs, ints
-from farfield._kernels.groups import find_outer, mark_groups
+from farfield._kernels.groups import find_outer
 from farfield._kernels.mentions import MentionCounts, count_mentions, number_ngrams, number_pairs
 from farfield._kernels.spelling import CASELESS
 from farfield._kernels.words import first_alike
@@ -49,13 +49,6 @@ def document_numbers(batch: Batch) -> Ints:
 def repeated_words(batch: Batch) -> tuple[Ints, int]:
     """A number for each token (T,) whose word its document repeats, or -1; and how many."""
     return repeats(batch.memo(document_numbers), batch.memo(folded_words))
-
-
-def anywhere(batch: Batch, chosen: Bools) -> Bools:
-    """Whether each token's (T,) word recurs in its document, and is chosen in any place there."""
-    (words, count), marks = batch.memo(repeated_words), np.empty(len(chosen), np.bool_)
-    mark_groups(words, chosen, np.zeros(count + 1, np.bool_), marks)
-    return marks
 
 
 def repeated_ngrams(batch: Batch) -> Ints:

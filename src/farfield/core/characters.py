@@ -1,5 +1,6 @@
 """Texts as code points, and tables of what is known of each character."""
 
+import codecs
 import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -13,7 +14,13 @@ from farfield._kernels.words import Codes
 
 
 def code_points(text: str) -> Codes:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    # `str.encode` would look the codec up each time, which a short text feels.
+    return np.frombuffer(codecs.utf_32_le_encode(text, "surrogatepass")[0], np.uint32)
+
+
+def text_of(codes: Codes) -> str:
+    """Return the text of these contiguous code points."""
+    return codecs.utf_32_le_decode(codes.data, "surrogatepass", True)[0]
 
 
 def packed(words: Sequence[str]) -> tuple[Codes, Ints]:

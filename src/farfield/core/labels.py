@@ -101,18 +101,19 @@ class TagSet:
 
     def spans(self, path: Ints, offsets: Ints) -> tuple[Ints, Ints, Ints]:
         """The first token, the end token and the kind of each span of a path."""
-        firsts, ends = self._runs(path, path, offsets, self._both_in_span)
-        return firsts, ends, self.label_ids.take(path.take(firsts))
+        return self._runs(path, path, offsets, self._both_in_span)
 
     def differences(self, path: Ints, other: Ints, offsets: Ints) -> tuple[Ints, Ints]:
         """The runs where two paths differ, each widened until it cuts no span of either."""
-        return self._runs(path, other, offsets, ~np.eye(len(self), dtype=np.bool_))
+        return self._runs(path, other, offsets, ~np.eye(len(self), dtype=np.bool_))[:2]
 
-    def _runs(self, path: Ints, other: Ints, offsets: Ints, wanted: Bools) -> tuple[Ints, Ints]:
+    def _runs(
+        self, path: Ints, other: Ints, offsets: Ints, wanted: Bools
+    ) -> tuple[Ints, Ints, Ints]:
         path, other, offsets = ints(path), ints(other), ints(offsets)
-        runs = np.empty((2, len(path)), np.int32)
-        count = find_runs(path, other, offsets, self.continues, wanted, runs)
-        return runs[0, :count], runs[1, :count]
+        runs = np.empty((3, len(path)), np.int32)
+        count = find_runs(path, other, offsets, self.continues, wanted, self.label_ids, runs)
+        return runs[0, :count], runs[1, :count], runs[2, :count]
 
     def path(self, firsts: Ints, ends: Ints, label_ids: Ints, length: int) -> Ints:
         """The tags (length,) that spell these spans, which must not overlap."""

@@ -17,6 +17,7 @@ import numpy as np
 
 from farfield._kernels.arrays import Longs
 from farfield._kernels.spelling import CHECKSUM, TRAITS, Spelling, describe_words
+from farfield.core.characters import text_of
 
 _CRC_TABLE = np.array([crc32(bytes([byte]), 0xFFFFFFFF) ^ 0xFFFFFFFF for byte in range(256)])
 
@@ -26,7 +27,7 @@ def traits_of(spelling: Spelling) -> Longs:
     traits = np.empty((TRAITS, len(bounds) - 1), np.int64)
     if describe_words(spelling, _CRC_TABLE, traits):
         rare = (traits[CHECKSUM] < 0).nonzero()[0]
-        text = str(codes.data, "utf-32-le", "surrogatepass")
+        text = text_of(codes)
         places = map(slice, bounds.take(rare).tolist(), bounds.take(rare + 1).tolist())
         traits[CHECKSUM].put(rare, [checksum(text[place]) for place in places])
     return traits

@@ -11,7 +11,7 @@ import numpy as np
 from farfield._kernels.arrays import Bools, Ints, Longs
 from farfield._kernels.spelling import Spelling
 from farfield._kernels.words import Codes, intern
-from farfield.core.characters import FACTS, code_points, packed
+from farfield.core.characters import FACTS, code_points, packed, text_of
 
 # Words remembered between batches. Most tokens of any text are among its commonest words.
 _REMEMBERED = 1 << 16
@@ -62,7 +62,7 @@ class Vocabulary:
     def words(self, first: int = 0) -> list[str]:
         """The words from `first` on, with accents composed. Two may then be equal."""
         bounds = self._bounds[first : self._count + 1]
-        text = str(self._spelt[bounds[0] : bounds[-1]].data, "utf-32-le", "surrogatepass")
+        text = text_of(self._spelt[bounds[0] : bounds[-1]])
         cuts = (bounds - bounds[0]).tolist()
         words = [text[start:end] for start, end in pairwise(cuts)]
         if not text.isascii():
@@ -74,8 +74,8 @@ class Vocabulary:
     def spelling(self) -> Spelling:
         """The same as `words` gives, for kernels. Most text needs no string made of any word."""
         bounds = self._bounds[: self._count + 1]
-        codes = self._spelt[: bounds[-1]]
-        text = str(codes.data, "utf-32-le", "surrogatepass")
+        codes = self._spelt[: bounds.item(-1)]
+        text = text_of(codes)
         if any(map(text.__contains__, _TROUBLESOME)) or not unicodedata.is_normalized("NFC", text):
             words = self.words()
             codes, bounds = packed(words)

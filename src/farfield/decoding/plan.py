@@ -95,7 +95,8 @@ class Plan:
         self, lattice: Lattice, batch: Batch | None, bounds: Ints, start: Ints
     ) -> tuple[Ints, Bools]:
         """Steps 2 and 3, from the Viterbi path, on the documents between `bounds`."""
-        path, exact = start.copy(), np.ones(len(bounds) - 1, np.bool_)
+        path, exact = start.copy(), np.empty(len(bounds) - 1, np.bool_)
+        exact.fill(True)
         if self.counting:
             documents = () if batch is None else batch.documents
             path, exact = search_many(

@@ -19,7 +19,7 @@ from farfield._kernels.pages import (
     mark_spaces,
     spell_runs,
 )
-from farfield.core.characters import CharacterTable
+from farfield.core.characters import CharacterTable, text_of
 from farfield.core.layout import Table
 from farfield.layout.lines import weight_of, weights_of
 from farfield.layout.page import ASCENT, DESCENT, PIECE, Page, Run
@@ -164,7 +164,7 @@ def _runs(glyphs: Glyphs, first_piece: int) -> tuple[list[Run], Table]:
     if present & WEIGHTY or glyphs.codes[:, 1].any():
         pieces["weight"] = np.add.reduceat(weights_of(codes), offsets[:-1], dtype=np.int64)
     own = firsts.searchsorted(bounds)
-    text = codes.astype("<u4", copy=False).tobytes().decode("utf-32-le")
+    text = text_of(codes)
     runs = map(
         Run,
         [text[start:end] for start, end in pairwise(offsets[own].tolist())],

@@ -6,6 +6,7 @@ They add to those of capitalised tokens, and follow the model's own guesses at w
 import numpy as np
 
 from farfield._kernels.arrays import Floats, Ints, Longs
+from farfield._kernels.groups import choose_tokens
 from farfield._kernels.relations import relate_mentions
 from farfield.constraints.agreement.abbreviations import abbreviations
 from farfield.constraints.agreement.relations import (
@@ -17,7 +18,6 @@ from farfield.constraints.agreement.relations import (
 )
 from farfield.constraints.links import (
     LONGEST_NAME,
-    anywhere,
     repeated_ngrams,
     repeated_words,
     tokens_in,
@@ -59,17 +59,14 @@ def mention_keys(
     tags, capital = tags_of(lattice), batch.memo(capitals)
     words, count = batch.memo(repeated_words)
     firsts, ends, _ = tags.spans(batch.of_lattice(lattice, best_path), batch.offsets)
-    taking_part, outside = capital, tags.spelling.item(-1)
-    if count:
-        possible = words >= 0 if outside < 0 else marginals[:, outside] < 1 - _POSSIBLE
-        taking_part = capital | anywhere(batch, possible)
     defined = _abbreviation_groups(batch) if len(batch.memo(abbreviations)) else None
-    if defined is not None:
-        taking_part = taking_part | (defined.max(axis=0) >= 0)
-    tokens = taking_part.nonzero()[0]
-    keys = keys_of_capitals(batch, tokens, relations)
+    sure = capital if defined is None else capital | (defined.max(axis=0) >= 0)
+    possible = marginals, tags.spelling.item(-1), 1 - _POSSIBLE
+    tokens = np.empty(len(words), np.int64)
+    chosen, recurring = choose_tokens(words, sure, *possible, np.zeros(count + 1, np.bool_), tokens)
+    keys = keys_of_capitals(batch, tokens := tokens[:chosen], relations)
     # Each of the other relations needs a word that recurs, or an abbreviation.
-    if defined is not None or (count and np.count_nonzero(words.take(tokens) + 1)):
+    if defined is not None or recurring:
         ngrams = batch.memo(repeated_ngrams)
         defined = np.full((4, len(batch)), -1, np.int32) if defined is None else defined
         spare = np.zeros(ngrams.size, np.bool_), np.zeros((5, len(batch)), np.int32)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Floats, Ints, Longs
+from farfield._kernels.groups import mark_mixed
 from farfield._kernels.relations import number_groups, relate_capitals
 from farfield._kernels.spelling import CAPITAL, EXACT, SORT
-from farfield.constraints.links import anywhere, document_numbers, repeated_words
+from farfield.constraints.links import document_numbers, repeated_words
 from farfield.core.batch import Batch, batch_of
 from farfield.core.document import Document
 from farfield.core.vocabulary import empty_table
@@ -74,10 +75,8 @@ def grouped(batch: Batch, tokens: Longs, keys: Longs, weights: Floats | None = N
     """Return the relations in which tokens with equal keys are one group."""
     groups, room = np.empty(keys.shape, np.int32), 2 * len(tokens)
     count = number_groups(keys, empty_table(room), np.empty(room, np.int64), groups)
-    capital = batch.memo(capitals)
-    also_small = np.zeros(len(tokens), np.bool_)
-    if batch.memo(repeated_words)[1]:
-        also_small = (anywhere(batch, ~capital) & capital).take(tokens)
+    (words, repeated), also_small = batch.memo(repeated_words), np.empty(len(tokens), np.bool_)
+    mark_mixed(words, batch.memo(capitals), tokens, np.zeros(repeated + 1, np.bool_), also_small)
     return Relations(tokens, also_small, groups[0], groups[1], count, weights)
 
 

@@ -180,10 +180,10 @@ def _conflicts(
     related: Relations, tags: TagSet, path: Ints, labels: tuple[str, ...]
 ) -> Iterator[Conflict]:
     """The conflicts on a path whose full names have one of these labels."""
-    ending, inside = related.gives[OF_MENTIONS : OF_MENTIONS + 2]
     alone = related.takes[OF_MENTIONS]
-    if not np.count_nonzero(alone + 1):
+    if not len(alone) or alone.item(alone.argmax()) < 0:
         return
+    ending, inside = related.gives[OF_MENTIONS], related.gives[OF_MENTIONS + 1]
     own = tags.label_ids.take(path.take(related.tokens))
     lone = ((alone >= 0) & (own >= 0)).nonzero()[0]
     for label in (tags.labels.index(x) for x in labels if len(lone) and x in tags.labels):
