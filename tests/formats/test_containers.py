@@ -11,6 +11,7 @@ from support.layouts import lines_in
 import farfield as ff
 from farfield.core import limits
 from farfield.formats.opening import read_document
+from farfield.pipeline.sources import Source
 
 ENTRIES = [
     "Müller, J., & Okoro, N. (2004). Tolls and tides. *Salt Review*, 12(3), 512–527.",
@@ -45,8 +46,7 @@ def texts(content, name):
 def test_one_list_gives_the_same_items_in_every_container(tmp_path, suffix):
     (path := tmp_path / f"list{suffix}").write_bytes(made(suffix))
     assert items(path) == from_text() and len(from_text()) == 3
-    if suffix != ".md":
-        assert items(made(suffix)) == from_text()  # without a name to tell the format
+    assert items(made(suffix)) == from_text()  # without a name to tell the format
     [document] = ff.read(path)
     assert "Salt Review" in " ".join(document.text.split()) and document.layout is not None
 
@@ -59,9 +59,37 @@ def test_headings_lists_and_italics_are_layout(suffix):
     assert first.italic == ["Salt Review"]
 
 
-@pytest.mark.parametrize("make", [containers.html, containers.latex])
+@pytest.mark.parametrize("make", [containers.html, containers.latex, containers.markdown])
 def test_pasted_markup_is_read_as_its_file(make):
     assert items(make(ENTRIES)) == from_text()
+
+
+@pytest.mark.parametrize("opening", ["# Tolls\n", "---\ntitle: Tolls\n---\n", "**Tolls**\n"])
+def test_pasted_markdown_gives_the_paper_that_its_file_gives(tmp_path, opening):
+    text = f"{opening}\nNia Okoro\n\n## Introduction\n\nTolls *rose* with the tides.\n"
+    (path := tmp_path / "a.md").write_text(text)
+    assert ff.parse_paper(text=text) == ff.parse_paper(path)
+    assert "Tolls rose with" in str(ff.parse_paper(text=text))
+
+
+@pytest.mark.parametrize(
+    ("text", "format", "expected"),
+    [
+        ("Tolls by\n# of *barges*", None, "Tolls by\n# of *barges*"),
+        ("Tolls *rose*", "markdown", "Tolls rose"),
+        ("<p>Tolls &amp; tides", "html", "Tolls & tides"),
+        ("# 1 in *tolls*", "text", "# 1 in *tolls*"),
+    ],
+)
+def test_a_format_can_be_named(text, format, expected):
+    for content in text, text.encode():
+        assert Source(content, format=format).document().text == expected
+
+
+def test_every_parser_takes_the_format():
+    for parse in ff.parse_references, ff.parse_paper, ff.parse_resume:
+        with pytest.raises(ff.FarfieldError, match="Did you mean 'markdown'"):
+            parse(b"Tolls", format="markdwn")
 
 
 @pytest.mark.parametrize(

@@ -4,32 +4,11 @@ import gzip
 from pathlib import Path
 
 import pytest
+from support.latex import DATABASE, MADE, lines, project
 
 import farfield as ff
 from farfield.formats.opening import read_document
 from farfield.formats.paths import find_files
-
-DATABASE = r"""@string{jtm = "Journal of Transport Memory"}
-@book{tam, author = {Tam, Lei}, title = {Locks and weirs}, publisher = {Aire Press}, year = 2004}
-@book{unused, author = {Vesk, O.}, title = {Nobody cites this}, year = 2011}
-@article{okoro, author = {Okoro, Nia and van Dijk, Jo and others}, journal = jtm, year = 2016,
-  title = {Tolls rose 5% with the tides}, volume = 31, pages = {512--527}, doi = {10.5555/a_1}}
-"""
-MADE = r"\begin{thebibliography}{1}\bibitem{tam} L. Tam. Locks. 2004.\end{thebibliography}"
-
-
-def project(folder, body, preamble="", encoding="utf-8", **files):
-    files["main_tex"] = rf"\documentclass{{article}}{preamble}\begin{{document}}{body}" + "\n"
-    files["main_tex"] += r"\end{document}"
-    for name, text in files.items():
-        path = folder / ".".join(name.replace("__", "/").rsplit("_", 1))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding)
-    return folder / "main.tex"
-
-
-def lines(path, **options):
-    return list(filter(None, read_document(path, **options).text.split("\n")))
 
 
 def test_included_files_are_read_in_their_places(tmp_path):
@@ -57,7 +36,9 @@ def test_what_tex_would_not_obey_needs_no_file(tmp_path):
     [
         (r"\input{lost}", "includes 'lost'"),
         (r"\input lost ", "includes 'lost'"),
-        (r"\input{../outside}", "includes '../outside'"),
+        (r"\input{../outside}", "includes '../outside', which is outside its folder"),
+        (r"\cite{tam}\bibliography{../all}", "from '../all.bib', which is outside its folder"),
+        (r"\cite{tam}\bibliography{empty,lost}", "from 'lost.bib', which is not with it"),
         (r"\input{link}", "includes 'link'"),
         (r"\input{main}", "includes itself"),
         (r"\cite{tam}\bibliography{lost}", "the .bbl or the .bib"),
@@ -163,6 +144,46 @@ def test_headings_have_the_numbers_that_latex_prints(tmp_path, preamble, heading
     body = r"""\section{Aims}\subsection{2 rivers}\section*{Thanks}\section[L]{Locks}
     \appendix\section{Data}\subsection{Tolls}\label{t} See \ref{t}."""
     assert lines(project(tmp_path, body, preamble)) == [*headings.split("|"), "See A.1."]
+
+
+@pytest.mark.parametrize(
+    ("kind", "printed"),
+    [
+        ("[conference]{IEEEtran}", "I. A|II. B|A. C|1) D|Table I: T|II, II-A, II-A1, I, A-A"),
+        ("[compsoc]{IEEEtran}", "1 A|2 B|2.1 C|2.1.1 D|Table 1: T|2, 2.1, 2.1.1, 1, A.1"),
+        ("{revtex4-2}", "I. A|II. B|A. C|1. D|Table I: T|II, II A, II A 1, I, A 1"),
+        (
+            r"{article}\renewcommand{\thesection}{\Roman{section}}",
+            "I A|II B|II.1 C|II.1.1 D|Table 1: T|II, II.1, II.1.1, 1, A.1",
+        ),
+    ],
+)
+def test_a_class_numbers_in_its_own_way(kind, printed):
+    source = r"""\begin{document}\section{A}\section{B}\label{b}\subsection{C}\label{c}
+    \subsubsection{D}\label{d}\begin{table}\caption{T}\label{t}\end{table}
+    \ref{b}, \ref{c}, \ref{d}, \ref{t}, \ref{f}\appendix\section{E}\subsection{F}\label{f}"""
+    assert lines(rf"\documentclass{kind}{source}".encode())[:6] == printed.split("|")
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        r"\caption{Tolls}\\ Lock & Toll\\ \endfirsthead \caption[]{More}\\ Lock & Toll\\ \endhead"
+        r" Continued\\ \endfoot All & 3\\ \endlastfoot",
+        "\\caption{Tolls}\\\\ Lock & Toll \\endhead % \\endfirsthead\n All & 3 \\endfoot",
+    ],
+)
+def test_a_long_table_has_its_head_and_its_foot_once(tmp_path, parts):
+    table = rf"\begin{{longtable}}{{lr}}{parts} Aire & 1\\ Ouse & 2\end{{longtable}}"
+    rows = lines(project(tmp_path, table + r"\begin{table}\caption{Tides}\end{table}"))
+    assert rows == [
+        "Table 1: Tolls",
+        "Lock\tToll",
+        "Aire\t1",
+        "Ouse\t2",
+        "All\t3",
+        "Table 2: Tides",
+    ]
 
 
 @pytest.mark.parametrize(("date", "printed"), [("14 March 2024", True), (r"\today", False)])

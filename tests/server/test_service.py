@@ -61,6 +61,12 @@ def test_one_citation_as_tei_and_as_jabref_asks(server):
     assert entry.fields["volume"] == "4"
 
 
+def test_the_format_of_a_text_can_be_named(server):
+    text = {"text": f"<ol><li>{CITATIONS[0]}<li>{CITATIONS[1]}</ol>"}
+    assert len(server.post("/v1/references?format=html", json=text).json()) == 2
+    assert "Did you mean 'html'" in server.post("/v1/references?format=htm", json=text).text
+
+
 def test_names_and_dates(server):
     names = server.post("/api/processCitationNames", data={"names": "Okoro, N., & Tam, L."}).text
     surnames = ElementTree.fromstring(f"<a>{names}</a>").iter(

@@ -62,7 +62,7 @@ def check_output(
 
 
 def _is_read(file: Path, given: Path, encoding: str | None) -> bool:
-    from farfield.formats.files import suffix_of
+    from farfield.formats.files import read_text, suffix_of
 
     if given.is_dir():
         return file.resolve().is_relative_to(given.resolve())
@@ -74,7 +74,7 @@ def _is_read(file: Path, given: Path, encoding: str | None) -> bool:
     elif suffix_of(given) in LATEX_SUFFIXES:
         from farfield.formats.latex.including import included_files
 
-        read += included_files(given, encoding)
+        read += included_files(given, lambda path: read_text(path, encoding))
     return any(each.is_file() and file.samefile(each) for each in read)
 
 

@@ -14,15 +14,21 @@ from farfield.formats.files import Input, Needed, PathLike
 from farfield.formats.latex.including import with_included_files
 from farfield.formats.readers.documents import is_latex
 from farfield.formats.refusals import refuse_as_document, refuse_binary
-from farfield.formats.registry import container_of
+from farfield.formats.registry import container_named, container_of
 
 File = PathLike | bytes | bytearray | IO[bytes] | IO[str]
 # How HTML, LaTeX and RTF begin.
 _MARKUP = re.compile(r"\s*[<%\\{]")
+# Markdown begins with a YAML block or a heading, or has a heading that stands as a paragraph.
+_MARKDOWN = re.compile(r"\A\s*+(?:---[ \t]*\r?\n\w+:|#{1,6} \S)|\n\r?\n#{1,6} \S.*+\n\r?\n")
 
 
 def read_document(
-    source: File, name: str | None = None, encoding: str | None = None, needed: Needed | None = None
+    source: File,
+    name: str | None = None,
+    encoding: str | None = None,
+    needed: Needed | None = None,
+    format: str | None = None,
 ) -> Document:
     """Return a file's text and its layout, with the file's name as its id.
 
@@ -34,6 +40,7 @@ def read_document(
         name: What to call it in place of its path. The suffix can tell its format.
         encoding: That of a text file, if it is not UTF-8 and has no BOM.
         needed: Says which scanned pages the job needs. By default it needs all.
+        format: Its format, such as "markdown" or "text", whatever its name and its first bytes say.
     """
     if isinstance(source, str | os.PathLike):
         file = Input(source, encoding=encoding)
@@ -48,7 +55,9 @@ def read_document(
         if not file.head:
             raise FarfieldError(f"{file.name} is empty.")
         refuse_binary(file)
-        if read := container_of(file):
+        if format == "text":
+            return _not_empty(Document(file.text(), id=file.name), file.name)
+        if read := container_named(format) if format else container_of(file):
             document = read(file)
             limits.check_size(len(document.text), file.name)
             return replace(_not_empty(document, file.name), id=file.name)
@@ -60,13 +69,14 @@ def whole_content(file: Input) -> bytes:
     if not is_latex(file):
         return file.data()
     # The byte order mark outweighs any encoding that is named when it is read.
-    return with_included_files(file.text(), file.path, file.encoding).encode("utf-8-sig")
+    source = with_included_files(file.text(), file.name, file.path, file.encoding)
+    return source.encode("utf-8-sig")
 
 
 def typed_document(text: str, name: str = "the text", suffix: str = "") -> Document:
     """Return pasted or typed text as a document, unless it is empty or holds data.
 
-    HTML, LaTeX and RTF are read as their files are.
+    Without a suffix, HTML, LaTeX, RTF and Markdown are known by their marks, and read as files are.
     """
     limits.check_size(len(text), name)
     text = text.removeprefix("\ufeff")
@@ -76,6 +86,8 @@ def typed_document(text: str, name: str = "the text", suffix: str = "") -> Docum
         if read := container_of(file):
             return replace(_not_empty(read(file), name), id=name)
     refuse_as_document(text, name, suffix)
+    if not suffix and _MARKDOWN.search(text):
+        return read_document(text.encode("utf-8", "replace"), name, format="markdown")
     return _not_empty(Document(text, id=name), name)
 
 

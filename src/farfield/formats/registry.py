@@ -75,6 +75,12 @@ def container_of(file: Input) -> ReadWhole | None:
     return next((_CONTAINERS[name] for name in names if _FORMATS[name].recognises(file)), None)
 
 
+def container_named(name: str) -> ReadWhole:
+    if name not in _CONTAINERS:
+        raise unknown("format", name, [*_CONTAINERS, "text"])
+    return _CONTAINERS[name]
+
+
 def format_named(name: str) -> Format:
     if name not in _FORMATS:
         raise unknown("format", name, _FORMATS)

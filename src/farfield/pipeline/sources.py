@@ -1,5 +1,6 @@
 """What a pipeline is given to read, and the readers that make documents of it."""
 
+import io
 import os
 import re
 import tempfile
@@ -23,13 +24,14 @@ _SUFFIX = re.compile(r"(\.[A-Za-z0-9]{1,8}){1,2}\Z")
 class Source:
     """Typed text (a str), a file's content, or the rows of the main stage's excerpt, one by one.
 
-    `name` is for ids, messages and its suffix. It needs no file system, so any process or
-    machine can be sent one.
+    `name` is for ids, messages and its suffix, and `format` overrules that and the content's own
+    marks. It needs no file system, so any process or machine can be sent one.
     """
 
     content: str | bytes | list[str]
     name: str = "the text"
     encoding: str | None = None
+    format: str | None = None
 
     @classmethod
     def of(
@@ -96,9 +98,14 @@ class Source:
 
     def document(self, needed: Needed | None = None) -> Document:
         """Return it as one document. `needed` is as for `read_document`."""
-        if isinstance(content := self.joined, str):
-            return typed_document(content, self.name)
-        return read_document(content, self.name, self.encoding, needed)
+        if isinstance(content := self.joined, bytes):
+            return read_document(content, self.name, self.encoding, needed, self.format)
+        if self.format:
+            return read_document(io.StringIO(content), self.name, None, needed, self.format)
+        return typed_document(content, self.name)
+
+    def in_format(self, format: str | None) -> "Source":
+        return replace(self, format=format)
 
     @contextmanager
     def as_file(self) -> Iterator[Path]:
@@ -122,8 +129,8 @@ READERS: Registry[Callable[[Source], list[Document]]] = Registry("reader")
 @READERS("documents@1")
 def documents_in(source: Source) -> list[Document]:
     """Typed text is one document. A file is read as `read` does it, without its labels."""
-    if isinstance(source.content, str):
+    if isinstance(source.content, str) and not source.format:
         return [Document(source.content)]
     with source.as_file() as path:
-        found = read(path, labels=False, encoding=source.encoding)
+        found = read(path, format=source.format, labels=False, encoding=source.encoding)
         return [replace(each, id=source.name) if each.id == path.name else each for each in found]

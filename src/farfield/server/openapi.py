@@ -79,6 +79,7 @@ def description(models: Mapping[str, Offer]) -> Schema:
     common = [
         _query("model", "By default the first that suits.", {"type": "string", "enum": [*models]}),
         _query("encoding", "That of a plain text file, if it is not UTF-8.", _STRING),
+        _query("format", "That of the input, such as markdown, html, latex or text.", _STRING),
     ]
     local = _query("local", "Turn off all constraints and the second stage.", _FLAG)
     listing = {"200": _json("The models.", _object({"models": offers}))}

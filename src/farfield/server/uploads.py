@@ -124,8 +124,10 @@ async def json_of(request: Request) -> dict[str, Any]:
 async def upload_of(request: Request) -> Source:
     """The multipart field `file`, or the key `text` of a JSON body."""
     if has_file(request):
-        return await file_of(request, "file")
-    return Source(value_of(await json_of(request), "text", str))
+        source = await file_of(request, "file")
+    else:
+        source = Source(value_of(await json_of(request), "text", str))
+    return source.in_format(request.query_params.get("format"))
 
 
 def value_of(body: dict[str, Any], key: str, kind: type[T]) -> T:

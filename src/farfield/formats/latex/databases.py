@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from bibtexparser.entrypoint import parse_string
-from bibtexparser.model import Entry, ParsingFailedBlock, String
+from bibtexparser.model import Block, Entry, ParsingFailedBlock, String
 
 from farfield.errors import FarfieldError
 
@@ -15,6 +15,8 @@ logging.getLogger("bibtexparser").setLevel(logging.ERROR)
 
 _MOST_MACRO_TEXT = 100_000
 _SIGNS = re.compile(r'\\.|[{}"#=%]')
+_KEY = re.compile(r"@\w+\s*[{(]\s*([^\s,{}]+)")
+_LAST_NAME = re.compile(r"(?<![\w-])[\w-]++\s*+$")
 _INHERITED = ("booktitle", "editor", "publisher", "address", "series", "volume", "year", "date")
 
 
@@ -28,11 +30,47 @@ class Keyed(NamedTuple):
 
 def entries_in(text: str, name: str) -> tuple[list[Keyed], list[str]]:
     """Return the entries, and what stands after the last."""
-    macros: dict[str, str] = {}
-    entries: list[Keyed] = []
-    between: list[str] = []
-    for block in parse_string(text, parse_stack=[]).blocks:
-        place = f"{name}, line {(block.start_line or 0) + 1}"
+    database = Database(forgiving=False)
+    after = database.add(text, name)
+    return database.entries(), after
+
+
+class Database:
+    """The entries of several files, which share their macros and may refer to one another.
+
+    One that is `forgiving` reads on after a fault, as BibTeX does. It supplies a missing comma, and
+    keeps the error of an entry that it cannot read in `faults`, under its key in lower case.
+    """
+
+    def __init__(self, *, forgiving: bool) -> None:
+        self.faults: dict[str, FarfieldError] = {}
+        self._forgiving = forgiving
+        self._macros: dict[str, str] = {}
+        self._entries: list[Keyed] = []
+
+    def add(self, text: str, name: str) -> list[str]:
+        """Read a file, and return what stands after its last entry."""
+        between: list[str] = []
+        for block in parse_string(text, parse_stack=[]).blocks:
+            try:
+                between = self._take(block, between, f"{name}, line {(block.start_line or 0) + 1}")
+            except FarfieldError as fault:
+                if not self._forgiving:
+                    raise
+                if key := _KEY.match(block.raw or ""):
+                    self.faults.setdefault(key[1].lower(), fault)
+        return between
+
+    def entries(self) -> list[Keyed]:
+        for (_, entry, _), parent in zip(self._entries, parents_of(self._entries), strict=True):
+            if parent:
+                inherited = values_of(parent)
+                inherited.setdefault("booktitle", inherited.pop("title", ""))
+                entry["inherited"] = {x: inherited[x] for x in _INHERITED if x in inherited}
+        return self._entries
+
+    def _take(self, block: Block, between: list[str], place: str) -> list[str]:
+        """Return the comments and macros since the last entry, given those before this block."""
         while isinstance(block, ParsingFailedBlock):
             # An entry with a repeated key or field is whole, and common in libraries to be cleaned.
             if block.ignore_error_block is None:
@@ -41,22 +79,19 @@ def entries_in(text: str, name: str) -> tuple[list[Keyed], list[str]]:
                 )
             block = block.ignore_error_block
         if isinstance(block, String):
-            macros[block.key.lower()] = _expanded(block.value, macros, place)
-        if isinstance(block, Entry) and between and between[-1].endswith("%"):
-            between[-1] += block.raw or ""  # commented out
-        elif isinstance(block, Entry):
-            fields, comments = _without_comments(block)
-            entry = _entry(block.entry_type, fields, macros, place)
-            entries.append(Keyed(block.key, entry, between + comments))
-            between = []
-        else:
+            self._macros[block.key.lower()] = _expanded(block.value, self._macros, place)
+        if not isinstance(block, Entry):
             between.append(block.raw or "")
-    for (_, entry, _), parent in zip(entries, parents_of(entries), strict=True):
-        if parent:
-            inherited = values_of(parent)
-            inherited.setdefault("booktitle", inherited.pop("title", ""))
-            entry["inherited"] = {name: inherited[name] for name in _INHERITED if name in inherited}
-    return entries, between
+        elif between and between[-1].endswith("%"):
+            between[-1] += block.raw or ""  # commented out
+        else:
+            fields, comments = _without_comments(block)
+            if self._forgiving:
+                fields = [each for field in fields for each in _parted(*field)]
+            entry = _entry(block.entry_type, fields, self._macros, place)
+            self._entries.append(Keyed(block.key, entry, between + comments))
+            return []
+        return between
 
 
 def parents_of(entries: list[Keyed]) -> list[dict[str, Any] | None]:
@@ -78,6 +113,16 @@ def _without_comments(block: Entry) -> tuple[list[list[str]], list[str]]:
             remarks += field.value[end:].split("\n")
         comments += ["% " + line.lstrip(" \t%") for line in remarks if line.strip()]
     return fields, comments
+
+
+def _parted(name: str, value: str) -> Iterator[list[str]]:
+    """Yield the fields that have become one value for want of commas."""
+    start = 0
+    for sign, at in _outer_signs(value):
+        if sign == "=" and (following := _LAST_NAME.search(value, start, at)):
+            yield [name, value[start : following.start()].strip()]
+            name, start = following[0].strip(), at + 1
+    yield [name, value[start:].strip()]
 
 
 def _entry(

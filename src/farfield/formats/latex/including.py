@@ -6,12 +6,15 @@ other files. A command whose file is not found stays, for the reader to refuse i
 
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 
 from farfield.core import limits
 from farfield.errors import FarfieldError
 from farfield.formats.files import read_text
+from farfield.formats.latex.biblatex import entries_of, is_biblatex
 
 # What TeX does not obey is matched first, and passed over.
 _INERT = (
@@ -28,6 +31,10 @@ _LIST = re.compile(
     rf"{_INERT}|\\(?P<command>bibliography|addbibresource){_OPTION}?{_BRACED('names')}"
     rf"|\\(?P<prints>printbibliography)\b{_OPTION}?"
 )
+_WRITTEN = re.compile(
+    rf"\\begin\{{filecontents\*?\}}{_OPTION}?{_BRACED('name')}"
+    r"(?P<text>(?s:.*?))(?:\\end\{filecontents|\Z)"
+)
 _BEGIN, _END = r"\begin{document}", r"\end{document}"
 _LAST_LINE = re.compile(r"(?m)^\s*?\\endinput\b")
 # Drawings, and the files of TeX's own distribution that papers name with \input.
@@ -43,35 +50,46 @@ def has_text(name: str) -> bool:
     return not _WITHOUT_TEXT.fullmatch(name)
 
 
-def with_included_files(source: str, path: Path | None, encoding: str | None) -> str:
+def with_included_files(source: str, name: str, path: Path | None, encoding: str | None) -> str:
     """Return the source of the file at `path`, joined with all that it names and that is found."""
-    if path is None:
-        return source
-    project = _Project(path, encoding, len(source))
-    return project.with_list(project.joined(source, (path.resolve(),)))
+    if is_biblatex(source):
+        return _list_of_bbl(source, name)
+    project = _Project(name, path, partial(read_text, encoding=encoding))
+    return project.with_list(project.joined(source, (path.resolve(),)) if path else source)
 
 
-def included_files(path: Path, encoding: str | None) -> list[Path]:
-    """Return the files that reading this one reads too, up to any fault that it reports."""
-    project = _Project(path, encoding, 0)
+def included_files(path: Path, read: Callable[[Path], str]) -> list[Path]:
+    """Return the files that belong to this one, up to any fault that reading it will report."""
+    project = _Project(str(path), path, read)
     with suppress(FarfieldError):
-        source = project.joined(read_text(path, encoding), (path.resolve(),))
-        project.with_list(source)
-        if _database_names(source):  # a .bbl may have stood in for them
-            project.files += project.databases(source)
+        source = project.joined(read(path), (path.resolve(),))
+        if any(x["command"] or x["prints"] for x in _LIST.finditer(source)):
+            made = project.made_list()
+            project.files += filter(None, [made, *project.databases(source).values()])
     return project.files
+
+
+def _list_of_bbl(text: str, name: str) -> str:
+    from farfield.formats.latex.listing import list_of
+
+    return list_of(entries_of(text, name))
 
 
 def _database_names(source: str) -> list[str]:
     lists = (command["names"] or "" for command in _LIST.finditer(source))
-    return [name.strip() for names in lists for name in names.split(",") if name]
+    names = (name.strip() for names in lists for name in names.split(","))
+    return [name.removesuffix(".bib") + ".bib" for name in names if name]
 
 
 class _Project:
-    def __init__(self, main: Path, encoding: str | None, size: int) -> None:
-        self._main, self._encoding, self._size = main, encoding, size
+    """`main` is None for a paper that is pasted or uploaded, which can open no file."""
+
+    def __init__(self, name: str, main: Path | None, read: Callable[[Path], str]) -> None:
+        self._name, self._read_text, self._size = name, read, 0
         self.files: list[Path] = []  # those that have been read
-        self._folder = main.parent.resolve()
+        self._folder = main.parent.resolve() if main else None
+        self._found = cache(self._first_found)
+        self._job = main.name.partition(".tex")[0] if main else ""
 
     def joined(self, source: str, open_files: tuple[Path, ...]) -> str:
         def content(command: re.Match[str]) -> str:
@@ -83,7 +101,7 @@ class _Project:
             if not (path := self._found(f"{name}.tex", name, f"{beside}.tex", str(beside))):
                 return command[0]
             if path in open_files or len(open_files) > limits.NESTING:
-                raise FarfieldError(f"{self._main}: {name[:80]!r} includes itself.")
+                raise FarfieldError(f"{self._name}: {name[:80]!r} includes itself.")
             # A part that can be typeset alone has a preamble of its own.
             text = _LAST_LINE.split(self._read(path), maxsplit=1)[0]
             if _BEGIN in text and _BEGIN in source:
@@ -99,32 +117,51 @@ class _Project:
         # To biblatex, \bibliography only names the files.
         places = [x for x in commands if x["prints"]]
         places = places or [x for x in commands if x["command"] == "bibliography"]
-        if not places or (listed := self._list(source)) is None:
+        if not places:
             return source
-        pieces, at = list[str](), 0
+        listed, pieces, at = self._list(source), list[str](), 0
         for command in commands:
             pieces += source[at : command.start()], listed if command is places[0] else ""
             at = command.end()
         return "".join([*pieces, source[at:]])
 
-    def databases(self, source: str) -> list[Path]:
-        """Return the .bib files that are found. A journal's class may name them itself."""
-        tried = _database_names(source) or sorted(x.name for x in self._folder.glob("*.bib"))
-        return [path for x in tried if (path := self._found(x.removesuffix(".bib") + ".bib"))]
+    def made_list(self) -> Path | None:
+        return self._found(f"{self._job}.bbl")
 
-    def _list(self, source: str) -> str | None:
-        made = self._found(self._main.name.partition(".tex")[0] + ".bbl")
-        # biblatex's .bbl holds fields, and no \bibitem.
-        if made and "\\bibitem" in (text := self._read(made)):
-            return text
-        if not (paths := self.databases(source)):
-            return None
+    def databases(self, source: str) -> dict[str, Path | None]:
+        """Return each .bib, if it is found. Where a journal's class names it, any may be meant."""
+        if not (names := _database_names(source)) and self._folder:
+            beside = (x.name.removesuffix(".gz") for x in self._folder.glob("*.bib*"))
+            names = sorted(name for name in beside if name.endswith(".bib"))
+        return {name: self._found(name.replace("\\jobname", self._job)) for name in names}
+
+    def _list(self, source: str) -> str:
+        r"""Return the list, or else \bibliography with the name of the file that it lacks."""
+        if made := self.made_list():
+            if "\\bibitem" in (text := self._read(made)):
+                return text
+            if "\\entry{" in text:
+                return _list_of_bbl(text, str(made))
         from farfield.formats.latex.listing import list_of_cited
 
-        databases = {str(path): self._read(path) for path in paths}
-        return list_of_cited(source, databases, are_all=len(paths) == len(_database_names(source)))
+        written = {x["name"]: x["text"] for x in _WRITTEN.finditer(source)}
+        texts, lacking = {}, []
+        for name, path in (named := self.databases(source)).items():
+            if path or name in written:
+                texts[str(path or name)] = self._read(path) if path else written[name]
+            else:
+                lacking.append(name)
+        listed = list_of_cited(source, texts, are_all=not lacking) if texts else None
+        if listed is None and texts and not lacking:
+            raise FarfieldError(
+                f"{self._name} takes its references from {', '.join(named)[:80]!r}, which has none "
+                "of the cited works. Put the .bbl or the .bib that has them beside it."
+            )
+        return listed or f"\\bibliography{{{''.join(lacking[:1])}}}"
 
-    def _found(self, *names: str) -> Path | None:
+    def _first_found(self, *names: str) -> Path | None:
+        if self._folder is None:
+            return None
         for name in names:
             for packed in ("", ".gz"):
                 path = Path(os.path.realpath(self._folder / (name + packed)))
@@ -134,10 +171,10 @@ class _Project:
         return None
 
     def _read(self, path: Path) -> str:
-        text = read_text(path, self._encoding)
+        text = self._read_text(path)
         self._size += len(text)
         self.files.append(path)
-        limits.check_size(self._size, str(self._main))
+        limits.check_size(self._size, self._name)
         if len(self.files) > _MOST_FILES:
-            raise FarfieldError(f"{self._main} includes over the limit of {_MOST_FILES:,} files.")
+            raise FarfieldError(f"{self._name} includes over the limit of {_MOST_FILES:,} files.")
         return text

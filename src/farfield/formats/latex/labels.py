@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-FLOATS = {"figure": "Figure", "wrapfigure": "Figure", "table": "Table", "longtable": "Table"}
-LEVELS = ("chapter", "section", "subsection", "subsubsection")
+from farfield.formats.latex.counters import FLOATS, LEVELS, Counters, numbering_of
+
 COMMENT = re.compile(r"(?<!\\)%.*")
 _LOOK = re.compile(
     r"\\(?:(?P<level>chapter|(?:sub){0,2}section)\s*+[\[{]|label\{(?P<label>[^{}]{1,200})\}"
@@ -26,36 +26,6 @@ _NUMERIC = re.compile(
     r"|PassOptionsToPackage\s*+\{(?=[^{}]{0,200}+\}\s*+\{natbib\}))"
     r"[^\]{}]{0,200}?\b(?:numbers|super)\b"
 )
-_DEPTH = re.compile(r"\\setcounter\s*+\{secnumdepth\}\s*+\{\s*+(-|\d)")
-# Résumés, whether by their class or by their own design of a heading, and APA's manuscripts.
-_UNNUMBERED_CLASS = re.compile(
-    r"(?i)\\documentclass\s*+(?:\[[^\[\]]{0,1000}+\]\s*+)?"
-    r"\{(?:[^{}]{0,100}?(?:cv(?!pr)|resume)|res\}|apa\d?\})"
-)
-_RESTYLED = re.compile(
-    r"\\(?:titleformat|renewcommand\*?|def)\s*+\{?\\section\b(?!\}?\s*+\{\\@start)"
-)
-
-
-class Sections:
-    """Counts the headings that have numbers, as LaTeX's standard classes do."""
-
-    def __init__(self) -> None:
-        self._counts = [0] * len(LEVELS)
-        self._appendix: int | None = None  # the level that is counted in letters
-
-    def begin_appendix(self) -> None:
-        self._appendix = 0 if self._counts[0] else 1
-        self._counts = [0] * len(LEVELS)
-
-    def next(self, depth: int) -> str:
-        counts = self._counts
-        counts[depth:] = [counts[depth] + 1] + [0] * (len(LEVELS) - depth - 1)
-        parts = [
-            chr(ord("A") + (count - 1) % 26) if level == self._appendix else str(count)
-            for level, count in enumerate(counts[: depth + 1])
-        ]
-        return ".".join(parts[not counts[0] :])
 
 
 class _Entry(NamedTuple):
@@ -69,26 +39,29 @@ class Labels:
 
     Attributes:
         numbers_entries: Whether natbib is told to number the entries, whatever their labels.
-        deepest: The index in LEVELS of the last level whose headings show a number.
+        numbering: How its headings and tables are numbered.
     """
 
     def __init__(self, source: str) -> None:
         source = COMMENT.sub("", source)
         self.numbers: dict[str, str] = {}
-        self.numbers_entries, self.deepest = bool(_NUMERIC.search(source)), _deepest(source)
+        self.numbers_entries, self.numbering = bool(_NUMERIC.search(source)), numbering_of(source)
         self._entries: dict[str, _Entry] = {}
-        counts, sections, latest, floating = Counter[str](), Sections(), "", "Figure"
+        counts, counters = Counter[str](), Counters(self.numbering)
+        latest, floating = "", "Figure"
         for found in _LOOK.finditer(source):
             name = "equation" if found["environment"] in _EQUATIONS else found["environment"]
             if found["level"]:
-                latest = sections.next(LEVELS.index(found["level"]))
+                latest = counters.next_section(LEVELS.index(found["level"])).cited
             elif found["appendix"] or name == "appendices":
-                sections.begin_appendix()
+                counters.begin_appendix()
             elif name in FLOATS:
                 floating = FLOATS[name]
-            elif found["caption"] or (name in _COUNTED and not found["star"]):
-                counts[name or floating] += 1
-                latest = str(counts[name or floating])
+            elif found["caption"]:
+                latest = counters.next_float(floating)
+            elif name in _COUNTED and not found["star"]:
+                counts[name] += 1
+                latest = str(counts[name])
             elif found["label"]:
                 self.numbers[found["label"]] = latest
             elif found["key"]:
@@ -97,6 +70,9 @@ class Labels:
                     counts["entry"] += 1
                     entry = entry._replace(mark=str(counts["entry"]))
                 self._entries[found["key"]] = entry
+
+    def is_listed(self, key: str) -> bool:
+        return key in self._entries
 
     def citation(self, keys: Sequence[str], notes: Sequence[str], form: str) -> str:
         r"""Return TeX for a citation with its notes before and after.
@@ -123,15 +99,6 @@ class Labels:
             marks = (x.mark or f"{x.names} {x.year}" for x in entries)
             return f"{{[}}{before}{', '.join(marks)}{after}]"
         return f"({before}{'; '.join(f'{x.names}, {x.year}' for x in entries)}{after})"
-
-
-def _deepest(source: str) -> int:
-    if depths := _DEPTH.findall(source):
-        return int(depths[-1]) if depths[-1].isdecimal() else -1
-    is_restyled = _RESTYLED.search(source) and "\\thesection" not in source
-    if is_restyled or _UNNUMBERED_CLASS.search(source):
-        return -1
-    return LEVELS.index("subsection" if "\\chapter" in source else "subsubsection")
 
 
 def _entry(shown: str) -> _Entry:

@@ -1,8 +1,9 @@
 """Which of a folder's files only serve a LaTeX paper, and so are no documents of their own."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 
 from farfield.errors import FarfieldError
@@ -27,9 +28,14 @@ _LEFT = re.compile(
 
 def without_parts(files: Sequence[Path], encoding: str | None) -> list[Path]:
     """Return the files without those that belong to a main file among them."""
-    sources = {path: _source(path, encoding) for path in files if suffix_of(path) in LATEX_SUFFIXES}
+    texts = cache(partial(read_text, encoding=encoding))
+
+    def read(path: Path) -> str:
+        return texts(path.resolve())
+
+    sources = {path: _source(path, read) for path in files if suffix_of(path) in LATEX_SUFFIXES}
     mains = [path for path, source in sources.items() if _MAIN.search(source)]
-    parts = {part for main in mains for part in _named_by(main, encoding)}
+    parts = {part for main in mains for part in _named_by(main, read)}
     folders = {main.parent for main in mains}
     stems = {main.with_suffix("") for main in mains}
     # A spare picture lies among the figures. A PDF there may be another paper.
@@ -50,18 +56,19 @@ def without_parts(files: Sequence[Path], encoding: str | None) -> list[Path]:
     return [path for path in files if not is_part(path)]
 
 
-def _source(path: Path, encoding: str | None) -> str:
+def _source(path: Path, read: Callable[[Path], str]) -> str:
     """A file that cannot be read gives "", and stays for its reader to report."""
     with suppress(FarfieldError):
-        return COMMENT.sub("", read_text(path, encoding)) + "\n"
+        return COMMENT.sub("", read(path)) + "\n"
     return ""
 
 
-def _named_by(main: Path, encoding: str | None) -> Iterator[Path]:
+def _named_by(main: Path, read: Callable[[Path], str]) -> Iterator[Path]:
     """Yield the files that the paper includes, and each that one of its figures may be."""
-    included = included_files(main, encoding)
+    included = included_files(main, read)
     yield from (path for path in included if path != main.resolve())
-    source = "".join(_source(path, encoding) for path in dict.fromkeys([main, *included]))
+    parts = (path for path in included if suffix_of(path) not in (".bib", ".bbl"))
+    source = "".join(_source(path, read) for path in dict.fromkeys([main, *parts]))
     searched = re.findall(r"\{([^{}]*)\}", "".join(_GRAPHICS_PATH.findall(source)[-1:]))
     for name in set(_GRAPHIC.findall(source)):
         for folder in ("", *searched):

@@ -26,6 +26,7 @@ def parse_paper(
     model: Named = "paper",
     places: bool = False,
     encoding: str | None = None,
+    format: str | None = None,
 ) -> dict[str, Any]:
     """Return a paper's header, its sections, and its citations linked to its references.
 
@@ -35,12 +36,14 @@ def parse_paper(
         model: A model trained for the paper task, or its file.
         places: Add each text's sentences, and the boxes of all that has a place on a page.
         encoding: That of a text file, if it is not UTF-8 and has no BOM.
+        format: "markdown", "html", "latex" or "text", say, if its name or its marks do not tell.
 
     >>> paper = ff.parse_paper("examples/paper.pdf")
     >>> paper["authors"][0]["family"], paper["sections"][0]["heading"]["text"]
     ('Okoro', 'Introduction')
     """
-    source, pipeline = Source.of_arguments(path, text, encoding, "paper"), paper_model(model)
+    source = Source.of_arguments(path, text, encoding, "paper").in_format(format)
+    pipeline = paper_model(model)
     how = How(flags=frozenset([PLACES] if places else []), explained=False)
     with not_collecting():
         paper: Values = pipeline.exporter.result(pipeline.run(pipeline.read(source), how)[0])

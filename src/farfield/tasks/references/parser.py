@@ -24,6 +24,7 @@ def parse_references(
     finder: Named = "finder",
     note_model: Named = "notes",
     encoding: str | None = None,
+    format: str | None = None,
 ) -> list[dict[str, Any]]:
     """Return the works that a document cites, as CSL-JSON items.
 
@@ -43,13 +44,14 @@ def parse_references(
         finder: The tagger that finds a document's lists and notes, and cuts them up.
         note_model: The tagger that finds the citations in a note.
         encoding: That of a plain text file, such as "cp1251", if it is not UTF-8.
+        format: "markdown", "html", "latex" or "text", say, if its name or its marks do not tell.
 
     >>> items = ff.parse_references(["Okoro N. Tolls and tides. J Transp Mem. 2016;31:512-27.", ""])
     >>> items[0]["title"], items[1]["custom"]["source"]
     ('Tolls and tides', '')
     """
     if isinstance(source, str | bytes | os.PathLike):
-        given = Source.of(source, name, encoding)
+        given = Source.of(source, name, encoding).in_format(format)
     else:
         given = Source.of_rows(source, name or "the list")
     extraction = Extraction(pipeline_of(model, finder, note_model), how_of(local, notes))

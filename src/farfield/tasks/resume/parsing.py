@@ -13,6 +13,7 @@ def parse_resume(
     text: str | None = None,
     model: Named = "resume",
     encoding: str | None = None,
+    format: str | None = None,
 ) -> dict[str, Any]:
     """Parse a résumé in text, Markdown, PDF or DOCX, and return it as JSON Resume.
 
@@ -24,6 +25,7 @@ def parse_resume(
         text: In place of `path`, the résumé itself as plain text or Markdown.
         model: A model trained for the resume task, or its file.
         encoding: That of a text file, if it is not UTF-8 and has no BOM.
+        format: "markdown", "html", "latex" or "text", say, if its name or its marks do not tell.
 
     >>> job = ff.parse_resume("examples/resume.md")["work"][0]
     >>> job["position"], job["name"], job["startDate"]
@@ -31,7 +33,7 @@ def parse_resume(
     >>> ff.parse_resume(text="Ann Lee\\nann@example.org")["basics"]
     {'name': 'Ann Lee', 'email': 'ann@example.org'}
     """
-    source = Source.of_arguments(path, text, encoding, "résumé")
+    source = Source.of_arguments(path, text, encoding, "résumé").in_format(format)
     pipeline = pipeline_for("resume", model)
     resume: dict[str, Any] = pipeline.extract(pipeline.read(source)[0])
     return resume
