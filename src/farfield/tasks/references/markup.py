@@ -52,7 +52,10 @@ def unmarked(marked: Document) -> Document:
     italics, at, length = [], 0, 0
     for line in (line for line in _LINE.finditer(marked.text) if _SIGN.search(line[0])):
         opened = None
-        for mark in (_tex_marks if _IS_TEX.search(line[0]) else _web_marks)(line[0]):
+        marks = list((_tex_marks if _IS_TEX.search(line[0]) else _web_marks)(line[0]))
+        # A line of marks alone stays, since each entry needs a row.
+        is_left = sum(x.end - x.start - len(x.printed) for x in marks) < len(line[0])
+        for mark in marks if is_left else ():
             start, end = line.start() + mark.start, line.start() + mark.end
             pieces += [(at, start), (start, end, mark.printed)]
             at, length = end, length + start - at + len(mark.printed)
