@@ -58,3 +58,34 @@ def test_german_names_and_letters():
     found = list(markers.years_in(text, 0, len(text)))
     assert [each.keys for each in found] == [("2003", "a"), ("2003", "b")]
     assert text[markers.names_before(text, found[0]) : found[0].start] == "Tam/Okoro "
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Scores lay in the range [1, 5].",
+        "for all x ∈ [2, 3], and",
+        "f is continuous on (1, 2) and",
+        "for t in [1,4] we have",
+        "the square [1, 2] × [3, 4]",
+        "with weights w = [1, 4, 2]",
+        "on the closed interval [2; 7]",
+    ],
+)
+def test_intervals_and_vectors_are_no_candidates(text):
+    assert not list(markers.numbers_in(text, 0, len(text), glued=False))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "within the normal range [1, 5].",
+        "it prolongs the QT interval [3, 4].",
+        "as is shown in [1, 5]",
+        "this builds on [2, 3]",
+        "see e.g. in [2, 3]",
+        "the values in [4]",
+    ],
+)
+def test_citations_after_such_words_stay_candidates(text):
+    assert list(markers.numbers_in(text, 0, len(text), glued=False))

@@ -182,3 +182,17 @@ def test_later_pages_have_no_header():
     model = parsing.from_page(parsing.paper_model(), document, 3)
     paper = model.extract(parsing.of_pages(document, 2, 2))
     assert (paper["title"], paper["authors"], paper["abstract"]) == (None, [], [])
+
+
+@pytest.mark.parametrize(
+    ("foot", "journal"),
+    [
+        ("Preprint submitted to Elsevier", None),
+        ("American Institute of Soil Science", None),
+        ("Journal of the Institute of Soil Science", "Journal of the Institute of Soil Science"),
+    ],
+)
+def test_a_publisher_is_no_journal(foot, journal):
+    foot = (200, 770, foot, "Times-Italic", 8)
+    page = first_page((60, 120, "Nia Okoro and Lee Tam", "Times-Roman", 11))
+    assert ff.parse_paper(drawn([*page, foot], *[[*body(90), foot]] * 3))["journal"] == journal

@@ -17,6 +17,7 @@ from farfield.pipeline.linking import LINKERS, Choose
 from farfield.pipeline.parts import LAYER, lifted
 from farfield.tasks.paper import lines, markers
 from farfield.tasks.paper.citing_numbers import Labels
+from farfield.tasks.paper.citing_pages import Pages
 from farfield.tasks.paper.citing_years import Work, Works
 from farfield.tasks.paper.markers import Offer
 from farfield.tasks.paper.people import or_none, with_links
@@ -58,6 +59,9 @@ class Citing:
                 numbers += [(x, passage.label) for x in markers.numbers_in(text, *place, glued)]
                 numbers += [(x, passage.label) for x in markers.keys_in(text, *place) if keyed]
                 found += dated.offers(markers.years_in(text, *place), passage.label)
+        if paged := self._by_pages(dated, found):
+            numbers = [each for each in numbers if each[0].form != markers.PARENTHESES]
+            found = [x for x in found if any(agrees for _, agrees in x.fits.values())] + paged
         numbers.sort(key=lambda each: (each[0].form, each[0].start))
         for _, own in groupby(numbers, lambda each: each[0].form):
             found += self.listed.offers(list(own))
@@ -67,6 +71,17 @@ class Citing:
             for at, features in offer.options.items():
                 features += evidence[offer.candidate.form, at < 0]
         return found
+
+    def _by_pages(self, works: Works, dated: list[Offer]) -> list[Offer]:
+        """Citations by author and page, if more entries are named with a page than with a year."""
+        years = {at for offer in dated for at, (_, agrees) in offer.fits.items() if agrees}
+        if self.listed.is_numbered or 2 * len(years) > len(self.works):
+            return []
+        own = (x for x in self.prose.meta[PASSAGES] if x.label in _CITING)
+        found = [offer for x in own for offer in Pages(works).offers(x.start, x.end, x.label)]
+        text = self.prose.text
+        paged = {at for x in found if text[x.candidate.end - 1].isdigit() for at in x.options}
+        return found if len(paged) > max(len(years), 1) else []
 
     def _evidence(self, offers: Sequence[Offer]) -> dict[tuple[str, bool], list[str]]:
         """How much of the list each form would reach, and whether in the list's order."""

@@ -19,16 +19,16 @@ from farfield.tasks.references.items.item import Item
 
 _WORD = re.compile(r"[^\W\d_]+|[&;()\[\]/]")
 DATED = re.compile(r"((?:1(?<![\d/.-].)[5-9]|2(?<![\d/.-].)0)\d\d)([a-z](?![a-z]))?(?!\d)")
-_OTHERS = {"al", "etal", "colleagues", "coworkers", "workers", "others", "col", "cols", "др", "u"}
-_AND = {"and", "&", "/", "und", "y", "e", "et", "и", "en"}
-_FILLING = {*_OTHERS, *_AND, "(", "[", "s", "co", "his", "her", "van", "von", "de", "der", "jr"}
+OTHERS = {"al", "etal", "colleagues", "coworkers", "workers", "others", "col", "cols", "др", "u"}
+AND = {"and", "&", "/", "und", "y", "e", "et", "и", "en"}
+FILLING = {*OTHERS, *AND, "(", "[", "s", "co", "his", "her", "van", "von", "de", "der", "jr"}
 _SAME_NAMES = re.compile(
     r"(?:[,:] ?(?:pp?\. ?)?[\d–-]+)?[\s,;]*(?:(?:and|und|&) )?|\)(?:,|,? and) \("
 )
 _NAME_WORDS = 14  # before a year, among which a first author is looked for
 
 
-def _words(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
     if text.isalpha() and text.isascii():
         return [text.lower()]
     return _WORD.findall(plain(text).replace("ß", "ss").replace("ı", "i").replace("ø", "o"))
@@ -43,17 +43,24 @@ class Work(NamedTuple):
     year: str
     letter: str
     years: set[str]
+    title: set[str]
 
     @classmethod
     def of(cls, item: Item, text: str) -> "Work":
         people = item.get("author") or item.get("editor") or []
-        names = [_words(x.get("family") or x.get("literal", "")) for x in people[:8]]
+        names = [words_of(x.get("family") or x.get("literal", "")) for x in people[:8]]
         dated = DATED.findall(text)
         year = str(item.get("issued", {}).get("date-parts", [[""]])[0][0])
         year, letter = next((x for x in dated if x[0] == year), (year, ""))
-        opening = [word for word in _words(text[:90]) if word.isalpha()][:8]
+        opening = [word for word in words_of(text[:90]) if word.isalpha()][:8]
         names = [own for name in names if (own := [x for x in name if x.isalpha()])]
-        return cls(names, "et al" in text, opening, year, letter, {x for x, _ in dated})
+        title = {*words_of(item.get("title") or item.get("container-title", ""))}
+        return cls(names, "et al" in text, opening, year, letter, {x for x, _ in dated}, title)
+
+    @property
+    def size(self) -> int:
+        """How many authors it has, up to 3."""
+        return 3 if self.is_cut else min(len(self.names), 3)
 
     @property
     def keys(self) -> Iterator[tuple[str, str]]:
@@ -74,7 +81,7 @@ class Works:
     works: list[Work]
 
     @cached_property
-    def _by_name(self) -> dict[str, dict[int, str]]:
+    def by_name(self) -> dict[str, dict[int, str]]:
         found = defaultdict[str, dict[int, str]](dict)
         for at, work in enumerate(self.works):
             for word, kind in work.keys:
@@ -98,20 +105,20 @@ class Works:
             if not inherits:
                 names, found = text[low:high], markers.names_before(text, candidate)
                 named = text[found : candidate.start]
-            words = _words(names)[-_NAME_WORDS:]
+            words = words_of(names)[-_NAME_WORDS:]
             lead, end = names.rstrip()[-1:], text[candidate.end : candidate.end + 1]
             setting = f"{inherits:d}" + "".join("a" if x.isalnum() else x for x in (lead, end))
             shared = [f"year set {setting}", f"year in {zone}", f"year named {bool(named):d}"]
             options, fits = {}, {}
             for at, place, kind in self._meant(words, candidate.keys[0]):
-                features, agrees = self._agreement(self.works[at], words, place, kind, candidate)
+                features, agrees = self.agreement(self.works[at], words, place, kind, candidate)
                 options[at] = [*shared, *features]
                 fits[at] = (
                     candidate.start if inherits else _start(text, candidate, words[place:], found),
                     agrees,
                 )
-            if own := _words(named):
-                more = "al" in own, not _AND.isdisjoint(own), own[0] in self._by_name
+            if own := words_of(named):
+                more = "al" in own, not AND.isdisjoint(own), own[0] in self.by_name
                 form = "".join(f"{x:d}" for x in more)
                 ahead = brief(text[max(found - 2, 0) : found])
                 facts = (
@@ -130,7 +137,7 @@ class Works:
         found: dict[int, tuple[int, str]] = {}
         for place, word in enumerate(words):
             for key in word, "".join(words[place : place + 2]):
-                for at, kind in self._by_name.get(key, {}).items():
+                for at, kind in self.by_name.get(key, {}).items():
                     if kind != "part" or at not in found:
                         found[at] = place, kind
         same_year = self._by_year.get(year, {})
@@ -142,13 +149,13 @@ class Works:
                     found |= dict.fromkeys(same_year[name], (place, "alike"))
         return ((at, place, kind) for at, (place, kind) in found.items())
 
-    def _agreement(
+    def agreement(
         self, work: Work, words: list[str], place: int, kind: str, candidate: Candidate
     ) -> tuple[list[str], bool]:
         year, letter = candidate.keys
         rest, known = words[place + 1 :], {word for name in work.names for word in name}
         known.update(work.opening)
-        strange = [x for x in rest if x not in known and x not in _FILLING and len(x) > 1]
+        strange = [x for x in rest if x not in known and x not in FILLING and len(x) > 1]
         parted = min(sum(x in ";)]" for x in rest), 1)
         if year == work.year or year in work.years:
             dated = "same" if year == work.year else "printed"
@@ -156,14 +163,9 @@ class Works:
             dated = f"off {bisect_right((2, 4, 11), abs(int(year) - int(work.year)))}"
         else:
             dated = f"undated {bool(year):d}"
-        count = 3 if work.is_cut else min(len(work.names), 3)
-        others = {word for name in work.names[1:] for word in name} - _FILLING
+        others = {word for name in work.names[1:] for word in name} - FILLING
         cited = (
-            "more"
-            if not _OTHERS.isdisjoint(rest)
-            else "two"
-            if not _AND.isdisjoint(rest)
-            else "one"
+            "more" if not OTHERS.isdisjoint(rest) else "two" if not AND.isdisjoint(rest) else "one"
         )
         second = sum(x in others for x in rest)
         is_next = len(work.names) > 1 and work.names[1][0] in rest
@@ -174,9 +176,9 @@ class Works:
             *(f"name {kind}", f"name {kind} {dated}", f"letter {lettered} {same:d}"),
             f"strange {min(len(strange), 5)} {parted} {same:d}",
             f"strange {min(len(strange), 2)} {cited} {kind == 'alike':d}",
-            f"cited {cited} {count} {same:d}",
+            f"cited {cited} {work.size} {same:d}",
             f"second {cited} {min(second, 2)} {is_next:d}",
-            f"led by {before if before in _FILLING or before == ';' else before in self._by_name}",
+            f"led by {before if before in FILLING or before == ';' else before in self.by_name}",
             f"short {min(len(words[place]), 3)} {kind}",
         ]
         return features, kind != "alike" and (same or not (year or work.year)) and lettered != "011"

@@ -23,6 +23,16 @@ ORGANISATIONS = ("department", "laboratory", "institution")
 
 _ORCID = re.compile(r"(\d{4})\D?(\d{4})\D?(\d{4})\D?(\d{3}[\dX])")
 _SEVERAL = re.compile(r"[{\[](.*)[}\]] ?(@.*)")
+# A running head or "submitted to" may name a publisher where others name a journal.
+_PUBLISHER = re.compile(
+    r"(?i)institut(?!ions)|universi|ниверситет|учреждение|stiftung|foundation\b|verlag|publish"
+    r"|\b(?:press|ltd|inc|gmbh|elsevier|springer|wiley|sage|mdpi|de gruyter|taylor & francis)$"
+    r"|^(?:the )?(?:\w+ )?(?:society|association|academy|gesellschaft) (?:for|of|für) "
+)
+_PERIODICAL = re.compile(
+    r"(?i)\bJ\b|journal|\b(?:proc|trans|ann|bull|rev|comm|mem|act|rep)|zeitschrift|letters"
+    r"|magazine|quarterly|papers|monographs|gazette|mitteilungen|anales|cahiers|вестник|журнал"
+)
 
 
 def boxes_of(document: Document, start: int, end: int) -> list[list[float]]:
@@ -64,8 +74,12 @@ def front_matter(analysis: Analysis) -> Values:
         "keywords": list(dict.fromkeys(map(_plain, by_label[fields.KEYWORD]))),
         "doi": next(filter(None, dois), None),
         "date": date and variables.iso_date({"issued": date}, "issued"),
-        "journal": next(iter(_likeliest(by_label[fields.JOURNAL])), None),
+        "journal": next(filter(_is_journal, _likeliest(by_label[fields.JOURNAL], 0.4)), None),
     }
+
+
+def _is_journal(name: str) -> bool:
+    return not _PUBLISHER.search(name) or bool(_PERIODICAL.search(name))
 
 
 def _main_mentions(header: Document, people: list[Person]) -> list[int]:
@@ -177,9 +191,9 @@ def _plain(span: Span) -> str:
     return " ".join(span.text.split()).strip(" ,;")
 
 
-def _likeliest(spans: Iterable[Span]) -> list[str]:
+def _likeliest(spans: Iterable[Span], least: float = 0) -> list[str]:
     """The distinct texts, by their summed confidence."""
     sums = Counter[str]()
     for span in spans:
         sums[_plain(span)] += span.confidence or 1  # type: ignore[assignment]
-    return [text for text, _ in sums.most_common()]
+    return [text for text, total in sums.most_common() if total >= least]

@@ -31,6 +31,18 @@ _NUMBERS = {
     rf"({_LIST})\)?(?=[.,;:]?(?:\s|$))",
 }
 _PATTERNS = {form: re.compile(pattern) for form, pattern in _NUMBERS.items()}
+# Brackets are mathematics after these signs and, if they hold two bounds, beside these words.
+_SIGNED = re.compile(r"(?:[=∈∉⊂⊆⊃⊇×∪∩↦≔]|[\])] ?→) ?\Z")
+_BOUNDS = re.compile(r"[\[(] ?(\d+) ?[,;–-] ?(\d+) ?[\])]")
+_BEFORE_BOUNDS = re.compile(
+    r"\b(?:(?:in|into|on|onto|over|to|within|from|outside) (?:the|an?) "
+    r"(?:(?:closed|open|bounded|integer|real) )?(?:interval|range|segment)(?: of)?"
+    r"|(?:lies?|lay|lying|values?|rang(?:es?|ed|ing)|uniform(?:ly)?|continuous|differentiable"
+    r"|integrable|bounded|increasing|decreasing|monoton\w+|convex|concave|(?:re)?scaled|clipped"
+    r"|normali[sz]ed|[b-zα-ω𝑎-𝑧](?<![-/’'.].)) (?:in|on|over|to|within)"
+    r"|Intervall|intervalle|intervalo) \Z"
+)
+_AFTER_BOUNDS = re.compile(r" ?[×∪∩⊂⊆∋→]| (?:interval|range)\b(?! from)")
 _RAISED = re.compile(
     rf"[{RAISED_DIGITS}][{RAISED_DIGITS}]*[a-z]?"
     rf"(?:(?: ?[,⁻–-] ?|⁻⁻|[ e](?=[{RAISED_DIGITS}]))[{RAISED_DIGITS}]+[a-z]?\b)*+"
@@ -101,7 +113,7 @@ def numbers_in(text: str, start: int, end: int, glued: bool) -> Iterator[Candida
         matches += [(GLUED, x) for x in _PATTERNS[GLUED].finditer(own)]
     for form, match in matches:
         first, last = match.span(form != RAISED)
-        if taken[first]:
+        if taken[first] or (form in (BRACKETS, PARENTHESES) and _is_mathematics(own, match)):
             continue
         taken[first:last] = b"\1" * (last - first)
         group = (start + match.start(), start + match.end())
@@ -113,6 +125,17 @@ def numbers_in(text: str, start: int, end: int, glued: bool) -> Iterator[Candida
             yield Candidate(
                 form, start + item.start(), start + item.end(), tuple(map(str, numbers)), group
             )
+
+
+def _is_mathematics(text: str, group: re.Match[str]) -> bool:
+    """Whether numbers in brackets are an interval or a vector, as in "x ∈ [1, 5]"."""
+    start, end = group.span()
+    if _SIGNED.search(text, max(start - 4, 0), start):
+        return True
+    if not (bounds := _BOUNDS.fullmatch(text, start, end)) or int(bounds[1]) >= int(bounds[2]):
+        return False
+    is_led = _BEFORE_BOUNDS.search(text, max(start - 40, 0), start)
+    return bool(is_led or _AFTER_BOUNDS.match(text, end))
 
 
 def keys_in(text: str, start: int, end: int) -> Iterator[Candidate]:

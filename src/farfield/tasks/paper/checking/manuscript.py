@@ -184,8 +184,10 @@ class Manuscript:
                 # "Tam (2004)" takes in its closing bracket.
                 if ending := by_end[candidate.end] or by_end[candidate.end + 1]:
                     span = ending.pop()
-                    meant = self._meant[span]
-                    yield Marker(candidate, passage.label, span, meant, span in anchored)
+                    # A page in a work that the sentence names has its brackets, and is no number.
+                    if candidate.form != markers.PARENTHESES or not span.text.startswith("("):
+                        meant = self._meant[span]
+                        yield Marker(candidate, passage.label, span, meant, span in anchored)
 
     @cached_property
     def is_keyed(self) -> bool:

@@ -97,8 +97,8 @@ class Checked(Export):
             )
         caveat = (
             f"Only the list itself was checked, since {len(paper.reached)} of its "
-            f"{len(paper.entries)} entries were seen to be cited. Citations are known by their "
-            "numbers, by keys, or by authors and years."
+            f"{len(paper.entries)} entries were seen to be cited. The check knows citations by "
+            "their numbers, by keys, or by authors and years."
         )
         findings = list(_described(paper, findings_of(paper)))
         return {"findings": findings, "caveat": "" if paper.is_read else caveat}
