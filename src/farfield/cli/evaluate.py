@@ -50,7 +50,7 @@ def evaluate(
         warn_unused("--seed", "only --folds and --decoder gibbs are random")
     read = options.labelled_reader(format, skip_bad, encoding, tag_column, tag_names, text_key)
     documents = list(read(gold))
-    tagger = options.tagger_from(model, rules, device)
+    tagger = options.tagger_from(model, rules, device, chosen)
     if folds is None and (scores := scores_of_corrected(documents, tagger)):
         console.emit([f"{scores}\n\nThe spans of their fields:\n"])
     if folds is None:

@@ -11,6 +11,7 @@ from typer import Argument, BadParameter, Context, Option
 
 from farfield.cli import console, options
 from farfield.cli.extracting import Inputs, inputs_of
+from farfield.errors import warn_unused
 from farfield.tasks.references.writers import GRAPHS, WRITERS
 
 if TYPE_CHECKING:
@@ -90,6 +91,18 @@ def references(
     output = None if str(output) == "-" else output
     if lines and to:
         raise BadParameter("it always writes JSON Lines.", param_hint="--lines")
+    if lines:
+        for flag, other in {
+            "--notes": notes,
+            "--per-file": per_file,
+            "--note-model": note_model,
+        }.items():
+            if other:
+                warn_unused(flag, "--lines runs only the finder, on each file")
+    elif by_row:
+        for flag, other in {"--finder": finder, "--note-model": note_model}.items():
+            if other:
+                warn_unused(flag, "each row is one reference already")
     folder = output if per_file and not lines and output is not None and output.is_dir() else None
     if folder is None:
         console.check_output(output, *paths, model, finder, note_model, encoding=encoding)

@@ -75,7 +75,7 @@ def tag(
         warn_unused("--seed", "only --decoder gibbs is random")
     if rules and local:
         warn_unused("--rules", "--local turns off all constraints")
-    tagger = options.tagger_from(model, rules, device)
+    tagger = options.tagger_from(model, rules, device, chosen)
     target = to or ("text" if on_terminal else _target_of(output, tagger))
     if target not in (*WRITERS.names(), *_VIEWS):
         if target not in (known := [*WRITERS.names(), *_VIEWS, ANNOTATED, *_exports(tagger)]):

@@ -39,7 +39,9 @@ class Records:
         )
         by_word = labels and any(f'"{key}"' in file.opening for key in WORD_KEYS)
         lists = re.findall(rf'"(?:{keys})":\s*\[([^][{{}}]*)', file.opening) if by_word else []
-        self._spelling = TagReader(file.tags, re.findall(r'"([^"]*)"', "".join(lists)), file.name)
+        # A record's keys have names, and no numbers.
+        own = replace(file.tags, column=None) if type(file.tags.column) is int else file.tags
+        self._spelling = TagReader(own, re.findall(r'"([^"]*)"', "".join(lists)), file.name)
         self._warned: set[str] = set()
         self._answers: dict[tuple[str, str], Document] = {}
         self._tasks: dict[tuple[str, int], int] = {}

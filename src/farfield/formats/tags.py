@@ -17,6 +17,12 @@ _SUFFIXED = re.compile(r"(\S+)[-_]([BIMESLU])")
 _NUMBER = re.compile(r"-?[0-9]{1,9}")
 # The tag that Hugging Face gives to what is left out of the loss.
 _IGNORED = -100
+# What a file must have for each argument of `read` to act on it.
+_NEEDS = {
+    "tag_column": "such a column of tags",
+    "tag_names": "numbers for tags",
+    "text_key": "JSON records",
+}
 
 log = logging.getLogger("farfield")
 
@@ -41,8 +47,7 @@ class TagOptions:
         given = {"tag_column": self.column, "tag_names": self.names, "text_key": self.text_key}
         for name, value in given.items():
             if value is not None and name not in self.heeded:
-                kind = "JSON records" if name == "text_key" else "a tag for each word"
-                warn_unused(name, f"none of the files has {kind}")
+                warn_unused(name, f"none of the files has {_NEEDS[name]}")
 
     @classmethod
     def checked(
@@ -112,8 +117,7 @@ class TagReader:
     """
 
     def __init__(self, options: TagOptions, sample: Iterable[str], name: str) -> None:
-        self._names = options.names
-        options.heeded.update(("tag_column", "tag_names"))
+        self._options, self._names = options, options.names
         seen = set(options.names or sample)
         self._has_outside = "O" in seen
         inside = seen - {"O", "?", "-", "_"}
@@ -126,6 +130,8 @@ class TagReader:
 
     def standard(self, tags: Sequence[str | int]) -> list[str]:
         """Return one document's tags respelt. Labels without any prefix stay as they are."""
+        if self._options.column is not None:
+            self._options.heeded.add("tag_column")
         distinct = set(tags)
         numbered = all(map(is_number, distinct))
         respelt = {t: self._prefixed(self._named(int(t)) if numbered else str(t)) for t in distinct}
@@ -145,6 +151,7 @@ class TagReader:
             raise FarfieldError(
                 f"found the tag {number}, but the names are for 0 to {len(self._names) - 1}."
             )
+        self._options.heeded.add("tag_names")
         return "?" if number == _IGNORED else self._names[number]
 
     def _prefixed(self, tag: str) -> str:

@@ -82,6 +82,11 @@ class Stage:
     def is_trained(self) -> bool:
         return True
 
+    @property
+    def uses_decoder(self) -> bool:
+        """Whether the choice of a decoder can change its spans."""
+        return False
+
     def claims(self, label: str) -> bool:
         """Whether a label in its part is for it to decide, unless a later stage claims it too."""
         return not layer_of(label)

@@ -84,6 +84,10 @@ class Tagging(Stage):
     def labels(self) -> tuple[str, ...]:
         return self.model.labels if self.is_trained else ()
 
+    @property
+    def uses_decoder(self) -> bool:
+        return bool(self.model.labels)
+
     @cached_property
     def _running(self) -> Tagger:
         return self.model if self.finished else replace(self.model, finish=None)

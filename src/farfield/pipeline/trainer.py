@@ -67,13 +67,17 @@ class Training:
         self, old: Pipeline, new: Pipeline, chosen: Stage, documents: Sequence[Document]
     ) -> list[tuple[str, str]]:
         """The arguments that only a tagger reads, if theirs was not trained."""
-        trained = [s.name for s in new.stages if isinstance(s, Tagging) and s is not old[s.name]]
+        changed = [stage for stage in new.stages if stage is not old[stage.name]]
+        # A stage may change without its tagger, as when it stores the marked lines of a list.
+        stored = [s for s in changed if isinstance(s, Tagging) and not _is_new(s, old[s.name])]
+        trained = [s.name for s in changed if isinstance(s, Tagging) and s not in stored]
         if chosen.name in trained:
             return []
         given = vars(self.settings) | vars(self.job) | {"cluster": self.job.pool}
         given |= {"kind": given["kind"] != "crf", "weights": WEIGHT in documents[0].meta}
         idle = [*_FOR_ONE_TAGGER, *(() if trained else ("fit", "checkpoint", "cluster", "weights"))]
         idle += [] if isinstance(chosen, Tagging | Classifying) else ["c1", "iterations"]
+        idle += ["c1", "c2", "iterations"] if stored and stored == changed else []
         reason = f"no tagger is trained for the stage {chosen.name}"
         return [(name, reason) for name in idle if given[name]]
 
@@ -123,10 +127,18 @@ class Training:
             plan = own.tagger if isinstance(own, Tagging) else None
         if not isinstance(plan, Recipe):
             plan = task_plan("generic", self.settings.kind)
+        if self.settings.kind != "crf":
+            plan = replace(plan, kind=self.settings.kind)
         return self.settings.applied(plan, start, self.threads)
 
     def options(self, default: Options) -> Options:
         return self.settings.options(default, self.threads)
+
+
+def _is_new(stage: Tagging, old: Stage) -> bool:
+    """Whether the stage's tagger has just been trained or adapted."""
+    is_same = isinstance(old, Tagging) and stage.tagger is old.tagger
+    return not is_same and stage.model.training is not None
 
 
 def before_training(pipeline: Pipeline) -> tuple[Pipeline, Settings]:

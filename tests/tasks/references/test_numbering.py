@@ -85,6 +85,24 @@ def test_years_that_open_the_entries_are_no_numbers():
     assert [(each.label, each.text) for each in entries] == [("", text) for text in dated]
 
 
+@pytest.mark.parametrize("form", ["{}.", "{}", "({})"])
+def test_such_numbers_are_told_by_the_years_on_later_lines(form):
+    numbers = range(1990, 1998)
+    lines = [f"{form.format(n)} Vesk O. Tolls and tides.\nSalt Rev. 2004;12:5-7." for n in numbers]
+    items = ff.parse_references("\n".join(["References", *lines]))
+    assert [item["citation-number"] for item in items] == list(map(str, numbers))
+    assert {item["issued"]["date-parts"][0][0] for item in items} == {2004}
+
+
+def test_years_with_two_works_each_are_no_numbers():
+    dated = [
+        f"{year}{letter}. Tolls and tides. Salt Review 12: 512-527."
+        for year in range(2001, 2009)
+        for letter in ("", "b")
+    ]
+    assert not any(each.label for each in find("\n".join(["References", *dated])).entries)
+
+
 def test_a_gap_that_remains_is_reported(caplog):
     ff.parse_references(listed([1, 2, 3, 4]))
     assert not caplog.text

@@ -71,6 +71,10 @@ class Filling(Tagging):
     def labels(self) -> tuple[str, ...]:
         return tuple(field.label for field in self.fields)
 
+    @property
+    def uses_decoder(self) -> bool:
+        return False
+
     @cached_property
     def _index(self) -> Styles:
         return Styles(self.styles)

@@ -24,6 +24,7 @@ _FORMS = {
 _MARKER = re.compile("|".join(f"(?P<{form}>{pattern})" for form, pattern in _FORMS.items()))
 _YEAR_LIKE = re.compile(r"[(（]? ?(1[5-9]\d\d|20\d\d)(?!\d)")
 _MOST_YEARS = 40  # that follow one another in a list, with one entry each
+_LEAST_WRAPPED, _MOST_LINES = 5, 8  # entries that count up, and the lines of each
 _YEAR = re.compile(YEAR)
 _DIGITS = re.compile(r"\d+")
 
@@ -77,12 +78,25 @@ def with_year_like_numbers(markers: list[Marker], texts: list[str]) -> list[Mark
                 run.append((at, marker))
     found = list(markers)
     for run in runs.values():
-        dated = sum(bool(_YEAR.search(texts[at], len(marker.text))) for at, marker in run)
-        own_years = len(run) > 2 and 2 * dated > len(run)
+        own_years = len(run) > 2 and 2 * _dated(run, texts) > len(run)
         if own_years or len(run) >= _MOST_YEARS or any(markers[at].form for at, _ in run):
             for at, marker in run:
                 found[at] = marker
     return found
+
+
+def _dated(run: list[tuple[int, Marker]], texts: list[str]) -> int:
+    """How many of a run's entries have a year besides their number.
+
+    Only the first line of each counts, unless the run is too long and too close to be chance.
+    """
+    dated = {at for at, marker in run if _YEAR.search(texts[at], len(marker.text))}
+    steps = [(at, marker, end) for (at, marker), (end, _) in pairwise(run)]
+    if len(run) >= _LEAST_WRAPPED and all(end - at <= _MOST_LINES for at, _, end in steps):
+        for at, marker, end in steps:
+            if set(_YEAR.findall(" ".join(texts[at + 1 : end]))) - {str(marker.number)}:
+                dated.add(at)
+    return len(dated)
 
 
 def gaps(numbers: Iterable[int]) -> list[str]:
