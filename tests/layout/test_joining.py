@@ -29,6 +29,13 @@ def joined(rows, elsewhere="", **options):
             "http://a.org/x/%C3%9Cbersicht",
             "www.a.org/x/Übersicht now",
         ),
+        (
+            "http://a.org/b/|08 / c / 1 - Rules .|pdf, seen - twice",
+            "http://a.org/b/08/c/1-Rules.pdf",
+            "http://a.org/b/08/c/1-Rules.pdf, seen - twice",
+        ),
+        ("http://a.org/b / c - Maps", "http://a.org/b/c", "http://a.org/b/c - Maps"),
+        ("http://a.org/b - Maps", "http://a.org/b", "http://a.org/b - Maps"),
         ("http://a.org/|An essay", "http://a.org/Annual", "http://a.org/ An essay"),
         ("http://a.org/|Maps of it", "http://a.org/maps/1", "http://a.org/ Maps of it"),
         ("http://a.org/|Word is", "http://b.org/Word", "http://a.org/ Word is"),

@@ -39,6 +39,9 @@ _SPLIT_ADDRESS = re.compile(
     r"(?:https?://|www\.|\b10\.\d{4,5}/)"
     r"(?:\S|(?<=\w[-_=]) (?=[a-z\d])|(?<=\w\.) (?=(?:s?html?|pdf|php|aspx?|jsp)\b))++"
 )
+# An address may be spread only on its later lines: "http://a.org/b/c / d - e . pdf".
+_SPREAD_PIECE = re.compile(r" [-./_?=&#:~]++ ?\S+")
+_SPREAD_ADDRESS = re.compile(rf"((?:https?://|www\.)\S++)((?:{_SPREAD_PIECE.pattern}){{0,40}})")
 # What a printed address and its link need not have in common.
 _SCHEME = re.compile(r"^(?:.*?(?:://|doi:)|mailto:|\W+)?(?:www\.|(?:dx\.)?doi\.org/)?")
 _CLOSING = ".,;:)]>/"
@@ -132,7 +135,19 @@ class Joiner:
         for number, text in enumerate(texts[1:], 2):
             done.append(line[:-_CONTEXT])
             line = self._open_end(line[-_CONTEXT:], text, last=number == len(texts)) + text
-        return _tightened(" ".join("".join([*done, line]).replace("\u00ad", "").split()))
+        whole = _tightened(" ".join("".join([*done, line]).replace("\u00ad", "").split()))
+        return (
+            _SPREAD_ADDRESS.sub(self._as_linked, whole) if self._links and "/" in whole else whole
+        )
+
+    def _as_linked(self, address: re.Match[str]) -> str:
+        """The address, closed up with as many of the pieces after it as make a known one."""
+        pieces = _SPREAD_PIECE.findall(address[2])
+        for count in range(len(pieces), 0, -1):
+            rest = "".join(pieces[:count]).replace(" ", "")
+            if self._is_known(address[1], rest, whole=True):
+                return address[1] + rest + "".join(pieces[count:])
+        return address[0]
 
     def _open_end(self, line: str, text: str, last: bool) -> str:
         """The line as it must end for the text to follow directly."""
