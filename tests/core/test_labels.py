@@ -19,6 +19,11 @@ def test_schemes_are_read_alike(tags):
     assert list(read_tags([tags.split()])) == [(0, 2, "x"), (2, 3, "x"), (4, 5, "y")]
 
 
+@pytest.mark.parametrize("single", ["U-PER", "S-PER"])
+def test_an_unknown_word_is_no_bare_label(single):
+    assert list(read_tags([[single, "O", "?"]])) == [(0, 1, "PER"), (2, 3, "?")]
+
+
 def test_bare_labels_keep_their_first_letters():
     found = read_tags([["E-mail", "ORG", "ORG"], ["ORG"]])
     assert list(found) == [(0, 1, "E-mail"), (1, 3, "ORG"), (3, 4, "ORG")]

@@ -22,7 +22,7 @@ def split_tags(tags: Iterable[str]) -> dict[str, tuple[str, str]]:
     names = set(tags) - {OUTSIDE}
     marked = {name for name in names if name[:2] in _PREFIXES and name[2:]}
     # Among bare labels, "E-mail" is one more.
-    if marked != names and not any(name[0] in "BI" for name in marked):
+    if marked != names - {UNKNOWN} and not any(name[0] in "BI" for name in marked):
         marked = set()
     parts = {n: (_PREFIXES[n[:2]], n[2:]) if n in marked else ("I", n) for n in names}
     return {**parts, OUTSIDE: ("O", "")}
