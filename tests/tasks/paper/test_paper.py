@@ -219,7 +219,7 @@ def test_the_header_alone_and_a_range_of_pages():
     assert (header["title"], len(header["authors"]), header["references"]) == (TITLE, 3, [])
     second = model.extract(parsing.of_pages(document, 2, 9))
     assert {text["page"] for text in texts(second)} == {2} and len(second["references"]) == 6
-    with pytest.raises(ff.FarfieldError, match="no text on the pages 3 to 9"):
+    with pytest.raises(ff.FarfieldError, match="no text on the pages asked for"):
         parsing.of_pages(document, 3, 9)
 
 

@@ -65,7 +65,8 @@ def of_pages(document: Document, first: int, last: int) -> Document:
         return document
     pages = layout.lines["page"][layout.words["line"]]
     if not len(words := layout.words[(first <= pages) & (pages <= last)]):
-        raise FarfieldError(f"{document.id} has no text on the pages {first} to {last}.")
+        count = len(layout.pages)
+        raise FarfieldError(f"{document.id} has no text on the pages asked for. It has {count}.")
     start, end = int(words["start"][0]), int(words["end"][-1])
     return Document(document.text[start:end], id=document.id, layout=layout.between(start, end))
 
