@@ -54,7 +54,7 @@ def _spellings() -> list[str]:
     return gzip.decompress(data).decode().split("\n")
 
 
-def _is_listed(word: str) -> bool:
+def is_listed(word: str) -> bool:
     """Whether it is a usual spelling, as "highlights", "long-term", "self-" and "-based" are."""
     at = bisect_left(words := _spellings(), word)
     return words[at : at + 1] == [word]
@@ -97,11 +97,11 @@ class Joiner:
         head, tail = broken[1].lower(), going_on[0].split("-")[0].lower()
         if _bare(end).startswith("10.") or not going_on[0][0].islower() or len(head) < 2:
             return False
-        if f"{head}-{tail}" in self._words or _is_listed(f"{head}-{tail}"):
+        if f"{head}-{tail}" in self._words or is_listed(f"{head}-{tail}"):
             return False
         # Addresses often join with a hyphen what prose writes as one word.
-        opens = head in self._parts or _is_listed(head) or _is_listed(f"{head}-")
-        are_words = opens and (tail in self._parts or _is_listed(tail))
+        opens = head in self._parts or is_listed(head) or is_listed(f"{head}-")
+        are_words = opens and (tail in self._parts or is_listed(tail))
         return head + tail in self._parts and not (are_words or self._never_hyphenates)
 
     @cached_property
@@ -179,15 +179,15 @@ class Joiner:
             return False
         if f"{head}-{tail}" in self._words or self._never_hyphenates or len(head) == 1:
             return True
-        if _is_listed(head + tail) != _is_listed(f"{head}-{tail}"):
-            return not _is_listed(head + tail)
+        if is_listed(head + tail) != is_listed(f"{head}-{tail}"):
+            return not is_listed(head + tail)
         if chained and (head in self._parts or tail in self._parts):
             return True  # most typesetters break a compound only at its own hyphens
         if min(len(head), len(tail)) < _LEAST_HALF:
             return False
         is_word = head in self._parts, tail in self._parts
-        opens = _is_listed(f"{head}-") and (is_word[1] or _is_listed(tail))
-        return all(is_word) or opens or _is_listed(f"-{tail}")
+        opens = is_listed(f"{head}-") and (is_word[1] or is_listed(tail))
+        return all(is_word) or opens or is_listed(f"-{tail}")
 
 
 def _bare(address: str) -> str:

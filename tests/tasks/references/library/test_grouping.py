@@ -230,3 +230,41 @@ CHAPTER = BOOK | {"type": "chapter", "title": "Preface", "container-title": "Nor
 )
 def test_one_telling_difference_outweighs_all_likeness(work, one, other, works):
     assert ff.group_references([work | one, work | other]) == [0, works - 1]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "works"),
+    [
+        ("Austria", "Australia", 2),
+        ("Ireland", "Iceland", 2),
+        ("New Zealand", "Norway", 2),
+        ("Sudan", "South Sudan", 2),
+        ("linear tides", "non-linear tides", 2),
+        ("symptomatic rot", "asymptomatic rot", 2),
+        ("internal trade", "international trade", 2),
+        ("harbour organisation", "harbor organization", 1),
+        ("a field trial", "a field trail", 1),
+        ("backwaters", "back waters", 1),
+        ("Australia", "Austrlia", 1),
+        ("Tam's locks", "Tam locks", 1),
+        ("tidal analyses", "tidal analysis", 1),
+        ("long tidal rivers", "long rivers", 1),
+    ],
+)
+def test_another_word_is_another_work_and_another_spelling_is_not(one, other, works):
+    items = [BOOK | {"title": f"Surveys of silt and tolls: {x} in 2004"} for x in (one, other)]
+    assert ff.group_references(items) == [0, works - 1]
+
+
+@pytest.mark.parametrize(
+    ("printed", "volumes"),
+    [
+        ("Иванов И. И. Соляные дороги Севера{} М.: Наука, 1998.", (". Т. 1.", ". Т. 2.", ".")),
+        ("Vesk, O. (1979). Les routes du sel{}. Paris: Colin.", (", t. I", ", t. II", "")),
+        ("Vesk, O. (1988). Aufsätze zur Hafenpolitik.{} Bonn: Aire.", (" 1. Bd.", " 2. Bd.", "")),
+        ("Tam, L. (2011). A History of Canals.{} Leeds: Aire Press.", (" Vol. A.", " Vol. B.", "")),
+    ],
+)
+def test_a_books_volumes_stay_apart_however_they_are_printed(printed, volumes):
+    works = ff.group_references(ff.parse_references(list(map(printed.format, volumes))))
+    assert works[0] != works[1]

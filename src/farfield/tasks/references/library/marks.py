@@ -39,7 +39,7 @@ _SPELT = {
     for word in names.split()
 }
 _PART_WORDS = "part|pt|teil|partie|parte|deel|часть|ч"
-_VOLUME_WORDS = "vol|volume|band|bd|tome|tomo|том"
+_VOLUME_WORDS = "vol|volume|band|bd|teilband|teilbd|tome|tomo|том|кн"
 _EDITION_WORDS = "edition|edn|aufl|auflage|edicion|edicao|edizione|изд|издание"
 _NUMBER_WORDS, _VERSION_WORDS = "no|nr|number|heft|вып", "version|v|release"
 _CUES = frozenset(
@@ -49,6 +49,11 @@ _TOKEN = re.compile(r"\d+|[^\W\d]+")
 _NAMED_PART = re.compile(rf"\b(?:{_PART_WORDS}|{_VOLUME_WORDS}) (\w+)")
 _PRINTED_PART = re.compile(rf" (?:{_PART_WORDS}) (\w+)")
 _PRINTED_VOLUME = re.compile(rf" (?:{_VOLUME_WORDS}) (\w+)")
+# After the authors of a book, "t." is no initial, and the number may come first: "2. Bd."
+_BOOKS_VOLUME = re.compile(
+    r" [tт] (\d\d?|[ivx]+)\b| (\d\d?) (?:band|bd)\b(?! \d\d?\b)"
+    r"| (?:vol|volume) (?:the )?([^\W\d]+)"
+)
 _PRINTED_NUMBER = re.compile(rf" (?:{_NUMBER_WORDS}) (\d+)")
 _PRINTED_EDITION = re.compile(
     rf" (\w+) (?:(?:(?:st|nd|rd|th|e|a) )?(?:{_EDITION_WORDS})|(?:st|nd|rd|th|e|a) ed)\b"
@@ -83,6 +88,9 @@ def marks_of(item: Item, title: str, volume: str, text: str, year: int) -> Marks
     # A number that the parser only guesses to be the volume proves nothing.
     guessed = "volume" in (custom.get("doubtful") or ()) or not (volume or contained)
     volumes = _numbers(printed(_PRINTED_VOLUME) if guessed else volume.split())
+    if title and not (volumes or contained):
+        found = _BOOKS_VOLUME.findall(title + text.partition(title)[2])
+        volumes = _parts(list(map("".join, found)))
     # Many journals number their volumes by the year too, and parsers take a year for a volume.
     marks["volume"] = [number for number in volumes if number != str(year)]
     if edition := given("edition") or printed(_PRINTED_EDITION):
