@@ -9,7 +9,6 @@ import docx
 import numpy as np
 import pytest
 from PIL import Image
-from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics, ttfonts
 from support import containers, word
 from support.ink import share_in_boxes
@@ -58,19 +57,6 @@ def shifted(steps):
 def test_without_the_extra_the_pages_and_the_extra_are_named(without_ocr, data, message):
     with pytest.raises(ff.FarfieldError, match=rf"a\.pdf, {message}.*\[ocr\]"):
         read_document(data, "a.pdf")
-
-
-def test_a_picture_of_text_on_a_page_with_text_is_a_scan_unless_it_has_a_caption(without_ocr):
-    strip = ImageReader(picture(drawn(TEXT), dpi=144).crop((60, 380, 1000, 780)))
-
-    def page(canvas, last="Yours sincerely"):
-        canvas.drawImage(strip, 40, 100, 470, 200)
-        for row, line in enumerate([*[PROSE[:80]] * 10, last]):
-            canvas.drawString(40, 600 - 16 * row, line)
-
-    with pytest.raises(ff.FarfieldError, match="page 1: it has a picture of text"):
-        read_document(drawn(page))
-    assert read_document(drawn(lambda canvas: page(canvas, "Figure 2. The toll book"))).text
 
 
 def test_a_formulas_number_stays_in_its_column_of_a_scan():

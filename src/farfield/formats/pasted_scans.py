@@ -17,7 +17,6 @@ from farfield.layout.lines import Line, laid_out
 
 _WIDTH = 900  # pixels, as scans.py expects of a page
 _NEAR = 5  # paragraphs on either side of a picture touch it
-_TEXT_BESIDE = 400  # glyphs: in a document with text, a picture must show several lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,5 +74,6 @@ def _is_scan(data: bytes, beside_text: bool) -> bool:
             return False
         image = grey(file)[0]
         image.thumbnail((_WIDTH, 2 * _WIDTH))
-        return scans.shows_text(np.asarray(image), _TEXT_BESIDE * beside_text)
+        pixels = np.asarray(image)
+        return scans.is_text(pixels) if beside_text else scans.shows_text(pixels, 0)
     return False

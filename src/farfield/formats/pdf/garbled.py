@@ -1,19 +1,27 @@
 """Fonts that draw the right letters and name the wrong ones.
 
 No dictionary is needed to notice them. In any Latin typeface a, c, e and o are equally tall, and so
-are the capitals. If the glyphs that claim these names are not, the names are wrong.
+are the capitals. If the glyphs that claim these names are not, the names are wrong. Other alphabets
+have such letters too, and nonwords.py judges what the names spell.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Longs
 from farfield.core.characters import CharacterTable
+from farfield.formats.pdf.nonwords import spell_no_words
 
-# Each class stands on the baseline, and has one height. Tall letters are no such class, since a
-# font may have small capitals under the same names.
-_CLASSES = "acemnorsuvwx", "ABCDEFGHIKLMNOPRSTUVWXYZ"
+# Of each alphabet: short letters, which have one height, those that rise or descend beyond them,
+# and capitals, which have one height too. Bulgarian type has long forms of в, ж, з, к and ю.
+_ALPHABETS = (
+    ("acemnorsuvwx", "bdghklpqy", "ABCDEFGHIKLMNOPRSTUVWXYZ"),
+    ("агеилмнопстхчшыэя", "бйруф", "АБВГЕЖЗИКЛМНОПРСТУХЧШЭЮЯ"),
+    ("αεικνοπστυω", "βγδηθλμρφχάέήίό", "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΧΩ"),
+    ("אבגדהוזחטכםמנספצרשת", "לקךןףץ", ""),
+)
+_IDEOGRAPHS = range(0x4E00, 0xA000)  # nearly all have one height
 # What a sign's reach above and below the baseline must be, in ems.
 _SIGNS: dict[str, Callable[[float, float], bool]] = {
     **dict.fromkeys(".,", lambda above, below: above < 0.3),
@@ -29,8 +37,8 @@ _WORD, _FEWEST_GLYPHS = 4, 40
 _LEAST_SHARE = 0.05  # of the page. The labels of a figure have less.
 _PLAIN = CharacterTable(lambda character: 1 + character.isalnum(), np.uint8)
 
-# For a glyph's index: how far its ink reaches above and below the baseline, in ems.
-Measure = Callable[[int], tuple[float, float]]
+Reach = tuple[float, float]  # how far a glyph's ink reaches above and below the baseline, in ems
+Measure = Callable[[int], Reach]  # for a glyph's index
 
 
 class GarbledFonts:
@@ -40,11 +48,12 @@ class GarbledFonts:
         self._sound: set[Hashable] = set()
 
     def are_on(
-        self, codes: Longs, fonts: Longs, keys: Sequence[Hashable], measure: Measure
+        self, codes: Longs, fonts: Longs, keys: Sequence[Hashable], measure: Measure, spaces: Bools
     ) -> bool:
         """Return whether some of a page's prose is in such a font.
 
-        Its glyphs come in order, each with its font's index in `keys`, which hold on all pages.
+        Its glyphs come in order, each with its font's index in `keys`, which hold on all pages, and
+        with whether a space stands before it.
         """
         if len(codes) < _FEWEST_GLYPHS:
             return False
@@ -54,23 +63,59 @@ class GarbledFonts:
         lengths = bounds[1:] - bounds[:-1]
         stretches = np.where(lengths >= _WORD, fonts[bounds[:-1]], len(keys))
         counts = np.bincount(stretches, lengths)[: len(keys)]
+        # A font whose Latin letters are sound may still name its others wrongly.
+        beyond = codes > 0x7F
+        is_latin = int(np.count_nonzero(beyond[1:] & beyond[:-1])) < _FEWEST_GLYPHS / 2
         for font, count in enumerate(counts.tolist()):
-            if count < max(_FEWEST_GLYPHS, _LEAST_SHARE * len(codes)) or keys[font] in self._sound:
+            if count < max(_FEWEST_GLYPHS, _LEAST_SHARE * len(codes)):
+                continue
+            if is_latin and (keys[font], 0) in self._sound:
                 continue
             own = (stretches == font).repeat(lengths).nonzero()[0]
             firsts = dict(zip(codes[own][::-1].tolist(), own[::-1].tolist(), strict=True))
-            short, tall = ([firsts[ord(x)] for x in each if ord(x) in firsts] for each in _CLASSES)
-            signs = {sign: firsts[ord(sign)] for sign in _SIGNS if ord(sign) in firsts}
             if (
                 _names_no_letters(codes[own], len(firsts))
-                or _is_uneven(short, measure)
-                or _is_uneven(tall, measure)
-                or (len(short) >= _FEWEST_LETTERS and _has_false_signs(signs, short[0], measure))
+                or (not is_latin and spell_no_words(codes[own], _words(own, spaces)))
+                or self._has_false_shapes(keys[font], firsts, measure, is_latin)
+            ):
+                return True
+        return False
+
+    def _has_false_shapes(
+        self, key: Hashable, firsts: dict[int, int], measure: Measure, is_latin: bool
+    ) -> bool:
+        """`firsts` has a glyph of the font for each of its codes."""
+        ideographs = [] if is_latin else [firsts[x] for x in firsts if x in _IDEOGRAPHS][:20]
+        if len(reaches := [*map(measure, ideographs)]) >= 3 * _FEWEST_LETTERS and (
+            sum(_unlike(_usual(reaches), reaches)) > _MOST_UNLIKE * len(reaches)
+        ):
+            return True
+        signs = {sign: firsts[ord(sign)] for sign in _SIGNS if ord(sign) in firsts}
+        for number, alphabet in enumerate(_ALPHABETS[: 1 if is_latin else None]):
+            if (key, number) in self._sound:
+                continue
+            short, long, capitals = (
+                [firsts[ord(x)] for x in each if ord(x) in firsts] for each in alphabet
+            )
+            if len(capitals) >= _FEWEST_LETTERS and _is_uneven([*map(measure, capitals)]):
+                return True
+            if len(short) < _FEWEST_LETTERS:
+                continue
+            reaches = [*map(measure, short)]
+            if (
+                _is_uneven(reaches)
+                or _are_exchanged(reaches, map(measure, long))
+                or _has_false_signs(signs, short[0], measure)
             ):
                 return True
             if len(short) >= 2 * _FEWEST_LETTERS and len(signs) > 2:
-                self._sound.add(keys[font])
+                self._sound.add((key, number))
         return False
+
+
+def _words(glyphs: Longs, spaces: Bools) -> Longs:
+    """The number of each glyph's word, which a space or another font ends."""
+    return (spaces[glyphs] | (np.diff(glyphs, prepend=0) > 1)).cumsum()
 
 
 def _are_signs(codes: Longs) -> bool:
@@ -105,13 +150,25 @@ def _has_false_signs(signs: dict[str, int], letter: int, measure: Measure) -> bo
     return sum(not _SIGNS[sign](*reach) for sign, reach in reaches.items() if any(reach)) > 1
 
 
-def _is_uneven(glyphs: list[int], measure: Measure) -> bool:
-    if len(glyphs) < _FEWEST_LETTERS:
-        return False
-    reaches = list(map(measure, glyphs))
+def _unlike(reach: Reach, others: Iterable[Reach]) -> list[bool]:
+    above, below = reach
+    most = _UNLIKE * abs(above + below)
+    return [abs(above - a) > most or abs(below - b) > most for a, b in others]
 
-    def unlike(above: float, below: float) -> int:
-        most = _UNLIKE * abs(above + below)
-        return sum(abs(above - a) > most or abs(below - b) > most for a, b in reaches)
 
-    return all(unlike(*reach) / len(reaches) > _MOST_UNLIKE for reach in reaches)
+def _usual(reaches: list[Reach]) -> Reach:
+    """A short one, though nearly half of them be long."""
+    return sorted(reaches, key=sum)[len(reaches) // 3]
+
+
+def _is_uneven(reaches: list[Reach]) -> bool:
+    return all(sum(_unlike(x, reaches)) > _MOST_UNLIKE * len(reaches) for x in reaches)
+
+
+def _are_exchanged(short: list[Reach], long: Iterable[Reach]) -> bool:
+    """Whether long letters are short and short ones long. In small capitals, only the first holds.
+
+    Most Cyrillic letters are short, so under wrong names they still seem to have one height.
+    """
+    usual = _usual(short)
+    return any(_unlike(usual, short)) and _unlike(usual, long).count(False) > 1

@@ -118,7 +118,8 @@ def glyphs_on(
     level = judged.nonzero()[0]
     # Two fonts may have one name, and a later font may get the address of an earlier one.
     keys = [(at, names[n >> 16]) for at, n in zip(handles.tolist(), number.tolist(), strict=True)]
-    return glyphs, names, not garbled.are_on(codes[level], font[level], keys, reach)
+    spaces = (glyphs.space | glyphs.guessed_space)[level]
+    return glyphs, names, not garbled.are_on(codes[level], font[level], keys, reach, spaces)
 
 
 def _finite(values: Any) -> Any:

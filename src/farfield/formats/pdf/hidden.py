@@ -72,6 +72,12 @@ class Hiding:
             hidden[list(self._on_blanks(owner[own], boxes[own]))] = True
         return hidden
 
+    def pictures(self) -> list[Box]:
+        """Return the bounds of the pictures that the page itself draws."""
+        drawn = self._drawn()
+        are_pictures = map(pdfium.FPDF_PAGEOBJ_IMAGE.__eq__, map(_TYPE, drawn))
+        return list(map(_bounds, compress(drawn, are_pictures)))
+
     def _drawn(self) -> list[int]:
         page, count = self.page.raw, pdfium.FPDFPage_CountObjects(self.page.raw)
         return list(map(_ON_PAGE, repeat(ctypes.addressof(page.contents)), range(count)))
@@ -120,11 +126,16 @@ def _cropped_off(drawn: list[int], to_page: Any, seen: Box, *, in_form: bool) ->
             placed = pypdfium2.PdfMatrix.from_raw(matrix).multiply(to_page)
             yield from _cropped_off(list(inner), placed, own, in_form=True)
         elif own != _EVERYWHERE:
-            pdfium.FPDFPageObj_GetBounds(each, *(sides := [ctypes.c_float() for _ in range(4)]))
-            left, bottom, right, top = (side.value for side in sides)
+            left, bottom, right, top = _bounds(address)
             x, y = to_page.on_point((left + right) / 2, (bottom + top) / 2)
             if not (own[0] <= x <= own[2] and own[1] <= y <= own[3]):
                 yield address
+
+
+def _bounds(address: int) -> Box:
+    left, bottom, right, top = sides = [ctypes.c_float() for _ in range(4)]
+    pdfium.FPDFPageObj_GetBounds(ctypes.cast(address, pdfium.FPDF_PAGEOBJECT), *sides)
+    return left.value, bottom.value, right.value, top.value
 
 
 def _clipped(seen: Box, clip: Any, to_page: Any) -> Box:

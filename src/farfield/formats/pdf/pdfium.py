@@ -118,14 +118,17 @@ def _loaded(document: Any, number: int, name: str) -> Any:
         ) from error
 
 
-def _drawn(page: Any, dots_per_point: float) -> tuple[Pixels, float]:
+def _drawn(page: Any, dots_per_point: float, crop: Box = (0, 0, 0, 0)) -> tuple[Pixels, float]:
     """A scanner that knows no resolution makes a page of a point for each pixel, or a tiny one."""
     width, height = (max(side, 1) for side in page.get_size())
     usual = math.sqrt(_USUAL_AREA / (width * height))
     scale = min(
         dots_per_point * (1 if 0.7 < usual < 2 else usual), _LONGEST_SIDE / max(width, height)
     )
-    with closing(page.render(scale, grayscale=True, draw_annots=False)) as bitmap:
+    left, bottom, right, top = cut = [max(side, 0) for side in crop]
+    if any(cut) and min(width - left - right, height - bottom - top) * scale < 4:
+        return np.zeros((0, 0), np.uint8), 1 / scale
+    with closing(page.render(scale, crop=cut, grayscale=True, draw_annots=False)) as bitmap:
         return np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width), 1 / scale
 
 
@@ -149,7 +152,7 @@ def _page(
     if pdfium.FPDFPage_GetAnnotCount(page.raw) > len(links):
         glyphs = with_field_values(glyphs, document, page, box)
     found = page_of(number, box[2] - box[0], box[3] - box[1], glyphs)
-    if not cause and len(glyphs.text) >= _FEW_GLYPHS and _has_pasted_text(page, found):
+    if not cause and _has_pasted_text(hiding, found):
         cause = _PASTED
     return replace(found, links=() if found.turn else (*filter(None, links),)), cause
 
@@ -171,20 +174,17 @@ def _is_scan(page: Any, glyphs: int) -> bool:
     return scans.shows_text(_drawn(page, scans.DOTS_PER_POINT)[0], glyphs)
 
 
-def _has_pasted_text(page: Any, found: Page) -> bool:
-    """Whether a picture shows text, where the page's own leaves room."""
-    if page.get_rotation() or not (room := scans.room_on(found)):
+def _has_pasted_text(hiding: Hiding, found: Page) -> bool:
+    """Whether a picture beside the page's own text shows more."""
+    page = hiding.page
+    if found.turn or page.get_rotation():
         return False
-    left, _, _, top = page.get_bbox()
-    for picture in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE], max_depth=1):
-        x, bottom, right, y = picture.get_bounds()
-        upper, lower = max(top - y, room[0]), min(top - bottom, room[1])
-        if lower - upper > scans.LEAST_ROOM / 2 and right - x > found.width / 3:
-            pixels, points = _drawn(page, scans.DOTS_PER_POINT)
-            sides = np.array([upper, lower, x - left, right - left]).clip(0) / points
-            a, b, c, d = sides.astype(int).tolist()
-            if (own := pixels[a:b, c:d]).size and scans.shows_text(own, _FEW_GLYPHS):
-                return True
+    x, _, _, y = page.get_bbox()
+    pictures = [scans.Place(a - x, y - d, c - x, y - b) for a, b, c, d in hiding.pictures()]
+    for place in scans.bare_pictures(pictures, found):
+        crop = place.left, found.height - place.bottom, found.width - place.right, place.top
+        if (pixels := _drawn(page, scans.DOTS_PER_POINT, crop)[0]).size and scans.is_text(pixels):
+            return True
     return False
 
 
