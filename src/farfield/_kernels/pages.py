@@ -147,16 +147,50 @@ def _is_level(runs: Floats, one: int, other: int) -> bool:
     return bool(2 * abs(runs[2, one] - runs[2, other]) < max(runs[3, one], runs[3, other]))
 
 
+@step
+def _commonest(edges: Floats, shift: float, spare: Longs, tried: Floats) -> int:
+    """Fill `tried` with the commonest whole parts of the edges, shifted. Returns how many.
+
+    Of those that are as common, the earliest come first.
+    """
+    values, counts, distinct = spare[0], spare[1], 0
+    for edge in edges:
+        at, values[distinct], counts[distinct] = 0, long(edge), 0
+        while values[at] != values[distinct]:
+            at += 1
+        counts[at], distinct = counts[at] + 1, distinct + (at == distinct)
+    for place in range(min(len(tried), distinct)):
+        best = 0
+        for at in range(distinct):
+            best = at if counts[at] > counts[best] else best
+        tried[place], counts[best] = values[best] + shift, 0
+    return min(len(tried), distinct)
+
+
 @kernel
-def find_gutters(runs: Floats, tried: Floats, found: Floats) -> int:
+def find_gutters(
+    given: Floats, order: Longs, least: float, spare: tuple[Floats, Longs, Floats], found: Floats
+) -> int:
     """List the stretches of runs that do not cross an x and lie on both sides of it.
 
-    runs (4, N) are places, sorted by baseline. A row of `found` has the first and the end run, x,
-    how many lie to the left; and without those level with the two runs that bound the stretch, how
-    many there are and the width between the two sides. Returns the number of rows.
+    given (N, 4) has the runs' places, and `order` sorts them by baseline. The x are half of the
+    `least` width beside the commonest left edges and right edges. spare has the shapes (4, N) and
+    (2, N + 1), and room for so many x. A row of `found` has the first and the end run in `order`,
+    x, how many lie to the left; and without those level with the two runs that bound the stretch,
+    how many there are and the width between the two sides. Returns the number of rows.
     """
-    left, right, count = runs[0], runs[1], 0
-    for x in tried:
+    runs, tallies, tried = spare
+    left, right, count, beside = runs[0], runs[1], 0, False
+    for at in range(len(order)):
+        left[at], right[at] = given[at, 0], given[at, 1]
+    edges = _commonest(left, -least / 2, tallies, tried[: len(tried) // 2])
+    edges += _commonest(right, 1 + least / 2, tallies, tried[edges : edges + len(tried) // 2])
+    for at in range(len(order)):
+        for column in range(4):
+            runs[column, at] = given[order[at], column]
+        beside |= at > 0 and (right[at - 1] <= left[at] or right[at] <= left[at - 1])
+    # Beside a gutter, some run lies wholly to one side of the next. In most columns none does.
+    for x in tried[: edges * beside]:
         first = 0
         while first < len(left):
             end, on_left, kept, low, high = first, 0, 0, -math.inf, math.inf

@@ -8,17 +8,16 @@ the runs were drawn decides.
 
 import re
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
-from operator import attrgetter, itemgetter, le
+from itertools import chain, filterfalse, pairwise
+from operator import attrgetter, itemgetter
 from statistics import median
 
 import numpy as np
 
 from farfield._kernels.pages import find_gutters
-from farfield.layout.page import Run, rows
+from farfield.layout.page import ASCENT, DESCENT, Run, rows
 
 _GUTTER = 5.0  # the least width, in points
 _EDGES = 10  # how many of the commonest left edges, and of the right ones, are tried
@@ -26,7 +25,8 @@ _MAX_CUTS = 200  # a map or a plot has gutters without end
 _LABEL = re.compile(r"[\[(]?\d{1,4}[\]).]{1,2}|\d{1,3}|\[[^\]]{1,12}\]|[^\w\s]")
 
 _Runs = list[Run]
-_LEFT, _RIGHT, _BASELINE, _SIZE = map(attrgetter, ("left", "right", "baseline", "size"))
+_PLACE = attrgetter("left", "right", "baseline", "size")
+_BASELINE, _SIZE, _ORDER = attrgetter("baseline"), attrgetter("size"), attrgetter("order")
 
 
 def columns(runs: _Runs) -> list[_Runs]:
@@ -71,8 +71,9 @@ def _cut(region: _Runs) -> list[_Runs] | None:
         parts = _reading(left, right)
         if parts:
             band = {*left, *right}
-            middle = median(run.baseline for run in band)
-            rest = [run for run in region if run not in band]
+            if not (rest := list(filterfalse(band.__contains__, region))):
+                return parts
+            middle = median(map(_BASELINE, band))
             above = [run for run in rest if run.baseline < middle]
             return [above, *parts, [run for run in rest if run.baseline >= middle]]
     return None
@@ -80,29 +81,20 @@ def _cut(region: _Runs) -> list[_Runs] | None:
 
 def _gutters(region: _Runs) -> Iterator[tuple[_Runs, _Runs]]:
     """The runs on the left and the right of each gutter: most runs first, and then the widest."""
-    ordered = sorted(region, key=_BASELINE)
-    lefts, rights = list(map(_LEFT, ordered)), list(map(_RIGHT, ordered))
-    # Beside a gutter, some run lies wholly to one side of the next. In most columns none does.
-    if not (any(map(le, rights, lefts[1:])) or any(map(le, rights[1:], lefts))):
+    count = len(region)
+    places = np.fromiter(chain.from_iterable(map(_PLACE, region)), float, 4 * count).reshape(-1, 4)
+    spare = np.empty((4, count)), np.empty((2, count + 1), np.int64), np.empty(2 * _EDGES)
+    found, order = np.empty((2 * _EDGES * (count // 3), 6)), places[:, 2].argsort(kind="stable")
+    if not len(found := found[: find_gutters(places, order, _GUTTER, spare, found)]):
         return
-    tried = [x - _GUTTER / 2 for x in _commonest(map(_LEFT, region))]
-    tried += [x + 1 + _GUTTER / 2 for x in _commonest(map(_RIGHT, region))]
-    sizes = list(map(_SIZE, ordered))
-    places = np.array([lefts, rights, list(map(_BASELINE, ordered)), sizes], np.float64)
-    found = np.empty((len(tried) * (len(region) // 3), 6))
-    found = found[: find_gutters(places, np.array(tried), found)]
+    ordered, largest = sorted(region, key=_BASELINE), max(map(_SIZE, region))
     bands: dict[tuple[float, ...], tuple[float, float, int, int, float]] = {}
     for first, end, x, on_left, count, width in found.tolist():
         bands.setdefault((first, end, on_left), (count, width, int(first), int(end), x))
     for _, width, first, end, x in sorted(bands.values(), key=itemgetter(0, 1), reverse=True):
         if width >= _GUTTER:
-            band = _between(ordered, first - 1, end, max(sizes) / 2)
+            band = _between(ordered, first - 1, end, largest / 2)
             yield [run for run in band if run.right <= x], [run for run in band if run.right > x]
-
-
-def _commonest(edges: Iterable[float]) -> list[int]:
-    counts = Counter(map(int, edges))
-    return sorted(counts, key=counts.__getitem__, reverse=True)[:_EDGES]
 
 
 def _between(ordered: _Runs, first: int, last: int, reach: float) -> _Runs:
@@ -124,14 +116,11 @@ def _between(ordered: _Runs, first: int, last: int, reach: float) -> _Runs:
 
 def _reading(left: _Runs, right: _Runs) -> list[_Runs] | None:
     """The parts to read in turn, or None if the rows are to be read across the gutter."""
-    drawn = {run.order: run for run in right}
-    across = len(
-        {
-            run
-            for step in (-1, 1)
-            for run in left
-            if run.order + step in drawn and run.level_with(drawn[run.order + step])
-        }
+    drawn = dict(zip(map(_ORDER, right), right, strict=True))
+    across = sum(
+        any(run.level_with(drawn[at]) for at in (run.order - 1, run.order + 1) if at in drawn)
+        for run in left
+        if run.order - 1 in drawn or run.order + 1 in drawn
     )
     fewer, more = sorted((left, right), key=len)
     if across and (
@@ -157,19 +146,20 @@ def _is_prose(side: _Runs) -> bool:
 
 def _storeys(left: _Runs, right: _Runs) -> list[_Runs] | None:
     """Cut across a gap if what lies above it was finished, on both sides, apart from the rest."""
-    tops = {run: run.top for run in left + right}
+    tops = {run: run.baseline - ASCENT * run.size for run in left + right}
     band = sorted(tops, key=tops.__getitem__)
     first_right, last_left = min(map(tops.__getitem__, right)), max(map(tops.__getitem__, left))
     bottom = band[0].bottom
     for at, run in enumerate(band):
-        if (gap := (tops[run] - bottom) / run.size) > 0.5 and first_right < tops[run] <= last_left:
-            above, below = ([each.order for each in part] for part in (band[:at], band[at:]))
-            resized = gap > 2 and all(_is_resized(side, run.top) for side in (left, right))
+        if (top := tops[run]) > last_left:
+            break
+        if top > bottom and (gap := (top - bottom) / run.size) > 0.5 and first_right < top:
+            above, below = list(map(_ORDER, band[:at])), list(map(_ORDER, band[at:]))
+            resized = gap > 2 and all(_is_resized(side, top) for side in (left, right))
             if max(above) < min(below) or resized or (gap > 2 and max(below) < min(above)):
                 return [band[:at], band[at:]]
-        if tops[run] > last_left:
-            break
-        bottom = max(bottom, run.bottom)
+        if (own := run.baseline + DESCENT * run.size) > bottom:
+            bottom = own
     return None
 
 
