@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from farfield._kernels import spelling
-from farfield._kernels.arrays import Ints
+from farfield._kernels.arrays import Ints, Longs
 from farfield._kernels.words import Codes
 
 
@@ -21,6 +21,17 @@ def code_points(text: str) -> Codes:
 def text_of(codes: Codes) -> str:
     """Return the text of these contiguous code points."""
     return codecs.utf_32_le_decode(codes.data, "surrogatepass", True)[0]
+
+
+def line_bounds(text: str) -> tuple[Longs, Longs]:
+    """Return the start and the end of each line that is not blank, less the white space around."""
+    lines = text.split("\n")
+    whole, trimmed, bare = (
+        np.fromiter(map(len, each), np.int64, len(lines))
+        for each in (lines, map(str.rstrip, lines), map(str.strip, lines))
+    )
+    ends, kept = (whole + 1).cumsum() - whole - 1 + trimmed, bare.nonzero()[0]
+    return (ends - bare)[kept], ends[kept]
 
 
 def packed(words: Sequence[str]) -> tuple[Codes, Ints]:

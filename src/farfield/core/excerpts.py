@@ -19,15 +19,32 @@ def excerpt(whole: Document, pieces: Iterable[Piece], *, with_layout: bool = Tru
     texts, places, at = [], list[int](), 0
     for piece in pieces:
         if not isinstance(piece, str):
-            first, last = piece[:2]
+            first, last = piece[0], piece[1]
             piece = piece[2] if len(piece) == 3 else whole.text[first:last]
             if piece and first < last:
                 places += at, at + len(piece), first, last
         texts.append(piece)
         at += len(piece)
-    origin = Origin(whole, *np.array(places or [0] * 4, np.int32).reshape(-1, 4).T.copy())
+    origin = Origin(whole, *np.fromiter(places or [0] * 4, np.int32).reshape(-1, 4).T.copy())
+    return _document("".join(texts), origin, with_layout)
+
+
+def excerpt_of_lines(
+    whole: Document, firsts: Any, lasts: Any, *, with_layout: bool = True
+) -> Document:
+    """Return the excerpt that has each of these stretches, of which none is empty, on a line."""
+    if not len(firsts):
+        return excerpt(whole, (), with_layout=with_layout)
+    text, ends = whole.text, (lasts - firsts + 1).cumsum() - 1
+    lines = [text[first:last] for first, last in zip(firsts.tolist(), lasts.tolist(), strict=True)]
+    origin = Origin(whole, *np.array([ends - lasts + firsts, ends, firsts, lasts], np.int32))
+    return _document("\n".join(lines), origin, with_layout)
+
+
+def _document(text: str, origin: Origin, with_layout: bool) -> Document:
+    whole = origin.whole
     layout = _layout_of(whole.layout, origin) if with_layout and whole.layout else None
-    return Document("".join(texts), id=whole.id, layout=layout, origin=origin)
+    return Document(text, id=whole.id, layout=layout, origin=origin)
 
 
 def _layout_of(layout: Layout, origin: Origin) -> Layout:
@@ -52,7 +69,7 @@ def matched(source: str, places: Sequence[tuple[int, int]], text: str) -> Iterat
     at = 0
     for start, end in places:
         while start < end and at < len(text):
-            ahead = source[start : min(end, start + _AT_ONCE)]
+            ahead = source[start : end if end < start + _AT_ONCE else start + _AT_ONCE]
             length = len(ahead)
             if not text.startswith(ahead, at):
                 hyphenated = length > 1 and text.startswith(ahead[:-1], at)

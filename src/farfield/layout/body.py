@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from farfield.core.document import Document
-from farfield.core.excerpts import Piece, excerpt
+from farfield.core.excerpts import Piece, excerpt, excerpt_of_lines
 from farfield.layout.lines import tidy
 from farfield.layout.margins import head_keys
-from farfield.layout.measures import lines_of, medium_of
+from farfield.layout.measures import Lines, lines_of, medium_of
 from farfield.layout.typed_columns import one_after_another
 
 _FIRST_NUMBER = re.compile(r"\s*+(\d{1,5})(?:\s|$)")
@@ -26,18 +26,15 @@ def body_of(document: Document) -> Document:
     Typed text is tidied, and keeps its indents, its blank lines and a form feed between pages.
     Its columns come one after another.
     """
-    pieces = _typed(document.text) if medium_of(document) == "text" else _laid_out(document)
-    return excerpt(document, list(pieces)[1:])
+    if medium_of(document) == "text":
+        return excerpt(document, list(_typed(document.text))[1:])
+    if (lines := lines_of(document)).table["table"].any():
+        return excerpt(document, list(_with_tables(lines))[1:])
+    kept = lines.table["role"] == ""
+    return excerpt_of_lines(document, lines.starts[kept], lines.ends[kept])
 
 
-def _laid_out(document: Document) -> Iterator[Piece]:
-    lines = lines_of(document)
-    if not lines.table["table"].any():
-        kept = lines.table["role"] == ""
-        for place in zip(lines.starts[kept].tolist(), lines.ends[kept].tolist(), strict=True):
-            yield "\n"
-            yield place
-        return
+def _with_tables(lines: Lines) -> Iterator[Piece]:
     rows = lines.table[["role", "table", "row"]].tolist()
     for (role, table, _), group in groupby(zip(rows, lines.places(), strict=True), lambda x: x[0]):
         places = [place for _, place in group if not role]

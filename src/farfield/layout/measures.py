@@ -1,12 +1,12 @@
 """The lines of a document's text, each with its place. Typed text is measured as it was typed."""
 
 import re
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from farfield._kernels.arrays import Longs
+from farfield.core.characters import line_bounds
 from farfield.core.document import Document
 from farfield.core.layout import LINE, Layout, Table
 
@@ -14,7 +14,6 @@ from farfield.core.layout import LINE, Layout, Table
 CHARACTER, SIZE = 5.0, 10.0
 # Two spaces after a full stop are a typist's habit, not a gap.
 WIDE_GAP = re.compile(r"(?<![.:,;])\s{2,}|\s{3,}|\t")
-_LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _MARKED = re.compile("#+ ")
 _WIDE = re.compile("[^\0-\u2fff]")
 
@@ -36,14 +35,14 @@ def medium_of(document: Document) -> str:
 
 def lines_of(document: Document) -> Lines:
     """Return the lines of the text. One that joins several lines of a layout has the last's row."""
-    places = [line.span() for line in _LINE.finditer(document.text)]
-    starts, ends = np.fromiter(chain.from_iterable(places), np.int64).reshape(-1, 2).T.copy()
+    starts, ends = line_bounds(document.text)
     layout = document.layout
     if layout is None or not len(layout.words):
-        table = np.zeros(len(places), LINE)
+        table = np.zeros(len(starts), LINE)
     else:
         table = layout.lines.take(layout.words_at(ends - 1)["line"])
-    if medium_of(document) == "text" and places:
+    if medium_of(document) == "text" and len(starts):
+        places = list(zip(starts.tolist(), ends.tolist(), strict=True))
         for name, values in zip(_TYPED, _as_typed(document.text, places), strict=True):
             table[name] = values
         table["size"][table["size"] == 0] = SIZE

@@ -63,9 +63,9 @@ class Analysis:
 
     def of(self, part: Part) -> list[Document]:
         """Return a part's excerpts, which are cut when they are first asked for."""
-        if part not in self.parts:
-            self.parts[part] = [] if self.given else part.cut(self)
-        return self.parts[part]
+        if (found := self.parts.get(part)) is None:
+            found = self.parts[part] = [] if self.given else part.cut(self)
+        return found
 
     def with_part(self, part: Part, documents: Iterable[Document]) -> "Analysis":
         return replace(self, parts={**self.parts, part: list(documents)}, lessons={**self.lessons})

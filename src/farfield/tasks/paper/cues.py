@@ -186,6 +186,9 @@ class Opening(NamedTuple):
     end: int = 0  # the offset after the cue and its sign
 
 
+_PLAIN = Opening()
+
+
 def opening_of(line: str) -> Opening:
     form, number, start = 0, "", 0
     if match := _NUMBER.match(line):
@@ -201,7 +204,7 @@ def opening_of(line: str) -> Opening:
         if key in _CUE_OF:
             cue, end = _CUE_OF[key], word.end()
     if not cue:
-        return Opening(form, number, start)
+        return Opening(form, number, start) if form else _PLAIN
     if not line[end:].strip(" :：.—–|*]"):
         return Opening(form, number, start, cue, WHOLE_LINE, len(line))
     if sign := _AFTER_CUE.match(line, end):

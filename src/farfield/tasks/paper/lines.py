@@ -15,7 +15,7 @@ import numpy as np
 from farfield._kernels.arrays import Bools, Longs
 from farfield.core.characters import code_points
 from farfield.core.document import Document, Span
-from farfield.core.excerpts import Piece, excerpt, outermost
+from farfield.core.excerpts import excerpt_of_lines, outermost
 from farfield.core.layout import Layout
 from farfield.core.registry import component
 from farfield.features.tokenisers.base import tokens_of
@@ -27,6 +27,7 @@ from farfield.tasks.paper.columns import after, before, columns_of, described, l
 from farfield.tasks.paper.line_features import line_features
 from farfield.tasks.paper.segments import CAPITAL, DIGIT, KINDS, SMALL, Segments, Zone
 from farfield.tasks.references.finding import labels as found_by_finder
+from farfield.tasks.references.finding.features.binning import changes
 from farfield.tasks.references.finding.stage import BODY
 
 TITLE, AUTHORS, AFFILIATION, ABSTRACT, KEYWORDS = (
@@ -65,11 +66,10 @@ class Lines(Part):
         [body] = analysis.of(BODY)
         if not body.spans:
             return []
-        places = np.array([(span.start, span.end - 1) for span in body.spans])
+        places = np.array([[x.start for x in body.spans], [x.end - 1 for x in body.spans]]).T
         listed = np.array([span.label in found_by_finder.IN_LIST for span in body.spans])
         # The finder has cuts of its own, which count here only at the edge of a list.
-        opens = code_points(body.text) == 10
-        opens = np.diff(opens.cumsum()[places[:, 0]], prepend=-1) > 0
+        opens = changes((code_points(body.text) == 10).nonzero()[0].searchsorted(places[:, 0]))
         opens |= listed != before(listed)
         starts, lasts = places[opens & ~listed, 0], places[after(opens, True) & ~listed, 1]
         starts, lasts = outermost(body, starts)[1], outermost(body, lasts)[1]
@@ -143,7 +143,7 @@ def _with_lines(
     at_front = table["page"] <= table["page"][0] + 1
     cuts = {*_run_in(layout, text, kinds, starts, ends, at_front).tolist()}
     cuts.update(_keywords_in(text, starts[at_front][:_FRONT_LINES], ends[at_front]))
-    places, rows, openings = [], [], []
+    places, rows, openings = list[int](), [], []
     inner = np.array(sorted(cuts), np.int64)
     bounds = zip(
         inner.searchsorted(starts).tolist(), inner.searchsorted(ends).tolist(), strict=True
@@ -155,19 +155,20 @@ def _with_lines(
         while pending:
             line = text[start : pending[-1]].rstrip()
             opening = cues.opening_of(line)
-            labelled = opening.standing == cues.LABEL or line[: opening.end].isupper()
-            if opening.cue in _CUT_AFTER and labelled and line[opening.end :].strip():
+            labelled = opening.cue in _CUT_AFTER and (
+                opening.standing == cues.LABEL or line[: opening.end].isupper()
+            )
+            if labelled and line[opening.end :].strip():
                 pending.append(start + len(line) - len(line[opening.end :].lstrip()))
                 continue
             if line:
-                places.append((start, start + len(line)))
+                places += start, start + len(line)
                 rows.append(row)
                 openings.append(opening)
             start = pending.pop()
-    pieces: list[Piece] = [piece for place in places for piece in ("\n", place)]
-    found = excerpt(source, pieces[1:], with_layout=False)
+    firsts, lasts = np.fromiter(places, np.int64).reshape(-1, 2).T
+    found = excerpt_of_lines(source, firsts, lasts, with_layout=False)
     assert found.origin is not None
-    firsts, lasts = np.array(places, np.int64).T
     opens = np.diff(rows, prepend=-1) > 0
     follows, heads = follows_list[rows] & opens, _margins(lines)
     segments = Segments(

@@ -135,10 +135,12 @@ class Cues:
         start = 0 if text[:1].isalnum() else len(text) - len(text.lstrip(signs))
         if label in NAMES and start and (ditto := _DITTO.search(text, 0, start)):
             start, end = ditto.start(), max(end, ditto.end())
-        if label in self._heads and (head := _compiled(self._heads[label]).match(text, start, end)):
+        if label in self._heads and (
+            head := _fit(self._heads[label], text).match(text, start, end)
+        ):
             start = len(text) - len(text[head.end() :].lstrip(signs))
         if label in self._tails and (
-            tail := _compiled(self._tails[label]).search(text, max(start + 1, end - 24), end)
+            tail := _fit(self._tails[label], text).search(text, max(start + 1, end - 24), end)
         ):
             end = len(text[: tail.start()].rstrip(signs))
         if start >= end:
@@ -196,7 +198,14 @@ class Cues:
         return result
 
 
-_compiled = cache(re.compile)
+def _fit(pattern: str, text: str) -> re.Pattern[str]:
+    """The pattern for this text. Without ideographs, it compiles several times as fast."""
+    return _compiled(pattern, text.isascii() or max(text) < "\u3040")
+
+
+@cache
+def _compiled(pattern: str, is_alphabetic: bool) -> re.Pattern[str]:
+    return re.compile(pattern.replace(_SPACED_LETTER, _LETTER) if is_alphabetic else pattern)
 
 
 CUES = Cues(_WORDS, _SIGNS, _PAIRS, _SPACED_LETTER, _ABBREVIATED)

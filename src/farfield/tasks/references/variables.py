@@ -36,12 +36,14 @@ def one_line(value: object) -> str:
 
 
 def text(item: Mapping[str, Any], variable: str) -> str:
-    return one_line(item.get(variable))
+    return one_line(item[variable]) if variable in item else ""
 
 
 def rich(item: Item, variable: str) -> list[str | Styled]:
     """Return a text cut at the tags that CSL allows in it, such as <i>. A parsed one has none."""
     pieces = _TAG.split(text(item, variable)) if custom(item, "key") else [text(item, variable)]
+    if len(pieces) == 1:
+        return [*filter(None, pieces)]
     # Each open tag with what it holds so far. One that is never closed, or never opened, is text.
     opened = [("", Styled("", [pieces[0]]))]
     for written, closing, tag, after in zip(*[iter(pieces[1:])] * 4, strict=True):
@@ -121,7 +123,8 @@ def article_number(item: Item) -> str:
 
 def date_parts(item: Item, variable: str) -> list[int]:
     """Return the year, month and day, as far as they are given and exist. A season is no month."""
-    date = item.get(variable) or {}
+    if not (date := item.get(variable)):
+        return []
     given = (date.get("date-parts") or [[]])[0]
     if not given and (
         year := re.search(r"\b\d{4}\b", text(date, "raw") + " " + text(date, "literal"))
@@ -165,7 +168,7 @@ def is_cut(item: Item, role: str) -> bool:
 
 
 def _whole(name: Name) -> str:
-    return literal(name) or family(name) + text(name, "given")
+    return text(name, "literal") or family(name) + text(name, "given")
 
 
 def literal(name: Name) -> str:
@@ -175,10 +178,10 @@ def literal(name: Name) -> str:
 
 def family(name: Name) -> str:
     """Return the family name with its particles."""
-    parts = ("dropping-particle", "non-dropping-particle", "family")
     joined = ""
-    for part in filter(None, (text(name, part) for part in parts)):
-        joined += part if not joined or joined[-1] in "'’-" else " " + part
+    for key in "dropping-particle", "non-dropping-particle", "family":
+        if key in name and (part := one_line(name[key])):
+            joined += part if not joined or joined[-1] in "'’-" else " " + part
     return joined
 
 

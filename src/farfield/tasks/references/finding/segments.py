@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from farfield.core.characters import line_bounds
 from farfield.core.document import Tokens
 from farfield.features.tokenisers import TOKENISERS
 from farfield.tasks.references.finding.headings import whole_line_kind
@@ -31,10 +32,7 @@ _SEMICOLON = re.compile(
 )
 _GROUP = re.compile(rf";(?<=[\d).];) (?={UPPER}[\w-]{{1,20}} (?:collab|consort|group|team))")
 _YEAR = re.compile(YEAR)
-_RUN_IN = re.compile(
-    r"^[ \t]*+([^\W\d][\w ]{3,30})(?:[:：.\t][ \t]?(?=[\w\[(])| (?=\[1\]|1\. ))", re.M
-)
-_LINE = re.compile(r"\S(?:[^\n]*\S)?")
+_RUN_IN = re.compile(r"\n[ \t]*+([^\W\d][\w ]{3,30})(?:[:：.\t][ \t]?(?=[\w\[(])| (?=\[1\]|1\. ))")
 
 
 def cuts(text: str) -> dict[int, str]:
@@ -71,9 +69,9 @@ def _cuts(text: str) -> Iterator[tuple[int, str]]:
         if letter == before + 1 and at - where < _REACH:
             yield at, "letter"
         before, where = letter, at
-    for match in _RUN_IN.finditer(text):
+    for match in _RUN_IN.finditer("\n" + text):
         if not match[1][0].islower() and whole_line_kind(match[1]) == "list":
-            yield match.end(), "heading"
+            yield match.end() - 1, "heading"
 
 
 @TOKENISERS(SEGMENTS)
@@ -83,14 +81,14 @@ def line_segments(text: str) -> Tokens:
 
 
 def segments_of(text: str, places: Iterable[int]) -> Tokens:
-    pending = sorted(places, reverse=True)
-    starts, ends = [], []
-    for line in _LINE.finditer(text):
-        starts.append(line.start())
-        while pending and pending[-1] < line.end():
-            if (cut := pending.pop()) > starts[-1]:
-                ends.append(starts[-1] + len(text[starts[-1] : cut].rstrip()))
-                starts.append(cut)
-        ends.append(line.end())
-    offsets = [0, len(starts)] if starts else [0]
+    (starts, ends), inner = line_bounds(text), sorted(set(places))
+    rows, firsts, lasts = starts.searchsorted(inner) - 1, list[int](), []
+    for cut, row in zip(inner, rows.tolist(), strict=True):
+        if row >= 0 and cut < ends[row]:
+            start = max([starts.item(row), *firsts[-1:]])
+            lasts.append(start + len(text[start:cut].rstrip()))
+            firsts.append(cut)
+    if firsts:
+        starts, ends = np.sort(np.append(starts, firsts)), np.sort(np.append(ends, lasts))
+    offsets = [0, len(starts)] if len(starts) else [0]
     return Tokens(np.array(starts, np.int32), np.array(ends, np.int32), np.array(offsets, np.int32))

@@ -64,12 +64,12 @@ def bibl_struct(item: Item, index: int | None = None, *, raw: bool = True) -> El
 def pers_name(name: Name) -> Element:
     """Return a CSL name as a <persName>. A name in one piece is a surname."""
     person = Element("persName")
-    if not get.literal(name):
+    if not (literal := get.literal(name)):
         # GROBID gives each initial by itself, without its full stop.
-        forenames = re.sub(r"\.(?!-)", " ", get.given(name)).replace(".", "").split()
+        forenames = get.given(name).replace(".-", "-").replace(".", " ").split()
         for place, forename in enumerate(forenames):
             add(person, "forename", forename, {"type": "middle" if place else "first"})
-    add(person, "surname", get.literal(name) or get.family(name))
+    add(person, "surname", literal or get.family(name))
     add(person, "genName", get.text(name, "suffix"))
     return person
 
@@ -94,8 +94,8 @@ def _add_translators(parent: Element, item: Item) -> None:
 
 def _add_name(parent: Element, name: Name) -> None:
     # Chinese, Japanese and Korean personal names are in one piece too, but short and unspaced.
-    if get.literal(name) and not re.fullmatch(r"[\u3040-\ud7af]{2,4}", get.literal(name)):
-        add(parent, "orgName", get.literal(name), {"type": "collaboration"})
+    if (literal := get.literal(name)) and not re.fullmatch(r"[\u3040-\ud7af]{2,4}", literal):
+        add(parent, "orgName", literal, {"type": "collaboration"})
     else:
         parent.append(pers_name(name))
 
@@ -127,8 +127,9 @@ def _imprint(item: Item) -> Element:
         "original": "original-date",
         "accessed": "accessed",
     }.items():
-        date = get.iso_date(item, variable)
-        add(imprint, "date", date, {"type": kind, "when": date})
+        if variable in item:
+            date = get.iso_date(item, variable)
+            add(imprint, "date", date, {"type": kind, "when": date})
     if not len(imprint):
         SubElement(imprint, "date")  # TEI allows no empty imprint.
     return imprint

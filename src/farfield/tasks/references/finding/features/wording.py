@@ -43,7 +43,8 @@ def wording(texts: list[str], markers: list[Marker]) -> Iterator[tuple[str, Any]
         "title-words",
         Bags(list(map(str.lower, short)), np.arange(len(short)), sizes * (sizes < 6)),
     )
-    yield "lead-in", [m[0].lower().split() if (m := _LEAD_IN.match(x)) else [] for x in texts]
+    leads = (_LEAD_IN.match(x) if ":" in x or "：" in x else None for x in texts)
+    yield "lead-in", [lead[0].lower().split() if lead else [] for lead in leads]
     yield "heading", list(map(heading_kind, texts))
     yield "date-early", np.array(["Y" in x and bool(_DATE_EARLY.match(x)) for x in shapes])
     yield "length", bins(np.array(list(map(len, texts)), float), 5, 12, 25, 45, 75, 130, 300, 600)
