@@ -81,10 +81,10 @@ def _cut(region: _Runs) -> list[_Runs] | None:
 
 def _gutters(region: _Runs) -> Iterator[tuple[_Runs, _Runs]]:
     """The runs on the left and the right of each gutter: most runs first, and then the widest."""
-    count = len(region)
-    places = np.fromiter(chain.from_iterable(map(_PLACE, region)), float, 4 * count).reshape(-1, 4)
-    spare = np.empty((4, count)), np.empty((2, count + 1), np.int64), np.empty(2 * _EDGES)
-    found, order = np.empty((2 * _EDGES * (count // 3), 6)), places[:, 2].argsort(kind="stable")
+    runs = len(region)
+    places = np.fromiter(chain.from_iterable(map(_PLACE, region)), float, 4 * runs).reshape(-1, 4)
+    spare = np.empty((4, runs)), np.empty((2, runs + 1), np.int64), np.empty(2 * _EDGES)
+    found, order = np.empty((2 * _EDGES * (runs // 3), 6)), places[:, 2].argsort(kind="stable")
     if not len(found := found[: find_gutters(places, order, _GUTTER, spare, found)]):
         return
     ordered, largest = sorted(region, key=_BASELINE), max(map(_SIZE, region))

@@ -72,7 +72,8 @@ def glyphs_on(
     count, fetched = len(facts), (facts, origins, box, objects, sizes, matrices)
     places, numbers = np.empty((4, count)), np.empty((3, count), np.int64)
     flags, rights = np.empty((6, count), np.bool_), np.empty(count)
-    of_owners, edges = (font_of, (darkness > _WHITE) & (darkness < _FAINT)), (*map(float, page),)
+    of_owners = font_of, (darkness > _WHITE) & (darkness < _FAINT)
+    edges = float(page[0]), *visible[1:]
     kernel.place(fetched, of_owners, fonts, edges, _DIRECTIONS, places, numbers, flags)
     kernel.find_rights(_FUNCTIONS, facts, objects, places, np.empty(1, np.float32), rights)
     kernel.spell(facts, _CONTROLS, points := np.zeros((count, 4), np.uint32))
