@@ -161,3 +161,8 @@ def test_a_papers_findings_lead_to_their_places_and_go_when_they_are_mended(tab)
     tab.click("#labels [value=exact]")
     assert "Müller" in tab["#linking"] and "mismatch" not in tab["#findings"]
     assert "[Kessandru, 1999](#b6)" in tab.download("markdown")
+
+
+def test_a_paper_is_not_said_to_be_a_resume(tab):
+    tab.upload("paper", {"paper.pdf": (EXAMPLES / "paper.pdf").read_bytes()})
+    assert "Okoro" in tab.marks("family") and not tab["#notices"]

@@ -23,7 +23,8 @@ def _is_list(items: Any, text: str) -> bool:
 def _is_resume(resume: Any, text: str) -> bool:
     dated = [any(x.get("dates") for x in resume.get(key, ())) for key in ("work", "education")]
     contact = resume.get("basics", {}).keys() & {"email", "phone"}
-    return sum(dated) + bool(contact) > 1
+    # A paper has an e-mail address too, and its dates pass for those of very doubtful jobs.
+    return sum(dated) + bool(contact) > 1 and resume["meta"]["confidence"] > 0.3
 
 
 _REFERENCES = {
