@@ -142,10 +142,10 @@ def _bounds(cuts: Bools) -> Longs:
 
 
 def _runs(glyphs: Glyphs, first_piece: int) -> tuple[list[Run], Table]:
-    kinds = _KINDS.of(glyphs.codes[:, 0])
+    kinds = _KINDS.of((points := glyphs.codes)[:, 0])
     if (present := np.bitwise_or.reduce(kinds)) & ACCENT:
         glyphs = _with_accents_placed(glyphs, kinds & ACCENT > 0)
-        present = np.bitwise_or.reduce(kinds := _KINDS.of(glyphs.codes[:, 0]))
+        present = np.bitwise_or.reduce(kinds := _KINDS.of((points := glyphs.codes)[:, 0]))
     if not (length := len(kinds)):
         return [], np.zeros(0, PIECE)
     places = glyphs.left, glyphs.right, glyphs.baseline, glyphs.size
@@ -155,13 +155,13 @@ def _runs(glyphs: Glyphs, first_piece: int) -> tuple[list[Run], Table]:
 
     codes, heads = np.empty(5 * length, np.uint32), np.empty((2, length + 1), np.int64)
     sides, styles = np.empty((2, length)), (glyphs.bold, glyphs.italic)
-    cuts = spell_runs(places, styles, glyphs.codes, gaps, spaces, codes, heads, sides)
+    cuts = spell_runs(places, styles, points, gaps, spaces, codes, heads, sides)
     (firsts, offsets), pieces = heads[:, : cuts + 1], np.zeros(cuts, PIECE)
     for name in ("baseline", "size", "font", "bold", "italic"):
         pieces[name] = getattr(glyphs, name).take(firsts[:-1])
     pieces["left"], pieces["right"] = sides[:, :cuts]
     pieces["weight"], codes = firsts[1:] - firsts[:-1], codes[: offsets[-1]]
-    if present & WEIGHTY or glyphs.codes[:, 1].any():
+    if present & WEIGHTY or np.count_nonzero(points[:, 1]):
         pieces["weight"] = np.add.reduceat(weights_of(codes), offsets[:-1], dtype=np.int64)
     own = firsts.searchsorted(bounds)
     text = text_of(codes)

@@ -96,7 +96,8 @@ def tidy(text: str) -> str:
 
     A soft hyphen stays at the very end, where it says that the word goes on.
     """
-    if text.isprintable() and "  " not in text and unicodedata.is_normalized("NFKC", text):
+    spaced = text.replace("\t", " ")
+    if spaced.isprintable() and "  " not in spaced and unicodedata.is_normalized("NFKC", text):
         return text.strip()
     text = _SOFT_HYPHEN.sub("", _INVISIBLE.sub("", text.translate(_LIGATURES)))
     return unicodedata.normalize("NFC", _TABS.sub("\t", _SPACES.sub(" ", text))).strip()

@@ -36,7 +36,7 @@ def printed(pages: Sequence[Page]) -> Document:
     for page, margin in zip(pages, find_margins(pages), strict=True):
         kept.append([])
         for runs, in_margin in _blocks(page, margin):
-            column, edge = next(numbers), min(run.left for run in runs)
+            column, edge = next(numbers), min([run.left for run in runs])
             for row in rows(runs):
                 main, left, right, text = row[0], row[0].left, row[0].right, row[0].text
                 if len(row) > 1:
@@ -49,7 +49,7 @@ def printed(pages: Sequence[Page]) -> Document:
                     measures += main.baseline, left - edge, main.size
                     kept[-1].append((row, main))
     lines = np.zeros(len(texts), LINE)
-    for name, values in zip(_MEASURES, np.reshape(measures, (-1, 7)).T, strict=True):
+    for name, values in zip(_MEASURES, np.fromiter(measures, float).reshape(-1, 7).T, strict=True):
         lines[name] = values.round(1)
     lines["role"][margins] = "margin"
     sheets = np.zeros(max((page.number for page in pages), default=0), PAGE)
@@ -117,7 +117,7 @@ def _pieces(pages: Sequence[Page], lines: list[list[_Line]]) -> tuple[dict[str, 
                     apart = False
         bounds.append(len(stretches) // 5)
         before += len(page.pieces)
-    table = np.array(stretches).reshape(-1, 5).T
+    table = np.fromiter(stretches, float).reshape(-1, 5).T
     (firsts, counts), (sizes, baselines) = table[:2].astype(np.int64), table[2:4]
     owner, begins = np.repeat(np.arange(len(counts)), counts), counts.cumsum() - counts
     own = np.concatenate([page.pieces.view(_BYTES) for page in pages]).view(PIECE)

@@ -19,16 +19,18 @@ def find_watermarks(pages: Sequence[Page]) -> list[set[Run]]:
     What is a watermark on one page is one on the others, though it may cross nothing there.
     Faint runs need less evidence.
     """
-    spots = [[(run.text, round(run.baseline)) for run in page.runs] for page in pages]
-    counts = Counter(chain.from_iterable(map(set, spots)))
+    texts = Counter(chain.from_iterable({run.text for run in page.runs} for page in pages))
+    repeated = {text for text, count in texts.items() if count > 1}
+    spots = ({_spot(run) for run in page.runs if run.text in repeated} for page in pages)
+    counts = Counter(chain.from_iterable(spots))
     most, marks = max(3, len(pages) / 2), set[tuple[str, int]]()
-    for page, own in zip(pages, spots, strict=True):
+    for page in pages:
         marks.update(map(_spot, _faint(page)))
         large = _LARGE * median([run.size for run in page.runs] or [0])
         suspects = [
             run
-            for run, spot in zip(page.runs, own, strict=True)
-            if run.size > large or counts[spot] >= most
+            for run in page.runs
+            if run.size > large or (run.text in repeated and counts[_spot(run)] >= most)
         ]
         for run in suspects[:_MOST_SUSPECTS]:
             if _spot(run) not in marks and sum(map(str.isalpha, run.text)) > 3:

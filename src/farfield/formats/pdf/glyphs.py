@@ -12,13 +12,12 @@ import pypdfium2.raw as pdfium
 
 from farfield._kernels import glyphs as kernel
 from farfield._kernels.arrays import Floats, Longs
+from farfield.formats.pdf.addresses import addresses_of
 from farfield.formats.pdf.garbled import GarbledFonts
 from farfield.formats.pdf.hidden import Box, Hiding
 from farfield.layout.glyphs import Glyphs
 
-_FUNCTIONS = np.array(
-    [ctypes.cast(getattr(pdfium, name), ctypes.c_void_p).value for name in kernel.FUNCTIONS]
-)
+_FUNCTIONS = addresses_of(kernel.FUNCTIONS)
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|cmbx|cmb\d|sfbx|[-.]bd?i?(\+\w+)?$", re.I)
 _ITALIC = re.compile(
     r"ital|obli|slant|kursiv|(?:cm|sf|ec)(?:bx)?(?:ti|sl|bi|si)\d|[-.,]b?i(?:\+\w+)?$"
@@ -62,7 +61,7 @@ def glyphs_on(
     )
     facts, origins, box, objects = facts[:count], origins[:count], boxes[:count], objects[:owners]
     darkness = _darkness((objects[:, kernel.RED :] & 0xFFFFFFFF) / 255)
-    if (hidden := hiding.of(text, objects, darkness <= _WHITE, facts, box)).any():
+    if np.count_nonzero(hidden := hiding.of(text, objects, darkness <= _WHITE, facts, box)):
         seen = ~hidden[facts[:, kernel.OWNER]]
         facts, origins, box = facts[seen], origins[seen], box[seen]
 

@@ -17,27 +17,24 @@ import pypdfium2.raw as pdfium
 
 from farfield._kernels import glyphs as kernel
 from farfield._kernels.arrays import Bools, Longs
+from farfield._kernels.drawings import mark_blanks
+from farfield.core.caching import cached
+from farfield.formats.pdf.addresses import by_address, objects_on
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 _INVISIBLE = pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
 _FILLED = pdfium.FPDF_TEXTRENDERMODE_FILL
+_IMAGE, _FORM = pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_FORM
 _DOTS_PER_POINT, _LONGEST_SIDE = 1.5, 2000  # pixels
 _CONTRAST = 8  # of 255
 _EVERYWHERE = (-np.inf, -np.inf, np.inf, np.inf)
 
 
-def _by_address(function: Any, result: Any, *more: Any) -> Any:
-    """The function for plain addresses, which is several times as fast as pypdfium2's own."""
-    address = ctypes.cast(function, ctypes.c_void_p).value or 0
-    return ctypes.PYFUNCTYPE(result, ctypes.c_void_p, *more)(address)
-
-
-_ON_PAGE = _by_address(pdfium.FPDFPage_GetObject, ctypes.c_void_p, ctypes.c_int)
-_IN_FORM = _by_address(pdfium.FPDFFormObj_GetObject, ctypes.c_void_p, ctypes.c_ulong)
-_OWNER = _by_address(pdfium.FPDFText_GetTextObject, ctypes.c_void_p, ctypes.c_int)
-_TYPE = _by_address(pdfium.FPDFPageObj_GetType, ctypes.c_int)
-_SET_MODE = _by_address(pdfium.FPDFTextObj_SetTextRenderMode, ctypes.c_int, ctypes.c_int)
+_IN_FORM = by_address(pdfium.FPDFFormObj_GetObject, ctypes.c_void_p, ctypes.c_ulong)
+_OWNER = by_address(pdfium.FPDFText_GetTextObject, ctypes.c_void_p, ctypes.c_int)
+_TYPE = by_address(pdfium.FPDFPageObj_GetType, ctypes.c_int)
+_SET_MODE = by_address(pdfium.FPDFTextObj_SetTextRenderMode, ctypes.c_int, ctypes.c_int)
 
 
 @dataclass(frozen=True)
@@ -52,12 +49,14 @@ class Hiding:
         owner, modes = glyphs[:, kernel.OWNER], objects[:, kernel.MODE]
         invisible = modes == _INVISIBLE
         suspect = invisible | (white & (modes == _FILLED))
+        hidden, forms = np.zeros(len(objects), bool), self._drawn(_FORM) if self.has_forms else []
+        if not forms and not np.count_nonzero(suspect):
+            return hidden
         # An OCR layer may lie a little off its words, and a scan is slow to draw.
-        if 2 * invisible[owner].sum() > len(owner) and self._has_picture():
-            return np.zeros(len(objects), bool)
-        drawn = self._drawn() if self.has_forms else []
-        cropped = set(_cropped_off(drawn, pypdfium2.PdfMatrix(), _EVERYWHERE, in_form=False))
-        hidden = np.zeros(len(objects), bool)
+        is_layer = 2 * np.count_nonzero(invisible[owner]) > len(owner)
+        if is_layer and (self._drawn(_IMAGE) or self._drawn(_FORM)):
+            return hidden
+        cropped = set(_cropped_off(forms, pypdfium2.PdfMatrix(), _EVERYWHERE, in_form=False))
         if not cropped and not suspect[owner].any():
             return hidden
         firsts = objects[:, kernel.FIRST].tolist()
@@ -67,26 +66,25 @@ class Hiding:
             # A sign that stands alone may be the disc or the box under a white number.
             is_sign = np.bincount(owner, minlength=len(objects)) == 1
             is_sign[owner[glyphs[:, kernel.CODE] < 128]] = False
-            for handle in compress(handles, ~suspect & ~is_sign):
+            for handle in compress(handles, (~suspect & ~is_sign).tolist()):
                 _SET_MODE(handle, _INVISIBLE)
-            hidden[list(self._on_blanks(owner[own], boxes[own]))] = True
+            hidden[self._on_blanks(owner[own], boxes[own])] = True
         return hidden
 
     def pictures(self) -> list[Box]:
         """Return the bounds of the pictures that the page itself draws."""
-        drawn = self._drawn()
-        are_pictures = map(pdfium.FPDF_PAGEOBJ_IMAGE.__eq__, map(_TYPE, drawn))
-        return list(map(_bounds, compress(drawn, are_pictures)))
+        return list(map(_bounds, self._drawn(_IMAGE)))
 
-    def _drawn(self) -> list[int]:
-        page, count = self.page.raw, pdfium.FPDFPage_CountObjects(self.page.raw)
-        return list(map(_ON_PAGE, repeat(ctypes.addressof(page.contents)), range(count)))
+    @cached
+    def _objects(self) -> tuple[Longs, Longs]:
+        return objects_on(self.page.raw)
 
-    def _has_picture(self) -> bool:
-        kinds = map(_TYPE, self._drawn())
-        return not {pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_FORM}.isdisjoint(kinds)
+    def _drawn(self, kind: int) -> list[int]:
+        """The addresses of the page's own objects of this type."""
+        addresses, kinds = self._objects
+        return list(addresses[kinds == kind].tolist())
 
-    def _on_blanks(self, owners: Longs, boxes: Any) -> Iterator[int]:
+    def _on_blanks(self, owners: Longs, boxes: Any) -> Longs:
         """The objects in whose boxes the page has no more than a level rule."""
         page, firsts = self.page, np.flatnonzero(np.diff(owners, prepend=-1))
         left, bottom, right, top = page.get_bbox()
@@ -105,22 +103,20 @@ class Hiding:
             turns = -page.get_rotation() % 360 // 90
             pdfium.FPDF_RenderPageBitmap(bitmap, page, *(-corner).tolist(), *size, turns, 0)
             pixels = np.array(bitmap.to_numpy())
-        places = (sides - np.tile(corner, 2)).tolist()
-        for number, (x, y, far_x, far_y) in zip(owners[firsts].tolist(), places, strict=True):
-            place = pixels[y:far_y, x:far_x]
-            if place.size and np.ptp(place, axis=1).max() < _CONTRAST:
-                yield number
+        blank = np.empty(len(sides), np.bool_)
+        mark_blanks(pixels, np.ascontiguousarray(sides - np.tile(corner, 2)), _CONTRAST, blank)
+        return owners[firsts[blank]]
 
 
 def _cropped_off(drawn: list[int], to_page: Any, seen: Box, *, in_form: bool) -> Iterator[int]:
     """The text objects in forms whose middles lie outside the part of the page that is `seen`."""
-    wanted = {pdfium.FPDF_PAGEOBJ_FORM}
+    wanted = {_FORM}
     if in_form:
         wanted.add(pdfium.FPDF_PAGEOBJ_TEXT)
     for address in compress(drawn, map(wanted.__contains__, map(_TYPE, drawn))):
         each = ctypes.cast(address, pdfium.FPDF_PAGEOBJECT)
         own = _clipped(seen, pdfium.FPDFPageObj_GetClipPath(each), to_page)
-        if _TYPE(address) == pdfium.FPDF_PAGEOBJ_FORM:
+        if _TYPE(address) == _FORM:
             pdfium.FPDFPageObj_GetMatrix(each, matrix := pdfium.FS_MATRIX())
             inner = map(_IN_FORM, repeat(address), range(pdfium.FPDFFormObj_CountObjects(each)))
             placed = pypdfium2.PdfMatrix.from_raw(matrix).multiply(to_page)

@@ -16,6 +16,7 @@ from farfield.core import limits
 from farfield.errors import FarfieldError
 from farfield.formats.ocr.models import Pixels
 from farfield.formats.pdf import scans
+from farfield.formats.pdf.addresses import by_address, links_on
 from farfield.formats.pdf.fields import with_field_values
 from farfield.formats.pdf.garbled import GarbledFonts
 from farfield.formats.pdf.glyphs import glyphs_on
@@ -30,10 +31,15 @@ _PDFIUM = threading.Lock()  # PDFium may not be entered twice, even for differen
 _SCANNED = "it is a scan, without text"
 _PASTED = "it has a picture of text"
 _GARBLED = "a font names other letters than it draws"
+_PAGES_AT_ONCE, _OBJECTS_AT_ONCE = 16, 30_000
 _FEW_GLYPHS = 400  # a page with more is no scan with a stamp
 _SEGMENTS_OF_A_LINE = 100  # of outlined text, at the least. Rules and bullets have far fewer
 _OCR_DOTS_PER_POINT = 3.0
 _USUAL_AREA, _LONGEST_SIDE = 595 * 842, 10_000  # in points; in pixels
+_TARGET = by_address(
+    pdfium.FPDFAction_GetURIPath, ctypes.c_ulong, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_ulong
+)
+_AREA = by_address(pdfium.FPDFLink_GetAnnotRect, ctypes.c_int, ctypes.POINTER(pdfium.FS_RECTF))
 
 
 class Reading(NamedTuple):
@@ -54,13 +60,7 @@ def read_pages(data: bytes, name: str) -> Reading:
             document.init_forms()
         # A form is a stream, so its dictionary is never packed.
         has_forms = b"/Form" in data
-        page: Any = None
-        for number in range(1, len(document) + 1):
-            # PDFium would load the fonts again if no page that has them were left open.
-            before, page = page, _loaded(document, number, name)
-            if before is not None:
-                before.close()
-            text = page.get_textpage()
+        for number, (page, text) in enumerate(_pages_and_texts(document, name), 1):
             characters += text.count_chars()
             if characters > MAX_CHARACTERS:
                 raise FarfieldError(
@@ -71,8 +71,26 @@ def read_pages(data: bytes, name: str) -> Reading:
             pages.append(found)
             unread |= {number: cause} if cause else {}
             is_suspect |= not pdfium.FPDFPage_CountObjects(page.raw)
-            text.close()
     return Reading(pages, unread, is_suspect)
+
+
+def _pages_and_texts(document: Any, name: str) -> Iterator[tuple[Any, Any]]:
+    """Each page with its text. They are closed as the next are asked for.
+
+    Several are loaded in a row, which keeps PDFium's code and then ours in the processor's caches.
+    """
+    done, count, last = 0, len(document), None
+    while done < count:
+        pages, objects = list[Any](), 0
+        while done < count and len(pages) < _PAGES_AT_ONCE and objects < _OBJECTS_AT_ONCE:
+            pages.append(_loaded(document, done := done + 1, name))
+            objects += pdfium.FPDFPage_CountObjects(pages[-1].raw)
+        for page, text in [(page, page.get_textpage()) for page in pages]:
+            # PDFium would load the fonts again if no page that has them were left open.
+            if last is not None:
+                last.close()
+            yield (last := page), text
+            text.close()
 
 
 def picture_of(data: bytes, number: int) -> tuple[Pixels, float]:
@@ -148,13 +166,15 @@ def _page(
         glyphs, cause = glyphs.only(np.zeros(len(glyphs.text), bool)), _GARBLED
     elif len(glyphs.text) < _FEW_GLYPHS and _is_scan(page, len(glyphs.text)):
         cause = _SCANNED
-    links = list(_links(document.raw, page.raw, box))
-    if pdfium.FPDFPage_GetAnnotCount(page.raw) > len(links):
+    annotations = max(pdfium.FPDFPage_GetAnnotCount(page.raw), 0)
+    if annotations > len(links := links_on(page.raw, annotations)):
         glyphs = with_field_values(glyphs, document, page, box)
     found = page_of(number, box[2] - box[0], box[3] - box[1], glyphs)
     if not cause and _has_pasted_text(hiding, found):
         cause = _PASTED
-    return replace(found, links=() if found.turn else (*filter(None, links),)), cause
+    if links and not found.turn:
+        found = replace(found, links=tuple(_hyperlinks(document.raw, links, box)))
+    return found, cause
 
 
 def _is_scan(page: Any, glyphs: int) -> bool:
@@ -177,10 +197,10 @@ def _is_scan(page: Any, glyphs: int) -> bool:
 def _has_pasted_text(hiding: Hiding, found: Page) -> bool:
     """Whether a picture beside the page's own text shows more."""
     page = hiding.page
-    if found.turn or page.get_rotation():
+    if found.turn or not (bounds := hiding.pictures()) or page.get_rotation():
         return False
     x, _, _, y = page.get_bbox()
-    pictures = [scans.Place(a - x, y - d, c - x, y - b) for a, b, c, d in hiding.pictures()]
+    pictures = [scans.Place(a - x, y - d, c - x, y - b) for a, b, c, d in bounds]
     for place in scans.bare_pictures(pictures, found):
         crop = place.left, found.height - place.bottom, found.width - place.right, place.top
         if (pixels := _drawn(page, scans.DOTS_PER_POINT, crop)[0]).size and scans.is_text(pixels):
@@ -188,17 +208,12 @@ def _has_pasted_text(hiding: Hiding, found: Page) -> bool:
     return False
 
 
-def _links(document: Any, page: Any, box: Box) -> Iterator[Hyperlink | None]:
-    """Each annotation that is a link, or None for one that leads to no address."""
-    position, link, area = ctypes.c_int(0), pdfium.FPDF_LINK(), pdfium.FS_RECTF()
-    while pdfium.FPDFLink_Enumerate(page, position, link):
-        action = pdfium.FPDFLink_GetAction(link)
-        length = pdfium.FPDFAction_GetURIPath(document, action, None, 0) if action else 0
-        if length > 1 and pdfium.FPDFLink_GetAnnotRect(link, area):
-            target = ctypes.create_string_buffer(length)
-            pdfium.FPDFAction_GetURIPath(document, action, target, length)
+def _hyperlinks(document: Any, links: list[list[int]], box: Box) -> Iterator[Hyperlink]:
+    """Those of the links that lead to an address."""
+    area, owner = pdfium.FS_RECTF(), ctypes.addressof(document.contents)
+    for link, action in links:
+        if action and (length := _TARGET(owner, action, None, 0)) > 1 and _AREA(link, area):
+            _TARGET(owner, action, target := ctypes.create_string_buffer(length), length)
             top, bottom = sorted((box[3] - area.top, box[3] - area.bottom))
             address = target.value.decode(errors="replace")
             yield Hyperlink(address, area.left - box[0], area.right - box[0], top, bottom)
-        else:
-            yield None
