@@ -266,9 +266,69 @@ def test_latex_prints_the_branch_that_tex_would(preamble, body, expected):
     assert read_document(source.encode(), "a.tex").text == expected
 
 
-def test_a_markdown_footnote_of_one_word_is_not_taken_for_an_address():
-    text = read_document(b"Tolls rose.[^2]\n\n[^2]: Ibid.\n", "a.md").text
-    assert text == "Tolls rose.[^2]\n\n[^2]: Ibid."
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", "Tolls rose.[^2] Tides fell.\n\n[^2]: Ibid.\n"),
+        ("a.md", "[^2]: Ibid.\n\nTolls rose.[^2] Tides fell."),
+        ("a.html", '<p>Tolls rose.<a href="#fn2"><sup>2</sup></a> Tides fell.<li id="fn2">Ibid.'),
+        ("a.html", '<p>Tolls rose.<a href="#_ftn2">[2]</a> Tides fell.<div id="ftn2"><p>Ibid.'),
+    ],
+)
+def test_a_note_knows_the_place_of_its_mark(name, content):
+    document = read_document(content.encode(), name)
+    assert document.text == "Tolls rose. Tides fell.\n\nIbid."
+    assert document.layout.lines[["role", "note", "mark"]][-1].tolist() == ("footnote", "2", 11)
+
+
+def test_a_markdown_note_is_not_taken_for_the_end_of_the_list():
+    source = f"# Tolls\n\nThey rose.[^1]\n\n{containers.markdown(ENTRIES)}\n\n[^1]: So keepers say."
+    assert items(source) == from_text()
+
+
+def test_a_markdown_note_is_as_long_as_it_is_indented():
+    source = "A[^tam] b[^lost]\n\n[^tam]: Tam,\nLocks.\n\n    And weirs.\n[^x]: Vesk.\n\nThe end."
+    assert list(filter(None, texts(source, "a.md"))) == [
+        *("A b[^lost]", "The end."),
+        *("Tam, Locks. And weirs.", "Vesk."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("# Aims {#sec:aims .unnumbered}\n# Thanks {-}", "Aims|Thanks"),
+        ("::: {#ref-a .entry}\n[\\[1\\] ]{.left}[[Tam]{.nocase}, L.]{.right}\n:::", "[1] Tam, L."),
+        (
+            "Tolls --- pp. 3--9 -- of 10.5555/1--2 --help",
+            "Tolls — pp. 3–9 – of 10.5555/1--2 --help",
+        ),
+        ("30 m^2^ of $x^2+y^2$ in [0, 1]{a, b} `a--b`", "30 m2 of $x^2+y^2$ in [0, 1]{a, b} a--b"),
+        ("Text.\n\nTable: Tolls by lock", "Text.|Tolls by lock"),
+    ],
+)
+def test_markdown_as_pandoc_writes_it(source, expected):
+    assert list(filter(None, texts(source, "a.md"))) == expected.split("|")
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (r"\hangindent=0.5in\hangafter=1 O'Neill in $f'$", "O’Neill in f'"),
+        (r"\begin{hangparas}{.25in}{1}Tam\end{hangparas}", "Tam"),
+        (r"\begin{wrapfigure}{r}{0.5\textwidth}{\bf Map}\end{wrapfigure}", "Map"),
+        (r"\resizebox{\textwidth}{!}{\multirow{2}{*}{Aire}}", "Aire"),
+        (r"\leavevmode\vadjust pre{\hypertarget{ref-a}{}}Tam", "Tam"),
+        (r"\citeproc{ref-a}{Tam}\section*{References}\bibitem{a}Locks", "Tam|References|[1] Locks"),
+    ],
+)
+def test_latex_prints_no_lengths_and_no_anchors(source, expected):
+    assert texts(source, "a.tex") == expected.split("|")
+
+
+def test_rtf_knows_an_abstract_by_its_style():
+    source = r"{\rtf1{\stylesheet{\s7 Abstract;}}\pard\s7 Tolls rose.\par\pard Why?\par}"
+    assert read_document(source.encode()).layout.lines["kind"].tolist() == ["abstract", ""]
 
 
 def test_markdown_as_docling_writes_it():

@@ -69,6 +69,10 @@ class Flow:
         """Whether the current line has no text yet."""
         return not self._pieces
 
+    def ends_with(self, line: re.Pattern[str]) -> bool:
+        """Return whether the last finished line is all of this pattern."""
+        return any(line.fullmatch(last.text) for last in self._lines[-1:])
+
     def add(self, text: str, look: Piece) -> None:
         if not text or (not self._pieces and text.isspace()):
             return
@@ -76,6 +80,10 @@ class Flow:
         if self._size > limits.DOCUMENT_CHARACTERS:
             limits.check_size(self._size, self._name)
         self._pieces.append(Piece(text, *look[1:]))
+
+    def add_mark(self, mark: int) -> None:
+        """Put here the mark of the note whose lines have this `mark`."""
+        self._pieces.append(Piece("", mark=mark))
 
     def add_picture(self, data: bytes) -> None:
         if not self.place.role:
@@ -104,7 +112,7 @@ class Flow:
         """Leave the paragraph unfinished while a note is read. `resume` takes what this returns."""
         if place.role in ("footnote", "endnote") and self._pieces:
             place = replace(place, mark=next(self._marks))
-            self._pieces.append(Piece("", mark=place.mark))
+            self.add_mark(place.mark)
         state = self.place, self.label, self._pieces, self._continues
         self.place, self.label, self._pieces, self._continues = place, "", [], False
         return state

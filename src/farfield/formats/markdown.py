@@ -2,13 +2,14 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from farfield.core.document import Document
 from farfield.formats.flow import labelled, without_lookup_links
 from farfield.formats.front_matter import with_printed_header
+from farfield.formats.markdown_extensions import typeset, without_attributes, without_notes
 from farfield.layout.lines import Line, Piece, laid_out
 from farfield.layout.measures import CHARACTER, WIDE_GAP
 
@@ -19,7 +20,6 @@ _BREAKING_TAG = re.compile(r"(?i)<(?:br|/?p|/?div|/?h\d|/?li|/?tr)\b[^<>]*>")
 _OPENING_TAG = re.compile(r"(?i)<(?!hr>|wbr>)(\w+)>")
 _STYLING_TAG = re.compile(r"<(/?)(b|strong|i|em|sup)>")
 _TAG = re.compile(r"(?s)<!--.*?-->|<[^<>]*>")
-_FOOTNOTE = re.compile(r"(?m)^\[\^[^\]\s]{1,100}\]:")
 _TITLE_SIZE = 20  # a heading is a point smaller for each level
 
 
@@ -51,12 +51,22 @@ def _plain(text: str) -> Iterator[Line]:
 
 
 def _markdown(text: str) -> Iterator[Line]:
+    """Notes follow the body, each as one line. One with a name for a label is given a number."""
     from markdown_it import MarkdownIt
 
-    # CommonMark has no footnotes. It would take "[^2]: Ibid." for a link's address, and drop it.
-    text = _FOOTNOTE.sub(r"\\\g<0>", with_printed_header(text))
     # People indent a text to lay it out, not to quote code.
-    tokens = MarkdownIt("commonmark").enable("table").disable("code").parse(text)
+    parse = MarkdownIt("commonmark").enable("table").disable("code").parse
+    body, notes = without_notes(without_attributes(with_printed_header(text)))
+    marks = {label: number for number, (label, _) in enumerate(notes, 1)}
+    yield from _lines(parse(body), marks)
+    for mark, (label, note) in enumerate(notes, 1):
+        lines = _lines(parse(" ".join(note.split())), {})
+        pieces = [piece for line in lines for piece in (*line.pieces, Piece(" "))]
+        number = label if label.isdecimal() and len(label) < 6 else str(mark)
+        yield from (Line(), Line(pieces, role="footnote", note=number, mark=mark))
+
+
+def _lines(tokens: Sequence[Any], marks: Mapping[str, int]) -> Iterator[Line]:
     cells: list[Piece] = []
     depth = 0
     for at, token in enumerate(tokens):
@@ -76,7 +86,8 @@ def _markdown(text: str) -> Iterator[Line]:
             label = ""
             if item.type == "list_item_open":
                 label = f"{item.info}{item.markup}" if item.info else "•"
-            for pieces in _inline(token.children or [], label, level and _TITLE_SIZE - level):
+            size = level and _TITLE_SIZE - level
+            for pieces in _inline(token.children or [], label, size, marks):
                 if block.tag in ("td", "th"):
                     cells += [Piece("\t"), *pieces]
                 else:
@@ -87,7 +98,9 @@ def _untagged(markup: str) -> str:
     return html.unescape(_TAG.sub("", _BREAKING_TAG.sub("\n", markup)))
 
 
-def _inline(tokens: Sequence[Any], label: str, size: float) -> Iterator[list[Piece]]:
+def _inline(
+    tokens: Sequence[Any], label: str, size: float, marks: Mapping[str, int]
+) -> Iterator[list[Piece]]:
     """Outside lists a line break is kept, though Markdown would not: typists rely on that."""
     from markdown_it.token import Token
 
@@ -117,4 +130,5 @@ def _inline(tokens: Sequence[Any], label: str, size: float) -> Iterator[list[Pie
         elif kind in ("text", "code_inline", "softbreak"):
             text = " " if kind == "softbreak" else WIDE_GAP.sub("\t", token.content)
             bold, italic, raised = (count > 0 for count in open_marks.values())
-            pieces.append(Piece(text, size, bold, italic, raised, link))
+            piece = Piece(text, size, bold, italic, raised, link)
+            pieces += typeset(piece, marks) if kind == "text" else [piece]

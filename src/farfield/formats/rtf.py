@@ -18,7 +18,7 @@ from farfield.formats.docx_runs import SYMBOL
 from farfield.formats.docx_styles import numeral
 from farfield.formats.files import Needed
 from farfield.formats.flow import Flow
-from farfield.layout.lines import Line, Piece
+from farfield.layout.lines import Line, Piece, kind_of
 
 _TOKEN = re.compile(
     rb"(?P<bytes>(?:[^\\{}]++|\\'[0-9a-fA-F]{2})++)"
@@ -94,6 +94,7 @@ class _Reader:
         self._code_page, self._usual_font = "cp1252", 0
         self._fonts: dict[int, str] = {}
         self._headings: dict[int, int] = {}  # the level of each style that has one
+        self._kinds: dict[int, str] = {}  # and the kind of line that each is for
         self._suspended: list[tuple[int, Any]] = []  # each with its group's depth
         self._starred, self._skip, self._high = False, 0, 0
         self._field = self._label = ""
@@ -160,6 +161,7 @@ class _Reader:
         elif group.target == "stylesheet":
             if named := re.match(r"\s*(?:heading (\d)|title;)", text.lower()):
                 self._headings[group.style] = int(named[1] or 1)
+            self._kinds[group.style] = kind_of(text.strip(" ;"))
         elif not (group.target or group.hidden):
             self.flow.add(text, group.look)
 
@@ -227,6 +229,7 @@ class _Reader:
     def _paragraph_word(self, word: str, value: int, group: _Group) -> bool:
         if word == "pard":
             group.indent, group.heading, group.depth, group.in_table = 0, 0, 0, False
+            group.style = 0
         elif word == "li":
             group.indent = value / 20
         elif word == "s":
@@ -286,6 +289,7 @@ class _Reader:
         self.flow.place = replace(
             place,
             indent=group.indent,
+            kind=self._kinds.get(group.style, "") if group.style else "",
             heading=group.heading,
             depth=depth,
             table=table,

@@ -27,11 +27,19 @@ def body_of(document: Document) -> Document:
     Its columns come one after another.
     """
     if medium_of(document) == "text":
-        return excerpt(document, list(_typed(document.text))[1:])
+        return excerpt(document, list(_typed(_before_notes(document)))[1:])
     if (lines := lines_of(document)).table["table"].any():
         return excerpt(document, list(_with_tables(lines))[1:])
     kept = lines.table["role"] == ""
     return excerpt_of_lines(document, lines.starts[kept], lines.ends[kept])
+
+
+def _before_notes(document: Document) -> str:
+    """Markdown is typed text, and its reader puts its notes last."""
+    if (layout := document.layout) is None:
+        return document.text
+    starts = layout.words["start"][layout.lines["note"][layout.words["line"]] != ""]
+    return document.text[: starts[0]] if len(starts) else document.text
 
 
 def _with_tables(lines: Lines) -> Iterator[Piece]:

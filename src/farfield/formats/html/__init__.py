@@ -63,11 +63,14 @@ class _Reader:
         self.flow, self._sheet, self._navigation = Flow(name), Sheet(root), Navigation(root)
         self._open, self._tables = [_Context()], count(1)
         self._held_label = ""  # a number of the page's own that waits for its entry
+        ids = (each.get("id", "") for each in root.iter("li", "div", "p", "aside"))
+        self._marks = {x: mark for mark, x in enumerate(filter(_NOTE.fullmatch, ids), 1)}
 
     def open(self, element: Any) -> bool:
         """Begin an element, and return whether its content is to be read."""
         outer, style = self._open[-1], self._sheet.of(element)
-        if self._navigation.has(element, style) or self._is_label(element, style):
+        is_passed = self._navigation.has(element, style) or self._is_label(element, style)
+        if is_passed or self._is_mark(element):
             self._open.append(replace(outer, block=False))
             return False
         display = style.get("display", "block" if element.tag in _BLOCKS else "inline")
@@ -125,6 +128,17 @@ class _Reader:
         self.flow.label = self._held_label = "" if self.flow.place.note else text
         return True
 
+    def _is_mark(self, element: Any) -> bool:
+        """Take a link from the text to a note as that note's mark, if it shows only its number."""
+        if element.tag != "a" or self.flow.is_empty or self.flow.place.note or len(element) > 2:
+            return False
+        target = _NOTE.match(element.get("href", "").lstrip("#_"))
+        if not (target and target[0] in self._marks):
+            return False
+        if shows_number := "".join(element.itertext()).strip("[] \n") == target[2]:
+            self.flow.add_mark(self._marks[target[0]])
+        return shows_number
+
     def release_label(self) -> None:
         """A number that no entry has followed, such as an amount, is text after all."""
         held, self._held_label = self._held_label, ""
@@ -150,7 +164,7 @@ class _Reader:
             place = replace(place, kind=max(map(kind_of, names.split(" "))) or place.kind)
         if note := _NOTE.fullmatch(element.get("id", "")):
             role = "endnote" if note[1] in ("edn", "sdendnote") else "footnote"
-            place = replace(place, role=role, note=note[2])
+            place = replace(place, role=role, note=note[2], mark=self._marks.get(note[0], 0))
         elif self._navigation.is_margin(element):
             place = replace(place, role="margin")
         if re.fullmatch("h[1-6]", tag):

@@ -11,6 +11,7 @@ from farfield.formats.latex.typesetter import Group, Typesetter
 from farfield.layout.lines import Piece
 
 LIST_ENVIRONMENTS = ("thebibliography", "mcitethebibliography")
+_HEADING = re.compile(r"(?i)[\dIVX. ]*(?:references|bibliography)")  # that the author has typed
 
 
 class Bibliography:
@@ -64,8 +65,10 @@ class Bibliography:
             self._numbers = None
             flow.end_paragraph()
 
-        flow.move(heading=1)
-        flow.add("References", Piece("", 14.0, bold=True))
+        flow.end_paragraph()
+        if not flow.ends_with(_HEADING):
+            flow.move(heading=1)
+            flow.add("References", Piece("", 14.0, bold=True))
         flow.move(heading=0)
         # Before its first entry a style only defines things.
         self._numbers, self._tex.groups[-1] = count(1), Group(shown=False, closing=closing)

@@ -14,7 +14,7 @@ _KEYS = re.compile(r"\{([^{}#]{1,5000}+)\}")
 _CITATION = re.compile(
     r"\\begin\{(comment|verbatim|lstlisting|minted)\}(?s:.*?)(?:\\end\{\1\}|\Z)"
     r"|\\iffalse\b(?:[^\\]++|\\(?!if|else\b|fi\b))*+\\(?:else|fi)\b"
-    r"|\\[a-zA-Z]{0,20}[cC]ites\b(?:\([^()]{0,500}+\)){0,2}"
+    r"|\\[a-zA-Z]{0,20}[cC]ites\b\*?\s*+(?:\([^()]{0,500}+\)){0,2}"
     rf"(?P<several>(?:{_NOTES}\{{[^{{}}#]{{1,5000}}+\}})++)"
     r"|\\[a-zA-Z]{0,20}[cC]ite(?!style)[a-zA-Z]{0,20}\*?"
     rf"{_NOTES}\s*+(?P<one>\{{[^{{}}#]{{1,5000}}+\}})"

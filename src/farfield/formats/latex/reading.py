@@ -28,9 +28,12 @@ _SIZES = {
 _DEFINING = re.compile(r"\\(?:[gex]?def|(?:re)?newcommand|providecommand|DeclareRobustCommand)")
 # These are followed by a length or a number without braces.
 _MEASURED = re.compile(
-    r"\\(?:[hv]skip|kern|penalty|spacefactor|itemsep|par(?:skip|indent)|hangindent)"
+    r"\\(?:[a-z]*(?:[hv]skip|penalty)|kern|spacefactor|itemsep|par(?:skip|indent)|hang(?:indent|after)"
+    r"|(?:left|right|baseline)skip|tabcolsep|tolerance|looseness|emergencystretch|vadjust)"
 )
-_MEASURE = re.compile(r"[ =.+-]|\d+|pt|em|ex|[cm]m|plus|minus|fill?")
+_MEASURE = re.compile(r"[ =.+-]|\d+|pt|em|ex|[cm]m|plus|minus|fill?|pre")
+# The argument of an unknown environment that only says how large it is, or where it goes.
+_PLACING = re.compile(r"[-+]?[\d.]*(?:pt|e[mx]|[cm]m|in|\\[a-z]*(?:width|height))?|[!*lrcLRiIoO]")
 _CONDITION = re.compile(r"\\if(?!thenelse|f$)[a-zA-Z@]*")
 _SETTING = re.compile(r"\\([a-zA-Z@]+)(true|false)")  # of a switch that \newif has made
 _PICTURES = ("picture", "tikzpicture", "pgfpicture")
@@ -110,7 +113,7 @@ class _Reader(Typesetter):
         self._date: list[str] = []  # it waits for the end of the title block
         self._switches = {"\\iffalse": False}  # the conditions whose values are known
         self._missing: dict[str, bool] = {}  # files, and whether each would have printed its text
-        self._in_maths = self._in_quotes = False
+        self._in_maths = False
 
     def read(self, source: str) -> None:
         self.stream.push(tokenise(source))
@@ -125,8 +128,7 @@ class _Reader(Typesetter):
                 self._command(token)
             elif token == "$" or (token == "_" and self._in_maths):
                 self._in_maths ^= token == "$"
-            elif token == "`" or (token == "'" and self._in_quotes):
-                self._in_quotes = token == "`" or self.stream.peek().isalpha()
+            elif token == "`" or (token == "'" and not self._in_maths):
                 self.print("‘" if token == "`" else "’")
             elif token == "^":
                 self.inside(self.stream.argument(), raised=True)
@@ -167,8 +169,10 @@ class _Reader(Typesetter):
             self._condition(command)
         elif _MEASURED.fullmatch(command):
             self.print(" " if command == "\\hskip" else "")
-            number = False
-            while _MEASURE.fullmatch(stream.peek()) and not (number and command == "\\penalty"):
+            number, is_count = False, command.endswith(("penalty", "after"))
+            while not (number and is_count) and (
+                _MEASURE.fullmatch(stream.peek()) or (number and stream.peek() == "in")
+            ):
                 number = stream.next().isdigit()
             if number and stream.peek() == " ":
                 stream.next()
@@ -317,6 +321,10 @@ class _Reader(Typesetter):
             stream.argument()
         if stream.peek() == "[":
             stream.optional()
+        while name not in _ARGUMENTS and stream.peek() == "{":
+            if not _PLACING.fullmatch("".join(tokens := stream.argument()).strip()):
+                stream.push(["{", *tokens, "}"])
+                break
         self._paragraph()
         self.open(closing=self._paragraph)
         if name in _TABLES and not self._bibliography.is_open:
