@@ -58,12 +58,14 @@ def on_one_line(words: Sequence[BoxedWord], even: bool = False) -> list[BoxedWor
     Some programs give each word the height of its own ink. `even` ones give that of its line.
     """
     lettered = [word for word in words if any(map(str.isalnum, word.text))] or words
-    sizes, baselines = [], []
     even |= len({(word.top, word.bottom) for word in lettered}) == 1 < len(lettered)
-    for word in lettered:
-        above = _SHORT if not even and _SHORT_SIGNS.issuperset(word.text) else _TALL
-        below = _BELOW if even or not _DESCENDING.isdisjoint(word.text) else 0.0
-        sizes.append(max(word.bottom - word.top, 0.1) / (above + below))
-        baselines.append(word.bottom - below * sizes[-1])
-    size, baseline = (float(np.median(values or [0])) for values in (sizes, baselines))
+    measures = [baseline_and_size(word, even) for word in lettered] or [(0, 0)]
+    baseline, size = np.median(measures, axis=0).tolist()
     return [word._replace(baseline=baseline, size=word.size or size) for word in words]
+
+
+def baseline_and_size(word: BoxedWord, even: bool) -> tuple[float, float]:
+    above = _SHORT if not even and _SHORT_SIGNS.issuperset(word.text) else _TALL
+    below = _BELOW if even or not _DESCENDING.isdisjoint(word.text) else 0.0
+    size = max(word.bottom - word.top, 0.1) / (above + below)
+    return word.bottom - below * size, size

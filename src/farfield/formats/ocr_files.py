@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats.boxes import on_their_lines, with_even_sizes
 from farfield.formats.ocr.order import in_drawing_order
+from farfield.formats.skew import straightened
 from farfield.layout.glyphs import BoxedWord, page_of_words
 from farfield.layout.page import Page
 from farfield.layout.printed import printed
@@ -65,11 +67,14 @@ def page_of_lines(
     width = width or max((word.right for line in lines for word in line), default=0) or 1
     height = height or max((word.bottom for line in lines for word in line), default=0) or 1
     scale = scale or _USUAL_WIDTH / min(width, height)
-    lines = on_their_lines([[_scaled(x, scale) for x in line if x.text.strip()] for line in lines])
+    size = width * scale, height * scale
+    lines = [[_scaled(x, scale) for x in line if x.text.strip()] for line in lines]
+    level, turn = straightened(lines, *size)
+    lines = on_their_lines(level)
     if not ordered and len(lines) <= _MOST_ORDERED:
         lines = in_drawing_order(lines)
     words = [word for line in lines for word in line]
-    return page_of_words(number, width * scale, height * scale, with_even_sizes(words), True)
+    return replace(page_of_words(number, *size, with_even_sizes(words), True), turn=turn % 360)
 
 
 def _scaled(word: BoxedWord, scale: float) -> BoxedWord:
