@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Iterable
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ import pypdfium2.raw as pdfium
 
 from farfield._kernels import drawings
 from farfield._kernels.arrays import Longs
+
+Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 
 def addresses_of(names: Iterable[str]) -> Longs:
@@ -22,6 +25,10 @@ def by_address(function: Any, result: Any, *more: Any) -> Any:
 
 
 _FUNCTIONS = addresses_of(drawings.FUNCTIONS)
+_PARTS = by_address(pdfium.FPDFFormObj_CountObjects, ctypes.c_int)
+_PART = by_address(pdfium.FPDFFormObj_GetObject, ctypes.c_void_p, ctypes.c_ulong)
+_OWNER = by_address(pdfium.FPDFText_GetTextObject, ctypes.c_void_p, ctypes.c_int)
+_BOUNDS = by_address(pdfium.FPDFPageObj_GetBounds, ctypes.c_int, *[ctypes.c_void_p] * 4)
 
 
 def objects_on(page: Any) -> tuple[Longs, Longs]:
@@ -30,6 +37,22 @@ def objects_on(page: Any) -> tuple[Longs, Longs]:
     found = np.empty(count, np.int64), np.empty(count, np.int64)
     drawings.list_objects(_FUNCTIONS, ctypes.addressof(page.contents), *found)
     return found
+
+
+def objects_in(form: int) -> list[int]:
+    """Return the addresses of a form's objects. An object of another type has none."""
+    return list(map(_PART, repeat(form), range(_PARTS(form))))
+
+
+def owners_of(text: Any, characters: Longs) -> list[int]:
+    """Return the address of the object that draws each of these characters of a text page."""
+    return list(map(_OWNER, repeat(ctypes.addressof(text.contents)), characters.tolist()))
+
+
+def bounds_of(address: int) -> Box:
+    start = ctypes.addressof(sides := (ctypes.c_float * 4)())
+    _BOUNDS(address, *range(start, start + 16, 4))
+    return sides[0], sides[1], sides[2], sides[3]
 
 
 def links_on(page: Any, annotations: int) -> list[list[int]]:

@@ -12,9 +12,10 @@ import pypdfium2.raw as pdfium
 
 from farfield._kernels import glyphs as kernel
 from farfield._kernels.arrays import Floats, Longs
-from farfield.formats.pdf.addresses import addresses_of
+from farfield.formats.pdf.addresses import Box, addresses_of
+from farfield.formats.pdf.covered import covered
 from farfield.formats.pdf.garbled import GarbledFonts
-from farfield.formats.pdf.hidden import Box, Hiding
+from farfield.formats.pdf.hidden import Hiding
 from farfield.layout.glyphs import Glyphs
 
 _FUNCTIONS = addresses_of(kernel.FUNCTIONS)
@@ -61,9 +62,11 @@ def glyphs_on(
     )
     facts, origins, box, objects = facts[:count], origins[:count], boxes[:count], objects[:owners]
     darkness = _darkness((objects[:, kernel.RED :] & 0xFFFFFFFF) / 255)
+    unseen = covered(hiding, text, facts, box)
     if np.count_nonzero(hidden := hiding.of(text, objects, darkness <= _WHITE, facts, box)):
-        seen = ~hidden[facts[:, kernel.OWNER]]
-        facts, origins, box = facts[seen], origins[seen], box[seen]
+        unseen |= hidden[facts[:, kernel.OWNER]]
+    if np.count_nonzero(unseen):
+        facts, origins, box = facts[~unseen], origins[~unseen], box[~unseen]
 
     firsts, font_of = np.empty(owners, np.int64), np.empty(owners, np.int64)
     firsts = objects.take(firsts[: kernel.number_fonts(objects, firsts, font_of)], axis=0)

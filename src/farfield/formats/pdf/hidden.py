@@ -8,7 +8,7 @@ import ctypes
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import compress, repeat
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -19,9 +19,14 @@ from farfield._kernels import glyphs as kernel
 from farfield._kernels.arrays import Bools, Longs
 from farfield._kernels.drawings import mark_blanks
 from farfield.core.caching import cached
-from farfield.formats.pdf.addresses import by_address, objects_on
-
-Box = tuple[float, float, float, float]  # left, bottom, right, top
+from farfield.formats.pdf.addresses import (
+    Box,
+    bounds_of,
+    by_address,
+    objects_in,
+    objects_on,
+    owners_of,
+)
 
 _INVISIBLE = pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
 _FILLED = pdfium.FPDF_TEXTRENDERMODE_FILL
@@ -31,8 +36,6 @@ _CONTRAST = 8  # of 255
 _EVERYWHERE = (-np.inf, -np.inf, np.inf, np.inf)
 
 
-_IN_FORM = by_address(pdfium.FPDFFormObj_GetObject, ctypes.c_void_p, ctypes.c_ulong)
-_OWNER = by_address(pdfium.FPDFText_GetTextObject, ctypes.c_void_p, ctypes.c_int)
 _TYPE = by_address(pdfium.FPDFPageObj_GetType, ctypes.c_int)
 _SET_MODE = by_address(pdfium.FPDFTextObj_SetTextRenderMode, ctypes.c_int, ctypes.c_int)
 
@@ -59,8 +62,7 @@ class Hiding:
         cropped = set(_cropped_off(forms, pypdfium2.PdfMatrix(), _EVERYWHERE, in_form=False))
         if not cropped and not suspect[owner].any():
             return hidden
-        firsts = objects[:, kernel.FIRST].tolist()
-        handles = list(map(_OWNER, repeat(ctypes.addressof(text.contents)), firsts))
+        handles = owners_of(text, objects[:, kernel.FIRST])
         hidden[:] = [handle in cropped for handle in handles]
         if (own := (suspect & ~hidden)[owner]).any():
             # A sign that stands alone may be the disc or the box under a white number.
@@ -73,15 +75,19 @@ class Hiding:
 
     def pictures(self) -> list[Box]:
         """Return the bounds of the pictures that the page itself draws."""
-        return list(map(_bounds, self._drawn(_IMAGE)))
+        return list(map(bounds_of, self._drawn(_IMAGE)))
+
+    def is_blank(self, left: float, bottom: float, right: float, top: float) -> bool:
+        box = np.array([[left, top, right, bottom]])
+        return len(self._on_blanks(np.zeros(1, np.int64), box)) > 0
 
     @cached
-    def _objects(self) -> tuple[Longs, Longs]:
+    def objects(self) -> tuple[Longs, Longs]:
         return objects_on(self.page.raw)
 
     def _drawn(self, kind: int) -> list[int]:
         """The addresses of the page's own objects of this type."""
-        addresses, kinds = self._objects
+        addresses, kinds = self.objects
         return list(addresses[kinds == kind].tolist())
 
     def _on_blanks(self, owners: Longs, boxes: Any) -> Longs:
@@ -118,20 +124,13 @@ def _cropped_off(drawn: list[int], to_page: Any, seen: Box, *, in_form: bool) ->
         own = _clipped(seen, pdfium.FPDFPageObj_GetClipPath(each), to_page)
         if _TYPE(address) == _FORM:
             pdfium.FPDFPageObj_GetMatrix(each, matrix := pdfium.FS_MATRIX())
-            inner = map(_IN_FORM, repeat(address), range(pdfium.FPDFFormObj_CountObjects(each)))
             placed = pypdfium2.PdfMatrix.from_raw(matrix).multiply(to_page)
-            yield from _cropped_off(list(inner), placed, own, in_form=True)
+            yield from _cropped_off(objects_in(address), placed, own, in_form=True)
         elif own != _EVERYWHERE:
-            left, bottom, right, top = _bounds(address)
+            left, bottom, right, top = bounds_of(address)
             x, y = to_page.on_point((left + right) / 2, (bottom + top) / 2)
             if not (own[0] <= x <= own[2] and own[1] <= y <= own[3]):
                 yield address
-
-
-def _bounds(address: int) -> Box:
-    left, bottom, right, top = sides = [ctypes.c_float() for _ in range(4)]
-    pdfium.FPDFPageObj_GetBounds(ctypes.cast(address, pdfium.FPDF_PAGEOBJECT), *sides)
-    return left.value, bottom.value, right.value, top.value
 
 
 def _clipped(seen: Box, clip: Any, to_page: Any) -> Box:

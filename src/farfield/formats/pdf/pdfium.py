@@ -16,11 +16,11 @@ from farfield.core import limits
 from farfield.errors import FarfieldError
 from farfield.formats.ocr.models import Pixels
 from farfield.formats.pdf import scans
-from farfield.formats.pdf.addresses import by_address, links_on
+from farfield.formats.pdf.addresses import Box, by_address, links_on
 from farfield.formats.pdf.fields import with_field_values
 from farfield.formats.pdf.garbled import GarbledFonts
 from farfield.formats.pdf.glyphs import glyphs_on
-from farfield.formats.pdf.hidden import Box, Hiding
+from farfield.formats.pdf.hidden import Hiding
 from farfield.formats.pdf.misread import MisreadFonts
 from farfield.layout.glyphs import page_of
 from farfield.layout.page import Hyperlink, Page
