@@ -58,6 +58,18 @@ def likely_events(
 
 
 @kernel
+def add_to_keys(codes: Longs, offset: int, offsets: Ints, keys: Longs) -> None:
+    """Mix into each key (T,) the code `offset` tokens on, or 0 if that is outside the sequence."""
+    code, key = pointer(codes), pointer(keys)
+    for s in range(len(offsets) - 1):
+        first, end = offsets[s], offsets[s + 1]
+        for t in range(first, end):
+            # Wrapping around is harmless: this is a 64-bit hash.
+            key[t] *= 0x1F3D5B79A1C5E3
+            key[t] += code[t + offset] if first <= t + offset < end else 0
+
+
+@kernel
 def sum_of_others(
     keys: Longs,
     weights: Float32s,

@@ -141,7 +141,9 @@ class Document:
     def _filled_link(self, link: Link) -> Link:
         if not isinstance(link, Link):
             raise FarfieldError(f"{self.name}: expected a Link, found {link!r}.")
-        return replace(link, source=self._filled(link.source), target=self._filled(link.target))
+        source, target = self._filled(link.source), self._filled(link.target)
+        is_same = source is link.source and target is link.target
+        return link if is_same else replace(link, source=source, target=target)
 
     def _filled(self, span: Span) -> Span:
         if not isinstance(span, Span):

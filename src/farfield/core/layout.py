@@ -153,12 +153,12 @@ class Layout:
     def boxes(self, start: int, end: int) -> list[Box]:
         """Return a box on each printed line of text[start:end]. Part of a word gets its share."""
         words = cut(self.words_in(start, end), start, end)
-        words = words[words["bottom"] > words["top"]]
-        firsts = np.flatnonzero(np.diff(words["line"], prepend=-1))
+        words = words.compress(words["bottom"] > words["top"])
+        firsts = (words["line"] != np.concatenate([[-1], words["line"]])[:-1]).nonzero()[0]
         sides = [np.minimum.reduceat(words[side], firsts) for side in ("left", "top")]
         sides += [np.maximum.reduceat(words[side], firsts) for side in ("right", "bottom")]
         pages = self.lines["page"][words["line"][firsts]].tolist()
-        return list(map(Box, pages, *map(values, sides)))
+        return list(map(Box, pages, *values(np.array(sides))))
 
     def links_in(self, start: int, end: int) -> list[str]:
         """Return where the hyperlinks of text[start:end] lead, each once."""

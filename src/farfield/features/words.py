@@ -4,6 +4,7 @@ In tagging, a kernel stands in for the commonest of them: see hashed.py.
 """
 
 import re
+from functools import lru_cache
 from operator import itemgetter
 
 from farfield.core.characters import shape_of
@@ -43,7 +44,13 @@ def shape(word: str) -> str:
 @FUNCTIONS("brief@1")
 def brief(word: str) -> str:
     """The shape with each run as one character: Xx-d."""
-    return _RUN.sub(itemgetter(1), word.translate(_SHAPES))
+    shapes = word.translate(_SHAPES)
+    return _without_runs(shapes) if len(shapes) < 30 else _without_runs.__wrapped__(shapes)
+
+
+@lru_cache(maxsize=4096)
+def _without_runs(shapes: str) -> str:
+    return _RUN.sub(itemgetter(1), shapes)
 
 
 @FUNCTIONS("length@1")

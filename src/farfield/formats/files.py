@@ -98,16 +98,21 @@ class Input:
         """The first few thousand lines; the last may be cut short."""
         return next(self._texts, "")
 
+    @cached_property
+    def ascii_head(self) -> str:
+        """The ASCII of its first bytes, to recognise a file that may yet name its encoding."""
+        return self.head[:20_000].translate(None, bytes([0, *range(128, 256)])).decode()
+
     def data(self) -> bytes:
-        found = bytearray(self.head)
+        found, size = [self.head], len(self.head)
         for block in self._unread:
-            found += block
-            if len(found) > limits.WHOLE_FILE_BYTES:
+            found.append(block)
+            if (size := size + len(block)) > limits.WHOLE_FILE_BYTES:
                 raise FarfieldError(
                     f"{self.name}: this kind of file is read whole, and it is over the limit of "
                     f"{limits.WHOLE_FILE_BYTES // 10**6} MB. Split it."
                 )
-        return bytes(found)
+        return b"".join(found)
 
     def blocks(self, *, keep_breaks: bool = False) -> Iterator[str]:
         texts = chain([self.opening], self._texts)

@@ -69,10 +69,11 @@ def _text_of(root: Element, gap: str, is_running: Callable[[Element], bool]) -> 
         parts.append(f"{gap}</{tag}>" if inner else f"</{tag}>")
 
     write(root, gap)
-    return _ILLEGAL.sub("\ufffd", "".join(parts))
+    return "".join(parts)
 
 
 def _escaped(text: str) -> str:
+    text = text if text.isprintable() else _ILLEGAL.sub("\ufffd", text)
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 

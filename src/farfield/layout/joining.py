@@ -14,7 +14,7 @@ _LEAST_HALF = 4  # a shorter half of a word is too often a word by chance
 _WORD = re.compile(r"[^\W\d_]+(?:[-‐][^\W\d_]+)*")
 # A word that a line break cuts is passed over whole, and matches as "".
 _WHOLE_WORD = re.compile(r"([^\W\d_]++(?:-[^\W\d_]++)*+)(?!-\n)|(?:[^\W\d_]++-\n?)++[^\W\d_]*+")
-_BROKEN = re.compile(r"([^\W\d_]+)[-‐]$")
+_BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-‐]$")
 _SUSPENDED = re.compile(r"(?:and|or|und|oder|bzw\.|sowie|och|og) ")
 _ADDRESS = re.compile(
     r"https?:|ftp:|www\.|\b10\.\d{4,}|doi:? ?10\.|doi\.org|\w@|\w\.[a-z]{2,3}/", re.I

@@ -10,7 +10,9 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Longs
+from farfield._kernels.words import first_alike
 from farfield.core.characters import CharacterTable
+from farfield.core.vocabulary import empty_table
 from farfield.formats.pdf.nonwords import spell_no_words
 
 # Of each alphabet: short letters, which have one height, those that rise or descend beyond them,
@@ -72,10 +74,10 @@ class GarbledFonts:
             if is_latin and (keys[font], 0) in self._sound:
                 continue
             own = (stretches == font).repeat(lengths).nonzero()[0]
-            firsts = dict(zip(codes[own][::-1].tolist(), own[::-1].tolist(), strict=True))
+            firsts = _firsts(own_codes := codes[own], own)
             if (
-                _names_no_letters(codes[own], len(firsts))
-                or (not is_latin and spell_no_words(codes[own], _words(own, spaces)))
+                _names_no_letters(own_codes, len(firsts))
+                or (not is_latin and spell_no_words(own_codes, _words(own, spaces)))
                 or self._has_false_shapes(keys[font], firsts, measure, is_latin)
             ):
                 return True
@@ -113,6 +115,17 @@ class GarbledFonts:
         return False
 
 
+def _firsts(codes: Longs, glyphs: Longs) -> dict[int, int]:
+    """The first glyph with each code. The code that was used last comes first."""
+    codes, alike = codes[::-1].copy(), np.empty(len(codes), np.int32)
+    first_alike(codes, empty_table(len(codes)), alike)
+    # Of several glyphs for one place, the last that is assigned stays.
+    found = np.full(len(codes), -1)
+    found[alike] = glyphs[::-1]
+    kept = (found >= 0).nonzero()[0]
+    return dict(zip(codes[kept].tolist(), found[kept].tolist(), strict=True))
+
+
 def _words(glyphs: Longs, spaces: Bools) -> Longs:
     """The number of each glyph's word, which a space or another font ends."""
     return (spaces[glyphs] | (np.diff(glyphs, prepend=0) > 1)).cumsum()
@@ -131,7 +144,9 @@ def _are_signs(codes: Longs) -> bool:
 def _names_no_letters(codes: Longs, distinct: int) -> bool:
     """Whether an alphabet's worth of glyphs is named by controls, private codes or only accents."""
     unnamed: Bools = (codes < 32) | ((codes >= 0xE000) & (codes < 0xF900)) | (codes == 0xFFFD)
-    return distinct > 20 and bool((unnamed | ((codes >= 0x7F) & (codes <= 0xFF))).mean() > 0.6)
+    return distinct > 20 and bool(
+        np.count_nonzero(unnamed | ((codes >= 0x7F) & (codes <= 0xFF))) / len(codes) > 0.6
+    )
 
 
 def _has_false_signs(signs: dict[str, int], letter: int, measure: Measure) -> bool:

@@ -18,15 +18,11 @@ _LATEX = (
     r"\s*+(?:%.*+\s*+)*+(?=\\)(?s:.*?)"
     r"\\(?:bibitem|documentclass|begin\{(?:mcite)?thebibliography)\b"
 )
-_FIRST_BYTES = 20_000
-_NOT_ASCII = bytes([0, *range(128, 256)])
 
 
 def _known_by(suffixes: str, opening: str) -> Callable[[Input], bool]:
     def recognises(file: Input) -> bool:
-        # The file may yet name its own encoding, so only its ASCII is looked at.
-        start = file.head[:_FIRST_BYTES].translate(None, _NOT_ASCII).decode()
-        return file.suffix in suffixes.split() or bool(re.match(opening, start))
+        return file.suffix in suffixes.split() or bool(re.match(opening, file.ascii_head))
 
     return recognises
 

@@ -14,8 +14,8 @@ from itertools import chain, count
 
 import numpy as np
 
-from farfield._kernels.arrays import Bools, Float32s, Floats, Ints, Longs
-from farfield._kernels.votes import FIRST, LAST, likely_events, sum_of_others
+from farfield._kernels.arrays import Bools, Float32s, Floats, Ints, Longs, ints
+from farfield._kernels.votes import FIRST, LAST, add_to_keys, likely_events, sum_of_others
 from farfield.core.batch import Batch
 from farfield.core.labels import TagSet
 from farfield.core.lattice import Lattice, marginals_of, parts, tags_of
@@ -157,7 +157,8 @@ def count_votes(
         if len(voters) > len(offsets):
             order = cells.argsort()
             cells, chances = cells[order], chances[order]
-        tokens, labels = np.divmod(cells, len(tags.labels))
+        tokens = cells // len(tags.labels)
+        labels = cells - tokens * len(tags.labels)
         doubtful = (chances < 1 - _SETTLED).nonzero()[0]
         at = tokens.take(doubtful)
         # Under the key of row 0 all tokens are alike, which gives each label's total.
@@ -222,11 +223,10 @@ def _of_others(keys: Longs, weights: Float32s, cuts: Longs, groups: Longs) -> Fl
 
 
 def keys_of(clue: str, codes: dict[str, Longs], offsets: Ints) -> Longs:
-    first, *rest = (shifted(codes[view], offset, offsets) for view, offset in parse(clue))
-    for more in rest:
-        # Wrapping around is harmless: this is a 64-bit hash.
-        first = first * 0x1F3D5B79A1C5E3 + more
-    return first
+    keys = np.zeros(offsets.item(-1), np.int64)
+    for view, offset in parse(clue):
+        add_to_keys(np.ascontiguousarray(codes[view], np.int64), offset, ints(offsets), keys)
+    return keys
 
 
 def _footprint(

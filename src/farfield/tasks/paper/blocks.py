@@ -15,7 +15,7 @@ from farfield.layout.measures import lines_of
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import Part
 from farfield.tasks.paper import cues, lines
-from farfield.tasks.paper.columns import after, before, columns_of, described, latest
+from farfield.tasks.paper.columns import after, among, before, columns_of, described, latest
 from farfield.tasks.paper.lines import LINES, SEGMENTS
 from farfield.tasks.paper.segments import PRINTED, Segments
 from farfield.tasks.references.finding.features import description
@@ -52,7 +52,7 @@ def blocks_of(analysis: Analysis) -> list[Block]:
     for zones in analysis.of(LINES):
         assert zones.origin is not None
         # The finder reads a row of two cells as one line, since the first may be an entry's number.
-        has_cells = zones.meta[SEGMENTS].lines["table"].any()
+        has_cells = bool(zones.meta[SEGMENTS].lines["table"].any())
         origin, opens_line = zones.origin, zones.meta[SEGMENTS].opens_line.tolist()
         segments = list(zip(origin.firsts.tolist(), origin.lasts.tolist(), strict=True))
         spans = sorted(zones.spans, key=lambda span: span.start)
@@ -145,13 +145,11 @@ class Headings(Part):
         # Two levels may have one type, and differ in their numbers or in how they stand.
         parts = s.look[lasts], own["form"] * (own["form"] != cues.DECIMAL), run_in, own["marked"]
         looks = np.unique(np.column_stack(parts), axis=0, return_inverse=True)[1].ravel()
-        is_main = np.isin(own["cue"], _MAIN)
+        is_main = among(own["cue"], _MAIN)
         top = int(np.argmax(looks == np.bincount(looks, is_main + 0.001 * s.size[lasts]).argmax()))
         top = top if is_main.any() else 0
-        ending = latest(np.isin(own["cue"], _END_MATTER))
-        goes_on = (looks == looks[top]) & (
-            is_main | np.isin(own["form"], (cues.DECIMAL, cues.ROMAN))
-        )
+        ending = latest(among(own["cue"], _END_MATTER))
+        goes_on = (looks == looks[top]) & (is_main | among(own["form"], (cues.DECIMAL, cues.ROMAN)))
         adjoins = np.diff(numbers, prepend=-2) == 1
         marks = s.lines["heading"][firsts].astype(np.int64)
         own |= {

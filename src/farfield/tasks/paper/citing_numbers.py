@@ -85,14 +85,14 @@ class Labels:
             if numbers and not 0 < min(numbers) <= most + _BEYOND:
                 continue
             lead = text[max(start - 24, 0) : start]
-            word = (lead.split() or [""])[-1]
+            word, kind = (lead.split() or [""])[-1], _kind_of(lead)
             listed = sum(key in self._by_label for key in keys)
             shared = [
                 *(form, f"{form} in {zone}", f"{form} after {brief(lead[-2:])}"),
                 f"{form} word {brief(word)[-4:]} {min(len(word), 4)}",
                 f"{form} word {word.lower()}" if len(word) < 9 else f"{form} long word",
-                f"after {_kind_of(lead)} {form == markers.RAISED:d}",
-                f"{form} after {_kind_of(lead)} {keys[0] in ('2', '3'):d} {len(keys) > 1:d}",
+                f"after {kind} {form == markers.RAISED:d}",
+                f"{form} after {kind} {keys[0] in ('2', '3'):d} {len(keys) > 1:d}",
                 f"{form} before {brief(text[end : end + 2])}",
                 f"{form} group {min(len(group), 3)} {min(len(keys), 3)} {listed > 0:d}",
                 f"{form} rising {numbers == sorted(set(numbers)):d}",

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from farfield._kernels.arrays import Longs
+from farfield._kernels.arrays import Bools, Longs
 from farfield.core.batch import Batch
 from farfield.core.document import Document, Tokens
 from farfield.errors import FarfieldError
@@ -87,14 +87,20 @@ def values_of(name: str, batch: Batch) -> list[Any]:
 def _view(name: str, batch: Batch) -> Column:
     own = [_taken(columns[name], rows) for columns, rows in batch.memo(_rows)]
     if own and isinstance(own[0], np.ndarray):
-        return Column(np.concatenate(own).astype(np.uint8), CODES)
-    return Column(np.arange(len(batch)), list(chain.from_iterable(own)))
+        return Column((np.concatenate(own) if own[1:] else own[0]).astype(np.uint8), CODES)
+    return Column(np.arange(len(batch)), own[0] if len(own) == 1 else [*chain.from_iterable(own)])
 
 
 def _taken(column: Any, rows: Longs | None) -> Sequence[Any]:
     if rows is None:
         return column  # type: ignore[no-any-return]
     return column[rows] if isinstance(column, np.ndarray) else [column[at] for at in rows]  # type: ignore[return-value]
+
+
+def among(values: Any, few: Any) -> Bools:
+    """As np.isin, which takes several times as long on a paper's lines."""
+    found: Bools = np.logical_or.reduce(np.equal.outer(few, values))
+    return found
 
 
 def latest(chosen: Any) -> Longs:

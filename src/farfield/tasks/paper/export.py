@@ -119,12 +119,16 @@ class _Body:
                 cited[source].append(order[at])
         kinds = citing.EXACT, citing.NEAR, citing.UNLISTED
         spans = [span for span in whole.spans if span.label in kinds or span in cited]
-        numbered = (replace(span, label=str(at)) for at, span in enumerate(spans))
+        numbered = (
+            Span(span.start, span.end, str(at), span.text, span.confidence)
+            for at, span in enumerate(spans)
+        )
         found: list[tuple[Span, list[int]]] = []
         for own in sorted(lowered(self.prose, numbered), key=lambda span: (span.start, -span.end)):
             span = spans[int(own.label)]
             if not found or found[-1][0].end <= own.start:
-                found.append((replace(own, label=span.label), cited.get(span, [])))
+                named = Span(own.start, own.end, span.label, own.text, own.confidence)
+                found.append((named, cited.get(span, [])))
         return found
 
     def labelled(self, label: str) -> list[Passage]:
@@ -137,7 +141,7 @@ class _Body:
         if (layout := self.prose.layout) is None or not len(layout.pages):
             return None
         word = min(int(layout.offsets[1].searchsorted(offset, "right")), len(layout.words) - 1)
-        return int(layout.lines["page"][layout.words["line"][word]])
+        return int(layout.lines["page"].item(layout.words["line"].item(word)))
 
     def _boxes(self, start: int, end: int, always: bool = False) -> Values:
         return {"boxes": boxes_of(self.prose, start, end)} if always or self.placed else {}

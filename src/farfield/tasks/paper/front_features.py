@@ -11,6 +11,7 @@ import numpy as np
 
 from farfield._kernels.arrays import Longs
 from farfield.tasks.paper import cues
+from farfield.tasks.paper.columns import among
 from farfield.tasks.paper.naming import PARTICLES, WORD
 from farfield.tasks.paper.segments import CAPITAL, PRINTED, SMALL, UNWRAPPED, Segments
 from farfield.tasks.references.finding.features.binning import bins
@@ -60,7 +61,7 @@ def _around_title(s: Segments) -> Iterator[tuple[str, Any]]:
     worth = s.size[heads] * (1 + 0.04 * s.is_bold[heads]) * (1 - 0.15 * first_page)
     worth *= np.interp(words, (0, 12, 35, 220, 400), (0.1, 0.45, 1, 1, 0.6)) * (0.5 + 0.5 * uncued)
     worth *= (first_page < 3) * (1 - heads / (40 * len(run)))
-    worth *= 1 - 0.15 * np.isin(s.cue[heads], _OF_TITLE_PAGES)
+    worth *= 1 - 0.15 * among(s.cue[heads], _OF_TITLE_PAGES)
     title = _behind_a_cover(s, worth) or int(worth.argmax())
     yield (
         "prominence",
@@ -100,16 +101,17 @@ def _behind_a_cover(s: Segments, worth: Any) -> int:
 def _as_names(s: Segments, title: int) -> Iterator[tuple[str, Any]]:
     is_read = (~s.is_plain & (s.length <= UNWRAPPED)).tolist()
     front = [text * is_read[at] for at, text in enumerate(s.texts[:FRONT_LINES])]
-    rest, own = len(s.texts) - len(front), set(s.text[:_OWN_WORDS].split())
+    blank = np.zeros(len(s.texts) - len(front), np.int64)
     names = [_NAME.findall(text) if "@" not in text else [] for text in front]
     # A word that the paper has in lower case too is seldom a name.
+    own = {x.lower() for each in names for x in each}.intersection(s.text[:_OWN_WORDS].split())
     common = [sum(x.lower() in own for x in each) / len(each) if each else np.nan for each in names]
-    yield "front-words", front + [""] * rest
+    yield "front-words", front + [""] * len(blank)
     margins = " ".join(s.text[start:end] for start, end in s.margins)
-    yield "mailed", np.pad(_mailed(front, names, margins), (0, rest))
-    yield "han", np.pad(list(map(_han, front)), (0, rest))
-    yield "common", np.pad(bins(np.array(common), 0.01, 0.5), (0, rest))
-    shaped = np.pad(list(map(_shaped, front)), (0, rest)) * (s.announced == 0)
+    yield "mailed", np.concatenate([_mailed(front, names, margins), blank])
+    yield "han", np.concatenate([list(map(_han, front)), blank])
+    yield "common", np.concatenate([bins(np.array(common), 0.01, 0.5), blank])
+    shaped = np.concatenate([list(map(_shaped, front)), blank]) * (s.announced == 0)
     yield "name-shaped", shaped
     # A paper sets its authors alike: as the first line of names under its title.
     named = np.flatnonzero((shaped > 0) & (s.run > s.run[title]) & (s.run < s.run[title] + 5))
@@ -119,7 +121,7 @@ def _as_names(s: Segments, title: int) -> Iterator[tuple[str, Any]]:
 def _byline(s: Segments, first: int) -> Longs:
     """3 for the first names. From there to the text, 2 for a line in their type, and else 1."""
     at = np.arange(len(s.starts))
-    is_text = np.isin(s.announced, _AFTER_NAMES) | s.is_plain | (s.length > 2 * UNWRAPPED)
+    is_text = among(s.announced, _AFTER_NAMES) | s.is_plain | (s.length > 2 * UNWRAPPED)
     is_over = ((is_text | (s.page > s.page[first])) & (at > first)).cumsum() > 0
     return np.asarray((1 + (s.type == s.type[first]) + (at == first)) * ((at >= first) & ~is_over))
 

@@ -19,7 +19,7 @@ from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import Part
 from farfield.tasks.paper import blocks, cues, lines, naming
 from farfield.tasks.paper.blocks import Block
-from farfield.tasks.paper.columns import Columns, after, before, coming, described, latest
+from farfield.tasks.paper.columns import Columns, after, among, before, coming, described, latest
 from farfield.tasks.references.finding.features.binning import bins
 from farfield.tasks.references.items.dates import parse_date
 
@@ -152,7 +152,7 @@ def _features(
     block = (codes == 10).cumsum()[starts]
     zone, top = np.array([(_ZONES.index(x), is_top) for x, is_top in zones]).T[:, block]
     set_as = _set_as(layout, starts)
-    raised = set_as["raised"] | np.isin(codes[starts], _RAISED_SIGNS)
+    raised = set_as["raised"] | among(codes[starts], _RAISED_SIGNS)
     # What parts two tokens is read in the document, where the lines are not joined.
     places = header.origin.to_whole(starts).tolist()
     parted = [whole[max(place - 40, 0) : place].rstrip(" ")[-1:] for place in places]
@@ -167,7 +167,7 @@ def _features(
     is_year = (kinds == _KINDS.index("number")) & (ends - starts == 4) & ~raised & (gap < _WIDE)
     # The last word before a year is its month, and no part of a name.
     dated = is_word & np.append(is_year, False)[after(coming(is_year | is_word), len(words))]
-    parting = np.isin(codes[starts], _PARTING) | raised | joining | (dated & (zone == 0))
+    parting = among(codes[starts], _PARTING) | raised | joining | (dated & (zone == 0))
     opens = (gap >= _WIDE) | before(parting, True) | parting
     clause, heads = opens.cumsum() - 1, np.flatnonzero(opens)
     counted = is_word.cumsum()
@@ -181,7 +181,7 @@ def _features(
         cue[n] = opening.cue if opening.standing != cues.IN_TEXT or opening.end > 5 else 0
     said = latest(cue > 0)
     same_block = (said >= 0) & (block[said] == block)
-    of_others = same_block & np.isin(cue[said], _OTHERS)
+    of_others = same_block & among(cue[said], _OTHERS)
     line = (gap >= _NEW_LINE).cumsum() - 1
 
     def in_line(chosen: Any) -> Any:

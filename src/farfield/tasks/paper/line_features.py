@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from farfield._kernels.arrays import Floats, Longs
 from farfield.features.words import brief
 from farfield.tasks.paper import cues
-from farfield.tasks.paper.columns import Columns, after, before, coming, latest
+from farfield.tasks.paper.columns import Columns, after, among, before, coming, latest
 from farfield.tasks.paper.front_features import FRONT_LINES, at_the_front
 from farfield.tasks.paper.segments import (
     CAPITAL,
@@ -38,7 +37,8 @@ _NEAR = 6  # lines on either side that show a line's margins
 _END = 120  # the last segments, which like the first are searched for addresses and the like
 _EQUATION_NUMBER = re.compile(r"(?:^|\s)\((?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?\)$")
 _LEADER = re.compile(r"(?:\. ?){4,}\s*\w{1,5}$|[^\W\d]\t\d{1,3}$")
-_CODE = re.compile(r"://|[\\{$_]|\w\(\)| --?[a-z]")
+# One of \ { $ _, or ://, a call or an option. It begins with its rarest sign, to be found fast.
+_CODE = re.compile(r"[:\\{$_(-](?:(?<=[\\{$_])|(?<=:)//|(?<=\w\()\)|(?<= -)-?[a-z])")
 _INITIAL = re.compile(r"\b[A-Z]\.")
 _NO_DIGITS = str.maketrans("", "", "0123456789 \t")
 _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
@@ -96,13 +96,14 @@ def _place(s: Segments) -> _Found:
     (left, right), em = s.sides, s.size[s.body]
     turned = np.isnan(s.drop)
     flow = (turned | (np.diff(s.lines["column"], prepend=0) != 0)).cumsum()
-    flows = sliding_window_view(np.pad(flow, _NEAR, constant_values=-1), 2 * _NEAR + 1)
-    near, at = flows == flow[:, None], np.arange(len(flow))
+    at = np.arange(len(flow))
+    window = at[:, None] + np.arange(-_NEAR, _NEAR + 1)
+    near = (window >= 0) & (window < len(at)) & (flow.take(window, mode="clip") == flow[:, None])
     known = near.sum(axis=1) - 1
 
     def margin(values: Floats) -> Floats:
         """The second least nearby, since one line may hang out."""
-        around = sliding_window_view(np.pad(values, _NEAR), 2 * _NEAR + 1)
+        around = values.take(window, mode="clip")
         return np.asarray(
             np.sort(np.where(near, around, np.inf), axis=1)[at, (known > 5).astype(int)]
         )
@@ -167,19 +168,21 @@ def _wording(s: Segments) -> _Found:
     inside, tail, initials, code = np.zeros((4, count), np.int64)
     shapes, first_words, last_words = [""] * count, [""] * count, [""] * count
     at_an_end = (np.arange(count) < FRONT_LINES) | (np.arange(count) > count - _END)
+    searched = (at_an_end & ~(s.is_body & (s.lower_share > 0.7))).tolist()
     for at in np.flatnonzero(~s.is_plain).tolist():
         text, opening = texts[at], s.openings[at]
         own = text[opening.words : opening.words + 30].split() or [""]
         shapes[at], first_words[at] = brief(text[:6])[:4], own[0].lower().rstrip(".:,")
-        code[at] = len(text) < UNWRAPPED and bool(_CODE.search(text))
+        if len(text) < UNWRAPPED and _CODE.search(text):
+            code[at] = 1
         last_words[at] = text[-20:].split()[-1].lower()
         if text[-1] == ")" or not text[-1].isalpha():
             tail[at] = (
                 1 if _EQUATION_NUMBER.search(text[-12:]) else 2 * bool(_LEADER.search(text[-20:]))
             )
-        if at_an_end[at] and not (s.is_body[at] and s.lower_share[at] > 0.7):
+        if searched[at]:
             text = text[:300]
-            inside[at] = sum(bool(x.search(text)) << n for n, x in enumerate(cues.INSIDE))
+            inside[at] = sum(1 << n for n, x in enumerate(cues.INSIDE) if x.search(text))
             initials[at] = len(_INITIAL.findall(text))
     yield from {"opening": shapes, "first-word": first_words, "last-word": last_words}.items()
     yield "code", code
@@ -194,11 +197,11 @@ def _wording(s: Segments) -> _Found:
     )
     yield "placed", placed
     yield "placed-near", bins(mean_near(placed, 2), 0.1, 0.3, 0.7)
-    pages: dict[str, set[int]] = {}
+    pages, page = dict[str, set[int]](), s.page.tolist()
     edge = np.isnan(s.drop) | after(np.isnan(s.drop), True) | ~s.is_body
     keys = {at: texts[at][:60].translate(_NO_DIGITS) for at in np.flatnonzero(edge).tolist()}
     for at, key in keys.items():
-        pages.setdefault(key, set()).add(s.page[at])
+        pages.setdefault(key, set()).add(page[at])
     repeats = np.zeros(count, np.int64)
     repeats[list(keys)] = [len(pages[key]) * (len(key) > 5) for key in keys.values()]
     yield "repeated", bins(repeats, 2, 3)
@@ -211,7 +214,7 @@ def _series(s: Segments) -> Longs:
     """
     found = np.zeros(len(s.starts), np.int64)
     seen: dict[tuple[int, int, tuple[int, ...]], int] = {}
-    for at in np.flatnonzero(np.isin(s.form, _OF_SECTIONS)).tolist():
+    for at in np.flatnonzero(among(s.form, _OF_SECTIONS)).tolist():
         number, form = s.openings[at].number, s.openings[at].form
         if form == cues.ROMAN:
             parts = (_ROMAN.index(number) + 1 if number in _ROMAN else 0,)
@@ -261,8 +264,8 @@ def _looks(s: Segments) -> _Found:
         sums = np.bincount(looks, values)[looks] - values
         return bins(np.where(others > 0, sums / np.maximum(others, 1), np.nan), *edges)[s.run]
 
-    named = np.isin(s.cue, _SECTIONS) & (s.standing == cues.WHOLE_LINE)
-    captions = np.isin(s.cue, (_FIGURE, _TABLE)) & (s.standing == cues.NUMBERED)
+    named = among(s.cue, _SECTIONS) & (s.standing == cues.WHOLE_LINE)
+    captions = among(s.cue, (_FIGURE, _TABLE)) & (s.standing == cues.NUMBERED)
     body_prose = s.is_body & s.is_prose
     yield "look-runs", bins(others, 1, 3, 8, 25)[s.run]
     yield (
@@ -270,7 +273,7 @@ def _looks(s: Segments) -> _Found:
         bins(np.bincount(s.look, s.length) / s.length.sum(), 0.003, 0.02, 0.08, 0.3)[s.look],
     )
     yield "look-named", share(named[heads], 0.01, 0.15, 0.4)
-    yield "look-numbered", share(np.isin(s.form, _OF_SECTIONS)[heads], 0.1, 0.6)
+    yield "look-numbered", share(among(s.form, _OF_SECTIONS)[heads], 0.1, 0.6)
     yield (
         "look-captions",
         share((captions | before(captions & ~after(s.opens_line, True)))[heads], 0.05, 0.4),
@@ -296,9 +299,9 @@ def _resumes(s: Segments, under: Longs) -> Longs:
     last, own = prose[:-1], prose[1:]
     is_cut = (s.look[last] == s.look[own]) & ((own > last + 1) | (s.page[own] > s.page[last]))
     last, own = last[is_cut], own[is_cut]
-    is_open = ~np.isin(s.kinds[s.ends[last] - 1], (STOP, DIGIT))
+    is_open = ~among(s.kinds[s.ends[last] - 1], (STOP, DIGIT))
     found = np.zeros(s.run[-1] + 1, np.int64)
-    found[s.run[own]] = 1 + is_open + 2 * np.isin(under[last], (_ABSTRACT, _SUMMARY))
+    found[s.run[own]] = 1 + is_open + 2 * among(under[last], (_ABSTRACT, _SUMMARY))
     found[s.run[own]] += 4 * (s.kinds[s.starts[own]] == SMALL)
     return np.asarray(found[s.run])
 
@@ -310,7 +313,7 @@ def _outline(s: Segments) -> _Found:
     yield "page", np.where((page == page[-1]) & (page > 1), 5, bins(page, 1, 2, 4))
     yield "place", bins(at, 1, 3, 8, 20, 50, 120)
     announces = (s.standing == cues.WHOLE_LINE) | (s.standing == cues.LABEL)
-    landmark = latest(np.isin(s.cue, _LANDMARKS) & announces)
+    landmark = latest(among(s.cue, _LANDMARKS) & announces)
     yield "under", np.where(landmark < 0, 0, s.cue[landmark])
     yield "since", np.where(landmark < 0, 0, bins(s.run - s.run[landmark], 1, 2, 3, 6, 15))
     # The look that follows a landmark is that of its text.
@@ -334,7 +337,7 @@ def _outline(s: Segments) -> _Found:
     yield "listed", np.where(s.follows_list, 3, (lists > 0) * (1 + (lists == lists[-1])))
     yield "before-list", after(s.follows_list)
     # A float's parts lie between its caption and the body's next lines of prose.
-    captions = np.isin(s.cue, (_FIGURE, _TABLE)) & (s.standing == cues.NUMBERED)
+    captions = among(s.cue, (_FIGURE, _TABLE)) & (s.standing == cues.NUMBERED)
     captions &= ~(s.is_body & (s.run == before(s.run, -1)))
     resumed = text & (np.bincount(s.run, text * s.length)[s.run] > 150)
     resumed &= ~(np.bincount(s.run, captions) > 0)[s.run]
@@ -347,7 +350,7 @@ def _outline(s: Segments) -> _Found:
     resumes = _resumes(s, np.where(landmark < 0, 0, s.cue[landmark]))
     yield "resumes", resumes
     # An open sentence under "Abstract" goes on, and the introduction is yet to come.
-    yield "cut-abstract", np.isin(resumes, (4, 8)) & (states[2] == 1)
+    yield "cut-abstract", among(resumes, (4, 8)) & (states[2] == 1)
     last_text = before(latest(text), -1)
-    ended = np.isin(s.kinds[s.ends[last_text] - 1], (STOP, DIGIT))
+    ended = among(s.kinds[s.ends[last_text] - 1], (STOP, DIGIT))
     yield "open-sentence", (last_text >= 0) * (1 + ended + 2 * (last_text == at - 1))

@@ -23,7 +23,7 @@ from farfield.layout import measures
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import Part
 from farfield.tasks.paper import cues
-from farfield.tasks.paper.columns import after, before, columns_of, described, latest
+from farfield.tasks.paper.columns import after, among, before, columns_of, described, latest
 from farfield.tasks.paper.line_features import line_features
 from farfield.tasks.paper.segments import CAPITAL, DIGIT, KINDS, SMALL, Segments, Zone
 from farfield.tasks.references.finding import labels as found_by_finder
@@ -218,7 +218,7 @@ def _run_in(
     previous = before(latest(letters > 0)).clip(0)
     weight = (2 * words["bold"] + words["italic"] + (words["font"] != usual)).astype(np.int64)
     changed = (face != face[previous]) | (words["size"] < 0.93 * words["size"][previous])
-    closed = np.isin(code_points(text)[before(lasts, 1) - 1], _CLOSING)
+    closed = among(code_points(text)[before(lasts, 1) - 1], _CLOSING)
     spaced = firsts > before(lasts)
     lead = so_far(letters)
     run_in = (
@@ -227,7 +227,7 @@ def _run_in(
         & (2 * so_far(letters * (weight > 0)) > lead)
         & (closed | (spaced & (words["bold"] | (words["font"] != usual))[previous]))
         & (closed | ~words["italic"][previous] | words["bold"][previous])
-        & np.isin(kinds[firsts], (CAPITAL, DIGIT))
+        & among(kinds[firsts], (CAPITAL, DIGIT))
         & (spaced | (kinds[firsts] == CAPITAL))
         & ~words["raised"]
         & (lead < _LONGEST_LEAD)

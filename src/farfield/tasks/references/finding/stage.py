@@ -75,21 +75,21 @@ class Finding(Tagging):
         names = np.array([*tags.labels, labels.BODY])[tags.label_ids]
 
         def decoded(lattice: Lattice) -> Any:
-            return names[plan.best(ScoringContext(lattice, batch_of([body], None)))[0]]
+            return plan.best(ScoringContext(lattice, batch_of([body], None)))[0]
 
-        found = decoded(lattice)
+        found = names[path := decoded(lattice)]
         if required := required_labels(description(body, body.tokens), found.tolist()):
             scores = lattice.scores.copy()
             for at, label in required.items():
                 scores[at, (names != label) & (label in names)] = -np.inf
-            found = decoded(lattice := rescored(lattice, scores))
+            found = names[path := decoded(lattice := rescored(lattice, scores))]
         sharp = rescored(lattice, lattice.scores * sharpness, lattice.transitions * sharpness)
         marginals = marginals_of(sharp)
-        chances = np.minimum((marginals * (names == found[:, None])).sum(axis=1), 1)
+        chances = np.minimum((marginals * (names == names[:, None])[path]).sum(axis=1), 1)
         goes_on = np.append(marginals[1:, names == labels.REFERENCE_CONTINUED].sum(axis=1), 0)
-        listed = np.flatnonzero([label in labels.IN_LIST for label in found.tolist()])
+        listed = np.array([name in labels.IN_LIST for name in names.tolist()])[path].nonzero()[0]
         firsts = np.flatnonzero(
-            (found[listed] != labels.REFERENCE_CONTINUED) | (listed == listed[:1])
+            (names != labels.REFERENCE_CONTINUED)[path[listed]] | (listed == listed[:1])
         )
         if len(listed):
             lasts = listed[np.append(firsts[1:], len(listed)) - 1]

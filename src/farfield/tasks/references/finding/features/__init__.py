@@ -99,7 +99,8 @@ def register_views(names: Sequence[str]) -> None:
 def _view(name: str, batch: Batch) -> Column:
     columns = [each.columns[name] for each in batch.memo(descriptions)]
     if columns and isinstance(columns[0], np.ndarray):
-        return Column(np.concatenate(columns, dtype=np.uint8, casting="unsafe"), _CODES)
+        codes = np.concatenate(columns) if columns[1:] else columns[0]
+        return Column(codes.astype(np.uint8), _CODES)
     values = columns[0] if len(columns) == 1 else list(chain.from_iterable(columns))
     return Column(np.arange(len(batch)), values)
 
@@ -132,7 +133,7 @@ def _describe(document: Document, tokens: Tokens, reasons: dict[int, str]) -> De
         **dict(wording(texts, markers)),
         **dict(counting(markers, geometry.page[rows].tolist(), superscripts)),
     }
-    first_words = np.array([len(text[:30].split(" ", 1)[0]) for text in texts])[opens]
+    first_words = np.array([len(text[:30].partition(" ")[0]) for text in texts])[opens]
     forms = np.array([_FORM_GROUPS.get(marker.form, 3) for marker in markers])[opens]
     of_openers, of_lines = dict(setting(geometry, first_words)), dict(standing(geometry, forms))
     table = np.array([*of_openers.values(), *of_lines.values()]).take(rows, axis=1)

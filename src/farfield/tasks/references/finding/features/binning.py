@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 
 from farfield._kernels.arrays import Bools, Floats, Longs
+from farfield._kernels.binning import fill_bins, fill_means
 
 
 def bins(values: Any, *edges: float) -> Longs:
     """0 for NaN, which is an unknown value, else from 1 by the edges that it reaches."""
-    found: Longs = _from_lowest(edges).searchsorted(values, "right") * (values == values)
+    values = np.array(values, float, order="C")
+    found = np.empty(values.shape, np.int64)
+    fill_bins(values.ravel(), _from_lowest(edges), found.ravel())
     return found
 
 
@@ -25,21 +28,13 @@ def quantile_of(values: Floats, share: float) -> float:
 
 
 def mean_near(values: Any, reach: int) -> Floats:
-    count = len(values)
-    sums = np.zeros(count + 2 * reach + 1)
-    sums[reach + 1 : reach + 1 + count] = values
-    sums = sums.cumsum()
-    return (sums[2 * reach + 1 :] - sums[:count]) / _counts_near(count, reach)
-
-
-@lru_cache(maxsize=8)
-def _counts_near(count: int, reach: int) -> Longs:
-    at = np.arange(count)
-    return np.minimum(at + reach + 1, count) - np.maximum(at - reach, 0)
+    means = np.empty(len(values))
+    fill_means(np.array(values, float), reach, np.empty(len(values) + 1), means)
+    return means
 
 
 def changes(values: Any) -> Bools:
     """Whether each value is the first, or differs from the one before."""
-    found = np.ones(len(values), bool)
-    found[1:] = values[1:] != values[:-1]
+    found = np.empty(len(values), bool)
+    found[:1], found[1:] = True, values[1:] != values[:-1]
     return found

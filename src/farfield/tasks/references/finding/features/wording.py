@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -29,9 +30,9 @@ def wording(texts: list[str], markers: list[Marker]) -> Iterator[tuple[str, Any]
     firsts = (sizes + 1).cumsum() - sizes - 1
     brief = codes[changes(codes)]
     for count in (1, 2, 3, 5):
-        yield f"open{count}", [shape[:count] for shape in shapes]
+        yield f"open{count}", list(map(itemgetter(slice(count)), shapes))
     for count in (1, 2, 4):
-        yield f"end{count}", [shape[-count:] for shape in shapes]
+        yield f"end{count}", list(map(itemgetter(slice(-count, None)), shapes))
     yield "opening", [each[:7] for each in brief[:-1].tobytes().decode().split("\n")]
     yield "classes", _grams(brief, 1)
     yield "triples", _grams(brief, 3)
