@@ -122,7 +122,7 @@ def _run(scores: Floats, transitions: Floats, offsets: Ints, *rest: Any) -> list
     return [offsets[s : s + 2].tolist() for s in doubtful.nonzero()[0].tolist()]
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def _steps(table: bytes) -> Floats:
     """Transitions as factors of at most 1. On a short text this would take as long as the rest."""
     transitions = np.frombuffer(table).reshape(math.isqrt(len(table) // 8), -1)

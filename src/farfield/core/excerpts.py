@@ -51,14 +51,15 @@ def _layout_of(layout: Layout, origin: Origin) -> Layout:
     starts, ends = layout.offsets
     firsts = ends.searchsorted(origin.firsts, "right")
     counts = np.maximum(starts.searchsorted(origin.lasts) - firsts, 0)
-    piece = np.repeat(np.arange(len(counts)), counts)
-    rows = np.arange(len(piece)) + (firsts - counts.cumsum() + counts)[piece]
-    words = cut(layout.words.take(rows), origin.firsts[piece], origin.lasts[piece])
-    shift, stop = (origin.starts - origin.firsts)[piece], origin.ends[piece]
-    is_last = words["end"] == origin.lasts[piece]
-    words["end"] = np.where(is_last, stop, np.minimum(words["end"] + shift, stop))
-    words["start"] += shift
-    return replace(layout, words=words.compress(words["start"] < words["end"]))
+    rows = (firsts - counts.cumsum() + counts).repeat(counts)
+    rows += np.arange(len(rows))
+    lasts, stop = origin.lasts.repeat(counts), origin.ends.repeat(counts)
+    words = cut(layout.words.take(rows), origin.firsts.repeat(counts), lasts)
+    shift = (origin.starts - origin.firsts).repeat(counts)
+    starts, ends = words["start"] + shift, words["end"].copy()
+    ends = np.where(ends == lasts, stop, np.minimum(ends + shift, stop))
+    words["start"], words["end"] = starts, ends
+    return replace(layout, words=words if (kept := starts < ends).all() else words.compress(kept))
 
 
 def matched(source: str, places: Sequence[tuple[int, int]], text: str) -> Iterator[Piece]:

@@ -137,7 +137,7 @@ class Layout:
 
     def between(self, start: int, end: int) -> "Layout":
         """Return the layout of text[start:end] as a text of its own."""
-        words = cut(self.words_in(start, end), start, end)
+        words = cut(copy_of(self.words_in(start, end)), start, end)
         words["start"] -= start
         words["end"] -= start
         return Layout(self.medium, words, self.lines, self.pages, self.addresses)
@@ -238,10 +238,10 @@ def words_of(starts: Any, ends: Any = None, **columns: Any) -> Table:
 
 
 def cut(words: Table, starts: Any, ends: Any) -> Table:
-    """Return a copy of the words, each cut down to lie between its start and its end."""
-    found = words.take(np.arange(len(words)))  # `copy` goes column by column, and is far slower
-    if (words["start"] >= starts).all() and (words["end"] <= ends).all():
-        return found
+    """Return the words, each cut down to lie between its start and its end: a copy, if any is."""
+    if not np.count_nonzero((words["start"] < starts) | (words["end"] > ends)):
+        return words
+    found = copy_of(words)
     found["start"], found["end"] = (
         np.maximum(words["start"], starts),
         np.minimum(words["end"], ends),
@@ -250,6 +250,11 @@ def cut(words: Table, starts: Any, ends: Any) -> Table:
     found["left"] += width * (found["start"] - words["start"])
     found["right"] -= width * (words["end"] - found["end"])
     return found
+
+
+def copy_of(table: Table) -> Table:
+    """As its `copy`, which goes column by column and is far slower."""
+    return table.take(np.arange(len(table)))
 
 
 def values(column: Any) -> list[Any]:

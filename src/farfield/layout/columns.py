@@ -90,7 +90,8 @@ def _gutters(region: _Runs) -> Iterator[tuple[_Runs, _Runs]]:
     ordered, largest = sorted(region, key=_BASELINE), max(map(_SIZE, region))
     bands: dict[tuple[float, ...], tuple[float, float, int, int, float]] = {}
     for first, end, x, on_left, count, width in found.tolist():
-        bands.setdefault((first, end, on_left), (count, width, int(first), int(end), x))
+        if (first, end, on_left) not in bands:
+            bands[first, end, on_left] = count, width, int(first), int(end), x
     for _, width, first, end, x in sorted(bands.values(), key=itemgetter(0, 1), reverse=True):
         if width >= _GUTTER:
             band = _between(ordered, first - 1, end, largest / 2)

@@ -1,7 +1,7 @@
 """The blocks that the zones make, and two classifiers' parts: headings, and cut paragraphs."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from farfield.core.document import Document
 from farfield.core.excerpts import Piece, excerpt, matched
 from farfield.core.registry import component
 from farfield.features.tokenisers import TOKENISERS
+from farfield.layout.joining import Joiner
 from farfield.layout.measures import lines_of
 from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import Part
@@ -92,17 +93,23 @@ def marked_notes(document: Document) -> dict[tuple[str, str], Block]:
     return found
 
 
-def joined(analysis: Analysis, places: Sequence[Place]) -> list[Piece]:
-    """Return these lines as one, with their broken words mended."""
-    text = analysis.source.text
-    if len(places) == 1 and "\t" not in text[slice(*places[0])]:
-        return [places[0]]
-    [body], s = analysis.of(BODY), analysis.of(LINES)[0].meta[SEGMENTS]
-    # The finder's may have counted the paper's words already.
-    joiner = (
-        description(body, body.tokens).joiner if body.tokens and s.medium == PRINTED else s.joiner
-    )
-    return list(matched(text, places, joiner.join([text[start:end] for start, end in places])))
+def joined(analysis: Analysis, blocks: Iterable[Block]) -> Iterator[list[Piece]]:
+    """Yield the lines of each block as one, with their broken words mended."""
+    text, joiner = analysis.source.text, None
+    for _, places, _, _ in blocks:
+        if len(places) == 1 and "\t" not in text[slice(*places[0])]:
+            yield [places[0]]
+        else:
+            joiner = joiner or _joiner(analysis)
+            yield list(matched(text, places, joiner.join([text[a:b] for a, b in places])))
+
+
+def _joiner(analysis: Analysis) -> Joiner:
+    """The finder's may have counted the paper's words already."""
+    [body] = analysis.of(BODY)
+    s: Segments = analysis.of(LINES)[0].meta[SEGMENTS]
+    is_printed = s.medium == PRINTED
+    return description(body, body.tokens).joiner if body.tokens and is_printed else s.joiner
 
 
 def one_a_line(source: Document, rows: Iterable[Iterable[Piece]]) -> Document:
@@ -168,7 +175,7 @@ class Headings(Part):
             "look-main": bins(np.bincount(looks, is_main)[looks] - is_main, 1, 2),
             "look": looks.clip(max=255),
         }
-        rows = {n: joined(analysis, blocks[n].places) for n in numbers}
+        rows = dict(zip(numbers, joined(analysis, (blocks[n] for n in numbers)), strict=True))
         return [_rows(analysis.source, rows, own)]
 
 

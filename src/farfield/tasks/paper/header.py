@@ -83,7 +83,7 @@ class Header(Part):
         if not found:
             return []
         found.sort(key=lambda block: block.places[0])
-        text = blocks.one_a_line(source, (blocks.joined(analysis, x.places) for x in found))
+        text = blocks.one_a_line(source, blocks.joined(analysis, found))
         titles = (place for x in all_blocks if x.label == lines.TITLE for place in x.places)
         title = " ".join(source.text[start:end] for start, end in titles)
         near = _by_the_title(analysis, all_blocks)
@@ -294,7 +294,8 @@ def _as_authors(set_as: Any, in_names: Any, block: Any) -> Any:
 
 def _cited_as(words: list[str], in_name: Any, clause: Any, whole: str) -> Any:
     """Where the paper's citations of each name put its family name."""
-    found, text = np.zeros(len(words), np.int64), cues.plain(whole)
+    # Most lines are ASCII, and so quickly made plain.
+    found, text = np.zeros(len(words), np.int64), "\n".join(map(cues.plain, whole.split("\n")))
     names = groupby(np.flatnonzero(in_name).tolist(), clause.__getitem__)
     for _, own in islice(names, _CITED_NAMES):
         if 1 < len(places := list(own)) < 9:

@@ -29,7 +29,8 @@ def leftovers(analysis: Analysis, entries: Sequence[Span]) -> list[Values]:
     taken = [place for block in (*zoned, *found) for place in block.places]
     found += _unzoned(analysis, [*taken, *((entry.start, entry.end) for entry in entries)])
     found.sort(key=lambda block: block.places[0])
-    rows = (blocks.joined(analysis, x.places) if x.places[1:] else x.places for x in found)
+    joined = blocks.joined(analysis, (x for x in found if x.places[1:]))
+    rows = (next(joined) if x.places[1:] else x.places for x in found)
     texts = with_raised(blocks.one_a_line(source, rows)).split("\n") if found else []
     pages = (source.layout.pages_of(*x.places[0]) if source.layout else [] for x in found)
     return [

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from farfield.core.characters import code_points
+from farfield.core.characters import code_points, text_of
 from farfield.core.document import Document
 from farfield.core.excerpts import Piece
 from farfield.pipeline.analysis import Analysis
@@ -51,11 +51,13 @@ class Prose(Part):
 
     def cut(self, analysis: Analysis) -> list[Document]:
         source, passages, rows, at = analysis.source, [], [], 0
-        for block, role in _joined_blocks(analysis):
+        whole = _joined_blocks(analysis)
+        joined = blocks.joined(analysis, (x for x, _ in whole if x.label not in _ROW_BY_ROW))
+        for block, role in whole:
             if block.label in _ROW_BY_ROW:
                 rows.append(list(_row_by_row(source, block)))
             else:
-                rows.append(blocks.joined(analysis, block.places))
+                rows.append(next(joined))
             length = sum(len(x) if isinstance(x, str) else x[1] - x[0] for x in rows[-1])
             passages.append(Passage(block.label, at, at + length, role))
             at += length + 1
@@ -125,7 +127,7 @@ def with_raised(document: Document) -> str:
     edges -= np.bincount(words["end"], minlength=len(codes) + 1)
     chosen = (edges.cumsum()[:-1] > 0) & (codes < len(_RAISED))
     codes[chosen] = _RAISED[codes[chosen]]
-    return codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    return text_of(codes)
 
 
 def sentences(text: str, whole: Sequence[Place] = ()) -> list[Place]:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from farfield._kernels.arrays import Bools, Ints
+from farfield._kernels.binning import guess_cheapest
 from farfield.core.batch import Batch
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
@@ -27,7 +28,6 @@ NAME = "reference-words"
 _MARGINS = ("barely", "likely", "surely")
 _GUESSES = (*(f"{margin} {field}" for field in FIELDS for margin in _MARGINS), "unknown", "none")
 _UNKNOWN, _NONE = len(_GUESSES) - 2, len(_GUESSES) - 1
-_NUMBERS = np.arange(len(FIELDS), dtype=np.int32)[:, None]
 _PROSE_BEFORE = tuple(map(str, np.ndindex(3, 2, 2)))
 _RARITY = np.digitize(range(9), [3, 8])
 _RARITIES = (*map(str, range(81)), "unknown")
@@ -103,12 +103,8 @@ def bundled_words() -> Mapping[str, Lexicon]:
 
 def _guess(costs: Ints, margins: tuple[int, int]) -> Ints:
     """For each column, the cheapest field and by how much, as an index into _GUESSES."""
-    ranked = np.add(costs * len(FIELDS), _NUMBERS, order="C")
-    best = ranked.min(axis=0)
-    second = np.where(ranked == best, np.iinfo(np.int32).max, ranked).min(axis=0)
-    lead, field = second // len(FIELDS) - best // len(FIELDS), best % len(FIELDS)
-    codes: Ints = len(_MARGINS) * field + (lead >= margins[0]) + (lead >= margins[1])
-    codes[ranked.max(axis=0) < len(FIELDS)] = _UNKNOWN
+    codes = np.empty(costs.shape[1], np.int32)
+    guess_cheapest(np.array(costs, np.int32, order="C"), *margins, _UNKNOWN, codes)
     return codes
 
 
