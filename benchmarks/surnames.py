@@ -2,8 +2,8 @@
 
 python benchmarks/surnames.py [MODEL...]
 
-It counts the one-word names whose word is also in a longer name of their text. In each mixed
-text the word stands alone both for the person and for the namesake.
+It counts the one-word names whose word is also in a longer name of their text. In each mixed text,
+and in most unseen ones, the word stands alone both for the person and for the namesake.
 """
 
 import re
@@ -17,7 +17,7 @@ from common import table
 import farfield as ff
 from farfield.evaluation import score
 
-TEXTS = {"general": "surnames.txt", "mixed": "surnames_mixed.txt"}
+TEXTS = {"general": "surnames.txt", "mixed": "surnames_mixed.txt", "unseen": "surnames_unseen.txt"}
 MARKED = re.compile(r"\[([^\]|]+)\|(\w+)\]")
 
 

@@ -136,8 +136,12 @@ def test_a_word_that_comes_before_the_full_name_is_less_likely_its_short_form(ru
 
 
 def test_a_word_of_which_the_model_is_unsure_is_left_to_the_weights(rule):
-    given = scored(["so Ann Hull left\nwe live in Hull now"], gap=1)
+    given = scored(["so Ann Hull left\nthey ran past Hull then"], gap=1)
     assert (rule.potentials(*given) == replace(rule, surnames=None).potentials(*given)).all()
+
+
+def test_clear_surroundings_keep_the_town_though_the_model_is_unsure(rule):
+    assert lone_labels(rule, "so Ann Hull left\nwe live in Hull now", gap=1) == ["town"]
 
 
 def test_a_label_that_a_person_fixed_stays_and_is_evidence(rule):

@@ -57,10 +57,25 @@ def test_a_place_that_is_named_again_does_not_become_a_person():
         ("Daniel Paris sells tools. He was born in Paris and grew up in Lyon.", "PER LOC LOC"),
         ('The lease is between Ruth Chester ("Chester") and the council.', "PER PER"),
         ("Beijing warned Washington. Washington said that it would go ahead.", "LOC LOC LOC"),
+        ("Max Berlin broke the story. Officials in Berlin deny it.", "PER LOC"),
+        ("Ben Montgomery teaches. Montgomery sings. His son moved to Montgomery.", "PER PER LOC"),
+        ("Maria Siemens heads the union. Workers at Siemens will strike.", "PER ORG"),
     ],
 )
 def test_a_surname_is_told_from_the_place_of_that_name(text, labels, model):
     assert [span.label for span in ff.load(model).tag(text).spans] == labels.split()
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("Morgan Stanley raised its forecast. Analysts at Morgan Stanley expect two cuts.", "ORG"),
+        ("Dr Morgan Stanley examined him. Morgan Stanley said she was glad.", "PER"),
+    ],
+)
+def test_a_listed_firm_is_told_from_a_person_of_that_name(text, label, model):
+    assert [span.label for span in ff.load(model).tag(text).spans] == [label] * 2
 
 
 def test_a_surname_is_explained_by_its_full_name():

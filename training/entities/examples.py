@@ -114,11 +114,14 @@ def with_towns_for_names(documents: Sequence[ff.Document]) -> Iterator[ff.Docume
             yield document_of(copy)
 
 
+def open_text(corpora: Path, model_labelled: Path) -> list[list[Sentence]]:
+    sources = [corpora / "data/entities/open" / name for name in LABELLED]
+    return [sentences_of(document) for document in ff.read([*sources, model_labelled])]
+
+
 def examples(corpora: Path, model_labelled: Path, renamed: float, firms: bool) -> list[ff.Document]:
     """`renamed` is the share of documents with invented names. `firms` adds their headlines."""
-    random = Random(0)
-    sources = [corpora / "data/entities/open" / name for name in LABELLED]
-    whole = [sentences_of(document) for document in ff.read([*sources, model_labelled])]
+    random, whole = Random(0), open_text(corpora, model_labelled)
     names = Names(whole, corpora / "data/references/lexicons", random)
     documents = [sentences[:MOST_SENTENCES] for sentences in whole]
     documents += [names.listing() for _ in range(LISTINGS)]

@@ -49,6 +49,10 @@ TEMPLATES = (
 )
 # Only the attributes at such letters, or at a capitalised word after a given name, get weights.
 PARTICULAR = re.compile(r"letters\S*=\d|given\S*=\d.*=Xx & brief@1=Xx$")
+# The text has hardly a listed firm with a person's name, such as "Morgan Stanley". So this weight
+# is set by hand, as high as leaves "Dr Morgan Stanley" a person.
+FIRM = "given[-1]=0 & listed-phrase=organisation last & brief@1[-1]=Xx & brief@1=Xx"
+FIRM_WEIGHT = 7.0
 LETTERS_SHARE, TOWNS_SHARE = 0.5, 0.6
 OPTIONS = Options(c2=0.3, max_iterations=60, all_pairs=True, ends=False, fixed_transitions=True)
 
@@ -113,6 +117,8 @@ def finished(tagger: ff.Tagger, documents: list[ff.Document], held_out: int) -> 
         encoder.only(kept).encode(batch),
     )
     new = fit_chain(attributes, gold, model.tags, OPTIONS, base=model.lattice(batch)).states
+    firm = np.array([encoder.name(attribute) == FIRM for attribute in kept.nonzero()[0]])
+    new[firm, crf.names.index("E-ORG")] += FIRM_WEIGHT
     kept[old] = True
     weights = replace(crf.weights, states=np.vstack([crf.weights.states, new / share]))
     crf = Crf(crf.names, encoder.only(kept), weights)

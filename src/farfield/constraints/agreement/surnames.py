@@ -52,7 +52,7 @@ _BOTH_NAMED = -3.0
 # A writer also gives the full name first, but for a headline.
 _BEFORE = -4.0
 # With lower log odds than these for the namesake, the model hardly knows one, and Agreement's
-# fitted weights do better.
+# fitted weights do better, unless a mention's surroundings alone outweigh _ODDS: "moved to York".
 _KNOWN = 1.5
 # The word also misleads the model in the full name, by this share of what it does alone.
 _MISLEADING = 0.5
@@ -124,12 +124,12 @@ class Surnames:
             contested = (own := tags.label_ids[path[lone]]) != label
             rival = int(np.bincount(own[contested]).argmax())
             local = alone[:, label] - alone[:, rival]
-            if -local[contested].mean() < _KNOWN:
+            around, each = self.likelihoods(batch, tags, path, lone), np.arange(len(lone))
+            evidence = around[:, label] - around[each, np.where(contested, own, rival)]
+            if -local[contested].mean() < _KNOWN and -evidence[contested].min() < _ODDS:
                 continue
             full[:, rival] += _MISLEADING * min(local.mean(), 0)
             trust = (full[:, label] - np.logaddexp.reduce(full, axis=1)).max()
-            around, each = self.likelihoods(batch, tags, path, lone), np.arange(len(lone))
-            evidence = around[:, label] - around[each, np.where(contested, own, rival)]
             evidence += _after_pronoun(batch, lone) * (2 * evidence).clip(_AFTER_PRONOUN, 0)
             evidence += _SAME_SENTENCE * _beside_full_name(batch, conflict)
             evidence += _BEFORE * _before_full_name(batch, conflict)
