@@ -96,3 +96,9 @@ def test_a_picture_of_text_is_refused(name):
 @pytest.mark.parametrize("name", WITHOUT)
 def test_another_picture_is_passed_over(name):
     assert PROSE[:60] in read_document(WITHOUT[name]).text
+
+
+def test_a_list_of_one_page_needs_the_entries_that_are_pasted_into_it():
+    entries = [(40, 40 + 14 * row, x) for row, x in enumerate(["References", *REFERENCES[1:30:3]])]
+    with pytest.raises(ff.FarfieldError, match="page 1: it has a picture of text"):
+        ff.parse_references(with_picture(ENTRY, *entries, rows=0))

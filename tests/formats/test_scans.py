@@ -9,6 +9,7 @@ import docx
 import numpy as np
 import pytest
 from PIL import Image
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics, ttfonts
 from support import containers, word
 from support.ink import share_in_boxes
@@ -209,6 +210,20 @@ def test_results_say_which_pages_were_recognised():
 
 
 @pytest.mark.extras
+def test_an_entry_that_is_pasted_as_a_picture_takes_its_place_in_the_list():
+    entries = picture(drawn(page_of(SHORT[2:4])), dpi=216).crop((105, 564, 1560, 666))
+
+    def page(canvas):
+        canvas.drawImage(ImageReader(entries), 35, 530, 485, 34)
+        canvas.setFont("Times-Roman", 9)
+        for row, line in {0: "References", 1: SHORT[0], 2: SHORT[1], 5: SHORT[4]}.items():
+            canvas.drawString(40, 600 - 16 * row, line)
+
+    authors = [item["author"][0]["family"] for item in ff.parse_references(drawn(page))]
+    assert authors == [entry.partition(",")[0] for entry in SHORT[:5]]
+
+
+@pytest.mark.extras
 def test_a_font_with_a_wrong_map_is_read_from_the_picture():
     data = remapped(drawn(LIST), {x: chr(ord(x) + 3) for x in string.ascii_letters})
     assert families(read_document(data)) == ["Amrani", "Brandlhuber", "Duarte-Quell", "Finch"]
@@ -248,6 +263,9 @@ def test_a_script_that_the_recogniser_passes_over_is_refused(monkeypatch):
     monkeypatch.setattr(models, "characters", only_signs)
     with pytest.raises(ff.FarfieldError, match="page 1: OCR cannot read"):
         read_document(saved(picture(drawn(page_of(SHORT[:4]))), "PNG"), "a.png")
+    garbled = remapped(drawn(LIST), {x: chr(ord(x) + 3) for x in string.ascii_letters})
+    with pytest.raises(ff.FarfieldError, match=r"page 1: OCR cannot read.*a font names other"):
+        read_document(garbled)
 
 
 @pytest.mark.extras

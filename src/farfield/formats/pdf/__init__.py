@@ -36,7 +36,8 @@ def read_pdf(data: bytes, name: str, needed: Needed | None = None) -> Document:
             raise _without_ocr(name, {number: unread[number] for number in sorted(wanted)})
         # The job is asked less often as the document grows, which keeps the time linear.
         for number in wanted[: 1 + done // 4] if needed else wanted:
-            pages[number - 1] = _recognised(data, name, number, done, done + len(unread))
+            most = done + len(unread)
+            pages[number - 1] = _recognised(data, name, number, unread[number], done, most)
             del unread[number]
             done += 1
         document = printed(pages)
@@ -47,7 +48,7 @@ def read_pdf(data: bytes, name: str, needed: Needed | None = None) -> Document:
     return document
 
 
-def _recognised(data: bytes, name: str, number: int, done: int, most: int) -> Page:
+def _recognised(data: bytes, name: str, number: int, cause: str, done: int, most: int) -> Page:
     from PIL import Image
 
     from farfield.formats.ocr.pages import recognised_page, report_progress
@@ -55,7 +56,10 @@ def _recognised(data: bytes, name: str, number: int, done: int, most: int) -> Pa
 
     report_progress(name, number, done, most)
     pixels, points_per_pixel = picture_of(data, number)
-    return recognised_page(Image.fromarray(pixels), number, points_per_pixel, name)
+    try:
+        return recognised_page(Image.fromarray(pixels), number, points_per_pixel, name)
+    except FarfieldError as error:
+        raise FarfieldError(f"{error} The page needs OCR because {cause}.") from error
 
 
 def _without_ocr(name: str, causes: dict[int, str]) -> FarfieldError:

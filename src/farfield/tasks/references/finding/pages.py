@@ -27,7 +27,8 @@ def needed_pages(document: Document, unread: list[int]) -> list[int]:
     headings = {page for page, label in found if label == labels.LIST_HEADING}
     # A blank page or a figure does not part a list from its continuation.
     filled = sorted({*pages.tolist(), *unread})
-    pairs = [*pairwise(filled), *pairwise(reversed(filled))]
+    # A page of the list is itself unread if some of its entries are a picture.
+    pairs = [*pairwise(filled), *pairwise(reversed(filled)), *((page, page) for page in unread)]
     touching = {page for page, other in pairs if other in listed | headings}.intersection(unread)
     enough = listed and (headings or not models.is_installed())
     others = [] if enough else [page for page in reversed(unread) if page not in touching]
