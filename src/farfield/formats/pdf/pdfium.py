@@ -31,7 +31,7 @@ _PDFIUM = threading.Lock()  # PDFium may not be entered twice, even for differen
 _SCANNED = "it is a scan, without text"
 _PASTED = "it has a picture of text"
 _GARBLED = "a font names other letters than it draws"
-_PAGES_AT_ONCE, _OBJECTS_AT_ONCE = 16, 30_000
+_PAGES_AT_ONCE, _SIZE_AT_ONCE = 16, 100_000  # the size counts objects and characters
 _FEW_GLYPHS = 400  # a page with more is no scan with a stamp
 _SEGMENTS_OF_A_LINE = 100  # of outlined text, at the least. Rules and bullets have far fewer
 _OCR_DOTS_PER_POINT = 3.0
@@ -81,11 +81,12 @@ def _pages_and_texts(document: Any, name: str) -> Iterator[tuple[Any, Any]]:
     """
     done, count, last = 0, len(document), None
     while done < count:
-        pages, objects = list[Any](), 0
-        while done < count and len(pages) < _PAGES_AT_ONCE and objects < _OBJECTS_AT_ONCE:
-            pages.append(_loaded(document, done := done + 1, name))
-            objects += pdfium.FPDFPage_CountObjects(pages[-1].raw)
-        for page, text in [(page, page.get_textpage()) for page in pages]:
+        pages, size = list[tuple[Any, Any]](), 0
+        while done < count and len(pages) < _PAGES_AT_ONCE and size < _SIZE_AT_ONCE:
+            page = _loaded(document, done := done + 1, name)
+            pages.append((page, text := page.get_textpage()))
+            size += pdfium.FPDFPage_CountObjects(page.raw) + text.count_chars()
+        for page, text in pages:
             # PDFium would load the fonts again if no page that has them were left open.
             if last is not None:
                 last.close()
