@@ -67,6 +67,28 @@ def test_heads_feet_and_line_numbers_are_kept_but_marked():
     assert [line.text for line in lines if not line.role] == body(paper(REFERENCES))
 
 
+@pytest.mark.parametrize(("x", "step"), [(20, 1), (20, 5), (560, 1)])
+def test_a_lists_numbers_are_not_dropped_with_the_line_numbers(x, step):
+    pages, expected = [], []
+    for page in range(4):
+        lines, firsts = column(80, "a", 24, top=200), range(0, 24, 3) if page > 1 else ()
+        for n in firsts:
+            lines[n] = (80, lines[n][1], f"Vesk O and others wrote on tolls, part {page}")
+        labels = {n: str(8 * (page - 2) + n // 3 + 1) for n in firsts}
+        counted = [(x, 200 + 12 * n, str(101 + 24 * page + n)) for n in range(0, 24, step)]
+        pages.append([*counted, *((55, 200 + 12 * n, own) for n, own in labels.items()), *lines])
+        expected += [f"{labels.get(n, '')} {line[2]}".split() for n, line in enumerate(lines)]
+    assert [line.split() for line in body(drawn(*pages))] == expected
+
+
+@pytest.mark.parametrize("second", [1, 21], ids=["begun again", "counted on"])
+def test_the_line_numbers_of_both_columns_are_dropped(second):
+    lines = column(50, "a", 20, top=200) + column(340, "B", 20, top=200)
+    numbers = [(30, 200 + 12 * n, str(1 + n)) for n in range(20)]
+    numbers += [(320, 200 + 12 * n, str(second + n)) for n in range(20)]
+    assert body(drawn(numbers + lines)) == texts(lines)
+
+
 def test_a_page_number_beside_the_text_is_margin():
     pages = [[*column(50, name), (560, 112, str(n))] for n, name in enumerate("ABC", 7)]
     assert body(drawn(*pages)) == texts(*(page[:-1] for page in pages))

@@ -4,12 +4,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import filterfalse, pairwise
+from operator import attrgetter
 
 from farfield.layout.page import Page, Run, rows
 
 _DEPTH = 5  # rows at the top or bottom that can be furniture
 _ZONE = 0.2  # the share of the page's height that they lie in
 _DIGITS = 6  # of a page's or a line's number, at the most
+_STEPS = (1, 5)  # from one printed line number to the next
+_LABEL_GAP = 3  # ems from an entry's number to its text, at the most
+_OPENING = 0.75  # the share of a list's entries that begin with no small letter, at the least
 _NUMBER = re.compile(rf"\d{{1,{_DIGITS}}}")
 _PAGE_NUMBER = re.compile(
     r"(?:(?:page|seite|p[aá]gina|p\.)\s*)?[-–—(]?\s*(?:\d{1,3}|[ivx]{1,5})\s*[-–—)]?"
@@ -126,11 +130,49 @@ def _line_numbers(pages: Sequence[Page], outside: list[list[Run]]) -> list[set[R
     ]
     if sum(text[0].islower() for text in beside) <= 0.12 * len(beside):
         return [set() for _ in pages]
+    found = [own - _list_numbers(page, own) for page, own in zip(pages, found, strict=True)]
     places = {round(x) for numbers in found for run in numbers for x in (run.left, run.right)}
-    return [
-        numbers or {run for run in own if places & {round(run.left), round(run.right)}}
-        for own, numbers in zip(outside, found, strict=True)
-    ]
+    for at, (page, own) in enumerate(zip(pages, outside, strict=True)):
+        if not found[at]:
+            placed = {run for run in own if places & {round(run.left), round(run.right)}}
+            found[at] = placed - _list_numbers(page, placed)
+    return found
+
+
+def _list_numbers(page: Page, numbers: set[Run]) -> set[Run]:
+    """Those beside a page's line numbers that open entries or notes, in a column of their own."""
+    columns: list[list[Run]] = []
+    for run in sorted(numbers, key=attrgetter("left")):
+        if not columns or run.left > columns[-1][-1].right:
+            columns.append([])
+        columns[-1].append(run)
+    if len(columns) < 2:
+        return set()
+    main = max(columns, key=lambda column: (_lines_counted(column), len(column)))
+    opening = {
+        number
+        for row in rows(page.runs)
+        for number, after in pairwise(row)
+        if after not in numbers
+        and after.left - number.right < _LABEL_GAP * after.size
+        and not after.text[0].islower()
+    }
+    return {
+        run
+        for column in columns
+        if len(opening.intersection(column)) >= _OPENING * len(column)
+        and not _count_together(column, main)
+        for run in column
+    }
+
+
+def _count_together(column: list[Run], other: list[Run]) -> bool:
+    """Whether one column of numbers goes on from the other, or repeats it at the same heights."""
+    levels = {run.text: run for run in other}
+    if all(run.text in levels and run.level_with(levels[run.text]) for run in column):
+        return True
+    first, second = sorted(sorted(int(run.text) for run in own) for own in (column, other))
+    return second[0] - first[-1] in _STEPS
 
 
 def _outside(page: Page) -> list[Run]:
@@ -149,8 +191,13 @@ def _outside(page: Page) -> list[Run]:
 
 
 def _counting(page: Page, outside: list[Run]) -> set[Run]:
-    values = sorted({int(run.text) for run in outside})
+    counted = _lines_counted(outside)
+    return set(outside) if counted and 2 * counted >= len(rows(page.runs)) else set()
+
+
+def _lines_counted(numbers: list[Run]) -> int:
+    """How many lines the numbers count, if they go up by one or by five, and otherwise 0."""
+    values = sorted({int(run.text) for run in numbers})
     steps = Counter(after - before for before, after in pairwise(values))
     step, times = steps.most_common(1)[0] if steps else (0, 0)
-    even = step in (1, 5) and times >= 3 and times * step >= 0.5 * len(rows(page.runs))
-    return set(outside) if even else set()
+    return times * step if step in _STEPS and times >= 3 else 0

@@ -7,7 +7,7 @@ from farfield.tasks.references.finding.constraints import required_labels
 from farfield.tasks.references.finding.features import described, description
 
 LABELS = {"r": "reference", "c": "reference-continued", "o": "other-work", "b": "body"}
-LABELS |= {"h": "heading", "l": "list-heading"}
+LABELS |= {"h": "heading", "l": "list-heading", "n": "note", "m": "note-continued"}
 LETTERS = {label: letter for letter, label in LABELS.items()}
 
 
@@ -67,6 +67,71 @@ def test_publications_that_count_down_stay_where_there_are_no_notes():
 def test_a_wordy_entry_under_a_heading_of_its_own_stays():
     lines = ["Primary sources", PROSE, "Secondary sources", *entry(1)]
     assert constrained(lines, "lrlrc") == "lrlrc"
+
+
+NAMED = "Vesk O. Tolls and tides. Salt Review, 2004"
+
+
+@pytest.mark.parametrize(
+    ("before", "found", "expected"),
+    [
+        (["A reference implementation of", NAMED, "Methods", PROSE], "lrhb", "lohb"),
+        ([PROSE, "Comment on", NAMED, "Methods"], "bhrh", "bhoh"),
+        ([PROSE, "Data sources", NAMED, "Funding"], "blrh", "blrh"),
+        (["Chapter one", NAMED, NAMED, "Chapter two", PROSE], "hrrhb", "hrrhb"),
+        (["Methods", PROSE, NAMED], "hbr", "hbr"),
+    ],
+)
+def test_a_work_named_alone_before_the_list_is_no_entry(before, found, expected):
+    assert constrained([*before, "References", *entry(1)], f"{found}lrc") == f"{expected}lrc"
+
+
+@pytest.mark.parametrize(
+    ("calls", "between", "expected"),
+    [
+        ("silt up.[1] Weirs[2] do not", [], "nmn"),
+        ("silt up [1]. Weirs [2] do not", [], "rcr"),
+        ("silt up.[1] Weirs do not", [], "rcr"),
+        ("silt up.[1] Weirs[2] do not", ["Supplementary references"], "lrcr"),
+    ],
+)
+def test_typed_notes_after_the_list_are_no_entries(calls, between, expected):
+    notes = ["[1] Keepers told us so in 2004", "and in the spring", "[2] See Vesk, Tolls"]
+    lines = [f"Locks {calls}", "References", *entry(1), *between, *notes]
+    assert constrained(lines, f"blrc{'l' * len(between)}rcr") == f"blrc{expected}"
+
+
+def test_a_second_list_that_counts_from_one_again_is_no_notes():
+    entries = [f"[{n}] {NAMED}" for n in (1, 2, 3)]
+    lines = ["Locks[1] and weirs[2] silt up.[3]", "References", *entries, *entries]
+    assert constrained(lines, "blrrrrrr") == "blrrrrrr"
+
+
+@pytest.mark.parametrize("number", ["", "{}. ", "[{}] "])
+def test_pandocs_footnote_changes_no_item(number):
+    entries = [number.format(n) + text for n, text in enumerate(REFERENCES[:5], 1)]
+    text = "\n\n".join([f"{PROSE.strip()}[1]", "References", *entries])
+    items = ff.parse_references(f"{text}\n\n[1] Keepers told us so in the spring.\n")
+    assert [item["custom"]["source"] for item in items] == entries
+
+
+@pytest.mark.parametrize(
+    ("label", "kept"),
+    [
+        ("Vesk and Tam, 2004", False),
+        ("Vesk et al., 2004a", False),
+        ("Vesk 2004", False),
+        ("VT04", True),
+        ("RFC 2119", True),
+        ("ISO-690", True),
+    ],
+)
+def test_a_label_is_the_same_in_latex_as_in_print(label, kept):
+    text = "Vesk, O. and Tam, L. (2004). Tolls and tides. RFC 2119, Aire Press."
+    source = rf"\begin{{thebibliography}}{{}}\bibitem[{label}]{{a}} {text}\end{{thebibliography}}"
+    [printed] = ff.parse_references(f"References\n\n[{label}] {text}\n")
+    [typed] = ff.parse_references(source, format="latex")
+    assert printed.get("citation-label") == typed.get("citation-label") == (label if kept else None)
 
 
 def listed(numbers):

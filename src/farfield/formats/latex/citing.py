@@ -12,6 +12,7 @@ from farfield.layout.lines import Piece
 
 LIST_ENVIRONMENTS = ("thebibliography", "mcitethebibliography")
 _HEADING = re.compile(r"(?i)[\dIVX. ]*(?:references|bibliography)")  # that the author has typed
+_TWO_PARTS = re.compile(r"\w{1,12}[ ~.-]\w{1,12}")  # of a label such as RFC 2119 or ISO-690
 
 
 class Bibliography:
@@ -88,7 +89,8 @@ class Bibliography:
         if label is None or self._labels.numbers_entries:
             label = [str(next(self._numbers))]
         key = "".join(x for x in label if x[0] not in "\\{}$^")
-        if re.fullmatch(r"[\w+]{1,12}", key) and "\\citeauthoryear" not in label:
+        is_key = re.fullmatch(r"[\w+]{1,12}", key) or _TWO_PARTS.fullmatch("".join(label))
+        if is_key and "\\citeauthoryear" not in label:
             tex.stream.push(["[", *label, "]", " "])
 
     def doi(self) -> None:

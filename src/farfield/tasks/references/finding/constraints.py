@@ -3,7 +3,8 @@
 A numbered list counts up without a gap, and has each number that the text cites. A list under
 "In this series" that comes before a longer list of references is an advertisement, and so is each
 part of a publisher's catalogue. Prose above a list's heading is no entry, nor is a meeting's place
-after a semicolon. A number that completes a typed entry is no page number.
+after a semicolon. A number that completes a typed entry is no page number. A work that is named
+alone in a section before the list is no entry, nor is a note that typed text has after the list.
 """
 
 import re
@@ -28,6 +29,7 @@ _PLACE = re.compile(r"[^\d.,]{3,25}(?:, [^\d.,]{2,20}){1,2}\.?")
 _OPEN_END = re.compile(r"(?:[,:–-]|\b(?:pp?|S|[Vv]ol|[Nn]o)\.)$")
 _YEAR = re.compile(YEAR)
 _BRACKETED = re.compile(r"(?<!\n)\[(\d[\d\s,–-]{0,200})\]")
+_CALL = re.compile(r"(?<=\S)\[(\d{1,4})\]")
 _RANGE = re.compile(r"(\d{1,4})(?:\s?[–-]\s?(\d{1,4}))?")
 
 
@@ -39,6 +41,8 @@ def required_labels(segments: Described, found: Sequence[str]) -> dict[int, str]
     required |= dict.fromkeys(_paragraphs(segments, found), labels.BODY)
     required |= dict.fromkeys(_places(segments, found), labels.REFERENCE_CONTINUED)
     required |= dict.fromkeys(_last_numbers(segments, found), labels.REFERENCE_CONTINUED)
+    required |= dict.fromkeys(_strays(segments, found), labels.OTHER_WORK)
+    required |= _typed_notes(segments, found)
     numbered = [
         at
         for at, label in enumerate(found)
@@ -128,6 +132,54 @@ def _last_numbers(segments: Described, found: Sequence[str]) -> Iterator[int]:
         is_last = at + 1 < after and (after == len(found) or found[after] == labels.REFERENCE)
         if is_last and texts[at + 1].isdecimal() and _OPEN_END.search(texts[at]):
             yield at + 1
+
+
+def _strays(segments: Described, found: Sequence[str]) -> Iterator[int]:
+    """The only supposed entry before the list, if it has no number and a section parts them.
+
+    Late in the text, a heading such as "Data sources" makes it a list of its own.
+    """
+    kinds = segments.columns["heading"]
+    headings = (at for at, label in enumerate(found) if label == labels.LIST_HEADING)
+    heading = next((at for at in headings if kinds[at] == "list"), 0)
+    if labels.REFERENCE not in found[heading:]:
+        return
+    last_section = next((at for at in range(heading, 0, -1) if found[at] == labels.HEADING), 0)
+    listed = [at for at in range(heading) if found[at] in labels.IN_LIST]
+    if not listed or listed[-1] >= last_section or segments.markers[listed[0]].number:
+        return
+    is_late = 2 * segments.places[listed[0]][0] > segments.places[heading][0]
+    if is_late and kinds[listed[0] - 1] in LIST_KINDS:
+        return
+    if all(found[at] == labels.REFERENCE_CONTINUED for at in listed[1:]):
+        yield from listed
+
+
+def _typed_notes(segments: Described, found: Sequence[str]) -> dict[int, str]:
+    """The notes that end a typed text after its list, as pandoc writes them.
+
+    They count from "[1]" under no heading of a list, and the text calls each straight after a word.
+    """
+    if segments.layout is not None and segments.layout.medium != "text":
+        return {}
+    numbers = {at: x.number for at, x in enumerate(segments.markers) if x.form == "bracketed"}
+    start = max((at for at, number in numbers.items() if number == 1), default=0)
+    listed = [at for at in range(start) if found[at] == labels.REFERENCE]
+    if not listed or labels.LIST_HEADING in found[listed[-1] :]:
+        return {}
+    if len(listed) < _FEWEST and labels.LIST_HEADING not in found[: listed[0]]:
+        return {}
+    firsts = {at: number for at, number in numbers.items() if at >= start}
+    called = set(map(int, _CALL.findall("\n".join(segments.texts[:start]))))
+    if not all(n == number and n in called for n, number in enumerate(firsts.values(), 1)):
+        return {}
+    # Where the list has such numbers too, the calls may be citations, and this a second list.
+    spans = pairwise([*firsts, len(found)])
+    dated = sum(any(map(_YEAR.search, segments.texts[first:end])) for first, end in spans)
+    if listed[-1] in numbers and dated >= _FEWEST and 2 * dated > len(firsts):
+        return {}
+    rest = dict.fromkeys(range(start, len(found)), labels.NOTE_CONTINUED)
+    return rest | dict.fromkeys(firsts, labels.NOTE)
 
 
 def _cited(segments: Described, end: int) -> set[int]:

@@ -19,10 +19,12 @@ from farfield.tasks.references.items.fields import Fields, read_fields
 from farfield.tasks.references.items.identifiers import Stretch
 from farfield.tasks.references.items.item import Item, csl_fields
 from farfield.tasks.references.items.people import people_of
+from farfield.tasks.references.patterns import YEAR
 
 # What a line's type is labelled with, before its name.
 TYPE = "type>"
 UNTYPED = "document"
+_NAMES_AND_YEAR = re.compile(rf"([^\W\d]++)\D*\s({YEAR})[a-z]?")
 _NUMBER = re.compile(r"\W?(\d{1,4})\W?")
 _IDENTIFIERS = ("doi", "url", "isbn")
 _ARTICLES = "the", "a", "an"
@@ -44,7 +46,8 @@ def items_of(entries: Sequence[Entry], read: Read, chances: Sequence[float]) -> 
     for entry, each, body, typed, chance in zip(entries, *read, chances, strict=False):
         # A bullet or a mark may have hidden the number from the finder.
         printed = not entry.label and _NUMBER.fullmatch(each.first("number"))
-        if label := entry.label or (printed[1] if printed else ""):
+        label = entry.label or (printed[1] if printed else "")
+        if label and not _repeats(label, entry.text):
             body["citation-number" if label.isdigit() else "citation-label"] = label
         whole = chance * entry.confidence if each.spans or each.shaped else 0.0
         variables = variable_chances(each, typed) | {"source": entry.confidence}
@@ -107,3 +110,12 @@ def unique_key(body: Item, used: Counter[str]) -> str:
     key = stem + str(body["issued"]["date-parts"][0][0] if "issued" in body else "")
     used[key] += 1
     return key if used[key] == 1 else f"{key}-{used[key]}"
+
+
+def _repeats(label: str, text: str) -> bool:
+    """Whether a label only repeats its entry's names and year, as apalike's "Tam et al., 2004".
+
+    Whether that is printed depends on the paper's packages, so it is no part of the list.
+    """
+    found = _NAMES_AND_YEAR.fullmatch(label)
+    return bool(found and label not in text and found[1] in text and found[2] in text)
