@@ -18,7 +18,14 @@ from farfield._kernels.arrays import Bools, Floats, Ints
 from farfield.constraints.base import Constraint, Form, ScoringContext, context_of
 from farfield.constraints.places import is_whole
 from farfield.core.batch import Batch
-from farfield.core.lattice import Lattice, best_path, is_forbidden, position_scores, rescored
+from farfield.core.lattice import (
+    Lattice,
+    best_path,
+    is_forbidden,
+    is_spent,
+    position_scores,
+    rescored,
+)
 from farfield.decoding.exact.search import search, search_many
 from farfield.decoding.gibbs import Gibbs, Sampler, cooling, random_sampler
 from farfield.decoding.local.search import local_search
@@ -71,8 +78,9 @@ class Plan:
     ) -> tuple[Lattice, list[Floats]]:
         """The lattice with the unary constraints added, and what each of them added."""
         potentials = [constraint.potentials(lattice, batch) for constraint in self.unary]
-        if potentials:
-            lattice = rescored(lattice, sum(potentials, lattice.scores))
+        for each in potentials:
+            room = lattice.scores if is_spent(lattice) else None
+            lattice = rescored(lattice, np.add(lattice.scores, each, out=room))
         return lattice, potentials
 
     def best(self, context: ScoringContext) -> tuple[Ints, float, bool]:

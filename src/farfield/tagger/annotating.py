@@ -32,7 +32,7 @@ def annotate(
     explained: bool = True,
 ) -> list[Document]:
     refined = local if stage is None else stage.refine(batch, local if explained else spent(local))
-    decoded = plan.decode(refined, batch)
+    decoded = plan.decode(refined if explained or stage is None else spent(refined), batch)
     tags = tags_of(local)
     final = partial(probabilities, decoded.lattice, sharpness=sharpness)
     if any(each.requires_spans for each in plan.global_) and tags.spelling[-1, 0] >= 0:
