@@ -3,7 +3,7 @@
 accuracy  train on train.csv, and score test.csv, with the whole document and with --local
 few       the same after 10, 25 and 50 documents, each a draw from train.csv
 parts     what each sort of knowledge adds, within train.csv
-encoder   what --encoder adds after 25 documents, within train.csv
+encoder   what --encoder adds after 25 documents, or 10 long ones, within train.csv
 
 A folder of your own with train.csv and test.csv is measured with --sheets FOLDER.
 """
@@ -109,10 +109,15 @@ def parts(train, _):
 
 
 def encoder(train, _):
-    some, held = split(train, 25)
-    models = {"CRF": ff.train(some, "records"), "--encoder": ff.train(some, encoder=ENCODER)}
-    rows = [[k, *(scored(v, held, x)["f1"] for x in (True, False))] for k, v in models.items()]
-    table(["", "local", "whole document"], rows)
+    are_long = sum(len(document.text) for document in train) > 5000 * len(train)
+    some, held = split(train, 10 if are_long else 25)
+    held, rows = held[:20] if are_long else held, []
+    for name, start in ("CRF", None), ("--encoder", ENCODER):
+        began = time.process_time()
+        model = ff.train(some, "records", encoder=start)
+        seconds = round(time.process_time() - began)
+        rows.append([name, *(scored(model, held, x)["f1"] for x in (True, False)), seconds])
+    table(["", "local", "whole document", "training, processor seconds"], rows)
 
 
 def main():
