@@ -85,3 +85,15 @@ def test_an_entry_of_markup_alone_does_not_shift_the_others():
 def test_a_year_is_no_page_though_few_entries_are_cited():
     text = f"{OPENING}It froze (Tam, 2006: 14).\n\n## Works Cited\n{WORKS_CITED}"
     assert links(text) == [("Tam, 2006", WINTER)]
+
+
+@pytest.mark.parametrize("name", ["Harbi", "Harben"])
+def test_a_misspelt_second_author_is_a_near_citation(name):
+    text = (
+        f"{OPENING}It was a road (Finch, 1998; Tam & {name}, 2011).\n\n## References\n\n"
+        "Finch, T. (1998). Canals and their accounts. River Studies, 12(2), 11–29.\n\n"
+        "Tam, L., & Harbin, I. (2011). The last bridge. Archives Quarterly, 6(1), 30–41.\n"
+    )
+    assert links(text) == [("Finch, 1998", 0), (f"Tam & {name}, 2011", 1)]
+    [finding] = ff.check_citations(text=text)
+    assert finding["kind"] == "mismatch" and "Harbin" in finding["message"]

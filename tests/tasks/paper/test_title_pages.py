@@ -1,14 +1,21 @@
 """The bundled model on invented first pages of many kinds."""
 
+import re
 import textwrap
+from itertools import accumulate
 from pathlib import Path
 
 import pytest
 from support.papers import drawn
 
 import farfield as ff
+from farfield.core.excerpts import excerpt
 from farfield.formats.opening import read_document
-from farfield.tasks.paper import parsing
+from farfield.tasks.paper import header, parsing
+from farfield.tasks.paper.columns import columns_of
+from farfield.tasks.paper.lines import LINES, SEGMENTS
+from farfield.tasks.paper.mending import mended_zones
+from farfield.tasks.paper.segments import Zone
 from farfield.tasks.paper.writers import written
 
 TITLE = "Soil salinity and the decline of rice yields"
@@ -196,3 +203,48 @@ def test_a_publisher_is_no_journal(foot, journal):
     foot = (200, 770, foot, "Times-Italic", 8)
     page = first_page((60, 120, "Nia Okoro and Lee Tam", "Times-Roman", 11))
     assert ff.parse_paper(drawn([*page, foot], *[[*body(90), foot]] * 3))["journal"] == journal
+
+
+def zones_mended(page, *labelled):
+    """The zones after the rules, if the tagger gives these labels to the first lines."""
+    [lines] = parsing.paper_model().run([read_document(drawn(page), "p.pdf")])[0].of(LINES)
+    ends = list(accumulate(count for _, count in labelled))
+    zones = [Zone(x, end - count, end) for (x, count), end in zip(labelled, ends, strict=True)]
+    return [x.label for x in mended_zones(zones, lines.meta[SEGMENTS], columns_of(lines))]
+
+
+@pytest.mark.parametrize(("row", "label"), [("Nia Okoro", "authors"), ("12 March 2021", "front")])
+def test_names_under_a_title_that_has_no_authors_are_its_authors(row, label):
+    page = first_page((60, 120, row, "Times-Roman", 11))
+    assert zones_mended(page, ("title", 1), ("front", 1), ("front", 1))[1] == label
+
+
+@pytest.mark.parametrize(
+    ("given", "after", "label"),
+    [
+        ("front", "Keywords:", "abstract"),
+        ("front", "Methods", "front"),
+        ("paragraph", "1 Introduction", "abstract"),
+        ("paragraph", "Methods", "paragraph"),
+    ],
+)
+def test_prose_that_leads_up_to_keywords_or_the_introduction_is_the_abstract(given, after, label):
+    page = [(60, 80, TITLE, "Times-Bold", 18), (60, 120, "Nia Okoro", "Times-Roman", 11)]
+    page += [*(prose := text_at(160, ABSTRACT)), heading(260, after), *body(340)]
+    zones = ("title", 1), ("authors", 1), (given, len(prose)), ("heading", 1)
+    assert zones_mended(page, *zones)[2] == label
+
+
+@pytest.mark.parametrize("row", [r"\usepackage{tides}", "https://orvan.example/tides"])
+def test_a_command_or_an_address_is_no_heading(row):
+    page = [heading(80, row), *body(120)]
+    assert zones_mended(page, ("heading", 1), ("heading", 1)) == ["paragraph", "heading"]
+
+
+def test_a_reviewer_after_the_abstract_is_no_author():
+    text = "Nia Okoro, Lee Tam\nOda Vesk\nL. Tam"
+    words = header.with_words(
+        excerpt(ff.Document(text), [(0, len(text))]), [("authors", top) for top in (1, 0, 0)]
+    )
+    families = [ff.Span(*x.span(), "family", x[0]) for x in re.finditer("Okoro|Tam|Vesk", text)]
+    assert [x.text for x in header.HEADER.mended(words, families)] == ["Okoro", "Tam", "Tam"]

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import OSA, Indel
 
 from farfield.features.words import brief
 from farfield.tasks.paper import markers
@@ -155,6 +155,7 @@ class Works:
         year, letter = candidate.keys
         rest, known = words[place + 1 :], {word for name in work.names for word in name}
         known.update(work.opening)
+        printed, rest = rest, [x if x in known else _respelt(x, work) for x in rest]
         strange = [x for x in rest if x not in known and x not in FILLING and len(x) > 1]
         parted = min(sum(x in ";)]" for x in rest), 1)
         if year == work.year or year in work.years:
@@ -181,7 +182,14 @@ class Works:
             f"led by {before if before in FILLING or before == ';' else before in self.by_name}",
             f"short {min(len(words[place]), 3)} {kind}",
         ]
-        return features, kind != "alike" and (same or not (year or work.year)) and lettered != "011"
+        is_spelt = kind != "alike" and rest == printed
+        return features, is_spelt and (same or not (year or work.year)) and lettered != "011"
+
+
+def _respelt(word: str, work: Work) -> str:
+    """The name of a later author, if the word is one letter off it."""
+    names = (x for name in work.names[1:] for x in name if len(word) > 4)
+    return next((x for x in names if OSA.distance(word, x) == 1), word)
 
 
 def _start(text: str, candidate: Candidate, words: list[str], named: int) -> int:

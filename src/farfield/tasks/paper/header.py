@@ -1,7 +1,7 @@
 """The words of the header, wherever it is printed, and the words of its affiliations."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice, pairwise, takewhile
@@ -19,7 +19,16 @@ from farfield.pipeline.analysis import Analysis
 from farfield.pipeline.parts import Part
 from farfield.tasks.paper import blocks, cues, lines, naming
 from farfield.tasks.paper.blocks import Block
-from farfield.tasks.paper.columns import Columns, after, among, before, coming, described, latest
+from farfield.tasks.paper.columns import (
+    Columns,
+    after,
+    among,
+    before,
+    coming,
+    described,
+    latest,
+    values_at,
+)
 from farfield.tasks.references.finding.features.binning import bins
 from farfield.tasks.references.items.dates import parse_date
 
@@ -100,6 +109,23 @@ class Header(Part):
         text = document.text[start:end]
         is_date = len(text) <= _LONGEST_DATE and not cues.opening_of(text).cue and parse_date(text)
         return [Span(start, end, DATE, text)] if is_date else []
+
+    def mended(self, document: Document, spans: Sequence[Span]) -> Sequence[Span]:
+        """Beyond the abstract, a few names that the byline lacks are reviewers' or editors'."""
+        names = [span for span in spans if span.label in (GIVEN, FAMILY, SUFFIX, MARK)]
+        byline, others = set[str](), defaultdict[int, list[Span]](list)
+        tops = values_at(document, "top", [span.start for span in names]) if names else []
+        for span, is_top in zip(names, tops, strict=True):
+            if not is_top:
+                others[document.text.rfind("\n", 0, span.start)].append(span)
+            elif span.label == FAMILY:
+                byline.add(cues.plain(span.text))
+        strange = set[Span]()
+        for own in others.values():
+            families = {cues.plain(span.text) for span in own if span.label == FAMILY}
+            if len(families) < len(byline) and families.isdisjoint(byline):
+                strange.update(own)
+        return [span for span in spans if span not in strange] if strange else spans
 
 
 HEADER = Header()

@@ -153,7 +153,8 @@ def own_stages() -> list[Stage]:
         _ZONES,
         {"line-words": naming.LineWords(cast(WordTable, words[NAME]))},
         min_count=8,
-        options=_options(12.0, 90),
+        # The weights of the title page are rare, and the last to settle.
+        options=_options(12.0, 175),
         # Lines that are set alike vote on each other's zone.
         stacking=Stacking(clues=[_LOOK, *templates("look&in-run&form")]),
         constraints=_ONCE,

@@ -126,15 +126,17 @@ def _inexact(listed: "_List", citations: list[Cited]) -> Iterator[Finding]:
         second = _SECOND.search(_SEVERAL.sub("", cited.names))
         if len(own) > 1 and not cited.year[4:] and all(entry.year[4:] for entry in own):
             lack = f"the list has {', '.join(x.year for x in own[:-1])} and {own[-1].year}"
-        elif (
-            own
-            and second
-            and all(x.is_personal and letters(second[1]) not in letters(x.text) for x in own)
-        ):
+        elif own and second and all(_lacks(entry, letters(second[1])) for entry in own):
             lack = f"the list spells the last name {own[0].names[-1]}"
         if lack and cited.marker.cites:
             span = listed.paper.placed(cited.start, cited.marker)
             yield Finding("mismatch", f"{cited} is cited, but {lack}.", span)
+
+
+def _lacks(entry: Entry, name: str) -> bool:
+    """Whether an entry has no such author, though perhaps one with a further letter."""
+    is_cut = name not in entry.words and any(letters(x)[:-1] == name for x in entry.names)
+    return entry.is_personal and (is_cut or name not in letters(entry.text))
 
 
 def _works(paper: Manuscript) -> Iterator[Cited]:
