@@ -245,7 +245,7 @@ def test_a_deleted_citation_teaches(tmp_path, alone):
         return [span.text for span in spans if span.label == "marker>exact"]
 
     text = "Tolls\nNia Okoro\n\n1 Introduction\n\nTolls rose [1], and then fell [2]. "
-    text += "Locks paid [1]. Weirs did not [2]. The tide stays in the interval [1,2].\n\n"
+    text += "Locks paid [1]. Weirs did not [2]. The tide is read at the gauges [1,2].\n\n"
     review = opened("paper", f"{text}References\n{LIST}")
     first, deleted = text.index("1]"), text.index("1,2")
     spans = [[first, first + 1, "exact"], [deleted, deleted + 3, "O"]][alone:]
