@@ -56,3 +56,14 @@ def test_a_model_of_records_has_no_decoder_and_stays_a_crf(farfield):
     assert "--decoder has no" in farfield("evaluate", "old.ff", sheet, "--decoder", "gibbs").err
     said = farfield("train", sheet, "--from", "old.ff", "-o", "new.ff", "--kind", "hmm", status=1)
     assert "only a CRF can be adapted" in said.err
+
+
+def test_a_decoder_in_python_for_a_model_that_uses_none(caplog):
+    ff.load("lists").tag("Oak 4.50\nAsh 3.20\n", decoder=ff.Gibbs(sweeps=1))
+    assert [r.message.split(":")[0] for r in caplog.records] == ["decoder has no effect"]
+
+
+def test_a_model_of_fields_cannot_change_the_lines_of_the_finder(farfield):
+    ff.load("references").tagger.save("fields.ff")
+    said = farfield("references", EXAMPLES / "references.txt", "--lines", "--model", "fields.ff")
+    assert "--model has no effect" in said.err

@@ -43,6 +43,7 @@ def evaluate(
 
     from farfield.api import cross_validate
     from farfield.pipeline import evaluating
+    from farfield.pipeline.pipeline import as_pipeline
     from farfield.tasks.references.evaluation import scores_of_corrected
 
     chosen = options.decoder_from(decoder, sweeps, schedule, seed)
@@ -50,7 +51,8 @@ def evaluate(
         warn_unused("--seed", "only --folds and --decoder gibbs are random")
     read = options.labelled_reader(format, skip_bad, encoding, tag_column, tag_names, text_key)
     documents = list(read(gold))
-    tagger = options.tagger_from(model, rules, device, chosen)
+    tagger = options.tagger_from(model, rules, device)
+    chosen = as_pipeline(tagger).usable_decoder(chosen, "--decoder")
     if folds is None and (scores := scores_of_corrected(documents, tagger)):
         console.emit([f"{scores}\n\nThe spans of their fields:\n"])
     if folds is None:

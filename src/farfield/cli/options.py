@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from farfield.errors import unknown, warn_unused
+from farfield.errors import unknown
 from farfield.formats.outputs import default_format
 
 if TYPE_CHECKING:
@@ -154,15 +154,10 @@ def decoder_from(
     return Gibbs(**given, seed=seed)
 
 
-def tagger_from(
-    model: str, rules: Path | None, device: str | None, decoder: "Decoder"
-) -> "pipeline.Model":
-    from farfield.pipeline.pipeline import as_pipeline
+def tagger_from(model: str, rules: Path | None, device: str | None) -> "pipeline.Model":
     from farfield.tasks.loading import load
 
     tagger = load(model, device=device)
-    if decoder != "auto" and not any(step.uses_decoder for step in as_pipeline(tagger).steps):
-        warn_unused("--decoder", "this model chooses its spans without one")
     if rules is None:
         return tagger
     from farfield.api import read_rules

@@ -115,6 +115,8 @@ def references(
     from farfield.pipeline.files import Extraction
     from farfield.tasks.references import parser
 
+    if lines and model != "references" and (finder or not parser.has_finder(model)):
+        warn_unused("--model", "--lines runs only the finder, on each file")
     if merge:
         # Rows are parsed in runs that cross files, so only one order gives one result.
         inputs = replace(inputs, files=sorted(inputs.files, key=str))

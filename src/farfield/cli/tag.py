@@ -67,6 +67,7 @@ def tag(
     from farfield.formats.reading import read, read_each_line
     from farfield.pipeline.analysis import How
     from farfield.pipeline.files import Extraction
+    from farfield.pipeline.pipeline import as_pipeline
     from farfield.pipeline.streaming import TaggingJob
     from farfield.tasks.loading import completed
 
@@ -75,7 +76,8 @@ def tag(
         warn_unused("--seed", "only --decoder gibbs is random")
     if rules and local:
         warn_unused("--rules", "--local turns off all constraints")
-    tagger = options.tagger_from(model, rules, device, chosen)
+    tagger = options.tagger_from(model, rules, device)
+    chosen = as_pipeline(tagger).usable_decoder(chosen, "--decoder")
     target = to or ("text" if on_terminal else _target_of(output, tagger))
     if target not in (*WRITERS.names(), *_VIEWS):
         if target not in (known := [*WRITERS.names(), *_VIEWS, ANNOTATED, *_exports(tagger)]):

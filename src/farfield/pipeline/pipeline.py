@@ -14,7 +14,7 @@ from farfield.core.document import Document
 from farfield.core.lattice import Lattice
 from farfield.core.registry import component
 from farfield.decoding.plan import Decoder
-from farfield.errors import FarfieldError, unknown
+from farfield.errors import FarfieldError, unknown, warn_unused
 from farfield.formats.atomic import atomic
 from farfield.pipeline.analysis import WHOLE_DOCUMENT, Analysis, How, Known
 from farfield.pipeline.classifying import Classifying
@@ -253,6 +253,7 @@ class Pipeline:
         self, documents: Iterable[str | Document], *, local: bool = False, decoder: Decoder = "auto"
     ) -> Iterator[Document]:
         """As `Tagger.tag_many`."""
+        decoder = self.usable_decoder(decoder)
         if self.main and not self.lessons:
             return self.tagger.tag_many(documents, local=local, decoder=decoder)
         given, how = as_documents(documents), How(local, decoder)
@@ -264,6 +265,13 @@ class Pipeline:
         found = (self.run(batch, how) for batch in groups(given, self.group_by))
         tagged_by = self.task, self.labels
         return (replace(each.document, tagged_by=tagged_by) for each in chain.from_iterable(found))
+
+    def usable_decoder(self, decoder: Decoder, option: str = "decoder") -> Decoder:
+        """Return the decoder, or the default with a warning if no stage would use it."""
+        if decoder == "auto" or any(step.uses_decoder for step in self.steps):
+            return decoder
+        warn_unused(option, "this model chooses its spans without one")
+        return "auto"
 
     def tagger_for(self, excerpt: Document) -> Tagger:
         """Return the main stage's tagger, with the lessons that suit this text."""

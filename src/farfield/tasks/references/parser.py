@@ -66,8 +66,8 @@ def how_of(local: bool, notes: bool) -> How:
 def pipeline_of(model: Named, finder: Named = "finder", note_model: Named = "notes") -> Pipeline:
     """Return the pipeline with a user's own taggers in its stages."""
     given = as_model(model)
-    if isinstance(given, Pipeline) and given.task == "references":
-        pipeline = given
+    if has_finder(given):
+        pipeline = as_pipeline(given)
     else:
         pipeline = as_pipeline(load("references")).with_tagger(
             "fields", _tagger(given, "references")
@@ -84,6 +84,12 @@ def finder_of(model: Named, finder: Named = "finder", note_model: Named = "notes
 
     whole = pipeline_of(model, finder, note_model)
     return Pipeline("finder", [whole["finder"]], Lines(), reader=whole.reader)
+
+
+def has_finder(model: Named) -> bool:
+    """Whether the model is a whole pipeline, and not only a tagger of fields."""
+    given = as_model(model)
+    return isinstance(given, Pipeline) and given.task == "references"
 
 
 def _tagger(model: Model, task: str) -> Tagger:
