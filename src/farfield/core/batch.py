@@ -189,15 +189,16 @@ def same_context(before: Document, after: Document, group_by: str | None) -> boo
 
 
 def _join(documents: Sequence[Document], tokens: Sequence[Tokens], group_by: str | None) -> Batch:
+    if len(tokens) == 1:
+        [own], text = tokens, documents[0].text + "\n"
+        bases, bounds = np.array((0, len(text)), np.int32), np.array((0, len(own)), np.int32)
+        starts, ends, cuts = ints(own.starts), ints(own.ends), ints(own.offsets)
+        return Batch(tuple(documents), (own,), text, bases, starts, ends, cuts, bounds, bounds)
     text = "".join([document.text + "\n" for document in documents])
     if len(text) >= 2**31:
         raise FarfieldError("these documents hold over 2 billion characters. Use fewer at once.")
     bases = np.array([0, *accumulate(len(document.text) + 1 for document in documents)], np.int32)
     bounds = np.array([0, *accumulate(map(len, tokens))], np.int32)
-    if len(tokens) == 1:
-        [own] = tokens
-        starts, ends, cuts = ints(own.starts), ints(own.ends), ints(own.offsets)
-        return Batch(tuple(documents), (own,), text, bases, starts, ends, cuts, bounds, bounds)
     shifts = np.repeat(bases[:-1], bounds[1:] - bounds[:-1])
     nothing = np.zeros(0, np.int32)
     offsets = [each.offsets[:-1] + first for each, first in zip(tokens, bounds, strict=False)]
