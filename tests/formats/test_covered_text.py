@@ -54,6 +54,23 @@ def test_only_the_corrected_amount_is_read(patch, in_form):
     assert last_line(patch, "1,390.50", in_form) == "Total due: 1,390.50"
 
 
+@pytest.mark.parametrize("in_form", [False, True])
+@pytest.mark.parametrize("label", ["", "Total due: "])
+@pytest.mark.parametrize("typed", ["390.00", "485.00", "480.00", "480 net"])
+def test_a_digit_that_is_typed_over_the_same_digit_is_read(typed, label, in_form):
+    def page(canvas):
+        canvas.beginForm("typed")
+        canvas.drawString(118, 500, typed)
+        canvas.endForm()
+        canvas.drawString(60, 600, PROSE[:60])
+        canvas.drawString(118 - canvas.stringWidth(label), 500, label + "480.00")
+        box(canvas)
+        canvas.setFillGray(0)
+        canvas.doForm("typed") if in_form else canvas.drawString(118, 500, typed)
+
+    assert read_document(drawn(page)).text.splitlines()[-1] == label + typed
+
+
 def test_what_is_blacked_out_is_not_read():
     assert last_line(lambda canvas: box(canvas, 0)) == "Total due:"
 

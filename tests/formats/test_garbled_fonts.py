@@ -11,6 +11,7 @@ import farfield as ff
 from farfield.formats.ocr import models
 from farfield.formats.opening import read_document
 from farfield.formats.pdf.garbled import GarbledFonts
+from farfield.formats.pdf.pdfium import read_pages
 
 TEXTS = {
     "ru": "Петров И. В. Зимние переправы и соляные дороги северных губерний. Москва, Наука, 1998. "
@@ -35,6 +36,7 @@ UNUSUAL = {
     "Serbian": "Црквени трг, крст и врх: прва српска тврђава брзо је срушена због ћуди реке " * 4,
     "phonetics": "ʃɪŋəl θɪŋk ðæʃ ʒɑːŋʌ ɹɛʃɔ ʊɾɐɲ ɕɨʐɯ ɓɔɗɛ ʔɑʁø ɣɤʎœ " * 4,
     "tensors": "μνρσ αβγδ κλμν ρσλτ μνκλ " * 20,
+    "Unicode's formulas": "".join(chr(0xDC4E + at % 26) + "=+"[at % 2] for at in range(90)),
     "Word's formulas": "ߛଵ௝∗ =ఊభೕఙభ ߚଷଶ∗ =ఙమఉయమఙయ ܴ݁ܿܽݎݐݏݑݕݔܲܵܶܣܤܥ ઩ઠ઩ିଵષ " * 6,
 }
 LONG = "бйруфдцщβγδζηθλμξρφχψάέήίόύώbdfghjklpqty"
@@ -50,7 +52,7 @@ def is_garbled(text, named=lambda letter: letter, shapes=False):
         letter = text[places[glyph]] if shapes else "a"
         return 0.1 if letter in ".,:" else 0.7 if letter in LONG or letter.isupper() else 0.46, 0
 
-    return GarbledFonts().are_on(codes, np.zeros_like(codes), ["font"], measure, spaces)
+    return GarbledFonts().are_on(codes, np.zeros_like(codes), [(0, "font")], measure, spaces)
 
 
 def shifted(steps):
@@ -80,6 +82,53 @@ def test_a_right_map_is_believed(name, shapes):
 )
 def test_wrong_names_spell_no_words(language, named):
     assert is_garbled(TEXTS[language] * 6, named)
+
+
+def are_on(text, reach, font="Pagella"):
+    """Of a font that names its glyphs as the text does. `reach` measures each by its place."""
+    codes = np.array([*map(ord, text)])
+    return GarbledFonts().are_on(codes, 0 * codes, [(0, font)], reach, codes == 32)
+
+
+def shape(letter):
+    return 0.7 if letter in "bdfhklt" or letter.isupper() else 0.46, 0.2 * (letter in "gjpqy")
+
+
+@pytest.mark.parametrize("rest", ["", " wrote a book on the mountain crossings"])
+def test_small_capitals_may_be_named_as_capitals(rest):
+    names = "Donald Knuth Frank Mittelbach Victor Eijkhout Will Robertson"
+    reaches = [(0.7 if x.isupper() else 0.46, 0) for x in names] + [*map(shape, rest)]
+    assert not are_on(names.upper() + rest, reaches.__getitem__)
+
+
+def test_an_acronym_may_be_in_small_capitals():
+    text = "Document Setup For the rubric on what has appeared in CTAN and TUG"
+    assert not are_on(text, lambda at: (0.46, 0) if at > 53 else shape(text[at]))
+
+
+def test_small_letters_that_are_named_as_other_capitals_are_noticed():
+    text = "Why the ferry keepers jumped at a quick bargain over tolls"
+    assert are_on(text.upper().translate({ord("J"): "A"}), lambda at: shape(text[at]))
+
+
+@pytest.mark.parametrize(("font", "is_wrong"), [("XYCIRC10", False), ("Pagella", True)])
+def test_the_pieces_of_a_diagram_are_no_letters(font, is_wrong):
+    assert are_on("ONMLHIJKWVUTPQRS" * 4, lambda at: (at % 4 / 2, at % 2), font) == is_wrong
+
+
+def test_a_table_of_an_alphabet_is_believed_if_its_shapes_are_right():
+    table = "ΑαΒβΓγΔδΕεΖζΗηΘθΙιΚκΛλΜμΝνΞξΟοΠπΡρΣσΤτΥυΦφΧχΨψΩω " * 3
+    assert is_garbled(table) and not is_garbled(table, shapes=True)
+
+
+def test_the_letters_of_a_replacement_text_are_not_judged_by_its_shape():
+    def page(canvas):
+        for row, words in enumerate(["common wax", "sure verse", "Apply rules, (and) go-on."] * 3):
+            canvas.addLiteral(f"/Span <</ActualText ({words})>> BDC")
+            canvas.drawString(40, 600 - 14 * row, words)
+            canvas.addLiteral("EMC")
+
+    assert not read_pages(drawn(page), "a.pdf").unread
 
 
 def test_a_few_wrong_entries_are_noticed_in_a_font_whose_latin_letters_are_right():

@@ -3,7 +3,7 @@
 import pytest
 from PIL import ImageOps
 from reportlab.lib.utils import ImageReader
-from support.papers import PROSE, REFERENCES, drawn, picture
+from support.papers import PROSE, REFERENCES, drawn, picture, showing
 
 import farfield as ff
 from farfield.formats.ocr import models
@@ -81,6 +81,9 @@ WITH_TEXT = {
 WITHOUT = {
     "a caption": with_picture(ENTRIES, (40, 430, "Figure 2. The toll book")),
     "a caption above": with_picture(ENTRIES, (40, 150, "TABLE IV"), rows=6),
+    "a caption on a page of figures": with_picture(ENTRIES, (40, 430, "Fig. 2. Tolls"), rows=1),
+    "a caption in Polish": with_picture(ENTRIES, (40, 430, "Rysunek 2. Myto")),
+    "a caption in Hungarian": with_picture(ENTRIES, (40, 430, "2. ábra. A vámkönyv")),
     "a logo": with_picture(LOGO),
     "a chart": with_picture(shot(chart, 414, 200)),
     "a background": with_picture(ENTRIES, *BESIDE),
@@ -96,6 +99,19 @@ def test_a_picture_of_text_is_refused(name):
 @pytest.mark.parametrize("name", WITHOUT)
 def test_another_picture_is_passed_over(name):
     assert PROSE[:60] in read_document(WITHOUT[name]).text
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        drawn(showing(picture(drawn(lines([PROSE[:95]] * 20))), "Figure 2")),
+        with_picture(ENTRIES, (40, 430, "Exhibit 2"), rows=0),
+    ],
+    ids=["a whole page", "an exhibit"],
+)
+def test_a_scan_with_a_stamp_is_no_figure(data):
+    with pytest.raises(ff.FarfieldError, match="page 1: it is a scan"):
+        read_document(data)
 
 
 def test_a_list_of_one_page_needs_the_entries_that_are_pasted_into_it():

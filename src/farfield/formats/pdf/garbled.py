@@ -5,7 +5,8 @@ are the capitals. If the glyphs that claim these names are not, the names are wr
 have such letters too, and nonwords.py judges what the names spell.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -23,6 +24,7 @@ _ALPHABETS = (
     ("αεικνοπστυω", "βγδηθλμρφχάέήίό", "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΧΩ"),
     ("אבגדהוזחטכםמנספצרשת", "לקךןףץ", ""),
 )
+_BLOCKS = {1: [range(0x400, 0x530)], 2: [range(0x370, 0x400), range(0x1F00, 0x2000)]}  # by alphabet
 _IDEOGRAPHS = range(0x4E00, 0xA000)  # nearly all have one height
 # What a sign's reach above and below the baseline must be, in ems.
 _SIGNS: dict[str, Callable[[float, float], bool]] = {
@@ -37,9 +39,13 @@ _MOST_UNLIKE = 0.3  # the share of a class that may be unlike the others, in a f
 # A font of symbols often has wrong names, but sets no words.
 _WORD, _FEWEST_GLYPHS = 4, 40
 _LEAST_SHARE = 0.05  # of the page. The labels of a figure have less.
-_PLAIN = CharacterTable(lambda character: 1 + character.isalnum(), np.uint8)
+# TeX draws diagrams and large signs with these fonts, whose pieces are named as letters.
+_DRAWING = re.compile(r"(\w{6}\+)?(xy[a-z]+|(cm|eu|lm)ex|ms[ab]m|lcirclew?|linew?)\d+$", re.I)
+# A letter of a formula, such as 𝑥, comes as a surrogate.
+_PLAIN = CharacterTable(lambda x: 1 + (x.isalnum() or "\ud800" <= x <= "\udfff"), np.uint8)
 
 Reach = tuple[float, float]  # how far a glyph's ink reaches above and below the baseline, in ems
+Font = tuple[int, str]  # its address and its name
 Measure = Callable[[int], Reach]  # for a glyph's index
 
 
@@ -47,10 +53,11 @@ class GarbledFonts:
     """Judges the pages of one document, and remembers the fonts that have proved sound."""
 
     def __init__(self) -> None:
-        self._sound: set[Hashable] = set()
+        self._sound: set[tuple[Font, int]] = set()  # each with the number of an alphabet
+        self._shaped: set[tuple[Font, int]] = set()  # where letters' shapes bear out their names
 
     def are_on(
-        self, codes: Longs, fonts: Longs, keys: Sequence[Hashable], measure: Measure, spaces: Bools
+        self, codes: Longs, fonts: Longs, keys: Sequence[Font], measure: Measure, spaces: Bools
     ) -> bool:
         """Return whether some of a page's prose is in such a font.
 
@@ -73,18 +80,33 @@ class GarbledFonts:
                 continue
             if is_latin and (keys[font], 0) in self._sound:
                 continue
+            if _DRAWING.match(keys[font][1]):
+                continue
             own = (stretches == font).repeat(lengths).nonzero()[0]
             firsts = _firsts(own_codes := codes[own], own)
             if (
                 _names_no_letters(own_codes, len(firsts))
-                or (not is_latin and spell_no_words(own_codes, _words(own, spaces)))
-                or self._has_false_shapes(keys[font], firsts, measure, is_latin)
+                or (
+                    self._has_false_shapes(keys[font], firsts, measure, is_latin)
+                    # A Type 3 font has no name, and its size is guessed anew for each word.
+                    and not (keys[font][1] and _mixes_cases(own_codes, own, measure))
+                )
+                or (not is_latin and self._spells_no_words(keys[font], own_codes, own, spaces))
             ):
                 return True
         return False
 
+    def _spells_no_words(self, key: Font, codes: Longs, glyphs: Longs, spaces: Bools) -> bool:
+        """Letters whose shapes are right may spell anything, as in a table of the alphabet."""
+        if not spell_no_words(codes, words := _words(glyphs, spaces)):
+            return False
+        for number, blocks in _BLOCKS.items():
+            for block in blocks if (key, number) in self._shaped else ():
+                codes = np.where(np.isin(codes, block), ord("?"), codes)
+        return spell_no_words(codes, words)
+
     def _has_false_shapes(
-        self, key: Hashable, firsts: dict[int, int], measure: Measure, is_latin: bool
+        self, key: Font, firsts: dict[int, int], measure: Measure, is_latin: bool
     ) -> bool:
         """`firsts` has a glyph of the font for each of its codes."""
         ideographs = [] if is_latin else [firsts[x] for x in firsts if x in _IDEOGRAPHS][:20]
@@ -99,15 +121,21 @@ class GarbledFonts:
             short, long, capitals = (
                 [firsts[ord(x)] for x in each if ord(x) in firsts] for each in alphabet
             )
-            if len(capitals) >= _FEWEST_LETTERS and _is_uneven([*map(measure, capitals)]):
-                return True
-            if len(short) < _FEWEST_LETTERS:
-                continue
-            reaches = [*map(measure, short)]
-            if (
-                _is_uneven(reaches)
-                or _are_exchanged(reaches, map(measure, long))
-                or _has_false_signs(signs, short[0], measure)
+            if len(short) >= _FEWEST_LETTERS:
+                reaches = [*map(measure, short)]
+                if (
+                    _is_uneven(reaches)
+                    or _are_exchanged(reaches, map(measure, long))
+                    or _has_false_signs(signs, short[0], measure)
+                ):
+                    return True
+                if number and _are_apart(reaches, [*map(measure, long)]):
+                    self._shaped.add((key, number))
+            reaches = [*map(measure, capitals)] if len(capitals) >= _FEWEST_LETTERS else []
+            # Beside small letters that are right, capitals that are too low are small capitals.
+            if (reaches and _is_uneven(reaches)) and (
+                any(map(_descends, reaches))
+                or not _are_apart([*map(measure, short)], [*map(measure, long)])
             ):
                 return True
             if len(short) >= 2 * _FEWEST_LETTERS and len(signs) > 2:
@@ -163,6 +191,32 @@ def _has_false_signs(signs: dict[str, int], letter: int, measure: Measure) -> bo
     if all(abs(x[side] - short[side] / em) <= 0.02 for x in reaches.values() for side in (0, 1)):
         return False
     return sum(not _SIGNS[sign](*reach) for sign, reach in reaches.items() if any(reach)) > 1
+
+
+def _mixes_cases(codes: Longs, glyphs: Longs, measure: Measure) -> bool:
+    """Whether letters are uneven only by their case: one name has two heights, and none descends.
+
+    Many fonts name small capitals as capitals, and capitals that were typed as small letters so.
+    """
+    level = set(map(ord, "".join(short + capitals for short, _, capitals in _ALPHABETS)))
+    reaches: dict[int, list[Reach]] = {}
+    for code, glyph in zip(codes.tolist(), glyphs.tolist(), strict=True):
+        if code in level:
+            reaches.setdefault(code, []).append(measure(glyph))
+    if any(_descends(x) for each in reaches.values() for x in each):
+        return False
+    return any(any(_unlike(max(each), each)) for each in reaches.values())
+
+
+def _descends(reach: Reach) -> bool:
+    return reach[1] > _UNLIKE * reach[0]
+
+
+def _are_apart(short: list[Reach], long: list[Reach]) -> bool:
+    """Whether enough short letters all have one height, which none of several long ones has."""
+    if len(short) < _FEWEST_LETTERS or len(long) < _FEWEST_LETTERS / 2:
+        return False
+    return not any(_unlike(usual := _usual(short), short)) and all(_unlike(usual, long))
 
 
 def _unlike(reach: Reach, others: Iterable[Reach]) -> list[bool]:

@@ -62,7 +62,7 @@ def glyphs_on(
     )
     facts, origins, box, objects = facts[:count], origins[:count], boxes[:count], objects[:owners]
     darkness = _darkness((objects[:, kernel.RED :] & 0xFFFFFFFF) / 255)
-    unseen = covered(hiding, text, facts, box)
+    unseen = covered(hiding, text, facts, box, origins)
     if np.count_nonzero(hidden := hiding.of(text, objects, darkness <= _WHITE, facts, box)):
         unseen |= hidden[facts[:, kernel.OWNER]]
     if np.count_nonzero(unseen):
@@ -92,7 +92,9 @@ def glyphs_on(
         origin, em = origins.item(at, 1), size.item(at)
         return (sides[3].value - origin) / em, (origin - sides[2].value) / em
 
-    # The letters of a ligature all have its shape, and are not judged.
+    # The letters of a ligature, or of a replacement text, all have its shape, and are not judged.
+    if len(replaced := facts[:, kernel.REPLACED].nonzero()[0]):
+        flags[5, replaced] = flags[5, replaced - 1] = False
     level = flags[5].nonzero()[0]
     codes, font = facts[:, kernel.CODE][level], numbers[1][level]
     spaces = (glyphs.space | glyphs.guessed_space)[level]

@@ -165,17 +165,26 @@ def _page(
     glyphs, cause = fonts.mended(glyphs, names), ""
     if not is_readable:
         glyphs, cause = glyphs.only(np.zeros(len(glyphs.text), bool)), _GARBLED
-    elif len(glyphs.text) < _FEW_GLYPHS and _is_scan(page, len(glyphs.text)):
-        cause = _SCANNED
+    count = len(glyphs.text)
     annotations = max(pdfium.FPDFPage_GetAnnotCount(page.raw), 0)
     if annotations > len(links := links_on(page.raw, annotations)):
         glyphs = with_field_values(glyphs, document, page, box)
     found = page_of(number, box[2] - box[0], box[3] - box[1], glyphs)
-    if not cause and _has_pasted_text(hiding, found):
-        cause = _PASTED
+    cause = cause or _picture_of_text(hiding, found, count)
     if links and not found.turn:
         found = replace(found, links=tuple(_hyperlinks(document.raw, links, box)))
     return found, cause
+
+
+def _picture_of_text(hiding: Hiding, found: Page, glyphs: int) -> str:
+    """Why a page with this many glyphs of its own needs OCR, if it shows more text."""
+    page, pictures = hiding.page, list[scans.Place]()
+    if not found.turn and (bounds := hiding.pictures()) and not page.get_rotation():
+        x, _, _, y = page.get_bbox()
+        pictures = [scans.Place(a - x, y - d, c - x, y - b) for a, b, c, d in bounds]
+    if glyphs < _FEW_GLYPHS and not scans.are_figures(pictures, found) and _is_scan(page, glyphs):
+        return _SCANNED
+    return _PASTED if pictures and _has_pasted_text(page, pictures, found) else ""
 
 
 def _is_scan(page: Any, glyphs: int) -> bool:
@@ -195,13 +204,8 @@ def _is_scan(page: Any, glyphs: int) -> bool:
     return scans.shows_text(_drawn(page, scans.DOTS_PER_POINT)[0], glyphs)
 
 
-def _has_pasted_text(hiding: Hiding, found: Page) -> bool:
+def _has_pasted_text(page: Any, pictures: list[scans.Place], found: Page) -> bool:
     """Whether a picture beside the page's own text shows more."""
-    page = hiding.page
-    if found.turn or not (bounds := hiding.pictures()) or page.get_rotation():
-        return False
-    x, _, _, y = page.get_bbox()
-    pictures = [scans.Place(a - x, y - d, c - x, y - b) for a, b, c, d in bounds]
     for place in scans.bare_pictures(pictures, found):
         crop = place.left, found.height - place.bottom, found.width - place.right, place.top
         if (pixels := _drawn(page, scans.DOTS_PER_POINT, crop)[0]).size and scans.is_text(pixels):

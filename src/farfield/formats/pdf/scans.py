@@ -28,13 +28,20 @@ _LEAST_PAGE = 500  # pixels
 _NO_GLYPHS = 20  # no more than a page number and a word or two
 _LEAST_WIDTH, _LEAST_HEIGHT = 140, 15  # points: a narrow column, and two lines
 _LEAST_ROOM = 110  # points between the lines that lie on a picture, if it is no mere background
+_MOST_FIGURES = 0.5  # of a page
 _MARGIN = 0.1  # of a page's height, where stationery has its banners
 # The most characters between a picture and its caption. One above it may itself run on so long.
 _CAPTION_ABOVE, _CAPTION_BELOW = 600, 150
+_FIGURES = (
+    "fig|abb|afb|bild(?!u)|sche|schau|chart|gr[aá](?!d)|plate|image|screenshot|rys"
+    "|illustration|ilustra[cç]|obr(?:áz|\\b)|slika|kuva|joonis|şekil|hình|gambar"
+    "|рис|фиг|слика|малюнок|εικ|σχήμα|ش[کك]ل|איור|그림|[图図圖]"
+)
+_TABLES = "tab|exhibit|box|[cq]uadro|taulukko|çizelge|bảng|таб|πίνακ|جدول|טבלה|표|表"
 CAPTION = re.compile(
-    r"(?!p\.? ?o\b|post)(?:\w+ )?(?:fig|abb|tab|sche|schau|chart|gr[aá](?!d)|plate|exhibit|box"
-    r"|[cq]uadro|image|рис|таб|[图図表])[^\W\d]*"
-    r"[-–. ]*[A-Z]?[-.]?(?:\d{1,3}(?!\d)|(?-i:[IVX]+)\b)|(?:figure|table)$",
+    rf"(?!p\.? ?o\b|post)(?:\w+ )?(?:(?P<figure>{_FIGURES})|{_TABLES})[^\W\d]*"
+    r"[-–. ]*[A-Z]?[-.]?(?:\d{1,3}(?!\d)|(?-i:[IVX]+)\b)|(?:figure|table|شکل)$"
+    r"|[\d.]{1,6} ?(?:ábra|táblázat|attēls|att\.|pav\.|lentelė)",
     re.I,
 )
 
@@ -92,6 +99,15 @@ def _has_caption(page: Page, column: list[Run], top: float, bottom: float) -> bo
         and between(bottom, run.baseline - 1) < _CAPTION_BELOW
         for run in page.runs
         if CAPTION.match(run.text)
+    )
+
+
+def are_figures(pictures: Sequence[Place], page: Page) -> bool:
+    """Return whether a page's pictures are too small for a scan, and it has a figure's caption."""
+    area = sum((x.right - x.left) * (x.bottom - x.top) for x in pictures)
+    captions = (CAPTION.match(run.text) for run in page.runs)
+    return 0 < area < _MOST_FIGURES * page.width * page.height and any(
+        x and x["figure"] for x in captions
     )
 
 
