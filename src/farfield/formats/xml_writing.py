@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Comment, Element, SubElement, tostring
 
-# XML 1.0 cannot hold these characters, even escaped.
+# XML 1.0 cannot hold these characters, even escaped, and ElementTree would write them.
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _INDENT = "  "
 
@@ -20,14 +20,14 @@ def add(parent: Element, tag: str, text: str, attributes: dict[str, str] | None 
 
 
 def serialised(element: Element, level: int = 0) -> str:
-    gap = "\n" + _INDENT * level
-    return gap[1:] + _text_of(element, gap, lambda each: isinstance(each, RunningText)) + "\n"
+    _lay_out(element, "\n" + _INDENT * level, lambda each: isinstance(each, RunningText))
+    return _INDENT * level + _text_of(element) + "\n"
 
 
 def streamed(root: Element, holder: Element, entries: Iterable[Element]) -> Iterator[str]:
     """Yield the document `root` with the entries inside `holder`, without holding them all."""
-    SubElement(holder, "entries")
-    head, gap, tail = re.split(r"( *)<entries />\n", serialised(root))
+    holder.append(Comment("entries"))
+    head, gap, tail = re.split(r"( *)<!--entries-->\n", serialised(root))
     yield head
     for entry in entries:
         yield serialised(entry, len(gap) // len(_INDENT))
@@ -43,40 +43,18 @@ def append_text(parent: Element, text: str) -> None:
 
 def document_of(root: Element, is_running: Callable[[Element], bool]) -> str:
     """Return a document. Inside the elements that `is_running` picks, no white space is added."""
-    return '<?xml version="1.0" encoding="UTF-8"?>\n' + _text_of(root, "\n", is_running) + "\n"
+    _lay_out(root, "\n", is_running)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{_text_of(root)}\n'
 
 
-def _text_of(root: Element, gap: str, is_running: Callable[[Element], bool]) -> str:
-    """As ElementTree would write it once indented, in a third of the time."""
-    parts: list[str] = []
-
-    def write(element: Element, gap: str) -> None:
-        """`gap` goes before its closing tag, and is empty within running text."""
-        opening = tag = element.tag
-        for name, value in element.items():
-            opening += f' {name}="{value if value.isalnum() else _quoted(value)}"'
-        if not len(element):
-            text = element.text
-            parts.append(f"<{opening}>{_escaped(text)}</{tag}>" if text else f"<{opening} />")
-            return
-        inner = gap + _INDENT if gap and not is_running(element) else ""
-        parts.append(f"<{opening}>" if inner else f"<{opening}>{_escaped(element.text or '')}")
+def _lay_out(element: Element, gap: str, is_running: Callable[[Element], bool]) -> None:
+    if len(element) and not is_running(element):
+        element.text = inner = gap + _INDENT
         for child in element:
-            parts.append(inner)
-            write(child, inner)
-            if not inner and child.tail:
-                parts.append(_escaped(child.tail))
-        parts.append(f"{gap}</{tag}>" if inner else f"</{tag}>")
-
-    write(root, gap)
-    return "".join(parts)
+            _lay_out(child, inner, is_running)
+            child.tail = inner
+        element[-1].tail = gap
 
 
-def _escaped(text: str) -> str:
-    text = text if text.isprintable() else _ILLEGAL.sub("\ufffd", text)
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-
-
-def _quoted(value: str) -> str:
-    value = _escaped(value).replace('"', "&quot;")
-    return value.replace("\r", "&#13;").replace("\n", "&#10;").replace("\t", "&#09;")
+def _text_of(element: Element) -> str:
+    return _ILLEGAL.sub("\ufffd", tostring(element, encoding="unicode"))
