@@ -70,6 +70,10 @@ def matched(source: str, places: Sequence[tuple[int, int]], text: str) -> Iterat
     at = 0
     for start, end in places:
         while start < end and at < len(text):
+            if text[at].isspace() and text[at] != source[start]:
+                yield text[at]
+                at += 1
+                continue
             ahead = source[start : end if end < start + _AT_ONCE else start + _AT_ONCE]
             length = len(ahead)
             if not text.startswith(ahead, at):
@@ -80,9 +84,6 @@ def matched(source: str, places: Sequence[tuple[int, int]], text: str) -> Iterat
             if length:
                 yield start, start + length
                 start, at = start + length, at + length
-            elif text[at].isspace():
-                yield text[at]
-                at += 1
             else:
                 start += 1
     yield text[at:]

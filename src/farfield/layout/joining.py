@@ -135,7 +135,10 @@ class Joiner:
         for number, text in enumerate(texts[1:], 2):
             done.append(line[:-_CONTEXT])
             line = self._open_end(line[-_CONTEXT:], text, last=number == len(texts)) + text
-        whole = _tightened(" ".join("".join([*done, line]).replace("\u00ad", "").split()))
+        whole = "".join([*done, line]).replace("\u00ad", "").strip()
+        if "  " in whole or not whole.isprintable():
+            whole = " ".join(whole.split())
+        whole = _tightened(whole)
         return (
             _SPREAD_ADDRESS.sub(self._as_linked, whole) if self._links and "/" in whole else whole
         )

@@ -27,6 +27,7 @@ PARTICLES = re.compile(
     re.IGNORECASE,
 )
 WORD = re.compile(r"[^\W\d_]+(?:[-‐'’][^\W\d_]+)*")
+_INITIALS = re.compile(r"\b(?=(.)\.(?:[ -]?\w\.)*\s*$)")
 _MOST_MENTIONS = 40
 
 
@@ -62,9 +63,12 @@ def _cited(name: Sequence[str], last: int, text: str) -> Iterator[tuple[int, int
         if not others or goes_on or (first and earlier[-first:] == [*name[:first]]):
             continue
         initials = rest.startswith(others[0][0]) and (len(later[0]) < 4 or later[0] == others[0])
-        led = bool(first) and re.search(rf"\b{re.escape(name[0][0])}\.(?:[ -]?\w\.)*\s*$", lead)
-        if initials or led or rest.startswith("et al"):
+        if initials or rest.startswith("et al") or (first and _ends_in_initials(lead, name[0][0])):
             yield first, last
+
+
+def _ends_in_initials(text: str, first: str) -> bool:
+    return text.rstrip().endswith(".") and first in _INITIALS.findall(text)
 
 
 def _places(text: str, word: str) -> Iterator[int]:
