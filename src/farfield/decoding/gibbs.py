@@ -91,7 +91,7 @@ class Sampler:
         context: ScoringContext,
         constraints: Sequence[Constraint],
         start: Ints,
-        random: np.random.Generator,
+        random: "np.random.Generator",  # quoted, or every start would import np.random
     ) -> None:
         self.path = start.copy()
         self._lattice, self._random = context.lattice, random

@@ -60,22 +60,24 @@ class Lookup:
 def lookup_for(templates: Sequence[Template], keys: Longs) -> Lookup:
     """`keys` has each attribute's key. A template with few possible keys needs no hashing."""
     atoms: list[tuple[int, int, int]] = []
-    plans, tables, base = [], [np.zeros(1, np.int32)], 1
+    plans, base = [], 1
     for own, first, end in templates:
         possible = math.prod(radix for _, _, radix in own)
         hashed = possible > 4 << max(end - first, 1 << 14).bit_length()
         size = 4 << (end - first).bit_length() if hashed else possible
-        tables.append(np.full(size, -1, np.int32))
-        if hashed:
-            fill_table(keys, first, end, tables[-1])
-        else:
-            tables[-1][keys[first:end]] = np.arange(first, end)
         plans.append((len(atoms), len(atoms) + len(own), base, size - 1 if hashed else 0))
         atoms += own
         base += size
+    slots = np.full(base, -1, np.int32)
+    slots[0] = 0
+    for (_, first, end), (_, _, base, mask) in zip(templates, plans, strict=True):
+        if mask:
+            fill_table(keys, first, end, slots[base : base + mask + 1])
+        else:
+            slots[base + keys[first:end]] = np.arange(first, end)
     return Lookup(
         np.array(atoms, np.int64).reshape(-1, 3),
         np.array(plans, np.int64).reshape(-1, 4),
-        np.concatenate(tables),
+        slots,
         np.append(-1, keys),
     )

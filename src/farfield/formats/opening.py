@@ -11,7 +11,6 @@ from farfield.core import limits
 from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats.files import Input, Needed, PathLike
-from farfield.formats.latex.including import with_included_files
 from farfield.formats.readers.documents import is_latex
 from farfield.formats.refusals import refuse_as_document, refuse_binary
 from farfield.formats.registry import container_named, container_of
@@ -68,6 +67,8 @@ def whole_content(file: Input) -> bytes:
     """Return a file's bytes, to be read elsewhere. LaTeX comes with the files that it includes."""
     if not is_latex(file):
         return file.data()
+    from farfield.formats.latex.including import with_included_files
+
     # The byte order mark outweighs any encoding that is named when it is read.
     source = with_included_files(file.text(), file.name, file.path, file.encoding)
     return source.encode("utf-8-sig")

@@ -12,7 +12,6 @@ from farfield.core.document import Document
 from farfield.errors import FarfieldError
 from farfield.formats.files import Needed
 from farfield.formats.ocr import models
-from farfield.formats.pdf import scans
 from farfield.layout.lines import Line, laid_out
 
 _WIDTH = 900  # pixels, as scans.py expects of a page
@@ -31,6 +30,8 @@ def without_scans(lines: Sequence[Line], name: str, needed: Needed | None) -> Do
     document = laid_out(lines)
     if not any(isinstance(line, Picture) for line in lines):
         return document
+    from farfield.formats.pdf import scans
+
     texts: list[str] = []
     places: dict[bytes, int] = {}
     for line in lines:
@@ -66,6 +67,7 @@ def _is_scan(data: bytes, beside_text: bool) -> bool:
     from PIL import Image
 
     from farfield.formats.images import MAX_PIXELS, grey
+    from farfield.formats.pdf import scans
 
     # Pillow has many errors for a picture that is damaged, or of another format.
     with suppress(Exception), warnings.catch_warnings(action="ignore"):

@@ -7,7 +7,7 @@ import hashlib
 import json
 import math
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -26,6 +26,7 @@ from farfield.tagger.field_types import check_fields
 VERSION = 2
 MAX_UNPACKED_BYTES = 4 << 30
 
+_PIECE = 1 << 16  # bytes that are unpacked at a time, and stay in the processor's cache
 _SIGNATURE = "farfield-model"
 _TYPES = {"|b1", "|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f2", "<f4", "<f8"}
 
@@ -139,26 +140,31 @@ class _Unpacker:
     _bytes_left: int = field(default_factory=lambda: MAX_UNPACKED_BYTES)
 
     def tree(self) -> Any:
-        [text] = self._inflate("tree", MAX_UNPACKED_BYTES // 8, 1)
+        [text] = self._inflate("tree", [MAX_UNPACKED_BYTES // 8])
+        self._bytes_left -= len(text)
         return self._decode(json.loads(text))
 
-    def _inflate(self, name: str, size: int, count: int) -> Iterator[bytes]:
-        """Yield a tensor's content in so many pieces, each of at most this size."""
-        stream, data = zlib.decompressobj(), self._tensors[name].tobytes()
-        fits = size * count <= self._bytes_left
-        for _ in range(count if fits and size else 0):
-            yield (piece := stream.decompress(data, size))
-            data, self._bytes_left = stream.unconsumed_tail, self._bytes_left - len(piece)
-        if not fits or stream.decompress(data, 1):
-            most = MAX_UNPACKED_BYTES >> 30
-            raise ValueError(f"it unpacks to more than it states, or {most} GiB")
+    def _inflate(self, name: str, sizes: Iterable[int]) -> Iterator[bytes]:
+        """Yield a tensor's content in pieces of at most these sizes."""
+        stream, rest = zlib.decompressobj(), self._tensors[name].data
+        for size in sizes:
+            # zlib copies what it leaves over, so it gets no more than the piece could take up.
+            given = rest[: 2 * size + 1024]
+            yield stream.decompress(given, size)
+            rest = rest[len(given) - len(stream.unconsumed_tail) :]
+        if stream.decompress(rest, 1):
+            raise ValueError("it unpacks to more than it states")
 
     def _array(self, name: str, dtype: str, shape: list[int]) -> NDArray[Any]:
-        """The first bytes of all numbers come first. One such plane is held at a time."""
+        """The first bytes of all numbers come first."""
         size, width = math.prod(shape), np.dtype(dtype).itemsize
-        joined = np.empty((size if size * width <= self._bytes_left else 0, width), np.uint8)
-        for place, plane in enumerate(self._inflate(name, size, width)):
-            joined[:, place] = np.frombuffer(plane, np.uint8).reshape(size)
+        self._bytes_left -= size * width
+        if self._bytes_left < 0:
+            raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB")
+        joined = np.empty((size, width), np.uint8)
+        parts = [plane[at : at + _PIECE] for plane in joined.T for at in range(0, size, _PIECE)]
+        for part, piece in zip(parts, self._inflate(name, map(len, parts)), strict=True):
+            part[:] = np.frombuffer(piece, np.uint8).reshape(len(part))
         return joined.view(dtype).reshape(shape)
 
     def _decode(self, node: Any) -> Any:

@@ -11,7 +11,8 @@ from farfield.tasks.references.items.identifiers import Stretch, identifiers
 from farfield.tasks.references.patterns import DITTO
 
 _DASH = re.compile(rf"(?:[,;/ ]|and |& ){{0,4}}?{DITTO}")
-_EDITS = re.compile(rf"[\s,.]{{0,3}}\(?{CUES.trailing['editor']}[.)]", re.I)
+# Slow to compile, and seldom needed.
+_EDITS = rf"(?i)[\s,.]{{0,3}}\(?{CUES.trailing['editor']}[.)]"
 _CHAPTER = re.compile(
     r"(?:(?<=[,.;:)] )|\()"
     r"(?i:chap(?:ter|itre)|chapt?\.|ch\.|kap(?:itel|\.)|cap(?:ítulo|itolo|\.))"
@@ -81,7 +82,7 @@ def read_fields(text: str, spans: Sequence[Span], disowned: Sequence[Stretch] = 
         by_label.setdefault(span.label, []).append(span)
         if not opening and span.label != "number":
             opening = span.label
-    if dashes and _EDITS.match(text, after_dashes):
+    if dashes and re.compile(_EDITS).match(text, after_dashes):
         opening = "editor"
     gaps, at = "", 0
     for span in outer:
