@@ -68,12 +68,12 @@ class HashedViews:
         known, plans, classes = self._known, [], []
         single = [*self._spelt, *self._called]
         size = sum(len(known[view]) for view in single) + sum(map(len, self._tables))
-        index = np.zeros((1 << (size + size // 2 + 1).bit_length(), 2), np.int64)
+        index = _empty_index(size)
         for row, view in enumerate(self._spelt):
             _enter(index, _spelt_hashes(*packed(known[view]), row), first=1)
             plans.append((*_BUILT_IN[view], row, row))
         for row, (table, columns) in enumerate(self._tables.items(), len(single)):
-            _enter(index, _spelt_hashes(*_lines(table), row), first=0)
+            _enter(index, _spelt_hashes(*_lines(table.words), row), first=0)
             plans += [(what, 0, row, row) for what in (WHOLE, LOWER, LAST_PART)]
             classes.append(np.column_stack([each.numbers(known[v]) for v, each in columns.items()]))
         for row, view in enumerate(self._called, len(self._spelt)):
@@ -97,6 +97,22 @@ class HashedViews:
             numbers[row : row + len(found)] = found
             row += len(found)
         return numbers
+
+
+class LowerCaseIndex:
+    """Finds a batch's words among many in lower case, which are given one a line."""
+
+    def __init__(self, words: str) -> None:
+        hashes = _spelt_hashes(*_lines(words), 0)
+        self._index, self._plans = _empty_index(hashes.size), np.array([[LOWER, 0, 0, 0]], np.int64)
+        _enter(self._index, hashes, first=0)
+
+    def rows(self, batch: Batch) -> Ints:
+        """The line of each of the batch's distinct words, or -1."""
+        hashes = _hashes(batch.spelling, self._plans)
+        found = np.full(hashes.shape, -1, np.int32)
+        look_up_hashes(hashes, self._plans, self._index, found, False)
+        return found.ravel()
 
 
 def value_hashes(batch: Batch, view: str, function: TextFunction) -> Longs:
@@ -127,6 +143,10 @@ def _spelt_hashes(codes: Codes, bounds: Ints, seed: int) -> Longs:
     return _hashes((codes, bounds, codes, bounds, FACTS.known), np.array([[WHOLE, 0, seed, 0]]))
 
 
+def _empty_index(size: int) -> Longs:
+    return np.zeros((1 << (size + size // 2 + 1).bit_length(), 2), np.int64)
+
+
 def _enter(index: Longs, hashes: Longs, first: int) -> None:
     """Number these hashes (1, N) from `first` on."""
     numbers = np.arange(first, first + hashes.size, dtype=np.int32).reshape(hashes.shape)
@@ -144,9 +164,9 @@ def _hashes(spelling: Spelling, plans: Longs) -> Longs:
     return hashes
 
 
-def _lines(table: WordTable) -> tuple[Codes, Ints]:
-    """As `packed` gives a table's words, but without making a string of each."""
-    codes = code_points(table.words + "\n")
+def _lines(words: str) -> tuple[Codes, Ints]:
+    """As `packed` gives words that stand one a line, but without making a string of each."""
+    codes = code_points(words + "\n")
     ends = (is_break := codes == 10).nonzero()[0]
     letters = codes[~is_break]
     letters.flags.writeable = False  # as code points always are, so that kernels compile once

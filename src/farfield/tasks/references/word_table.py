@@ -16,6 +16,7 @@ from farfield._kernels.binning import guess_cheapest
 from farfield.core.batch import Batch
 from farfield.core.registry import component
 from farfield.errors import FarfieldError
+from farfield.features.hashed import LowerCaseIndex
 from farfield.features.lexicons import Lexicon
 from farfield.features.views import BatchView, Column, cuts_at, spread
 from farfield.pipeline.pipeline import as_pipeline
@@ -53,15 +54,12 @@ class WordTable(Lexicon):
         return WordTable, (self.words, self.costs)
 
     @cached_property
-    def _rows(self) -> dict[str, int]:
-        return dict(zip(self.words.split("\n"), range(len(self.costs)), strict=True))
-
-    def _row(self, word: str) -> int:
-        return self._rows.get(word.lower(), -1)
+    def _index(self) -> LowerCaseIndex:
+        return LowerCaseIndex(self.words)
 
     def costs_in(self, batch: Batch) -> Ints:
         """The costs (vocabulary, fields), which are all 0 for a word that is not in the table."""
-        costs = self.costs.take(rows := batch.by_word(self._row), axis=0)
+        costs = self.costs.take(rows := self._index.rows(batch), axis=0)
         costs[rows < 0] = 0
         return costs.astype(np.int32)
 
