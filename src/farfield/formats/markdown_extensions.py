@@ -7,12 +7,12 @@ from farfield.layout.lines import Piece
 
 _LABEL = r"\[\^([^\]\s]{1,100})\]"
 # A note goes on to an empty line, and after that as far as it is indented.
-_NOTE = re.compile(rf"(?m)^{_LABEL}:(.*+(?:\r?\n(?!\[\^|#)\S.*+|\n[\r\n]*+(?:\t|  ).*+)*+)")
-_ATTRIBUTES = r"\{(?:[#.][a-zA-Z]|[a-z-]{1,30}=|-\})(?:[^{}]{0,500}+\})?+(?<=\})"
+_NOTE = re.compile(rf"(?m)^{_LABEL}:(.*+(?>\r?\n(?!\[\^|#)\S.*+|\n[\r\n]*+(?:\t|  ).*+)*+)")
+_ATTRIBUTES = r"\{(?:[#.][a-zA-Z]|[a-z-]{1,30}=|-\})(?>[^{}]{0,500}+\})?+(?<=\})"
 _DIVISION = re.compile(r"(?m)^ {0,8}:{3,}+(?: *+(?:\{[^{}]{0,500}+\}|[\w-]++))? *+:*+[ \r]*+$")
 _OF_HEADING = re.compile(rf"(?m) {_ATTRIBUTES}(?=[ \r]*+$)|(?<=\)){_ATTRIBUTES}")
 _INSIDE = r"\\.|[^\[\]\\]"
-_SPAN = re.compile(rf"(?<!\\)\[((?:{_INSIDE}|\[(?:{_INSIDE})*+\])*+)\]{_ATTRIBUTES}")
+_SPAN = re.compile(rf"(?<!\\)\[((?>{_INSIDE}|\[(?>{_INSIDE})*+\])*+)\]{_ATTRIBUTES}")
 _CAPTION = re.compile(r"(?m)(?<=\n\n) {0,3}(?:Table)?: (?=\S)")
 # Only numbers and marks are raised, since a formula such as x^2+y^2 has these signs too.
 _INLINE = re.compile(rf"{_LABEL}|\^([\d,*†‡–-]{{1,40}}|[a-z]{{1,2}})\^")

@@ -21,7 +21,7 @@ from farfield.formats.flow import Flow
 from farfield.layout.lines import Line, Piece, kind_of
 
 _TOKEN = re.compile(
-    rb"(?P<bytes>(?:[^\\{}]++|\\'[0-9a-fA-F]{2})++)"
+    rb"(?P<bytes>(?>[^\\{}]++|\\'[0-9a-fA-F]{2})++)"
     rb"|\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?"
     rb"|\\(?P<sign>.)|(?P<brace>[{}])",
     re.S,

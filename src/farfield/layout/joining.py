@@ -13,7 +13,7 @@ _CONTEXT = 300  # characters before a line break that decide how it is mended
 _LEAST_HALF = 4  # a shorter half of a word is too often a word by chance
 _WORD = re.compile(r"[^\W\d_]+(?:[-‐][^\W\d_]+)*")
 # A word that a line break cuts is passed over whole, and matches as "".
-_WHOLE_WORD = re.compile(r"([^\W\d_]++(?:-[^\W\d_]++)*+)(?!-\n)|(?:[^\W\d_]++-\n?)++[^\W\d_]*+")
+_WHOLE_WORD = re.compile(r"([^\W\d_]++(?>-[^\W\d_]++)*+)(?!-\n)|(?>[^\W\d_]++-\n?)++[^\W\d_]*+")
 _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-‐]$")
 _SUSPENDED = re.compile(r"(?:and|or|und|oder|bzw\.|sowie|och|og) ")
 _ADDRESS = re.compile(
@@ -30,14 +30,14 @@ _NO_SEQUEL = re.compile(
 # Justification spreads an address at its signs: "http : / / a . org" or "https:// doi. org/ 10. 1".
 _LOOSE_ADDRESS = re.compile(
     r"(?:https?(?: : ?/ ?/|: / ?/|:/ /) ?|www \. ?|\b10 \. ?\d{4,} ?/ ?)"
-    r"(?:\S|(?<=\w) (?=[-./_?=&#:] ?\w)|(?<=[/ ][-./_?=&#:]) (?!https?:|[(\[]\D))++"
+    r"(?>\S|(?<=\w) (?=[-./_?=&#:] ?\w)|(?<=[/ ][-./_?=&#:]) (?!https?:|[(\[]\D))++"
     r"|(?:https?:// ?(?:dx\. ?)?doi\. org/ ?|https?:// (?=www)|\b(?=10\. \d{4,}/))"
-    r"(?:[^\s]|(?<=[./-]) (?=[a-z\d]|[A-Z]+\d))++"
+    r"(?>[^\s]|(?<=[./-]) (?=[a-z\d]|[A-Z]+\d))++"
 )
 # Elsewhere in an address, a space is spurious where what stands beside it cannot end or begin one.
 _SPLIT_ADDRESS = re.compile(
     r"(?:https?://|www\.|\b10\.\d{4,5}/)"
-    r"(?:\S|(?<=\w[-_=]) (?=[a-z\d])|(?<=\w\.) (?=(?:s?html?|pdf|php|aspx?|jsp)\b))++"
+    r"(?>\S|(?<=\w[-_=]) (?=[a-z\d])|(?<=\w\.) (?=(?:s?html?|pdf|php|aspx?|jsp)\b))++"
 )
 # An address may be spread only on its later lines: "http://a.org/b/c / d - e . pdf".
 _SPREAD_PIECE = re.compile(r" [-./_?=&#:~]++ ?\S+")

@@ -13,9 +13,9 @@ _KEYS = re.compile(r"\{([^{}#]{1,5000}+)\}")
 # What TeX passes over is matched first. biblatex's \cites and its like take several arguments.
 _CITATION = re.compile(
     r"\\begin\{(comment|verbatim|lstlisting|minted)\}(?s:.*?)(?:\\end\{\1\}|\Z)"
-    r"|\\iffalse\b(?:[^\\]++|\\(?!if|else\b|fi\b))*+\\(?:else|fi)\b"
+    r"|\\iffalse\b(?>[^\\]++|\\(?!if|else\b|fi\b))*+\\(?:else|fi)\b"
     r"|\\[a-zA-Z]{0,20}[cC]ites\b\*?\s*+(?:\([^()]{0,500}+\)){0,2}"
-    rf"(?P<several>(?:{_NOTES}\{{[^{{}}#]{{1,5000}}+\}})++)"
+    rf"(?P<several>(?>{_NOTES}\{{[^{{}}#]{{1,5000}}+\}})++)"
     r"|\\[a-zA-Z]{0,20}[cC]ite(?!style)[a-zA-Z]{0,20}\*?"
     rf"{_NOTES}\s*+(?P<one>\{{[^{{}}#]{{1,5000}}+\}})"
 )

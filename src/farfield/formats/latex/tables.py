@@ -6,7 +6,7 @@ _LONG = re.compile(
     r"(?s)(\\begin\{(?:longtable|xltabular|longtabu)\*?\})(.*?)"
     r"(?=\\end\{(?:longtable|xltabular|longtabu)\*?\}|\Z)"
 )
-_ENDED = re.compile(r"(?:\\\\|\\tabularnewline)(?:\s|\\[a-z]++|[{}])*+$")
+_ENDED = re.compile(r"(?:\\\\|\\tabularnewline)(?>\s|\\[a-z]++|[{}])*+$")
 _SIGN = re.compile(r"\\[\\%]|%.*|\\end(firsthead|head|foot|lastfoot)\b")
 
 

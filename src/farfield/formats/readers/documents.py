@@ -11,11 +11,11 @@ from farfield.formats.readers.jsonl import json_values
 from farfield.formats.registry import Evidence, container
 
 _ODT = re.compile(rb"(?s)PK\x03\x04.{0,2000}?application/vnd\.oasis\.opendocument\.text")
-_PROLOGUE = r"\s*+(?:(?:<\?xml[^>]*+>|<!--(?s:.*?)-->)\s*+)*+"
+_PROLOGUE = r"\s*+(?>(?:<\?xml[^>]*+>|<!--(?s:.*?)-->)\s*+)*+"
 _HTML = rf"{_PROLOGUE}<(?i:!doctype\s+html|html\b)"
 # A text may quote these commands, but does not begin with a command.
 _LATEX = (
-    r"\s*+(?:%.*+\s*+)*+(?=\\)(?s:.*?)"
+    r"\s*+(?>%.*+\s*+)*+(?=\\)(?s:.*?)"
     r"\\(?:bibitem|documentclass|begin\{(?:mcite)?thebibliography)\b"
 )
 

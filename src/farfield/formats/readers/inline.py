@@ -11,7 +11,7 @@ from farfield.formats.markup import STRUCTURE, Marker, label_of
 from farfield.formats.registry import Documents, Evidence, reader
 
 _ATTRIBUTE = re.compile(r"""\s([\w:-]+)=(?:"([^"<>]*)"|'([^'<>]*)')""")
-_TAG = re.compile(r"""<(/?)([^\W\d][\w.-]*+)((?:\s++[\w:-]++=(?:"[^"<>]*+"|'[^'<>]*+'))*+)\s*+>""")
+_TAG = re.compile(r"""<(/?)([^\W\d][\w.-]*+)((?>\s++[\w:-]++=(?:"[^"<>]*+"|'[^'<>]*+'))*+)\s*+>""")
 _CLOSING = re.compile(r"</([^\W\d][\w.-]*+)\s*+>")
 # In a plain text these are quoted HTML, not labels.
 _HTML = re.compile(

@@ -12,11 +12,11 @@ from farfield.formats.files import Input
 from farfield.formats.records import Records
 from farfield.formats.registry import Documents, Evidence, reader
 
-_RECORDS = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|[\s\[]+"(?:[^"\\\n]|\\.)*+"\s*,\s*\{\s*"')
+_RECORDS = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|[\s\[]+"(?>[^"\\\n]|\\.)*+"\s*,\s*\{\s*"')
 # An array, or an object printed over several lines.
 _NOT_BY_LINE = re.compile(r"\s*(\[\s*(\{|\[|\]\s*$)|\{\s*\n)")
 # A bracket before a string begins one of spaCy's pairs.
-_BETWEEN_RECORDS = re.compile(r'(?:[],\s]|\[(?=\s*[^\s"]))*+')
+_BETWEEN_RECORDS = re.compile(r'(?>[],\s]|\[(?=\s*[^\s"]))*+')
 
 
 def recognises(file: Input) -> bool:

@@ -10,9 +10,9 @@ from farfield.tasks.paper.markers import Candidate, Offer
 
 _BRACKETED = re.compile(r"\(([^()\n]{1,200})\)")
 _ITEM = re.compile(
-    r"(?:^|; ?)(?:(?:[Ss]ee|also|[Cc]f\.|e\.g\.|qtd\. in),? )*+(?P<names>[^;\d]*?)"
+    r"(?:^|; ?)(?>(?:[Ss]ee|also|[Cc]f\.|e\.g\.|qtd\. in),? )*+(?P<names>[^;\d]*?)"
     r"(?P<page>(?:,? |(?<![^; ]))(?:(?:pp?|pars?|ch|lines?)\.? ?)?"
-    r"(?!1[5-9]\d\d|20\d\d)(?:\d{1,4}|[ivxl]{1,7}\b)(?:(?:[-–.:]|, )\d{1,4})*+(?:ff?\.?)?)?(?=;|$)"
+    r"(?!1[5-9]\d\d|20\d\d)(?:\d{1,4}|[ivxl]{1,7}\b)(?>(?:[-–.:]|, )\d{1,4})*+(?:ff?\.?)?)?(?=;|$)"
 )
 _ORDINAL = re.compile(r"\(\d\) \w")
 _WORD = re.compile(r"[^\W\d_]+")

@@ -20,7 +20,7 @@ WORDED = "worded"  # "ref. 12"
 LOWERED = str.maketrans(RAISED_DIGITS + "⁻", "0123456789-")
 _DASH = "[-‐‑‒–—−~]{1,2}"
 _ITEM = re.compile(rf"(\d{{1,4}})[a-z]?(?:(?:\], ?\[|\]|\))? ?{_DASH} ?[\[(]?(\d{{1,4}})[a-z]?)?")
-_LIST = rf"\d{{1,3}}[a-z]?(?:(?: ?(?:[,;，、]|{_DASH}) ?|,? (?:and|&) )\d{{1,3}}[a-z]?){{0,60}}+"
+_LIST = rf"\d{{1,3}}[a-z]?(?>(?: ?(?:[,;，、]|{_DASH}) ?|,? (?:and|&) )\d{{1,3}}[a-z]?){{0,60}}+"
 _LEAD = r"(?:(?:[Ss]ee|e\. ?g\.|cf\.|also|[Rr]efs?\.?|[Rr]eviewed in|and|in|vgl\.)[, ]{1,2}){0,3}"
 _PLACE = r"(?:[,:;] ?(?:[^\W\d_]|§)[^\[\]()]{0,40})?"
 _NUMBERS = {
@@ -45,7 +45,7 @@ _BEFORE_BOUNDS = re.compile(
 _AFTER_BOUNDS = re.compile(r" ?[×∪∩⊂⊆∋→]| (?:interval|range)\b(?! from)")
 _RAISED = re.compile(
     rf"[{RAISED_DIGITS}][{RAISED_DIGITS}]*[a-z]?"
-    rf"(?:(?: ?[,⁻–-] ?|⁻⁻|[ e](?=[{RAISED_DIGITS}]))[{RAISED_DIGITS}]+[a-z]?\b)*+"
+    rf"(?>(?: ?[,⁻–-] ?|⁻⁻|[ e](?=[{RAISED_DIGITS}]))[{RAISED_DIGITS}]+[a-z]?\b)*+"
 )
 _CHARGE = re.compile(rf"[²³⁴⁵⁶][⁺⁻](?!⁻| ?[{RAISED_DIGITS}])")  # of an ion
 _ANY_RAISED = re.compile(f"[{RAISED_DIGITS}⁻]")

@@ -18,7 +18,7 @@ _NUMBER = r"(?<!\d)(?<!\d\.)\d{1,4}+(?!\.\d|\s?%|[⁺+])[a-z]?"
 # A PDF's font may give its dash the code of nearly any other character.
 _DASH = r"[ \n]*(?:[~‐‑‒–—−-]+|[e{]|[^\0-\xa0\d\s，、；］［])[ \n]*"
 _TO = rf"(?:{_DASH}|[ \n]?[\])]{_DASH}[\[(]?[ \n]?)"
-_RUN = re.compile(rf"{_NUMBER}(?:(?:[\s,;]{{1,3}}|{_TO}){_NUMBER}){{0,80}}+")
+_RUN = re.compile(rf"{_NUMBER}(?>(?:[\s,;]{{1,3}}|{_TO}){_NUMBER}){{0,80}}+")
 _ITEM = re.compile(rf"(\d+)[a-z]?(?:{_TO}(?=(\d+)))?")
 _NAMED = re.compile(r"(?<![\w’'-])([A-Z][^\W\d_]{3,}) et\.? al\.?,? ?\Z")
 _KEY = re.compile(r"[^\W\d_]+\+?\d{2,4}[a-z]?")

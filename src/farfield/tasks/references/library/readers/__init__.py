@@ -13,8 +13,8 @@ from farfield.formats.files import Input, suffix_of
 _SUFFIXES = {".bib": "bibtex", ".bibtex": "bibtex", ".ris": "ris", ".json": "csl"}
 # A paper may quote such a file, so under another name it has to begin like one.
 _OPENINGS = {
-    "bibtex": re.compile(r"(?:\s|%.*\n)*+@[A-Za-z]+\s*(?:\{|\([^\s,()]+,)"),
-    "ris": re.compile(r"(?:\s|[\w -]{1,20}:.*\n)*+TY\s{0,2}-\s"),
+    "bibtex": re.compile(r"(?>\s|%.*\n)*+@[A-Za-z]+\s*(?:\{|\([^\s,()]+,)"),
+    "ris": re.compile(r"(?>\s|[\w -]{1,20}:.*\n)*+TY\s{0,2}-\s"),
     "csl": re.compile(r'\s*+\[?\s*+\{\s*+"'),
 }
 _WORDS_WITH_BOXES = re.compile(r'"(?:words|tokens|bboxes)"\s*:\s*\[')
