@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from farfield.formats.docx_styles import numeral
+
 FLOATS = {"figure": "Figure", "wrapfigure": "Figure", "table": "Table"}
 FLOATS |= dict.fromkeys(("longtable", "xltabular", "wraptable", "sidewaystable"), "Table")
 LEVELS = ("chapter", "section", "subsection", "subsubsection")
@@ -15,11 +17,6 @@ _RESTYLED = re.compile(
     r"\\(?:titleformat|renewcommand\*?|def)\s*+\{?\\section\b(?!\}?\s*+\{\\@start)"
 )
 _OWN_ROMAN = re.compile(r"\\thesection\}?\s*+\{\s*+\\Roman\b")
-_ROMAN_DIGITS = (
-    ("", "C", "CC", "CCC", "CD", "D", "DC", "DCC", "DCCC", "CM"),
-    ("", "X", "XX", "XXX", "XL", "L", "LX", "LXX", "LXXX", "XC"),
-    ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"),
-)
 
 
 class Numbering(NamedTuple):
@@ -96,5 +93,4 @@ def _letter(count: int) -> str:
 
 
 def _roman(count: int) -> str:
-    digits = zip(_ROMAN_DIGITS, f"{count % 1000:03}", strict=True)
-    return "".join(own[int(digit)] for own, digit in digits) or "0"
+    return numeral(count, "upperRoman")
