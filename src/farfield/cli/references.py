@@ -1,6 +1,6 @@
 """farfield references"""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, tee
@@ -91,18 +91,6 @@ def references(
     output = None if str(output) == "-" else output
     if lines and to:
         raise BadParameter("it always writes JSON Lines.", param_hint="--lines")
-    if lines:
-        for flag, other in {
-            "--notes": notes,
-            "--per-file": per_file,
-            "--note-model": note_model,
-        }.items():
-            if other:
-                warn_unused(flag, "--lines runs only the finder, on each file")
-    elif by_row:
-        for flag, other in {"--finder": finder, "--note-model": note_model}.items():
-            if other:
-                warn_unused(flag, "each row is one reference already")
     folder = output if per_file and not lines and output is not None and output.is_dir() else None
     if folder is None:
         console.check_output(output, *paths, model, finder, note_model, encoding=encoding)
@@ -115,8 +103,13 @@ def references(
     from farfield.pipeline.files import Extraction
     from farfield.tasks.references import parser
 
-    if lines and model != "references" and (finder or not parser.has_finder(model)):
-        warn_unused("--model", "--lines runs only the finder, on each file")
+    if lines:
+        only_fields = model != "references" and (finder or not parser.has_finder(model))
+        idle = {"--notes": notes, "--per-file": per_file, "--note-model": note_model}
+        _warn_of({**idle, "--model": only_fields}, "--lines runs only the finder, on each file")
+    elif by_row:
+        idle = {"--finder": finder, "--note-model": note_model}
+        _warn_of(idle, "each row is one reference already")
     if merge:
         # Rows are parsed in runs that cross files, so only one order gives one result.
         inputs = replace(inputs, files=sorted(inputs.files, key=str))
@@ -140,6 +133,13 @@ def references(
 
             extraction = Citations(partial(with_paper_stages, pipeline), extraction.how)
         _write_library(inputs, extraction, target, output, per_file, merge)
+
+
+def _warn_of(idle: Mapping[str, object], reason: str) -> None:
+    """Say of each of these options that was given that it has no effect."""
+    for flag, given in idle.items():
+        if given:
+            warn_unused(flag, reason)
 
 
 def _write_library(
